@@ -1,0 +1,127 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/redis/rueidis"
+)
+
+// RedisOptions says where and how to run Redis.
+type RedisOptions struct {
+	Dir  string   // Holds the data and redis.log. Created if missing.
+	Port int      // 0 picks a free one.
+	Args []string // Added to the command line, so they override the defaults.
+}
+
+// Redis is a redis-server that never evicts, and syncs its AOF before every reply.
+type Redis struct {
+	server
+	dir string
+}
+
+// StartRedis starts Redis on whatever data its folder holds, and returns once that is loaded.
+func StartRedis(ctx context.Context, options RedisOptions) (*Redis, error) {
+	program, err := findRedis()
+	if err != nil {
+		return nil, err
+	}
+	dir, err := makeDir(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	r := &Redis{dir: dir}
+	r.server = server{
+		name:        "Redis",
+		port:        options.Port,
+		logFile:     filepath.Join(dir, "redis.log"),
+		ready:       r.loaded,
+		stopSignal:  syscall.SIGTERM,
+		crashSignal: syscall.SIGKILL,
+		command: func() *exec.Cmd {
+			return exec.Command(program, append([]string{
+				"--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--dir", dir, "--save", "",
+				"--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction",
+			}, options.Args...)...)
+		},
+	}
+	if err := r.start(ctx); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// URL returns the address in the form that --redis-url takes.
+func (r *Redis) URL() string { return "redis://" + r.Addr() }
+
+// Kill ends Redis with SIGKILL and waits for it to be gone.
+func (r *Redis) Kill() { r.crash() }
+
+// Wipe kills Redis and deletes its data, so that Restart brings it back empty.
+func (r *Redis) Wipe() error {
+	r.Kill()
+	return errors.Join(os.RemoveAll(r.aofDir()), os.RemoveAll(filepath.Join(r.dir, "dump.rdb")))
+}
+
+// Freeze stops the process with SIGSTOP: its connections stay open and nothing answers.
+func (r *Redis) Freeze() error { return r.current.Load().Signal(syscall.SIGSTOP) }
+
+// Thaw lets a frozen Redis run on.
+func (r *Redis) Thaw() error { return r.current.Load().Signal(syscall.SIGCONT) }
+
+// Do runs one administrative command, such as INFO or CONFIG SET, on a connection of its own.
+func (r *Redis) Do(ctx context.Context, command ...string) (rueidis.RedisMessage, error) {
+	client, err := rueidis.NewClient(rueidis.ClientOption{
+		InitAddress:       []string{r.Addr()},
+		ForceSingleClient: true,
+		DisableCache:      true,
+		DisableRetry:      true,
+	})
+	if client != nil { // A single client is returned even when its first connection fails.
+		defer client.Close()
+	}
+	if err != nil {
+		return rueidis.RedisMessage{}, err
+	}
+	return client.Do(ctx, client.B().Arbitrary(command[0]).Args(command[1:]...).Build()).ToMessage()
+}
+
+// Info returns the fields of INFO, for the given sections or else the default ones.
+func (r *Redis) Info(ctx context.Context, sections ...string) (map[string]string, error) {
+	reply, err := r.Do(ctx, append([]string{"INFO"}, sections...)...)
+	if err != nil {
+		return nil, err
+	}
+	text, err := reply.ToString()
+	fields := map[string]string{}
+	for line := range strings.Lines(text) {
+		if name, value, ok := strings.Cut(strings.TrimSpace(line), ":"); ok {
+			fields[name] = value
+		}
+	}
+	return fields, err
+}
+
+func (r *Redis) loaded(ctx context.Context, pid int) error {
+	info, err := r.Info(ctx)
+	switch {
+	case err != nil && strings.Contains(err.Error(), "NOAUTH"):
+		return nil // Started with a password, so it will say no more.
+	case err != nil:
+		return err
+	case info["process_id"] != strconv.Itoa(pid):
+		return fmt.Errorf("another Redis answers on %s", r.Addr())
+	case info["loading"] == "1":
+		return errors.New("still loading its data")
+	}
+	return nil
+}
+
+func (r *Redis) aofDir() string { return filepath.Join(r.dir, "appendonlydir") }
