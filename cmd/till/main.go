@@ -32,7 +32,8 @@ func rootCommand() *cobra.Command {
 		},
 	}
 	root.AddCommand(
-	// One subcommand to a line.
+		// One subcommand to a line.
+		versionCommand(),
 	)
 	return root
 }

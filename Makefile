@@ -1,0 +1,49 @@
+# Each target finds the programs it needs, or installs them and says so (scripts/need).
+
+PREFIX  ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+
+.PHONY: build run test lint chaos bench compat dist install clean help
+
+build: ## Build bin/till
+	$(BUILD) -o bin/till ./cmd/till
+
+run: build ## Start till on a Redis and a Postgres of its own
+	@scripts/need redis postgres
+	bin/till dev $(ARGS)
+
+# Packages run one at a time, because each starts its own stores and loads them.
+test: ## Run every test, with the race detector
+	@scripts/need cc redis postgres pgbouncer chromium promtool kcat
+	go test -race -p 1 $(ARGS) ./...
+
+lint: ## Check the Go and the Lua
+	@scripts/need luacheck
+	go vet ./...
+	scripts/golangci-lint run
+	luacheck --quiet lua
+
+chaos: build ## Break the stores under traffic and check the books; ARGS names scenarios
+	@scripts/need redis postgres
+	bin/till chaos $(ARGS)
+
+bench: build ## Measure till beside the alternatives; ARGS names another scenario
+	@scripts/need redis postgres
+	bin/till bench $(or $(ARGS),compare)
+
+compat: ## Run the store tests on each supported Redis, Valkey and Postgres
+	scripts/compat $(ARGS)
+
+dist: ## Pack static builds for Linux and macOS into dist/, with checksums
+	scripts/dist $(or $(VERSION),unknown)
+
+install: build ## Copy till to PREFIX/bin
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install bin/till '$(DESTDIR)$(PREFIX)/bin/till'
+
+clean: ## Remove what was built; the data of `make run` stays
+	rm -rf bin dist .tools
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' Makefile
