@@ -1,0 +1,53 @@
+package shop
+
+import "crypto/rand"
+
+// A Position is a place in a shop's chain of entries. Numbers alone do not name one, because a
+// promoted replica reuses them; the token does.
+type Position struct {
+	Epoch int64  `json:"epoch"`
+	Entry int64  `json:"entry"` // Counts entries from 1, across epochs.
+	Seq   int64  `json:"seq"`   // The last event up to here.
+	Token string `json:"token"`
+}
+
+// NewToken returns the token for an entry that is about to be decided.
+func NewToken() string { return rand.Text() }
+
+// An Entry is everything that one step changed. It is committed whole or not at all.
+type Entry struct {
+	Position
+	Previous string // The token of the entry before.
+	At       Instant
+	Period   int64
+	Events   []Event // Empty when the entry only starts a period.
+}
+
+// A Head is the end of a shop's chain, and the time that the shop has reached there.
+type Head struct {
+	Position
+	Clock Instant `json:"clock"`
+	Day   Day     `json:"-"`
+	// Idempotency keys are live for the period that they were used in, and the next.
+	Period        int64   `json:"period"`
+	PeriodStart   Instant `json:"period_start"`
+	PeriodSeq     int64   `json:"period_seq"` // The last event before this period.
+	LastPeriodSeq int64   `json:"-"`          // The last event before the one before.
+}
+
+// Precedes reports whether the entry comes directly after the head.
+func (h Head) Precedes(e *Entry) bool {
+	return e.Entry == h.Entry+1 && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))
+}
+
+// After returns the head once the entry has joined the chain.
+func (h Head) After(e *Entry) Head {
+	if e.Period != h.Period {
+		h.Period, h.PeriodStart, h.PeriodSeq, h.LastPeriodSeq = e.Period, e.At, h.Seq, h.PeriodSeq
+	}
+	if n := len(e.Events); n > 0 && e.Events[n-1].Type == DayClosed {
+		h.Day++
+	}
+	h.Position, h.Clock = e.Position, e.At
+	return h
+}

@@ -1,0 +1,85 @@
+package shop
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+)
+
+// A Digest stands for an idempotency key, at a fixed size.
+type Digest [16]byte
+
+// DigestOf returns the digest of an idempotency key.
+func DigestOf(key []byte) Digest {
+	sum := sha256.Sum256(key)
+	return Digest(sum[:16])
+}
+
+// A Key makes a request safe to repeat. The fingerprint tells a repeat from another request
+// under the same key.
+type Key struct {
+	Digest      Digest
+	Fingerprint int64
+}
+
+// IsZero reports whether there is no key.
+func (k Key) IsZero() bool { return k.Digest == Digest{} }
+
+// A KeyedCommand is one that would do harm if it ran twice.
+type KeyedCommand interface {
+	Command
+	// values lists what makes the command what it is. The ledger keeps fingerprints of these
+	// bytes, so a field added later may be appended only when it is set.
+	values(values) values
+}
+
+// Keyed returns the command as a request under an idempotency key.
+func Keyed(key []byte, command KeyedCommand) Request {
+	sum := sha256.Sum256(command.values(make(values, 0, 96)))
+	const spareBits = 12 // Lua's numbers hold 53.
+	return Request{command, Key{DigestOf(key), int64(binary.BigEndian.Uint64(sum[:]) >> spareBits)}}
+}
+
+type values []byte
+
+func (v values) number(n int64) values { return binary.AppendVarint(v, n) }
+
+func (v values) text(s string) values { return append(v.number(int64(len(s))), s...) }
+
+func (v values) flag(set bool) values {
+	if set {
+		return append(v, 1)
+	}
+	return append(v, 0)
+}
+
+func (v values) optional(n *int64) values {
+	if n == nil {
+		return v.flag(false)
+	}
+	return v.flag(true).number(*n)
+}
+
+func (v values) lines(lines []Quantity) values {
+	v = v.number(int64(len(lines)))
+	for _, line := range lines {
+		v = v.text(line.SKU).number(line.Quantity)
+	}
+	return v
+}
+
+func (c *PlaceOrder) values(v values) values {
+	return v.text("place").text(c.Customer).lines(c.Lines).text(string(c.Payment)).
+		number(c.HoldSeconds).optional(c.ExpectedTotal).text(c.Reference)
+}
+
+func (c *RefundOrder) values(v values) values {
+	return v.text("refund").text(string(c.ID[:])).lines(c.Lines).flag(c.Restock).text(c.Reason)
+}
+
+func (c *AdjustStock) values(v values) values {
+	return v.text("stock").text(c.SKU).number(c.Add).optional(c.Set).optional(c.Expect).text(c.Reason)
+}
+
+func (c *AdjustPoints) values(v values) values {
+	return v.text("points").text(c.Customer).number(c.Amount).text(c.Reason)
+}
