@@ -26,13 +26,13 @@ type Entry struct {
 // A Head is the end of a shop's chain, and the time that the shop has reached there.
 type Head struct {
 	Position
-	Clock Instant `json:"clock"`
-	Day   Day     `json:"-"`
+	Clock Instant
+	Day   Day
 	// Idempotency keys are live for the period that they were used in, and the next.
-	Period        int64   `json:"period"`
-	PeriodStart   Instant `json:"period_start"`
-	PeriodSeq     int64   `json:"period_seq"` // The last event before this period.
-	LastPeriodSeq int64   `json:"-"`          // The last event before the one before.
+	Period        int64
+	PeriodStart   Instant
+	PeriodSeq     int64 // The last event before this period.
+	LastPeriodSeq int64 // The last event before the one before. Only the ledger keeps it.
 }
 
 // Precedes reports whether the entry comes directly after the head.

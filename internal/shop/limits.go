@@ -19,7 +19,7 @@ const (
 // maxRefundLines bounds an order's size, since each of its events repeats all its refunds.
 const maxRefundLines = 1000
 
-// Bounds on the work that one step does unasked. lua/limits.lua has the same.
+// Bounds on the work that one step does unasked. lua/lib/limits.lua has the same.
 const (
 	RefillsPerStep   = 256
 	ExpiriesPerStep  = 256

@@ -1,0 +1,180 @@
+package lua
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
+
+	"till/internal/shop"
+)
+
+// A Fact is one field or member of one of a shop's keys. An audit compares the facts that Redis
+// has with those that it should have. Their values are text, and a zero is the same as no fact.
+type Fact struct {
+	key   int
+	field string
+}
+
+// Name returns the fact in words.
+func (f Fact) Name() string {
+	field := strconv.Quote(strings.TrimLeft(strings.ReplaceAll(f.field, "\x00", " / "), " /"))
+	switch {
+	case f.key >= dayKeys:
+		return fmt.Sprintf("day:%d of %s", f.key-dayKeys, field)
+	case len(f.field) == len(uuid.UUID{}) && (f.key >= dedupKeys || f.key == holdsKey || f.key == expiryKey):
+		field = uuid.UUID([]byte(f.field)).String()
+	}
+	return keyNames[f.key] + " of " + field
+}
+
+const present = "present"
+
+// Facts returns what Redis holds for the given state, at the given head.
+func Facts(state *shop.Tally, head shop.Head, settings shop.Settings) map[Fact]string {
+	facts := map[Fact]string{}
+	number := func(key int, field string, n int64) {
+		if n != 0 {
+			facts[Fact{key, field}] = strconv.FormatInt(n, 10)
+		}
+	}
+	for sku := range state.Definitions {
+		item := state.Item(sku)
+		facts[Fact{itemsKey, sku}], facts[Fact{stockKey, sku}] = asJSON(item.Definition), asJSON(item.Stock)
+		facts[Fact{catalogKey, "\x00" + sku}] = present
+		facts[Fact{catalogKey, productOf(&item.Definition) + "\x00" + sku}] = present
+		if item.Shortfall() > 0 {
+			facts[Fact{lowKey, sku}] = present
+		}
+	}
+	for customer, points := range state.Points {
+		number(pointsKey, customer, points)
+	}
+	for allowance, units := range state.Counts {
+		number(countsKey, allowance.Customer+"\x00"+allowance.Group, units)
+	}
+	for id, order := range state.Holds {
+		if order != nil {
+			facts[Fact{holdsKey, string(id[:])}] = describeOrder(order)
+			number(expiryKey, string(id[:]), int64(order.ExpiresAt))
+		}
+	}
+	window := map[string]int64{}
+	for sale, units := range state.Units {
+		if sale.Day >= settings.WindowStart(head.Day) {
+			number(dayKeys+int(sale.Day)%settings.RankingDays, sale.SKU, units)
+			window[sale.SKU] += units
+		}
+	}
+	for sku, units := range window {
+		number(windowKey, sku, units)
+	}
+	for digest, period := range state.Keys {
+		if period >= head.Period-1 {
+			facts[Fact{dedupKeys + int(period%2), string(digest[:])}] = present
+		}
+	}
+	return facts
+}
+
+// A Sample is some of the facts that Redis had at one head.
+type Sample struct {
+	Head  Head
+	Facts map[Fact]string
+}
+
+// Scan reads an epoch in small samples, while it goes on deciding. A fact that is there
+// throughout is in at least one of them.
+func (s *Store) Scan(ctx context.Context, space Keyspace) iter.Seq2[Sample, error] {
+	return func(yield func(Sample, error) bool) {
+		for key := itemsKey; key < len(space.keys); key++ {
+			for cursor := "0"; ; {
+				sample, next, err := s.sample(ctx, space, key, cursor)
+				if !yield(sample, err) || err != nil {
+					return
+				}
+				if cursor = next; cursor == "0" {
+					break
+				}
+			}
+		}
+	}
+}
+
+func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor string) (Sample, string, error) {
+	command, width := "ZSCAN", 2
+	switch key {
+	case itemsKey, stockKey, pointsKey, countsKey, holdsKey:
+		command = "HSCAN"
+	case dedupKeys, dedupKeys + 1:
+		command, width = "SSCAN", 1
+	}
+	message, err := s.run(ctx, scanScript, space.keys, command, strconv.Itoa(key+1), cursor)
+	if err != nil {
+		return Sample{}, "", err
+	}
+	reply, _ := message.ToArray()
+	if len(reply) == 0 {
+		return Sample{}, "", fmt.Errorf("%w: its head is lost", ErrBroken)
+	}
+	headJSON, _ := reply[0].ToString()
+	next, _ := reply[1].ToString()
+	elements, _ := reply[2].AsStrSlice()
+
+	sample := Sample{Facts: map[Fact]string{}}
+	for i := 0; i < len(elements); i += width {
+		if field := elements[i]; field != "" {
+			if value := readFact(key, field, elements[i+width-1]); value != "0" {
+				sample.Facts[Fact{key, field}] = value
+			}
+		}
+	}
+	sample.Head, err = decodeHead(headJSON)
+	return sample, next, err
+}
+
+func readFact(key int, field, stored string) string {
+	r := newReader(stored)
+	switch key {
+	case itemsKey:
+		return asJSON(r.definition())
+	case stockKey:
+		return asJSON(r.stock())
+	case holdsKey:
+		return describeOrder(r.order())
+	case catalogKey, lowKey:
+		return present
+	case pointsKey, countsKey:
+		return stored
+	case dedupKeys, dedupKeys + 1:
+		if len(field) != len(shop.Digest{}) {
+			return "0" // A claim, of which the ledger needs no record.
+		}
+		return present
+	}
+	score, _ := strconv.ParseFloat(stored, 64)
+	if key != expiryKey {
+		score = 0 - score
+	}
+	return strconv.FormatFloat(score, 'f', -1, 64)
+}
+
+func describeOrder(order *shop.Order) string {
+	taken := make([]shop.Taken, len(order.Lines))
+	for i, line := range order.Lines {
+		taken[i] = line.Taken
+	}
+	return fmt.Sprintf("%s version %d taking %s", order.AppendJSON(nil), order.Version, asJSON(taken))
+}
+
+func asJSON(value any) string {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return "unreadable"
+	}
+	return string(encoded)
+}

@@ -1,0 +1,92 @@
+package lua
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/redis/rueidis"
+
+	"till/internal/shop"
+)
+
+// A Head is where an epoch stands in Redis. lib/head.lua describes its fields.
+type Head struct {
+	shop.Head
+	Rolling      bool
+	TrimmedEntry int64
+	nextExpiry   shop.Instant
+	open         bool
+}
+
+// HoldsDue reports whether a hold has run out.
+func (h Head) HoldsDue(now shop.Instant) bool { return h.nextExpiry != 0 && h.nextExpiry <= now }
+
+// storedHead is a Head as JSON, where times and days are plain numbers.
+type storedHead struct {
+	State  string `json:"state"`
+	Loaded int    `json:"loaded"`
+	shop.Position
+	Clock        int64 `json:"clock"`
+	Day          int32 `json:"day"`
+	Rolling      bool  `json:"rolling"`
+	Period       int64 `json:"period"`
+	PeriodStart  int64 `json:"period_start"`
+	PeriodSeq    int64 `json:"period_seq"`
+	NextExpiry   int64 `json:"next_expiry"`
+	TrimmedEntry int64 `json:"trimmed_entry"`
+}
+
+func encodeHead(h shop.Head, state string) (string, error) {
+	encoded, err := json.Marshal(storedHead{
+		State: state, Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
+		Period: h.Period, PeriodStart: int64(h.PeriodStart), PeriodSeq: h.PeriodSeq,
+	})
+	return string(encoded), err
+}
+
+func decodeHead(text string) (Head, error) {
+	var h storedHead
+	if err := json.Unmarshal([]byte(text), &h); err != nil {
+		return Head{}, fmt.Errorf("%w: its head is lost or unreadable", ErrBroken)
+	}
+	return Head{
+		Head: shop.Head{
+			Position: h.Position, Clock: shop.Instant(h.Clock), Day: shop.Day(h.Day),
+			Period: h.Period, PeriodStart: shop.Instant(h.PeriodStart), PeriodSeq: h.PeriodSeq,
+		},
+		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, nextExpiry: shop.Instant(h.NextExpiry), open: h.State == "open",
+	}, nil
+}
+
+// openHead decodes the answer to a GET of the head. It fails with ErrBroken unless the epoch is open.
+func openHead(result rueidis.RedisResult) (Head, error) {
+	text, err := result.ToString()
+	if err != nil && !rueidis.IsRedisNil(err) {
+		return Head{}, classify(err)
+	}
+	head, err := decodeHead(text)
+	if err == nil && !head.open {
+		err = fmt.Errorf("%w: sealed", ErrBroken)
+	}
+	return head, err
+}
+
+// A Probe is one epoch's head, or the reason that it cannot decide.
+type Probe struct {
+	Head Head
+	Err  error
+}
+
+// Probe reads many heads in one round trip.
+func (s *Store) Probe(ctx context.Context, spaces ...Keyspace) []Probe {
+	commands := make(rueidis.Commands, len(spaces))
+	for i, space := range spaces {
+		commands[i] = s.client.B().Get().Key(space.keys[headKey]).Build()
+	}
+	probes := make([]Probe, len(spaces))
+	for i, result := range s.client.DoMulti(ctx, commands...) {
+		probes[i].Head, probes[i].Err = openHead(result)
+	}
+	return probes
+}

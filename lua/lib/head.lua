@@ -1,0 +1,52 @@
+-- head: the record of where an epoch stands. It is JSON, so that an operator can read it;
+-- cjson keeps 14 digits, which is enough for milliseconds.
+
+local keys = require('lib.keys')
+
+---@class Head
+---@field state 'loading'|'open'|'sealed'
+---@field loaded integer Chunks taken so far, while loading.
+---@field epoch integer
+---@field entry integer
+---@field seq integer
+---@field token string
+---@field clock integer
+---@field day integer
+---@field rolling boolean Today's zset still holds the day that has left the window.
+---@field period integer
+---@field period_start integer
+---@field period_seq integer
+---@field next_expiry integer 0 if nothing is held.
+---@field trimmed_entry integer
+---@field trimmed_seq integer
+
+local heads = {}
+
+---@return Head? head
+---@return string? json
+function heads.read()
+  local json = redis.call('GET', keys.head)
+  if json then
+    return cjson.decode(json), json
+  end
+end
+
+---@param head Head
+---@return string json
+function heads.write(head)
+  local json = cjson.encode(head)
+  redis.call('SET', keys.head, json)
+  return json
+end
+
+---Records a position that the ledger has committed. A ledger that later lacks it has been restored.
+---@param head Head
+---@param entry integer
+---@param seq integer
+---@param token string
+function heads.mark_committed(head, entry, seq, token)
+  head.trimmed_entry, head.trimmed_seq = entry, seq
+  redis.call('HSET', keys.anchor, 'mark', cjson.encode({ epoch = head.epoch, entry = entry, seq = seq, token = token }))
+end
+
+return heads

@@ -1,0 +1,43 @@
+-- keys: names for KEYS, in the order that keyspace.go passes them.
+--
+-- Every key holds a sentinel, the empty string, so that it exists even when it has nothing else.
+-- One EXISTS then tells a lost key from an empty one, and a slot move finds nothing absent.
+
+local FIXED = 14
+
+local keys = {
+  head = KEYS[1], -- string: the Head, as JSON
+  outbox = KEYS[2], -- stream: entries that the ledger may lack, under their numbers
+  anchor = KEYS[3], -- hash, shared by all epochs: which epochs exist, and the newest committed position
+  items = KEYS[4], -- hash: SKU -> definition
+  stock = KEYS[5], -- hash: SKU -> counts
+  catalog = KEYS[6], -- zset by text: "\0SKU" and "product\0SKU"
+  low = KEYS[7], -- zset by text: SKUs below their restock_to
+  points = KEYS[8], -- hash: customer -> balance
+  counts = KEYS[9], -- hash: "customer\0group" -> units held or bought
+  holds = KEYS[10], -- hash: order id -> order
+  expiry = KEYS[11], -- zset: order id by expires_at
+  window = KEYS[12], -- zset: SKU by units, negated so that ties come out in ascending order
+  ranking_days = #KEYS - FIXED,
+}
+
+---The set of key digests for a period. Two sets take turns.
+---@param period integer
+---@return string
+function keys.dedup(period)
+  return KEYS[13 + period % 2]
+end
+
+---The zset of one day's units, scored like the window. The days of the window take turns.
+---@param day integer
+---@return string
+function keys.day(day)
+  return KEYS[FIXED + 1 + day % keys.ranking_days]
+end
+
+---@return boolean
+function keys.all_exist()
+  return redis.call('EXISTS', unpack(KEYS)) == #KEYS
+end
+
+return keys
