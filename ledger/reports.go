@@ -1,0 +1,47 @@
+package ledger
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/jackc/pgx/v5"
+
+	"till/internal/shop"
+)
+
+// Ranking returns the best sellers of a range of business days.
+func (l *Ledger) Ranking(ctx context.Context, number int32, from, to shop.Day, limit int) ([]shop.Rank, error) {
+	return ranking(ctx, l.reads, number, from, to, limit)
+}
+
+func ranking(ctx context.Context, q querier, number int32, from, to shop.Day, limit int) ([]shop.Rank, error) {
+	return collect(ctx, q, pgx.RowToStructByPos[shop.Rank], `
+		SELECT row_number() OVER (ORDER BY units DESC, sku), sku,
+			(SELECT definition ->> 'name' FROM till.items WHERE shop = $1 AND items.sku = best.sku), units
+		FROM (
+			SELECT sku, sum(units)::bigint AS units FROM till.daily_units WHERE shop = $1 AND day BETWEEN $2 AND $3
+			GROUP BY sku HAVING sum(units) > 0 ORDER BY 2 DESC, sku LIMIT $4
+		) best ORDER BY 1`, number, from.Date(), to.Date(), limit)
+}
+
+// DaySales are one day's takings by one way of paying. The sums can outgrow an int64.
+type DaySales struct {
+	Date     shop.Day       `json:"date"`
+	Payment  shop.Payment   `json:"payment"`
+	Orders   int64          `json:"orders"`
+	Total    jsontext.Value `json:"total"`
+	Refunded jsontext.Value `json:"refunded"`
+}
+
+// Sales returns takings by day and then payment, from just after one such pair up to a day.
+func (l *Ledger) Sales(ctx context.Context, number int32, after shop.PaymentDay, to shop.Day, limit int) ([]DaySales, error) {
+	return collect(ctx, l.reads, func(row pgx.CollectableRow) (s DaySales, err error) {
+		var day time.Time
+		err = row.Scan(&day, &s.Payment, &s.Orders, (*[]byte)(&s.Total), (*[]byte)(&s.Refunded))
+		s.Date = shop.DayOf(day)
+		return s, err
+	}, `SELECT day, payment, orders, total::text, refunded::text FROM till.daily_sales
+		WHERE shop = $1 AND (day, payment) > ($2, $3) AND day <= $4 ORDER BY day, payment LIMIT $5`,
+		number, after.Day.Date(), after.Payment, to.Date(), limit)
+}
