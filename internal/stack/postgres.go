@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
-	"os/user"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -27,17 +26,21 @@ type PostgresOptions struct {
 // Postgres is a server with fsync on, which lets the user "till" in without a password.
 type Postgres struct {
 	server
-	bin   string
-	dir   *os.File
-	owner *syscall.Credential // Whom it runs as, when that cannot be us.
+	home home
+	bin  string
 }
 
 // StartPostgres starts Postgres on the data in its folder, creating that first if there is none.
 func StartPostgres(ctx context.Context, options PostgresOptions) (*Postgres, error) {
-	p := &Postgres{}
-	if err := p.prepare(options.Dir); err != nil {
+	bin, err := findPostgres()
+	if err != nil {
 		return nil, err
 	}
+	home, err := makeHome(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	p := &Postgres{home: home, bin: bin}
 	if err := p.initData(ctx); err != nil {
 		return nil, err
 	}
@@ -53,7 +56,7 @@ func StartPostgres(ctx context.Context, options PostgresOptions) (*Postgres, err
 	p.server = server{
 		name:        "Postgres",
 		port:        options.Port,
-		logFile:     p.path("postgres.log"),
+		logFile:     p.home.path("postgres.log"),
 		ready:       p.accepting,
 		stopSignal:  syscall.SIGINT,
 		crashSignal: syscall.SIGQUIT,
@@ -72,7 +75,7 @@ func StartPostgres(ctx context.Context, options PostgresOptions) (*Postgres, err
 }
 
 // URL returns the address of the default database.
-func (p *Postgres) URL() string { return p.databaseURL("postgres") }
+func (p *Postgres) URL() string { return databaseURL(p.Addr(), "postgres") }
 
 // Crash ends every Postgres process at once, with no checkpoint, so Restart replays the WAL.
 func (p *Postgres) Crash() { p.crash() }
@@ -92,58 +95,45 @@ func (p *Postgres) CreateDatabase(ctx context.Context, name string) (string, err
 	if err != nil {
 		return "", fmt.Errorf("create database %s: %w", name, err)
 	}
-	return p.databaseURL(name), nil
+	return databaseURL(p.Addr(), name), nil
 }
 
-func (p *Postgres) databaseURL(name string) string {
-	address := url.URL{Scheme: "postgres", User: url.User("till"), Host: p.Addr(), Path: name, RawQuery: "sslmode=disable"}
+// DropDatabase deletes a database, whoever is connected to it.
+func (p *Postgres) DropDatabase(ctx context.Context, name string) error {
+	conn, err := pgx.Connect(ctx, p.URL())
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, "DROP DATABASE "+pgx.Identifier{name}.Sanitize()+" WITH (FORCE)")
+	return err
+}
+
+func databaseURL(addr, name string) string {
+	address := url.URL{Scheme: "postgres", User: url.User("till"), Host: addr, Path: name, RawQuery: "sslmode=disable"}
 	return address.String()
-}
-
-// prepare finds the programs and makes the folder. Postgres refuses to run as root, so root
-// hands the folder to an unprivileged user.
-func (p *Postgres) prepare(dir string) (err error) {
-	if p.bin, err = findPostgres(); err != nil {
-		return err
-	}
-	if dir, err = makeDir(dir); err != nil {
-		return err
-	}
-	if p.dir, err = os.Open(dir); err != nil {
-		return err
-	}
-	if p.owner, err = unprivileged(); err != nil || p.owner == nil {
-		return err
-	}
-	return p.dir.Chown(int(p.owner.Uid), int(p.owner.Gid))
 }
 
 // initData runs initdb beside the final place, so that an interrupted run leaves no half-made data.
 func (p *Postgres) initData(ctx context.Context) error {
-	if _, err := os.Stat(p.path("data")); !errors.Is(err, os.ErrNotExist) {
+	if _, err := os.Stat(p.home.path("data")); !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	if err := os.RemoveAll(p.path("data.new")); err != nil {
+	if err := os.RemoveAll(p.home.path("data.new")); err != nil {
 		return err
 	}
 	initdb := p.program(ctx, "initdb", "data.new", "--username=till", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
 	if output, err := initdb.CombinedOutput(); err != nil {
 		return fmt.Errorf("initdb: %w\n%s", err, output)
 	}
-	return os.Rename(p.path("data.new"), p.path("data"))
+	return os.Rename(p.home.path("data.new"), p.home.path("data"))
 }
 
 // program returns one of Postgres's programs, set to work on the named data folder.
 func (p *Postgres) program(ctx context.Context, name, data string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, filepath.Join(p.bin, name), args...)
-	cmd.Dir = "/"
 	cmd.Env = append(os.Environ(), "LC_ALL=C")
-	dir := p.dir.Name()
-	if p.owner != nil {
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: p.owner}
-		dir = shareDir(cmd, p.dir)
-	}
-	cmd.Args = append(cmd.Args, "-D", filepath.Join(dir, data))
+	cmd.Args = append(cmd.Args, "-D", filepath.Join(p.home.enter(cmd), data))
 	return cmd
 }
 
@@ -151,7 +141,7 @@ func (p *Postgres) program(ctx context.Context, name, data string, args ...strin
 // another server on the same port.
 func (p *Postgres) accepting(_ context.Context, pid int) error {
 	const pidLine, statusLine = 0, 7
-	text, err := os.ReadFile(p.path("data/postmaster.pid"))
+	text, err := os.ReadFile(p.home.path("data/postmaster.pid"))
 	if err != nil {
 		return err
 	}
@@ -160,20 +150,4 @@ func (p *Postgres) accepting(_ context.Context, pid int) error {
 		return errors.New("not accepting connections yet")
 	}
 	return nil
-}
-
-func (p *Postgres) path(name string) string { return filepath.Join(p.dir.Name(), name) }
-
-// unprivileged returns the user to run a program as that refuses root, or nil if we are not root.
-func unprivileged() (*syscall.Credential, error) {
-	if os.Geteuid() != 0 {
-		return nil, nil
-	}
-	nobody, err := user.Lookup("nobody")
-	if err != nil {
-		return nil, fmt.Errorf("find a user other than root to run Postgres as: %w", err)
-	}
-	uid, uidErr := strconv.Atoi(nobody.Uid)
-	gid, gidErr := strconv.Atoi(nobody.Gid)
-	return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}, errors.Join(uidErr, gidErr)
 }

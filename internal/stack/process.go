@@ -61,6 +61,9 @@ type process struct {
 // Addr returns the host and port, which stay the same across restarts.
 func (s *server) Addr() string { return loopback(s.port) }
 
+// Port returns the port alone.
+func (s *server) Port() int { return s.port }
+
 // Pid returns the id of the most recently started process.
 func (s *server) Pid() int { return s.current.Load().Pid }
 

@@ -54,6 +54,15 @@ func findPostgres() (string, error) {
 		"`brew install postgresql@17`, or set TILL_POSTGRES_BIN to the folder that holds initdb")
 }
 
+func findPgBouncer() (string, error) {
+	for _, candidate := range []string{"pgbouncer", "/usr/sbin/pgbouncer"} {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path, nil
+		}
+	}
+	return "", errors.New("pgbouncer is not installed: run `apt-get install pgbouncer` or `brew install pgbouncer`")
+}
+
 func findChosen(variable, program string) (string, error) {
 	path, err := exec.LookPath(program)
 	if err != nil {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -29,27 +31,30 @@ type Redis struct {
 
 // StartRedis starts Redis on whatever data its folder holds, and returns once that is loaded.
 func StartRedis(ctx context.Context, options RedisOptions) (*Redis, error) {
+	return startRedisServer(ctx, options.Dir, options.Port, append([]string{
+		"--save", "", "--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction",
+	}, options.Args...))
+}
+
+func startRedisServer(ctx context.Context, dir string, port int, args []string) (*Redis, error) {
 	program, err := findRedis()
 	if err != nil {
 		return nil, err
 	}
-	dir, err := makeDir(options.Dir)
-	if err != nil {
+	if dir, err = makeDir(dir); err != nil {
 		return nil, err
 	}
 	r := &Redis{dir: dir}
 	r.server = server{
 		name:        "Redis",
-		port:        options.Port,
+		port:        port,
 		logFile:     filepath.Join(dir, "redis.log"),
 		ready:       r.loaded,
 		stopSignal:  syscall.SIGTERM,
 		crashSignal: syscall.SIGKILL,
 		command: func() *exec.Cmd {
-			return exec.Command(program, append([]string{
-				"--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--dir", dir, "--save", "",
-				"--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction",
-			}, options.Args...)...)
+			place := []string{"--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--dir", dir}
+			return exec.Command(program, slices.Concat(args, place)...)
 		},
 	}
 	if err := r.start(ctx); err != nil {
@@ -68,6 +73,22 @@ func (r *Redis) Kill() { r.crash() }
 func (r *Redis) Wipe() error {
 	r.Kill()
 	return errors.Join(os.RemoveAll(r.aofDir()), os.RemoveAll(filepath.Join(r.dir, "dump.rdb")))
+}
+
+// TruncateAOF kills Redis and cuts a fraction off the end of its log, as a power cut can when
+// the disk has lied about a sync.
+func (r *Redis) TruncateAOF(fraction float64) error {
+	r.Kill()
+	logs, _ := fs.Glob(os.DirFS(r.aofDir()), "*.incr.aof")
+	if len(logs) == 0 {
+		return fmt.Errorf("no log in %s", r.aofDir())
+	}
+	path := filepath.Join(r.aofDir(), logs[len(logs)-1])
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	return os.Truncate(path, int64(float64(info.Size())*(1-fraction)))
 }
 
 // Freeze stops the process with SIGSTOP: its connections stay open and nothing answers.

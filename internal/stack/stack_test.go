@@ -20,9 +20,9 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func startRedis(t *testing.T, args ...string) *Redis {
+func startRedis(t *testing.T) *Redis {
 	t.Helper()
-	redis, err := StartRedis(t.Context(), RedisOptions{Dir: t.TempDir(), Args: args})
+	redis, err := StartRedis(t.Context(), RedisOptions{Dir: t.TempDir()})
 	check(t, err)
 	t.Cleanup(func() { check(t, redis.Stop()) })
 	return redis
@@ -43,6 +43,21 @@ func TestRedisKeepsItsDataUntilWiped(t *testing.T) {
 	check(t, redis.Restart(t.Context()))
 	if _, err := redis.Do(t.Context(), "GET", "k"); !rueidis.IsRedisNil(err) {
 		t.Errorf("GET after a wipe: %v, want nil", err)
+	}
+}
+
+func TestTruncatedAOFLosesTheLastWrites(t *testing.T) {
+	redis := startRedis(t)
+	for _, key := range []string{"first", "last"} {
+		_, err := redis.Do(t.Context(), "SET", key, strings.Repeat("v", 1000))
+		check(t, err)
+	}
+	check(t, redis.TruncateAOF(0.25))
+	check(t, redis.Restart(t.Context()))
+	reply, err := redis.Do(t.Context(), "KEYS", "*")
+	check(t, err)
+	if keys, _ := reply.AsStrSlice(); len(keys) != 1 || keys[0] != "first" {
+		t.Errorf("keys %q, want only the first", keys)
 	}
 }
 

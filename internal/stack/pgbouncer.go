@@ -1,0 +1,77 @@
+package stack
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Connections are handed out in turn, so whatever relies on the state of a session fails at once.
+const pgBouncerConfig = `[databases]
+* = host=127.0.0.1 port=%d user=till
+
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = %d
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+server_round_robin = 1
+server_login_retry = 1
+max_client_conn = 500
+`
+
+// PgBouncer pools the connections to a Postgres by transaction.
+type PgBouncer struct{ server }
+
+// StartPgBouncer starts a PgBouncer in front of every database of a Postgres.
+func StartPgBouncer(ctx context.Context, dir string, postgres *Postgres) (*PgBouncer, error) {
+	program, err := findPgBouncer()
+	if err != nil {
+		return nil, err
+	}
+	home, err := makeHome(dir)
+	if err != nil {
+		return nil, err
+	}
+	b := &PgBouncer{}
+	b.server = server{
+		name:        "PgBouncer",
+		logFile:     home.path("pgbouncer.log"),
+		ready:       b.connects,
+		stopSignal:  syscall.SIGINT,
+		crashSignal: syscall.SIGKILL,
+		command: func() *exec.Cmd {
+			cmd := exec.Command(program)
+			cmd.Args = append(cmd.Args, filepath.Join(home.enter(cmd), "pgbouncer.ini"))
+			cmd.Err = os.WriteFile(home.path("pgbouncer.ini"), fmt.Appendf(nil, pgBouncerConfig, postgres.port, b.port), 0o644)
+			return cmd
+		},
+	}
+	if err := b.start(ctx); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// URL returns the address of a database. It tells pgx not to name prepared statements, which
+// PgBouncer follows only from version 1.21 on.
+func (b *PgBouncer) URL(database string) string {
+	return databaseURL(b.Addr(), database) + "&default_query_exec_mode=cache_describe"
+}
+
+// Kill ends PgBouncer without waiting for its clients.
+func (b *PgBouncer) Kill() { b.crash() }
+
+func (b *PgBouncer) connects(ctx context.Context, _ int) error {
+	conn, err := pgx.Connect(ctx, b.URL("postgres"))
+	if err != nil {
+		return err
+	}
+	return conn.Close(ctx)
+}
