@@ -1,0 +1,131 @@
+package chaos
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"till/bench/chaos/internal/history"
+	"till/bench/chaos/internal/scenario"
+	"till/internal/stack"
+)
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func testOptions(t *testing.T, scenarios ...string) Options {
+	return Options{Scenarios: scenarios, Durability: "both", Seed: 1, Runs: 1, Rate: 100, Parallel: 1, SaveDir: t.TempDir()}
+}
+
+func TestOnRealProcesses(t *testing.T) {
+	binary := must(stack.BuildTill(t.Context(), t.TempDir()))(t)
+
+	// play runs a scenario with its faults cut short. A failure is saved where `make chaos` saves them.
+	play := func(t *testing.T, name string) (trial, *outcome, string) {
+		options, dir := testOptions(t, name), t.TempDir()
+		options.binary, options.SaveDir = binary, filepath.Join("..", "..", "chaos-failures")
+		trial := must(options.plan())(t)[0]
+		for i, step := range trial.scenario.Steps {
+			trial.scenario.Steps[i].For = min(step.For, 1500*time.Millisecond)
+		}
+		postgres := must(startPostgres(t.Context(), dir))(t)
+		defer postgres.Crash()
+
+		o := trial.run(t.Context(), dir, postgres)
+		if problems := o.problems(); len(problems) > 0 {
+			saved := must(trial.save(o, dir))(t)
+			t.Fatalf("%s\nsaved in %s", strings.Join(problems[:min(len(problems), shownProblems)], "\n"), saved)
+		}
+		return trial, o, dir
+	}
+
+	for _, name := range append(scenario.Names(), "testdata/pgbouncer.txt") {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			play(t, name)
+		})
+	}
+
+	t.Run("Run prints a table", func(t *testing.T) {
+		t.Parallel()
+		options := testOptions(t, "random")
+		options.binary, options.Runs = binary, 2
+		var out strings.Builder
+		if err := Run(t.Context(), options, &out); err != nil {
+			t.Fatalf("%v\n%s", err, &out)
+		}
+		rows := strings.Count(out.String(), " ok")
+		if !strings.HasPrefix(out.String(), "scenario ") || !strings.Contains(out.String(), "\n2 runs ") || rows != 6 {
+			t.Errorf("want a heading, a row for each run and shop, and totals:\n%s", &out)
+		}
+	})
+
+	t.Run("a real history with an order taken out fails and is saved", func(t *testing.T) {
+		t.Parallel()
+		trial, o, dir := play(t, "flush-scripts")
+		spoilt := o.shops[0]
+		books := &spoilt.History().Books
+		i := slices.IndexFunc(books.Events, func(e history.Event) bool { return e.Type == "order.confirmed" })
+		books.Events = slices.Delete(books.Events, i, i+1)
+		if spoilt.verdict = spoilt.History().Check(false); spoilt.verdict.Lost != 1 || !o.failed() {
+			t.Fatalf("verdict %+v, want one request lost", spoilt.verdict)
+		}
+
+		trial.options.SaveDir = t.TempDir()
+		saved := must(trial.save(o, dir))(t)
+		var reread history.History
+		if err := json.Unmarshal(must(os.ReadFile(filepath.Join(saved, "history-sync.json")))(t), &reread); err != nil {
+			t.Fatal(err)
+		}
+		if lost := reread.Check(false).Lost; lost != 1 {
+			t.Errorf("the saved history shows %d lost, want 1", lost)
+		}
+		if again := must(scenario.Load(filepath.Join(saved, savedScenario)))(t); again.String() != trial.scenario.String() {
+			t.Errorf("saved the scenario as:\n%s", again)
+		}
+		for _, log := range []string{"server-0.log", "server-1.log", "redis-0.log", "postgres.log", "timeline.txt"} {
+			if len(must(os.ReadFile(filepath.Join(saved, log)))(t)) == 0 {
+				t.Errorf("%s is empty", log)
+			}
+		}
+	})
+}
+
+func TestRunFailsWhenTheServersDo(t *testing.T) {
+	options := testOptions(t, "flush-scripts")
+	options.binary = "false"
+	var out strings.Builder
+	err := Run(t.Context(), options, &out)
+	if err == nil || !strings.Contains(out.String(), "FAILED") || !strings.Contains(out.String(), "scenario.txt --seed 1 ") {
+		t.Errorf("error %v, want a failure with the command that repeats it:\n%s", err, &out)
+	}
+}
+
+func TestBadOptionsAreRefused(t *testing.T) {
+	for want, spoil := range map[string]func(*Options){
+		"--durability": func(o *Options) { o.Durability = "fast" },
+		"--runs":       func(o *Options) { o.Runs = 0 },
+		"--rate":       func(o *Options) { o.Rate = maxRate + 1 },
+		"--parallel":   func(o *Options) { o.Parallel = -1 },
+		"--keep-data":  func(o *Options) { o.KeepData = true },
+		"not a file":   func(o *Options) { o.Scenarios = append(o.Scenarios, "nonesuch") },
+	} {
+		options := testOptions(t, "wipe-redis")
+		spoil(&options)
+		if _, err := options.plan(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error %v, want one about %s", err, want)
+		}
+	}
+}

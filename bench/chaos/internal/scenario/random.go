@@ -1,0 +1,31 @@
+package scenario
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"till/bench/chaos/internal/rig"
+)
+
+// Random returns two or three faults, close enough together that one often strikes during another
+// or during the recovery from it. With keepData, none of them makes Redis forget anything.
+func Random(seed uint64, keepData bool) Scenario {
+	r := rand.New(rand.NewPCG(seed, 0))
+	between := func(least, most int) time.Duration { return time.Duration(least+r.IntN(most-least)) * time.Millisecond }
+	faults := slices.DeleteFunc(rig.Faults(), func(f rig.Fault) bool {
+		return !f.AppliesTo(rig.Single) || keepData && f.LosesData
+	})
+
+	s := Scenario{Name: "random", Layout: rig.Single}
+	at := between(150, 300)
+	for range 2 + r.IntN(2) {
+		step := Step{At: at, Fault: faults[r.IntN(len(faults))]}
+		if step.Fault.Lasts {
+			step.For = between(20, 700)
+		}
+		s.Steps = append(s.Steps, step)
+		at += between(0, 400)
+	}
+	return s
+}

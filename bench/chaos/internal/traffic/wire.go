@@ -1,0 +1,70 @@
+package traffic
+
+import (
+	"net/http"
+
+	"github.com/go-json-experiment/json"
+	vegeta "github.com/tsenart/vegeta/v12/lib"
+
+	"till/bench/chaos/internal/history"
+	"till/internal/client"
+)
+
+type object = map[string]any
+
+// route returns a request's path within its shop, and its body, which is nil for a read.
+func route(r *history.Request) ([]string, object) {
+	switch r.Kind {
+	case history.Order:
+		body := object{"customer": r.Customer, "lines": r.Lines, "payment": r.Payment, "reference": r.ID}
+		if r.HoldSeconds > 0 {
+			body["hold_seconds"] = r.HoldSeconds
+		}
+		return []string{"orders"}, body
+	case history.Confirm:
+		return []string{"orders", r.Order, "confirm"}, object{"payment_reference": r.ID, "late": true}
+	case history.Cancel:
+		return []string{"orders", r.Order, "cancel"}, object{}
+	case history.Refund:
+		return []string{"orders", r.Order, "refunds"}, object{"lines": r.Lines, "reason": r.ID}
+	case history.TopUp:
+		return []string{"customers", r.Customer, "points"}, object{"amount": r.Amount, "reason": r.ID}
+	case history.Restock:
+		return []string{"items", r.SKU, "stock"}, object{"add": r.Amount, "reason": r.ID}
+	case history.ReadItem:
+		return []string{"items", r.SKU}, nil
+	default:
+		return []string{"customers", r.Customer}, nil
+	}
+}
+
+func (s *Shop) aim(target *vegeta.Target, call *history.Call) (err error) {
+	path, body := route(&call.Request)
+	target.Method = http.MethodGet
+	target.URL = s.service.URLs[call.Server] + client.ShopPath(s.record.Shop, path...)
+	target.Header = http.Header{"Authorization": {"Bearer " + s.service.Key}}
+	if call.Request.Kind.Keyed() {
+		// In lower case, or net/http would resend the request unseen when a connection dies.
+		target.Header["idempotency-key"] = []string{call.Request.ID}
+	}
+	if body != nil {
+		target.Method = http.MethodPost
+		target.Body, err = json.Marshal(body, json.Deterministic(true))
+	}
+	return err
+}
+
+// readAnswer fills in the rest of a call. An answer that cannot be read is left empty, which no
+// check lets pass.
+func readAnswer(call *history.Call, result *vegeta.Result) {
+	call.Sent, call.Answered, call.Status = result.Timestamp, result.End(), int(result.Code)
+	call.Replayed = result.Headers.Get("Idempotent-Replayed") == "true"
+	call.Stale = result.Headers.Get("Till-Stale") == "true"
+	if call.Succeeded() {
+		_ = json.Unmarshal(result.Body, &call.Reply)
+		return
+	}
+	var problem client.Problem
+	_ = json.Unmarshal(result.Body, &problem)
+	call.Code = problem.Code
+}

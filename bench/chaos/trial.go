@@ -1,0 +1,197 @@
+package chaos
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"till/bench/chaos/internal/history"
+	"till/bench/chaos/internal/rig"
+	"till/bench/chaos/internal/scenario"
+	"till/bench/chaos/internal/traffic"
+	"till/internal/stack"
+)
+
+const (
+	returnTimeout = time.Minute            // For every shop to be back in Redis after the last fault.
+	steadyTime    = 300 * time.Millisecond // For which they must then stay there.
+)
+
+// rigDir is the part of a worker's folder that is new for each trial.
+const rigDir = "rig"
+
+// A trial is one run of one scenario.
+type trial struct {
+	options  Options
+	scenario scenario.Scenario
+	seed     uint64
+}
+
+// An outcome is what a trial showed.
+type outcome struct {
+	shops    []*shop
+	timeline []string // When each fault began and ended, to read the logs by.
+	err      error    // Why the trial could not be finished, or a server's crash.
+	saved    string   // Where it was saved, if it failed.
+}
+
+// A shop is one of a trial's shops, and what became of it.
+type shop struct {
+	*traffic.Shop
+	durability string
+	verdict    history.Verdict
+	pause      time.Duration
+	back       time.Duration
+}
+
+func (o *outcome) failed() bool { return len(o.problems()) > 0 }
+
+func (o *outcome) problems() (problems []string) {
+	if o.err != nil {
+		problems = append(problems, o.err.Error())
+	}
+	for _, s := range o.shops {
+		for _, problem := range s.verdict.Problems {
+			problems = append(problems, s.History().Shop+": "+problem)
+		}
+	}
+	return problems
+}
+
+func (t trial) durabilities() []string {
+	if t.options.Durability == "both" {
+		return []string{"sync", "async"}
+	}
+	return []string{t.options.Durability}
+}
+
+// mayLose reports whether till's promises let a shop lose confirmed requests in this trial.
+func (t trial) mayLose(s *shop) bool { return s.durability == "async" && t.scenario.LosesData() }
+
+func (t trial) run(ctx context.Context, workDir string, postgres *stack.Postgres) *outcome {
+	o := &outcome{}
+	service, err := rig.Start(ctx, rig.Options{
+		Dir: filepath.Join(workDir, rigDir), Binary: t.options.binary,
+		Layout: t.scenario.Layout, PgBouncer: t.scenario.PgBouncer, Postgres: postgres,
+	})
+	if err == nil {
+		err = t.play(ctx, service, o)
+		err = errors.Join(service.CheckServers(), err)
+	}
+	o.err = errors.Join(err, service.Close(ctx))
+	return o
+}
+
+func (t trial) play(ctx context.Context, service *rig.Rig, o *outcome) error {
+	if err := t.openShops(ctx, service, o); err != nil {
+		return err
+	}
+	if err := t.driveThroughFaults(ctx, service, o); err != nil {
+		return err
+	}
+	var checks errgroup.Group
+	for _, s := range o.shops {
+		checks.Go(func() error {
+			s.Retry(ctx)
+			if err := s.ReadBooks(ctx); err != nil {
+				return fmt.Errorf("%s: %w", s.History().Shop, err)
+			}
+			s.verdict = s.History().Check(t.mayLose(s))
+			return nil
+		})
+	}
+	return checks.Wait()
+}
+
+func (t trial) openShops(ctx context.Context, service *rig.Rig, o *outcome) error {
+	for _, durability := range t.durabilities() {
+		names, err := service.NameShops(ctx, durability)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			choices := rand.New(rand.NewPCG(t.seed, uint64(1+len(o.shops))))
+			opened, err := traffic.Open(ctx, traffic.Service{URLs: service.URLs(), Key: service.Key}, name, durability, choices)
+			if err != nil {
+				return fmt.Errorf("open shop %s: %w", name, err)
+			}
+			o.shops = append(o.shops, &shop{Shop: opened, durability: durability})
+		}
+	}
+	return nil
+}
+
+// driveThroughFaults keeps up the traffic until the faults are over and every shop is back in Redis.
+func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outcome) error {
+	driving, stop := context.WithCancel(ctx)
+	defer stop()
+	var clients sync.WaitGroup
+	span := history.Span{From: time.Now()}
+	for _, s := range o.shops {
+		clients.Go(func() { s.Drive(driving, t.options.Rate) })
+		clients.Go(func() { s.Watch(driving) })
+		if !t.scenario.LosesData() { // Otherwise Redis and the ledger do differ at times.
+			clients.Go(func() { s.AuditLive(driving) })
+		}
+	}
+
+	err := t.injectFaults(ctx, service, o)
+	if err == nil {
+		err = awaitReturn(ctx, service, o.shops)
+	}
+	span.To = time.Now()
+	stop()
+	clients.Wait()
+	for _, s := range o.shops {
+		s.pause = s.History().LongestPause(span)
+	}
+	return err
+}
+
+func (t trial) injectFaults(ctx context.Context, service *rig.Rig, o *outcome) error {
+	var mu sync.Mutex
+	note := func(step scenario.Step, what string) {
+		mu.Lock()
+		defer mu.Unlock()
+		o.timeline = append(o.timeline, fmt.Sprintln(time.Now().Format(time.RFC3339Nano), step.Fault.Name, what))
+	}
+	faults, ctx := errgroup.WithContext(ctx)
+	for i, step := range t.scenario.Steps {
+		faults.Go(func() error {
+			rig.Sleep(ctx, step.At)
+			choices := rand.New(rand.NewPCG(^t.seed, uint64(i)))
+			if err := service.Inject(ctx, step.Fault, step.For, choices, func() { note(step, "begins") }); err != nil {
+				return fmt.Errorf("%s: %w", step.Fault.Name, err)
+			}
+			note(step, "ends")
+			return nil
+		})
+	}
+	return faults.Wait()
+}
+
+func awaitReturn(ctx context.Context, service *rig.Rig, shops []*shop) error {
+	healed := time.Now()
+	for ctx.Err() == nil && service.CheckServers() == nil {
+		away := slices.IndexFunc(shops, func(s *shop) bool {
+			since, ok := s.BackInRedis(healed)
+			s.back = since.Sub(healed)
+			return !ok || time.Since(since) < steadyTime
+		})
+		if away < 0 {
+			return nil
+		}
+		if time.Since(healed) > returnTimeout {
+			return fmt.Errorf("%s is not selling from Redis on every server %v after the last fault", shops[away].History().Shop, returnTimeout)
+		}
+		rig.Sleep(ctx, steadyTime/10)
+	}
+	return errors.New("the run was cut short")
+}
