@@ -34,6 +34,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		// One subcommand to a line.
 		chaosCommand(),
+		kafkaCommand(),
 		versionCommand(),
 	)
 	return root

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"errors"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"till/internal/delivery/kafka"
+)
+
+func kafkaCommand() *cobra.Command {
+	var (
+		service remote
+		bridge  kafka.Bridge
+	)
+	cmd := &cobra.Command{
+		Use:     "kafka",
+		Short:   "Publish a shop's events to Kafka, and take its commands from Kafka",
+		Example: "  till kafka --shop cafe --kafka-brokers 127.0.0.1:9092 --events-topic cafe.events --commands-topic cafe.commands",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if bridge.Shop == "" {
+				return errors.New("no shop: set TILL_SHOP or pass --shop")
+			}
+			if bridge.Till, err = service.client(); err != nil {
+				return err
+			}
+			bridge.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+			return bridge.Run(cmd.Context())
+		},
+	}
+	flags, cluster := cmd.Flags(), &bridge.Cluster
+	service.addFlags(flags)
+	flags.StringVar(&bridge.Shop, "shop", "", "shop to bridge")
+	flags.StringVar(&bridge.EventsTopic, "events-topic", "", "topic to publish the shop's events to")
+	flags.Int64Var(&bridge.After, "after", 0, "publish only the events after this seq")
+	flags.StringVar(&bridge.CommandsTopic, "commands-topic", "", "topic to take commands from")
+	flags.StringVar(&bridge.DeadLetterTopic, "dead-letter-topic", "", "topic for malformed and refused commands (default COMMANDS-TOPIC.dead-letter)")
+	flags.StringSliceVar(&cluster.Brokers, "kafka-brokers", nil, "brokers, as host:port,host:port")
+	flags.StringVar(&bridge.Group, "kafka-group", "", "prefix of the bridge's consumer groups (default till-SHOP)")
+	flags.StringVar(&bridge.InstanceID, "kafka-instance-id", "", "name that this bridge keeps over restarts, to resume without a rebalance")
+	flags.BoolVar(&cluster.TLS, "kafka-tls", false, "connect with TLS")
+	flags.StringVar(&cluster.CAFile, "kafka-tls-ca", "", "PEM file of authorities to trust instead of the system's")
+	flags.StringVar(&cluster.CertFile, "kafka-tls-cert", "", "PEM file of a client certificate")
+	flags.StringVar(&cluster.KeyFile, "kafka-tls-key", "", "PEM file of its key")
+	flags.StringVar(&cluster.Mechanism, "kafka-sasl-mechanism", "", "plain, scram-sha-256 or scram-sha-512")
+	flags.StringVar(&cluster.User, "kafka-sasl-user", "", "SASL user")
+	flags.StringVar(&cluster.Password, "kafka-sasl-password", "", "SASL password")
+	fromEnvironment(flags, "shop", "events-topic", "commands-topic", "dead-letter-topic",
+		"kafka-brokers", "kafka-group", "kafka-instance-id", "kafka-tls", "kafka-tls-ca", "kafka-tls-cert", "kafka-tls-key",
+		"kafka-sasl-mechanism", "kafka-sasl-user", "kafka-sasl-password")
+	return cmd
+}

@@ -1,0 +1,167 @@
+package kafka
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"till/internal/client"
+)
+
+const (
+	eventsPerPage   = 1000
+	pollWaitSeconds = 30
+)
+
+type event struct {
+	Seq  int64          `json:"seq"`
+	Type string         `json:"type"`
+	At   string         `json:"at"`
+	Data jsontext.Value `json:"data"`
+}
+
+// A bookmark names the last event published. It is kept as the metadata of a group's offset in
+// the events topic, and the offset itself is that event's, so that lag monitors see no lag.
+type bookmark struct {
+	Seq int64 `json:"seq"`
+	// At tells the event from another that got its seq after the ledger was restored.
+	At string `json:"at"`
+
+	offset kadm.Offset
+}
+
+// publish copies the feed to the events topic, from the bookmark on, until something fails.
+func (b *Bridge) publish(ctx context.Context, options []kgo.Opt) error {
+	// Nothing is sent before a whole page is buffered. A record that fails then takes all later
+	// ones with it, so none can overtake it.
+	kafka, err := kgo.NewClient(append(options, kgo.ManualFlushing(), kgo.DefaultProduceTopic(b.EventsTopic))...)
+	if err != nil {
+		return fatalError{err}
+	}
+	defer kafka.Close()
+	admin := kadm.NewClient(kafka)
+	mark, err := b.loadBookmark(ctx, admin)
+	if err != nil {
+		return fmt.Errorf("reading the position: %w", err)
+	}
+	if err := b.checkBookmark(ctx, mark); err != nil {
+		return err
+	}
+	for {
+		events, err := b.readFeed(ctx, mark.Seq, eventsPerPage, pollWaitSeconds)
+		if err != nil {
+			return err
+		}
+		if err := b.checkBookmark(ctx, mark); err != nil {
+			return err
+		}
+		if len(events) > 0 {
+			if mark, err = b.produce(ctx, kafka, events); err != nil {
+				return fmt.Errorf("producing events from %d on: %w", events[0].Seq, err)
+			}
+		}
+		// Saved on a quiet feed too, because Kafka expires offsets that are not renewed.
+		if err := b.saveBookmark(ctx, admin, mark); err != nil {
+			return fmt.Errorf("saving the position: %w", err)
+		}
+	}
+}
+
+func (b *Bridge) readFeed(ctx context.Context, after int64, limit, waitSeconds int) ([]event, error) {
+	var page struct {
+		Data []event `json:"data"`
+	}
+	refusal, err := b.call(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(b.Shop, "events"), Query: url.Values{
+		"after": {strconv.FormatInt(after, 10)}, "limit": {strconv.Itoa(limit)}, "wait": {strconv.Itoa(waitSeconds)},
+	}}, &page)
+	if refusal != nil {
+		return nil, fatalError{fmt.Errorf("reading the events after %d: %w", after, refusal)}
+	}
+	return page.Data, err
+}
+
+// produce returns once Kafka has every event. They share a key, hence a partition and an order.
+func (b *Bridge) produce(ctx context.Context, kafka *kgo.Client, events []event) (bookmark, error) {
+	ctx, cancel := finishing(ctx)
+	defer cancel()
+	var outcome kgo.FirstErrPromise
+	var record *kgo.Record
+	for _, e := range events {
+		value, err := json.Marshal(e)
+		if err != nil {
+			return bookmark{}, err
+		}
+		record = &kgo.Record{Key: []byte(b.Shop), Value: value, Headers: []kgo.RecordHeader{
+			header("till-seq", strconv.FormatInt(e.Seq, 10)), header("till-type", e.Type),
+		}}
+		kafka.Produce(ctx, record, outcome.Promise())
+	}
+	if err := kafka.Flush(ctx); err != nil {
+		return bookmark{}, err
+	}
+	if err := outcome.Err(); err != nil {
+		return bookmark{}, err
+	}
+	last := events[len(events)-1]
+	offset := kadm.Offset{Topic: record.Topic, Partition: record.Partition, At: record.Offset + 1, LeaderEpoch: -1}
+	return bookmark{Seq: last.Seq, At: last.At, offset: offset}, nil
+}
+
+func header(key, value string) kgo.RecordHeader {
+	return kgo.RecordHeader{Key: key, Value: []byte(value)}
+}
+
+func (b *Bridge) eventsGroup() string { return b.Group + ".events" }
+
+func (b *Bridge) loadBookmark(ctx context.Context, admin *kadm.Client) (bookmark, error) {
+	offsets, err := admin.FetchOffsetsForTopics(ctx, b.eventsGroup(), b.EventsTopic)
+	if err != nil {
+		return bookmark{}, err
+	}
+	newest := bookmark{Seq: b.After}
+	for _, stored := range offsets[b.EventsTopic] { // Several, if the topic has gained partitions.
+		mark := bookmark{offset: stored.Offset}
+		if json.Unmarshal([]byte(stored.Metadata), &mark) == nil && mark.Seq >= newest.Seq {
+			newest = mark
+		}
+	}
+	return newest, nil
+}
+
+func (b *Bridge) saveBookmark(ctx context.Context, admin *kadm.Client, mark bookmark) error {
+	if mark.At == "" {
+		return nil
+	}
+	metadata, err := json.Marshal(mark)
+	if err != nil {
+		return err
+	}
+	mark.offset.Metadata = string(metadata)
+	var offsets kadm.Offsets
+	offsets.Add(mark.offset)
+	ctx, cancel := finishing(ctx)
+	defer cancel()
+	return admin.CommitAllOffsets(ctx, b.eventsGroup(), offsets)
+}
+
+// checkBookmark stops the bridge if the ledger has lost what was published. It would otherwise
+// skip the new events that take those numbers.
+func (b *Bridge) checkBookmark(ctx context.Context, mark bookmark) error {
+	if mark.At == "" {
+		return nil
+	}
+	events, err := b.readFeed(ctx, mark.Seq-1, 1, 0)
+	if err == nil && (len(events) == 0 || events[0].At != mark.At) {
+		return fatalError{fmt.Errorf("event %d of shop %q is not the one that group %q published: "+
+			"if the ledger was restored, start with a new --kafka-group, and --after the last event it kept",
+			mark.Seq, b.Shop, b.eventsGroup())}
+	}
+	return err
+}
