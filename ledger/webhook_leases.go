@@ -1,0 +1,59 @@
+package ledger
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"till/internal/shop"
+)
+
+// A WebhookLease is one server's sole right to deliver to a webhook, for a while.
+type WebhookLease struct {
+	WebhookReport // As the lease begins.
+	Shop          string
+	URL           string
+	Types         []shop.EventType // Nil for all.
+	Secrets       []string         // Two during a rotation.
+}
+
+// A WebhookReport is what the holder of a lease has done with it.
+type WebhookReport struct {
+	ID       uuid.UUID `json:"id"`
+	Token    uuid.UUID `json:"token"`
+	Revision int64     `json:"revision"`
+	WebhookProgress
+	Gone     bool `json:"gone"`     // Disables the webhook.
+	Finished bool `json:"finished"` // Ends the lease.
+}
+
+// ClaimWebhooks leases up to limit webhooks that have an event due, longest unattended first.
+func (l *Ledger) ClaimWebhooks(ctx context.Context, limit int, term time.Duration) ([]WebhookLease, error) {
+	return collect(ctx, l.reads, func(row pgx.CollectableRow) (w WebhookLease, err error) {
+		err = row.Scan(&w.ID, &w.Token, &w.Revision, &w.Position, &w.Failures, &w.LastResponse, &w.Shop, &w.URL, &w.Types, &w.Secrets)
+		return w, err
+	}, statement("claim_webhooks"), limit, term)
+}
+
+// ReportWebhooks saves progress, and renews or ends the leases. For the token of each lease that
+// was still held, it returns whether the webhook has been edited since the lease began.
+func (l *Ledger) ReportWebhooks(ctx context.Context, reports []WebhookReport, term time.Duration) (edited map[uuid.UUID]bool, err error) {
+	encoded, err := json.Marshal(reports)
+	if err != nil {
+		return nil, err
+	}
+	rows, _ := l.reads.Query(ctx, statement("report_webhooks"), encoded, term)
+	var (
+		token   uuid.UUID
+		differs bool
+	)
+	edited = map[uuid.UUID]bool{}
+	_, err = pgx.ForEachRow(rows, []any{&token, &differs}, func() error {
+		edited[token] = differs
+		return nil
+	})
+	return edited, err
+}

@@ -1,0 +1,161 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"till/internal/shop"
+)
+
+// MaxWebhooks is how many webhooks a shop may have.
+const MaxWebhooks = 100
+
+// Refusals of a change to webhooks.
+var (
+	ErrTooManyWebhooks = errors.New("the shop has as many webhooks as it may")
+	ErrNoSuchSeq       = errors.New("the shop's events have not reached that seq")
+)
+
+// A Webhook is a webhook as the API shows it.
+type Webhook struct {
+	ID     uuid.UUID         `json:"id"`
+	URL    string            `json:"url"`
+	Types  *[]shop.EventType `json:"types"` // Nil for all.
+	Status string            `json:"status"`
+	WebhookProgress
+	Lag       int64        `json:"lag"`
+	CreatedAt shop.Instant `json:"created_at"`
+}
+
+// WebhookProgress is how far delivery has come.
+type WebhookProgress struct {
+	Position      int64            `json:"position"`
+	Failures      int              `json:"failures"` // In a row.
+	NextAttemptAt *shop.Instant    `json:"next_attempt_at"`
+	LastResponse  *WebhookResponse `json:"last_response"`
+}
+
+// A WebhookResponse is the outcome of one attempt.
+type WebhookResponse struct {
+	At     shop.Instant `json:"at"`
+	Seq    int64        `json:"seq"`
+	Status *int         `json:"status"` // Nil if no answer came.
+	Error  *string      `json:"error"`  // Nil on success.
+}
+
+const webhookColumns = `w.id, w.url, w.types, w.status, w.position, w.failures, w.next_attempt_at, w.last_response,
+	(SELECT seq FROM till.shops WHERE number = w.shop) - w.position, w.created_at`
+
+func scanWebhook(row pgx.Row) (Webhook, error) {
+	var (
+		w           Webhook
+		nextAttempt *time.Time
+		created     time.Time
+	)
+	err := row.Scan(&w.ID, &w.URL, &w.Types, &w.Status, &w.Position, &w.Failures, &nextAttempt, &w.LastResponse, &w.Lag, &created)
+	w.CreatedAt = shop.InstantOf(created)
+	if nextAttempt != nil {
+		w.NextAttemptAt = new(shop.InstantOf(*nextAttempt))
+	}
+	return w, orNotFound(err)
+}
+
+// A NewWebhook says what to deliver, and where.
+type NewWebhook struct {
+	URL    string
+	Types  []shop.EventType // Nil for all.
+	After  *int64           // Nil for the shop's newest event.
+	Secret string
+}
+
+// CreateWebhook adds an active webhook to a shop.
+func (l *Ledger) CreateWebhook(ctx context.Context, shopID string, spec NewWebhook) (w Webhook, err error) {
+	_, err = l.locked(ctx, shopID, func(t *Tx) error {
+		position := t.Shop.Head.Seq
+		if spec.After != nil {
+			if *spec.After > position {
+				return ErrNoSuchSeq
+			}
+			position = *spec.After
+		}
+		w, err = scanWebhook(t.tx.QueryRow(ctx, `
+			INSERT INTO till.webhooks AS w (shop, id, url, types, secret, position)
+			SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT count(*) FROM till.webhooks WHERE shop = $1) < $7
+			RETURNING `+webhookColumns,
+			t.Shop.Number, uuid.Must(uuid.NewV7()), spec.URL, spec.Types, spec.Secret, position, MaxWebhooks))
+		if errors.Is(err, ErrNotFound) {
+			return ErrTooManyWebhooks
+		}
+		return err
+	})
+	return w, err
+}
+
+// Webhook reads one of a shop's webhooks.
+func (l *Ledger) Webhook(ctx context.Context, number int32, id uuid.UUID) (Webhook, error) {
+	return scanWebhook(l.reads.QueryRow(ctx, `SELECT `+webhookColumns+` FROM till.webhooks w WHERE shop = $1 AND id = $2`, number, id))
+}
+
+// Webhooks reads a shop's webhooks after the given one, oldest first.
+func (l *Ledger) Webhooks(ctx context.Context, number int32, after uuid.UUID, limit int) ([]Webhook, error) {
+	return collect(ctx, l.reads, func(row pgx.CollectableRow) (Webhook, error) { return scanWebhook(row) },
+		`SELECT `+webhookColumns+` FROM till.webhooks w WHERE shop = $1 AND id > $2 ORDER BY id LIMIT $3`, number, after, limit)
+}
+
+// PauseWebhook stops delivery, and keeps the position.
+func (l *Ledger) PauseWebhook(ctx context.Context, number int32, id uuid.UUID) (Webhook, error) {
+	return l.editWebhook(ctx, number, id, `status = 'paused'`)
+}
+
+// ResumeWebhook makes a webhook due at once, from after the given seq or, if nil, where it was.
+func (l *Ledger) ResumeWebhook(ctx context.Context, number int32, id uuid.UUID, after *int64) (Webhook, error) {
+	if after != nil {
+		var newest int64
+		if err := l.reads.QueryRow(ctx, `SELECT seq FROM till.shops WHERE number = $1`, number).Scan(&newest); err != nil {
+			return Webhook{}, err
+		}
+		if *after > newest {
+			return Webhook{}, ErrNoSuchSeq
+		}
+	}
+	return l.editWebhook(ctx, number, id,
+		`status = 'active', resumed_in = revision + 1, position = coalesce($3, position), failures = 0, next_attempt_at = NULL`, after)
+}
+
+// RotateWebhookSecret replaces the secret. The one before signs too for as long as the overlap.
+func (l *Ledger) RotateWebhookSecret(ctx context.Context, number int32, id uuid.UUID, secret string, overlap time.Duration) (Webhook, error) {
+	return l.editWebhook(ctx, number, id, `secret = $3, old_secret = secret, old_secret_until = now() + $4`, secret, overlap)
+}
+
+func (l *Ledger) editWebhook(ctx context.Context, number int32, id uuid.UUID, set string, args ...any) (Webhook, error) {
+	return scanWebhook(l.reads.QueryRow(ctx,
+		`UPDATE till.webhooks w SET revision = revision + 1, `+set+` WHERE shop = $1 AND id = $2 RETURNING `+webhookColumns,
+		append([]any{number, id}, args...)...))
+}
+
+// DeleteWebhook removes one of a shop's webhooks.
+func (l *Ledger) DeleteWebhook(ctx context.Context, number int32, id uuid.UUID) error {
+	return orNotFound(l.reads.QueryRow(ctx, `DELETE FROM till.webhooks WHERE shop = $1 AND id = $2 RETURNING id`, number, id).Scan(nil))
+}
+
+// WebhookLag returns, by shop, how many events its slowest webhook has yet to get. Paused
+// webhooks do not count, and a shop with no others is left out.
+func (l *Ledger) WebhookLag(ctx context.Context) (map[string]int64, error) {
+	rows, _ := l.reads.Query(ctx, `
+		SELECT s.id, max(s.seq - w.position) FROM till.webhooks w JOIN till.shops s ON s.number = w.shop
+		WHERE w.status <> 'paused' GROUP BY s.id`)
+	var (
+		id  string
+		lag int64
+	)
+	lags := map[string]int64{}
+	_, err := pgx.ForEachRow(rows, []any{&id, &lag}, func() error {
+		lags[id] = lag
+		return nil
+	})
+	return lags, err
+}
