@@ -50,7 +50,7 @@ func decodeStep(headJSON, entry, outcomes string, now shop.Instant) (step shop.S
 		if packed, err = readPackedEntry(entry); err != nil {
 			return step, packed, err
 		}
-		if step.Entry, err = packed.Unpack(); err != nil {
+		if step.Entry, err = packed.unpack(); err != nil {
 			return step, packed, err
 		}
 		events = step.Entry.Events

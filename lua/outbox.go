@@ -30,8 +30,18 @@ func readPackedEntry(packed string) (PackedEntry, error) {
 // Size returns roughly how many bytes the entry takes.
 func (p PackedEntry) Size() int { return len(p.rest) }
 
-// Unpack decodes the entry.
-func (p PackedEntry) Unpack() (*shop.Entry, error) {
+// Unpack decodes entries.
+func Unpack(packed []PackedEntry) (entries []*shop.Entry, err error) {
+	entries = make([]*shop.Entry, len(packed))
+	for i, each := range packed {
+		if entries[i], err = each.unpack(); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+func (p PackedEntry) unpack() (*shop.Entry, error) {
 	r := newReader(p.rest)
 	entry := &shop.Entry{Position: p.Position, Previous: r.text(), At: r.instant()}
 	day := shop.Day(r.number())
@@ -45,13 +55,12 @@ func (p PackedEntry) Unpack() (*shop.Entry, error) {
 	return entry, r.err
 }
 
-// OutboxPage is the most entries that Outbox returns.
-const OutboxPage = 64
+const outboxPage = 64
 
 // Outbox returns the next entries that Redis still has after the given entry number.
 func (s *Store) Outbox(ctx context.Context, space Keyspace, after int64) ([]PackedEntry, error) {
 	from := strconv.FormatInt(after+1, 10)
-	message, err := s.do(ctx, s.client.B().Xrange().Key(space.keys[outboxKey]).Start(from).End("+").Count(OutboxPage).Build())
+	message, err := s.do(ctx, s.client.B().Xrange().Key(space.keys[outboxKey]).Start(from).End("+").Count(outboxPage).Build())
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,8 @@ import (
 type Digest [16]byte
 
 // DigestOf returns the digest of an idempotency key.
-func DigestOf(key []byte) Digest {
-	sum := sha256.Sum256(key)
+func DigestOf(key string) Digest {
+	sum := sha256.Sum256([]byte(key))
 	return Digest(sum[:16])
 }
 
@@ -33,7 +33,7 @@ type KeyedCommand interface {
 }
 
 // Keyed returns the command as a request under an idempotency key.
-func Keyed(key []byte, command KeyedCommand) Request {
+func Keyed(key string, command KeyedCommand) Request {
 	sum := sha256.Sum256(command.values(make(values, 0, 96)))
 	const spareBits = 12 // Lua's numbers hold 53.
 	return Request{command, Key{DigestOf(key), int64(binary.BigEndian.Uint64(sum[:]) >> spareBits)}}

@@ -50,12 +50,14 @@ func NewTally() *Tally {
 	}
 }
 
-// Size estimates the work of storing the tally.
-func (t *Tally) Size() int {
-	const holdWeight, keysPerUnit = 8, 2
+// Records counts the things in the tally.
+func (t *Tally) Records() int {
 	return len(t.Definitions) + len(t.Stock) + len(t.Points) + len(t.Counts) + len(t.Units) + len(t.Sales) +
-		holdWeight*len(t.Holds) + len(t.Keys)/keysPerUnit
+		len(t.Holds) + len(t.Keys)
 }
+
+// Size estimates the work of storing the tally: a hold is many times that of anything else.
+func (t *Tally) Size() int { return t.Records() + 7*len(t.Holds) }
 
 // Item returns an item that the tally defines, or nil.
 func (t *Tally) Item(sku string) *Item {

@@ -1,0 +1,127 @@
+package recovery
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"till/internal/shop"
+	"till/ledger"
+	"till/lua"
+)
+
+const (
+	maxPasses = 10
+	// lastPass is how many events may be left to load under the row lock, while the shop waits.
+	lastPass = 2000
+)
+
+var errOutdated = errors.New("a day or a period ended during the load")
+
+// rebuild loads the fenced epoch into Redis and opens it. A sync shop sells from the ledger
+// meanwhile, so after the snapshot come passes that each add the events since the one before.
+func (r *Recovery) rebuild(ctx context.Context) error {
+	fenced := r.row
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go r.keepLease(ctx, fenced, cancel)
+
+	err := r.retire(ctx)
+	l := &loader{Recovery: r}
+	if err == nil {
+		err = r.Ledger.Snapshot(ctx, fenced.ID, func(t *ledger.Tx) error { return l.snapshot(ctx, t, fenced.Head.Epoch) })
+	}
+	for pass, behind := 0, true; err == nil && behind && pass < maxPasses; pass++ {
+		r.Progress(CatchUp, l.size)
+		err = r.Ledger.Snapshot(ctx, fenced.ID, func(t *ledger.Tx) error {
+			behind = t.Shop.Head.Seq-l.head.Seq > lastPass
+			return l.catchUp(ctx, t)
+		})
+	}
+	if err == nil {
+		r.Progress(Open, l.size)
+		err = r.learn(func() (ledger.Shop, error) {
+			return r.Ledger.HandBack(ctx, fenced, func(t *ledger.Tx) error { return l.open(ctx, t) })
+		})
+	}
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+func (r *Recovery) keepLease(ctx context.Context, fenced ledger.Shop, lost func(error)) {
+	renew := time.NewTicker(Lease / 4)
+	defer renew.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-renew.C:
+			if err := r.Ledger.Lease(ctx, fenced, Lease); errors.Is(err, ledger.ErrOvertaken) {
+				lost(err)
+			}
+		}
+	}
+}
+
+type loader struct {
+	*Recovery
+	load *lua.Load
+	head shop.Head // Redis has the state at this head.
+	size int
+}
+
+func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error {
+	l.Progress(Load, 0)
+	if l.head = t.Shop.Head; l.head.Epoch != epoch {
+		return ledger.ErrOvertaken
+	}
+	err := withRedis(ctx, func(ctx context.Context) (err error) {
+		l.load, err = l.Redis.Begin(ctx, l.keyspace(epoch), l.head)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return t.ReadState(lua.LoadChunk, func(chunk *shop.Tally) error {
+		err := l.add(ctx, chunk)
+		l.Progress(Load, l.size)
+		return err
+	}).Working(ctx)
+}
+
+func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {
+	if t.Shop.Head.Day != l.head.Day || t.Shop.Head.Period != l.head.Period {
+		return errOutdated
+	}
+	chunk := shop.NewTally()
+	err := t.Replay(ctx, l.head.Seq, t.Shop.Head.Seq, func(event *shop.Event) error {
+		if chunk.Add(event); chunk.Size() < lua.LoadChunk {
+			return nil
+		}
+		full := chunk
+		chunk = shop.NewTally()
+		return l.add(ctx, full)
+	})
+	if err != nil {
+		return err
+	}
+	l.head = t.Shop.Head
+	return l.add(ctx, chunk)
+}
+
+func (l *loader) open(ctx context.Context, t *ledger.Tx) error {
+	if err := l.catchUp(ctx, t); err != nil {
+		return err
+	}
+	return withRedis(ctx, func(ctx context.Context) error { return l.load.Open(ctx, l.head) })
+}
+
+func (l *loader) add(ctx context.Context, chunk *shop.Tally) error {
+	if chunk.Records() == 0 {
+		return nil
+	}
+	l.size += chunk.Records()
+	return withRedis(ctx, func(ctx context.Context) error { return l.load.Add(ctx, chunk) })
+}

@@ -1,0 +1,196 @@
+// Package recovery replaces a shop's state in Redis with one rebuilt from the ledger:
+// seal, drain, fence, load, open.
+//
+// Any number of servers may try at once, and any of them may die between two steps. Each attempt
+// takes an epoch of its own by compare-and-set, so the last to fence is the only one to open.
+package recovery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"till/internal/shop"
+	"till/ledger"
+	"till/lua"
+)
+
+const (
+	// Lease is how long other servers leave a recovery alone after its last sign of life.
+	Lease = 2 * time.Second
+
+	redisTimeout = 1500 * time.Millisecond
+	maxAttempts  = 4
+)
+
+var (
+	// ErrHalted means that the ledger has lost commits, and no operator has accepted that.
+	ErrHalted = errors.New("the ledger is behind what it once committed")
+	// ErrRedisDown means that Redis did not answer, and nothing was changed.
+	ErrRedisDown = errors.New("no answer from Redis")
+)
+
+// A Step is a stage of a recovery.
+type Step string
+
+// The steps, in order.
+const (
+	Seal    Step = "seal"
+	Drain   Step = "drain"
+	Fence   Step = "fence"
+	Retire  Step = "retire"
+	Load    Step = "load"
+	CatchUp Step = "catch-up"
+	Open    Step = "open"
+)
+
+// A Recovery is one run, for one shop.
+type Recovery struct {
+	Redis  *lua.Store
+	Ledger *ledger.Ledger
+
+	// Planned means that it was asked for. It then takes over from any other recovery.
+	Planned bool
+	// Change edits the settings that the shop reopens with.
+	Change func(*shop.Settings)
+	// AcceptRedisLoss fences an async shop whose Redis does not answer, although that Redis may
+	// hold confirmed orders.
+	AcceptRedisLoss bool
+	// AcceptLedgerLoss carries on from a ledger that has lost commits.
+	AcceptLedgerLoss bool
+
+	// SkipRedis spares a sync shop another wait for a Redis that has just failed to answer.
+	SkipRedis bool
+	// Pause leaves a sync shop with the ledger for this long, instead of loading Redis now.
+	Pause time.Duration
+	// Grace is how long an async shop waits for entries that only other servers still hold.
+	Grace time.Duration
+
+	// Progress is called before each step, and again with a count as a load goes on.
+	Progress func(step Step, loaded int)
+	// Saw is called with each state of the shop's row, and the time at which it was asked for.
+	Saw func(row ledger.Shop, asked time.Time)
+
+	row ledger.Shop
+}
+
+// Run recovers a shop that was seen in the given state. Unless it is planned, it does nothing if
+// another recovery has moved the shop on since.
+func (r *Recovery) Run(ctx context.Context, seen ledger.Shop) (err error) {
+	r.row = seen
+	for range maxAttempts {
+		err = r.attempt(ctx)
+		switch {
+		case errors.Is(err, ledger.ErrOvertaken) && !r.Planned:
+			return nil
+		case !errors.Is(err, ledger.ErrOvertaken) && !errors.Is(err, lua.ErrLoadRefused) && !errors.Is(err, errOutdated):
+			return err
+		}
+	}
+	return err
+}
+
+func (r *Recovery) attempt(ctx context.Context) error {
+	seen := r.row
+	anchor, redisErr := r.readAnchor(ctx)
+	if redisErr != nil && seen.DecidedBy != shop.ByRedis && !r.Planned {
+		return redisErr // Already fenced: there is nothing to do until Redis is back.
+	}
+	if err := r.learn(func() (ledger.Shop, error) { return r.Ledger.Shop(ctx, seen.ID) }); err != nil {
+		return err
+	}
+	if !r.Planned && (r.row.Head.Epoch != seen.Head.Epoch || r.row.DecidedBy != seen.DecidedBy) {
+		return ledger.ErrOvertaken
+	}
+	if err := r.checkLedger(ctx, anchor.Mark); err != nil {
+		return err
+	}
+	if r.row.DecidedBy == shop.ByRedis && redisErr == nil {
+		if redisErr = r.sealAndDrain(ctx); redisErr != nil && !errors.Is(redisErr, ErrRedisDown) {
+			return redisErr
+		}
+	}
+	settings := r.row.Settings
+	if r.Change != nil {
+		r.Change(&settings)
+	}
+	if redisErr != nil && !r.mayFenceBlind(settings) {
+		return redisErr
+	}
+
+	r.Progress(Fence, 0)
+	epoch := slices.Max(append(anchor.Epochs, r.row.Head.Epoch, r.row.LostEpoch)) + 1
+	stayWithLedger, lease := redisErr != nil || r.Pause > 0, Lease
+	if stayWithLedger {
+		lease = r.Pause
+	}
+	err := r.learn(func() (ledger.Shop, error) { return r.Ledger.Fence(ctx, r.row, epoch, settings, lease) })
+	if err != nil || stayWithLedger {
+		return err
+	}
+	return r.rebuild(ctx)
+}
+
+// mayFenceBlind reports whether the shop may be fenced without a word from Redis. Nothing that
+// a sync shop confirmed is there alone, and the shop goes on selling.
+func (r *Recovery) mayFenceBlind(next shop.Settings) bool {
+	mayHoldOrders := r.row.DecidedBy == shop.ByRedis && r.row.Settings.Durability == shop.Async
+	return r.AcceptRedisLoss || !mayHoldOrders && next.Durability == shop.Sync
+}
+
+func (r *Recovery) readAnchor(ctx context.Context) (anchor lua.Anchor, err error) {
+	if r.SkipRedis {
+		return anchor, ErrRedisDown
+	}
+	err = withRedis(ctx, func(ctx context.Context) error {
+		anchor, err = r.Redis.Anchor(ctx, r.row.ID)
+		return err
+	})
+	return anchor, err
+}
+
+// checkLedger halts the shop if the ledger lacks a position that Redis was told is committed.
+// It comes before any write to Redis, which may now be the only copy of what was lost.
+func (r *Recovery) checkLedger(ctx context.Context, mark shop.Position) error {
+	if mark.Epoch > r.row.LostEpoch {
+		committed, err := r.Ledger.Committed(ctx, r.row.Number, mark)
+		if err == nil && !committed[mark.Token] {
+			err = r.learn(func() (ledger.Shop, error) { return r.Ledger.Halt(ctx, r.row.ID, mark.Epoch) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if r.row.Halted && !r.AcceptLedgerLoss {
+		return ErrHalted
+	}
+	return nil
+}
+
+// learn makes a call to the ledger, and keeps the row that it returns.
+func (r *Recovery) learn(call func() (ledger.Shop, error)) error {
+	asked := time.Now()
+	row, err := call()
+	if row.Number != 0 {
+		r.row = row
+		r.Saw(row, asked)
+	}
+	return err
+}
+
+func (r *Recovery) keyspace(epoch int64) lua.Keyspace {
+	return lua.NewKeyspace(r.row.ID, epoch, r.row.Settings.RankingDays)
+}
+
+// withRedis bounds a call, and tells a Redis that does not answer from one that answers no.
+func withRedis(ctx context.Context, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, redisTimeout)
+	defer cancel()
+	err := call(ctx)
+	if err == nil || errors.Is(err, lua.ErrBroken) || errors.Is(err, lua.ErrLoadRefused) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrRedisDown, err)
+}
