@@ -1,0 +1,67 @@
+// Package audit works a shop's state out again from its events alone, and lists every place
+// where a projection in the ledger, or a value in Redis, says something else.
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"till/internal/shop"
+	"till/ledger"
+	"till/lua"
+)
+
+const maxDifferences = 1000
+
+// ErrMoved means that the shop's day, period or epoch changed, so the audit must start again.
+var ErrMoved = errors.New("the shop moved on during the audit")
+
+// A Report is what an audit found.
+type Report struct {
+	// Seq is the event up to which the ledger was checked.
+	Seq int64 `json:"seq"`
+	// RedisValues counts the values compared in Redis. It is nil if Redis was not deciding.
+	RedisValues *int     `json:"redis_values"`
+	Differences []string `json:"differences"`
+	// More means that there were too many differences to list.
+	More bool `json:"more"`
+}
+
+// An Await returns once a position that Redis has shown is committed.
+type Await func(context.Context, shop.Position) error
+
+type audit struct {
+	Report
+	row   ledger.Shop
+	model *shop.Tally // The state that the events give.
+}
+
+// Run audits a shop. It takes memory for the shop's working state, and none for its history.
+func Run(ctx context.Context, redis *lua.Store, record *ledger.Ledger, id string, await Await) (Report, error) {
+	a := &audit{model: shop.NewTally()}
+	err := record.Snapshot(ctx, id, func(t *ledger.Tx) error { return a.checkLedger(ctx, t) })
+	if err == nil && a.row.DecidedBy == shop.ByRedis && !a.row.Halted {
+		err = (&redisAudit{audit: a, redis: redis, ledger: record, await: await}).run(ctx)
+	}
+	return a.Report, err
+}
+
+func (a *audit) note(format string, args ...any) {
+	if len(a.Differences) == maxDifferences {
+		a.More = true
+		return
+	}
+	a.Differences = append(a.Differences, fmt.Sprintf(format, args...))
+}
+
+func (a *audit) apply(event *shop.Event) {
+	if event.Seq > a.row.Head.LastPeriodSeq {
+		a.model.Add(event)
+	} else {
+		a.model.AddEffects(event)
+	}
+	if event.Order != nil && event.Order.Status != shop.Held {
+		delete(a.model.Holds, event.Order.ID)
+	}
+}

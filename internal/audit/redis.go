@@ -1,0 +1,124 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+
+	"till/internal/shop"
+	"till/ledger"
+	"till/lua"
+)
+
+// A redisAudit compares Redis with the model, a sample at a time. Redis goes on deciding, so
+// before each sample is compared, the model is moved up to the very position it was read at.
+type redisAudit struct {
+	*audit
+	redis  *lua.Store
+	ledger *ledger.Ledger
+	await  Await
+
+	seq      int64 // Of the model.
+	expected map[lua.Fact]string
+	unseen   map[lua.Fact]string // Expected since the start, and in no sample yet.
+}
+
+func (a *redisAudit) run(ctx context.Context) error {
+	a.seq, a.RedisValues = a.Seq, new(0)
+	a.expected = a.facts(a.model)
+	a.unseen = maps.Clone(a.expected)
+	for sample, err := range a.redis.Scan(ctx, lua.NewKeyspace(a.row.ID, a.row.Head.Epoch, a.row.Settings.RankingDays)) {
+		head := sample.Head
+		switch {
+		case errors.Is(err, lua.ErrBroken):
+			return ErrMoved
+		case err != nil:
+			return err
+		case head.Day != a.row.Head.Day || head.Rolling || head.Period != a.row.Head.Period || head.Seq < a.seq:
+			return ErrMoved
+		}
+		if err := a.advance(ctx, head.Position); err != nil {
+			return err
+		}
+		for fact, value := range sample.Facts {
+			*a.RedisValues++
+			if delete(a.unseen, fact); value != a.expected[fact] {
+				a.differs(fact, value)
+			}
+		}
+	}
+	for fact := range a.unseen {
+		a.differs(fact, "")
+	}
+	return nil
+}
+
+func (a *redisAudit) differs(fact lua.Fact, found string) {
+	a.note("redis: %s is %s, but the events give %s", fact.Name(), cmp.Or(found, "nothing"), cmp.Or(a.expected[fact], "nothing"))
+}
+
+func (a *redisAudit) facts(state *shop.Tally) map[lua.Fact]string {
+	return lua.Facts(state, a.row.Head, a.row.Settings)
+}
+
+func (a *redisAudit) advance(ctx context.Context, to shop.Position) error {
+	if err := a.await(ctx, to); err != nil || to.Seq == a.seq {
+		return err
+	}
+	var events []*shop.Event
+	err := a.ledger.Snapshot(ctx, a.row.ID, func(t *ledger.Tx) error {
+		return t.Replay(ctx, a.seq, to.Seq, func(event *shop.Event) error {
+			if events = append(events, event); len(events) == chunkSize {
+				a.applyAll(events)
+				events = events[:0]
+			}
+			return nil
+		})
+	})
+	a.applyAll(events)
+	a.seq = to.Seq
+	return err
+}
+
+// applyAll applies events to the model, and replaces the facts that they touch.
+func (a *redisAudit) applyAll(events []*shop.Event) {
+	touched := shop.NewTally()
+	for _, event := range events {
+		touched.Add(event)
+	}
+	for fact := range a.facts(a.modelOf(touched)) {
+		delete(a.expected, fact)
+		delete(a.unseen, fact) // It may have been absent while the scan went by.
+	}
+	for _, event := range events {
+		a.apply(event)
+	}
+	maps.Copy(a.expected, a.facts(a.modelOf(touched)))
+}
+
+// modelOf returns the part of the model that a tally touches.
+func (a *redisAudit) modelOf(touched *shop.Tally) *shop.Tally {
+	part := shop.NewTally()
+	pick(part.Definitions, a.model.Definitions, touched.Definitions)
+	pick(part.Definitions, a.model.Definitions, touched.Stock)
+	pick(part.Stock, a.model.Stock, part.Definitions)
+	pick(part.Points, a.model.Points, touched.Points)
+	pick(part.Counts, a.model.Counts, touched.Counts)
+	pick(part.Holds, a.model.Holds, touched.Holds)
+	pick(part.Keys, a.model.Keys, touched.Keys)
+	for sale := range touched.Units { // The window is a sum over all its days.
+		for sale.Day = a.row.Settings.WindowStart(a.row.Head.Day); sale.Day <= a.row.Head.Day; sale.Day++ {
+			part.Units[sale] = a.model.Units[sale]
+		}
+	}
+	return part
+}
+
+func pick[K comparable, V, W any](into, from map[K]V, keys map[K]W) {
+	for key := range keys {
+		if value, ok := from[key]; ok {
+			into[key] = value
+		}
+	}
+}
