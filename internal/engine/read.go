@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
+
+	"till/internal/shop"
+	"till/ledger"
+	"till/lua"
+)
+
+// A Read is the answer to a question. It is Stale if an async shop's Redis was not available, so
+// that it comes from a ledger which may lack the newest writes.
+type Read[T any] struct {
+	Value T
+	Stale bool
+}
+
+// ask has the decider answer a question, or the ledger if nobody is deciding.
+func ask[T any](
+	ctx context.Context, s *Shop, question shop.Command,
+	pick func(Result) T, fromLedger func(context.Context, int32) (T, error),
+) (Read[T], error) {
+	result, err := s.Do(ctx, shop.Request{Command: question})
+	if err == nil {
+		return Read[T]{Value: pick(result)}, nil
+	}
+	if !withoutRedis(err) {
+		return Read[T]{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	value, err := fromLedger(ctx, s.state().Number)
+	return Read[T]{value, true}, err
+}
+
+// query runs a query on the ledger, once that has every write confirmed so far.
+func query[T any](ctx context.Context, s *Shop, run func(context.Context, *state) (T, error)) (read Read[T], err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	var head *shop.Head
+	for err = errLost; errors.Is(err, errLost); {
+		if _, head, err = s.submit(shop.Request{Command: shop.Tick{}}); err == nil {
+			err = s.relay.await(ctx, head.Position)
+		}
+	}
+	if read.Stale = withoutRedis(err); err != nil && !read.Stale {
+		return read, err
+	}
+	st := s.state()
+	read.Value, err = run(ctx, &st)
+	return read, err
+}
+
+// Now returns the time that the shop lives by.
+func (s *Shop) Now() shop.Instant { return shop.InstantOf(s.engine.config.Now()) }
+
+// Item returns one item.
+func (s *Shop) Item(ctx context.Context, sku string) (Read[*shop.Item], error) {
+	read, err := ask(ctx, s, &shop.ReadItem{SKU: sku}, func(r Result) *shop.Item { return r.Item },
+		func(ctx context.Context, number int32) (*shop.Item, error) {
+			return s.engine.ledger.Item(ctx, number, sku)
+		})
+	if errors.Is(err, ledger.ErrNotFound) {
+		err = &shop.Refusal{Code: shop.ItemNotFound, SKU: sku}
+	}
+	return read, err
+}
+
+// Points returns a customer's balance.
+func (s *Shop) Points(ctx context.Context, customer string) (Read[int64], error) {
+	return ask(ctx, s, &shop.ReadPoints{Customer: customer}, func(r Result) int64 { return r.Points },
+		func(ctx context.Context, number int32) (int64, error) {
+			return s.engine.ledger.Points(ctx, number, customer)
+		})
+}
+
+// Order returns one order.
+func (s *Shop) Order(ctx context.Context, id uuid.UUID) (Read[*shop.Order], error) {
+	return ask(ctx, s, &shop.ReadOrder{OrderTarget: shop.OrderTarget{ID: id}}, func(r Result) *shop.Order { return r.Order },
+		func(ctx context.Context, number int32) (*shop.Order, error) {
+			read, err := s.engine.ledger.Order(ctx, number, id)
+			if errors.Is(err, ledger.ErrNotFound) {
+				err = errNotInLedger
+			}
+			if err != nil {
+				return nil, err
+			}
+			return read.Order, nil
+		})
+}
+
+// An OrderPage is orders as JSON, and the cursor of the next page or 0.
+type OrderPage struct {
+	Orders []jsontext.Value
+	Next   int64
+}
+
+// Orders searches the shop's orders.
+func (s *Shop) Orders(ctx context.Context, search ledger.OrderSearch) (Read[OrderPage], error) {
+	return query(ctx, s, func(ctx context.Context, st *state) (page OrderPage, err error) {
+		page.Orders, page.Next, err = s.engine.ledger.Orders(ctx, st.Number, search)
+		return page, err
+	})
+}
+
+// Sales returns daily takings, from just after one day and payment up to a day.
+func (s *Shop) Sales(ctx context.Context, after shop.PaymentDay, to shop.Day, limit int) (Read[[]ledger.DaySales], error) {
+	return query(ctx, s, func(ctx context.Context, st *state) ([]ledger.DaySales, error) {
+		return s.engine.ledger.Sales(ctx, st.Number, after, to, limit)
+	})
+}
+
+// Orphans returns events that never joined the chain. It works while the shop is halted.
+func (s *Shop) Orphans(ctx context.Context, after int64, limit int) ([]ledger.Orphan, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	return s.engine.ledger.Orphans(ctx, s.state().Number, after, limit)
+}
+
+// Items returns a page of items. It goes round the queue, so a long list delays no order.
+func (s *Shop) Items(ctx context.Context, page shop.ItemPage) (Read[[]shop.Item], error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	st, err := s.current(ctx)
+	if err != nil {
+		return Read[[]shop.Item]{}, err
+	}
+	if st.DecidedBy == shop.ByRedis {
+		if items, err := s.itemsInRedis(ctx, &st, page); err == nil {
+			return Read[[]shop.Item]{Value: items}, nil
+		}
+	}
+	items, err := s.engine.ledger.Items(ctx, st.Number, page)
+	return Read[[]shop.Item]{items, st.Settings.Durability == shop.Async}, err
+}
+
+func (s *Shop) itemsInRedis(ctx context.Context, st *state, page shop.ItemPage) ([]shop.Item, error) {
+	callCtx, cancel := context.WithTimeout(ctx, min(s.engine.config.RedisTimeout, time.Second))
+	defer cancel()
+	items, head, err := s.engine.redis.Items(callCtx, st.space, page)
+	if err == nil && head.Entry < st.Head.Entry {
+		err = lua.ErrBroken
+	}
+	if errors.Is(err, lua.ErrBroken) {
+		s.tick() // The script's own check decides whether to rebuild.
+	}
+	if err == nil && st.Settings.Durability == shop.Sync {
+		err = s.relay.await(ctx, head.Position)
+	}
+	return items, err
+}
