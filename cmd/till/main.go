@@ -35,6 +35,7 @@ func rootCommand() *cobra.Command {
 		// One subcommand to a line.
 		chaosCommand(),
 		kafkaCommand(),
+		serveCommand(),
 		versionCommand(),
 	)
 	return root

@@ -1,0 +1,29 @@
+package server
+
+import (
+	_ "embed"
+
+	"github.com/valyala/fasthttp"
+)
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+type healthBody struct {
+	Status string `json:"status"`
+}
+
+func (*Server) getHealth(c *call) error { return c.reply(fasthttp.StatusOK, healthBody{"ok"}) }
+
+func (s *Server) getReadiness(c *call) error {
+	if !s.Engine.Ready() {
+		return unavailable("neither Redis nor Postgres answers")
+	}
+	return c.reply(fasthttp.StatusOK, healthBody{"ok"})
+}
+
+func (*Server) getOpenAPI(c *call) error {
+	c.http.SetContentType("application/yaml")
+	c.http.Response.SetBodyRaw(openAPI)
+	return nil
+}

@@ -1,0 +1,110 @@
+package server
+
+import (
+	"cmp"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/valyala/fasthttp"
+
+	"till/internal/shop"
+)
+
+type itemBody struct {
+	Name             string        `json:"name"`
+	Price            *int64        `json:"price"`
+	Product          *string       `json:"product"`
+	InitialStock     *int64        `json:"initial_stock"`
+	Unlimited        bool          `json:"unlimited"`
+	Active           *bool         `json:"active"`
+	LimitPerCustomer *int64        `json:"limit_per_customer"`
+	LimitGroup       *string       `json:"limit_group"`
+	StartsAt         *shop.Instant `json:"starts_at"`
+	EndsAt           *shop.Instant `json:"ends_at"`
+	RestockTo        *int64        `json:"restock_to"`
+
+	// Ignored, so that an item can be read, edited and saved.
+	SKU         jsontext.Value `json:"sku"`
+	Available   jsontext.Value `json:"available"`
+	Held        jsontext.Value `json:"held"`
+	Sold        jsontext.Value `json:"sold"`
+	Purchasable jsontext.Value `json:"purchasable"`
+}
+
+func (b *itemBody) check(c *call, sku string) shop.Definition {
+	definition := shop.Definition{
+		Name:             c.text("name", b.Name, maxName),
+		Price:            c.number("price", b.Price, 0, shop.MaxAmount),
+		Product:          b.Product,
+		InitialStock:     c.numberOr(0, "initial_stock", b.InitialStock, 0, shop.MaxStock),
+		Unlimited:        b.Unlimited,
+		Active:           b.Active == nil || *b.Active,
+		LimitPerCustomer: c.optionalNumber("limit_per_customer", b.LimitPerCustomer, 1, shop.MaxStock),
+		LimitGroup:       cmp.Or(c.optionalOpaque("limit_group", b.LimitGroup), sku),
+		StartsAt:         c.instant("starts_at", b.StartsAt),
+		EndsAt:           c.instant("ends_at", b.EndsAt),
+		RestockTo:        c.optionalNumber("restock_to", b.RestockTo, 0, shop.MaxStock),
+	}
+	c.optionalOpaque("product", b.Product)
+	c.require(b.StartsAt == nil || b.EndsAt == nil || *b.StartsAt < *b.EndsAt, "ends_at", "must be after starts_at")
+	return definition
+}
+
+// instant refuses a time whose offset carries it out of the years that RFC 3339 can write.
+func (c *call) instant(field string, at *shop.Instant) *shop.Instant {
+	if at != nil {
+		_, err := at.MarshalText()
+		c.require(err == nil, field, "must be within the years 0000 to 9999, in UTC")
+	}
+	return at
+}
+
+func (c *call) sku() string { return c.opaque("sku", c.path("sku")) }
+
+func (s *Server) saveItem(c *call) error {
+	var body itemBody
+	sku := c.sku()
+	c.decode(&body)
+	result, err := c.do(shop.Request{Command: &shop.SaveItem{SKU: sku, Definition: body.check(c, sku)}})
+	if err != nil {
+		return err
+	}
+	s.menu.forget(c.shop)
+	return c.reply(createdOrOK(result.Event.Created), result.Event.Item.Listing(result.Event.At))
+}
+
+func (s *Server) adjustStock(c *call) error {
+	var body struct {
+		Add    *int64 `json:"add"`
+		Set    *int64 `json:"set"`
+		Expect *int64 `json:"expect"`
+		Reason string `json:"reason"`
+	}
+	sku := c.sku()
+	c.decode(&body)
+	c.require((body.Add == nil) != (body.Set == nil), "add", "or set is required, and not both")
+	c.require(body.Expect == nil || body.Set != nil, "expect", "goes only with set")
+	result, err := c.do(c.keyed(&shop.AdjustStock{
+		SKU:    sku,
+		Add:    c.numberOr(0, "add", body.Add, -shop.MaxStock, shop.MaxStock),
+		Set:    c.optionalNumber("set", body.Set, 0, shop.MaxStock),
+		Expect: c.optionalNumber("expect", body.Expect, 0, shop.MaxStock),
+		Reason: c.reason(body.Reason),
+	}))
+	if err != nil {
+		return err
+	}
+	s.menu.forget(c.shop)
+	return c.reply(fasthttp.StatusOK, result.Event.Item.Listing(result.Event.At))
+}
+
+func (*Server) getItem(c *call) error {
+	sku := c.sku()
+	if !c.ok() {
+		return c.invalid
+	}
+	item, err := c.shop.Item(c.ctx, sku)
+	if c.markStale(item.Stale); err != nil {
+		return err
+	}
+	return c.reply(fasthttp.StatusOK, item.Value.Listing(c.shop.Now()))
+}

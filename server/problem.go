@@ -1,0 +1,96 @@
+package server
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/valyala/fasthttp"
+
+	"till/internal/engine"
+	"till/internal/shop"
+)
+
+// A problem is an RFC 9457 error. Programs go by its code.
+type problem struct {
+	Type        string      `json:"type"`
+	Title       string      `json:"title"`
+	Status      int         `json:"status"`
+	Code        string      `json:"code"`
+	Detail      string      `json:"detail"`
+	Field       string      `json:"field,omitzero"`
+	SKU         string      `json:"sku,omitzero"`
+	OrderStatus shop.Status `json:"order_status,omitzero"`
+}
+
+func newProblem(status int, code, detail string) *problem {
+	return &problem{Type: "urn:till:problem:" + code, Title: fasthttp.StatusMessage(status), Status: status, Code: code, Detail: detail}
+}
+
+func (p *problem) Error() string { return p.Detail }
+
+func (p *problem) write(http *fasthttp.RequestCtx) {
+	switch p.Status {
+	case fasthttp.StatusServiceUnavailable:
+		http.Response.Header.Set("Retry-After", "1")
+	case fasthttp.StatusUnauthorized:
+		http.Response.Header.Set("WWW-Authenticate", "Bearer")
+	}
+	http.SetStatusCode(p.Status)
+	http.SetContentType("application/problem+json")
+	http.ResetBody()
+	_ = json.MarshalWrite(http, p, jsontext.AllowInvalidUTF8(true)) // It may name a parameter as it was sent.
+}
+
+var errBodyTooLarge = newProblem(fasthttp.StatusRequestEntityTooLarge, "too_large", "a body may be at most 64 KiB")
+
+func invalid(field, detail string) *problem {
+	if field != "" {
+		detail = field + " " + detail
+	}
+	p := newProblem(fasthttp.StatusBadRequest, "invalid_request", detail)
+	p.Field = field
+	return p
+}
+
+func unavailable(detail string) *problem {
+	return newProblem(fasthttp.StatusServiceUnavailable, "unavailable", detail)
+}
+
+var refusals = func() map[shop.Code]*problem {
+	problems := map[shop.Code]*problem{}
+	add := func(status int, code shop.Code, detail string) {
+		problems[code] = newProblem(status, string(code), detail)
+	}
+	add(404, shop.ShopNotFound, "there is no such shop")
+	add(404, shop.ItemNotFound, "there is no such item")
+	add(404, shop.OrderNotFound, "there is no such order")
+	add(409, shop.SoldOut, "not enough of the item is left")
+	add(409, shop.NotOnSale, "the item is inactive, or outside its sale window")
+	add(409, shop.LimitReached, "the customer would have more than the item's limit")
+	add(409, shop.InsufficientPoints, "the customer has too few points")
+	add(409, shop.PriceChanged, "the total is not expected_total")
+	add(409, shop.StockChanged, "available + held is not the expected count")
+	add(409, shop.SettingsDiffer, "the shop exists with other settings")
+	add(409, shop.OutOfRange, "a stock, balance, total or list of refunds would leave its range, or the item is unlimited")
+	add(409, shop.WrongStatus, "the order's status forbids this")
+	add(409, shop.RefundExceedsOrder, "the order has fewer such units left to refund")
+	add(422, shop.KeyReused, "this Idempotency-Key was used for another request")
+	return problems
+}()
+
+func (s *Server) problemFor(err error, r route) *problem {
+	if refusal, ok := errors.AsType[*shop.Refusal](err); ok {
+		p := *refusals[refusal.Code]
+		p.SKU, p.OrderStatus = refusal.SKU, refusal.Status
+		return &p
+	}
+	if p, ok := errors.AsType[*problem](err); ok {
+		return p
+	}
+	s.logFailure.Do(func() { s.Log.Warn("answering 503", "route", r.method+" "+r.path, "error", err) })
+	if reason, ok := errors.AsType[engine.Unavailable](err); ok {
+		return unavailable(string(reason))
+	}
+	return unavailable("a store failed; the server's log has the cause")
+}

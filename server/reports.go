@@ -1,0 +1,59 @@
+package server
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"till/internal/engine"
+	"till/internal/shop"
+	"till/ledger"
+)
+
+const (
+	defaultRankingLimit = 10
+	lastDay             = shop.Day(2_932_896) // 9999-12-31
+)
+
+func (*Server) getRanking(c *call) (err error) {
+	period, limit := oneOf(c, "period", c.query("period"), "rolling", "today", "yesterday"), c.limit(defaultRankingLimit)
+	from, to := c.days()
+	c.require(from != nil || to == nil, "from", "is required with to")
+	c.require(to != nil || from == nil, "to", "is required with from")
+	if c.require(period == "" || from == nil, "period", "cannot be combined with from and to"); !c.ok() {
+		return c.invalid
+	}
+	var ranking engine.Read[engine.Ranking]
+	switch {
+	case from != nil:
+		ranking, err = c.shop.Ranking(c.ctx, func(shop.Day) (shop.Day, shop.Day) { return *from, *to }, limit)
+	case period == "yesterday":
+		ranking, err = c.shop.Ranking(c.ctx, func(today shop.Day) (shop.Day, shop.Day) { return today - 1, today - 1 }, limit)
+	default:
+		ranking, err = c.shop.LiveRanking(c.ctx, period != "today", limit)
+	}
+	if err != nil {
+		return err
+	}
+	return c.replyRead(ranking.Stale, ranking.Value)
+}
+
+func (*Server) listSales(c *call) error {
+	from, to := c.days()
+	after, limit := shop.PaymentDay{Day: *cmp.Or(from, new(shop.Day))}, c.limit(defaultLimit)
+	if place := c.cursor(); place != "" {
+		date, payment, _ := strings.Cut(place, " ")
+		after.Payment = shop.Payment(payment)
+		c.require(after.Day.UnmarshalText([]byte(date)) == nil && slices.Contains(payments, after.Payment), "cursor", badCursor)
+	}
+	if !c.ok() {
+		return c.invalid
+	}
+	sales, err := c.shop.Sales(c.ctx, after, *cmp.Or(to, new(lastDay)), limit+1)
+	if err != nil {
+		return err
+	}
+	return c.replyRead(sales.Stale, pageOf(sales.Value, limit, func(s ledger.DaySales) string {
+		return s.Date.String() + " " + string(s.Payment)
+	}))
+}

@@ -1,0 +1,106 @@
+package server
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/fasthttp/router"
+	"github.com/valyala/fasthttp"
+)
+
+// A route is one operation. Any query parameter that it does not list is refused.
+type route struct {
+	method, path string
+	scope        scope
+	query        string
+	handle       func(*Server, *call) error
+}
+
+const (
+	inShop = "/v1/shops/{shop}"
+	paged  = "cursor limit"
+)
+
+func routes() []route {
+	return []route{
+		{"GET", "/healthz", public, "", (*Server).getHealth},
+		{"GET", "/readyz", public, "", (*Server).getReadiness},
+		{"GET", "/openapi.yaml", public, "", (*Server).getOpenAPI},
+
+		{"GET", "/v1/shops", read, paged, (*Server).listShops},
+		{"PUT", inShop, admin, "", (*Server).createShop},
+		{"PATCH", inShop, manage, "", (*Server).changeShop},
+		{"GET", inShop, read, "", (*Server).getShop},
+
+		{"GET", inShop + "/items", read, paged + " product", (*Server).listItems},
+		{"GET", inShop + "/items/{sku}", read, "", (*Server).getItem},
+		{"PUT", inShop + "/items/{sku}", manage, "", (*Server).saveItem},
+		{"POST", inShop + "/items/{sku}/stock", manage, "", (*Server).adjustStock},
+
+		{"GET", inShop + "/customers/{customer}", read, "", (*Server).getCustomer},
+		{"POST", inShop + "/customers/{customer}/points", manage, "", (*Server).adjustPoints},
+
+		{"POST", inShop + "/orders", sell, "", (*Server).placeOrder},
+		{"GET", inShop + "/orders", read, paged + " customer reference idempotency_key status from to", (*Server).listOrders},
+		{"GET", inShop + "/orders/{id}", read, "", (*Server).getOrder},
+		{"POST", inShop + "/orders/{id}/confirm", sell, "", (*Server).confirmOrder},
+		{"POST", inShop + "/orders/{id}/extend", sell, "", (*Server).extendOrder},
+		{"POST", inShop + "/orders/{id}/cancel", sell, "", (*Server).cancelOrder},
+		{"POST", inShop + "/orders/{id}/refunds", sell, "", (*Server).refundOrder},
+
+		{"GET", inShop + "/ranking", read, "period from to limit", (*Server).getRanking},
+		{"GET", inShop + "/sales", read, paged + " from to", (*Server).listSales},
+		{"GET", inShop + "/events", read, "after limit wait", (*Server).listEvents},
+
+		{"POST", inShop + "/audit", manage, "", (*Server).auditShop},
+		{"POST", inShop + "/rebuild", manage, "", (*Server).rebuildShop},
+		{"GET", inShop + "/orphans", manage, paged, (*Server).listOrphans},
+	}
+}
+
+func (s *Server) router() fasthttp.RequestHandler {
+	r := router.New()
+	r.RedirectTrailingSlash, r.RedirectFixedPath, r.HandleOPTIONS = false, false, false
+	r.NotFound = newProblem(fasthttp.StatusNotFound, "not_found", "there is no such route").write
+	r.MethodNotAllowed = newProblem(fasthttp.StatusMethodNotAllowed, "method_not_allowed", "the Allow header lists this route's methods").write
+	r.PanicHandler = func(ctx *fasthttp.RequestCtx, cause any) {
+		s.Log.Error("a request panicked", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
+		ctx.Response.Reset()
+		unavailable("the server failed on this request").write(ctx)
+	}
+	for _, each := range routes() {
+		r.Handle(each.method, each.path, s.handler(each))
+	}
+	return r.Handler
+}
+
+func (s *Server) handler(r route) fasthttp.RequestHandler {
+	parameters := strings.Fields(r.query)
+	needsShop := strings.HasPrefix(r.path, inShop) && (r.path != inShop || r.method != "PUT")
+	serve := func(c *call) (err error) {
+		if err := s.authorize(c, r.scope); err != nil {
+			return err
+		}
+		if r.scope != public {
+			c.allowQuery(parameters)
+		}
+		if needsShop {
+			if id := c.shopID(); c.ok() {
+				c.shop, err = s.Engine.Shop(c.ctx, id)
+			}
+		}
+		if err != nil || !c.ok() {
+			return err
+		}
+		return r.handle(s, c)
+	}
+	return func(http *fasthttp.RequestCtx) {
+		c := newCall(http)
+		if err := serve(c); !c.ok() {
+			c.invalid.write(http)
+		} else if err != nil {
+			s.problemFor(err, r).write(http)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+// Package server is till's HTTP API. It is exported for the till command; the API that users
+// build on is the one in openapi.yaml.
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"time"
+
+	"github.com/valyala/fasthttp"
+	"golang.org/x/time/rate"
+
+	"till/internal/engine"
+	"till/ledger"
+)
+
+const (
+	maxBody        = 64 << 10
+	maxHeaders     = 8 << 10
+	maxConnections = 32_768
+	writeTimeout   = 30 * time.Second
+)
+
+// A Config sets up a Server.
+type Config struct {
+	Engine   *engine.Engine
+	Ledger   *ledger.Ledger
+	AdminKey string
+	Log      *slog.Logger
+}
+
+// A Server answers HTTP requests.
+type Server struct {
+	Config
+	http *fasthttp.Server
+	menu menu
+
+	// closing ends long polls, and nothing else: a request that has begun is finished.
+	closing    context.Context
+	beginClose context.CancelFunc
+	logFailure rate.Sometimes
+}
+
+// New returns a server that is not listening yet.
+func New(config Config) *Server {
+	s := &Server{Config: config, logFailure: rate.Sometimes{Interval: time.Second}}
+	s.closing, s.beginClose = context.WithCancel(context.Background())
+	s.http = &fasthttp.Server{
+		Handler:                      s.router(),
+		ErrorHandler:                 refuseUnreadable,
+		ExpectHandler:                refuseOversized,
+		Logger:                       slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
+		SecureErrorLogMessage:        true, // Otherwise it would quote requests, keys included.
+		Concurrency:                  maxConnections,
+		MaxRequestBodySize:           maxBody,
+		ReadBufferSize:               maxHeaders,
+		ReadTimeout:                  10 * time.Second,
+		WriteTimeout:                 writeTimeout,
+		IdleTimeout:                  2 * time.Minute,
+		DisablePreParseMultipartForm: true,
+		NoDefaultServerHeader:        true,
+		CloseOnShutdown:              true,
+	}
+	return s
+}
+
+// Serve answers on the listener until Shutdown.
+func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(listener) }
+
+// Shutdown stops listening, and waits for the requests in progress.
+func (s *Server) Shutdown(ctx context.Context) error {
+	s.beginClose()
+	return s.http.ShutdownWithContext(ctx)
+}
+
+func refuseUnreadable(ctx *fasthttp.RequestCtx, err error) {
+	_, longHeaders := errors.AsType[*fasthttp.ErrSmallBuffer](err)
+	switch {
+	case errors.Is(err, fasthttp.ErrBodyTooLarge):
+		errBodyTooLarge.write(ctx)
+	case longHeaders:
+		newProblem(fasthttp.StatusRequestHeaderFieldsTooLarge, "too_large", "the URL and headers may be at most 8 KiB").write(ctx)
+	default:
+		invalid("", "the request is not valid HTTP, or did not arrive in time").write(ctx)
+	}
+}
+
+func refuseOversized(ctx *fasthttp.RequestCtx) int {
+	if ctx.Request.Header.ContentLength() <= maxBody {
+		return fasthttp.StatusContinue
+	}
+	errBodyTooLarge.write(ctx)
+	return errBodyTooLarge.Status
+}

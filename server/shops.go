@@ -1,0 +1,106 @@
+package server
+
+import (
+	"cmp"
+
+	"github.com/valyala/fasthttp"
+
+	"till/internal/engine"
+	"till/internal/shop"
+)
+
+const maxRetentionHours = 8760
+
+type shopBody struct {
+	ID string `json:"id"`
+	shop.Settings
+	Status statusBody `json:"status"`
+}
+
+type statusBody struct {
+	DecidedBy shop.Decider `json:"decided_by"`
+	Epoch     int64        `json:"epoch"`
+	Seq       int64        `json:"seq"`
+	OutboxLag int64        `json:"outbox_lag"`
+	Orphans   int64        `json:"orphans"`
+	Halted    bool         `json:"halted"`
+}
+
+func shopBodyOf(s engine.Status) shopBody {
+	return shopBody{s.ID, s.Settings, statusBody{s.DecidedBy, s.Epoch, s.Seq, s.OutboxLag, s.Orphans, s.Halted}}
+}
+
+// changeableSettings are those that PATCH takes.
+type changeableSettings struct {
+	Durability  *shop.Durability `json:"durability"`
+	RankingDays *int64           `json:"ranking_days"`
+}
+
+func (b *changeableSettings) check(c *call) func(*shop.Settings) {
+	durability := oneOf(c, "durability", b.Durability, shop.Async, shop.Sync)
+	rankingDays := int(c.numberOr(0, "ranking_days", b.RankingDays, 1, shop.MaxRankingDays))
+	return func(settings *shop.Settings) {
+		settings.Durability, settings.RankingDays = cmp.Or(durability, settings.Durability), cmp.Or(rankingDays, settings.RankingDays)
+	}
+}
+
+func (s *Server) createShop(c *call) error {
+	var body struct {
+		changeableSettings
+		TimeZone          *string        `json:"time_zone"`
+		DayStartsAt       shop.TimeOfDay `json:"day_starts_at"`
+		KeyRetentionHours *int64         `json:"key_retention_hours"`
+	}
+	id, settings := c.shopID(), shop.DefaultSettings()
+	c.decode(&body)
+	body.check(c)(&settings)
+	settings.TimeZone, settings.DayStartsAt = *cmp.Or(body.TimeZone, &settings.TimeZone), body.DayStartsAt
+	settings.KeyRetentionHours = int(c.numberOr(int64(settings.KeyRetentionHours), "key_retention_hours", body.KeyRetentionHours, 1, maxRetentionHours))
+	_, err := shop.NewCalendar(settings.TimeZone, settings.DayStartsAt)
+	if c.require(err == nil, "time_zone", "must be the name of a time zone, such as UTC or Asia/Seoul"); !c.ok() {
+		return c.invalid
+	}
+	made, created, err := s.Engine.CreateShop(c.ctx, id, settings)
+	if err != nil {
+		return err
+	}
+	return c.reply(createdOrOK(created), shopBodyOf(made.LastStatus()))
+}
+
+func (s *Server) changeShop(c *call) error {
+	var body changeableSettings
+	c.decode(&body)
+	change := body.check(c)
+	if !c.ok() {
+		return c.invalid
+	}
+	status := c.shop.Status(c.ctx)
+	changed := status.Settings
+	if change(&changed); changed != status.Settings {
+		if err := c.shop.Rebuild(c.ctx, engine.Rebuild{Change: change}); err != nil {
+			return err
+		}
+	}
+	return s.getShop(c)
+}
+
+func (*Server) getShop(c *call) error {
+	status := c.shop.Status(c.ctx)
+	return c.replyRead(status.DecidedBy == shop.ByNone, shopBodyOf(status))
+}
+
+func (s *Server) listShops(c *call) error {
+	after, limit := c.cursor(), c.limit(defaultLimit)
+	if !c.ok() {
+		return c.invalid
+	}
+	shops, err := s.Engine.Shops(c.ctx, after, limit+1)
+	if err != nil {
+		return err
+	}
+	bodies := make([]shopBody, len(shops))
+	for i, each := range shops {
+		bodies[i] = shopBodyOf(each.LastStatus())
+	}
+	return c.reply(fasthttp.StatusOK, pageOf(bodies, limit, func(b shopBody) string { return b.ID }))
+}
