@@ -33,8 +33,12 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		// One subcommand to a line.
+		auditCommand(),
 		chaosCommand(),
+		devCommand(),
 		kafkaCommand(),
+		orphansCommand(),
+		rebuildCommand(),
 		serveCommand(),
 		versionCommand(),
 	)

@@ -26,3 +26,22 @@ func (r *remote) client() (*client.Client, error) {
 	}
 	return client.New(r.url, r.key)
 }
+
+// remoteShop holds the flags of a subcommand that acts on one shop of a running service.
+type remoteShop struct {
+	remote
+	shop string
+}
+
+func (r *remoteShop) addFlags(flags *pflag.FlagSet) {
+	r.remote.addFlags(flags)
+	flags.StringVar(&r.shop, "shop", "", "the shop's id")
+	fromEnvironment(flags, "shop")
+}
+
+func (r *remoteShop) client() (*client.Client, error) {
+	if r.shop == "" {
+		return nil, errors.New("no shop: set TILL_SHOP or pass --shop")
+	}
+	return r.remote.client()
+}
