@@ -1,0 +1,9 @@
+package server_test
+
+import (
+	"testing"
+
+	"till/internal/tilltest"
+)
+
+func TestMain(m *testing.M) { tilltest.Main(m) }
