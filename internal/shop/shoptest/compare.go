@@ -1,0 +1,85 @@
+package shoptest
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"till/internal/shop"
+)
+
+// A Decider takes one step in a store. The model is as it was before that step.
+type Decider func(shop.Batch) shop.Step
+
+// A Trial runs a decider beside the model.
+type Trial struct {
+	Model  *Model
+	Decide Decider
+	// Seen counts the event types and refusal codes so far, so a test can tell that it met them.
+	Seen map[string]int
+}
+
+// Only the ledger keeps LastPeriodSeq, and Redis knows better whether more is due.
+var alike = cmp.Options{
+	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq"), cmpopts.IgnoreFields(shop.Step{}, "MoreDue"),
+}
+
+// Offer has both sides take steps until the batch is answered, and fails at the first difference.
+func (trial *Trial) Offer(t testing.TB, batch shop.Batch) []shop.Outcome {
+	t.Helper()
+	for {
+		batch.Token = shop.NewToken()
+		got := trial.Decide(batch)
+		want := trial.Model.Step(batch)
+		if diff := cmp.Diff(want, got, alike); diff != "" {
+			t.Fatalf("step %d differs (-Go +store):\n%s\nbatch:\n%s", want.Head.Entry, diff, describe(batch))
+		}
+		if err := trial.Model.CheckBooks(); err != nil {
+			t.Fatalf("after step %d: %v\nbatch:\n%s", want.Head.Entry, err, describe(batch))
+		}
+		if trial.count(want); want.Outcomes != nil {
+			return want.Outcomes
+		}
+	}
+}
+
+func (trial *Trial) count(step shop.Step) {
+	if step.Entry != nil {
+		for _, event := range step.Entry.Events {
+			trial.Seen[string(event.Type)]++
+			trial.Seen[fmt.Sprintf("%s from %s", event.Type, event.Was)]++
+		}
+	}
+	for _, outcome := range step.Outcomes {
+		if trial.Seen[string(outcome.AskLedger)]++; outcome.Refusal != nil {
+			trial.Seen[string(outcome.Refusal.Code)]++
+		}
+	}
+}
+
+// WantEverythingSeen fails if the trials never met some event or refusal.
+func WantEverythingSeen(t testing.TB, seen map[string]int) {
+	t.Helper()
+	wanted := []any{
+		"order.confirmed from held", "order.confirmed from expired", shop.ForKey, shop.ItemNotFound, shop.OrderNotFound,
+		shop.SoldOut, shop.NotOnSale, shop.LimitReached, shop.InsufficientPoints, shop.PriceChanged, shop.StockChanged,
+		shop.OutOfRange, shop.WrongStatus, shop.RefundExceedsOrder,
+	}
+	for _, each := range shop.EventTypes() {
+		wanted = append(wanted, each)
+	}
+	for _, each := range wanted {
+		if seen[fmt.Sprint(each)] == 0 {
+			t.Errorf("no batch led to %s", each)
+		}
+	}
+}
+
+func describe(batch shop.Batch) (text string) {
+	for i, request := range batch.Requests {
+		text += fmt.Sprintf("%d: %T%+v\n", i, request.Command, request.Command)
+	}
+	return text
+}

@@ -1,0 +1,157 @@
+package lua
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"testing"
+
+	"till/internal/shop"
+	"till/internal/stack"
+)
+
+// A bulk drives Redis alone, since the model would be too slow at these sizes.
+type bulk struct {
+	*epoch
+	redis *stack.Redis
+	head  shop.Head
+}
+
+func newBulk(b *testing.B, redisArgs ...string) *bulk {
+	redis := startRedis(b, redisArgs...)
+	return &bulk{epoch: openShop(b, connect(b, redis), "shop"), redis: redis}
+}
+
+// send decides the commands in batches, and then whatever else is due.
+func (k *bulk) send(batchSize int, commands ...shop.Command) {
+	for part := range slices.Chunk(commands, batchSize) {
+		for again := true; again; {
+			call := k.call(k.batch(part...))
+			call.Committed = k.head.Seq
+			step, err := k.try(call)
+			must(k.t, err)
+			for _, outcome := range step.Outcomes {
+				if outcome.Refusal != nil {
+					k.t.Fatal(outcome.Refusal)
+				}
+			}
+			k.head, again = step.Head, step.Outcomes == nil || step.MoreDue
+		}
+	}
+	must(k.t, k.store.Trim(k.t.Context(), k.space, k.head.Position))
+}
+
+func (k *bulk) command(args ...string) {
+	_, err := k.redis.Do(k.t.Context(), args...)
+	must(k.t, err)
+}
+
+// longestCall returns the longest time that Redis spent on one call of the work, in milliseconds.
+func (k *bulk) longestCall(work func()) (longest float64) {
+	k.command("CONFIG", "SET", "slowlog-log-slower-than", "500", "slowlog-max-len", "100000")
+	k.command("SLOWLOG", "RESET")
+	work()
+	reply, err := k.redis.Do(k.t.Context(), "SLOWLOG", "GET", "-1")
+	must(k.t, err)
+	entries, _ := reply.ToArray()
+	for _, entry := range entries {
+		fields, _ := entry.ToArray()
+		microseconds, _ := fields[2].AsInt64()
+		longest = max(longest, float64(microseconds)/1000)
+	}
+	return longest
+}
+
+func (k *bulk) memory() float64 {
+	k.command("CONFIG", "SET", "slowlog-max-len", "0")
+	for {
+		info, err := k.redis.Info(k.t.Context(), "memory")
+		must(k.t, err)
+		if info["lazyfree_pending_objects"] == "0" {
+			used, _ := strconv.ParseFloat(info["used_memory"], 64)
+			buffers, _ := strconv.ParseFloat(info["mem_clients_normal"], 64)
+			return used - buffers
+		}
+	}
+}
+
+func repeat(count int, command func(i int) shop.Command) (commands []shop.Command) {
+	for i := range count {
+		commands = append(commands, command(i))
+	}
+	return commands
+}
+
+// BenchmarkLongestCall has 100,000 items, all sold today and all to be refilled.
+func BenchmarkLongestCall(b *testing.B) {
+	const size = 100_000
+	for b.Loop() {
+		k, all := newBulk(b), skus(0, size)
+		k.send(256, repeat(size, func(i int) shop.Command {
+			save := item(all[i], 10)
+			save.Definition.RestockTo = new(int64(10))
+			return save
+		})...)
+		b.ReportMetric(k.longestCall(func() {
+			k.send(20, repeat(size/100, func(i int) shop.Command { return order(1, all[100*i:100*i+100]...) })...)
+		}), "ms/largest-batch")
+
+		k.send(256, repeat(size, func(i int) shop.Command {
+			hold := order(1, all[i])
+			hold.HoldSeconds = 60
+			return hold
+		})...)
+		k.now += 60_000
+		before := k.head.Seq
+		b.ReportMetric(k.longestCall(func() { k.send(1, shop.Tick{}) }), "ms/expiry-step")
+
+		k.now += 3 * day // The day closes, and leaves the window.
+		b.ReportMetric(k.longestCall(func() { k.send(1, shop.Tick{}) }), "ms/day-close-step")
+		if got := k.head.Seq - before; got != 2*size+3 {
+			b.Fatalf("%d events, want every expiry, every refill and three closed days", got)
+		}
+	}
+}
+
+func BenchmarkMemoryPerOrder(b *testing.B) {
+	const orders = 300_000
+	for b.Loop() {
+		k := newBulk(b, "--appendonly", "no")
+		k.send(1, item("shoe", orders))
+		empty := k.memory()
+		k.send(256, repeat(orders, func(int) shop.Command { return order(1, "shoe") })...)
+		b.ReportMetric((k.memory()-empty)/orders, "B/order")
+		for range 2 {
+			k.now += k.Model.Settings.PeriodLength()
+			k.send(1, shop.Tick{})
+		}
+		b.ReportMetric((k.memory()-empty)/orders, "B/order-after-its-period")
+	}
+}
+
+// BenchmarkScript reports Redis's own time for each order of one item, paid in points.
+func BenchmarkScript(b *testing.B) {
+	for _, size := range []int{1, 32, 128, 256} {
+		b.Run(fmt.Sprint("batch of ", size), func(b *testing.B) {
+			const customers = 10_000
+			k := newBulk(b, "--appendfsync", "no")
+			k.send(256, append(repeat(customers, func(i int) shop.Command {
+				return &shop.AdjustPoints{Customer: fmt.Sprint("customer-", i), Amount: shop.MaxAmount}
+			}), item("shoe", shop.MaxStock))...)
+			orders := repeat(b.N, func(i int) shop.Command {
+				paid := order(1, "shoe")
+				paid.Customer, paid.Payment = fmt.Sprint("customer-", i%customers), shop.Points
+				return paid
+			})
+			k.command("CONFIG", "RESETSTAT")
+			b.ResetTimer()
+			k.send(size, orders...)
+			info, err := k.redis.Info(b.Context(), "commandstats")
+			must(b, err)
+			var calls, microseconds float64
+			_, err = fmt.Sscanf(info["cmdstat_evalsha"], "calls=%g,usec=%g", &calls, &microseconds)
+			must(b, err)
+			b.ReportMetric(microseconds/float64(b.N), "script-µs/order")
+		})
+	}
+}

@@ -1,0 +1,204 @@
+package lua
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tinylib/msgp/msgp"
+
+	"till/internal/shop"
+)
+
+func wantError(t *testing.T, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Fatalf("got error %v, want %v", got, want)
+	}
+}
+
+func TestALostKeyIsNeverTakenForAnEmptyOne(t *testing.T) {
+	redis := startRedis(t)
+	e := openShop(t, connect(t, redis), "shop")
+	e.do(item("shoe", 5), order(1, "shoe"))
+	for place := range e.space.keys {
+		e.reload()
+		_, err := redis.Do(t.Context(), "DEL", e.space.keys[place])
+		must(t, err)
+		if _, err := e.try(e.call(e.batch(order(1, "shoe")))); !errors.Is(err, ErrBroken) {
+			t.Errorf("without %s: got error %v, want %v", e.space.keys[place], err, ErrBroken)
+		}
+	}
+}
+
+func TestARedisBehindTheCallerRefuses(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	e.do(item("shoe", 5))
+
+	ahead, forked := e.call(e.batch(order(1, "shoe"))), e.call(e.batch(order(1, "shoe")))
+	ahead.Known.Entry++
+	forked.Known.Token = shop.NewToken()
+	for _, call := range []Call{ahead, forked} {
+		_, err := e.try(call)
+		wantError(t, err, ErrBroken)
+	}
+	e.wantRedisToHoldTheModel()
+}
+
+func TestACallFarFromRedisTimeDoesNothing(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	for _, skew := range []time.Duration{-time.Minute, time.Minute} {
+		_, rest, err := msgp.ReadInt64Bytes(packCall(e.call(e.batch(item("shoe", 5)))))
+		must(t, err)
+		packed := append(msgp.AppendInt64(nil, time.Now().Add(skew).UnixMilli()), rest...)
+		message, err := e.store.run(t.Context(), decideScript, e.space.keys, string(packed))
+		must(t, err)
+		if reply, _ := message.AsStrSlice(); reply[0] != "clock" {
+			t.Errorf("a call sent %s from now was answered %q", skew, reply[0])
+		}
+	}
+	e.wantRedisToHoldTheModel()
+}
+
+func TestAFinishedOrderChangesOnceForEachRead(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	sale := order(5, "shoe")
+	e.do(item("shoe", 5), sale)
+	refund := func(read *shop.OrderRead) shop.Command {
+		return &shop.RefundOrder{OrderTarget: shop.OrderTarget{ID: sale.ID, Read: read}, Lines: order(1, "shoe").Lines}
+	}
+	wantAnotherRead := func(why string, read *shop.OrderRead) {
+		t.Helper()
+		step, err := e.try(e.call(e.batch(refund(read))))
+		if must(t, err); step.Outcomes[0].AskLedger != shop.ForOrder {
+			t.Errorf("with %s: got %+v, want a request to read the order", why, step.Outcomes[0])
+		}
+	}
+	wantAnotherRead("no read", nil)
+
+	read := e.read(sale.ID)
+	e.do(refund(nil))
+	wantAnotherRead("a version that has been claimed", read)
+
+	read = e.read(sale.ID)
+	e.now += e.Model.Settings.PeriodLength()
+	e.do(shop.Tick{})
+	wantAnotherRead("a read from the last period", read)
+
+	read = e.read(sale.ID)
+	e.reload()
+	wantAnotherRead("a read from the last epoch", read)
+}
+
+func TestKeysAreNotForgottenBeforeTheLedgerHasThem(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	e.do(item("shoe", 5), order(1, "shoe"))
+	e.now += e.Model.Settings.PeriodLength()
+	e.do(shop.Tick{})
+	e.now += e.Model.Settings.PeriodLength()
+
+	call := e.call(e.batch(shop.Tick{}))
+	for committed, wantPeriod := range []int64{2, 2, 3} { // The order is event 2.
+		call.Committed = int64(committed)
+		step, err := e.try(call)
+		if must(t, err); step.Head.Period != wantPeriod {
+			t.Errorf("with %d events committed the period is %d, want %d", committed, step.Head.Period, wantPeriod)
+		}
+	}
+}
+
+func TestAFullOutboxRefusesWritesAndAnswersReads(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	e.do(item("shoe", 5))
+	call := e.call(e.batch(order(1, "shoe"), order(1, "shoe"), &shop.ReadItem{SKU: "shoe"}))
+	call.Committed, call.OutboxCap = 0, 2
+	step, err := e.try(call)
+	must(t, err)
+	if got := step.Outcomes; got[0].Event == nil || got[1].Refusal.Code != shop.OutboxFull || got[2].Item.Stock.Available != 4 {
+		t.Errorf("got %+v, want a sale, a full outbox and 4 left", got)
+	}
+}
+
+func TestTrimKeepsAnotherHistory(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	e.do(item("shoe", 5))
+	first := e.Model.Head.Position
+	e.do(order(1, "shoe"))
+	wantOutbox := func(want int) {
+		t.Helper()
+		entries, err := e.store.Outbox(t.Context(), e.space, 0)
+		if must(t, err); len(entries) != want {
+			t.Fatalf("the outbox has %d entries, want %d", len(entries), want)
+		}
+	}
+	forked := first
+	forked.Token = shop.NewToken()
+	wantError(t, e.store.Trim(t.Context(), e.space, forked), ErrBroken)
+	wantOutbox(2)
+
+	must(t, e.store.Trim(t.Context(), e.space, first))
+	wantOutbox(1)
+	anchor, err := e.store.Anchor(t.Context(), e.id)
+	if must(t, err); anchor.Mark != first {
+		t.Errorf("the mark is %+v, want %+v", anchor.Mark, first)
+	}
+}
+
+func TestSealAndTrimWorkOutOfMemory(t *testing.T) {
+	redis := startRedis(t)
+	e := openShop(t, connect(t, redis), "shop")
+	e.do(item("shoe", 5))
+	_, err := redis.Do(t.Context(), "CONFIG", "SET", "maxmemory", "1")
+	must(t, err)
+	if _, err := e.try(e.call(e.batch(order(1, "shoe")))); err == nil || errors.Is(err, ErrBroken) {
+		t.Fatalf("got error %v, want a refusal up front", err)
+	}
+	must(t, e.store.Trim(t.Context(), e.space, e.Model.Head.Position))
+	end, err := e.store.Seal(t.Context(), e.space)
+	if must(t, err); end != e.Model.Head.Position {
+		t.Errorf("sealed at %+v, want %+v", end, e.Model.Head.Position)
+	}
+
+	_, err = redis.Do(t.Context(), "CONFIG", "SET", "maxmemory", "0")
+	must(t, err)
+	_, err = e.try(e.call(e.batch(order(1, "shoe"))))
+	wantError(t, err, ErrBroken)
+}
+
+func TestALoadTakesEachChunkOnceAndInOrder(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	ctx, head, chunk := t.Context(), e.Model.Head, shop.NewTally()
+	_, err := e.store.Begin(ctx, e.space, head)
+	wantError(t, err, ErrLoadRefused)
+
+	head.Epoch++
+	load, err := e.store.Begin(ctx, NewKeyspace(e.id, head.Epoch, 3), head)
+	must(t, err)
+	repeated, skipping := *load, *load
+	skipping.chunks = 2
+	must(t, load.Add(ctx, chunk))
+	wantError(t, repeated.Add(ctx, chunk), ErrLoadRefused)
+	wantError(t, skipping.Open(ctx, head), ErrLoadRefused)
+	must(t, load.Open(ctx, head))
+	wantError(t, load.Add(ctx, chunk), ErrLoadRefused)
+}
+
+func TestConnectChecksTheServer(t *testing.T) {
+	_, err := Connect(t.Context(), startRedis(t, "--maxmemory-policy", "volatile-lru").URL())
+	if err == nil || !strings.Contains(err.Error(), "noeviction") {
+		t.Errorf("a Redis that may evict gave error %v", err)
+	}
+	for want, args := range map[string][]string{
+		"":                              {"--appendfsync", "no", "--rename-command", "CONFIG", ""},
+		"appendonly no":                 {"--appendonly", "no"},
+		"appendfsync everysec":          {"--appendfsync", "everysec"},
+		"no-appendfsync-on-rewrite yes": {"--no-appendfsync-on-rewrite", "yes"},
+	} {
+		store := connect(t, startRedis(t, args...))
+		openShop(t, store, "shop").do(item("shoe", 1))
+		if got := store.FsyncGap(t.Context()); got != want {
+			t.Errorf("with %q the gap is %q, want %q", args, got, want)
+		}
+	}
+}
