@@ -133,9 +133,10 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 	driving, stop := context.WithCancel(ctx)
 	defer stop()
 	var clients sync.WaitGroup
+	rate := t.options.Rate * len(t.durabilities()) / len(o.shops) // The shops of a cluster share it.
 	span := history.Span{From: time.Now()}
 	for _, s := range o.shops {
-		clients.Go(func() { s.Drive(driving, t.options.Rate) })
+		clients.Go(func() { s.Drive(driving, rate) })
 		clients.Go(func() { s.Watch(driving) })
 		if !t.scenario.LosesData() { // Otherwise Redis and the ledger do differ at times.
 			clients.Go(func() { s.AuditLive(driving) })

@@ -39,7 +39,7 @@ A file of your own has a line for each fault:
 	flags.BoolVar(&options.KeepData, "keep-data", false, "leave out the faults that make Redis lose data")
 	flags.Uint64Var(&options.Seed, "seed", 0, "seed of the first run; each further run adds 1 (default random)")
 	flags.IntVar(&options.Runs, "runs", 1, "runs of each scenario")
-	flags.IntVar(&options.Rate, "rate", 200, "requests a second to each shop")
+	flags.IntVar(&options.Rate, "rate", 200, "requests a second for each durability")
 	flags.IntVar(&options.Parallel, "parallel", 1, "runs at a time, each on stores of its own")
 	flags.StringVar(&options.SaveDir, "save-dir", "chaos-failures", "folder for the history and logs of a failed run")
 	return command

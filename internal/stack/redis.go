@@ -104,6 +104,8 @@ func (r *Redis) Do(ctx context.Context, command ...string) (rueidis.RedisMessage
 		ForceSingleClient: true,
 		DisableCache:      true,
 		DisableRetry:      true,
+		// The defaults are sized for a long life, and cost megabytes.
+		RingScaleEachConn: 1, ReadBufferEachConn: 4096, WriteBufferEachConn: 4096,
 	})
 	if client != nil { // A single client is returned even when its first connection fails.
 		defer client.Close()

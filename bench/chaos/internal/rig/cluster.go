@@ -111,8 +111,8 @@ func (r *Rig) locate(ctx context.Context, shop string) (*shard, string, error) {
 	return owner, strconv.FormatInt(slot, 10), err
 }
 
-// moveSlots moves each shop to the next shard, one after another and one key at a time, as
-// `redis-cli --cluster reshard` would on a slow day.
+// moveSlots moves each shop to the next shard, one after another, as `redis-cli --cluster
+// reshard` would. Each move pauses with the shop's keys split between the two.
 func (r *Rig) moveSlots(ctx context.Context, b blow) error {
 	for _, shop := range r.shops {
 		from, slot, err := r.locate(ctx, shop)
@@ -141,11 +141,13 @@ func (r *Rig) moveSlot(ctx context.Context, slot string, from, to *stack.Redis, 
 	if err != nil {
 		return err
 	}
-	for i, key := range keys {
-		if i == len(keys)/2 {
-			Sleep(ctx, halfway)
+	if len(keys) > 0 {
+		migrate := []string{"MIGRATE", "127.0.0.1", strconv.Itoa(to.Port()), "", "0", "10000", "KEYS"}
+		if err := do(ctx, from, slices.Concat(migrate, keys[:len(keys)/2+1])...); err != nil {
+			return err
 		}
-		if err := do(ctx, from, "MIGRATE", "127.0.0.1", strconv.Itoa(to.Port()), key, "0", "10000"); err != nil {
+		Sleep(ctx, halfway)
+		if err := do(ctx, from, slices.Concat(migrate, keys)...); err != nil { // It skips those that are gone.
 			return err
 		}
 	}
