@@ -52,8 +52,11 @@ func seedURL(nodes []*stack.Redis) string {
 
 // startReplica returns a replica that has caught up and has its own AOF.
 func (r *Rig) startReplica(ctx context.Context, primary *stack.Redis) (*stack.Redis, error) {
-	replica, err := r.startRedis(ctx, "--replicaof", "127.0.0.1", strconv.Itoa(primary.Port()))
+	replica, err := r.startRedis(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := follow(ctx, replica, primary); err != nil {
 		return nil, err
 	}
 	if err := awaitInfo(ctx, replica, "master_link_status", "up"); err != nil {
@@ -87,6 +90,10 @@ func (r *Rig) killPrimary(ctx context.Context, _ blow) error {
 	if err := old.Restart(ctx); err != nil || r.options.Layout == Cluster {
 		return err
 	}
-	// Sentinel would say the same, some seconds later.
-	return do(ctx, old, "REPLICAOF", "127.0.0.1", strconv.Itoa(promoted.Port()))
+	return follow(ctx, old, promoted) // Sentinel would say the same, some seconds later.
+}
+
+// follow is a command rather than a flag, which would outlast a promotion and a restart.
+func follow(ctx context.Context, replica, primary *stack.Redis) error {
+	return do(ctx, replica, "REPLICAOF", "127.0.0.1", strconv.Itoa(primary.Port()))
 }
