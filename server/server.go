@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"os"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -82,8 +83,11 @@ func refuseUnreadable(ctx *fasthttp.RequestCtx, err error) {
 		errBodyTooLarge.write(ctx)
 	case longHeaders:
 		newProblem(fasthttp.StatusRequestHeaderFieldsTooLarge, "too_large", "the URL and headers may be at most 8 KiB").write(ctx)
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		// A spare connection gets this too, and a request that crosses it must not read it as a refusal.
+		newProblem(fasthttp.StatusRequestTimeout, "invalid_request", "the request did not arrive in time; send it again").write(ctx)
 	default:
-		invalid("", "the request is not valid HTTP, or did not arrive in time").write(ctx)
+		invalid("", "the request is not valid HTTP").write(ctx)
 	}
 }
 

@@ -87,7 +87,9 @@ func (c *Call) Refused() bool {
 }
 
 // Unknown reports whether the call may or may not have taken effect.
-func (c *Call) Unknown() bool { return c.Status == 0 || c.Status == http.StatusServiceUnavailable }
+func (c *Call) Unknown() bool {
+	return c.Status == 0 || c.Status == http.StatusRequestTimeout || c.Status == http.StatusServiceUnavailable
+}
 
 // Data has the fields that the checks read from an order, an item, a balance or an adjustment.
 type Data struct {
