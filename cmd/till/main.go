@@ -40,6 +40,8 @@ func rootCommand() *cobra.Command {
 		orphansCommand(),
 		rebuildCommand(),
 		serveCommand(),
+		importCommand(),
+		exportCommand(),
 		versionCommand(),
 	)
 	return root

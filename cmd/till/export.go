@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net/url"
+
+	"github.com/spf13/cobra"
+
+	"till/internal/catalogue"
+)
+
+type exporter func(*catalogue.Shop, context.Context, catalogue.Output, url.Values) error
+
+var (
+	separators  = map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t'}
+	filterUsage = map[string]string{
+		"from":     "first business day, as YYYY-MM-DD",
+		"to":       "last business day, as YYYY-MM-DD",
+		"status":   "only orders that are held, confirmed, cancelled, expired or refunded",
+		"customer": "only this customer's orders",
+		"product":  "only this product's items",
+	}
+)
+
+func exportCommand() *cobra.Command {
+	return group("export", "Write a shop's items, orders or sales as CSV",
+		exportList("items", "Write the items, in a form that imports again", (*catalogue.Shop).ExportItems, "product"),
+		exportList("orders", "Write a row for each order line, newest first", (*catalogue.Shop).ExportOrders, "from", "to", "status", "customer"),
+		exportList("sales", "Write a row for each business day and payment", (*catalogue.Shop).ExportSales, "from", "to"),
+	)
+}
+
+func exportList(name, short string, export exporter, filterNames ...string) *cobra.Command {
+	var target remoteShop
+	var separator string
+	filters := url.Values{}
+	cmd := &cobra.Command{
+		Use:     name,
+		Short:   short,
+		Example: "  till export " + name + " --shop cafe > " + name + ".csv",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if separators[separator] == 0 {
+				return errors.New("--separator must be comma, semicolon or tab")
+			}
+			shop, err := openCatalogue(cmd.Context(), &target)
+			if err != nil {
+				return err
+			}
+			return export(shop, cmd.Context(), catalogue.Output{Writer: cmd.OutOrStdout(), Separator: separators[separator]}, filters)
+		},
+	}
+	target.addFlags(cmd.Flags())
+	cmd.Flags().StringVar(&separator, "separator", "comma", "comma, semicolon or tab")
+	for _, filter := range filterNames {
+		cmd.Flags().Func(filter, filterUsage[filter], func(value string) error {
+			filters.Set(filter, value)
+			return nil
+		})
+	}
+	return cmd
+}
