@@ -67,6 +67,9 @@ func (s *Shop) decideInRedis(ctx context.Context, st *state, b *batch, offer sho
 	})
 	cancel()
 	if err != nil {
+		if !errors.Is(err, lua.ErrBroken) && !errors.Is(err, lua.ErrMoving) {
+			q.unanswered.Add(1)
+		}
 		if q.failingSince.IsZero() {
 			q.failingSince = sent
 		}

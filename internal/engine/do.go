@@ -18,6 +18,20 @@ type Result struct {
 
 // Do decides a request. A refusal is returned as a *shop.Refusal.
 func (s *Shop) Do(ctx context.Context, request shop.Request) (Result, error) {
+	unanswered := s.queue.unanswered.Load()
+	result, err := s.do(ctx, request)
+	switch request.Command.(type) {
+	case *shop.ConfirmOrder, *shop.ExtendOrder:
+		// These have no key. One may have taken effect in a call that went unanswered, and be
+		// refused in its repeat because the order has moved on since.
+		if _, refused := errors.AsType[*shop.Refusal](err); refused && s.queue.unanswered.Load() != unanswered {
+			return Result{}, errUnanswered
+		}
+	}
+	return result, err
+}
+
+func (s *Shop) do(ctx context.Context, request shop.Request) (Result, error) {
 	outcome, head, err := s.submit(request)
 	if err != nil {
 		return Result{}, err

@@ -11,6 +11,7 @@ func (u Unavailable) Error() string { return string(u) }
 const (
 	errBusy       Unavailable = "too many requests are waiting for this shop"
 	errTimeout    Unavailable = "the request took too long"
+	errUnanswered Unavailable = "a reply from Redis was lost, so the request may have taken effect"
 	errRedisDown  Unavailable = "Redis is not available, and this shop is async"
 	errRebuilding Unavailable = "the shop is being rebuilt in Redis"
 	errLedgerDown Unavailable = "Postgres is not available"

@@ -16,7 +16,8 @@ const maxBatchWeight = 2048
 // A queue holds the requests that wait for a shop. One batch is being decided at a time, and
 // whatever arrives meanwhile forms the next. There is no timer, so a lone request never waits.
 type queue struct {
-	waiting atomic.Int64
+	waiting    atomic.Int64
+	unanswered atomic.Int64 // Calls so far that may have run in Redis without a reply.
 
 	mu      sync.Mutex
 	batches []*batch
