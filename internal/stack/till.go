@@ -19,6 +19,7 @@ type TillOptions struct {
 	RedisURL    string
 	PostgresURL string
 	AdminKey    string
+	Command     []string  // Runs in place of `serve`, with the same variables, if set.
 	Args        []string  // Further flags of `till serve`.
 	Log         io.Writer // Gets the server's log, if set.
 }
@@ -33,6 +34,9 @@ func StartTill(ctx context.Context, options TillOptions) (_ *Till, err error) {
 			return nil, err
 		}
 	}
+	if options.Command == nil {
+		options.Command = []string{"serve"}
+	}
 	t := &Till{}
 	t.server = server{
 		name:        "till",
@@ -41,7 +45,7 @@ func StartTill(ctx context.Context, options TillOptions) (_ *Till, err error) {
 		stopSignal:  syscall.SIGTERM,
 		crashSignal: syscall.SIGKILL,
 		command: func() *exec.Cmd {
-			cmd := exec.Command(options.Binary, append([]string{"serve"}, options.Args...)...)
+			cmd := exec.Command(options.Binary, slices.Concat(options.Command, options.Args)...)
 			// The caller's own TILL_ settings are meant for a real service, not this one.
 			cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "TILL_") })
 			cmd.Env = append(cmd.Env,
