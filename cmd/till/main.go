@@ -33,6 +33,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		// One subcommand to a line.
+		benchCommand(),
 		auditCommand(),
 		chaosCommand(),
 		devCommand(),

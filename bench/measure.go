@@ -1,0 +1,104 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"till/bench/internal/load"
+	"till/bench/internal/report"
+	"till/bench/internal/scenario"
+)
+
+// measure is one run with vegeta: it sends the schedule, waits for the ledger and checks the books.
+func (s *session) measure(ctx context.Context, p *shop, name string, schedule load.Schedule, connections int) (*report.Run, error) {
+	generator, err := load.Connect(ctx, p.target, p.crowd, connections)
+	if err != nil {
+		return nil, err
+	}
+	defer generator.Close()
+
+	run := &report.Run{Name: name, Scenario: p.scenario, Shop: p.id, Generator: "vegeta", Connections: connections}
+	ordersBefore, address := p.crowd.Orders(), p.target.Shop.String()
+	machineSeconds, err := p.timed(ctx, run, func() error {
+		recorder := load.NewRecorder(schedule, func(m report.Moment) { s.progress.update("%s %s", name, m) })
+		defer recorder.Finish(run)
+		return generator.Run(ctx, name, schedule, func(hit load.Hit) {
+			recorder.Add(hit)
+			if s.results != nil {
+				s.results.Add(address, hit)
+			}
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	if p.office != nil {
+		run.Orders = p.crowd.Orders() - ordersBefore
+	}
+	run.Notices = notices(run, machineSeconds, s.report.Machine.Cores)
+
+	s.progress.update("%s: checking the books", name)
+	generator.Close() // Few connections, in case it was their number that the service refused.
+	if err := load.Settle(ctx, p.target, p.crowd, min(connections, parallelCalls)); err != nil {
+		return nil, fmt.Errorf("repeat the requests whose outcome is unknown: %w", err)
+	}
+	books, err := p.books(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return run, s.conclude(p, run, books)
+}
+
+// timed runs the clock and the meters from the first request until the outbox is empty.
+func (p *shop) timed(ctx context.Context, run *report.Run, send func() error) (machineSeconds float64, err error) {
+	scriptBefore, err := p.scriptSeconds(ctx)
+	if err != nil {
+		return 0, err
+	}
+	meter := startMeter(ctx, p.service)
+	began := time.Now()
+	err = send()
+	answered := time.Now()
+	if err == nil && p.office != nil {
+		err = p.office.Drain(ctx)
+	}
+	run.Seconds, run.DrainSeconds = time.Since(began).Seconds(), time.Since(answered).Seconds()
+	run.Processes, machineSeconds = meter.finish(ctx)
+	if err != nil {
+		return 0, err
+	}
+	scriptAfter, err := p.scriptSeconds(ctx)
+	run.ScriptSeconds = scriptAfter - scriptBefore
+	return machineSeconds, err
+}
+
+func (p *shop) books(ctx context.Context) (books scenario.Books, err error) {
+	if p.office == nil {
+		return books, nil
+	}
+	if err = p.office.Drain(ctx); err == nil {
+		books, err = p.office.Books(ctx)
+	}
+	if err != nil {
+		return books, fmt.Errorf("read the books: %w", err)
+	}
+	return books, nil
+}
+
+// conclude adds a run to the report, and fails if its books differ.
+func (s *session) conclude(p *shop, run *report.Run, books scenario.Books) error {
+	run.OrdersPerSecond = float64(run.Orders) / run.Seconds
+	for i := range run.Outcomes {
+		run.Outcomes[i].PerSecond = float64(run.Outcomes[i].Count) / run.Seconds
+	}
+	if run.BooksChecked = p.office != nil; run.BooksChecked {
+		run.Differences = p.crowd.Differences(books)
+	}
+	s.report.Runs = append(s.report.Runs, run)
+	s.progress.done("%s: %.0f requests/s, p99 %.1f ms", run.Name, float64(run.Requests)/run.Seconds, run.Latency.P99)
+	if len(run.Differences) > 0 {
+		return errBooksDiffer
+	}
+	return nil
+}

@@ -1,0 +1,48 @@
+package bench
+
+import (
+	"till/bench/internal/report"
+	"till/bench/internal/scenario"
+)
+
+const (
+	keptUp    = 0.97 // Of the requested rate.
+	saturated = 0.85 // Of the cores.
+
+	generatorIdled   = "The generator was the bottleneck: it left most connections idle. The service can do more."
+	generatorCrowded = "The generator was the bottleneck: it took most of a busy machine's CPU. The service can do more."
+	serviceBehind    = "The service did not keep up: the connections were busy, so requests left late and some never did."
+	machineShared    = "Other programs took over a fifth of the machine's CPU, so these figures are low."
+	outcomesUnknown  = "Some requests got a 503 or no answer. They are in no rate of orders, and were repeated before the books were checked."
+)
+
+// notices says what a reader must know before trusting a run's figures.
+func notices(run *report.Run, machineSeconds float64, cores int) []string {
+	var found []string
+	capacity := float64(cores) * run.Seconds
+	behind := run.AchievedRate < keptUp*run.RequestedRate
+	wantedMore := behind || run.RequestedRate == 0
+	switch {
+	case machineSeconds > saturated*capacity && run.Process(report.Generator).CPUSeconds > machineSeconds/2:
+		found = append(found, generatorCrowded)
+	case wantedMore && run.MeanInFlight < float64(run.Connections)/2:
+		found = append(found, generatorIdled)
+	case behind:
+		found = append(found, serviceBehind)
+	}
+	others := machineSeconds
+	for _, p := range run.Processes {
+		others -= p.CPUSeconds
+	}
+	if run.Process(report.Server).Name != "" && others > capacity/5 {
+		found = append(found, machineShared)
+	}
+	if unknownOutcomes(run) > 0 {
+		found = append(found, outcomesUnknown)
+	}
+	return found
+}
+
+func unknownOutcomes(run *report.Run) int64 {
+	return run.Outcome(scenario.Unavailable.String()).Count + run.Outcome(scenario.NoAnswer.String()).Count
+}

@@ -1,0 +1,112 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"till/bench/internal/load"
+	"till/bench/internal/report"
+	"till/bench/internal/scenario"
+)
+
+const (
+	searchSteps = 6
+	// unpacedCrowd is the buyers that a finite scenario gets for each second, if no rate says.
+	unpacedCrowd = 20_000
+)
+
+// Run puts one scenario on a service.
+func Run(ctx context.Context, o Options, test Test) error {
+	kind, err := scenario.Named(cmp.Or(test.Scenario, scenario.HotItem.Name))
+	if err != nil {
+		return err
+	}
+	if err := test.check(o); err != nil {
+		return err
+	}
+	title := fmt.Sprintf("%s, %s: %s", kind.Name, o.Durability, kind.Summary)
+	return inSession(ctx, o, title, func(s *session) error {
+		use := func(v *service) error {
+			if test.P99 > 0 {
+				return s.search(ctx, v, kind, test.P99)
+			}
+			_, err := s.runInNewShop(ctx, v, kind, kind.Name, load.Schedule{Rate: test.Rate, RampTo: test.RampTo, Duration: s.Duration})
+			return err
+		}
+		if test.URL == "" {
+			return s.withService(ctx, "", nil, use)
+		}
+		running := &service{key: test.AdminKey}
+		if err := running.connect(ctx, test.URL); err != nil {
+			return err
+		}
+		return use(running)
+	})
+}
+
+func (s *session) runInNewShop(ctx context.Context, v *service, kind scenario.Scenario, name string, schedule load.Schedule) (run *report.Run, err error) {
+	plan := s.plan(kind)
+	if kind.Finite {
+		plan.buyers = int64(math.Ceil(cmp.Or(schedule.MeanRate(), unpacedCrowd) * schedule.Duration.Seconds()))
+		schedule.Requests = plan.buyers
+	}
+	s.progress.update("%s: stocking a new shop", name)
+	err = v.withShop(ctx, plan, func(p *shop) error {
+		run, err = s.measure(ctx, p, name, schedule, s.Connections)
+		return err
+	})
+	return run, err
+}
+
+// search finds the highest rate that keeps a p99, between nothing and what the service does flat out.
+func (s *session) search(ctx context.Context, v *service, kind scenario.Scenario, p99 time.Duration) error {
+	flatOut, err := s.runInNewShop(ctx, v, kind, "flat out", load.Schedule{Duration: s.Duration})
+	if err != nil {
+		return err
+	}
+	best, err := highestRate(flatOut.AchievedRate, func(rate float64) (bool, error) {
+		run, err := s.runInNewShop(ctx, v, kind, fmt.Sprintf("at %.0f/s", rate), load.Schedule{Rate: rate, Duration: s.Duration})
+		return err == nil && sustained(run, p99), err
+	})
+	if err != nil {
+		return err
+	}
+	if best == 0 {
+		return fmt.Errorf("no rate that was tried kept a p99 of %v", p99)
+	}
+	s.report.Find(fmt.Sprintf("highest rate with a p99 within %v", p99), "requests/s", best)
+	return nil
+}
+
+// highestRate bisects the whole rates up to a little over limit. It returns 0 if none passes.
+func highestRate(limit float64, passes func(rate float64) (bool, error)) (float64, error) {
+	passed, failed := 0.0, 1.1*limit
+	for range searchSteps {
+		rate := math.Floor((passed + failed) / 2)
+		if rate == passed {
+			break
+		}
+		ok, err := passes(rate)
+		if err != nil {
+			return 0, err
+		}
+		if ok {
+			passed = rate
+		} else {
+			failed = rate
+		}
+	}
+	return passed, nil
+}
+
+// sustained is false for a rate that was kept only by shedding load or by filling the outbox.
+func sustained(run *report.Run, p99 time.Duration) bool {
+	const drainAllowance = 0.25 // Seconds: the last commit takes a moment at any rate.
+	return run.Latency.P99 <= p99.Seconds()*1000 &&
+		run.AchievedRate >= keptUp*run.RequestedRate &&
+		run.DrainSeconds <= max(drainAllowance, (1-keptUp)*run.Seconds) &&
+		unknownOutcomes(run) == 0
+}

@@ -1,0 +1,103 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/cpu"
+
+	"till/bench/internal/load"
+	"till/bench/internal/report"
+)
+
+var errBooksDiffer = errors.New("the books differ from the answers")
+
+// A session is one subcommand under way. Its runs add themselves to its report.
+type session struct {
+	Options
+	report   *report.Report
+	progress *progress
+	results  *load.ResultsFile // Nil unless asked for.
+	files    []outputFile
+}
+
+type outputFile struct {
+	*os.File
+	write func(io.Writer) error
+}
+
+// inSession runs measure, and then reports what it measured, even if it was cut short.
+func inSession(ctx context.Context, o Options, title string, measure func(*session) error) (err error) {
+	if err := o.check(); err != nil {
+		return err
+	}
+	s := &session{
+		Options: o, progress: newProgress(o.Progress),
+		report: &report.Report{Title: title, StartedAt: time.Now().Truncate(time.Second), Machine: thisMachine(ctx)},
+	}
+	defer func() { err = errors.Join(err, s.finish()) }()
+	if err := s.saveAtEnd(o.ReportFile, s.report.WriteHTML); err != nil {
+		return err
+	}
+	if o.ResultsFile != "" {
+		if s.results, err = load.CreateResultsFile(o.ResultsFile); err != nil {
+			return err
+		}
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(generatorGCPercent))
+	return measure(s)
+}
+
+// The generator's heap is small, so memory is cheaper to it than collecting is.
+const generatorGCPercent = 400
+
+// saveAtEnd creates the file now, so that a wrong path does not cost a whole run.
+func (s *session) saveAtEnd(path string, write func(io.Writer) error) error {
+	if path == "" {
+		return nil
+	}
+	file, err := os.Create(path)
+	if err == nil {
+		s.files = append(s.files, outputFile{file, write})
+	}
+	return err
+}
+
+func (s *session) finish() (err error) {
+	s.progress.clear()
+	if s.results != nil {
+		err = s.results.Close()
+	}
+	measured := len(s.report.Runs) > 0
+	for _, file := range s.files {
+		if measured {
+			err = errors.Join(err, file.write(file))
+		}
+		err = errors.Join(err, file.Close())
+	}
+	switch {
+	case !measured:
+		return err
+	case s.JSON:
+		return errors.Join(err, s.report.WriteJSON(s.Out))
+	default:
+		return errors.Join(err, s.report.WriteText(s.Out))
+	}
+}
+
+func thisMachine(ctx context.Context) report.Machine {
+	machine := report.Machine{
+		CPU: "an unknown CPU", Cores: runtime.NumCPU(), Go: runtime.Version(),
+		System: fmt.Sprintf("%s/%s", runtime.GOOS, runtime.GOARCH),
+	}
+	if cpus, _ := cpu.InfoWithContext(ctx); len(cpus) > 0 && cpus[0].ModelName != "" {
+		machine.CPU = cpus[0].ModelName
+	}
+	return machine
+}
