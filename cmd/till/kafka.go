@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"log/slog"
 
 	"github.com/spf13/cobra"
@@ -11,7 +10,7 @@ import (
 
 func kafkaCommand() *cobra.Command {
 	var (
-		service remote
+		service remoteShop
 		bridge  kafka.Bridge
 	)
 	cmd := &cobra.Command{
@@ -20,19 +19,15 @@ func kafkaCommand() *cobra.Command {
 		Example: "  till kafka --shop cafe --kafka-brokers 127.0.0.1:9092 --events-topic cafe.events --commands-topic cafe.commands",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if bridge.Shop == "" {
-				return errors.New("no shop: set TILL_SHOP or pass --shop")
-			}
 			if bridge.Till, err = service.client(); err != nil {
 				return err
 			}
-			bridge.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+			bridge.Shop, bridge.Log = service.shop, slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 			return bridge.Run(cmd.Context())
 		},
 	}
 	flags, cluster := cmd.Flags(), &bridge.Cluster
 	service.addFlags(flags)
-	flags.StringVar(&bridge.Shop, "shop", "", "shop to bridge")
 	flags.StringVar(&bridge.EventsTopic, "events-topic", "", "topic to publish the shop's events to")
 	flags.Int64Var(&bridge.After, "after", 0, "publish only the events after this seq")
 	flags.StringVar(&bridge.CommandsTopic, "commands-topic", "", "topic to take commands from")
@@ -47,7 +42,7 @@ func kafkaCommand() *cobra.Command {
 	flags.StringVar(&cluster.Mechanism, "kafka-sasl-mechanism", "", "plain, scram-sha-256 or scram-sha-512")
 	flags.StringVar(&cluster.User, "kafka-sasl-user", "", "SASL user")
 	flags.StringVar(&cluster.Password, "kafka-sasl-password", "", "SASL password")
-	fromEnvironment(flags, "shop", "events-topic", "commands-topic", "dead-letter-topic",
+	fromEnvironment(flags, "events-topic", "commands-topic", "dead-letter-topic",
 		"kafka-brokers", "kafka-group", "kafka-instance-id", "kafka-tls", "kafka-tls-ca", "kafka-tls-cert", "kafka-tls-key",
 		"kafka-sasl-mechanism", "kafka-sasl-user", "kafka-sasl-password")
 	return cmd

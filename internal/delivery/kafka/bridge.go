@@ -155,7 +155,9 @@ func (b *Bridge) call(ctx context.Context, request client.Request, out any) (ref
 		err := b.Till.Do(ctx, request, out)
 		problem, answered := errors.AsType[*client.Problem](err)
 		switch {
-		case !answered || problem.Code == "" || problem.Status >= http.StatusInternalServerError:
+		case !answered || problem.Code == "": // Whatever answered, it was not till.
+			return err
+		case problem.Status >= http.StatusInternalServerError || problem.Status == http.StatusRequestTimeout:
 			return err
 		case problem.Code == "unauthorized" || problem.Code == "shop_not_found":
 			return fatalError{fmt.Errorf("till refuses the bridge: %w", problem)}
