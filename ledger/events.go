@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,8 +13,8 @@ import (
 	"till/internal/shop"
 )
 
-// maxPageBytes ends a page early: a thousand of the largest orders would take 300 MB.
-const maxPageBytes = 4 << 20
+// MaxPageBytes ends a page early: a thousand of the largest orders would take 300 MB.
+const MaxPageBytes = 4 << 20
 
 // An Event is an event as the feed shows it.
 type Event struct {
@@ -23,6 +24,14 @@ type Event struct {
 	Data jsontext.Value `json:"data"`
 }
 
+// AppendJSON appends the event without parsing its data again, which every reader would pay for.
+func (e *Event) AppendJSON(b []byte) []byte {
+	b = strconv.AppendInt(append(b, `{"seq":`...), e.Seq, 10)
+	b = append(append(b, `,"type":"`...), e.Type...)
+	b = e.At.Time().AppendFormat(append(b, `","at":"`...), time.RFC3339Nano)
+	return append(append(append(b, `","data":`...), e.Data...), '}')
+}
+
 // Events returns a shop's events after the given seq: up to limit, and fewer if they are large.
 func (l *Ledger) Events(ctx context.Context, number int32, after int64, limit int) ([]Event, error) {
 	rows, _ := l.reads.Query(ctx, `
@@ -30,7 +39,7 @@ func (l *Ledger) Events(ctx context.Context, number int32, after int64, limit in
 		number, after, after+int64(limit))
 	defer rows.Close()
 	var events []Event
-	for size := 0; size < maxPageBytes && rows.Next(); {
+	for size := 0; size < MaxPageBytes && rows.Next(); {
 		var (
 			e  Event
 			at time.Time

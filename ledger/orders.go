@@ -63,7 +63,7 @@ func (l *Ledger) Orders(ctx context.Context, number int32, search OrderSearch) (
 	defer rows.Close()
 	var seq int64
 	for size := 0; rows.Next(); {
-		if len(orders) == search.Limit || size >= maxPageBytes {
+		if len(orders) == search.Limit || size >= MaxPageBytes {
 			return orders, seq, nil
 		}
 		var order []byte

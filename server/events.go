@@ -1,18 +1,8 @@
 package server
 
-import (
-	"time"
-
-	"github.com/valyala/fasthttp"
-
-	"till/ledger"
-)
+import "time"
 
 const maxWaitSeconds = 60
-
-type feedBody struct {
-	Data []ledger.Event `json:"data"`
-}
 
 func (s *Server) listEvents(c *call) error {
 	after, limit := c.queryNumber(0, "after", 0, maxSeq), c.limit(defaultLimit)
@@ -24,5 +14,14 @@ func (s *Server) listEvents(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reply(fasthttp.StatusOK, feedBody{events})
+	c.http.SetContentType(contentTypeJSON)
+	body := append(c.http.Response.SwapBody(nil)[:0], `{"data":[`...)
+	for i := range events {
+		if i > 0 {
+			body = append(body, ',')
+		}
+		body = events[i].AppendJSON(body)
+	}
+	c.http.Response.SwapBody(append(body, "]}"...))
+	return nil
 }

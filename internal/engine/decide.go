@@ -47,6 +47,7 @@ func (s *Shop) decide(ctx context.Context, b *batch) (committed <-chan error, er
 			continue
 		}
 		s.engine.config.OnBatch(st.DecidedBy, len(b.requests))
+		s.engine.feed.noteBatch(len(b.requests))
 		if st.DecidedBy == shop.ByRedis && st.Settings.Durability == shop.Sync {
 			return s.relay.watch(b.step.Head.Position), nil
 		}

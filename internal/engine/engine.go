@@ -63,6 +63,7 @@ type Engine struct {
 	log      *slog.Logger
 	ctx      context.Context // Ends all background work.
 	cancel   context.CancelFunc
+	feed     *feed
 	warnOnce func(shopID string)
 
 	mu    sync.RWMutex
@@ -89,7 +90,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	}
 	e := &Engine{
 		config: config, redis: config.Redis, ledger: config.Ledger, log: cmp.Or(config.Log, slog.Default()),
-		shops: map[string]*Shop{},
+		shops: map[string]*Shop{}, feed: newFeed(),
 	}
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	e.warnOnce = e.fsyncWarning(ctx)

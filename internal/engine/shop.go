@@ -22,6 +22,8 @@ type Shop struct {
 	queue    queue
 	relay    relay
 
+	feedQuery sync.Mutex // Held while a reader of the feed asks Postgres.
+
 	mu   sync.Mutex
 	now  state
 	lag  lag
