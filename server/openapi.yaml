@@ -545,6 +545,139 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
+  /v1/shops/{shop}/webhooks:
+    parameters:
+      - $ref: "#/components/parameters/shop"
+    post:
+      operationId: createWebhook
+      tags: [events]
+      summary: Have events sent to a URL
+      description: Each event is one POST, signed as Standard Webhooks specifies, at least once and in order. A shop may have 100 webhooks.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/NewWebhook" }
+      responses:
+        "201": { $ref: "#/components/responses/WebhookWithSecret" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    get:
+      operationId: listWebhooks
+      tags: [events]
+      summary: List webhooks
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of webhooks, oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 100, items: { $ref: "#/components/schemas/Webhook" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/webhooks/{id}:
+    parameters:
+      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/webhook"
+    get:
+      operationId: getWebhook
+      tags: [events]
+      summary: Read a webhook's position and last response
+      responses:
+        "200": { $ref: "#/components/responses/Webhook" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    delete:
+      operationId: deleteWebhook
+      tags: [events]
+      summary: Remove a webhook
+      responses:
+        "204": { description: It is removed. }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/webhooks/{id}/pause:
+    parameters:
+      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/webhook"
+    post:
+      operationId: pauseWebhook
+      tags: [events]
+      summary: Stop delivery, and keep the position
+      responses:
+        "200": { $ref: "#/components/responses/Webhook" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/webhooks/{id}/resume:
+    parameters:
+      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/webhook"
+    post:
+      operationId: resumeWebhook
+      tags: [events]
+      summary: Deliver again at once, from the position or from any event
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/WebhookResumption" }
+      responses:
+        "200": { $ref: "#/components/responses/Webhook" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/webhooks/{id}/rotate:
+    parameters:
+      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/webhook"
+    post:
+      operationId: rotateWebhookSecret
+      tags: [events]
+      summary: Replace the signing secret
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/WebhookRotation" }
+      responses:
+        "200": { $ref: "#/components/responses/WebhookWithSecret" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
   /v1/shops/{shop}/audit:
     parameters:
       - $ref: "#/components/parameters/shop"
@@ -627,6 +760,7 @@ components:
     sku: { name: sku, in: path, required: true, schema: { $ref: "#/components/schemas/Opaque" } }
     customer: { name: customer, in: path, required: true, schema: { $ref: "#/components/schemas/Opaque" } }
     order: { name: id, in: path, required: true, schema: { $ref: "#/components/schemas/OrderID" } }
+    webhook: { name: id, in: path, required: true, schema: { type: string, format: uuid } }
     idempotencyKey:
       name: Idempotency-Key
       in: header
@@ -691,6 +825,19 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Order" }
+    Webhook:
+      description: The webhook.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Webhook" }
+    WebhookWithSecret:
+      description: The webhook and, this once, its secret.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Webhook"
+              - required: [secret]
     Invalid:
       description: The request is malformed, or past a limit. `field` names the cause.
       content:
@@ -1164,6 +1311,56 @@ components:
         date: { $ref: "#/components/schemas/Date" }
         ranking: { type: array, maxItems: 100, items: { $ref: "#/components/schemas/Rank" } }
 
+    WebhookTypes:
+      description: The types to deliver, or null for all.
+      type: array
+      nullable: true
+      minItems: 1
+      items: { $ref: "#/components/schemas/EventType" }
+    NewWebhook:
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: { type: string, maxLength: 2048, description: "An http or https URL. It must be public, unless TILL_WEBHOOKS_ALLOW_PRIVATE is true." }
+        types: { $ref: "#/components/schemas/WebhookTypes" }
+        after: { type: integer, format: int64, nullable: true, minimum: 0, description: "Deliver the events after this `seq`. By default, those from now on." }
+      example: { url: "https://example.com/till", types: [order.confirmed] }
+    WebhookResumption:
+      type: object
+      additionalProperties: false
+      properties:
+        after: { type: integer, format: int64, nullable: true, minimum: 0, description: "A new position, to replay or to skip events." }
+    WebhookRotation:
+      type: object
+      additionalProperties: false
+      properties:
+        overlap_seconds: { type: integer, nullable: true, minimum: 0, maximum: 604800, default: 86400, description: How long the previous secret signs too. }
+    Webhook:
+      type: object
+      additionalProperties: false
+      required: [id, url, types, status, position, lag, failures, next_attempt_at, last_response, created_at]
+      properties:
+        id: { type: string, format: uuid }
+        url: { type: string }
+        types: { $ref: "#/components/schemas/WebhookTypes" }
+        status: { type: string, enum: [active, paused, disabled], description: An answer of 410 disables a webhook. }
+        position: { type: integer, format: int64, minimum: 0, description: "Every event up to this `seq` is delivered, or not of its types." }
+        lag: { type: integer, format: int64, minimum: 0, description: "How many of the shop's events come after `position`." }
+        failures: { type: integer, minimum: 0, description: Failed attempts in a row. }
+        next_attempt_at: { $ref: "#/components/schemas/OptionalTime" }
+        last_response:
+          type: object
+          nullable: true
+          additionalProperties: false
+          required: [at, seq, status, error]
+          properties:
+            at: { $ref: "#/components/schemas/Time" }
+            seq: { $ref: "#/components/schemas/Seq" }
+            status: { type: integer, nullable: true, description: Null if no answer came. }
+            error: { type: string, nullable: true, description: Null on success. }
+        created_at: { $ref: "#/components/schemas/Time" }
+        secret: { type: string, pattern: "^whsec_", description: Only in the answers that create and rotate it. }
     Audit:
       type: object
       additionalProperties: false

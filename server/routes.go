@@ -53,6 +53,14 @@ func routes() []route {
 		{"GET", inShop + "/sales", read, paged + " from to", (*Server).listSales},
 		{"GET", inShop + "/events", read, "after limit wait", (*Server).listEvents},
 
+		{"POST", inShop + "/webhooks", manage, "", onWebhooks((*Server).createWebhook)},
+		{"GET", inShop + "/webhooks", manage, paged, onWebhooks((*Server).listWebhooks)},
+		{"GET", inShop + "/webhooks/{id}", manage, "", onWebhooks((*Server).getWebhook)},
+		{"DELETE", inShop + "/webhooks/{id}", manage, "", onWebhooks((*Server).deleteWebhook)},
+		{"POST", inShop + "/webhooks/{id}/pause", manage, "", onWebhooks((*Server).pauseWebhook)},
+		{"POST", inShop + "/webhooks/{id}/resume", manage, "", onWebhooks((*Server).resumeWebhook)},
+		{"POST", inShop + "/webhooks/{id}/rotate", manage, "", onWebhooks((*Server).rotateWebhook)},
+
 		{"POST", inShop + "/audit", manage, "", (*Server).auditShop},
 		{"POST", inShop + "/rebuild", manage, "", (*Server).rebuildShop},
 		{"GET", inShop + "/orphans", manage, paged, (*Server).listOrphans},

@@ -13,6 +13,7 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/time/rate"
 
+	"till/internal/delivery/webhook"
 	"till/internal/engine"
 	"till/ledger"
 )
@@ -28,6 +29,7 @@ const (
 type Config struct {
 	Engine   *engine.Engine
 	Ledger   *ledger.Ledger
+	Webhooks *webhook.Dispatcher
 	AdminKey string
 	Log      *slog.Logger
 }

@@ -48,6 +48,7 @@ func devCommand() *cobra.Command {
 			return errors.Join(s.runDev(cmd.Context(), stores, cmd.OutOrStdout()), stores.Stop())
 		},
 	}
+	s.WebhooksAllowPrivate = true
 	s.addFlags(cmd.Flags())
 	cmd.Flags().StringVar(&dir, "data", ".till", "folder for the data of both stores")
 	return cmd

@@ -26,8 +26,9 @@ func (s *serving) addFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&s.Engine.MaxBatch, "max-batch", engine.DefaultMaxBatch, "most requests in one script call")
 	flags.IntVar(&s.Engine.MaxQueue, "max-queue", engine.DefaultMaxQueue, "most requests that may wait for one shop")
 	flags.Int64Var(&s.Engine.OutboxCap, "outbox-cap", engine.DefaultOutboxCap, "most events that a shop may be ahead of the ledger")
+	flags.BoolVar(&s.WebhooksAllowPrivate, "webhooks-allow-private", s.WebhooksAllowPrivate, "let webhooks reach loopback and private addresses")
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
-	fromEnvironment(flags, "listen", "admin-key", "max-batch", "max-queue", "outbox-cap", "log-level")
+	fromEnvironment(flags, "listen", "admin-key", "max-batch", "max-queue", "outbox-cap", "webhooks-allow-private", "log-level")
 }
 
 // check refuses bad flags before anything is started, and sets up the log.

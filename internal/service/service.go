@@ -8,6 +8,7 @@ import (
 	"net"
 	"time"
 
+	"till/internal/delivery/webhook"
 	"till/internal/engine"
 	"till/ledger"
 	"till/lua"
@@ -27,6 +28,8 @@ type Config struct {
 	PostgresURL string
 	AdminKey    string
 	Log         *slog.Logger
+	// WebhooksAllowPrivate lets webhooks reach loopback and private addresses.
+	WebhooksAllowPrivate bool
 	// Engine tunes the engine. Its stores and its log are filled in.
 	Engine engine.Config
 }
@@ -66,6 +69,8 @@ func Start(ctx context.Context, config Config) (_ *Service, err error) {
 	config.Engine.Redis, config.Engine.Ledger, config.Engine.Log = s.Redis, s.Ledger, config.Log
 	s.Engine = engine.Start(ctx, config.Engine)
 	s.onStop(withTimeout(s.Engine.Close))
+	webhooks := webhook.Start(s.Ledger, s.Engine.Events, config.WebhooksAllowPrivate, config.Log)
+	s.onStop(webhooks.Close)
 
 	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", config.Listen); err != nil {
 		return nil, fmt.Errorf("cannot listen; choose another address with --listen: %w", err)
@@ -73,6 +78,7 @@ func Start(ctx context.Context, config Config) (_ *Service, err error) {
 	s.server = server.New(server.Config{
 		Engine:   s.Engine,
 		Ledger:   s.Ledger,
+		Webhooks: webhooks,
 		AdminKey: config.AdminKey,
 		Log:      config.Log,
 	})

@@ -40,17 +40,29 @@ type Dispatcher struct {
 	allowPrivate bool
 	log          *slog.Logger
 
+	stop     context.CancelFunc
+	running  sync.WaitGroup
 	wake     chan struct{}
-	couriers map[uuid.UUID]*courier // By lease token. Only Run touches it.
+	couriers map[uuid.UUID]*courier // By lease token. Only run touches it.
 	working  sync.WaitGroup
 }
 
-// NewDispatcher returns a dispatcher that does nothing until Run.
-func NewDispatcher(l *ledger.Ledger, feed Feed, allowPrivate bool, log *slog.Logger) *Dispatcher {
-	return &Dispatcher{
+// Start returns a running dispatcher.
+func Start(l *ledger.Ledger, feed Feed, allowPrivate bool, log *slog.Logger) *Dispatcher {
+	d := &Dispatcher{
 		ledger: l, feed: feed, sender: newSender(allowPrivate), allowPrivate: allowPrivate, log: log,
 		wake: make(chan struct{}, 1), couriers: map[uuid.UUID]*courier{},
 	}
+	ctx, stop := context.WithCancel(context.Background())
+	d.stop = stop
+	d.running.Go(func() { d.run(ctx) })
+	return d
+}
+
+// Close stops delivering, and hands this server's webhooks back for others to take.
+func (d *Dispatcher) Close() {
+	d.stop()
+	d.running.Wait()
 }
 
 // CheckURL says why a destination would be refused, as far as that is known without connecting.
@@ -64,12 +76,11 @@ func (d *Dispatcher) Wake() {
 	}
 }
 
-// Run delivers until ctx ends, then hands its webhooks back for other servers to take.
-func (d *Dispatcher) Run(ctx context.Context) {
+func (d *Dispatcher) run(ctx context.Context) {
 	defer d.handBack()
 	ticker := time.NewTicker(roundEvery)
 	defer ticker.Stop()
-	for failing := false; ; {
+	for failing := false; ctx.Err() == nil; {
 		err := d.round()
 		if err != nil && !failing {
 			d.log.Warn("webhooks wait for Postgres", "error", err)
@@ -77,7 +88,6 @@ func (d *Dispatcher) Run(ctx context.Context) {
 		failing = err != nil
 		select {
 		case <-ctx.Done():
-			return
 		case <-ticker.C:
 		case <-d.wake:
 		}

@@ -14,7 +14,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/go-json-experiment/json"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"till/ledger"
@@ -83,10 +82,7 @@ func (s *sender) send(ctx context.Context, to *ledger.WebhookLease, event ledger
 }
 
 func signedRequest(ctx context.Context, to *ledger.WebhookLease, event ledger.Event) (*http.Request, error) {
-	body, err := json.Marshal(event)
-	if err != nil {
-		return nil, err
-	}
+	body := event.AppendJSON(nil)
 	// The time tells the event from one that had its seq before the ledger was restored.
 	id := fmt.Sprintf("%s_%d_%d", to.Shop, event.Seq, event.At)
 	now := time.Now()
