@@ -78,17 +78,17 @@ func (l *Ledger) Orders(ctx context.Context, number int32, search OrderSearch) (
 // query starts from the most telling filter that has an index. With none, it walks back through
 // the events and keeps those that placed an order.
 func (s OrderSearch) query(number int32) (string, pgx.NamedArgs) {
-	const placedBy = `LATERAL (SELECT * FROM till.orders WHERE id = placing.order_id LIMIT 1) o`
+	const placedBy = `LATERAL (SELECT * FROM till.orders WHERE id = placed.order_id LIMIT 1) o`
 	args := pgx.NamedArgs{"shop": number, "limit": s.Limit + 1}
 	from, seq, where := `till.orders o`, `o.seq`, []string{`o.shop = @shop`}
 	switch {
 	case s.Key != shop.Digest{}:
 		args["key"] = [16]byte(s.Key)
-		from = `(SELECT * FROM till.events WHERE shop = @shop AND key_digest = @key ORDER BY period DESC LIMIT 1000) placing, ` + placedBy
-		where = []string{`o.seq = placing.seq`}
+		from = `(SELECT * FROM till.events WHERE shop = @shop AND key_digest = @key ORDER BY period DESC LIMIT 1000) placed, ` + placedBy
+		where = []string{`o.seq = placed.seq`}
 	case s.Customer == "" && s.Reference == "" && (s.Status == "" || s.Status == shop.Confirmed):
-		from, seq = `till.events placing, `+placedBy, `placing.seq`
-		where = []string{`placing.shop = @shop`, `placing.order_id IS NOT NULL`, `o.seq = placing.seq`}
+		from, seq = `till.events placed, `+placedBy, `placed.seq`
+		where = []string{`placed.shop = @shop`, `placed.order_id IS NOT NULL`, `o.seq = placed.seq`}
 	}
 	filter := func(set bool, condition, name string, value any) {
 		if set {
