@@ -10,6 +10,8 @@ import (
 	"till/internal/shop"
 )
 
+const orderIDLength = 36
+
 var (
 	statuses = []shop.Status{shop.Held, shop.Confirmed, shop.Cancelled, shop.Expired, shop.Refunded}
 	payments = []shop.Payment{shop.Points, shop.External}
@@ -39,8 +41,9 @@ func (c *call) lines(sent []shop.Quantity) []shop.Quantity {
 
 // order returns the order that the path names. Anything but an id names one that does not exist.
 func (c *call) order() shop.OrderTarget {
-	id, err := uuid.Parse(c.path("id"))
-	if err != nil {
+	text := c.path("id")
+	id, err := uuid.Parse(text)
+	if err != nil || len(text) != orderIDLength { // Parse takes an id between any two bytes, too.
 		id = uuid.Nil
 	}
 	return shop.OrderTarget{ID: id}
