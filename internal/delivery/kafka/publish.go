@@ -2,6 +2,7 @@ package kafka
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"till/internal/client"
@@ -122,7 +124,7 @@ func (b *Bridge) eventsGroup() string { return b.Group + ".events" }
 
 func (b *Bridge) loadBookmark(ctx context.Context, admin *kadm.Client) (bookmark, error) {
 	offsets, err := admin.FetchOffsetsForTopics(ctx, b.eventsGroup(), b.EventsTopic)
-	if err != nil {
+	if err != nil && !errors.Is(err, kerr.GroupIDNotFound) {
 		return bookmark{}, err
 	}
 	newest := bookmark{Seq: b.After}
