@@ -30,6 +30,8 @@ type call struct {
 	ctx     context.Context
 	shop    *engine.Shop
 	invalid *problem
+	// onlyShop is the shop of a scoped key. It is empty for the admin key.
+	onlyShop string
 }
 
 func newCall(http *fasthttp.RequestCtx) *call { return &call{http: http, ctx: context.Background()} }

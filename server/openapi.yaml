@@ -18,6 +18,7 @@ tags:
   - { name: orders }
   - { name: reports }
   - { name: events }
+  - { name: keys }
   - { name: operations }
 
 paths:
@@ -53,6 +54,58 @@ paths:
           content:
             application/yaml:
               schema: { type: object }
+
+  /console:
+    get:
+      operationId: getConsole
+      tags: [operations]
+      summary: Get the console
+      security: []
+      responses:
+        "200": { description: The console's page., content: { text/html: {} } }
+
+  /console/{file}:
+    get:
+      operationId: getConsoleFile
+      tags: [operations]
+      summary: Get a file of the console
+      description: The files' names may change in any release.
+      security: []
+      parameters:
+        - { name: file, in: path, required: true, schema: { type: string } }
+      responses:
+        "200": { description: The file., content: { "*/*": {} } }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [operations]
+      summary: Get this server's metrics, for Prometheus
+      description: Needs the admin key.
+      responses:
+        "200": { description: The metrics., content: { text/plain: {}, application/vnd.google.protobuf: {} } }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/status:
+    get:
+      operationId: getStatus
+      tags: [operations]
+      summary: Tell how the stores and the shops are doing
+      description: As of this server's last look, so it answers with either store down. A scoped key sees its own shop.
+      responses:
+        "200":
+          description: The health of the stores and the shops.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Status" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops:
     get:
@@ -676,6 +729,83 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/keys:
+    parameters:
+      - $ref: "#/components/parameters/shop"
+    post:
+      operationId: createKey
+      tags: [keys]
+      summary: Create a key for this shop
+      description: The answer has the secret, which cannot be had again. A shop may have 1000 keys.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [scope]
+              properties:
+                scope: { $ref: "#/components/schemas/Scope" }
+                name: { $ref: "#/components/schemas/OptionalOpaque" }
+      responses:
+        "201":
+          description: The key, with its secret.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Key"
+                  - required: [secret]
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    get:
+      operationId: listKeys
+      tags: [keys]
+      summary: List the shop's keys, oldest first
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of keys, without their secrets.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Key" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/keys/{id}:
+    parameters:
+      - $ref: "#/components/parameters/shop"
+      - { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    delete:
+      operationId: deleteKey
+      tags: [keys]
+      summary: Revoke a key
+      description: This server refuses the key at once, and the others within 5 seconds.
+      responses:
+        "204": { description: The key is revoked. }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/audit:
@@ -1361,6 +1491,49 @@ components:
             error: { type: string, nullable: true, description: Null on success. }
         created_at: { $ref: "#/components/schemas/Time" }
         secret: { type: string, pattern: "^whsec_", description: Only in the answers that create and rotate it. }
+    Scope:
+      type: string
+      enum: [read, sell, manage]
+      description: "`sell` is `read` and the order routes. `manage` is all of one shop."
+    Key:
+      type: object
+      additionalProperties: false
+      required: [id, scope, name, created_at]
+      properties:
+        id: { type: string, format: uuid }
+        scope: { $ref: "#/components/schemas/Scope" }
+        name: { $ref: "#/components/schemas/OptionalOpaque" }
+        created_at: { $ref: "#/components/schemas/Time" }
+        secret: { type: string, description: Only in the answer that creates the key. }
+
+    Status:
+      type: object
+      additionalProperties: false
+      required: [redis_up, postgres_up, shops]
+      properties:
+        redis_up: { type: boolean }
+        postgres_up: { type: boolean }
+        shops:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [id, durability, decided_by, halted, epoch, outbox_lag, outbox_age_seconds, orphans, webhook_lag]
+            properties:
+              id: { $ref: "#/components/schemas/ShopID" }
+              durability: { $ref: "#/components/schemas/Durability" }
+              decided_by: { type: string, enum: [redis, ledger, none] }
+              halted: { type: boolean }
+              epoch: { $ref: "#/components/schemas/Count" }
+              outbox_lag: { $ref: "#/components/schemas/Count" }
+              outbox_age_seconds: { type: number, minimum: 0 }
+              orphans: { $ref: "#/components/schemas/Count" }
+              webhook_lag:
+                type: integer
+                format: int64
+                nullable: true
+                description: Events that the furthest-behind webhook has yet to get. Null while Postgres is down.
+
     Audit:
       type: object
       additionalProperties: false

@@ -36,6 +36,7 @@ func (p *problem) write(http *fasthttp.RequestCtx) {
 	case fasthttp.StatusUnauthorized:
 		http.Response.Header.Set("WWW-Authenticate", "Bearer")
 	}
+	http.SetUserValue(problemKey{}, p)
 	http.SetStatusCode(p.Status)
 	http.SetContentType("application/problem+json")
 	http.ResetBody()

@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/fasthttp/router"
@@ -27,9 +28,13 @@ func routes() []route {
 		{"GET", "/healthz", public, "", (*Server).getHealth},
 		{"GET", "/readyz", public, "", (*Server).getReadiness},
 		{"GET", "/openapi.yaml", public, "", (*Server).getOpenAPI},
+		{"GET", "/console", public, "", (*Server).getConsole},
+		{"GET", "/console/{file}", public, "", (*Server).getConsole},
+		{"GET", "/metrics", admin, "", (*Server).getMetrics},
+		{"GET", "/v1/status", read, "", (*Server).getStatus},
 
 		{"GET", "/v1/shops", read, paged, (*Server).listShops},
-		{"PUT", inShop, admin, "", (*Server).createShop},
+		{"PUT", inShop, manage, "", (*Server).createShop},
 		{"PATCH", inShop, manage, "", (*Server).changeShop},
 		{"GET", inShop, read, "", (*Server).getShop},
 
@@ -60,6 +65,9 @@ func routes() []route {
 		{"POST", inShop + "/webhooks/{id}/pause", manage, "", onWebhooks((*Server).pauseWebhook)},
 		{"POST", inShop + "/webhooks/{id}/resume", manage, "", onWebhooks((*Server).resumeWebhook)},
 		{"POST", inShop + "/webhooks/{id}/rotate", manage, "", onWebhooks((*Server).rotateWebhook)},
+		{"POST", inShop + "/keys", manage, "", (*Server).createKey},
+		{"GET", inShop + "/keys", manage, paged, (*Server).listKeys},
+		{"DELETE", inShop + "/keys/{id}", manage, "", (*Server).deleteKey},
 
 		{"POST", inShop + "/audit", manage, "", (*Server).auditShop},
 		{"POST", inShop + "/rebuild", manage, "", (*Server).rebuildShop},
@@ -67,18 +75,21 @@ func routes() []route {
 	}
 }
 
+var errNoRoute = newProblem(fasthttp.StatusNotFound, "not_found", "there is no such route")
+
 func (s *Server) router() fasthttp.RequestHandler {
 	r := router.New()
 	r.RedirectTrailingSlash, r.RedirectFixedPath, r.HandleOPTIONS = false, false, false
-	r.NotFound = newProblem(fasthttp.StatusNotFound, "not_found", "there is no such route").write
-	r.MethodNotAllowed = newProblem(fasthttp.StatusMethodNotAllowed, "method_not_allowed", "the Allow header lists this route's methods").write
+	r.NotFound = s.measured(unrouted, answerUnrouted)
+	r.MethodNotAllowed = s.measured(unrouted,
+		newProblem(fasthttp.StatusMethodNotAllowed, "method_not_allowed", "the Allow header lists this route's methods").write)
 	r.PanicHandler = func(ctx *fasthttp.RequestCtx, cause any) {
 		s.Log.Error("a request panicked", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
 		ctx.Response.Reset()
-		unavailable("the server failed on this request").write(ctx)
+		s.measured(unrouted, unavailable("the server failed on this request").write)(ctx)
 	}
 	for _, each := range routes() {
-		r.Handle(each.method, each.path, s.handler(each))
+		r.Handle(each.method, each.path, s.measured(each.method+" "+each.path, s.handler(each)))
 	}
 	return r.Handler
 }
@@ -86,6 +97,7 @@ func (s *Server) router() fasthttp.RequestHandler {
 func (s *Server) handler(r route) fasthttp.RequestHandler {
 	parameters := strings.Fields(r.query)
 	needsShop := strings.HasPrefix(r.path, inShop) && (r.path != inShop || r.method != "PUT")
+	waits := slices.Contains(parameters, "wait")
 	serve := func(c *call) (err error) {
 		if err := s.authorize(c, r.scope); err != nil {
 			return err
@@ -101,7 +113,10 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 		if err != nil || !c.ok() {
 			return err
 		}
-		return r.handle(s, c)
+		if err := r.handle(s, c); err != nil || !waits {
+			return err
+		}
+		return s.authorize(c, r.scope) // The key may have been revoked meanwhile.
 	}
 	return func(http *fasthttp.RequestCtx) {
 		c := newCall(http)

@@ -15,6 +15,8 @@ import (
 
 	"till/internal/delivery/webhook"
 	"till/internal/engine"
+	"till/internal/keyring"
+	"till/internal/monitor"
 	"till/ledger"
 )
 
@@ -30,6 +32,8 @@ type Config struct {
 	Engine   *engine.Engine
 	Ledger   *ledger.Ledger
 	Webhooks *webhook.Dispatcher
+	Keys     *keyring.Keyring
+	Metrics  *monitor.Metrics // Nil for none.
 	AdminKey string
 	Log      *slog.Logger
 }
@@ -37,8 +41,9 @@ type Config struct {
 // A Server answers HTTP requests.
 type Server struct {
 	Config
-	http *fasthttp.Server
-	menu menu
+	http   *fasthttp.Server
+	menu   menu
+	scrape fasthttp.RequestHandler
 
 	// closing ends long polls, and nothing else: a request that has begun is finished.
 	closing    context.Context
@@ -50,9 +55,10 @@ type Server struct {
 func New(config Config) *Server {
 	s := &Server{Config: config, logFailure: rate.Sometimes{Interval: time.Second}}
 	s.closing, s.beginClose = context.WithCancel(context.Background())
+	s.scrape = s.metricsHandler()
 	s.http = &fasthttp.Server{
 		Handler:                      s.router(),
-		ErrorHandler:                 refuseUnreadable,
+		ErrorHandler:                 s.measureUnreadable,
 		ExpectHandler:                refuseOversized,
 		Logger:                       slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
 		SecureErrorLogMessage:        true, // Otherwise it would quote requests, keys included.

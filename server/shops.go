@@ -94,7 +94,7 @@ func (s *Server) listShops(c *call) error {
 	if !c.ok() {
 		return c.invalid
 	}
-	shops, err := s.Engine.Shops(c.ctx, after, limit+1)
+	shops, err := s.visibleShops(c, after, limit+1)
 	if err != nil {
 		return err
 	}
@@ -103,4 +103,15 @@ func (s *Server) listShops(c *call) error {
 		bodies[i] = shopBodyOf(each.LastStatus())
 	}
 	return c.reply(fasthttp.StatusOK, pageOf(bodies, limit, func(b shopBody) string { return b.ID }))
+}
+
+func (s *Server) visibleShops(c *call, after string, limit int) ([]*engine.Shop, error) {
+	if c.onlyShop == "" {
+		return s.Engine.Shops(c.ctx, after, limit)
+	}
+	own, err := s.Engine.Shop(c.ctx, c.onlyShop)
+	if err != nil || c.onlyShop <= after {
+		return nil, err
+	}
+	return []*engine.Shop{own}, nil
 }

@@ -43,6 +43,7 @@ func rootCommand() *cobra.Command {
 		serveCommand(),
 		importCommand(),
 		exportCommand(),
+		statusCommand(),
 		versionCommand(),
 	)
 	return root

@@ -90,6 +90,8 @@ func serveCommand() *cobra.Command {
 	s.addFlags(cmd.Flags())
 	cmd.Flags().StringVar(&s.RedisURL, "redis-url", "", "redis://, rediss:// or unix:// URL")
 	cmd.Flags().StringVar(&s.PostgresURL, "postgres-url", "", "postgres:// URL")
-	fromEnvironment(cmd.Flags(), "redis-url", "postgres-url")
+	cmd.Flags().StringVar(&s.TLSCert, "tls-cert", "", "PEM file of the certificate chain, to answer over HTTPS")
+	cmd.Flags().StringVar(&s.TLSKey, "tls-key", "", "PEM file of the certificate's private key")
+	fromEnvironment(cmd.Flags(), "redis-url", "postgres-url", "tls-cert", "tls-key")
 	return cmd
 }

@@ -10,6 +10,8 @@ import (
 
 	"till/internal/delivery/webhook"
 	"till/internal/engine"
+	"till/internal/keyring"
+	"till/internal/monitor"
 	"till/ledger"
 	"till/lua"
 	"till/server"
@@ -24,6 +26,8 @@ const (
 // A Config sets up a Service.
 type Config struct {
 	Listen      string
+	TLSCert     string
+	TLSKey      string
 	RedisURL    string
 	PostgresURL string
 	AdminKey    string
@@ -32,6 +36,8 @@ type Config struct {
 	WebhooksAllowPrivate bool
 	// Engine tunes the engine. Its stores and its log are filled in.
 	Engine engine.Config
+	// NoMetrics is for measuring what they cost.
+	NoMetrics bool
 }
 
 // A Service is a server that is listening.
@@ -40,6 +46,7 @@ type Service struct {
 	Redis  *lua.Store
 	Ledger *ledger.Ledger
 
+	scheme   string
 	listener net.Listener
 	server   *server.Server
 	failed   chan error
@@ -50,7 +57,7 @@ type Service struct {
 func Start(ctx context.Context, config Config) (_ *Service, err error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	s := &Service{failed: make(chan error, 1)}
+	s := &Service{scheme: "http", failed: make(chan error, 1)}
 	defer func() {
 		if err != nil {
 			s.Stop()
@@ -66,19 +73,35 @@ func Start(ctx context.Context, config Config) (_ *Service, err error) {
 	}
 	s.onStop(s.Ledger.Close)
 
+	keys, err := keyring.Start(ctx, s.Ledger)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the keys: %w", err)
+	}
+	s.onStop(keys.Close)
+
+	var metrics *monitor.Metrics
+	if !config.NoMetrics {
+		metrics = monitor.NewMetrics()
+		config.Engine.OnBatch, config.Engine.OnRebuild = metrics.Batch, metrics.Rebuild
+	}
 	config.Engine.Redis, config.Engine.Ledger, config.Engine.Log = s.Redis, s.Ledger, config.Log
 	s.Engine = engine.Start(ctx, config.Engine)
 	s.onStop(withTimeout(s.Engine.Close))
 	webhooks := webhook.Start(s.Ledger, s.Engine.Events, config.WebhooksAllowPrivate, config.Log)
 	s.onStop(webhooks.Close)
 
-	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", config.Listen); err != nil {
-		return nil, fmt.Errorf("cannot listen; choose another address with --listen: %w", err)
+	if s.listener, err = listen(ctx, config); err != nil {
+		return nil, err
+	}
+	if config.TLSCert != "" {
+		s.scheme = "https"
 	}
 	s.server = server.New(server.Config{
 		Engine:   s.Engine,
 		Ledger:   s.Ledger,
 		Webhooks: webhooks,
+		Keys:     keys,
+		Metrics:  metrics,
 		AdminKey: config.AdminKey,
 		Log:      config.Log,
 	})
@@ -93,7 +116,7 @@ func Start(ctx context.Context, config Config) (_ *Service, err error) {
 }
 
 // URL returns the address that the service answers on.
-func (s *Service) URL() string { return "http://" + s.listener.Addr().String() }
+func (s *Service) URL() string { return s.scheme + "://" + s.listener.Addr().String() }
 
 // Wait returns when ctx ends, or with the error that has stopped the listener.
 func (s *Service) Wait(ctx context.Context) error {

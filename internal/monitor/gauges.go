@@ -1,0 +1,58 @@
+package monitor
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+
+	"till/internal/shop"
+)
+
+var (
+	storeUp    = prometheus.NewDesc("till_store_up", "Whether the store answered this server's last look.", []string{"store"}, nil)
+	shops      = prometheus.NewDesc("till_shops", "Shops, by the store that decides for them.", []string{"durability", "decided_by"}, nil)
+	halted     = prometheus.NewDesc("till_halted_shops", "Shops that wait for an operator, because their ledger has lost commits.", nil, nil)
+	outboxLag  = prometheus.NewDesc("till_outbox_lag_events", "The most events that any shop has decided and not yet committed.", nil, nil)
+	outboxAge  = prometheus.NewDesc("till_outbox_age_seconds", "The longest that any shop's ledger has been behind Redis.", nil, nil)
+	orphans    = prometheus.NewDesc("till_orphans", "Orphans of all shops: what Redis decided and the ledger could not take.", nil, nil)
+	webhookLag = prometheus.NewDesc("till_webhook_lag_events", "The most events that any webhook that is not paused has yet to get.", nil, nil)
+)
+
+// gauges sums a check up over the shops, at each scrape.
+type gauges func() Health
+
+func (gauges) Describe(out chan<- *prometheus.Desc) {
+	for _, desc := range []*prometheus.Desc{storeUp, shops, halted, outboxLag, outboxAge, orphans, webhookLag} {
+		out <- desc
+	}
+}
+
+func (check gauges) Collect(out chan<- prometheus.Metric) {
+	type kind struct {
+		durability shop.Durability
+		decidedBy  shop.Decider
+	}
+	health, counts, oneIf := check(), map[kind]float64{}, map[bool]float64{true: 1}
+	totals := map[*prometheus.Desc]float64{halted: 0, outboxLag: 0, outboxAge: 0, orphans: 0}
+	for _, s := range health.Shops {
+		counts[kind{s.Durability, s.DecidedBy}]++
+		totals[halted] += oneIf[s.Halted]
+		totals[orphans] += float64(s.Orphans)
+		totals[outboxLag] = max(totals[outboxLag], float64(s.OutboxLag))
+		totals[outboxAge] = max(totals[outboxAge], s.OutboxAgeSeconds)
+		if s.WebhookLag != nil {
+			totals[webhookLag] = max(totals[webhookLag], float64(*s.WebhookLag))
+		}
+	}
+	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
+		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
+	}
+	gauge(storeUp, oneIf[health.RedisUp], "redis")
+	gauge(storeUp, oneIf[health.PostgresUp], "postgres")
+	for desc, total := range totals {
+		gauge(desc, total)
+	}
+	for _, durability := range []shop.Durability{shop.Async, shop.Sync} {
+		for _, by := range []shop.Decider{shop.ByRedis, shop.ByLedger, shop.ByNone} {
+			gauge(shops, counts[kind{durability, by}], string(durability), string(by))
+		}
+	}
+}
