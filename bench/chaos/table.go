@@ -47,7 +47,11 @@ func (t *table) add(trial trial, o *outcome) {
 			}
 		}
 		t.totals[durability].add(r)
-		t.printRow(trial.scenario.Name, strconv.FormatUint(trial.seed, 10), durability, r)
+		if seed := strconv.FormatUint(trial.seed, 10); o.err != nil && r.confirmed == 0 {
+			t.print(trial.scenario.Name, seed, durability, "-", "-", "-", "-", "-", "-", "-", "FAILED") // It never got to the checks.
+		} else {
+			t.printRow(trial.scenario.Name, seed, durability, r)
+		}
 	}
 	t.runs++
 	if problems := o.problems(); len(problems) > 0 {
