@@ -49,16 +49,13 @@ func (s *Shop) ExportOrders(ctx context.Context, out Output, filters url.Values)
 	l := locale{zone: s.zone}
 	orders := client.List[shop.Order](ctx, s.client, client.ShopPath(s.id, "orders"), filters)
 	return export(out, header, orders, func(o shop.Order) (rows [][]string) {
-		var confirmedAt, businessDate string
+		var confirmedAt string
 		if o.ConfirmedAt != 0 {
 			confirmedAt = l.timeCell(o.ConfirmedAt)
 		}
-		if o.BusinessDate != 0 {
-			businessDate = o.BusinessDate.String()
-		}
 		for _, line := range o.Lines {
 			rows = append(rows, []string{
-				o.ID.String(), l.timeCell(o.CreatedAt), confirmedAt, businessDate, string(o.Status),
+				o.ID.String(), l.timeCell(o.CreatedAt), confirmedAt, o.BusinessDate.String(), string(o.Status),
 				textCell(o.Customer), string(o.Payment), textCell(o.Reference), textCell(o.PaymentReference),
 				textCell(line.SKU), numberCell(line.Quantity), numberCell(line.UnitPrice), numberCell(line.Quantity * line.UnitPrice),
 				numberCell(line.Refunded), numberCell(line.Refunded * line.UnitPrice),

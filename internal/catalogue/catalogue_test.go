@@ -1,0 +1,157 @@
+package catalogue
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"till/internal/client"
+	"till/internal/tilltest"
+)
+
+func TestMain(m *testing.M) { tilltest.Main(m) }
+
+// A testShop is a shop in Seoul, where it is 10:00 on 1 March 2027.
+type testShop struct {
+	*Shop
+	t   testing.TB
+	srv *tilltest.Server
+}
+
+func newServer(t testing.TB) *tilltest.Server {
+	return tilltest.NewStores(t).Serve(t, tilltest.NewClock(t, "2027-03-01T10:00:00+09:00").Use)
+}
+
+func newShop(t testing.TB, srv *tilltest.Server, id string) *testShop {
+	srv.Call(t, tilltest.Request{Method: "PUT", Path: client.ShopPath(id), Body: `{"time_zone": "Asia/Seoul"}`}).Want(201)
+	opened, err := Open(t.Context(), srv.Client, id)
+	tilltest.Must(t, err)
+	return &testShop{opened, t, srv}
+}
+
+func (s *testShop) call(method, path, key, body string) *tilltest.Response {
+	return s.srv.Call(s.t, tilltest.Request{Method: method, Path: client.ShopPath(s.id) + path, Key: key, Body: body})
+}
+
+func (s *testShop) plan(text string) (*Plan, error) {
+	sheet, err := ReadSheet(strings.NewReader(text), "utf-8")
+	tilltest.Must(s.t, err)
+	return s.Plan(s.t.Context(), sheet)
+}
+
+func (s *testShop) mustImport(text string, created, updated, unchanged int) *Plan {
+	s.t.Helper()
+	plan, err := s.plan(text)
+	tilltest.Must(s.t, err)
+	saved := 0
+	tilltest.Must(s.t, s.Apply(s.t.Context(), plan, func(n, _ int) { saved = n }))
+	if plan.Created != created || plan.Updated != updated || plan.Unchanged != unchanged || saved != created+updated {
+		s.t.Fatalf("%d created, %d updated, %d unchanged and %d saved; want %d, %d and %d",
+			plan.Created, plan.Updated, plan.Unchanged, saved, created, updated, unchanged)
+	}
+	return plan
+}
+
+func (s *testShop) export(list func(context.Context, Output, url.Values) error, filters url.Values) string {
+	s.t.Helper()
+	var file bytes.Buffer
+	tilltest.Must(s.t, list(s.t.Context(), Output{&file, ','}, filters))
+	return file.String()
+}
+
+func TestImportChangesOnlyWhatTheFileSays(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, newServer(t), "cafe")
+	example, err := os.ReadFile("../../examples/catalogue.csv")
+	tilltest.Must(t, err)
+	s.mustImport(string(example), 10, 0, 0)
+	s.call("POST", "/orders", "key", `{"customer": "ana", "payment": "external", "lines": [{"sku": "tee-m", "quantity": 1}]}`).Want(201)
+
+	s.mustImport(string(example), 0, 0, 10)
+	if _, err := s.plan("sku,price\ntee-m,1\ntee-l,free"); err == nil {
+		t.Error("a bad row was accepted")
+	}
+	tilltest.Eventually(t, "the outbox is empty", func() bool { return s.call("GET", "", "", "").Matches(`{"status": {"outbox_lag": 0}}`) })
+	s.call("GET", "", "", "").Want(200, `{"status": {"seq": 11}}`)
+
+	if plan := s.mustImport("sku;price;stock;starts at\ntee-m;2.900;500;2027-03-02 09:00", 0, 1, 0); plan.StockKept != 1 {
+		t.Errorf("%d items are said to keep their stock, want 1", plan.StockKept)
+	}
+	s.call("GET", "/items/tee-m", "", "").Want(200, `{"price": 2900, "starts_at": "2027-03-02T00:00:00Z", "available": 149,
+		"name": "Anniversary T-shirt, M", "product": "tee", "limit_per_customer": 1, "limit_group": "tee-drop", "initial_stock": 150}`)
+	s.mustImport("sku,limit_per_customer,limit_group\ntee-m,,", 0, 1, 0)
+	s.call("GET", "/items/tee-m", "", "").Want(200, `{"price": 2900, "limit_per_customer": null, "limit_group": "tee-m"}`)
+}
+
+func TestImportKeepsAnEditJustMadeOnAnotherServer(t *testing.T) {
+	t.Parallel()
+	stores := tilltest.NewStores(t)
+	s, other := newShop(t, stores.Serve(t), "cafe"), stores.Serve(t)
+	s.call("PUT", "/items/tea", "", `{"name": "Tea", "price": 1}`).Want(201)
+	other.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/cafe/items?limit=1000"}).Want(200)
+	s.call("PUT", "/items/tea", "", `{"name": "Tea", "price": 1, "active": false}`).Want(200)
+	var err error
+	s.Shop, err = Open(t.Context(), other.Client, "cafe")
+	tilltest.Must(t, err)
+	s.mustImport("sku,price\ntea,2", 0, 1, 0)
+	s.call("GET", "/items/tea", "", "").Want(200, `{"price": 2, "active": false}`)
+}
+
+func TestExportedItemsImportAgain(t *testing.T) {
+	t.Parallel()
+	srv := newServer(t)
+	from, to := newShop(t, srv, "from"), newShop(t, srv, "to")
+	skus := []string{"007", "=1+1", " a/b c ", "..", "100%", "'x", "녹차", "a?b#c"}
+	for _, sku := range skus {
+		from.call("PUT", "/items/"+url.PathEscape(sku), "", `{"name": "@\"A\", b;", "price": 1000000000000, "product": "+1", "initial_stock": 3,
+			"active": false, "starts_at": "1900-01-01T00:00:00.123Z", "ends_at": "9999-12-31T23:59:59Z", "restock_to": 0}`).Want(201)
+	}
+	from.mustImport(manyItems(1001), 1001, 0, 0) // More than a page.
+	file, items := from.export(from.ExportItems, nil), 1001+len(skus)
+	from.mustImport(file, 0, 0, items)
+	to.mustImport(file, items, 0, 0)
+	if diff := cmp.Diff(file, to.export(to.ExportItems, nil)); diff != "" {
+		t.Errorf("the copy differs:\n%s", diff)
+	}
+}
+
+func TestOrdersAndSalesExport(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, newServer(t), "cafe")
+	s.mustImport("sku,name,price,stock\n007,Mug,100,9\ntea,Tea,5,9", 2, 0, 0)
+	sold := s.call("POST", "/orders", "sold", `{"customer": "=cmd()", "payment": "external", "reference": "1-2",
+		"lines": [{"sku": "007", "quantity": 3}, {"sku": "tea", "quantity": 1}]}`).Want(201).Text("id")
+	s.call("POST", "/orders/"+sold+"/refunds", "refund", `{"lines": [{"sku": "007", "quantity": 2}]}`).Want(200)
+	held := s.call("POST", "/orders", "held", `{"customer": "김", "payment": "external", "hold_seconds": 60,
+		"lines": [{"sku": "tea", "quantity": 2}]}`).Want(201).Text("id")
+
+	const at = "2027-03-01T10:00:00+09:00"
+	heldRow := held + "," + at + ",,2027-03-01,held,김,external,,,tea,2,5,10,0,0"
+	soldRow := sold + "," + at + "," + at + ",2027-03-01,confirmed,'=cmd(),external,'1-2,,"
+	for _, each := range []struct {
+		file string
+		want []string
+	}{
+		{s.export(s.ExportOrders, nil), []string{heldRow, soldRow + "'007,3,100,300,2,200", soldRow + "tea,1,5,5,0,0"}},
+		{s.export(s.ExportOrders, url.Values{"status": {"held"}}), []string{heldRow}},
+		{s.export(s.ExportSales, nil), []string{"2027-03-01,external,1,305,200"}},
+		{s.export(s.ExportSales, url.Values{"from": {"2027-03-02"}}), []string{}},
+	} {
+		if _, err := csv.NewReader(strings.NewReader(each.file)).ReadAll(); err != nil || !strings.HasPrefix(each.file, byteOrderMark) {
+			t.Errorf("%q is not CSV with a byte-order mark: %v", each.file, err)
+		}
+		if diff := cmp.Diff(each.want, strings.Fields(each.file)[1:]); diff != "" {
+			t.Errorf("(-want +got)\n%s", diff)
+		}
+	}
+	var file bytes.Buffer
+	if err := s.ExportOrders(t.Context(), Output{&file, ','}, url.Values{"from": {"March"}}); err == nil || file.Len() > 0 {
+		t.Errorf("a bad filter gave %v and %q", err, file.String())
+	}
+}
