@@ -22,6 +22,7 @@ func (s *Server) listEvents(c *call) error {
 		}
 		body = events[i].AppendJSON(body)
 	}
-	c.http.Response.SwapBody(append(body, "]}"...))
+	body = append(body, "]}"...)
+	c.http.Response.SwapBody(body)
 	return nil
 }

@@ -65,11 +65,18 @@ func TestFollowersOfTwoShopsEachGetTheirOwnEventsWithoutGaps(t *testing.T) {
 	}
 }
 
-func TestFollowersShareOneRead(t *testing.T) {
+// A restored ledger reuses seqs in a later epoch, so what was read before must not be served then.
+func TestFollowersShareOneReadWithinAnEpoch(t *testing.T) {
 	t.Parallel()
 	stores, server, cafe := serve(t)
+	followWithoutLedger := func() *tilltest.Response {
+		stores.SQL(t, `ALTER TABLE till.events RENAME TO hidden`)
+		defer stores.SQL(t, `ALTER TABLE till.hidden RENAME TO events`)
+		return server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/cafe/events?after=2&wait=1"})
+	}
 	cafe.mustSell(1, 3)
 	cafe.feed()
-	stores.SQL(t, `ALTER TABLE till.events RENAME TO hidden`)
-	server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/cafe/events?after=2&wait=1"}).Want(200, `{"data": [{"seq": 3}, {"seq": 4}]}`)
+	followWithoutLedger().Want(200, `{"data": [{"seq": 3}, {"seq": 4}]}`)
+	cafe.do("POST", "", nil, nil, "rebuild")
+	followWithoutLedger().Want(503)
 }

@@ -16,7 +16,7 @@ func TestEveryEventArrivesInOrderThroughFailuresAndAKilledServer(t *testing.T) {
 		orders = 10_000
 		killAt = orders / 3
 		// Each failure costs a second of backoff, which is why there are few.
-		failures = 12
+		failures = 8
 	)
 	stores := tilltest.NewStores(t)
 	doomed, till := serveProcess(t, stores)

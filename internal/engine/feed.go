@@ -68,7 +68,10 @@ func (s *Shop) Events(ctx context.Context, after int64, limit int, wait time.Dur
 	if err := page.fill(ctx); err != nil {
 		return nil, err
 	}
-	return page.events, s.engine.feed.spend(ctx, page.bytes+page.queriedBytes)
+	if err := s.engine.feed.spend(ctx, page.bytes+page.queriedBytes); err != nil {
+		return nil, err
+	}
+	return page.events, nil
 }
 
 // CatchUp returns once the ledger has every write confirmed so far, as far as Redis can tell.

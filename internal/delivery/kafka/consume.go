@@ -157,19 +157,17 @@ func (b *Bridge) advance(ctx context.Context, l *lane) error {
 	changedOrders := map[string]bool{}
 	for _, record := range l.waiting[:min(len(l.waiting), messagesPerRound)] {
 		command, err := parseCommand(b.Shop, record.Value)
-		switch {
-		case err != nil:
+		if changedOrders[command.orderID] {
+			break
+		}
+		if err != nil {
 			l.refusal = &client.Problem{Code: "invalid_message", Detail: err.Error()}
-		case changedOrders[command.orderID]:
-			return nil
-		default:
-			if l.refusal, err = b.call(ctx, command.request, nil); err != nil {
-				return err
-			}
+		} else if l.refusal, err = b.call(ctx, command.request, nil); err != nil {
+			return err
 		}
 		l.answered, l.waiting = record, l.waiting[1:]
 		if l.refusal != nil {
-			return nil
+			break
 		}
 		if command.orderID != "" {
 			changedOrders[command.orderID] = true
