@@ -15,14 +15,14 @@ run: build ## Start till on a Redis and a Postgres of its own
 
 # Packages run one at a time, because each starts its own stores and loads them.
 test: ## Run every test, with the race detector
-	@scripts/need cc redis postgres pgbouncer chromium promtool kcat
+	@scripts/need cc redis postgres pgbouncer chromium promtool kcat wrk
 	go test -race -p 1 $(ARGS) ./...
 
 lint: ## Check the Go and the Lua
 	@scripts/need luacheck
 	go vet ./...
 	scripts/golangci-lint run
-	luacheck --quiet lua
+	luacheck --quiet lua bench
 
 chaos: build ## Break the stores under traffic and check the books; ARGS names scenarios
 	@scripts/need redis postgres

@@ -36,7 +36,7 @@ func (s *session) measure(ctx context.Context, p *shop, name string, schedule lo
 	if p.office != nil {
 		run.Orders = p.crowd.Orders() - ordersBefore
 	}
-	run.Notices = notices(run, machineSeconds, s.report.Machine.Cores)
+	run.Notices = notices(run, machineSeconds, s.report.Machine)
 
 	s.progress.update("%s: checking the books", name)
 	generator.Close() // Few connections, in case it was their number that the service refused.

@@ -10,21 +10,23 @@ const (
 	saturated = 0.85 // Of the cores.
 
 	generatorIdled   = "The generator was the bottleneck: it left most connections idle. The service can do more."
-	generatorCrowded = "The generator was the bottleneck: it took most of a busy machine's CPU. The service can do more."
+	generatorStarved = "The generator was the bottleneck: it ran short of CPU. The service can do more."
 	serviceBehind    = "The service did not keep up: the connections were busy, so requests left late and some never did."
 	machineShared    = "Other programs took over a fifth of the machine's CPU, so these figures are low."
 	outcomesUnknown  = "Some requests got a 503 or no answer. They are in no rate of orders, and were repeated before the books were checked."
 )
 
 // notices says what a reader must know before trusting a run's figures.
-func notices(run *report.Run, machineSeconds float64, cores int) []string {
+func notices(run *report.Run, machineSeconds float64, machine report.Machine) []string {
 	var found []string
-	capacity := float64(cores) * run.Seconds
+	capacity := float64(machine.Cores) * run.Seconds
+	generatorSeconds := run.Process(report.Generator).CPUSeconds
 	behind := run.AchievedRate < keptUp*run.RequestedRate
 	wantedMore := behind || run.RequestedRate == 0
 	switch {
-	case machineSeconds > saturated*capacity && run.Process(report.Generator).CPUSeconds > machineSeconds/2:
-		found = append(found, generatorCrowded)
+	case machine.Pinned && generatorSeconds > saturated*float64(machine.Cores/2)*run.Seconds,
+		!machine.Pinned && machineSeconds > saturated*capacity && generatorSeconds > machineSeconds/2:
+		found = append(found, generatorStarved)
 	case wantedMore && run.MeanInFlight < float64(run.Connections)/2:
 		found = append(found, generatorIdled)
 	case behind:

@@ -27,6 +27,7 @@ type Options struct {
 	Binary    string   // The till program to start. Empty means the running one.
 	DataDir   string   // Where the stores keep their files meanwhile. Empty means the temporary folder.
 	ServeArgs []string // Further arguments of `till serve`.
+	Pin       bool     // Keep the generator and the service on different cores.
 
 	Durability  string
 	Connections int
@@ -82,8 +83,8 @@ func (t Test) check(o Options) error {
 		return errors.New("--p99 searches for the rate, so leave out --rate")
 	case t.URL != "" && t.AdminKey == "":
 		return errors.New("no key: set TILL_ADMIN_KEY or pass --admin-key")
-	case t.URL != "" && (len(o.ServeArgs) > 0 || o.DataDir != ""):
-		return errors.New("--serve-arg and --data are for a till that bench starts, but --url or TILL_URL names a running one")
+	case t.URL != "" && (len(o.ServeArgs) > 0 || o.DataDir != "" || o.Pin):
+		return errors.New("--serve-arg, --data and --pin are for a till that bench starts, but --url or TILL_URL names a running one")
 	}
 	return nil
 }

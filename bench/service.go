@@ -33,11 +33,18 @@ type service struct {
 // withService lends use a server on new stores, so that no run inherits another's data,
 // vacuum or checkpoint. The server is till, or else the named baseline.
 func (s *session) withService(ctx context.Context, design string, args []string, use func(*service) error) (err error) {
+	cores, err := chooseCores(s.Pin)
+	if err != nil {
+		return err
+	}
 	dir, err := os.MkdirTemp(s.DataDir, "till-bench-")
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	defer func() { err = errors.Join(err, os.RemoveAll(dir), cores.useAll()) }()
+	if err := cores.useService(); err != nil {
+		return err
+	}
 
 	s.progress.update("starting the servers")
 	v := &service{key: rand.Text(), design: design}
@@ -63,7 +70,7 @@ func (s *session) withService(ctx context.Context, design string, args []string,
 		return err
 	}
 	defer v.server.Kill()
-	if err := v.connect(ctx, v.server.URL()); err != nil {
+	if err := errors.Join(cores.useGenerator(), v.connect(ctx, v.server.URL())); err != nil {
 		return err
 	}
 	return use(v)

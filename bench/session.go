@@ -16,6 +16,9 @@ import (
 	"till/bench/internal/report"
 )
 
+// The generator's heap is small, so memory is cheaper to it than collecting is.
+const generatorGCPercent = 400
+
 var errBooksDiffer = errors.New("the books differ from the answers")
 
 // A session is one subcommand under way. Its runs add themselves to its report.
@@ -41,6 +44,7 @@ func inSession(ctx context.Context, o Options, title string, measure func(*sessi
 		Options: o, progress: newProgress(o.Progress),
 		report: &report.Report{Title: title, StartedAt: time.Now().Truncate(time.Second), Machine: thisMachine(ctx)},
 	}
+	s.report.Machine.Pinned = o.Pin
 	defer func() { err = errors.Join(err, s.finish()) }()
 	if err := s.saveAtEnd(o.ReportFile, s.report.WriteHTML); err != nil {
 		return err
@@ -53,9 +57,6 @@ func inSession(ctx context.Context, o Options, title string, measure func(*sessi
 	defer debug.SetGCPercent(debug.SetGCPercent(generatorGCPercent))
 	return measure(s)
 }
-
-// The generator's heap is small, so memory is cheaper to it than collecting is.
-const generatorGCPercent = 400
 
 // saveAtEnd creates the file now, so that a wrong path does not cost a whole run.
 func (s *session) saveAtEnd(path string, write func(io.Writer) error) error {

@@ -59,13 +59,14 @@ func (t *tillShop) Drain(ctx context.Context) error {
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		var shop struct {
 			Status struct {
-				OutboxLag *int64 `json:"outbox_lag"`
+				DecidedBy string `json:"decided_by"`
+				OutboxLag int64  `json:"outbox_lag"`
 			} `json:"status"`
 		}
 		if err := t.read(ctx, nil, &shop); err != nil {
 			return struct{}{}, backoff.Permanent(err)
 		}
-		if lag := shop.Status.OutboxLag; lag == nil || *lag > 0 {
+		if shop.Status.OutboxLag > 0 || shop.Status.DecidedBy == "none" { // With no decider, the lag is not known.
 			return struct{}{}, fmt.Errorf("the outbox is not empty after %v", drainTimeout)
 		}
 		return struct{}{}, nil

@@ -57,7 +57,7 @@ func overloadCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Durability, "durability", "async", "of the shop: async or sync")
 	flags.DurationVar(&options.Duration, "duration", 10*time.Second, "of each run")
-	crowd := flags.Int("crowd", 4096, "connections during the overload; more than the server's --max-queue")
+	crowd := flags.Int("crowd", 5000, "connections during the overload; more than the server's --max-queue")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return bench.Overload(cmd.Context(), *options, *crowd) }
 	return cmd
 }
@@ -106,6 +106,7 @@ func benchOptions(flags *pflag.FlagSet) *bench.Options {
 	flags.IntVar(&o.Customers, "customers", 10_000, "how many there are, each with a balance of points")
 	flags.StringArrayVar(&o.ServeArgs, "serve-arg", nil, "pass this to the server, as in --serve-arg=--max-batch=64; may be repeated")
 	flags.StringVar(&o.DataDir, "data", "", "folder for the stores' files meanwhile (default: the temporary folder)")
+	flags.BoolVar(&o.Pin, "pin", false, "give the generator half of the cores and the service the rest (Linux)")
 	flags.BoolVar(&o.JSON, "json", false, "print the report as JSON")
 	flags.StringVar(&o.ReportFile, "report", "", "write the report to this file as HTML")
 	flags.StringVar(&o.ResultsFile, "results", "", "write every request to this file, for the vegeta command")

@@ -21,6 +21,7 @@ type Report struct {
 type Machine struct {
 	CPU      string `json:"cpu"`
 	Cores    int    `json:"cores"`
+	Pinned   bool   `json:"pinned"` // The generator had half of the cores, and the service the rest.
 	System   string `json:"system"`
 	Go       string `json:"go"`
 	Redis    string `json:"redis,omitempty"`
@@ -136,9 +137,11 @@ func SpreadOf(values ...float64) Spread {
 	return Spread{Median: (sorted[(n-1)/2] + sorted[n/2]) / 2, Min: sorted[0], Max: sorted[n-1]}
 }
 
-// Find adds a finding with a value for each round.
+// Find adds a finding with a value for each round, unless no round gave one.
 func (r *Report) Find(name, unit string, values ...float64) {
-	r.Findings = append(r.Findings, Finding{Name: name, Unit: unit, Value: SpreadOf(values...)})
+	if len(values) > 0 {
+		r.Findings = append(r.Findings, Finding{Name: name, Unit: unit, Value: SpreadOf(values...)})
+	}
 }
 
 // Outcome returns the named outcome, which is zero if no request had it.

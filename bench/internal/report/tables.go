@@ -76,7 +76,7 @@ func (r *Report) contendersTable() table {
 }
 
 func (r *Report) costsTable() table {
-	t := table{slices.Concat([]string{"CPU µs for each"}, processNames, []string{"script"})}
+	t := table{slices.Concat([]string{"CPU µs for each"}, processNames, []string{"time in scripts"})}
 	for _, c := range r.Contenders {
 		var costs []float64
 		for _, process := range processNames {
@@ -128,7 +128,11 @@ func (r *Report) notices() []string {
 	notices := slices.Sorted(maps.Keys(about))
 	if len(r.Runs) > 1 {
 		for i, notice := range notices {
-			notices[i] += " (" + strings.Join(about[notice], "; ") + ")"
+			if len(about[notice]) == len(r.Runs) {
+				notices[i] += " (every run)"
+			} else {
+				notices[i] += " (" + strings.Join(about[notice], "; ") + ")"
+			}
 		}
 	}
 	return notices
@@ -160,6 +164,9 @@ func (m Machine) String() string {
 	text := fmt.Sprintf("%d cores of %s, %s, %s", m.Cores, m.CPU, m.System, m.Go)
 	if m.Redis != "" {
 		text += fmt.Sprintf(", Redis %s and Postgres %s with fsync on", m.Redis, m.Postgres)
+	}
+	if m.Pinned {
+		text += ", generator and service on separate cores"
 	}
 	return text
 }

@@ -1,0 +1,87 @@
+package bench
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"till/bench/internal/report"
+)
+
+func TestNoticesNameTheBottleneck(t *testing.T) {
+	for name, c := range map[string]struct {
+		asked, sent, inFlight             float64
+		generatorCPU, serverCPU, totalCPU float64 // Seconds, of the 20 that the machine had.
+		want                              []string
+	}{
+		"an easy rate":           {1000, 1000, 2, 1, 2, 3, nil},
+		"a service flat out":     {0, 9000, 95, 5, 14, 19, nil},
+		"a slow service":         {9000, 5000, 99, 3, 9, 12, []string{serviceBehind}},
+		"late with idle sockets": {9000, 5000, 10, 3, 3, 6, []string{generatorIdled}},
+		"a greedy generator":     {0, 9000, 95, 12, 7, 19, []string{generatorStarved}},
+		"noisy neighbours":       {0, 9000, 95, 3, 8, 19, []string{machineShared}},
+	} {
+		run := &report.Run{
+			Connections: 100, Seconds: 10, RequestedRate: c.asked, AchievedRate: c.sent, MeanInFlight: c.inFlight,
+			Processes: []report.Process{{Name: report.Generator, CPUSeconds: c.generatorCPU}, {Name: report.Server, CPUSeconds: c.serverCPU}},
+		}
+		if got := notices(run, c.totalCPU, report.Machine{Cores: 2}); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestTheSearchEndsJustBelowTheLimit(t *testing.T) {
+	for _, limit := range []float64{0, 700, 6180, 10_000} {
+		best, err := highestRate(10_000, func(rate float64) (bool, error) { return rate <= limit, nil })
+		if err != nil || best > limit || best < limit-200 {
+			t.Errorf("found %v (%v) under a limit of %v", best, err, limit)
+		}
+	}
+}
+
+func TestARateIsSustainedOnlyIfNothingGaveWay(t *testing.T) {
+	for name, edit := range map[string]func(*report.Run){
+		"":        func(*report.Run) {},
+		"slow":    func(r *report.Run) { r.Latency.P99 = 51 },
+		"behind":  func(r *report.Run) { r.AchievedRate = 900 },
+		"backlog": func(r *report.Run) { r.DrainSeconds = 2 },
+		"shed":    func(r *report.Run) { r.Outcomes = []report.Outcome{{Name: "unavailable", Count: 1}} },
+	} {
+		run := &report.Run{RequestedRate: 1000, AchievedRate: 999, Seconds: 10, DrainSeconds: 0.02, Latency: report.Latency{P99: 49}}
+		if edit(run); sustained(run, 50*time.Millisecond) != (name == "") {
+			t.Errorf("%q is judged wrongly", name)
+		}
+	}
+}
+
+func TestRatiosAreTakenWithinEachRound(t *testing.T) {
+	results := map[string]series{}
+	for name, rates := range map[string][]float64{
+		"async": {1000, 3000, 2000}, "row-lock": {100, 100, 50}, "unbatched": {200, 300, 1000},
+		"refusals": {50, 60, 70}, "ceiling": {100, 100, 100},
+	} {
+		chosen, err := chooseContenders([]string{name})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := series{contender: chosen[0]}
+		for _, rate := range rates {
+			outcome := report.Outcome{Name: s.counts.String(), Count: int64(rate), PerSecond: rate}
+			s.runs = append(s.runs, &report.Run{ScriptSeconds: 0.75, Outcomes: []report.Outcome{outcome}})
+		}
+		results[name] = s
+	}
+	r := &report.Report{}
+	findRatios(r, results, "")
+	want := []report.Finding{
+		{Name: "async against row-lock", Unit: "×", Value: report.Spread{Median: 30, Min: 10, Max: 40}},
+		{Name: "refusals against ceiling", Unit: "%", Value: report.Spread{Median: 60, Min: 50, Max: 70}},
+		{Name: "script time, async against unbatched", Unit: "%", Value: report.Spread{Median: 20, Min: 10, Max: 50}},
+	}
+	if diff := cmp.Diff(want, r.Findings); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -1,0 +1,77 @@
+package bench
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"till/bench/internal/report"
+	"till/internal/stack"
+	"till/internal/tilltest"
+)
+
+func wantFinding(t *testing.T, r *report.Report, name string) {
+	t.Helper()
+	if !slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Name == name && f.Value.Median > 0 }) {
+		t.Errorf("no %q among %+v", name, r.Findings)
+	}
+}
+
+func TestOnServersOfItsOwn(t *testing.T) {
+	t.Parallel()
+	binary, err := stack.BuildTill(t.Context(), t.TempDir())
+	tilltest.Must(t, err)
+	try := func(name string, test func(*testing.T, Options)) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			o := briefOptions()
+			o.Binary, o.DataDir = binary, t.TempDir()
+			test(t, o)
+			if left, _ := os.ReadDir(o.DataDir); len(left) > 0 {
+				t.Errorf("left behind: %v", left)
+			}
+		})
+	}
+
+	try("compare", func(t *testing.T, o Options) {
+		chart := filepath.Join(t.TempDir(), "chart.svg")
+		o.ReportFile = filepath.Join(t.TempDir(), "report.html")
+		tilltest.Must(t, Compare(t.Context(), o, Comparison{Only: []string{"async", "row-lock", "ceiling"}, ChartFile: chart}))
+		r := reportIn(t, o)
+		wantFinding(t, r, "async against row-lock")
+		if async := r.Contenders[0]; async.ScriptMicros <= 0 || len(async.CPUMicros) != 4 || r.Runs[0].Process(report.Server).PeakRSSBytes == 0 {
+			t.Errorf("the costs of async: %+v", async)
+		}
+		for _, path := range []string{chart, o.ReportFile} {
+			if text, err := os.ReadFile(path); err != nil || !strings.Contains(string(text), ">row-lock</text>") {
+				t.Errorf("%s has no bar for row-lock: %v", path, err)
+			}
+		}
+	})
+	try("wrk", func(t *testing.T, o Options) {
+		tilltest.Must(t, Compare(t.Context(), o, Comparison{Only: []string{"sync"}, Wrk: true}))
+		if run := reportIn(t, o).Runs[1]; run.Generator != "wrk" || run.Orders == 0 || !run.BooksChecked {
+			t.Errorf("the second run: %+v", run)
+		}
+	})
+	try("overload", func(t *testing.T, o Options) {
+		o.Connections, o.ServeArgs = 2, []string{"--max-queue=2", "--max-batch=1"}
+		tilltest.Must(t, Overload(t.Context(), o, 64))
+		wantFinding(t, reportIn(t, o), "requests answered 503")
+	})
+	try("ledger size", func(t *testing.T, o Options) {
+		o.Connections = 64
+		tilltest.Must(t, LedgerSize(t.Context(), o, 1000))
+		r := reportIn(t, o)
+		wantFinding(t, r, "the larger ledger against the smaller")
+		if filled := r.Runs[0].Orders + r.Runs[1].Orders + r.Runs[2].Orders; filled != 1000 {
+			t.Errorf("the larger ledger had %d orders", filled)
+		}
+	})
+	try("idle shops", func(t *testing.T, o Options) {
+		tilltest.Must(t, IdleShops(t.Context(), o, 3))
+		wantFinding(t, reportIn(t, o), "the busy shop's rate, against being alone")
+	})
+}
