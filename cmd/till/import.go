@@ -65,7 +65,7 @@ func (f *importFlags) run(ctx context.Context, path string, out, notes io.Writer
 		fmt.Fprintf(out, "Dry run: %d to create, %d to update, %d unchanged.\n", plan.Created, plan.Updated, plan.Unchanged)
 		return nil
 	}
-	var shown time.Time
+	shown := time.Now()
 	err = shop.Apply(ctx, plan, func(saved, total int) {
 		if saved == total || time.Since(shown) >= time.Second {
 			shown = time.Now()

@@ -14,6 +14,8 @@ const (
 	maxNameBytes = 256
 )
 
+var errBlank = errors.New("is blank")
+
 // A locale is what it takes to read a cell that could mean two things.
 type locale struct {
 	zone         *time.Location
@@ -77,7 +79,7 @@ func (c *column) set(l locale, cell string, item *shop.Listing) error {
 	case strings.TrimSpace(cell) != "":
 		return c.parse(l, cell, item)
 	case c.reset == nil:
-		return errors.New("is blank")
+		return errBlank
 	}
 	c.reset(item)
 	return nil

@@ -106,7 +106,9 @@ func (p *planner) add(r row) {
 
 func (p *planner) setCell(r row, i int, item *shop.Listing) {
 	c, cell := p.sheet.columns[i], r.cells[i]
-	if err := c.set(p.locale, cell, item); err != nil {
+	if err := c.set(p.locale, cell, item); errors.Is(err, errBlank) && item.SKU != "" { // It may be a row of totals.
+		p.fail("row %d, column %s: is blank for the SKU %q", r.number, c.name, item.SKU)
+	} else if err != nil {
 		p.fail("row %d, column %s: %.40q %v", r.number, c.name, cell, err)
 	}
 }

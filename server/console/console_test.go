@@ -22,6 +22,14 @@ func TestMain(m *testing.M) { tilltest.Main(m) }
 
 const markup = `<img src=x onerror=alert(1)><b>녹차</b>`
 
+// chartedOrders reports whether the area under the chart's line comes to so many orders.
+const chartedOrders = `(want) => {
+	const top = Number(document.getElementById("chart-top").textContent);
+	const points = document.getElementById("chart-line").getAttribute("d").slice(1).split("L").map((point) => point.split(" "));
+	const area = points.slice(1).reduce((sum, [x, y], i) => sum + (x - points[i][0]) * top * (1 - y / 100), 0);
+	return Math.abs(area - want) < 0.01;
+}`
+
 type cafe struct {
 	*tilltest.Server
 	t      *testing.T
@@ -65,6 +73,7 @@ func TestAnOperatorRunsASaleByKeyboard(t *testing.T) {
 	b.sees("#sign-in", "not accepted")
 	b.signIn(c.URL(), tilltest.AdminKey)
 	b.sees(".empty", "No items")
+	c.Call(t, tilltest.Request{Method: "PUT", Path: "/v1/shops/later"}).Want(201)
 	b.press(kb.ArrowDown) // From books to the café.
 	b.sees("#items", "50 left")
 	b.sees("#decider", "Redis")
@@ -74,7 +83,7 @@ func TestAnOperatorRunsASaleByKeyboard(t *testing.T) {
 	id := c.order("ana", "latte", 3)
 	c.order(markup, "a/b #c", 1)
 	b.sees("#orders-today", "2")
-	b.waitFor(`() => document.getElementById("chart-line").getBBox().height > 0`)
+	b.waitFor(chartedOrders, 2)
 	b.sees("#ranking li:first-child", "Latte")
 	b.sees("#items", "sold out")
 	for _, list := range []string{"#items", "#ranking", "#orders"} {
@@ -104,6 +113,7 @@ func TestAnOperatorRunsASaleByKeyboard(t *testing.T) {
 	b.sees("#orders", "part refunded")
 	c.call("GET", "/items/latte", "").Want(200, `{"active": true, "available": 59, "sold": 1}`)
 
+	b.waitFor(`() => [...document.getElementById("shop")].map((o) => o.value + (o.selected ? "*" : "")).join() === "books,cafe*,later"`)
 	c.stores.Redis.Kill()
 	b.sees("#decider", "Postgres")
 	b.do(chromedp.Reload())

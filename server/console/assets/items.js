@@ -86,7 +86,7 @@ function showItem(row, item) {
   show(row.sku, item.sku);
   show(row.state, ...stateOf(item));
   show(row.left, item.unlimited ? "Unlimited" : `${number(item.available)} left`);
-  show(row.gone, `${item.held ? `${number(item.held)} held · ` : ""}${number(item.sold)} sold`);
+  show(row.gone, `${item.held ? `· ${number(item.held)} held ` : ""}· ${number(item.sold)} sold`);
   show(row.pause, item.active ? "Pause" : "Resume");
   row.share.value = share;
   row.share.hidden = row.add.hidden = item.unlimited;

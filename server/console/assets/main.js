@@ -8,6 +8,7 @@ import { ordersPanel } from "./orders.js";
 import { rankingPanel, ratePanel } from "./sales.js";
 
 const REFRESH_MS = 1000;
+const SHOPS_REFRESH_MS = 3000;
 const STORED_KEY = "till-key";
 
 /** Each sets its part of the page up for a shop, and returns the function that refreshes it. */
@@ -16,23 +17,43 @@ const panels = {
 };
 
 let watching = new AbortController();
+let shopsTimer = 0;
 
 /** @param {string} key */
 async function signIn(key) {
-  /** @type {string[]} */
-  const shops = (await call(key, ["status"])).shops.map((/** @type {any} */ shop) => shop.id);
+  const { shops } = await call(key, ["status"]);
   sessionStorage.setItem(STORED_KEY, key);
   const picker = byId("shop");
-  picker.replaceChildren(...shops.map((id) => new Option(id, id, false, `#${id}` === location.hash)));
+  picker.replaceChildren();
   picker.onchange = () => watch(key, picker.value);
-  showView(shops.length > 0 ? "dashboard" : "no-shops");
+  showView("no-shops");
+  offerShops(key, shops);
   picker.focus();
-  if (shops.length > 0) watch(key, picker.value);
+  const timer = setInterval(async () => {
+    const status = document.hidden ? undefined : await call(key, ["status"]).catch(() => {}); // The panels report failures.
+    if (status && timer === shopsTimer) offerShops(key, status.shops);
+  }, SHOPS_REFRESH_MS);
+  shopsTimer = timer;
+}
+
+/**
+ * Lists the shops if there are new ones, and opens one if none is open.
+ * @param {string} key @param {{id: string}[]} shops
+ */
+function offerShops(key, shops) {
+  const picker = byId("shop");
+  if (shops.length <= picker.length) return;
+  const open = picker.value;
+  picker.replaceChildren(...shops.map(({ id }) => new Option(id, id, false, id === (open || location.hash.slice(1)))));
+  showView("dashboard");
+  if (picker.value !== open) watch(key, picker.value);
 }
 
 /** @param {string} reason */
 function signOut(reason) {
   watching.abort();
+  clearInterval(shopsTimer);
+  shopsTimer = 0;
   sessionStorage.removeItem(STORED_KEY);
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   clearDashboard();
