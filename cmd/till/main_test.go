@@ -1,0 +1,9 @@
+package main
+
+import (
+	"testing"
+
+	"till/internal/tilltest"
+)
+
+func TestMain(m *testing.M) { tilltest.Main(m) }

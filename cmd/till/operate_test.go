@@ -1,0 +1,49 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"till/internal/tilltest"
+)
+
+func TestImportExportAndStatus(t *testing.T) {
+	stores := tilltest.NewStores(t)
+	srv := stores.Serve(t)
+	srv.Call(t, tilltest.Request{Method: "PUT", Path: "/v1/shops/cafe"}).Want(201)
+	t.Setenv("TILL_URL", srv.URL())
+	t.Setenv("TILL_SHOP", "cafe")
+	t.Setenv("TILL_ADMIN_KEY", srv.Call(t, tilltest.Request{Method: "POST", Path: "/v1/shops/cafe/keys", Body: `{"scope": "manage"}`}).Text("secret"))
+	file := filepath.Join(t.TempDir(), "menu.csv")
+	tilltest.Must(t, os.WriteFile(file, []byte("SKU;Name;Price;Note\ntea;\xb3\xec\xc2\xf7;4.500;\n"), 0o600))
+	run := func(args ...string) string {
+		var out strings.Builder
+		root := rootCommand()
+		root.SetArgs(args)
+		root.SetOut(&out)
+		root.SetErr(&out)
+		if err := root.ExecuteContext(t.Context()); err != nil {
+			out.WriteString("failed: " + err.Error())
+		}
+		return out.String()
+	}
+	for _, step := range []struct {
+		args []string
+		want string
+	}{
+		{[]string{"import", "items", file, "--encoding", "euc-kr", "--dry-run"}, "Ignoring the columns [\"Note\"].\nDry run: 1 to create, 0 to update, 0 unchanged.\n"},
+		{[]string{"import", "items", file, "--encoding", "euc-kr"}, "Saved 1 of 1 items.\n1 created, 0 updated, 0 unchanged.\n"},
+		{[]string{"export", "items", "--separator", "tab"}, "\r\ntea\t녹차\t4500\t"},
+		{[]string{"export", "sales", "--from", "March"}, "failed: from must be a date"},
+		{[]string{"export", "customers"}, "failed: unknown command"},
+		{[]string{"status"}, "Redis is up. Postgres is up."},
+	} {
+		if got := run(step.args...); !strings.Contains(got, step.want) {
+			t.Errorf("till %s printed %q, want %q", step.args, got, step.want)
+		}
+	}
+	stores.Redis.Kill()
+	tilltest.Eventually(t, "till status fails", func() bool { return strings.Contains(run("status"), "failed: Redis is down; not selling: cafe") })
+}
