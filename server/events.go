@@ -1,8 +1,14 @@
 package server
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
-const maxWaitSeconds = 60
+const (
+	maxWaitSeconds = 60
+	envelopeBytes  = 96 // Enough for all of an event but its data.
+)
 
 func (s *Server) listEvents(c *call) error {
 	after, limit := c.queryNumber(0, "after", 0, maxSeq), c.limit(defaultLimit)
@@ -15,7 +21,12 @@ func (s *Server) listEvents(c *call) error {
 		return err
 	}
 	c.http.SetContentType(contentTypeJSON)
-	body := append(c.http.Response.SwapBody(nil)[:0], `{"data":[`...)
+	size := envelopeBytes
+	for i := range events {
+		size += envelopeBytes + len(events[i].Data)
+	}
+	// Growing a page step by step would cost more than filling it.
+	body := append(slices.Grow(c.http.Response.SwapBody(nil)[:0], size), `{"data":[`...)
 	for i := range events {
 		if i > 0 {
 			body = append(body, ',')

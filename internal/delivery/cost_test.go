@@ -98,8 +98,9 @@ func (r *rush) besideConsumers() (orders, events float64) {
 		read      atomic.Int64
 	)
 	head, start := r.head(), time.Now()
-	for range followers {
-		following.Go(func() { r.follow(ctx, head, &read) })
+	for i := range followers {
+		limit := []int{100, 1000}[i%2] // The default, and the largest.
+		following.Go(func() { r.follow(ctx, head, limit, &read) })
 	}
 	orders = r.alone()
 	events = float64(read.Load()) / followers / time.Since(start).Seconds()
@@ -113,10 +114,10 @@ func (r *rush) besideConsumers() (orders, events float64) {
 }
 
 // follow does not parse the events: on a real network, that would be another machine's work.
-func (r *rush) follow(ctx context.Context, after int64, read *atomic.Int64) {
+func (r *rush) follow(ctx context.Context, after int64, limit int, read *atomic.Int64) {
 	request, response := r.request(http.MethodGet), &fasthttp.Response{}
 	for ctx.Err() == nil {
-		request.SetRequestURI(fmt.Sprintf("%s/events?after=%d&wait=1", r.url, after))
+		request.SetRequestURI(fmt.Sprintf("%s/events?after=%d&limit=%d&wait=1", r.url, after, limit))
 		if !r.exchange(request, response) {
 			return
 		}

@@ -13,8 +13,8 @@ import (
 const (
 	// Many readers of a busy shop can ask for far more bytes than selling produces. While buyers
 	// crowd the server, all readers together get feedBudget a second, and catch up afterwards.
-	feedBudget  = 24 << 20
-	readCost    = 16 << 10 // What one answer costs besides its events, in bytes' worth.
+	feedBudget  = 16 << 20
+	readCost    = 32 << 10 // What one answer costs besides its events, in bytes' worth.
 	crowdBatch  = 8        // A batch this large means that buyers are queueing.
 	crowdLinger = time.Second
 
