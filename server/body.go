@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -63,7 +64,7 @@ func describe(t reflect.Type) string {
 	switch {
 	case t == nil:
 		return "of another type"
-	case t == reflect.TypeFor[shop.Instant]():
+	case t == reflect.TypeFor[time.Time]():
 		return "an RFC 3339 time, such as 2030-01-31T09:00:00+09:00"
 	case t == reflect.TypeFor[shop.TimeOfDay]():
 		return "a time of day, such as 02:00 or 02:00:30"

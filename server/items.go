@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
@@ -10,17 +11,17 @@ import (
 )
 
 type itemBody struct {
-	Name             string        `json:"name"`
-	Price            *int64        `json:"price"`
-	Product          *string       `json:"product"`
-	InitialStock     *int64        `json:"initial_stock"`
-	Unlimited        bool          `json:"unlimited"`
-	Active           *bool         `json:"active"`
-	LimitPerCustomer *int64        `json:"limit_per_customer"`
-	LimitGroup       *string       `json:"limit_group"`
-	StartsAt         *shop.Instant `json:"starts_at"`
-	EndsAt           *shop.Instant `json:"ends_at"`
-	RestockTo        *int64        `json:"restock_to"`
+	Name             string     `json:"name"`
+	Price            *int64     `json:"price"`
+	Product          *string    `json:"product"`
+	InitialStock     *int64     `json:"initial_stock"`
+	Unlimited        bool       `json:"unlimited"`
+	Active           *bool      `json:"active"`
+	LimitPerCustomer *int64     `json:"limit_per_customer"`
+	LimitGroup       *string    `json:"limit_group"`
+	StartsAt         *time.Time `json:"starts_at"`
+	EndsAt           *time.Time `json:"ends_at"`
+	RestockTo        *int64     `json:"restock_to"`
 
 	// Ignored, so that an item can be read, edited and saved.
 	SKU         jsontext.Value `json:"sku"`
@@ -45,17 +46,20 @@ func (b *itemBody) check(c *call, sku string) shop.Definition {
 		RestockTo:        c.optionalNumber("restock_to", b.RestockTo, 0, shop.MaxStock),
 	}
 	c.optionalOpaque("product", b.Product)
-	c.require(b.StartsAt == nil || b.EndsAt == nil || *b.StartsAt < *b.EndsAt, "ends_at", "must be after starts_at")
+	starts, ends := definition.StartsAt, definition.EndsAt
+	c.require(starts == nil || ends == nil || *starts < *ends, "ends_at", "must be after starts_at")
 	return definition
 }
 
 // instant refuses a time whose offset carries it out of the years that RFC 3339 can write.
-func (c *call) instant(field string, at *shop.Instant) *shop.Instant {
-	if at != nil {
-		_, err := at.MarshalText()
-		c.require(err == nil, field, "must be within the years 0000 to 9999, in UTC")
+func (c *call) instant(field string, sent *time.Time) *shop.Instant {
+	if sent == nil {
+		return nil
 	}
-	return at
+	at := shop.InstantOf(*sent)
+	_, err := at.MarshalText()
+	c.require(err == nil, field, "must be within the years 0000 to 9999, in UTC")
+	return &at
 }
 
 func (c *call) sku() string { return c.opaque("sku", c.path("sku")) }
