@@ -81,8 +81,7 @@ func (s *Server) router() fasthttp.RequestHandler {
 	r := router.New()
 	r.RedirectTrailingSlash, r.RedirectFixedPath, r.HandleOPTIONS = false, false, false
 	r.NotFound = s.measured(unrouted, answerUnrouted)
-	r.MethodNotAllowed = s.measured(unrouted,
-		newProblem(fasthttp.StatusMethodNotAllowed, "method_not_allowed", "the Allow header lists this route's methods").write)
+	r.MethodNotAllowed = s.measured(unrouted, refuseMethod)
 	r.PanicHandler = func(ctx *fasthttp.RequestCtx, cause any) {
 		s.Log.Error("a request panicked", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
 		ctx.Response.Reset()
@@ -92,6 +91,13 @@ func (s *Server) router() fasthttp.RequestHandler {
 		r.Handle(each.method, each.path, s.measured(each.method+" "+each.path, s.handler(each)))
 	}
 	return r.Handler
+}
+
+func refuseMethod(ctx *fasthttp.RequestCtx) {
+	// The router lists OPTIONS even when told not to answer it.
+	listed := strings.Split(string(ctx.Response.Header.Peek("Allow")), ", ")
+	ctx.Response.Header.Set("Allow", strings.Join(slices.DeleteFunc(listed, func(m string) bool { return m == "OPTIONS" }), ", "))
+	newProblem(fasthttp.StatusMethodNotAllowed, "method_not_allowed", "the Allow header lists this route's methods").write(ctx)
 }
 
 func (s *Server) handler(r route) fasthttp.RequestHandler {
