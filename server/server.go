@@ -88,14 +88,29 @@ func refuseUnreadable(ctx *fasthttp.RequestCtx, err error) {
 	_, longHeaders := errors.AsType[*fasthttp.ErrSmallBuffer](err)
 	switch {
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
+		discardRest(ctx.Conn())
 		errBodyTooLarge.write(ctx)
 	case longHeaders:
+		discardRest(ctx.Conn())
 		newProblem(fasthttp.StatusRequestHeaderFieldsTooLarge, "too_large", "the URL and headers may be at most 8 KiB").write(ctx)
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		// A spare connection gets this too, and a request that crosses it must not read it as a refusal.
 		newProblem(fasthttp.StatusRequestTimeout, "invalid_request", "the request did not arrive in time; send it again").write(ctx)
 	default:
 		invalid("", "the request is not valid HTTP").write(ctx)
+	}
+}
+
+// discardRest lets a client finish sending, within reason. If the connection were closed under
+// it, it would report a broken pipe instead of the refusal.
+func discardRest(connection net.Conn) {
+	const quiet, longest = 250 * time.Millisecond, 2 * time.Second
+	scrap := make([]byte, 32<<10)
+	for started := time.Now(); time.Since(started) < longest; {
+		_ = connection.SetReadDeadline(time.Now().Add(quiet))
+		if _, err := connection.Read(scrap); err != nil {
+			return
+		}
 	}
 }
 
