@@ -8,8 +8,9 @@ import (
 )
 
 func TestHealthAndTheDocumentNeedNoKey(t *testing.T) {
-	srv := tilltest.NewStores(t).Serve(t)
-	for _, path := range []string{"/healthz", "/readyz", "/openapi.yaml"} {
-		srv.Call(t, tilltest.Request{Method: "GET", Path: path, Header: http.Header{"Authorization": nil}}).Want(200)
-	}
+	eachDecider(t, func(t *testing.T, s *store) {
+		for _, path := range []string{"/healthz", "/readyz", "/readyz?probe=lb-1", "/openapi.yaml"} {
+			s.servers[0].Call(t, tilltest.Request{Method: "GET", Path: path, Header: http.Header{"Authorization": nil}}).Want(200)
+		}
+	})
 }

@@ -41,6 +41,7 @@ func Main(m *testing.M) {
 		os.Exit(1)
 	}
 	code := m.Run()
+	endPackage()
 	if postgres != nil {
 		postgres.Crash()
 	}
