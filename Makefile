@@ -15,7 +15,7 @@ run: build ## Start till on a Redis and a Postgres of its own
 
 # Packages run one at a time, because each starts its own stores and loads them.
 test: ## Run every test, with the race detector
-	@scripts/need cc redis postgres pgbouncer chromium promtool kcat wrk
+	@scripts/need cc redis postgres pgbouncer chromium promtool kcat wrk curl jq
 	go test -race -p 1 $(ARGS) ./...
 
 lint: ## Check the Go and the Lua
