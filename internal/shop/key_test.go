@@ -1,0 +1,29 @@
+package shop
+
+import (
+	"testing"
+
+	"github.com/google/uuid"
+)
+
+func TestEveryValueIsInTheFingerprint(t *testing.T) {
+	one, two, zero := []Quantity{{"a", 1}}, []Quantity{{"a", 2}}, new(int64(0))
+	seen := map[int64]KeyedCommand{}
+	for _, command := range []KeyedCommand{
+		&PlaceOrder{}, &PlaceOrder{Customer: "x"}, &PlaceOrder{Reference: "x"}, &PlaceOrder{Lines: one}, &PlaceOrder{Lines: two},
+		&PlaceOrder{Lines: []Quantity{{"b", 1}}}, &PlaceOrder{Payment: Points}, &PlaceOrder{HoldSeconds: 1}, &PlaceOrder{ExpectedTotal: zero},
+		&RefundOrder{}, &RefundOrder{OrderTarget: OrderTarget{ID: uuid.Max}}, &RefundOrder{Lines: one}, &RefundOrder{Restock: true},
+		&RefundOrder{Reason: "x"}, &AdjustStock{}, &AdjustStock{SKU: "x"}, &AdjustStock{Add: 1}, &AdjustStock{Set: zero},
+		&AdjustStock{Expect: zero}, &AdjustStock{Reason: "x"}, &AdjustPoints{}, &AdjustPoints{Customer: "x"},
+		&AdjustPoints{Amount: 1}, &AdjustPoints{Amount: -1}, &AdjustPoints{Reason: "x"},
+	} {
+		fingerprint := Keyed("key", command).Key.Fingerprint
+		if other := seen[fingerprint]; other != nil {
+			t.Errorf("%#v and %#v have one fingerprint", command, other)
+		}
+		seen[fingerprint] = command
+	}
+	if Keyed("key", &PlaceOrder{ID: uuid.New()}).Key != Keyed("key", &PlaceOrder{ID: uuid.New()}).Key {
+		t.Error("a repeat, which gets a new order id, is taken for another request")
+	}
+}

@@ -1,0 +1,262 @@
+package ledger_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"till/internal/shop"
+	"till/internal/shop/shoptest"
+	"till/internal/tilltest"
+	"till/ledger"
+)
+
+func TestMain(m *testing.M) { tilltest.Main(m) }
+
+var must = tilltest.Must
+
+// A book is a shop in the ledger, beside a model that plays Redis.
+type book struct {
+	*ledger.Ledger
+	t     testing.TB
+	row   ledger.Shop
+	model *shoptest.Model
+}
+
+func open(t testing.TB, stores *tilltest.Stores) *ledger.Ledger {
+	l, err := ledger.Open(t.Context(), stores.PostgresURL)
+	must(t, err)
+	t.Cleanup(l.Close)
+	return l
+}
+
+// fencedShop returns a new sync shop, which the ledger decides.
+func fencedShop(t testing.TB, l *ledger.Ledger, id string) *book {
+	settings, now := shop.DefaultSettings(), time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)
+	settings.Durability, settings.KeyRetentionHours = shop.Sync, 6
+	row, _, err := l.CreateShop(t.Context(), id, settings, shop.InstantOf(now), shop.DayOf(now), 0)
+	must(t, err)
+	row, err = l.Fence(t.Context(), row, 1, settings, 0)
+	must(t, err)
+	return &book{l, t, row, shoptest.NewModel(settings, row.Head)}
+}
+
+func openShop(t testing.TB, l *ledger.Ledger, id string) *book {
+	b, err := fencedShop(t, l, id), error(nil)
+	b.row, err = l.HandBack(t.Context(), b.row, func(*ledger.Tx) error { return nil })
+	must(t, err)
+	return b
+}
+
+// entry has the model decide the commands.
+func (b *book) entry(commands ...shop.Command) *shop.Entry {
+	batch := shop.Batch{Token: shop.NewToken()}
+	for _, command := range commands {
+		request := shop.Request{Command: command}
+		if keyed, ok := command.(shop.KeyedCommand); ok {
+			request = shop.Keyed(shop.NewToken(), keyed)
+		}
+		batch.Requests = append(batch.Requests, request)
+	}
+	return b.model.Decide(batch).Entry
+}
+
+func (b *book) wantAppend(wantErr error, wantHead int64, entries ...*shop.Entry) {
+	b.t.Helper()
+	row, _, err := b.Append(b.t.Context(), b.row.ID, entries)
+	if !errors.Is(err, wantErr) || row.Head.Entry != wantHead {
+		b.t.Fatalf("got head %d and error %v, want %d and %v", row.Head.Entry, err, wantHead, wantErr)
+	}
+}
+
+func shoe(stock int64) shop.Command {
+	return &shop.SaveItem{SKU: "shoe", Definition: shop.Definition{Name: "Shoe", Price: 10, InitialStock: stock, Active: true}}
+}
+
+func buy(customer string, payment shop.Payment) *shop.PlaceOrder {
+	return &shop.PlaceOrder{ID: uuid.Must(uuid.NewV7()), Customer: customer, Payment: payment, Lines: []shop.Quantity{{SKU: "shoe", Quantity: 1}}}
+}
+
+// The ledger reads only what it expects a batch to touch. The model sees everything.
+func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
+	stores := tilltest.NewStores(t)
+	l, seen := open(t, stores), map[string]int{}
+	for seed := range uint64(3) {
+		b := fencedShop(t, l, fmt.Sprint("shop", seed))
+		var events []shop.Event
+		trial := shoptest.Trial{Model: b.model, Seen: seen, Decide: func(batch shop.Batch) shop.Step {
+			_, step, err := l.Decide(t.Context(), b.row.ID, shop.Position{}, batch)
+			if must(t, err); step.Entry != nil {
+				events = append(events, step.Entry.Events...)
+			}
+			return step
+		}}
+		crowd := shoptest.NewCrowd(seed, b.model)
+		for range 120 {
+			trial.Offer(t, crowd.Batch())
+		}
+		b.wantStored(events)
+		for sku, stock := range b.model.State.Stock {
+			moved := stores.SQL(t, `SELECT coalesce(sum(delta), 0)::bigint FROM till.stock_movements WHERE shop = $1 AND sku = $2`, b.row.ID, sku)
+			if moved[0][0] != stock.Available {
+				t.Errorf("seed %d: the movements of %q sum to %d, want %d", seed, sku, moved[0][0], stock.Available)
+			}
+		}
+	}
+	shoptest.WantEverythingSeen(t, seen)
+}
+
+func (b *book) wantStored(want []shop.Event) {
+	b.t.Helper()
+	ctx := b.t.Context()
+	must(b.t, b.Snapshot(ctx, b.row.ID, func(tx *ledger.Tx) error {
+		var got []shop.Event
+		must(b.t, tx.Replay(ctx, 0, tx.Shop.Head.Seq, func(e *shop.Event) error { got = append(got, *e); return nil }))
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+			b.t.Errorf("events came back changed (-written +read):\n%s", diff)
+		}
+		differences, err := tx.OrderDifferences(ctx, 10)
+		if len(differences) > 0 {
+			b.t.Errorf("the orders table differs from the events: %v", differences)
+		}
+		return err
+	}))
+}
+
+func TestAnEntryIsAppendedOnceHoweverItIsOffered(t *testing.T) {
+	b := openShop(t, open(t, tilltest.NewStores(t)), "shop")
+	entries := []*shop.Entry{b.entry(shoe(100))}
+	for range 20 {
+		entries = append(entries, b.entry(buy("ana", shop.External)))
+	}
+	b.wantAppend(nil, 0, entries[1:]...) // After a gap.
+
+	var relays sync.WaitGroup
+	for relay := range 4 {
+		relays.Go(func() {
+			for end := relay + 1; end <= len(entries); end++ {
+				if _, _, err := b.Append(t.Context(), "shop", entries[:end]); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	relays.Wait()
+	item, err := b.Item(t.Context(), b.row.Number, "shoe")
+	if must(t, err); item.Stock != (shop.Stock{Available: 80, Sold: 20}) {
+		t.Errorf("got %+v, want 80 left and 20 sold", item.Stock)
+	}
+}
+
+func TestAFencedEpochCannotCommit(t *testing.T) {
+	b := openShop(t, open(t, tilltest.NewStores(t)), "shop")
+	kept, late := b.entry(shoe(5)), b.entry(buy("ana", shop.External))
+	b.wantAppend(nil, 1, kept)
+	_, err := b.Fence(t.Context(), b.row, 2, b.row.Settings, 0)
+	must(t, err)
+	b.wantAppend(nil, 1, late)
+
+	if _, err := b.Fence(t.Context(), b.row, 3, b.row.Settings, 0); !errors.Is(err, ledger.ErrOvertaken) {
+		t.Errorf("a second fence from the same row gave %v", err)
+	}
+	for range 2 {
+		row, err := b.KeepOrphans(t.Context(), "shop", []*shop.Entry{kept, late})
+		if must(t, err); row.Orphans != 1 {
+			t.Errorf("%d orphans, want just the late order", row.Orphans)
+		}
+	}
+}
+
+// The second guard: each case is an entry that a faulty Redis might write.
+func TestTheLedgerRejectsWhatTheRulesForbid(t *testing.T) {
+	l := open(t, tilltest.NewStores(t))
+	for name, spoil := range map[string]func(bad, before *shop.Entry){
+		"oversell":        func(bad, _ *shop.Entry) { bad.Events[0].Order.Lines[0].Quantity = 5 },
+		"overdraft":       func(bad, _ *shop.Entry) { bad.Events[0].Order.Total = 91 },
+		"stranger pays":   func(bad, _ *shop.Entry) { bad.Events[0].Order.Customer = "ben" },
+		"unknown item":    func(bad, _ *shop.Entry) { bad.Events[0].Order.Lines[0].SKU = "hat" },
+		"key used twice":  func(bad, before *shop.Entry) { bad.Events[0].Key = before.Events[0].Key },
+		"id used twice":   func(bad, before *shop.Entry) { bad.Events[0].Order.ID = before.Events[0].Order.ID },
+		"skipped version": func(bad, _ *shop.Entry) { bad.Events[0].Order.Version = 3 },
+		"another history": func(bad, _ *shop.Entry) { bad.Previous = shop.NewToken() },
+		"skipped seq":     func(bad, _ *shop.Entry) { bad.Seq++ },
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := openShop(t, l, strings.ReplaceAll(name, " ", "-"))
+			setUp := b.entry(shoe(5), &shop.AdjustPoints{Customer: "ana", Amount: 100})
+			good, bad, after := b.entry(buy("ana", shop.Points)), b.entry(buy("ana", shop.Points)), b.entry(buy("ana", shop.Points))
+			spoil(bad, good)
+			b.wantAppend(ledger.ErrRejected, 2, setUp, good, bad, after)
+		})
+	}
+}
+
+func TestEventsAreInsertOnly(t *testing.T) {
+	stores := tilltest.NewStores(t)
+	open(t, stores)
+	connection, err := pgx.Connect(t.Context(), stores.PostgresURL)
+	must(t, err)
+	defer connection.Close(t.Context())
+	for _, sql := range []string{"UPDATE till.events SET seq = 0", "DELETE FROM till.events", "TRUNCATE till.events", "DELETE FROM till.entries"} {
+		if _, err := connection.Exec(t.Context(), sql); err == nil || !strings.Contains(err.Error(), "insert-only") {
+			t.Errorf("%s gave error %v", sql, err)
+		}
+	}
+}
+
+func TestServersMayMigrateAtOnce(t *testing.T) {
+	stores := tilltest.NewStores(t)
+	var servers sync.WaitGroup
+	for range 5 {
+		servers.Go(func() {
+			if l, err := ledger.Open(t.Context(), stores.PostgresURL); err != nil {
+				t.Error(err)
+			} else {
+				l.Close()
+			}
+		})
+	}
+	servers.Wait()
+}
+
+// BenchmarkHistory reads one customer's 20 orders out of a small and a large ledger, in turns.
+func BenchmarkHistory(b *testing.B) {
+	fill := func(orders int) *book {
+		k := openShop(b, open(b, tilltest.NewStores(b)), "shop")
+		k.wantAppend(nil, 1, k.entry(shoe(shop.MaxStock)))
+		for placed := 0; placed < orders; {
+			commands := make([]shop.Command, 5000)
+			for i := range commands {
+				commands[i] = buy(fmt.Sprint("customer-", placed%(orders/20)), shop.External)
+				placed++
+			}
+			entry := k.entry(commands...)
+			k.wantAppend(nil, entry.Entry, entry)
+			clear(k.model.Orders)
+			clear(k.model.State.Keys)
+		}
+		return k
+	}
+	books := []*book{fill(100_000), fill(1_000_000)}
+	var spent [2]time.Duration
+	for i := 0; b.Loop(); i++ {
+		for size, k := range books {
+			started := time.Now()
+			orders, _, err := k.Orders(b.Context(), k.row.Number, ledger.OrderSearch{Customer: fmt.Sprint("customer-", i%5000), Limit: 100})
+			if spent[size] += time.Since(started); err != nil || len(orders) != 20 {
+				b.Fatalf("got %d orders and error %v", len(orders), err)
+			}
+		}
+	}
+	b.ReportMetric(float64(spent[0].Microseconds())/float64(b.N), "µs/in-100k")
+	b.ReportMetric(float64(spent[1].Microseconds())/float64(b.N), "µs/in-1M")
+	b.ReportMetric(float64(spent[1])/float64(spent[0]), "ratio")
+}
