@@ -80,6 +80,12 @@ func (l *Ledger) Close() {
 	l.reads.Close()
 }
 
+// Reconnect replaces every connection. After a restart of Postgres, each would fail one request.
+func (l *Ledger) Reconnect() {
+	l.chain.Reset()
+	l.reads.Reset()
+}
+
 // A querier is a pool or a transaction.
 type querier interface {
 	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)

@@ -30,7 +30,11 @@ func (e *Engine) keepSweeping() {
 // sweep looks at every shop, with one query and one round trip to Redis for each page of them,
 // and starts whatever is due. It is all that an idle shop costs.
 func (e *Engine) sweep() {
-	e.setUp(&e.ledgerUp, "Postgres", e.readRows())
+	err := e.readRows()
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		e.ledger.Reconnect()
+	}
+	e.setUp(&e.ledgerUp, "Postgres", err)
 	ctx, cancel := context.WithTimeout(e.ctx, sweepTimeout)
 	defer cancel()
 	e.setUp(&e.redisUp, "Redis", e.redis.Ping(ctx))
