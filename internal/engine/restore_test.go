@@ -1,0 +1,80 @@
+package engine_test
+
+import (
+	"fmt"
+	"testing"
+
+	"till/internal/tilltest"
+)
+
+// copyDatabase makes one database a copy of another, cutting off whoever uses either.
+func copyDatabase(t *testing.T, stores *tilltest.Stores, from, to string) {
+	admin := &tilltest.Stores{PostgresURL: stores.Postgres.URL()}
+	admin.SQL(t, "ALTER DATABASE "+from+" ALLOW_CONNECTIONS false")
+	admin.SQL(t, "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = $1", from)
+	admin.SQL(t, "DROP DATABASE IF EXISTS "+to+" WITH (FORCE)")
+	admin.SQL(t, "CREATE DATABASE "+to+" TEMPLATE "+from)
+	admin.SQL(t, "ALTER DATABASE "+from+" ALLOW_CONNECTIONS true")
+}
+
+func TestARestoredLedgerHaltsTheShop(t *testing.T) {
+	for _, settings := range []string{async, sync} {
+		for _, how := range []string{"while the server runs", "while no server runs", "from before a rebuild", "with Redis lost too"} {
+			t.Run(settings+" "+how, func(t *testing.T) {
+				t.Parallel()
+				testRestore(t, settings, how)
+			})
+		}
+	}
+}
+
+func testRestore(t *testing.T, settings, how string) {
+	stores := tilltest.NewStores(t)
+	server := stores.Serve(t)
+	s, backup := server.OpenStall(t, settings), stores.Database+"_backup"
+	s.Buy("in the backup").Want(201)
+	s.AwaitRedis()
+	copyDatabase(t, stores, stores.Database, backup)
+
+	tilltest.Eventually(t, "the shop sells again", func() bool { return s.Buy("after the backup").Status == 201 })
+	s.Await("/orders", `{"data": [{}, {}]}`)
+	epoch := 1
+	if how == "from before a rebuild" {
+		wantRebuild(t, s, `{}`, `"epoch":2`)
+		epoch = 2
+	}
+	redis := func(command ...string) string {
+		reply, err := stores.Redis.Do(t.Context(), command...)
+		must(t, err)
+		return reply.String()
+	}
+	head, outbox := fmt.Sprintf("till:{%s}:%d:head", s.ID, epoch), fmt.Sprintf("till:{%s}:%d:outbox", s.ID, epoch)
+	empty := redis("XLEN", "no such key")
+	tilltest.Eventually(t, "the outbox is trimmed", func() bool { return redis("XLEN", outbox) == empty })
+	headBefore := redis("GET", head)
+
+	if how == "while no server runs" || how == "from before a rebuild" {
+		server.Stop()
+		copyDatabase(t, stores, backup, stores.Database)
+		s = s.On(stores.Serve(t))
+		s.Buy("during the halt").Want(503, unavailable)
+	} else {
+		copyDatabase(t, stores, backup, stores.Database)
+	}
+	s.Await("", `{"status": {"halted": true, "decided_by": "none"}}`)
+	s.Buy("during the halt").Want(503, unavailable)
+	wantRebuild(t, s, `{"accept_redis_loss": true}`, "--accept-ledger-loss")
+	if got := redis("GET", head); got != headBefore {
+		t.Errorf("Redis was touched: its head went from %s to %s", headBefore, got)
+	}
+	if how == "with Redis lost too" {
+		redis("FLUSHALL")
+	}
+	other := s.On(stores.Serve(t))
+	other.Buy("during the halt").Want(503, unavailable)
+
+	wantRebuild(t, other, `{"accept_ledger_loss": true}`, `"decided_by":"redis"`)
+	s.WantSold(1)
+	s.Buy("after the backup").Want(201)
+	other.WantSold(2)
+}
