@@ -135,9 +135,6 @@ func TestRacingPatchesBothApply(t *testing.T) {
 	t.Parallel()
 	s, changes := anyStore(t), []string{`{"durability": "sync"}`, `{"ranking_days": 3}`}
 	for i, response := range race(2, func(i int) *tilltest.Response { return s.send("PATCH", "", changes[i]) }) {
-		if response.Status == 503 { // Each rebuild can overtake the other.
-			response = s.send("PATCH", "", changes[i])
-		}
 		response.Want(200, changes[i])
 	}
 	s.get("").Want(200, changes...)

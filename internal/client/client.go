@@ -126,7 +126,8 @@ func (c *Client) Retry(ctx context.Context, r Request, out any) error {
 	pace.InitialInterval, pace.MaxInterval = 20*time.Millisecond, time.Second
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := c.Do(ctx, r, out)
-		if problem, ok := errors.AsType[*Problem](err); ok && problem.Status < http.StatusInternalServerError {
+		if problem, ok := errors.AsType[*Problem](err); ok && problem.Status < http.StatusInternalServerError &&
+			problem.Status != http.StatusRequestTimeout {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err

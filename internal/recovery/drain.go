@@ -10,8 +10,6 @@ import (
 	"till/lua"
 )
 
-const drainPoll = 25 * time.Millisecond
-
 // sealAndDrain stops the current epoch, and commits all of it that still chains.
 func (r *Recovery) sealAndDrain(ctx context.Context) error {
 	r.Progress(Seal, 0)
@@ -43,10 +41,8 @@ func (r *Recovery) sealAndDrain(ctx context.Context) error {
 		case r.row.Settings.Durability == shop.Sync, r.Planned && r.row.Head.Position == end, time.Since(quietSince) >= r.Grace:
 			return nil
 		}
-		select { // Redis has no more to give, but another server's relay may.
-		case <-time.After(drainPoll):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := poll(ctx); err != nil { // Redis has no more to give, but another server's relay may.
+			return err
 		}
 	}
 }

@@ -47,6 +47,9 @@ func (r *Recovery) rebuild(ctx context.Context) error {
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	if errors.Is(err, lua.ErrLoadRefused) && errors.Is(r.Ledger.Lease(ctx, fenced, Lease), ledger.ErrOvertaken) {
+		return ledger.ErrOvertaken // It was a later recovery that removed the keys.
+	}
 	return err
 }
 

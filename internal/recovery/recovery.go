@@ -85,11 +85,39 @@ func (r *Recovery) Run(ctx context.Context, seen ledger.Shop) (err error) {
 		switch {
 		case errors.Is(err, ledger.ErrOvertaken) && !r.Planned:
 			return nil
-		case !errors.Is(err, ledger.ErrOvertaken) && !errors.Is(err, lua.ErrLoadRefused) && !errors.Is(err, errOutdated):
+		case errors.Is(err, ledger.ErrOvertaken):
+			if err := r.yield(ctx); err != nil {
+				return err
+			}
+		case !errors.Is(err, lua.ErrLoadRefused) && !errors.Is(err, errOutdated):
 			return err
 		}
 	}
 	return err
+}
+
+// yield lets the recovery that overtook this one finish, or two planned ones would fence each
+// other's loads for ever.
+func (r *Recovery) yield(ctx context.Context) error {
+	for {
+		err := r.learn(func() (ledger.Shop, error) { return r.Ledger.Shop(ctx, r.row.ID) })
+		if err != nil || !r.row.Leased {
+			return err
+		}
+		if err := poll(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// poll waits before the next look at something that another server is doing.
+func poll(ctx context.Context) error {
+	select {
+	case <-time.After(25 * time.Millisecond):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (r *Recovery) attempt(ctx context.Context) error {
