@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"till/bench/internal/report"
-	"till/internal/stack"
 	"till/internal/tilltest"
 )
 
@@ -21,13 +20,11 @@ func wantFinding(t *testing.T, r *report.Report, name string) {
 
 func TestOnServersOfItsOwn(t *testing.T) {
 	t.Parallel()
-	binary, err := stack.BuildTill(t.Context(), t.TempDir())
-	tilltest.Must(t, err)
 	try := func(name string, test func(*testing.T, Options)) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			o := briefOptions()
-			o.Binary, o.DataDir = binary, t.TempDir()
+			o.Binary, o.DataDir = tilltest.Binary(t), t.TempDir()
 			test(t, o)
 			if left, _ := os.ReadDir(o.DataDir); len(left) > 0 {
 				t.Errorf("left behind: %v", left)

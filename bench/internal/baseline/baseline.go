@@ -23,7 +23,7 @@ const (
 
 // poolSizes suit each design. Waiters on one hot row only slow its holder down, whereas
 // independent inserts share an fsync.
-var poolSizes = map[string]int32{RowLock: 4, ConditionalUpdate: 4, LuaInsert: 32}
+var poolSizes = map[string]int32{RowLock: 4, ConditionalUpdate: 4, LuaInsert: 64}
 
 // A Shop is one design on its stores.
 type Shop struct {
@@ -45,8 +45,8 @@ type order struct {
 type refusal string
 
 const (
-	soldOut            refusal = "sold_out"
-	insufficientPoints refusal = "insufficient_points"
+	errSoldOut            refusal = "sold_out"
+	errInsufficientPoints refusal = "insufficient_points"
 )
 
 func (r refusal) Error() string { return string(r) }

@@ -33,7 +33,7 @@ func TestEachBaselineSellsCorrectly(t *testing.T) {
 			}
 
 			for _, customer := range []string{scenario.Customer(0), "stranger"} {
-				if _, err := buy("too dear", customer, "dear"); !errors.Is(err, insufficientPoints) {
+				if _, err := buy("too dear", customer, "dear"); !errors.Is(err, errInsufficientPoints) {
 					t.Errorf("%s without the points: %v", customer, err)
 				}
 			}
@@ -44,7 +44,7 @@ func TestEachBaselineSellsCorrectly(t *testing.T) {
 				crowd.Go(func() {
 					if id, err := buy(fmt.Sprint(n/2), scenario.Customer(n/2%3), "hot"); err == nil {
 						ids[n/2][n%2] = id
-					} else if !errors.Is(err, soldOut) {
+					} else if !errors.Is(err, errSoldOut) {
 						t.Error(err)
 					}
 				})

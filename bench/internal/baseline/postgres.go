@@ -37,10 +37,10 @@ func (s *Shop) sellUnderRowLocks(ctx context.Context, o *order) error {
 			return err
 		}
 		if stock < o.quantity {
-			return soldOut
+			return errSoldOut
 		}
 		if o.total = price * o.quantity; points < o.total {
-			return insufficientPoints
+			return errInsufficientPoints
 		}
 		writes.Queue(insertOrder, o.id, o.key, o.customer, o.sku, o.quantity, o.total)
 		writes.Queue(`UPDATE items SET stock = stock - $2 WHERE sku = $1`, o.sku, o.quantity)
@@ -52,10 +52,10 @@ func (s *Shop) sellUnderRowLocks(ctx context.Context, o *order) error {
 func (s *Shop) sellInOneStatement(ctx context.Context, o *order) error {
 	err := s.postgres.QueryRow(ctx, conditionalUpdate, o.id, o.key, o.customer, o.sku, o.quantity).Scan(&o.total)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return soldOut
+		return errSoldOut
 	}
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && (failure.Code == checkViolation || failure.Code == notNullViolation) {
-		return insufficientPoints
+		return errInsufficientPoints
 	}
 	return err
 }

@@ -20,7 +20,7 @@ import (
 	"till/bench/internal/scenario"
 )
 
-const settleTimeout = 2 * time.Minute
+const settleTimeout, settlePause = 2 * time.Minute, 100 * time.Millisecond
 
 // A Generator holds open connections to one shop. It runs one attack at a time.
 type Generator struct {
@@ -85,11 +85,16 @@ func Settle(ctx context.Context, target Target, crowd *scenario.Crowd, connectio
 		if err := g.attack(ctx, "", schedule, next, func(Hit) {}); err != nil {
 			return struct{}{}, backoff.Permanent(err)
 		}
-		if calls = append(calls[taken.Load():], crowd.TakeUnsettled()...); len(calls) > 0 {
-			return struct{}{}, fmt.Errorf("%d requests still have no definite answer", len(calls))
+		left := append(calls[taken.Load():], crowd.TakeUnsettled()...)
+		if len(left) == 0 {
+			return struct{}{}, nil
 		}
-		return struct{}{}, nil
-	}, backoff.WithMaxElapsedTime(settleTimeout))
+		if len(left) < len(calls) { // The service is up, and shedding load.
+			connections = max(1, connections/2)
+		}
+		calls = left
+		return struct{}{}, fmt.Errorf("%d requests still have no definite answer", len(left))
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(settlePause)), backoff.WithMaxElapsedTime(settleTimeout))
 	return err
 }
 

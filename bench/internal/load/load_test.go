@@ -113,6 +113,23 @@ func TestUnknownOutcomesAreSettledUnderTheirKeys(t *testing.T) {
 	}
 }
 
+func TestSettlingGetsThroughToAServiceThatShedsAnyCrowd(t *testing.T) {
+	var busy sync.Mutex
+	g := connectTo(t, 32, func(w http.ResponseWriter, _ *http.Request) {
+		if !busy.TryLock() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		time.Sleep(2 * time.Millisecond)
+		busy.Unlock()
+	})
+	must(t, g.Run(t.Context(), "", Schedule{Requests: 200, Duration: time.Minute}, func(Hit) {}))
+	must(t, Settle(t.Context(), g.target, g.crowd, 32))
+	if orders := g.crowd.Orders(); orders != 200 {
+		t.Errorf("%d orders, want 200", orders)
+	}
+}
+
 func TestAnUnexpectedAnswerEndsTheRun(t *testing.T) {
 	g := connectTo(t, 2, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "who are you", http.StatusUnauthorized) })
 	err := g.Run(t.Context(), "", Schedule{Duration: time.Hour}, func(Hit) {})
@@ -155,8 +172,8 @@ func TestVegetaReadsTheResults(t *testing.T) {
 
 func TestTheTimelineKeepsSilentIntervals(t *testing.T) {
 	r := NewRecorder(Schedule{Duration: time.Second}, func(report.Moment) {})
-	for _, end := range []time.Duration{10, 20, 600, 800} {
-		r.Add(Hit{Result: &vegeta.Result{Timestamp: r.began, Latency: end * time.Millisecond}})
+	for _, end := range []int{10, 20, 600, 800} {
+		r.Add(Hit{Result: &vegeta.Result{Timestamp: r.began, Latency: time.Duration(end) * time.Millisecond}})
 	}
 	if len(r.timeline) != 3 {
 		t.Fatalf("timeline: %+v", r.timeline)

@@ -59,9 +59,9 @@ func (t table) String() string {
 
 // String is a line of live progress.
 func (m Moment) String() string {
-	text := fmt.Sprintf("%3.0f s", m.Second)
+	parts := []string{fmt.Sprintf("%3.0f s", m.Second)}
 	for _, outcome := range slices.Sorted(maps.Keys(m.PerSecond)) {
-		text += fmt.Sprintf("  %s %s/s", outcome, figure(m.PerSecond[outcome]))
+		parts = append(parts, outcome+" "+figure(m.PerSecond[outcome])+"/s")
 	}
-	return text + "  p99 " + number(m.Latency.P99) + " ms"
+	return strings.Join(parts, "  ") + "  p99 " + number(m.Latency.P99) + " ms"
 }
