@@ -27,7 +27,7 @@ func TestChangeThatTookEffectIsNotRefused(t *testing.T) {
 	check(err)
 	defer postgres.Crash()
 	r, err := Start(ctx, Options{Dir: t.TempDir(), Binary: binary, Layout: Single, Postgres: postgres})
-	defer r.Close(ctx)
+	defer func() { check(r.Close(ctx)) }()
 	check(err)
 	first, err := client.New(r.URLs()[0], r.Key)
 	check(err)
