@@ -56,7 +56,7 @@ func startShell(t *testing.T, environment ...string) func(command string) string
 		}
 	}
 	shell := exec.CommandContext(t.Context(), "bash")
-	shell.Env = append(environment, "PATH="+os.Getenv("PATH"))
+	shell.Env = append([]string{"PATH=" + os.Getenv("PATH")}, environment...)
 	input, err := shell.StdinPipe()
 	tilltest.Must(t, err)
 	output, err := shell.StdoutPipe()

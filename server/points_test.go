@@ -8,6 +8,7 @@ import (
 
 func TestPointsAreToppedUpAndDeducted(t *testing.T) {
 	eachDecider(t, func(_ *testing.T, s *store) {
+		s.topUp("ben", 5)
 		s.wantPoints("ana", 0)
 		s.post("/customers/ana/points", `{"amount": -1}`).Want(409, refusal("insufficient_points"))
 		s.post("/customers/ana/points", `{"amount": 100, "reason": "gift"}`).Want(200, `{"customer": "ana", "points": 100}`)

@@ -41,7 +41,8 @@ func NewPrivateStores(t testing.TB) *Stores {
 
 func newStores(t testing.TB, postgres *stack.Postgres, redisArgs []string) *Stores {
 	t.Helper()
-	s, err := &Stores{Postgres: postgres, Database: newName("test")}, error(nil)
+	s := &Stores{Postgres: postgres, Database: newName("test")}
+	var err error
 	s.PostgresURL, err = postgres.CreateDatabase(t.Context(), s.Database)
 	Must(t, err)
 	s.Redis, err = stack.StartRedis(t.Context(), stack.RedisOptions{Dir: t.TempDir(), Args: redisArgs})
