@@ -85,7 +85,7 @@ func Settle(ctx context.Context, target Target, crowd *scenario.Crowd, connectio
 		if err := g.attack(ctx, "", schedule, next, func(Hit) {}); err != nil {
 			return struct{}{}, backoff.Permanent(err)
 		}
-		left := append(calls[taken.Load():], crowd.TakeUnsettled()...)
+		left := append(crowd.TakeUnsettled(), calls[taken.Load():]...)
 		if len(left) == 0 {
 			return struct{}{}, nil
 		}
