@@ -43,10 +43,15 @@ func (l *Ledger) Item(ctx context.Context, number int32, sku string) (*shop.Item
 }
 
 // Items returns a page of items.
-func (l *Ledger) Items(ctx context.Context, number int32, page shop.ItemPage) ([]shop.Item, error) {
-	return collect(ctx, l.reads, scanItem, `
+func (l *Ledger) Items(ctx context.Context, number int32, page shop.ItemPage) (items []shop.Item, err error) {
+	err = l.queryPage(ctx, `
 		SELECT `+itemColumns+` FROM till.items WHERE shop = $1 AND sku > $2 AND ($3 = '' OR product = $3)
-		ORDER BY sku LIMIT $4`, number, page.After, page.Product, page.Limit)
+		ORDER BY sku LIMIT $4`, []any{number, page.After, page.Product, page.Limit},
+		func(rows pgx.Rows) (err error) {
+			items, err = pgx.CollectRows(rows, scanItem)
+			return err
+		})
+	return items, err
 }
 
 // Points returns a customer's balance.

@@ -98,6 +98,18 @@ func collect[T any](ctx context.Context, q querier, scan pgx.RowToFunc[T], sql s
 	return pgx.CollectRows(rows, scan)
 }
 
+// walkIndexes makes the rest of a transaction read pages in index order. For a shop that seems
+// empty, the planner would sort all of it for each page. The penalty on sorts would set off the JIT.
+const walkIndexes = `SELECT set_config('enable_sort', 'off', true), set_config('jit', 'off', true)`
+
+// queryPage runs a query that has an ORDER BY and a LIMIT. A batch is one transaction.
+func (l *Ledger) queryPage(ctx context.Context, sql string, args []any, read func(pgx.Rows) error) error {
+	batch := &pgx.Batch{}
+	batch.Queue(walkIndexes)
+	batch.Queue(sql, args...).Query(read)
+	return l.reads.SendBatch(ctx, batch).Close()
+}
+
 // oneLine flattens pgx's report of every address that it tried.
 func oneLine(format string, err error) error {
 	return fmt.Errorf(format, strings.Join(strings.Fields(err.Error()), " "))

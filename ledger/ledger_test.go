@@ -227,6 +227,32 @@ func TestServersMayMigrateAtOnce(t *testing.T) {
 	servers.Wait()
 }
 
+// Postgres has no statistics on a shop that has only just filled up.
+func TestAPageOfOrdersReadsLittleMoreThanThePage(t *testing.T) {
+	stores := tilltest.NewStores(t)
+	l := open(t, stores)
+	stores.SQL(t, `ALTER TABLE till.events SET (autovacuum_enabled = false)`)
+	b := openShop(t, l, "shop")
+	commands := []shop.Command{shoe(5000)}
+	for range 5000 {
+		commands = append(commands, buy("ana", shop.External))
+	}
+	b.wantAppend(nil, 1, b.entry(commands...))
+	orders, next, err := l.Orders(t.Context(), b.row.Number, ledger.OrderSearch{Limit: 100})
+	if must(t, err); len(orders) != 100 || next != 4902 {
+		t.Fatalf("got %d orders and the cursor %d", len(orders), next)
+	}
+	l.Close() // A connection reports its counts when it ends.
+	var lookups int64
+	tilltest.Eventually(t, "the lookups are counted", func() bool {
+		lookups = stores.SQL(t, `SELECT idx_scan FROM pg_stat_user_indexes WHERE indexrelname = 'orders_pkey'`)[0][0].(int64)
+		return lookups > 0
+	})
+	if lookups > 200 {
+		t.Errorf("%d orders were looked up for a page of 100", lookups)
+	}
+}
+
 // BenchmarkHistory reads one customer's 20 orders out of a small and a large ledger, in turns.
 func BenchmarkHistory(b *testing.B) {
 	fill := func(orders int) *book {

@@ -59,20 +59,22 @@ type OrderSearch struct {
 // Orders returns a page of orders as JSON, newest first, and the cursor of the next page or 0.
 func (l *Ledger) Orders(ctx context.Context, number int32, search OrderSearch) (orders []jsontext.Value, next int64, err error) {
 	sql, args := search.query(number)
-	rows, _ := l.reads.Query(ctx, sql, args)
-	defer rows.Close()
-	var seq int64
-	for size := 0; rows.Next(); {
-		if len(orders) == search.Limit || size >= MaxPageBytes {
-			return orders, seq, nil
+	err = l.queryPage(ctx, sql, []any{args}, func(rows pgx.Rows) error {
+		var seq int64
+		for size := 0; rows.Next(); {
+			if len(orders) == search.Limit || size >= MaxPageBytes {
+				next = seq
+				return nil
+			}
+			var order []byte
+			if err := rows.Scan(&seq, &order); err != nil {
+				return err
+			}
+			orders, size = append(orders, order), size+len(order)
 		}
-		var order []byte
-		if err := rows.Scan(&seq, &order); err != nil {
-			return nil, 0, err
-		}
-		orders, size = append(orders, order), size+len(order)
-	}
-	return orders, 0, rows.Err()
+		return rows.Err()
+	})
+	return orders, next, err
 }
 
 // query starts from the most telling filter that has an index. With none, it walks back through

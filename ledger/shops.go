@@ -114,7 +114,7 @@ type Tx struct {
 }
 
 // A server that freezes while it holds a shop's lock must not stop the others for long.
-var beginLocked = pgx.TxOptions{BeginQuery: `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s'`}
+var beginLocked = pgx.TxOptions{BeginQuery: `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s'; ` + walkIndexes}
 
 // locked runs work under the shop's row lock. It returns the row as the work left it if that was
 // committed, and otherwise as it was found.
