@@ -173,5 +173,5 @@ func (b *Bridge) advance(ctx context.Context, l *lane) error {
 			changedOrders[command.orderID] = true
 		}
 	}
-	return nil
+	return nil //nolint:nilerr // A message that does not parse has become a refusal.
 }
