@@ -15,7 +15,7 @@ import (
 
 const (
 	// linger gathers entries into one transaction while nobody is waiting for them.
-	linger = 20 * time.Millisecond
+	linger = 80 * time.Millisecond
 	// A relay that is stuck tries again this often at least, which is well within a drain's grace.
 	minRelayPause, maxRelayPause = 2 * time.Millisecond, 200 * time.Millisecond
 	maxAppendBytes               = 1 << 20
