@@ -91,6 +91,29 @@ func (l *Ledger) Shops(ctx context.Context, after string, limit int) ([]Shop, er
 		`SELECT `+shopColumns+` FROM till.shops WHERE id > $1 ORDER BY id LIMIT $2`, after, limit)
 }
 
+// ShopsByID reads the rows of the given shops.
+func (l *Ledger) ShopsByID(ctx context.Context, ids []string) ([]Shop, error) {
+	return collect(ctx, l.chain, func(row pgx.CollectableRow) (Shop, error) { return scanShop(row) },
+		`SELECT `+shopColumns+` FROM till.shops WHERE id = ANY ($1)`, ids)
+}
+
+// Revisions returns the revision of every shop's row, by id.
+func (l *Ledger) Revisions(ctx context.Context) (map[string]int64, error) {
+	var (
+		ids       []string
+		revisions []int64
+	)
+	err := l.chain.QueryRow(ctx, `SELECT array_agg(id), array_agg(revision) FROM till.shops`).Scan(&ids, &revisions)
+	if err != nil {
+		return nil, err
+	}
+	byID := make(map[string]int64, len(ids))
+	for i, id := range ids {
+		byID[id] = revisions[i]
+	}
+	return byID, nil
+}
+
 // Committed returns which of the positions are in a shop's chain, by token.
 func (l *Ledger) Committed(ctx context.Context, number int32, positions ...shop.Position) (map[string]bool, error) {
 	entries := make([]int64, len(positions))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -16,7 +17,7 @@ import (
 const (
 	// Sweeps come often enough for a hold to expire within a second, and are jittered so that
 	// servers spread theirs out.
-	sweepInterval, sweepJitter = 300 * time.Millisecond, 200 * time.Millisecond
+	sweepInterval, sweepJitter = 400 * time.Millisecond, 200 * time.Millisecond
 	sweepTimeout               = time.Second
 	sweepPage                  = 2000
 )
@@ -27,7 +28,7 @@ func (e *Engine) keepSweeping() {
 	}
 }
 
-// sweep looks at every shop, with one query and one round trip to Redis for each page of them,
+// sweep looks at every shop, with a query or two, and one round trip to Redis for each page of them,
 // and starts whatever is due. It is all that an idle shop costs.
 func (e *Engine) sweep() {
 	err := e.readRows()
@@ -53,26 +54,37 @@ func (e *Engine) setUp(up *atomic.Bool, store string, err error) {
 	}
 }
 
+// readRows brings every shop's row up to date. An idle shop costs only its revision.
 func (e *Engine) readRows() error {
-	started := time.Now()
-	for after := ""; ; {
-		ctx, cancel := context.WithTimeout(e.ctx, sweepTimeout)
-		shops, err := e.Shops(ctx, after, sweepPage)
-		cancel()
-		if err != nil {
-			return err
-		}
-		if len(shops) < sweepPage {
-			break
-		}
-		after = shops[len(shops)-1].id
+	ctx, cancel := context.WithTimeout(e.ctx, sweepTimeout)
+	defer cancel()
+	asked := time.Now()
+	revisions, err := e.ledger.Revisions(ctx)
+	if err != nil {
+		return err
 	}
 	for _, s := range e.all() {
-		if st := s.state(); st.learned.Before(started) && st.verified.Before(started) {
+		st := s.state()
+		switch revision, listed := revisions[s.id]; {
+		case !listed && st.learned.Before(asked):
 			s.log.Error("the shop is no longer in the ledger")
 			e.mu.Lock()
 			delete(e.shops, s.id)
 			e.mu.Unlock()
+		case revision == st.Revision && !st.Leased: // A lease runs out without a revision.
+			s.observe(st.Shop, asked)
+			delete(revisions, s.id)
+		}
+	}
+	for ids := range slices.Chunk(slices.Collect(maps.Keys(revisions)), sweepPage) {
+		rows, err := e.ledger.ShopsByID(ctx, ids)
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			if _, err := e.adopt(row, asked); err != nil {
+				e.log.Debug("cannot run a shop", "error", err) // Its requests say so too.
+			}
 		}
 	}
 	return nil
