@@ -90,7 +90,7 @@ func (s *Server) problemFor(err error, r route) *problem {
 		return p
 	}
 	s.logFailure.Do(func() { s.Log.Warn("answering 503", "route", r.method+" "+r.path, "error", err) })
-	if reason, ok := errors.AsType[engine.Unavailable](err); ok {
+	if reason, ok := errors.AsType[engine.UnavailableError](err); ok {
 		return unavailable(string(reason))
 	}
 	return unavailable("a store failed; the server's log has the cause")

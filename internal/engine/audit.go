@@ -8,7 +8,7 @@ import (
 	"till/internal/shop"
 )
 
-const errRestless Unavailable = "the shop kept changing its day or its epoch during the audit; run it again"
+const errRestless UnavailableError = "the shop kept changing its day or its epoch during the audit; run it again"
 
 // Audit checks the ledger against its own events, and Redis against both, while the shop sells.
 func (s *Shop) Audit(ctx context.Context) (audit.Report, error) {

@@ -2,25 +2,25 @@ package engine
 
 import "errors"
 
-// Unavailable is an error whose text is fit for a client. Like any error that is no
+// An UnavailableError has a text that is fit for a client. Like any error that is no
 // *shop.Refusal, it leaves the outcome of the request unknown.
-type Unavailable string
+type UnavailableError string
 
-func (u Unavailable) Error() string { return string(u) }
+func (u UnavailableError) Error() string { return string(u) }
 
 const (
-	errBusy       Unavailable = "too many requests are waiting for this shop"
-	errTimeout    Unavailable = "the request took too long"
-	errUnanswered Unavailable = "a reply from Redis was lost, so the request may have taken effect"
-	errRedisDown  Unavailable = "Redis is not available, and this shop is async"
-	errRebuilding Unavailable = "the shop is being rebuilt in Redis"
-	errLedgerDown Unavailable = "Postgres is not available"
-	errOutboxFull Unavailable = "the outbox is full, because the ledger has fallen behind"
-	errClock      Unavailable = "this server's clock is more than 2 s from its store's"
-	errHalted     Unavailable = "the shop is halted, because its ledger is behind what it once committed; " +
+	errBusy       UnavailableError = "too many requests are waiting for this shop"
+	errTimeout    UnavailableError = "the request took too long"
+	errUnanswered UnavailableError = "a reply from Redis was lost, so the request may have taken effect"
+	errRedisDown  UnavailableError = "Redis is not available, and this shop is async"
+	errRebuilding UnavailableError = "the shop is being rebuilt in Redis"
+	errLedgerDown UnavailableError = "Postgres is not available"
+	errOutboxFull UnavailableError = "the outbox is full, because the ledger has fallen behind"
+	errClock      UnavailableError = "this server's clock is more than 2 s from its store's"
+	errHalted     UnavailableError = "the shop is halted, because its ledger is behind what it once committed; " +
 		"restore a newer backup, or run till rebuild --accept-ledger-loss"
-	errNotInLedger Unavailable = "the ledger has no such order, but Redis, which is not available, may have"
-	errNoRedis     Unavailable = "Redis does not answer, and may hold confirmed orders; " +
+	errNotInLedger UnavailableError = "the ledger has no such order, but Redis, which is not available, may have"
+	errNoRedis     UnavailableError = "Redis does not answer, and may hold confirmed orders; " +
 		"bring it back, or run till rebuild --accept-redis-loss"
 )
 

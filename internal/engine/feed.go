@@ -18,7 +18,7 @@ const (
 	crowdBatch  = 8        // A batch this large means that buyers are queueing.
 	crowdLinger = time.Second
 
-	errFeedBusy Unavailable = "too many readers are waiting for the feed during a rush"
+	errFeedBusy UnavailableError = "too many readers are waiting for the feed during a rush"
 )
 
 // A feed is what the readers of all shops share: recent events, and a budget.
