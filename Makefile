@@ -13,10 +13,10 @@ run: build ## Start till on a Redis and a Postgres of its own
 	@scripts/need redis postgres
 	bin/till dev $(ARGS)
 
-# Packages run one at a time, because each starts its own stores and loads them.
+# Each package starts its own stores, and mostly waits for them. Vetting is left to lint.
 test: ## Run every test, with the race detector
 	@scripts/need cc redis postgres pgbouncer chromium promtool kcat wrk curl jq
-	go test -race -p 1 $(ARGS) ./...
+	go test -race -vet=off -p 3 -timeout 15m $(ARGS) ./...
 
 lint: ## Check the Go and the Lua
 	@scripts/need luacheck
