@@ -38,7 +38,7 @@ local READS = {
 }
 
 local sent_at, now, today, token, known_entry, known_token, committed_seq, outbox_cap, period_length,
-  digests, wallets, commands = cmsgpack.unpack(ARGV[1])
+  digests, payers, commands = cmsgpack.unpack(ARGV[1])
 
 ---@param head Head?
 ---@return string? reason
@@ -55,23 +55,25 @@ local function unfit(head)
   end
 end
 
----@param command [string, string, integer, ...] A name, a key's digest or '', a fingerprint, and arguments.
----@param full boolean
+---@param full boolean Whether the outbox is.
+---@param name string
+---@param digest string Of the command's key, or ''.
+---@param fingerprint integer
+---@param ... any The arguments of its rule.
 ---@return Outcome
-local function decide(command, full)
-  local name, digest = command[1], command[2]
+local function decide(full, name, digest, fingerprint, ...)
   local write = WRITES[name]
   if not write then
-    return READS[name](unpack(command, 4))
+    return READS[name](...)
   elseif view.is_used(digest) then -- Before the rules: a winner's retry after the sell-out must get its order.
     return outcome.ask_ledger('key')
   elseif full then
     return outcome.refused('outbox_full')
   end
-  local result = write(unpack(command, 4))
+  local result = write(...)
   local event = digest ~= '' and view.events[result]
   if event then
-    event[2], event[3] = digest, command[3]
+    event[2], event[3] = digest, fingerprint
     view.use_key(digest)
   end
   return result
@@ -95,12 +97,12 @@ elseif view.now >= head.period_start + period_length and committed_seq >= head.p
   new_period, head.period, head.period_start, head.period_seq = true, head.period + 1, view.now, head.seq
 else
   view.fetch_keys(digests)
-  view.fetch_balances(wallets)
+  view.expect_payers(payers)
   hold.expire_due()
   local room = outbox_cap - (head.seq - committed_seq)
   outcomes = {}
   for i = 1, #commands do
-    outcomes[i] = decide(commands[i], #view.events >= room)
+    outcomes[i] = decide(#view.events >= room, cmsgpack.unpack(commands[i]))
   end
 end
 

@@ -52,13 +52,13 @@ func packCall(call Call) []byte {
 	w.number(int64(call.Settings.PeriodLength()))
 
 	// The script reads these in bulk before it starts.
-	digests, wallets := 0, make([]string, 0, len(call.Requests))
+	digests, payers := 0, &writer{make([]byte, 0, 24*len(call.Requests))}
 	for _, request := range call.Requests {
 		if !request.Key.IsZero() {
 			digests++
 		}
 		if order, ok := request.Command.(*shop.PlaceOrder); ok && order.Payment == shop.Points {
-			wallets = append(wallets, order.Customer)
+			payers.text(order.Customer)
 		}
 	}
 	w.array(digests)
@@ -67,22 +67,24 @@ func packCall(call Call) []byte {
 			w.bytes(key.Digest[:])
 		}
 	}
-	w.array(len(wallets))
-	for _, customer := range wallets {
-		w.text(customer)
-	}
+	w.bytes(payers.b)
 
+	// Each command is a string of values, which Lua unpacks onto its stack. An array would be a
+	// table that grows five times.
 	w.array(len(call.Requests))
+	var command writer
 	for i := range call.Requests {
-		w.request(&call.Requests[i])
+		command.b = command.b[:0]
+		command.request(&call.Requests[i])
+		w.bytes(command.b)
 	}
 	return w.b
 }
 
 // request writes a command's name and key, then the arguments of its rule.
 func (w *writer) request(request *shop.Request) {
-	start := func(name string, arguments int) *writer {
-		w.array(3 + arguments).text(name)
+	start := func(name string) *writer {
+		w.text(name)
 		if request.Key.IsZero() {
 			return w.text("").number(0)
 		}
@@ -90,32 +92,32 @@ func (w *writer) request(request *shop.Request) {
 	}
 	switch c := request.Command.(type) {
 	case *shop.PlaceOrder:
-		start("place", 7).bytes(c.ID[:]).text(c.Customer).quantities(c.Lines).text(string(c.Payment)).
+		start("place").bytes(c.ID[:]).text(c.Customer).quantities(c.Lines).text(string(c.Payment)).
 			number(c.HoldSeconds).optional(c.ExpectedTotal).text(c.Reference)
 	case *shop.ConfirmOrder:
-		start("confirm", 3).target(c.Target()).text(c.PaymentReference).flag(c.Late)
+		start("confirm").target(c.Target()).text(c.PaymentReference).flag(c.Late)
 	case *shop.ExtendOrder:
-		start("extend", 2).target(c.Target()).number(c.HoldSeconds)
+		start("extend").target(c.Target()).number(c.HoldSeconds)
 	case *shop.CancelOrder:
-		start("cancel", 2).target(c.Target()).text(string(c.IfStatus))
+		start("cancel").target(c.Target()).text(string(c.IfStatus))
 	case *shop.RefundOrder:
-		start("refund", 4).target(c.Target()).quantities(c.Lines).flag(c.Restock).text(c.Reason)
+		start("refund").target(c.Target()).quantities(c.Lines).flag(c.Restock).text(c.Reason)
 	case *shop.SaveItem:
-		start("save_item", 2).text(c.SKU).definition(&c.Definition)
+		start("save_item").text(c.SKU).definition(&c.Definition)
 	case *shop.AdjustStock:
-		start("adjust_stock", 5).text(c.SKU).number(c.Add).optional(c.Set).optional(c.Expect).text(c.Reason)
+		start("adjust_stock").text(c.SKU).number(c.Add).optional(c.Set).optional(c.Expect).text(c.Reason)
 	case *shop.AdjustPoints:
-		start("adjust_points", 3).text(c.Customer).number(c.Amount).text(c.Reason)
+		start("adjust_points").text(c.Customer).number(c.Amount).text(c.Reason)
 	case *shop.ReadOrder:
-		start("order", 1).target(c.Target())
+		start("order").target(c.Target())
 	case *shop.ReadItem:
-		start("item", 1).text(c.SKU)
+		start("item").text(c.SKU)
 	case *shop.ReadPoints:
-		start("points", 1).text(c.Customer)
+		start("points").text(c.Customer)
 	case *shop.ReadRanking:
-		start("ranking", 2).flag(c.Rolling).number(int64(c.Limit))
+		start("ranking").flag(c.Rolling).number(int64(c.Limit))
 	case shop.Tick:
-		start("tick", 0)
+		start("tick")
 	default:
 		panic(fmt.Sprintf("lua: no rule for %T", c))
 	}

@@ -5,22 +5,23 @@ local view = require('lib.view')
 
 local goods = {}
 
----@param order Order
+---@param lines Line[]
 ---@param group string
 ---@return integer
-local function units_in_group(order, group)
+local function units_in_group(lines, group)
   local units = 0
-  for _, line in ipairs(order.lines) do
+  for _, line in ipairs(lines) do
     units = units + (line.group == group and line.quantity or 0)
   end
   return units
 end
 
 ---Notes on each line what it would take, and refuses if that is not there.
----@param order Order
+---@param customer string
+---@param lines Line[]
 ---@return Outcome?
-function goods.check(order)
-  local lines, limited, short = order.lines, false, nil
+function goods.check(customer, lines)
+  local limited, short = false, nil
   for i = 1, #lines do
     local line = lines[i]
     local item = view.item(line.sku)
@@ -33,7 +34,7 @@ function goods.check(order)
     for _, line in ipairs(lines) do
       local group = line.group
       if group ~= '' then
-        wanted[group] = wanted[group] or view.count(order.customer, group) + units_in_group(order, group)
+        wanted[group] = wanted[group] or view.count(customer, group) + units_in_group(lines, group)
         if wanted[group] > view.item(line.sku).limit then
           return outcome.refused('limit_reached', line.sku)
         end

@@ -19,6 +19,7 @@ local view = {
 }
 
 local items, stored_balances, stored_counts, used_keys = {}, {}, {}, {}
+local payers = '' -- Packed, and not read yet.
 
 ---Reads many balances with one command.
 ---@param customers string[]
@@ -29,6 +30,12 @@ function view.fetch_balances(customers)
       stored_balances[customers[i]] = found[i] or 0
     end
   end
+end
+
+---Has these balances read with one command, once the first is needed. After a sell-out none is.
+---@param customers string Packed one after another.
+function view.expect_payers(customers)
+  payers = customers
 end
 
 ---Reads whether digests are in either dedup set. view.is_used knows only those read here.
@@ -95,6 +102,10 @@ end
 function view.balance(customer)
   local balance = view.balances[customer]
   if not balance then
+    if payers ~= '' then
+      view.fetch_balances({ cmsgpack.unpack(payers) })
+      payers = ''
+    end
     balance = tonumber(stored_balances[customer] or redis.call('HGET', keys.points, customer) or 0)
     stored_balances[customer] = balance
   end

@@ -25,7 +25,8 @@ function hold.confirm(order, payment_reference, late)
     goods.hold(order, -1)
   elseif was == 'expired' and late then
     order = wire.unpack_order(wire.pack_order(order)) -- A copy: the check writes on its lines, and may refuse.
-    local refusal = goods.check(order) or not goods.can_pay(order) and outcome.refused('insufficient_points')
+    local refusal = goods.check(order.customer, order.lines)
+      or not goods.can_pay(order) and outcome.refused('insufficient_points')
     if refusal then
       return refusal
     end

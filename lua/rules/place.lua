@@ -38,8 +38,9 @@ return function(id, customer, cart, payment, hold_seconds, expected_total, refer
     lines[i] = { sku = sku, quantity = quantity, unit_price = item.price, refunded = 0, stocked = false, group = '' }
     total = total + quantity * item.price
   end
-  if closed then
-    return outcome.refused('not_on_sale', closed)
+  local refusal = closed and outcome.refused('not_on_sale', closed) or goods.check(customer, lines)
+  if refusal then
+    return refusal
   end
 
   ---@type Order
@@ -48,10 +49,7 @@ return function(id, customer, cart, payment, hold_seconds, expected_total, refer
     reference = reference, payment_reference = '', created_at = view.now, expires_at = 0, confirmed_at = 0,
     day = view.head.day, lines = lines, refunds = NO_REFUNDS,
   }
-  local refusal = goods.check(order)
-  if refusal then
-    return refusal
-  elseif total > limits.AMOUNT then
+  if total > limits.AMOUNT then
     return outcome.refused('out_of_range')
   elseif expected_total and expected_total ~= total then
     return outcome.refused('price_changed')
