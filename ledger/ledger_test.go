@@ -50,7 +50,8 @@ func fencedShop(t testing.TB, l *ledger.Ledger, id string) *book {
 }
 
 func openShop(t testing.TB, l *ledger.Ledger, id string) *book {
-	b, err := fencedShop(t, l, id), error(nil)
+	b := fencedShop(t, l, id)
+	var err error
 	b.row, err = l.HandBack(t.Context(), b.row, func(*ledger.Tx) error { return nil })
 	must(t, err)
 	return b

@@ -86,7 +86,7 @@ func repeat(count int, command func(i int) shop.Command) (commands []shop.Comman
 func BenchmarkLongestCall(b *testing.B) {
 	const size = 100_000
 	for b.Loop() {
-		k, all := newBulk(b), skus(0, size)
+		k, all := newBulk(b), skus(size)
 		k.send(256, repeat(size, func(i int) shop.Command {
 			save := item(all[i], 10)
 			save.Definition.RestockTo = new(int64(10))

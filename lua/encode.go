@@ -153,8 +153,8 @@ func (w *writer) order(o *shop.Order) *writer {
 	return w
 }
 
-func (w *writer) definition(d *shop.Definition) *writer {
-	return w.array(11).text(d.Name).number(d.Price).text(productOf(d)).number(d.InitialStock).flag(d.Unlimited).
+func (w *writer) definition(d *shop.Definition) {
+	w.array(11).text(d.Name).number(d.Price).text(productOf(d)).number(d.InitialStock).flag(d.Unlimited).
 		flag(d.Active).optional(d.LimitPerCustomer).text(d.LimitGroup).optional((*int64)(d.StartsAt)).
 		optional((*int64)(d.EndsAt)).optional(d.RestockTo)
 }
@@ -208,7 +208,8 @@ func packChunk(t *shop.Tally, period int64) []byte {
 				count++
 			}
 		}
-		w.b = append(w.array(count).b, digests.b...)
+		w.array(count)
+		w.b = append(w.b, digests.b...)
 	}
 	return w.b
 }

@@ -53,7 +53,7 @@ func (e *epoch) wantRankingsOfTheModel() {
 
 func TestWorkTooLargeForOneStepIsSplitAlike(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "books")
-	all := skus(0, 1100) // More than is refilled, or rolled, in one step.
+	all := skus(1100) // More than is refilled, or rolled, in one step.
 	for part := range slices.Chunk(all, 100) {
 		var saves []shop.Command
 		for _, sku := range part {
@@ -102,12 +102,12 @@ func TestBothRulesKeepTheCaps(t *testing.T) {
 	wantRefusal("", &shop.CancelOrder{OrderTarget: shop.OrderTarget{ID: paid.ID}}) // A release may pass a cap.
 	wantRefusal("", &shop.AdjustPoints{Customer: "ana", Amount: -1})
 
-	cart := order(20, skus(0, 100)...)
+	cart := order(20, skus(100)...)
 	for _, line := range cart.Lines {
 		e.do(item(line.SKU, 20))
 	}
 	e.do(cart)
-	refund := &shop.RefundOrder{OrderTarget: shop.OrderTarget{ID: cart.ID}, Lines: order(1, skus(0, 100)...).Lines}
+	refund := &shop.RefundOrder{OrderTarget: shop.OrderTarget{ID: cart.ID}, Lines: order(1, skus(100)...).Lines}
 	for range 10 {
 		wantRefusal("", refund)
 	}

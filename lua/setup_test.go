@@ -150,9 +150,9 @@ func order(quantity int64, skus ...string) *shop.PlaceOrder {
 	return place
 }
 
-func skus(from, count int) (names []string) {
+func skus(count int) (names []string) {
 	for i := range count {
-		names = append(names, fmt.Sprintf("sku-%06d", from+i))
+		names = append(names, fmt.Sprintf("sku-%06d", i))
 	}
 	return names
 }

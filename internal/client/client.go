@@ -50,7 +50,7 @@ type Request struct {
 }
 
 // A Problem is an answer that is not a success.
-type Problem struct {
+type Problem struct { //nolint:errname // RFC 9457 names it.
 	Status int    `json:"status"`
 	Code   string `json:"code"`
 	Detail string `json:"detail"`
@@ -60,11 +60,11 @@ func (p *Problem) Error() string { return fmt.Sprintf("%s (%d %s)", p.Detail, p.
 
 // ShopPath returns the path of a shop, or of something in it, with each part escaped.
 func ShopPath(shop string, parts ...string) string {
-	path := "/v1/shops/" + url.PathEscape(shop)
+	path := []string{"/v1/shops", url.PathEscape(shop)}
 	for _, part := range parts {
-		path += "/" + url.PathEscape(part)
+		path = append(path, url.PathEscape(part))
 	}
-	return path
+	return strings.Join(path, "/")
 }
 
 // Open sends the request and returns the body of a success, which the caller closes.

@@ -140,7 +140,7 @@ func TestAnIdleShopShortOfAKeyIsRebuiltAtItsNextRequest(t *testing.T) {
 func TestAFullQueueAnswersAtOnce(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	s := stores.Serve(t, func(c *service.Config) { c.Engine.MaxQueue, c.Engine.RedisTimeout = 3, time.Minute }).OpenStall(t, async)
-	stores.Redis.Freeze()
+	must(t, stores.Redis.Freeze())
 	answers := make(chan *tilltest.Response)
 	for i := range 5 {
 		go func() { answers <- s.Buy(fmt.Sprint(i)) }()
@@ -148,7 +148,7 @@ func TestAFullQueueAnswersAtOnce(t *testing.T) {
 	for range 2 {
 		(<-answers).Want(503, `{"detail": "too many requests are waiting for this shop"}`)
 	}
-	stores.Redis.Thaw()
+	must(t, stores.Redis.Thaw())
 	for range 3 {
 		(<-answers).Want(201)
 	}

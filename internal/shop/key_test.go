@@ -23,7 +23,8 @@ func TestEveryValueIsInTheFingerprint(t *testing.T) {
 		}
 		seen[fingerprint] = command
 	}
-	if Keyed("key", &PlaceOrder{ID: uuid.New()}).Key != Keyed("key", &PlaceOrder{ID: uuid.New()}).Key {
+	first, repeat := &PlaceOrder{ID: uuid.New()}, &PlaceOrder{ID: uuid.New()}
+	if Keyed("key", first).Key != Keyed("key", repeat).Key {
 		t.Error("a repeat, which gets a new order id, is taken for another request")
 	}
 }

@@ -51,7 +51,7 @@ const (
 )
 
 // A Refusal is a definite no: nothing changed, and the request's key is still unused.
-type Refusal struct {
+type Refusal struct { //nolint:errname // It is an outcome first, and an error only on the way out.
 	Code   Code
 	SKU    string // The item that is the cause, if one is.
 	Status Status // The order's status, if that is the cause.
