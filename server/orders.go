@@ -63,6 +63,9 @@ func (c *call) doOrder(status int, request shop.Request) error {
 }
 
 func (*Server) placeOrder(c *call) error {
+	if c.shop.Busy() { // Whatever an overloaded server spends on a 503 is lost to selling.
+		return errBusy
+	}
 	var body struct {
 		Customer      string          `json:"customer"`
 		Lines         []shop.Quantity `json:"lines"`

@@ -21,6 +21,8 @@ type problem struct {
 	Field       string      `json:"field,omitzero"`
 	SKU         string      `json:"sku,omitzero"`
 	OrderStatus shop.Status `json:"order_status,omitzero"`
+
+	encoded []byte // Set on a problem that never changes and must be cheap.
 }
 
 func newProblem(status int, code, detail string) *problem {
@@ -39,9 +41,22 @@ func (p *problem) write(http *fasthttp.RequestCtx) {
 	http.SetUserValue(problemKey{}, p)
 	http.SetStatusCode(p.Status)
 	http.SetContentType("application/problem+json")
-	http.ResetBody()
-	_ = json.MarshalWrite(http, p, jsontext.AllowInvalidUTF8(true)) // It may name a parameter as it was sent.
+	http.SetBody(p.json())
 }
+
+func (p *problem) json() []byte {
+	if p.encoded != nil {
+		return p.encoded
+	}
+	encoded, _ := json.Marshal(p, jsontext.AllowInvalidUTF8(true)) // It may name a parameter as it was sent.
+	return encoded
+}
+
+var errBusy = func() *problem {
+	p := unavailable(string(engine.ErrBusy))
+	p.encoded = p.json()
+	return p
+}()
 
 var errBodyTooLarge = newProblem(fasthttp.StatusRequestEntityTooLarge, "too_large", "a body may be at most 64 KiB")
 

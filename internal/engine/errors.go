@@ -8,8 +8,10 @@ type UnavailableError string
 
 func (u UnavailableError) Error() string { return string(u) }
 
+// ErrBusy means that the shop's queue is full.
+const ErrBusy UnavailableError = "too many requests are waiting for this shop"
+
 const (
-	errBusy       UnavailableError = "too many requests are waiting for this shop"
 	errTimeout    UnavailableError = "the request took too long"
 	errUnanswered UnavailableError = "a reply from Redis was lost, so the request may have taken effect"
 	errRedisDown  UnavailableError = "Redis is not available, and this shop is async"

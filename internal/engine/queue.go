@@ -44,12 +44,15 @@ func (b *batch) finish(err error) {
 	close(b.done)
 }
 
+// Busy reports whether a request would get ErrBusy now, for a caller that can save work by asking.
+func (s *Shop) Busy() bool { return s.queue.waiting.Load() >= int64(s.engine.config.MaxQueue) }
+
 // submit has one request decided, and returns its outcome with the head that this rests on.
 func (s *Shop) submit(request shop.Request) (*shop.Outcome, *shop.Head, error) {
 	waiting := s.queue.waiting.Add(1)
 	defer s.queue.waiting.Add(-1)
 	if waiting > int64(s.engine.config.MaxQueue) {
-		return nil, nil, errBusy
+		return nil, nil, ErrBusy
 	}
 	for started := time.Now(); ; {
 		b, place := s.enqueue(request)
