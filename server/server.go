@@ -65,6 +65,7 @@ func New(config Config) *Server {
 		Concurrency:                  maxConnections,
 		MaxRequestBodySize:           maxBody,
 		ReadBufferSize:               maxHeaders,
+		WriteBufferSize:              2 << 10, // Holds an order. Every connection has one.
 		ReadTimeout:                  10 * time.Second,
 		WriteTimeout:                 writeTimeout,
 		IdleTimeout:                  2 * time.Minute,

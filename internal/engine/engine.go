@@ -24,7 +24,7 @@ import (
 
 // Defaults of a Config.
 const (
-	DefaultMaxBatch  = 256
+	DefaultMaxBatch  = 512
 	DefaultMaxQueue  = 4096
 	DefaultOutboxCap = 500_000
 )
