@@ -1,6 +1,7 @@
 # Two tills on one Redis and one Postgres, at 127.0.0.1:8080 and 127.0.0.1:8081:
 #
-#   TILL_ADMIN_KEY=$(openssl rand -hex 24) docker compose up --build
+#   export TILL_ADMIN_KEY=$(openssl rand -hex 24)
+#   docker compose up --build
 #
 # The stores publish no ports.
 

@@ -48,7 +48,7 @@ groups:
         expr: max by (job) (till_orphans) > max by (job) (min_over_time(till_orphans[1h]))
         labels: { severity: critical }
         annotations:
-          summary: "Redis decided something that the ledger could not take. Run till orphans."
+          summary: "Redis decided something that the ledger could not take. Run till status, then till orphans --shop SHOP."
 
       - alert: TillRebuildsFailing
         expr: sum by (job) (increase(till_rebuilds_total{result="failed"}[10m])) > 3
