@@ -9,6 +9,7 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"till/internal/shop"
+	"till/internal/stack"
 )
 
 func wantError(t *testing.T, got, want error) {
@@ -145,6 +146,33 @@ func TestTrimKeepsAnotherHistory(t *testing.T) {
 	}
 }
 
+func TestAPageOfLargeEntriesIsShort(t *testing.T) {
+	const entries, carts = 12, 10
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	long := skus(100)
+	for i := range long {
+		long[i] += strings.Repeat("x", 118)
+	}
+	e.do(repeat(len(long), func(i int) shop.Command { return item(long[i], entries*carts) })...)
+	for range entries {
+		e.do(repeat(carts, func(int) shop.Command { return order(1, long...) })...)
+	}
+	for last := int64(0); last < e.Model.Head.Entry; {
+		page, err := e.store.Outbox(t.Context(), e.space, last)
+		must(t, err)
+		size := 0
+		for _, entry := range page {
+			if last++; entry.Entry != last {
+				t.Fatalf("entry %d came in place of %d", entry.Entry, last)
+			}
+			size += entry.Size()
+		}
+		if size == 0 || size > 1<<20 {
+			t.Fatalf("the page up to entry %d has %d bytes", last, size)
+		}
+	}
+}
+
 func TestSealAndTrimWorkOutOfMemory(t *testing.T) {
 	redis := startRedis(t)
 	e := openShop(t, connect(t, redis), "shop")
@@ -201,4 +229,21 @@ func TestConnectChecksTheServer(t *testing.T) {
 			t.Errorf("with %q the gap is %q, want %q", args, got, want)
 		}
 	}
+}
+
+func TestConnectGivesSentinelsTheirOwnPassword(t *testing.T) {
+	sentinel, err := stack.StartSentinel(t.Context(), t.TempDir(), startRedis(t))
+	must(t, err)
+	t.Cleanup(sentinel.Kill)
+	_, err = sentinel.Do(t.Context(), "ACL", "SETUSER", "default", ">open-sesame")
+	must(t, err)
+
+	url := sentinel.URL() + "?master_set=" + stack.SentinelSet + "&sentinel_password="
+	if _, err := Connect(t.Context(), url+"open-barley"); err == nil || strings.Contains(err.Error(), "barley") {
+		t.Errorf("a wrong password gave error %v", err)
+	}
+	store, err := Connect(t.Context(), url+"open-sesame")
+	must(t, err)
+	defer store.Close()
+	openShop(t, store, "shop").do(item("shoe", 1))
 }

@@ -55,22 +55,19 @@ func (p PackedEntry) unpack() (*shop.Entry, error) {
 	return entry, r.err
 }
 
-const outboxPage = 64
-
-// Outbox returns the next entries that Redis still has after the given entry number.
+// Outbox returns a page of the entries that Redis still has after the given entry number.
 func (s *Store) Outbox(ctx context.Context, space Keyspace, after int64) ([]PackedEntry, error) {
-	from := strconv.FormatInt(after+1, 10)
-	message, err := s.do(ctx, s.client.B().Xrange().Key(space.keys[outboxKey]).Start(from).End("+").Count(outboxPage).Build())
+	message, err := s.run(ctx, outboxScript, []string{space.keys[outboxKey]}, strconv.FormatInt(after+1, 10))
 	if err != nil {
 		return nil, err
 	}
-	found, err := message.AsXRange()
+	found, err := message.AsStrSlice()
 	if err != nil {
 		return nil, err
 	}
 	entries := make([]PackedEntry, len(found))
 	for i, each := range found {
-		if entries[i], err = readPackedEntry(each.FieldValues["entry"]); err != nil {
+		if entries[i], err = readPackedEntry(each); err != nil {
 			return nil, err
 		}
 	}

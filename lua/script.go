@@ -15,6 +15,7 @@ var sources embed.FS
 var (
 	decideScript = script("decide")
 	sealScript   = script("seal")
+	outboxScript = script("outbox")
 	trimScript   = script("trim")
 	beginScript  = script("begin")
 	loadScript   = script("load")

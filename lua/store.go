@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -38,8 +39,8 @@ type Store struct {
 }
 
 // Connect connects to Redis, and refuses one that could lose keys by design.
-func Connect(ctx context.Context, url string) (*Store, error) {
-	options, err := rueidis.ParseURL(url)
+func Connect(ctx context.Context, redisURL string) (*Store, error) {
+	options, err := rueidis.ParseURL(redisURL)
 	if err != nil { // Its text may quote the password.
 		return nil, errors.New("the Redis URL must look like redis://user:password@host:6379/0")
 	}
@@ -57,7 +58,9 @@ func Connect(ctx context.Context, url string) (*Store, error) {
 	if options.ConnWriteTimeout == 0 {
 		options.ConnWriteTimeout = 3 * time.Second
 	}
-	options.Sentinel.Dialer = options.Dialer
+	parsed, _ := url.Parse(redisURL) // ParseURL has accepted it.
+	options.Sentinel.Password = parsed.Query().Get("sentinel_password")
+	options.Sentinel.Dialer, options.Sentinel.TLSConfig = options.Dialer, options.TLSConfig
 	client, err := rueidis.NewClient(options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use Redis at %s; start it, or correct the Redis URL: %w",
