@@ -195,7 +195,6 @@ func TestKeyIsKeptForItsRetentionAndForgottenWithinTwice(t *testing.T) {
 func TestRotationEmptiesRedisOfOldKeys(t *testing.T) {
 	t.Parallel()
 	s := newStore(t, newFleet(t, asyncInRedis), asyncInRedis, `{"key_retention_hours": 1}`)
-	s.item("tea", `{"unlimited": true}`)
 	members := func() int64 {
 		count, err := s.stores.Redis.Do(t.Context(), "EVAL", `
 			local members = 0
@@ -209,10 +208,11 @@ func TestRotationEmptiesRedisOfOldKeys(t *testing.T) {
 		return n
 	}
 	idle := members()
+	s.item("tea", `{"unlimited": true}`) // The server gives this a key too.
 	for range 20 {
 		s.mustOrder("ana", line("tea", 1))
 	}
-	for _, want := range []int64{20, 20, 0} {
+	for _, want := range []int64{21, 21, 0} {
 		s.committed()
 		wantSame(t, "keys in Redis at "+s.clock.Now().String(), members()-idle, want)
 		s.clock.Advance(time.Hour)

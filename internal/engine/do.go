@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/google/uuid"
+
 	"till/internal/shop"
 	"till/ledger"
 )
@@ -18,17 +20,25 @@ type Result struct {
 
 // Do decides a request. A refusal is returned as a *shop.Refusal.
 func (s *Shop) Do(ctx context.Context, request shop.Request) (Result, error) {
-	unanswered := s.queue.unanswered.Load()
-	result, err := s.do(ctx, request)
 	switch request.Command.(type) {
-	case *shop.ConfirmOrder, *shop.ExtendOrder:
-		// These have no key. One may have taken effect in a call that went unanswered, and be
-		// refused in its repeat because the order has moved on since.
+	case *shop.SaveItem, *shop.ExtendOrder:
+		// The client sends no key for these, but this server's own repeat of a call needs one.
+		request.Key = shop.Key{Digest: shop.Digest(uuid.New())}
+		result, err := s.do(ctx, request)
+		result.Replayed = false
+		return result, err
+	case *shop.ConfirmOrder:
+		// It may have taken effect in a call that went unanswered, and be refused in its repeat
+		// because the order has moved on since.
+		unanswered := s.queue.unanswered.Load()
+		result, err := s.do(ctx, request)
 		if _, refused := errors.AsType[*shop.Refusal](err); refused && s.queue.unanswered.Load() != unanswered {
 			return Result{}, errUnanswered
 		}
+		return result, err
+	default:
+		return s.do(ctx, request)
 	}
-	return result, err
 }
 
 func (s *Shop) do(ctx context.Context, request shop.Request) (Result, error) {
