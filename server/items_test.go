@@ -111,7 +111,8 @@ func TestOrderGivesBackOnlyTheStockThatItTook(t *testing.T) {
 			s.post(order+"/cancel", "").Want(200)
 		}
 		s.item("tea", `{}`)
-		s.wantStock("tea", 10, 40, 30)
+		s.wantStock("tea", 10, 0, 30) // The 40 are held, but not from this shelf.
+		s.post("/items/tea/stock", `{"set": 10, "expect": 10}`).Want(200, `{"available": 10, "held": 0}`)
 		for _, order := range uncounted {
 			s.post(order+"/cancel", "").Want(200)
 		}

@@ -60,11 +60,13 @@ func (i *Item) Listing(now Instant) Listing {
 	listing := Listing{
 		SKU:         i.SKU,
 		Definition:  i.Definition,
-		Held:        i.Stock.Held + i.Stock.HeldUnlimited,
+		Held:        i.Stock.Held,
 		Sold:        i.Stock.Sold,
 		Purchasable: i.Definition.onSale(now) && (i.Definition.Unlimited || i.Stock.Available > 0),
 	}
-	if !i.Definition.Unlimited {
+	if i.Definition.Unlimited {
+		listing.Held += i.Stock.HeldUnlimited
+	} else { // Available + held must be the shelf, which set and expect count.
 		listing.Available = new(i.Stock.Available)
 	}
 	return listing
