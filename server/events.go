@@ -3,6 +3,8 @@ package server
 import (
 	"slices"
 	"time"
+
+	"till/internal/shop"
 )
 
 const (
@@ -20,6 +22,7 @@ func (s *Server) listEvents(c *call) error {
 	if err != nil {
 		return err
 	}
+	c.markStale(c.shop.LastStatus().DecidedBy == shop.ByNone)
 	c.http.SetContentType(contentTypeJSON)
 	size := envelopeBytes
 	for i := range events {

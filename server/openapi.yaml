@@ -584,6 +584,8 @@ paths:
       responses:
         "200":
           description: The next events. There may be fewer than `limit` although more follow.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
           content:
             application/json:
               schema:

@@ -70,6 +70,9 @@ func TestAnAsyncShopWithoutRedisRefusesWritesAndMarksReads(t *testing.T) {
 			t.Errorf("%q is not marked stale", path)
 		}
 	}
+	tilltest.Eventually(t, "the feed is marked stale", func() bool {
+		return s.Get("/events").Want(200).Header.Get("Till-Stale") == "true"
+	})
 	s.Get("/orders/01890000-0000-7000-8000-000000000000").Want(503, unavailable)
 	server.Call(t, tilltest.Request{Method: "GET", Path: "/readyz"}).Want(200)
 
