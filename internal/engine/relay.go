@@ -102,6 +102,14 @@ func (r *relay) flush(ctx context.Context) error {
 	return r.await(ctx, held[len(held)-1].Position)
 }
 
+// abandon stops relaying for a shop that the ledger no longer has. Redis keeps the entries.
+func (r *relay) abandon() {
+	r.mu.Lock()
+	r.held, r.target = nil, shop.Position{}
+	r.mu.Unlock()
+	r.failWaiters(errHalted)
+}
+
 func (r *relay) run() {
 	ctx, pause, failures := r.shop.engine.ctx, time.Duration(0), 0
 	for {

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"till/internal/tilltest"
@@ -25,6 +26,22 @@ func TestARestoredLedgerHaltsTheShop(t *testing.T) {
 				testRestore(t, settings, how)
 			})
 		}
+	}
+}
+
+func TestAShopNewerThanTheBackupIsGone(t *testing.T) {
+	stores := tilltest.NewStores(t)
+	stores.Serve(t).Stop() // The backup has the schema, and no shop.
+	backup := stores.Database + "_backup"
+	copyDatabase(t, stores, stores.Database, backup)
+	server := stores.Serve(t)
+	s := server.OpenStall(t, async)
+	s.Buy("first").Want(201)
+
+	copyDatabase(t, stores, backup, stores.Database)
+	tilltest.Eventually(t, "the shop is gone", func() bool { return s.Buy("second").Status == 404 })
+	if !strings.Contains(server.Log(), "the shop is no longer in the ledger") {
+		t.Errorf("the log does not say so:\n%s", server.Log())
 	}
 }
 
@@ -60,6 +77,7 @@ func testRestore(t *testing.T, settings, how string) {
 		s.Buy("during the halt").Want(503, unavailable)
 	} else {
 		copyDatabase(t, stores, backup, stores.Database)
+		server.Ledger.Reconnect() // As the next sweep would. Until then a dead connection may fail a request.
 	}
 	s.Await("", `{"status": {"halted": true, "decided_by": "none"}}`)
 	s.Buy("during the halt").Want(503, unavailable)

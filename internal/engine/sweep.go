@@ -71,6 +71,7 @@ func (e *Engine) readRows() error {
 			e.mu.Lock()
 			delete(e.shops, s.id)
 			e.mu.Unlock()
+			s.relay.abandon()
 		case revision == st.Revision && !st.Leased: // A lease runs out without a revision.
 			s.observe(st.Shop, asked)
 			delete(revisions, s.id)
