@@ -42,6 +42,8 @@ func statement(name string) string {
 type Ledger struct {
 	chain *pgxpool.Pool
 	reads *pgxpool.Pool
+	// snapshots has a place for each that is open. They can last minutes, so they get only half the pool.
+	snapshots chan struct{}
 }
 
 // Open connects to Postgres and brings its schema up to date.
@@ -63,7 +65,7 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 	if err := migrate(ctx, config.ConnConfig); err != nil {
 		return nil, err
 	}
-	l := &Ledger{}
+	l := &Ledger{snapshots: make(chan struct{}, max(1, config.MaxConns/2))}
 	if l.chain, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
 		return nil, err
 	}

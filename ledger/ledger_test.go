@@ -1,6 +1,7 @@
 package ledger_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -286,4 +287,33 @@ func BenchmarkHistory(b *testing.B) {
 	b.ReportMetric(float64(spent[0].Microseconds())/float64(b.N), "µs/in-100k")
 	b.ReportMetric(float64(spent[1].Microseconds())/float64(b.N), "µs/in-1M")
 	b.ReportMetric(float64(spent[1])/float64(spent[0]), "ratio")
+}
+
+func TestSnapshotsLeaveConnectionsForReaders(t *testing.T) {
+	l := open(t, tilltest.NewStores(t))
+	id := openShop(t, l, "shop").row.ID
+	const wanted, allowed = 8, 4 // The whole pool, and half of it.
+	begun, release := make(chan struct{}, wanted), make(chan struct{})
+	var snapshots sync.WaitGroup
+	for range wanted {
+		snapshots.Go(func() {
+			if err := l.Snapshot(t.Context(), id, func(*ledger.Tx) error { begun <- struct{}{}; <-release; return nil }); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	defer snapshots.Wait()
+	defer close(release)
+	for range allowed {
+		<-begun
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	defer cancel()
+	for range 100 {
+		_, err := l.ShopForReader(ctx, id)
+		must(t, err)
+	}
+	if len(begun) > 0 {
+		t.Errorf("%d snapshots are open at once", allowed+len(begun))
+	}
 }

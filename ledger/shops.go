@@ -80,14 +80,23 @@ func (l *Ledger) CreateShop(
 	return s, false, err
 }
 
-// Shop reads a shop's row.
+// Shop reads a shop's row for the work of selling, which must not wait behind readers.
 func (l *Ledger) Shop(ctx context.Context, id string) (Shop, error) {
-	return scanShop(l.chain.QueryRow(ctx, `SELECT `+shopColumns+` FROM till.shops WHERE id = $1`, id))
+	return readShop(ctx, l.chain, id)
+}
+
+// ShopForReader reads a shop's row because a client asked, as any number of them may.
+func (l *Ledger) ShopForReader(ctx context.Context, id string) (Shop, error) {
+	return readShop(ctx, l.reads, id)
+}
+
+func readShop(ctx context.Context, from querier, id string) (Shop, error) {
+	return scanShop(from.QueryRow(ctx, `SELECT `+shopColumns+` FROM till.shops WHERE id = $1`, id))
 }
 
 // Shops reads the rows of the shops after the given id, in order.
 func (l *Ledger) Shops(ctx context.Context, after string, limit int) ([]Shop, error) {
-	return collect(ctx, l.chain, func(row pgx.CollectableRow) (Shop, error) { return scanShop(row) },
+	return collect(ctx, l.reads, func(row pgx.CollectableRow) (Shop, error) { return scanShop(row) },
 		`SELECT `+shopColumns+` FROM till.shops WHERE id > $1 ORDER BY id LIMIT $2`, after, limit)
 }
 
@@ -160,9 +169,15 @@ func (l *Ledger) locked(ctx context.Context, id string, work func(*Tx) error) (S
 
 // Snapshot runs work on the ledger as it stood at one moment, without holding anyone up.
 func (l *Ledger) Snapshot(ctx context.Context, id string, work func(*Tx) error) error {
+	select {
+	case l.snapshots <- struct{}{}:
+		defer func() { <-l.snapshots }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	options := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
 	return pgx.BeginTxFunc(ctx, l.reads, options, func(tx pgx.Tx) error {
-		s, err := scanShop(tx.QueryRow(ctx, `SELECT `+shopColumns+` FROM till.shops WHERE id = $1`, id))
+		s, err := readShop(ctx, tx, id)
 		if err != nil {
 			return err
 		}

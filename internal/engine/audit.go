@@ -14,6 +14,12 @@ const errRestless UnavailableError = "the shop kept changing its day or its epoc
 func (s *Shop) Audit(ctx context.Context) (audit.Report, error) {
 	ctx, cancel := context.WithTimeout(ctx, rebuildTimeout)
 	defer cancel()
+	select {
+	case s.engine.auditing <- struct{}{}:
+		defer func() { <-s.engine.auditing }()
+	case <-ctx.Done():
+		return audit.Report{}, errTimeout
+	}
 	for range 3 {
 		// Whatever is due happens now, rather than halfway through. An error shows again below.
 		if _, head, err := s.submit(shop.Request{Command: shop.Tick{}}); err == nil {

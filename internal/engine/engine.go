@@ -65,6 +65,7 @@ type Engine struct {
 	cancel   context.CancelFunc
 	feed     *feed
 	warnOnce func(shopID string)
+	auditing chan struct{} // One audit runs at a time, so that rebuilds are not left waiting.
 
 	mu    sync.RWMutex
 	shops map[string]*Shop
@@ -90,7 +91,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	}
 	e := &Engine{
 		config: config, redis: config.Redis, ledger: config.Ledger, log: cmp.Or(config.Log, slog.Default()),
-		shops: map[string]*Shop{}, feed: newFeed(),
+		shops: map[string]*Shop{}, feed: newFeed(), auditing: make(chan struct{}, 1),
 	}
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	e.warnOnce = e.fsyncWarning(ctx)
@@ -138,7 +139,7 @@ func (e *Engine) Shop(ctx context.Context, id string) (*Shop, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	asked := time.Now()
-	row, err := e.ledger.Shop(ctx, id)
+	row, err := e.ledger.ShopForReader(ctx, id)
 	if errors.Is(err, ledger.ErrNotFound) {
 		return nil, &shop.Refusal{Code: shop.ShopNotFound}
 	}

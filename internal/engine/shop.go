@@ -109,8 +109,12 @@ func (s *Shop) observe(row ledger.Shop, asked time.Time) {
 
 // refresh reads the shop's row again.
 func (s *Shop) refresh(ctx context.Context) (state, error) {
+	return s.refreshBy(ctx, s.engine.ledger.Shop)
+}
+
+func (s *Shop) refreshBy(ctx context.Context, read func(context.Context, string) (ledger.Shop, error)) (state, error) {
 	asked := time.Now()
-	row, err := s.engine.ledger.Shop(ctx, s.id)
+	row, err := read(ctx, s.id)
 	if err != nil {
 		return s.state(), fmt.Errorf("%w: %w", errLedgerDown, err)
 	}

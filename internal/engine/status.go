@@ -82,7 +82,8 @@ func (s *Shop) Status(ctx context.Context) Status {
 				s.repair(&st, probe.Err)
 			}
 		}
-		if now, err := s.refresh(ctx); err != nil || now.Head.Epoch == st.Head.Epoch && now.DecidedBy == st.DecidedBy {
+		now, err := s.refreshBy(ctx, s.engine.ledger.ShopForReader)
+		if err != nil || now.Head.Epoch == st.Head.Epoch && now.DecidedBy == st.DecidedBy {
 			break
 		}
 	}
