@@ -29,6 +29,16 @@ func testOptions(t *testing.T, scenarios ...string) Options {
 	return Options{Scenarios: scenarios, Durability: "both", Seed: 1, Runs: 1, Rate: 100, Parallel: 1, SaveDir: t.TempDir()}
 }
 
+func wantSellingFromTheLedger(t *testing.T, dir string) {
+	t.Helper()
+	for _, log := range must(filepath.Glob(filepath.Join(dir, "*", "server-*.log")))(t) {
+		if strings.Contains(string(must(os.ReadFile(log))(t)), `"decided_by":"ledger"`) {
+			return
+		}
+	}
+	t.Error("no server logged that the sync shop went to the ledger")
+}
+
 func TestOnRealProcesses(t *testing.T) {
 	binary := must(stack.BuildTill(t.Context(), t.TempDir()))(t)
 
@@ -38,7 +48,9 @@ func TestOnRealProcesses(t *testing.T) {
 		options.binary, options.SaveDir = binary, filepath.Join("..", "..", "chaos-failures")
 		trial := must(options.plan())(t)[0]
 		for i, step := range trial.scenario.Steps {
-			trial.scenario.Steps[i].For = min(step.For, 1500*time.Millisecond)
+			if name != "freeze-redis" { // That must outlast a server's wait for a reply.
+				trial.scenario.Steps[i].For = min(step.For, 1500*time.Millisecond)
+			}
 		}
 		postgres := must(startPostgres(t.Context(), dir))(t)
 		defer postgres.Crash()
@@ -54,7 +66,10 @@ func TestOnRealProcesses(t *testing.T) {
 	for _, name := range append(scenario.Names(), "testdata/pgbouncer.txt") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			play(t, name)
+			_, _, dir := play(t, name)
+			if name == "freeze-redis" || name == "kill-redis" {
+				wantSellingFromTheLedger(t, dir)
+			}
 		})
 	}
 
