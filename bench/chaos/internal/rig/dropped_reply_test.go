@@ -11,8 +11,9 @@ import (
 	"till/internal/stack"
 )
 
-// A server repeats a call whose reply it lost. A confirm or an extend has no key, so if the order
-// is cancelled in between, the repeat is refused although the first call took effect.
+// A server repeats a call whose reply it lost. If the order is cancelled in between, the rules
+// would refuse the repeat although the first call took effect. An extend is known by the key that
+// the server gave it; a confirm has none, so its outcome is reported as unknown.
 func TestChangeThatTookEffectIsNotRefused(t *testing.T) {
 	ctx := t.Context()
 	check := func(err error) {
@@ -60,7 +61,9 @@ func TestChangeThatTookEffectIsNotRefused(t *testing.T) {
 			return func() { cancelled <- second.Retry(ctx, post("cancel", object{}), nil) }
 		})
 		err := first.Do(ctx, post(change, body), nil)
-		if problem, ok := errors.AsType[*client.Problem](err); !ok || problem.Status != http.StatusServiceUnavailable {
+		if change == "extend" {
+			check(err)
+		} else if problem, ok := errors.AsType[*client.Problem](err); !ok || problem.Status != http.StatusServiceUnavailable {
 			t.Fatalf("%s: got %v, want 503", change, err)
 		}
 		check(<-cancelled)
