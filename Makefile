@@ -14,8 +14,10 @@ run: build ## Start till on a Redis and a Postgres of its own
 	bin/till dev $(ARGS)
 
 # Each package starts its own stores, and mostly waits for them. Vetting is left to lint.
+# Several also build the binary, and would each compile all of it if the cache were cold.
 test: ## Run every test, with the race detector
 	@scripts/need cc redis postgres pgbouncer chromium promtool kcat wrk curl jq
+	go build -o /dev/null ./cmd/till
 	go test -race -vet=off -p 3 -timeout 15m $(ARGS) ./...
 
 lint: ## Check the Go and the Lua
