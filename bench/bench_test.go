@@ -17,7 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"till/bench/internal/report"
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

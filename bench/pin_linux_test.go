@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestPinningSplitsTheCoresAndGivesThemBack(t *testing.T) {

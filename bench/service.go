@@ -15,7 +15,7 @@ import (
 	"till/bench/internal/baseline"
 	"till/bench/internal/report"
 	"till/internal/client"
-	"till/internal/stack"
+	"till/stack"
 )
 
 // A service is the server under load.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"till/bench/internal/report"
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func wantFinding(t *testing.T, r *report.Report, name string) {

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // ErrRejected means that an entry can never join the chain, although its number is next: it

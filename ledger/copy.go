@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // copyRows builds the binary form of COPY. pgx's CopyFrom would box every value, and ask the

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // ErrOvertaken means that the shop's epoch or decider is no longer what the caller began with.

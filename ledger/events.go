@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // MaxPageBytes ends a page early: a thousand of the largest orders would take 300 MB.

@@ -14,10 +14,10 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"till/internal/shop"
-	"till/internal/shop/shoptest"
-	"till/internal/tilltest"
 	"till/ledger"
+	"till/service/tilltest"
+	"till/shop"
+	"till/shop/shoptest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

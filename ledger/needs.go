@@ -3,7 +3,7 @@ package ledger
 import (
 	"github.com/google/uuid"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // needs lists the rows that a batch may look at.

@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // lastEvent joins an order o to the event e that has it as it stands.

@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // The add_ statements work out each new value before they insert it, because a CHECK also sees

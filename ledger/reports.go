@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/jackc/pgx/v5"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // Ranking returns the best sellers of a range of business days.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // ErrNotFound means that the ledger has no such thing.

@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // MaxWebhooks is how many webhooks a shop may have.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"testing"
 
-	"till/internal/shop"
-	"till/internal/stack"
+	"till/shop"
+	"till/stack"
 )
 
 // A bulk drives Redis alone, since the model would be too slow at these sizes.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // Redis says when a cached value changes; this only bounds how long an unused one is kept.

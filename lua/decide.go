@@ -6,7 +6,7 @@ import (
 
 	"github.com/redis/rueidis"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A Call is a batch, and what the script needs to know that it may decide it.

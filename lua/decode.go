@@ -5,7 +5,7 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A reader takes apart the MessagePack that the scripts write. After an error it returns zeros.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A writer builds the MessagePack that the scripts take. lib/wire.lua gives the conventions.

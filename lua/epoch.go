@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/redis/rueidis"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // An Anchor is what Redis knows of a shop beyond any one epoch.

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A Fact is one field or member of one of a shop's keys. An audit compares the facts that Redis

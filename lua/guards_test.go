@@ -8,8 +8,8 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
-	"till/internal/shop"
-	"till/internal/stack"
+	"till/shop"
+	"till/stack"
 )
 
 func wantError(t *testing.T, got, want error) {

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/redis/rueidis"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A Head is where an epoch stands in Redis. lib/head.lua describes its fields.

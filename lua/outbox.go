@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // entryFormat is the version of the packed entry that commit.lua writes.

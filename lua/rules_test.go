@@ -8,8 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"till/internal/shop"
-	"till/internal/shop/shoptest"
+	"till/shop"
+	"till/shop/shoptest"
 )
 
 const day = 86_400_000

@@ -9,9 +9,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/uuid"
 
-	"till/internal/shop"
-	"till/internal/shop/shoptest"
-	"till/internal/stack"
+	"till/shop"
+	"till/shop/shoptest"
+	"till/stack"
 )
 
 func must(t testing.TB, err error) {

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 var strict = json.RejectUnknownMembers(true)

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/valyala/fasthttp"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // FuzzBody needs no stores, so it tries far more bodies than FuzzRequest. A refusal must be a

@@ -13,7 +13,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/engine"
-	"till/internal/shop"
+	"till/shop"
 )
 
 const (

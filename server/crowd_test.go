@@ -8,7 +8,7 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sync/errgroup"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 type crowdAnswer struct {

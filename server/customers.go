@@ -3,7 +3,7 @@ package server
 import (
 	"github.com/valyala/fasthttp"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 func (c *call) customer() string { return c.opaque("customer", c.path("customer")) }

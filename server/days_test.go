@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 // closedDays returns the date of every day.closed event.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestFeedTellsEachChangeAsItsAnswerDid(t *testing.T) {

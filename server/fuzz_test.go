@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 // FuzzRequest sends any bytes as a name in the path, a query and a body. The answer must be one

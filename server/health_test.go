@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestHealthAndTheDocumentNeedNoKey(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestHoldTakesStockAndPointsUntilItIsConfirmed(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func wasReplayed(r *tilltest.Response) bool { return r.Header.Get("Idempotent-Replayed") == "true" }

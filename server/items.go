@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 type itemBody struct {

@@ -10,8 +10,8 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/keyring"
-	"till/internal/shop"
 	"till/ledger"
+	"till/shop"
 )
 
 const keysTimeout = 5 * time.Second

@@ -12,8 +12,8 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"till/internal/tilltest"
 	"till/ledger"
+	"till/service/tilltest"
 )
 
 const keysPath = "/v1/shops/ours/keys"

@@ -3,7 +3,7 @@ package server_test
 import (
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

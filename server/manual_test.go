@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 var (

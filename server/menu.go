@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"till/internal/engine"
-	"till/internal/shop"
+	"till/shop"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 // wantSoon checks a list that may lag: on each server, a request sent a second from now must see

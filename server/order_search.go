@@ -6,8 +6,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
 
-	"till/internal/shop"
 	"till/ledger"
+	"till/shop"
 )
 
 func (*Server) getOrder(c *call) error {

@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/valyala/fasthttp"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 const orderIDLength = 36

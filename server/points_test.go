@@ -3,7 +3,7 @@ package server_test
 import (
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestPointsAreToppedUpAndDeducted(t *testing.T) {

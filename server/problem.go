@@ -8,7 +8,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/engine"
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A problem is an RFC 9457 error. Programs go by its code.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestKeyedRoutesNeedOneGoodKey(t *testing.T) {

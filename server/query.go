@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestRefundsReturnThePricePaid(t *testing.T) {

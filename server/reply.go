@@ -4,7 +4,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/valyala/fasthttp"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 const contentTypeJSON = "application/json"

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"till/internal/engine"
-	"till/internal/shop"
 	"till/ledger"
+	"till/shop"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/engine"
-	"till/internal/shop"
+	"till/shop"
 )
 
 const maxRetentionHours = 8760

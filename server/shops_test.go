@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 // unopened returns a shop on the same servers that does not exist yet.

@@ -12,8 +12,8 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/delivery/webhook"
-	"till/internal/shop"
 	"till/ledger"
+	"till/shop"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"till/bench/chaos/internal/scenario"
-	"till/internal/stack"
+	"till/stack"
 )
 
 const (

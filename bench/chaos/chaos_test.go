@@ -12,7 +12,7 @@ import (
 
 	"till/bench/chaos/internal/history"
 	"till/bench/chaos/internal/scenario"
-	"till/internal/stack"
+	"till/stack"
 )
 
 func must[T any](value T, err error) func(*testing.T) T {

@@ -16,7 +16,7 @@ import (
 	"till/bench/chaos/internal/rig"
 	"till/bench/chaos/internal/scenario"
 	"till/bench/chaos/internal/traffic"
-	"till/internal/stack"
+	"till/stack"
 )
 
 const (

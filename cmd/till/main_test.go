@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestImportExportAndStatus(t *testing.T) {

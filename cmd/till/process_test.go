@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"testing"
 
-	"till/internal/stack"
-	"till/internal/tilltest"
+	"till/service/tilltest"
+	"till/stack"
 )
 
 // These tests run the built program, because they are about signals, exit codes and restarts.

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"till/internal/engine"
-	"till/internal/service"
+	"till/service"
 )
 
 // serving holds the flags that serve and dev share.

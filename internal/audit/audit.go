@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 const maxDifferences = 1000

@@ -10,9 +10,9 @@ import (
 	"github.com/google/uuid"
 
 	"till/internal/audit"
-	"till/internal/shop"
-	"till/internal/shop/shoptest"
-	"till/internal/tilltest"
+	"till/service/tilltest"
+	"till/shop"
+	"till/shop/shoptest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

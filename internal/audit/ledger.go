@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"till/internal/shop"
 	"till/ledger"
+	"till/shop"
 )
 
 const chunkSize = 2000

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"maps"
 
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 // A redisAudit compares Redis with the model, a sample at a time. Redis goes on deciding, so

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"till/internal/client"
-	"till/internal/shop"
+	"till/shop"
 )
 
 // itemListLag is how far the API lets the item list fall behind.

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"till/internal/client"
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 const (

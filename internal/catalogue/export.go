@@ -8,7 +8,7 @@ import (
 	"net/url"
 
 	"till/internal/client"
-	"till/internal/shop"
+	"till/shop"
 )
 
 // Without it, Excel reads UTF-8 in the machine's legacy encoding.

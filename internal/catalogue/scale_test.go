@@ -15,9 +15,9 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sync/errgroup"
 
-	"till/internal/shop"
-	"till/internal/stack"
-	"till/internal/tilltest"
+	"till/service/tilltest"
+	"till/shop"
+	"till/stack"
 )
 
 func manyItems(rows int) string {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/unicode"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 var berlin, _ = time.LoadLocation("Europe/Berlin")

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // The year must come first: 01/02/2027 is a different day in London and in New York.

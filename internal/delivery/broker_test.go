@@ -11,7 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"till/internal/delivery/kafka"
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestFollowersOfTwoShopsEachGetTheirOwnEventsWithoutGaps(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"till/internal/client"
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func (s *store) typesAfter(seq int64) (types []string) {

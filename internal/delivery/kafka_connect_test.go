@@ -19,7 +19,7 @@ import (
 
 	"till/internal/client"
 	"till/internal/delivery/kafka"
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 // mutualTLS returns a broker's configuration, and a file with the one certificate and key that

@@ -10,7 +10,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 // startBridgeProcess starts `till kafka`.

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 // An attempt is one request that a receiver got.

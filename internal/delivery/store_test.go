@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"till/internal/client"
-	"till/internal/service"
-	"till/internal/stack"
-	"till/internal/tilltest"
+	"till/service"
+	"till/service/tilltest"
+	"till/stack"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

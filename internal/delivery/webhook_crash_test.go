@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestEveryEventArrivesInOrderThroughFailuresAndAKilledServer(t *testing.T) {

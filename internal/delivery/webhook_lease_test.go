@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/tilltest"
 	"till/ledger"
+	"till/service/tilltest"
 )
 
 func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 
 	"till/internal/client"
 	"till/internal/delivery/webhook"
-	"till/internal/tilltest"
 	"till/ledger"
+	"till/service/tilltest"
 )
 
 const webhooksPath = "/v1/shops/cafe/webhooks"

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestWebhookGetsItsTypesFromNowOrFromAnySeq(t *testing.T) {

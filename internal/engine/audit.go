@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"till/internal/audit"
-	"till/internal/shop"
+	"till/shop"
 )
 
 const errRestless UnavailableError = "the shop kept changing its day or its epoch during the audit; run it again"

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 const (

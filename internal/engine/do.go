@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"till/internal/shop"
 	"till/ledger"
+	"till/shop"
 )
 
 // A Result is the answer to a request that was not refused.

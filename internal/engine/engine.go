@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"till/internal/recovery"
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 // Defaults of a Config.

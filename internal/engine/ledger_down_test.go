@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"till/internal/service"
-	"till/internal/tilltest"
+	"till/service"
+	"till/service/tilltest"
 )
 
 func TestWithoutPostgres(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"till/internal/service"
-	"till/internal/tilltest"
+	"till/service"
+	"till/service/tilltest"
 )
 
 // A lossyLink stands between a server and Redis, and hangs up instead of passing on one reply.

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // maxBatchWeight keeps a batch of large carts as short in Redis as a batch of small ones.

@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A Ranking is the best sellers of some business days.

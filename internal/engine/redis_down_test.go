@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/service"
-	"till/internal/tilltest"
+	"till/service"
+	"till/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 const (

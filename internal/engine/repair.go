@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"till/internal/recovery"
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 const (

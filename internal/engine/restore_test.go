@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 // copyDatabase makes one database a copy of another, cutting off whoever uses either.

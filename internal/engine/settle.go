@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"till/internal/shop"
 	"till/lua"
+	"till/shop"
 )
 
 // settle deals with every held entry and waiter whose fate is known: the ledger has reached its

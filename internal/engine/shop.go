@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 // A Shop is one shop, as this server runs it.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"till/internal/shop"
 	"till/lua"
+	"till/shop"
 )
 
 // A Status is how a shop is doing.

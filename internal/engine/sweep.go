@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"till/internal/shop"
 	"till/lua"
+	"till/shop"
 )
 
 const (

@@ -18,8 +18,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"till/internal/shop"
 	"till/ledger"
+	"till/shop"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sync/errgroup"
 
-	"till/internal/service"
-	"till/internal/shop"
-	"till/internal/tilltest"
+	"till/service"
+	"till/service/tilltest"
+	"till/shop"
 )
 
 // BenchmarkMetricsAndKeys sells one item through two servers in turn: one without metrics, called

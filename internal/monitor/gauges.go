@@ -3,7 +3,7 @@ package monitor
 import (
 	"github.com/prometheus/client_golang/prometheus"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 var (

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"till/internal/engine"
-	"till/internal/shop"
 	"till/ledger"
+	"till/shop"
 )
 
 const webhookLagTimeout = time.Second

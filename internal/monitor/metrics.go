@@ -9,7 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // OK is the code of a request that was not answered with a problem.

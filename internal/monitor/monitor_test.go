@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"till/internal/monitor"
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

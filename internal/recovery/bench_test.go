@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"till/internal/engine"
-	"till/internal/shop"
-	"till/internal/tilltest"
+	"till/service/tilltest"
+	"till/shop"
 )
 
 // BenchmarkRebuild rebuilds a sync shop with a tenth as many customers as keys, while it sells.

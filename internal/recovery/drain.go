@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 // sealAndDrain stops the current epoch, and commits all of it that still chains.

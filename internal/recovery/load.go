@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"time"
 
-	"till/internal/shop"
 	"till/ledger"
 	"till/lua"
+	"till/shop"
 )
 
 const (

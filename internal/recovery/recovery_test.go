@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"till/internal/recovery"
-	"till/internal/tilltest"
 	"till/ledger"
+	"till/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

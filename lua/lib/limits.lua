@@ -1,4 +1,4 @@
--- limits: the same numbers as in internal/shop/limits.go, and those that only Redis needs.
+-- limits: the same numbers as in shop/limits.go, and those that only Redis needs.
 
 return {
   AMOUNT = 1e12,

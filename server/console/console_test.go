@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/chromedp/device"
 	"github.com/chromedp/chromedp/kb"
 
-	"till/internal/service"
-	"till/internal/tilltest"
+	"till/service"
+	"till/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"till/bench/internal/scenario"
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

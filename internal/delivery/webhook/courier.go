@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"till/internal/shop"
 	"till/ledger"
+	"till/shop"
 )
 
 const (

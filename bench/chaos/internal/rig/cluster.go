@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"till/internal/stack"
+	"till/stack"
 )
 
 const (

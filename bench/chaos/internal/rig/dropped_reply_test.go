@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"till/internal/client"
-	"till/internal/stack"
+	"till/stack"
 )
 
 // A server repeats a call whose reply it lost. If the order is cancelled in between, the rules

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"till/internal/stack"
+	"till/stack"
 )
 
 const sentinelCount = 3

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"till/internal/stack"
+	"till/stack"
 )
 
 // redis returns the primary of the first shard, which in the Single layout is the only Redis.

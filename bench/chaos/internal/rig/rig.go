@@ -14,7 +14,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sync/errgroup"
 
-	"till/internal/stack"
+	"till/stack"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"till/internal/stack"
+	"till/stack"
 )
 
 // Stores are a Redis and a database that belong to one test, and end with it.

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"till/internal/stack"
+	"till/stack"
 )
 
 var buildBinary = sync.OnceValues(func() (string, error) { return stack.BuildTill(context.Background(), dir) })

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/stack"
+	"till/stack"
 )
 
 // Patience bounds every wait. It is long because the machine may be busy.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A Crowd makes up requests and moves the clock. It draws from few names and small numbers, so

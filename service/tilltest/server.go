@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"till/internal/client"
-	"till/internal/service"
+	"till/service"
 )
 
 // AdminKey is the admin key of every Server.

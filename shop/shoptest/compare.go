@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A Decider takes one step in a store. The model is as it was before that step.

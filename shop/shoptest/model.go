@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"till/internal/shop"
+	"till/shop"
 )
 
 // A Model is a whole shop in memory.

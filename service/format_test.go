@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/pressly/goose/v3"
 
-	"till/internal/tilltest"
+	"till/service/tilltest"
 )
 
 var (
@@ -98,7 +98,7 @@ func migrateTo(t *testing.T, url string, version int64) {
 	db, err := sql.Open("pgx", url)
 	must(t, err)
 	defer db.Close()
-	provider, err := goose.NewProvider(goose.DialectPostgres, db, os.DirFS("../../ledger/migrations"), goose.WithTableName("till.migrations"))
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, os.DirFS("../ledger/migrations"), goose.WithTableName("till.migrations"))
 	must(t, err)
 	_, err = provider.UpTo(t.Context(), version)
 	must(t, err)

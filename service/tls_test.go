@@ -22,9 +22,9 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/service"
-	"till/internal/stack"
-	"till/internal/tilltest"
+	"till/service"
+	"till/service/tilltest"
+	"till/stack"
 )
 
 // systemRoots stands in for the machine's trust store.
