@@ -42,11 +42,11 @@ func Compare(ctx context.Context, o Options, comparison Comparison) error {
 		for round := range s.Rounds {
 			for _, c := range inTurn(chosen, round) {
 				name := fmt.Sprintf("%s, round %d", c.name, round+1)
-				err := s.enter(ctx, c, withVegeta, func(p *shop) (*report.Run, error) {
+				err := s.enter(ctx, c, withVegeta, func(p *sale) (*report.Run, error) {
 					return s.measure(ctx, p, name, load.Schedule{Duration: s.Duration}, s.Connections)
 				})
 				if err == nil && comparison.Wrk {
-					err = s.enter(ctx, c, withWrk, func(p *shop) (*report.Run, error) {
+					err = s.enter(ctx, c, withWrk, func(p *sale) (*report.Run, error) {
 						return s.measureWithWrk(ctx, p, name+", wrk", c)
 					})
 				}
@@ -74,11 +74,11 @@ func inTurn[T any](all []T, round int) []T {
 }
 
 // enter starts a contender afresh, and adds a run to its series.
-func (s *session) enter(ctx context.Context, c contender, results map[string]series, measure func(*shop) (*report.Run, error)) error {
+func (s *session) enter(ctx context.Context, c contender, results map[string]series, measure func(*sale) (*report.Run, error)) error {
 	plan := s.plan(c.scenario)
 	plan.durability = c.durability
 	return s.withService(ctx, c.design, c.serveArgs, func(v *service) error {
-		return v.withShop(ctx, plan, func(p *shop) error {
+		return v.withSale(ctx, plan, func(p *sale) error {
 			run, err := measure(p)
 			if err != nil {
 				return err

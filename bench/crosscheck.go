@@ -16,7 +16,7 @@ import (
 const lastAnswersTimeout = 15 * time.Second
 
 // measureWithWrk is measure with the other generator, for a scenario with a single route.
-func (s *session) measureWithWrk(ctx context.Context, p *shop, name string, c contender) (*report.Run, error) {
+func (s *session) measureWithWrk(ctx context.Context, p *sale, name string, c contender) (*report.Run, error) {
 	s.progress.update("%s", name)
 	wrk := load.Wrk{Target: p.target, Route: scenario.Order, Customers: s.Customers, Connections: s.Connections, Duration: s.Duration}
 	if c.counts == scenario.Read {
@@ -57,7 +57,7 @@ func (s *session) measureWithWrk(ctx context.Context, p *shop, name string, c co
 
 // booksAfterWrk allows for wrk leaving without the last answer on each connection: those may be
 // sales too, and may still be under way. A real difference outlasts the wait.
-func (p *shop) booksAfterWrk(ctx context.Context, fewest, most int64) (scenario.Books, error) {
+func (p *sale) booksAfterWrk(ctx context.Context, fewest, most int64) (scenario.Books, error) {
 	books, err := backoff.Retry(ctx, func() (scenario.Books, error) {
 		books, err := p.books(ctx)
 		if err != nil {

@@ -21,7 +21,7 @@ func LedgerSize(ctx context.Context, o Options, orders int64) error {
 	title := fmt.Sprintf("ledger size, %s: one hot item after %d orders and after %d", o.Durability, small, orders)
 	return inSession(ctx, o, title, func(s *session) error {
 		return s.withService(ctx, "", nil, func(v *service) error {
-			return v.withShop(ctx, s.plan(scenario.HotItem), func(p *shop) error {
+			return v.withSale(ctx, s.plan(scenario.HotItem), func(p *sale) error {
 				sample := max(1, small/int64(s.Rounds)) // Sampling at most doubles the smaller ledger.
 				before, err := s.ratesAt(ctx, p, small, sample)
 				if err != nil {
@@ -41,7 +41,7 @@ func LedgerSize(ctx context.Context, o Options, orders int64) error {
 }
 
 // ratesAt fills the ledger to size, and then times a sample of orders in each round.
-func (s *session) ratesAt(ctx context.Context, p *shop, size, sample int64) ([]float64, error) {
+func (s *session) ratesAt(ctx context.Context, p *sale, size, sample int64) ([]float64, error) {
 	sell := func(name string, orders int64) (*report.Run, error) {
 		return s.measure(ctx, p, name, load.Schedule{Requests: orders, Duration: maxDuration}, s.Connections)
 	}

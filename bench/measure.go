@@ -11,7 +11,7 @@ import (
 )
 
 // measure is one run with vegeta: it sends the schedule, waits for the ledger and checks the books.
-func (s *session) measure(ctx context.Context, p *shop, name string, schedule load.Schedule, connections int) (*report.Run, error) {
+func (s *session) measure(ctx context.Context, p *sale, name string, schedule load.Schedule, connections int) (*report.Run, error) {
 	generator, err := load.Connect(ctx, p.target, p.crowd, connections)
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (s *session) measure(ctx context.Context, p *shop, name string, schedule lo
 }
 
 // timed runs the clock and the meters from the first request until the outbox is empty.
-func (p *shop) timed(ctx context.Context, run *report.Run, send func() error) (machineSeconds float64, err error) {
+func (p *sale) timed(ctx context.Context, run *report.Run, send func() error) (machineSeconds float64, err error) {
 	scriptBefore, err := p.scriptSeconds(ctx)
 	if err != nil {
 		return 0, err
@@ -73,7 +73,7 @@ func (p *shop) timed(ctx context.Context, run *report.Run, send func() error) (m
 	return machineSeconds, err
 }
 
-func (p *shop) books(ctx context.Context) (books scenario.Books, err error) {
+func (p *sale) books(ctx context.Context) (books scenario.Books, err error) {
 	if p.office == nil {
 		return books, nil
 	}
@@ -87,7 +87,7 @@ func (p *shop) books(ctx context.Context) (books scenario.Books, err error) {
 }
 
 // conclude adds a run to the report, and fails if its books differ.
-func (s *session) conclude(p *shop, run *report.Run, books scenario.Books) error {
+func (s *session) conclude(p *sale, run *report.Run, books scenario.Books) error {
 	run.OrdersPerSecond = float64(run.Orders) / run.Seconds
 	for i := range run.Outcomes {
 		run.Outcomes[i].PerSecond = float64(run.Outcomes[i].Count) / run.Seconds

@@ -54,7 +54,7 @@ func (s *session) runInNewShop(ctx context.Context, v *service, kind scenario.Sc
 		schedule.Requests = plan.buyers
 	}
 	s.progress.update("%s: stocking a new shop", name)
-	err = v.withShop(ctx, plan, func(p *shop) error {
+	err = v.withSale(ctx, plan, func(p *sale) error {
 		run, err = s.measure(ctx, p, name, schedule, s.Connections)
 		return err
 	})

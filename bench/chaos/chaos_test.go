@@ -90,7 +90,7 @@ func TestOnRealProcesses(t *testing.T) {
 	t.Run("a real history with an order taken out fails and is saved", func(t *testing.T) {
 		t.Parallel()
 		trial, o, dir := play(t, "flush-scripts")
-		spoilt := o.shops[0]
+		spoilt := o.subjects[0]
 		books := &spoilt.History().Books
 		i := slices.IndexFunc(books.Events, func(e history.Event) bool { return e.Type == "order.confirmed" })
 		books.Events = slices.Delete(books.Events, i, i+1)

@@ -41,7 +41,7 @@ func (t *table) add(trial trial, o *outcome) {
 	defer t.mu.Unlock()
 	for _, durability := range t.durabilities {
 		r := row{failed: o.err != nil}
-		for _, s := range o.shops {
+		for _, s := range o.subjects {
 			if v := s.verdict; s.durability == durability {
 				r.add(row{v.Confirmed, v.Lost, v.Doubled, s.History().Books.Orphans, v.Oversold, s.pause, max(0, s.back), len(v.Problems) > 0})
 			}

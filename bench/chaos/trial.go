@@ -36,14 +36,14 @@ type trial struct {
 
 // An outcome is what a trial showed.
 type outcome struct {
-	shops    []*shop
+	subjects []*subject
 	timeline []string // When each fault began and ended, to read the logs by.
 	err      error    // Why the trial could not be finished, or a server's crash.
 	saved    string   // Where it was saved, if it failed.
 }
 
-// A shop is one of a trial's shops, and what became of it.
-type shop struct {
+// A subject is one of a trial's shops, and what became of it.
+type subject struct {
 	*traffic.Shop
 	durability string
 	verdict    history.Verdict
@@ -57,7 +57,7 @@ func (o *outcome) problems() (problems []string) {
 	if o.err != nil {
 		problems = append(problems, o.err.Error())
 	}
-	for _, s := range o.shops {
+	for _, s := range o.subjects {
 		for _, problem := range s.verdict.Problems {
 			problems = append(problems, s.History().Shop+": "+problem)
 		}
@@ -73,7 +73,7 @@ func (t trial) durabilities() []string {
 }
 
 // mayLose reports whether till's promises let a shop lose confirmed requests in this trial.
-func (t trial) mayLose(s *shop) bool { return s.durability == "async" && t.scenario.LosesData() }
+func (t trial) mayLose(s *subject) bool { return s.durability == "async" && t.scenario.LosesData() }
 
 func (t trial) run(ctx context.Context, workDir string, postgres *stack.Postgres) *outcome {
 	o := &outcome{}
@@ -97,7 +97,7 @@ func (t trial) play(ctx context.Context, service *rig.Rig, o *outcome) error {
 		return err
 	}
 	var checks errgroup.Group
-	for _, s := range o.shops {
+	for _, s := range o.subjects {
 		checks.Go(func() error {
 			s.Retry(ctx)
 			if err := s.ReadBooks(ctx); err != nil {
@@ -117,12 +117,12 @@ func (t trial) openShops(ctx context.Context, service *rig.Rig, o *outcome) erro
 			return err
 		}
 		for _, name := range names {
-			choices := rand.New(rand.NewPCG(t.seed, uint64(1+len(o.shops))))
+			choices := rand.New(rand.NewPCG(t.seed, uint64(1+len(o.subjects))))
 			opened, err := traffic.Open(ctx, traffic.Service{URLs: service.URLs(), Key: service.Key}, name, durability, choices)
 			if err != nil {
 				return fmt.Errorf("open shop %s: %w", name, err)
 			}
-			o.shops = append(o.shops, &shop{Shop: opened, durability: durability})
+			o.subjects = append(o.subjects, &subject{Shop: opened, durability: durability})
 		}
 	}
 	return nil
@@ -133,9 +133,9 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 	driving, stop := context.WithCancel(ctx)
 	defer stop()
 	var clients sync.WaitGroup
-	rate := t.options.Rate * len(t.durabilities()) / len(o.shops) // The shops of a cluster share it.
+	rate := t.options.Rate * len(t.durabilities()) / len(o.subjects) // The shops of a cluster share it.
 	span := history.Span{From: time.Now()}
-	for _, s := range o.shops {
+	for _, s := range o.subjects {
 		clients.Go(func() { s.Drive(driving, rate) })
 		clients.Go(func() { s.Watch(driving) })
 		if !t.scenario.LosesData() { // Otherwise Redis and the ledger do differ at times.
@@ -145,12 +145,12 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 
 	err := t.injectFaults(ctx, service, o)
 	if err == nil {
-		err = awaitReturn(ctx, service, o.shops)
+		err = awaitReturn(ctx, service, o.subjects)
 	}
 	span.To = time.Now()
 	stop()
 	clients.Wait()
-	for _, s := range o.shops {
+	for _, s := range o.subjects {
 		s.pause = s.History().LongestPause(span)
 	}
 	return err
@@ -178,10 +178,10 @@ func (t trial) injectFaults(ctx context.Context, service *rig.Rig, o *outcome) e
 	return faults.Wait()
 }
 
-func awaitReturn(ctx context.Context, service *rig.Rig, shops []*shop) error {
+func awaitReturn(ctx context.Context, service *rig.Rig, subjects []*subject) error {
 	healed := time.Now()
 	for ctx.Err() == nil && service.CheckServers() == nil {
-		away := slices.IndexFunc(shops, func(s *shop) bool {
+		away := slices.IndexFunc(subjects, func(s *subject) bool {
 			since, ok := s.BackInRedis(healed)
 			s.back = since.Sub(healed)
 			return !ok || time.Since(since) < steadyTime
@@ -190,7 +190,7 @@ func awaitReturn(ctx context.Context, service *rig.Rig, shops []*shop) error {
 			return nil
 		}
 		if time.Since(healed) > returnTimeout {
-			return fmt.Errorf("%s is not selling from Redis on every server %v after the last fault", shops[away].History().Shop, returnTimeout)
+			return fmt.Errorf("%s is not selling from Redis on every server %v after the last fault", subjects[away].History().Shop, returnTimeout)
 		}
 		rig.Sleep(ctx, steadyTime/10)
 	}

@@ -25,8 +25,8 @@ const (
 // independent inserts share an fsync.
 var poolSizes = map[string]int32{RowLock: 4, ConditionalUpdate: 4, LuaInsert: 64}
 
-// A Shop is one design on its stores.
-type Shop struct {
+// A Seller is one design on its stores.
+type Seller struct {
 	design   string
 	postgres *pgxpool.Pool
 	redis    rueidis.Client // Only for LuaInsert.
@@ -52,7 +52,7 @@ const (
 func (r refusal) Error() string { return string(r) }
 
 // Open connects to the stores of any design but Ceiling, which has none.
-func Open(ctx context.Context, design, redisURL, postgresURL string) (*Shop, error) {
+func Open(ctx context.Context, design, redisURL, postgresURL string) (*Seller, error) {
 	if poolSizes[design] == 0 {
 		return nil, fmt.Errorf("there is no baseline %q", design)
 	}
@@ -61,7 +61,7 @@ func Open(ctx context.Context, design, redisURL, postgresURL string) (*Shop, err
 		return nil, err
 	}
 	config.MinConns, config.MaxConns = poolSizes[design], poolSizes[design]
-	s := &Shop{design: design}
+	s := &Seller{design: design}
 	if s.postgres, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func Open(ctx context.Context, design, redisURL, postgresURL string) (*Shop, err
 }
 
 // Close closes the connections.
-func (s *Shop) Close() {
+func (s *Seller) Close() {
 	s.postgres.Close()
 	if s.redis != nil {
 		s.redis.Close()
@@ -83,7 +83,7 @@ func (s *Shop) Close() {
 }
 
 // Stock creates the tables in an empty database, and opens the shop with these items and wallets.
-func (s *Shop) Stock(ctx context.Context, items []scenario.Item, customers int) error {
+func (s *Seller) Stock(ctx context.Context, items []scenario.Item, customers int) error {
 	if _, err := s.postgres.Exec(ctx, schema); err != nil {
 		return err
 	}
@@ -94,10 +94,10 @@ func (s *Shop) Stock(ctx context.Context, items []scenario.Item, customers int) 
 }
 
 // Drain has nothing to wait for, because every answer follows its commit.
-func (s *Shop) Drain(context.Context) error { return nil }
+func (s *Seller) Drain(context.Context) error { return nil }
 
 // Books reads the shop's totals, with the order rows as its ledger.
-func (s *Shop) Books(ctx context.Context) (scenario.Books, error) {
+func (s *Seller) Books(ctx context.Context) (scenario.Books, error) {
 	books := scenario.Books{Items: map[string]*scenario.ItemBooks{}}
 	countStock := s.countInPostgres
 	if s.design == LuaInsert {
@@ -111,7 +111,7 @@ func (s *Shop) Books(ctx context.Context) (scenario.Books, error) {
 }
 
 // sell places an order and fills in its total, or turns it into the earlier order under its key.
-func (s *Shop) sell(ctx context.Context, o *order) error {
+func (s *Seller) sell(ctx context.Context, o *order) error {
 	switch s.design {
 	case RowLock:
 		return s.orReplay(ctx, o, s.sellUnderRowLocks(ctx, o))

@@ -27,7 +27,7 @@ const (
 
 // sellUnderRowLocks holds the hot row for as short a time as this design allows: it locks it
 // last, and sends all the writes together.
-func (s *Shop) sellUnderRowLocks(ctx context.Context, o *order) error {
+func (s *Seller) sellUnderRowLocks(ctx context.Context, o *order) error {
 	return pgx.BeginFunc(ctx, s.postgres, func(tx pgx.Tx) error {
 		var points, price, stock int64
 		var reads, writes pgx.Batch
@@ -49,7 +49,7 @@ func (s *Shop) sellUnderRowLocks(ctx context.Context, o *order) error {
 	})
 }
 
-func (s *Shop) sellInOneStatement(ctx context.Context, o *order) error {
+func (s *Seller) sellInOneStatement(ctx context.Context, o *order) error {
 	err := s.postgres.QueryRow(ctx, conditionalUpdate, o.id, o.key, o.customer, o.sku, o.quantity).Scan(&o.total)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return errSoldOut
@@ -62,7 +62,7 @@ func (s *Shop) sellInOneStatement(ctx context.Context, o *order) error {
 
 // orReplay looks for an earlier order under the key only once a sale has failed, so that a
 // first attempt pays for nothing but the unique index.
-func (s *Shop) orReplay(ctx context.Context, o *order, failure error) error {
+func (s *Seller) orReplay(ctx context.Context, o *order, failure error) error {
 	if failure == nil {
 		return nil
 	}
@@ -82,7 +82,7 @@ func scanOrZero(into ...any) func(pgx.Row) error {
 	}
 }
 
-func (s *Shop) stockPostgres(ctx context.Context, items []scenario.Item, customers int) error {
+func (s *Seller) stockPostgres(ctx context.Context, items []scenario.Item, customers int) error {
 	for _, item := range items {
 		if _, err := s.postgres.Exec(ctx, `INSERT INTO items VALUES ($1, $2, $3)`, item.SKU, item.Price, item.Stock); err != nil {
 			return err
@@ -95,7 +95,7 @@ func (s *Shop) stockPostgres(ctx context.Context, items []scenario.Item, custome
 	return err
 }
 
-func (s *Shop) countInPostgres(ctx context.Context, books *scenario.Books) error {
+func (s *Seller) countInPostgres(ctx context.Context, books *scenario.Books) error {
 	var sku string
 	var stock int64
 	rows, _ := s.postgres.Query(ctx, `SELECT sku, stock FROM items`)
@@ -108,7 +108,7 @@ func (s *Shop) countInPostgres(ctx context.Context, books *scenario.Books) error
 	return s.postgres.QueryRow(ctx, `SELECT sum(points) FROM wallets`).Scan(&books.Points)
 }
 
-func (s *Shop) countOrders(ctx context.Context, books *scenario.Books) error {
+func (s *Seller) countOrders(ctx context.Context, books *scenario.Books) error {
 	var sku string
 	var orders, units, total int64
 	rows, _ := s.postgres.Query(ctx, `SELECT sku, count(*), sum(quantity), sum(total) FROM orders GROUP BY sku`)

@@ -33,7 +33,7 @@ func openRedis(url string) (rueidis.Client, error) {
 }
 
 // sellInLuaThenInsert inserts on a retry too, in case the first attempt died between the stores.
-func (s *Shop) sellInLuaThenInsert(ctx context.Context, o *order) error {
+func (s *Seller) sellInLuaThenInsert(ctx context.Context, o *order) error {
 	args := []string{o.id.String(), o.key, o.customer, o.sku, strconv.FormatInt(o.quantity, 10)}
 	reply, err := sellScript.Exec(ctx, s.redis, sellKeys, args).ToString()
 	if err != nil {
@@ -53,7 +53,7 @@ func (s *Shop) sellInLuaThenInsert(ctx context.Context, o *order) error {
 	return err
 }
 
-func (s *Shop) stockRedis(ctx context.Context, items []scenario.Item, customers int) error {
+func (s *Seller) stockRedis(ctx context.Context, items []scenario.Item, customers int) error {
 	var commands rueidis.Commands
 	set := func(key, field string, value int64) {
 		commands = append(commands, s.redis.B().Hset().Key(key).FieldValue().FieldValue(field, strconv.FormatInt(value, 10)).Build())
@@ -73,7 +73,7 @@ func (s *Shop) stockRedis(ctx context.Context, items []scenario.Item, customers 
 	return nil
 }
 
-func (s *Shop) countInRedis(ctx context.Context, books *scenario.Books) error {
+func (s *Seller) countInRedis(ctx context.Context, books *scenario.Books) error {
 	stock, stockErr := s.redis.Do(ctx, s.redis.B().Hgetall().Key(stockKey).Build()).AsIntMap()
 	for sku, available := range stock {
 		books.Items[sku] = &scenario.ItemBooks{Available: available}

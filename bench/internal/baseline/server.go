@@ -25,12 +25,12 @@ type Settings struct{ RedisURL, PostgresURL, AdminKey string }
 func Serve(ctx context.Context, design string, listener net.Listener, settings Settings) error {
 	server := &fasthttp.Server{Handler: answerConstant, CloseOnShutdown: true}
 	if design != Ceiling {
-		shop, err := Open(ctx, design, settings.RedisURL, settings.PostgresURL)
+		seller, err := Open(ctx, design, settings.RedisURL, settings.PostgresURL)
 		if err != nil {
 			return err
 		}
-		defer shop.Close()
-		server.Handler = shop.handler([]byte("Bearer " + settings.AdminKey))
+		defer seller.Close()
+		server.Handler = seller.handler([]byte("Bearer " + settings.AdminKey))
 	}
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(listener) }()
@@ -61,7 +61,7 @@ type orderBody struct {
 }
 
 // handler takes every POST for an order, and every GET for a health check.
-func (s *Shop) handler(authorization []byte) fasthttp.RequestHandler {
+func (s *Seller) handler(authorization []byte) fasthttp.RequestHandler {
 	return func(request *fasthttp.RequestCtx) {
 		if request.IsGet() {
 			return

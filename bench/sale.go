@@ -22,8 +22,8 @@ type backOffice interface {
 	Close()
 }
 
-// A shop is a new, stocked shop and its crowd.
-type shop struct {
+// A sale is a new, stocked shop and its crowd.
+type sale struct {
 	*service
 	id       string
 	scenario string
@@ -32,29 +32,29 @@ type shop struct {
 	office   backOffice // Nil for the ceiling, which sells nothing.
 }
 
-// A shopPlan says what shop to open.
-type shopPlan struct {
+// A salePlan says what shop to open.
+type salePlan struct {
 	scenario   scenario.Scenario
 	durability string
 	customers  int
 	buyers     int64 // For a finite scenario.
 }
 
-func (s *session) plan(kind scenario.Scenario) shopPlan {
-	return shopPlan{scenario: kind, durability: s.Durability, customers: s.Customers}
+func (s *session) plan(kind scenario.Scenario) salePlan {
+	return salePlan{scenario: kind, durability: s.Durability, customers: s.Customers}
 }
 
-// withShop lends use a shop under a new id, so that a run never touches anyone's real one.
-func (v *service) withShop(ctx context.Context, plan shopPlan, use func(*shop) error) error {
+// withSale lends use a shop under a new id, so that a run never touches anyone's real one.
+func (v *service) withSale(ctx context.Context, plan salePlan, use func(*sale) error) error {
 	items := plan.scenario.Items(plan.buyers)
-	p := &shop{
+	p := &sale{
 		service: v, id: newShopID(), scenario: plan.scenario.Name,
 		crowd: scenario.NewCrowd(plan.scenario, items, plan.customers),
 	}
 	var err error
 	switch v.design {
 	case "":
-		p.office, err = openTillShop(ctx, v, p.id, plan.durability)
+		p.office, err = openAPIOffice(ctx, v, p.id, plan.durability)
 	case baseline.Ceiling:
 	default:
 		p.office, err = baseline.Open(ctx, v.design, v.redis.URL(), v.postgres.URL())

@@ -22,9 +22,9 @@ const (
 	drainTimeout  = 5 * time.Minute
 )
 
-// A tillShop is the back office of a shop in till. It uses only the public API, and so works on
+// An apiOffice is the back office of a shop in till. It uses only the public API, and so works on
 // any service.
-type tillShop struct {
+type apiOffice struct {
 	client    *client.Client
 	id        string
 	opened    time.Time
@@ -32,30 +32,30 @@ type tillShop struct {
 	customers int
 }
 
-func openTillShop(ctx context.Context, v *service, id, durability string) (*tillShop, error) {
-	t := &tillShop{client: v.client, id: id, opened: time.Now()}
-	return t, t.write(ctx, http.MethodPut, "", map[string]any{"durability": durability})
+func openAPIOffice(ctx context.Context, v *service, id, durability string) (*apiOffice, error) {
+	o := &apiOffice{client: v.client, id: id, opened: time.Now()}
+	return o, o.write(ctx, http.MethodPut, "", map[string]any{"durability": durability})
 }
 
-func (t *tillShop) Stock(ctx context.Context, items []scenario.Item, customers int) error {
+func (o *apiOffice) Stock(ctx context.Context, items []scenario.Item, customers int) error {
 	for _, item := range items {
 		fields := map[string]any{"name": item.SKU, "price": item.Price, "initial_stock": item.Stock}
-		if err := t.write(ctx, http.MethodPut, "", fields, "items", item.SKU); err != nil {
+		if err := o.write(ctx, http.MethodPut, "", fields, "items", item.SKU); err != nil {
 			return err
 		}
-		t.skus = append(t.skus, item.SKU)
+		o.skus = append(o.skus, item.SKU)
 	}
-	t.customers = customers
+	o.customers = customers
 	if err := inParallel(ctx, parallelCalls, customers, func(ctx context.Context, n int) error {
 		customer := scenario.Customer(n)
-		return t.write(ctx, http.MethodPost, "open-"+customer, map[string]any{"amount": scenario.OpeningPoints}, "customers", customer, "points")
+		return o.write(ctx, http.MethodPost, "open-"+customer, map[string]any{"amount": scenario.OpeningPoints}, "customers", customer, "points")
 	}); err != nil {
 		return err
 	}
-	return t.Drain(ctx)
+	return o.Drain(ctx)
 }
 
-func (t *tillShop) Drain(ctx context.Context) error {
+func (o *apiOffice) Drain(ctx context.Context) error {
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		var shop struct {
 			Status struct {
@@ -63,7 +63,7 @@ func (t *tillShop) Drain(ctx context.Context) error {
 				OutboxLag int64  `json:"outbox_lag"`
 			} `json:"status"`
 		}
-		if err := t.read(ctx, nil, &shop); err != nil {
+		if err := o.read(ctx, nil, &shop); err != nil {
 			return struct{}{}, backoff.Permanent(err)
 		}
 		if shop.Status.OutboxLag > 0 || shop.Status.DecidedBy == "none" { // With no decider, the lag is not known.
@@ -75,34 +75,34 @@ func (t *tillShop) Drain(ctx context.Context) error {
 }
 
 // Books takes stock and points from whichever store is deciding, and the rest from the ledger.
-func (t *tillShop) Books(ctx context.Context) (scenario.Books, error) {
+func (o *apiOffice) Books(ctx context.Context) (scenario.Books, error) {
 	books := scenario.Books{Items: map[string]*scenario.ItemBooks{}}
-	if err := t.countItems(ctx, &books); err != nil {
+	if err := o.countItems(ctx, &books); err != nil {
 		return books, err
 	}
-	err := errors.Join(t.countPoints(ctx, &books), t.countLedger(ctx, &books))
+	err := errors.Join(o.countPoints(ctx, &books), o.countLedger(ctx, &books))
 	return books, err
 }
 
-func (t *tillShop) Close() {}
+func (o *apiOffice) Close() {}
 
-func (t *tillShop) countItems(ctx context.Context, books *scenario.Books) error {
-	for _, sku := range t.skus { // One by one, because the list may lag.
+func (o *apiOffice) countItems(ctx context.Context, books *scenario.Books) error {
+	for _, sku := range o.skus { // One by one, because the list may lag.
 		books.Items[sku] = &scenario.ItemBooks{}
-		if err := t.read(ctx, nil, books.Items[sku], "items", sku); err != nil {
+		if err := o.read(ctx, nil, books.Items[sku], "items", sku); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *tillShop) countPoints(ctx context.Context, books *scenario.Books) error {
+func (o *apiOffice) countPoints(ctx context.Context, books *scenario.Books) error {
 	var total atomic.Int64
-	err := inParallel(ctx, parallelCalls, t.customers, func(ctx context.Context, n int) error {
+	err := inParallel(ctx, parallelCalls, o.customers, func(ctx context.Context, n int) error {
 		var customer struct {
 			Points int64 `json:"points"`
 		}
-		err := t.read(ctx, nil, &customer, "customers", scenario.Customer(n))
+		err := o.read(ctx, nil, &customer, "customers", scenario.Customer(n))
 		total.Add(customer.Points)
 		return err
 	})
@@ -110,10 +110,10 @@ func (t *tillShop) countPoints(ctx context.Context, books *scenario.Books) error
 	return err
 }
 
-func (t *tillShop) countLedger(ctx context.Context, books *scenario.Books) error {
+func (o *apiOffice) countLedger(ctx context.Context, books *scenario.Books) error {
 	const day = 24 * time.Hour // Allows for a server whose clock differs.
 	period := url.Values{
-		"from":  {t.opened.Add(-day).UTC().Format(time.DateOnly)},
+		"from":  {o.opened.Add(-day).UTC().Format(time.DateOnly)},
 		"to":    {time.Now().Add(day).UTC().Format(time.DateOnly)},
 		"limit": {"100"},
 	}
@@ -125,7 +125,7 @@ func (t *tillShop) countLedger(ctx context.Context, books *scenario.Books) error
 			Units  int64  `json:"units"`
 		} `json:"data"`
 	}
-	if err := errors.Join(t.read(ctx, period, &sales, "sales"), t.read(ctx, period, &ranking, "ranking")); err != nil {
+	if err := errors.Join(o.read(ctx, period, &sales, "sales"), o.read(ctx, period, &ranking, "ranking")); err != nil {
 		return err
 	}
 	for _, row := range sales.Data {
@@ -140,12 +140,12 @@ func (t *tillShop) countLedger(ctx context.Context, books *scenario.Books) error
 	return nil
 }
 
-func (t *tillShop) read(ctx context.Context, query url.Values, out any, path ...string) error {
-	return t.client.Retry(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(t.id, path...), Query: query}, out)
+func (o *apiOffice) read(ctx context.Context, query url.Values, out any, path ...string) error {
+	return o.client.Retry(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(o.id, path...), Query: query}, out)
 }
 
-func (t *tillShop) write(ctx context.Context, method, key string, body any, path ...string) error {
-	return t.client.Retry(ctx, client.Request{Method: method, Path: client.ShopPath(t.id, path...), Key: key, Body: body}, nil)
+func (o *apiOffice) write(ctx context.Context, method, key string, body any, path ...string) error {
+	return o.client.Retry(ctx, client.Request{Method: method, Path: client.ShopPath(o.id, path...), Key: key, Body: body}, nil)
 }
 
 // inParallel calls do for each number below count, and stops at the first error.
