@@ -4,20 +4,31 @@ PREFIX  ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build run test lint chaos bench compat dist install clean help
+.PHONY: build released run quick test lint chaos bench compat dist install clean help
 
 build: ## Build bin/till
 	$(BUILD) -o bin/till ./cmd/till
 
+released: ## Build the released till from git, and print its path
+	@scripts/released
+
 run: build ## Start till on a Redis and a Postgres of its own
 	@scripts/need redis postgres
 	bin/till dev $(ARGS)
+
+QUICK := go test -vet=off -timeout 5m
+
+quick: ## Run the tests that matter most for a change to the rules, in about a minute
+	@scripts/need redis postgres curl jq
+	$(QUICK) -p 4 ./shop/... ./lua ./ledger ./server
+	$(QUICK) -run '^TestWhatEachReleaseStoredStillOpens$$|^TestOnRealProcesses$$/^kill-redis$$' ./service ./bench/chaos
 
 # Each package starts its own stores, and mostly waits for them. Vetting is left to lint.
 # Several also build the binary, and would each compile all of it if the cache were cold.
 test: ## Run every test, with the race detector
 	@scripts/need cc redis postgres pgbouncer chromium promtool kcat wrk curl jq
 	go build -o /dev/null ./cmd/till
+	go build -race -o /dev/null ./cmd/till
 	go test -race -vet=off -p 3 -timeout 15m $(ARGS) ./...
 
 lint: ## Check the Go and the Lua

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -84,19 +83,4 @@ func (t *Till) healthy(ctx context.Context, _ int) error {
 		return fmt.Errorf("/healthz answered %s", response.Status)
 	}
 	return nil
-}
-
-// BuildTill compiles the till command into dir and returns its path. It is for tests, whose
-// working directory is inside the module.
-func BuildTill(ctx context.Context, dir string) (string, error) {
-	dir, err := makeDir(dir)
-	if err != nil {
-		return "", err
-	}
-	binary := filepath.Join(dir, "till")
-	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", binary, "till/cmd/till")
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build till: %w\n%s", err, output)
-	}
-	return binary, nil
 }

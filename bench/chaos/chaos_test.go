@@ -1,10 +1,13 @@
 package chaos
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -39,13 +42,21 @@ func wantSellingFromTheLedger(t *testing.T, dir string) {
 	t.Error("no server logged that the sync shop went to the ledger")
 }
 
+// underTheRaceDetector are the scenarios whose servers have it. It makes them too slow to do all so.
+var underTheRaceDetector = []string{"worst-case", "drop-replies"}
+
 func TestOnRealProcesses(t *testing.T) {
 	binary := must(stack.BuildTill(t.Context(), t.TempDir()))(t)
+	raceDir := t.TempDir()
+	buildWithDetector := sync.OnceValues(func() (string, error) { return stack.BuildTill(t.Context(), raceDir, "-race") })
 
 	// play runs a scenario with its faults cut short. A failure is saved where `make chaos` saves them.
 	play := func(t *testing.T, name string) (trial, *outcome, string) {
 		options, dir := testOptions(t, name), t.TempDir()
 		options.binary, options.SaveDir = binary, filepath.Join("..", "..", "chaos-failures")
+		if slices.Contains(underTheRaceDetector, name) {
+			options.binary = must(buildWithDetector())(t)
+		}
 		trial := must(options.plan())(t)[0]
 		for i, step := range trial.scenario.Steps {
 			if name != "freeze-redis" { // That must outlast a server's wait for a reply.
@@ -84,6 +95,21 @@ func TestOnRealProcesses(t *testing.T) {
 		rows := strings.Count(out.String(), " ok")
 		if !strings.HasPrefix(out.String(), "scenario ") || !strings.Contains(out.String(), "\n2 runs ") || rows != 6 {
 			t.Errorf("want a heading, a row for each run and shop, and totals:\n%s", &out)
+		}
+	})
+
+	t.Run("a race in a server fails the run", func(t *testing.T) {
+		t.Parallel()
+		options, dir := testOptions(t, "flush-scripts"), t.TempDir()
+		racy := filepath.Join(dir, "racy")
+		must(exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-race", "-o", racy, "./testdata/racy").Output())(t)
+		options.binary = filepath.Join(dir, "race-then-serve")
+		if err := os.WriteFile(options.binary, fmt.Appendf(nil, "#!/bin/sh\n%q\nexec %q \"$@\"\n", racy, binary), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		var out strings.Builder
+		if err := Run(t.Context(), options, &out); err == nil || !strings.Contains(out.String(), "server 1 has a data race") {
+			t.Errorf("error %v, want a failure that shows the race:\n%s", err, &out)
 		}
 	})
 

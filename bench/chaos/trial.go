@@ -85,7 +85,7 @@ func (t trial) run(ctx context.Context, workDir string, postgres *stack.Postgres
 		err = t.play(ctx, service, o)
 		err = errors.Join(service.CheckServers(), err)
 	}
-	o.err = errors.Join(err, service.Close(ctx))
+	o.err = errors.Join(err, service.Close(ctx), service.CheckRaces())
 	return o
 }
 

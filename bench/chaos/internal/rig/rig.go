@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -90,7 +91,7 @@ func (r *Rig) startServers(ctx context.Context, redisURLs []string, postgresURL 
 	var starts errgroup.Group
 	for i := range serverCount {
 		starts.Go(func() (err error) {
-			if r.logs[i], err = os.Create(r.path(fmt.Sprintf("server-%d.log", i))); err != nil {
+			if r.logs[i], err = os.Create(r.path(serverLog(i))); err != nil {
 				return err
 			}
 			r.servers[i], err = stack.StartTill(ctx, stack.TillOptions{
@@ -158,6 +159,22 @@ func (r *Rig) CheckServers() error {
 	}
 	return nil
 }
+
+// CheckRaces returns the first report of the race detector in each server's log. Only a server
+// that was built with the detector writes any.
+func (r *Rig) CheckRaces() (err error) {
+	for i := range r.servers {
+		log, readErr := os.ReadFile(r.path(serverLog(i)))
+		err = errors.Join(err, readErr)
+		if _, rest, found := strings.Cut(string(log), "WARNING: DATA RACE"); found {
+			race, _, _ := strings.Cut(rest, "==================")
+			err = errors.Join(err, fmt.Errorf("server %d has a data race:%s", i, race))
+		}
+	}
+	return err
+}
+
+func serverLog(i int) string { return fmt.Sprintf("server-%d.log", i) }
 
 // Close ends every process that the rig started, and deletes its database.
 func (r *Rig) Close(ctx context.Context) error {
