@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,22 +10,34 @@ import (
 	"till/bench/internal/scenario"
 )
 
-// A contender is one server under one kind of load.
+// The contenders that are another build of till.
+const (
+	otherAsync = "other-async"
+	otherSync  = "other-sync"
+)
+
+// A contender is one service under one kind of load.
 type contender struct {
 	name, summary string
-	design        string // Of a baseline. Empty for till.
+	setup         setup
 	durability    string
-	serveArgs     []string
 	scenario      scenario.Scenario
 	counts        scenario.Outcome
 	unit          string
+	redisDead     bool   // Killed once the shop is stocked.
+	rival         string // The contender of another build that this one is held against.
 }
 
+// contenders run in this order, so those whose ratio matters most stand side by side.
 var contenders = []contender{
-	tillSelling("async", "till, answering once Redis has decided", "async"),
-	tillSelling("sync", "till, answering once Postgres has committed", "sync"),
-	tillSelling("unbatched", "till, async, with a script call for each order", "async", "--max-batch=1"),
+	selling(otherAsync, "the build that --against names, async", contender{durability: "async"}),
+	selling("async", "till, answering once Redis has decided", contender{durability: "async", rival: otherAsync}),
 	baselineSelling(baseline.LuaInsert, "a Lua call, then an INSERT, for each order"),
+	selling("sync", "till, answering once Postgres has committed", contender{durability: "sync", rival: otherSync}),
+	selling(otherSync, "the build that --against names, sync", contender{durability: "sync"}),
+	selling("sync-no-redis", "till, sync, with Redis dead and the ledger deciding", contender{durability: "sync", redisDead: true}),
+	selling("unbatched", "till, async, with a script call for each order",
+		contender{durability: "async", setup: setup{serveArgs: []string{"--max-batch=1"}}}),
 	baselineSelling(baseline.ConditionalUpdate, "one conditional UPDATE statement for each order"),
 	baselineSelling(baseline.RowLock, "SELECT ... FOR UPDATE on wallet and item"),
 	{
@@ -32,38 +45,30 @@ var contenders = []contender{
 		durability: "async", scenario: scenario.Refusals, counts: scenario.Refused, unit: "refusals",
 	}, {
 		name: "ceiling", summary: "a constant answer to an order",
-		design: baseline.Ceiling, scenario: scenario.HotItem, counts: scenario.Accepted, unit: "answers",
+		setup: setup{design: baseline.Ceiling}, scenario: scenario.HotItem, counts: scenario.Accepted, unit: "answers",
 	}, {
 		name: "item-list", summary: "till, serving the item list from memory",
 		durability: "async", scenario: scenario.ItemList, counts: scenario.Read, unit: "reads",
 	}, {
 		name: "read-ceiling", summary: "a constant answer to a read",
-		design: baseline.Ceiling, scenario: scenario.ItemList, counts: scenario.Read, unit: "answers",
+		setup: setup{design: baseline.Ceiling}, scenario: scenario.ItemList, counts: scenario.Read, unit: "answers",
 	},
 }
 
-func tillSelling(name, summary, durability string, serveArgs ...string) contender {
-	return contender{
-		name: name, summary: summary, durability: durability, serveArgs: serveArgs,
-		scenario: scenario.HotItem, counts: scenario.Accepted, unit: "orders",
+// selling makes c a contender that counts orders, by default for one hot item.
+func selling(name, summary string, c contender) contender {
+	c.name, c.summary, c.counts, c.unit = name, summary, scenario.Accepted, ordersUnit
+	if c.scenario.Name == "" {
+		c.scenario = scenario.HotItem
 	}
+	return c
 }
 
 func baselineSelling(design, summary string) contender {
-	return contender{name: design, summary: summary, design: design, scenario: scenario.HotItem, counts: scenario.Accepted, unit: "orders"}
+	return selling(design, summary, contender{setup: setup{design: design}})
 }
 
-// ratios are the pairs of contenders whose rates a comparison divides.
-var ratios = []struct{ of, to string }{
-	{"async", baseline.RowLock},
-	{"sync", baseline.RowLock},
-	{"async", baseline.ConditionalUpdate},
-	{"sync", baseline.ConditionalUpdate},
-	{"async", baseline.LuaInsert},
-	{"sync", baseline.LuaInsert},
-	{"refusals", "ceiling"},
-	{"item-list", "read-ceiling"},
-}
+func (c contender) isOtherBuild() bool { return c.name == otherAsync || c.name == otherSync }
 
 // Contenders describes the contenders, one to a line.
 func Contenders() string {
@@ -74,20 +79,38 @@ func Contenders() string {
 	return text.String()
 }
 
-// chooseContenders returns the named contenders, or all of them if none is named.
-func chooseContenders(names []string) ([]contender, error) {
+// chooseContenders returns the named contenders, or all of them if none is named. With another
+// build, each brings its rival.
+func chooseContenders(names []string, otherBuild string) ([]contender, error) {
+	wanted := map[string]bool{}
 	var known []string
-	var chosen []contender
 	for _, c := range contenders {
 		known = append(known, c.name)
 		if len(names) == 0 || slices.Contains(names, c.name) {
-			chosen = append(chosen, c)
+			wanted[c.name], wanted[c.rival] = true, true
 		}
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
 			return nil, fmt.Errorf("there is no contender %q: choose from %s", name, strings.Join(known, ", "))
 		}
+	}
+
+	var chosen []contender
+	for _, c := range contenders {
+		switch {
+		case !wanted[c.name]:
+		case !c.isOtherBuild():
+			chosen = append(chosen, c)
+		case otherBuild != "":
+			c.setup.binary = otherBuild
+			chosen = append(chosen, c)
+		case slices.Contains(names, c.name):
+			return nil, fmt.Errorf("%s needs --against", c.name)
+		}
+	}
+	if otherBuild != "" && !slices.ContainsFunc(chosen, contender.isOtherBuild) {
+		return nil, errors.New("--only leaves nothing to hold against the other build: add async or sync")
 	}
 	return chosen, nil
 }

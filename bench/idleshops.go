@@ -27,7 +27,7 @@ func IdleShops(ctx context.Context, o Options, shops int) error {
 		rates, percents := map[int][]float64{}, map[string][]float64{}
 		for round := range s.Rounds {
 			for _, idle := range inTurn([]int{0, shops}, round) {
-				if err := s.withService(ctx, "", nil, func(v *service) error {
+				if err := s.withService(ctx, setup{}, func(v *service) error {
 					if err := s.watchIdleShops(ctx, v, idle, percents); err != nil {
 						return err
 					}

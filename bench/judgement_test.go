@@ -2,6 +2,7 @@ package bench
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -63,19 +64,19 @@ func TestRatiosAreTakenWithinEachRound(t *testing.T) {
 		"async": {1000, 3000, 2000}, "row-lock": {100, 100, 50}, "unbatched": {200, 300, 1000},
 		"refusals": {50, 60, 70}, "ceiling": {100, 100, 100},
 	} {
-		chosen, err := chooseContenders([]string{name})
+		chosen, err := chooseContenders([]string{name}, "")
 		if err != nil {
 			t.Fatal(err)
 		}
 		s := series{contender: chosen[0]}
 		for _, rate := range rates {
 			outcome := report.Outcome{Name: s.counts.String(), Count: int64(rate), PerSecond: rate}
-			s.runs = append(s.runs, &report.Run{ScriptSeconds: 0.75, Outcomes: []report.Outcome{outcome}})
+			s.runs = append(s.runs, &report.Run{Seconds: 1, Orders: int64(rate), ScriptSeconds: 0.75, Outcomes: []report.Outcome{outcome}})
 		}
 		results[name] = s
 	}
 	r := &report.Report{}
-	findRatios(r, results, "")
+	findRatios(r, furtherRatios, results, "")
 	want := []report.Finding{
 		{Name: "async against row-lock", Unit: "×", Value: report.Spread{Median: 30, Min: 10, Max: 40}},
 		{Name: "refusals against ceiling", Unit: "%", Value: report.Spread{Median: 60, Min: 50, Max: 70}},
@@ -83,5 +84,27 @@ func TestRatiosAreTakenWithinEachRound(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, r.Findings); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAnotherBuildJoinsTheContendersThatAreHeldAgainstIt(t *testing.T) {
+	for _, c := range []struct{ only, against, want string }{
+		{"async,lua-insert", "", "async lua-insert"},
+		{"async,lua-insert", "old", "other-async=old async lua-insert"},
+		{"other-sync", "old", "other-sync=old"},
+		{"other-sync", "", "other-sync needs --against"},
+		{"row-lock", "old", "--only leaves nothing to hold against the other build: add async or sync"},
+	} {
+		chosen, err := chooseContenders(strings.Split(c.only, ","), c.against)
+		var got []string
+		for _, contender := range chosen {
+			got = append(got, strings.TrimSuffix(contender.name+"="+contender.setup.binary, "="))
+		}
+		if err != nil {
+			got = append(got, err.Error())
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("--only %s --against %q gives %q, want %q", c.only, c.against, got, c.want)
+		}
 	}
 }

@@ -20,7 +20,7 @@ func LedgerSize(ctx context.Context, o Options, orders int64) error {
 	small := orders / 10
 	title := fmt.Sprintf("ledger size, %s: one hot item after %d orders and after %d", o.Durability, small, orders)
 	return inSession(ctx, o, title, func(s *session) error {
-		return s.withService(ctx, "", nil, func(v *service) error {
+		return s.withService(ctx, setup{}, func(v *service) error {
 			return v.withSale(ctx, s.plan(scenario.HotItem), func(p *sale) error {
 				sample := max(1, small/int64(s.Rounds)) // Sampling at most doubles the smaller ledger.
 				before, err := s.ratesAt(ctx, p, small, sample)

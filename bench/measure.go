@@ -50,9 +50,22 @@ func (s *session) measure(ctx context.Context, p *sale, name string, schedule lo
 	return run, s.conclude(p, run, books)
 }
 
+// sendUntimed readies a shop for a run. The books of that run include what it sent.
+func (p *sale) sendUntimed(ctx context.Context, schedule load.Schedule, connections int) error {
+	generator, err := load.Connect(ctx, p.target, p.crowd, connections)
+	if err != nil {
+		return err
+	}
+	defer generator.Close()
+	if err := generator.Run(ctx, "", schedule, func(load.Hit) {}); err != nil {
+		return err
+	}
+	return p.office.Drain(ctx)
+}
+
 // timed runs the clock and the meters from the first request until the outbox is empty.
 func (p *sale) timed(ctx context.Context, run *report.Run, send func() error) (machineSeconds float64, err error) {
-	scriptBefore, err := p.scriptSeconds(ctx)
+	before, err := p.usage(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -68,8 +81,9 @@ func (p *sale) timed(ctx context.Context, run *report.Run, send func() error) (m
 	if err != nil {
 		return 0, err
 	}
-	scriptAfter, err := p.scriptSeconds(ctx)
-	run.ScriptSeconds = scriptAfter - scriptBefore
+	after, err := p.usage(ctx)
+	run.ScriptSeconds = after.scriptSeconds - before.scriptSeconds
+	run.PostgresBytes = after.postgresBytes - before.postgresBytes
 	return machineSeconds, err
 }
 

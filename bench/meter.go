@@ -36,11 +36,13 @@ type family struct {
 
 func startMeter(ctx context.Context, v *service) *meter {
 	m := &meter{stop: make(chan struct{}), stopped: make(chan struct{})}
-	if v.server != nil {
-		m.watch(ctx, report.Server, v.server.Pid(), false)
+	for _, server := range v.servers {
+		m.watch(ctx, report.Server, server.Pid(), false)
 	}
-	if v.redis != nil {
+	if v.hasRedis() {
 		m.watch(ctx, report.Redis, v.redis.Pid(), true)
+	}
+	if v.postgres != nil {
 		m.watch(ctx, report.Postgres, v.postgres.Pid(), true)
 	}
 	m.watch(ctx, report.Generator, os.Getpid(), false)
@@ -77,18 +79,22 @@ func (m *meter) sample(ctx context.Context) {
 	}
 }
 
-// finish returns what each process used, and the CPU seconds of the whole machine.
+// finish returns what each process used, with the servers as one, and the CPU seconds of the
+// whole machine.
 func (m *meter) finish(ctx context.Context) (processes []report.Process, machineSeconds float64) {
 	close(m.stop)
 	<-m.stopped
 	for _, f := range m.families {
 		f.readCPU(ctx, f.now)
 		f.readMemory(ctx)
-		used := report.Process{Name: f.name, PeakRSSBytes: f.peakRSS}
+		if len(processes) == 0 || processes[len(processes)-1].Name != f.name {
+			processes = append(processes, report.Process{Name: f.name})
+		}
+		used := &processes[len(processes)-1]
+		used.PeakRSSBytes += f.peakRSS
 		for pid, seconds := range f.now {
 			used.CPUSeconds += seconds - f.before[pid]
 		}
-		processes = append(processes, used)
 	}
 	return processes, machineBusySeconds(ctx) - m.machineBusy
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -54,6 +55,17 @@ func (o Options) check() error {
 		return errors.New("--duration must be from 100ms to 1h")
 	case o.Rounds < 1 || o.Rounds > maxRounds:
 		return fmt.Errorf("--rounds must be from 1 to %d", maxRounds)
+	}
+	return nil
+}
+
+// checkBinary refuses a program that cannot be run, before any other has been measured.
+func checkBinary(flag, path string) error {
+	if path == "" {
+		return nil
+	}
+	if _, err := exec.LookPath(path); err != nil {
+		return fmt.Errorf("%s: %w", flag, err)
 	}
 	return nil
 }

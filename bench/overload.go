@@ -55,7 +55,7 @@ func findOverload(r *report.Report, peakRates []float64, overloads []*report.Run
 }
 
 func (s *session) runOnNewService(ctx context.Context, name string, rate float64, connections int) (run *report.Run, err error) {
-	err = s.withService(ctx, "", nil, func(v *service) error {
+	err = s.withService(ctx, setup{}, func(v *service) error {
 		run, err = s.sellHotItem(ctx, v, name, rate, connections)
 		return err
 	})

@@ -37,7 +37,7 @@ func Run(ctx context.Context, o Options, test Test) error {
 			return err
 		}
 		if test.URL == "" {
-			return s.withService(ctx, "", nil, use)
+			return s.withService(ctx, setup{}, use)
 		}
 		running := &service{key: test.AdminKey}
 		if err := running.connect(ctx, test.URL); err != nil {

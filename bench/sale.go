@@ -38,6 +38,7 @@ type salePlan struct {
 	durability string
 	customers  int
 	buyers     int64 // For a finite scenario.
+	redisDead  bool
 }
 
 func (s *session) plan(kind scenario.Scenario) salePlan {
@@ -68,7 +69,13 @@ func (v *service) withSale(ctx context.Context, plan salePlan, use func(*sale) e
 			return fmt.Errorf("stock the shop: %w", err)
 		}
 	}
-	address, err := url.Parse(v.url + client.ShopPath(p.id))
+	if plan.redisDead {
+		v.redis.Kill()
+		if err := p.office.Drain(ctx); err != nil {
+			return err
+		}
+	}
+	address, err := url.Parse(v.urls[0] + client.ShopPath(p.id))
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,10 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"os"
@@ -13,26 +13,38 @@ import (
 	"strings"
 
 	"till/bench/internal/baseline"
-	"till/bench/internal/report"
+	"till/bench/internal/delay"
 	"till/internal/client"
 	"till/stack"
 )
 
-// A service is the server under load.
-type service struct {
-	url, key string
-	client   *client.Client
-	design   string // Of the baseline that it is. Empty for till.
-
-	// The processes that the session started.
-	server   *stack.Till
-	redis    *stack.Redis
-	postgres *stack.Postgres
+// A setup says what service to start. Its zero value is one server of this build of till.
+type setup struct {
+	design    string // Of a baseline. Empty for till.
+	binary    string // Another build of till.
+	serveArgs []string
+	servers   int  // On the same stores.
+	proxied   bool // The servers reach each store through a proxy that can delay.
 }
 
-// withService lends use a server on new stores, so that no run inherits another's data,
-// vacuum or checkpoint. The server is till, or else the named baseline.
-func (s *session) withService(ctx context.Context, design string, args []string, use func(*service) error) (err error) {
+// A service is the servers under load.
+type service struct {
+	urls   []string
+	key    string
+	client *client.Client // Of the first server.
+	design string         // Of the baseline that it is. Empty for till.
+
+	// What the session started.
+	servers             []*stack.Till
+	redis               *stack.Redis
+	postgres            *stack.Postgres
+	toRedis, toPostgres *delay.Proxy
+	stops               []func()
+}
+
+// withService lends use a service on new stores, so that no run inherits another's data,
+// vacuum or checkpoint.
+func (s *session) withService(ctx context.Context, wanted setup, use func(*service) error) (err error) {
 	cores, err := chooseCores(s.Pin)
 	if err != nil {
 		return err
@@ -47,71 +59,90 @@ func (s *session) withService(ctx context.Context, design string, args []string,
 	}
 
 	s.progress.update("starting the servers")
-	v := &service{key: rand.Text(), design: design}
-	options := stack.TillOptions{Binary: s.Binary, AdminKey: v.key, Args: slices.Concat(s.ServeArgs, args)}
-	if design != "" {
-		options.Command, options.Args = []string{"bench", "baseline", design}, nil
+	v := &service{key: rand.Text(), design: wanted.design}
+	defer v.stop()
+	options := stack.TillOptions{Binary: cmp.Or(wanted.binary, s.Binary), AdminKey: v.key, Args: slices.Concat(s.ServeArgs, wanted.serveArgs)}
+	if wanted.design != "" {
+		options.Command, options.Args = []string{"bench", "baseline", wanted.design}, nil
 	}
-	if design != baseline.Ceiling {
-		if v.redis, err = stack.StartRedis(ctx, stack.RedisOptions{Dir: filepath.Join(dir, "redis")}); err != nil {
+	if wanted.design != baseline.Ceiling {
+		if err := v.startStores(ctx, dir); err != nil {
 			return err
 		}
-		defer v.redis.Kill()
-		if v.postgres, err = stack.StartPostgres(ctx, stack.PostgresOptions{Dir: filepath.Join(dir, "postgres")}); err != nil {
-			return err
-		}
-		defer v.postgres.Crash()
-		options.RedisURL, options.PostgresURL = v.redis.URL(), v.postgres.URL()
 		if err := v.readVersions(ctx, filepath.Join(dir, "postgres"), &s.report.Machine); err != nil {
 			return err
 		}
+		options.RedisURL, options.PostgresURL = v.redis.URL(), v.postgres.URL()
 	}
-	if v.server, err = stack.StartTill(ctx, options); err != nil {
+	if wanted.proxied {
+		if err := v.startProxies(&options); err != nil {
+			return err
+		}
+	}
+	urls, err := v.startServers(ctx, options, max(1, wanted.servers))
+	if err != nil {
 		return err
 	}
-	defer v.server.Kill()
-	if err := errors.Join(cores.useGenerator(), v.connect(ctx, v.server.URL())); err != nil {
+	if err := errors.Join(cores.useGenerator(), v.connect(ctx, urls...)); err != nil {
 		return err
 	}
 	return use(v)
 }
 
+func (v *service) startStores(ctx context.Context, dir string) (err error) {
+	if v.redis, err = stack.StartRedis(ctx, stack.RedisOptions{Dir: filepath.Join(dir, "redis")}); err != nil {
+		return err
+	}
+	v.stops = append(v.stops, v.redis.Kill)
+	if v.postgres, err = stack.StartPostgres(ctx, stack.PostgresOptions{Dir: filepath.Join(dir, "postgres")}); err != nil {
+		return err
+	}
+	v.stops = append(v.stops, v.postgres.Crash)
+	return nil
+}
+
+// startProxies puts one before each store, and points options at them.
+func (v *service) startProxies(options *stack.TillOptions) (err error) {
+	if v.toRedis, err = delay.Start(v.redis.Addr()); err != nil {
+		return err
+	}
+	v.stops = append(v.stops, v.toRedis.Close)
+	if v.toPostgres, err = delay.Start(v.postgres.Addr()); err != nil {
+		return err
+	}
+	v.stops = append(v.stops, v.toPostgres.Close)
+	options.RedisURL = strings.Replace(options.RedisURL, v.redis.Addr(), v.toRedis.Addr(), 1)
+	options.PostgresURL = strings.Replace(options.PostgresURL, v.postgres.Addr(), v.toPostgres.Addr(), 1)
+	return nil
+}
+
+func (v *service) startServers(ctx context.Context, options stack.TillOptions, count int) (urls []string, err error) {
+	for range count {
+		server, err := stack.StartTill(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		v.servers, v.stops = append(v.servers, server), append(v.stops, server.Kill)
+		urls = append(urls, server.URL())
+	}
+	return urls, nil
+}
+
+func (v *service) stop() {
+	for _, stop := range slices.Backward(v.stops) {
+		stop()
+	}
+}
+
 // connect tries the service once, so that a wrong address is reported at once.
-func (v *service) connect(ctx context.Context, url string) (err error) {
-	v.url = strings.TrimRight(url, "/")
-	if v.client, err = client.New(url, v.key); err != nil {
+func (v *service) connect(ctx context.Context, urls ...string) (err error) {
+	for _, url := range urls {
+		v.urls = append(v.urls, strings.TrimRight(url, "/"))
+	}
+	if v.client, err = client.New(urls[0], v.key); err != nil {
 		return err
 	}
 	return v.client.Do(ctx, client.Request{Method: http.MethodGet, Path: "/healthz"}, nil)
-}
-
-func (v *service) readVersions(ctx context.Context, postgresDir string, machine *report.Machine) error {
-	info, redisErr := v.redis.Info(ctx, "server")
-	version, postgresErr := os.ReadFile(filepath.Join(postgresDir, "data", "PG_VERSION"))
-	machine.Redis, machine.Postgres = info["redis_version"], strings.TrimSpace(string(version))
-	return errors.Join(redisErr, postgresErr)
-}
-
-// scriptSeconds returns the time that Redis has spent in scripts, or 0 if it is not ours to ask.
-func (v *service) scriptSeconds(ctx context.Context) (float64, error) {
-	if v.redis == nil {
-		return 0, nil
-	}
-	info, err := v.redis.Info(ctx, "commandstats")
-	if err != nil {
-		return 0, err
-	}
-	var total float64
-	for command, stats := range info {
-		if strings.HasPrefix(command, "cmdstat_eval") || strings.HasPrefix(command, "cmdstat_fcall") {
-			var calls, microseconds int64
-			if _, err := fmt.Sscanf(stats, "calls=%d,usec=%d", &calls, &microseconds); err != nil {
-				return 0, fmt.Errorf("read %s: %w", command, err)
-			}
-			total += float64(microseconds) / 1e6
-		}
-	}
-	return total, nil
 }
 
 // ServeBaseline is the process that Compare starts in place of `till serve`.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"till/bench/internal/report"
 	"till/service/tilltest"
@@ -45,6 +46,29 @@ func TestOnServersOfItsOwn(t *testing.T) {
 			if text, err := os.ReadFile(path); err != nil || !strings.Contains(string(text), ">row-lock</text>") {
 				t.Errorf("%s has no bar for row-lock: %v", path, err)
 			}
+		}
+	})
+	try("against the release", func(t *testing.T, o Options) {
+		tilltest.Must(t, Compare(t.Context(), o, Comparison{Only: []string{"sync", "sync-no-redis"}, Against: tilltest.ReleasedBinary(t)}))
+		r := reportIn(t, o)
+		wantFinding(t, r, "sync against other-sync")
+		wantFinding(t, r, "CPU of all three, sync against other-sync")
+		wantFinding(t, r, "sync-no-redis against sync")
+		if released := r.Contenders[1]; released.Name != otherSync || released.PostgresBytes <= 0 {
+			t.Errorf("the released build: %+v", released)
+		}
+		if dead := r.Contenders[2]; dead.ScriptMicros != 0 || dead.CPUMicros[report.Redis] != 0 {
+			t.Errorf("a dead Redis did work: %+v", dead)
+		}
+	})
+	try("round trips", func(t *testing.T, o Options) {
+		const eachWay = 20 * time.Millisecond
+		o.Durability = "sync"
+		tilltest.Must(t, RoundTrips(t.Context(), o, eachWay, ""))
+		r := reportIn(t, o)
+		wantFinding(t, r, "a lone order, this build")
+		if far := r.Runs[1].Latency.P50; far < float64(4*eachWay.Milliseconds()) {
+			t.Errorf("an order took %v ms, too little to have been to both stores and back", far)
 		}
 	})
 	try("wrk", func(t *testing.T, o Options) {

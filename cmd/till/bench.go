@@ -35,7 +35,7 @@ func benchCommand() *cobra.Command {
 		}
 		return bench.Run(cmd.Context(), *options, test)
 	}
-	cmd.AddCommand(compareCommand(), overloadCommand(), ledgerSizeCommand(), idleShopsCommand(), baselineCommand())
+	cmd.AddCommand(compareCommand(), roundTripsCommand(), overloadCommand(), ledgerSizeCommand(), idleShopsCommand(), baselineCommand())
 	return cmd
 }
 
@@ -45,10 +45,24 @@ func compareCommand() *cobra.Command {
 	cmd.Long = cmd.Short + ", each on servers of its own.\n\nContenders:\n" + bench.Contenders()
 	flags := cmd.Flags()
 	flags.DurationVar(&options.Duration, "duration", 5*time.Second, "of each run")
-	flags.StringSliceVar(&comparison.Only, "only", nil, "contenders to run, such as async,row-lock (default: all)")
+	flags.StringSliceVar(&comparison.Only, "only", nil, "contenders to run, such as async,lua-insert (default: all)")
+	flags.StringVar(&comparison.Against, "against", "", "another build of till to run beside this one")
 	flags.BoolVar(&comparison.Wrk, "wrk", false, "repeat every run with wrk, as a cross-check")
 	flags.StringVar(&comparison.ChartFile, "chart", "", "write the comparison to this file as SVG")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return bench.Compare(cmd.Context(), *options, comparison) }
+	return cmd
+}
+
+func roundTripsCommand() *cobra.Command {
+	cmd, options := experimentCommand("round-trips", "Count a lone order's round trips to the stores")
+	flags := cmd.Flags()
+	flags.StringVar(&options.Durability, "durability", "sync", "of the shop: async or sync")
+	flags.DurationVar(&options.Duration, "duration", 2*time.Second, "of each run")
+	eachWay := flags.Duration("delay", 5*time.Millisecond, "each way between the server and both stores")
+	against := flags.String("against", "", "another build of till to run beside this one")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return bench.RoundTrips(cmd.Context(), *options, *eachWay, *against)
+	}
 	return cmd
 }
 

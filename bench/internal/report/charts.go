@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -12,6 +13,7 @@ import (
 const (
 	barsWidth, barsTop       = 480, 4
 	barHeight, headingHeight = 26, 36
+	ratioHeight              = 20
 
 	plotLeft, plotWidth, plotTop, plotHeight = 56, 410, 44, 150
 )
@@ -20,6 +22,7 @@ const (
 type barChart struct {
 	Headings []label
 	Bars     []bar
+	Ratios   []label
 	Height   int
 }
 
@@ -45,10 +48,22 @@ func (r *Report) barChart() barChart {
 			others = append(others, c)
 		}
 	}
+	// The fastest first, so that the baseline next to till is the one that comes nearest to it.
+	slices.SortStableFunc(orders, func(a, b Contender) int { return cmp.Compare(b.PerSecond.Median, a.PerSecond.Median) })
 	chart.addGroup("Orders a second in the ledger, one hot item", orders)
+	chart.addHeadline(r.Findings)
 	chart.addGroup("Answers a second that sell nothing", others)
 	chart.Height += headingHeight
 	return chart
+}
+
+func (c *barChart) addHeadline(findings []Finding) {
+	for _, f := range findings {
+		if f.Headline {
+			c.Height += ratioHeight
+			c.Ratios = append(c.Ratios, label{Text: f.Name + ": " + figure(f.Value.Median) + f.Unit, Y: float64(c.Height - 4)})
+		}
+	}
 }
 
 func (c *barChart) addGroup(heading string, contenders []Contender) {

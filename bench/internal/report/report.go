@@ -50,6 +50,7 @@ type Run struct {
 	Outcomes      []Outcome `json:"outcomes"`
 	Processes     []Process `json:"processes"`
 	ScriptSeconds float64   `json:"script_seconds,omitzero"`
+	PostgresBytes int64     `json:"postgres_bytes,omitzero"` // By which the tables and indexes grew.
 	Timeline      []Moment  `json:"timeline"`
 
 	Notices      []string `json:"notices"`
@@ -101,16 +102,17 @@ type Moment struct {
 
 // A Contender is one side of a comparison, summed up over its rounds.
 type Contender struct {
-	Name         string             `json:"name"`
-	Summary      string             `json:"summary"`
-	Unit         string             `json:"unit"` // What it counts, such as "orders".
-	IsTill       bool               `json:"is_till"`
-	PerSecond    Spread             `json:"per_second"`
-	WrkPerSecond Spread             `json:"wrk_per_second,omitzero"`
-	P99          float64            `json:"p99_ms"`
-	CPUMicros    map[string]float64 `json:"cpu_us_each"` // By process.
-	ScriptMicros float64            `json:"script_us_each,omitzero"`
-	Typical      *Run               `json:"-"` // The round with the median rate.
+	Name          string             `json:"name"`
+	Summary       string             `json:"summary"`
+	Unit          string             `json:"unit"` // What it counts, such as "orders".
+	IsTill        bool               `json:"is_till"`
+	PerSecond     Spread             `json:"per_second"`
+	WrkPerSecond  Spread             `json:"wrk_per_second,omitzero"`
+	P99           float64            `json:"p99_ms"`
+	CPUMicros     map[string]float64 `json:"cpu_us_each"` // By process.
+	ScriptMicros  float64            `json:"script_us_each,omitzero"`
+	PostgresBytes float64            `json:"postgres_bytes_each,omitzero"`
+	Typical       *Run               `json:"-"` // The round with the median rate.
 }
 
 // A Finding is a figure that answers the question which the command asks.
@@ -118,6 +120,8 @@ type Finding struct {
 	Name  string `json:"name"`
 	Unit  string `json:"unit"`
 	Value Spread `json:"value"`
+
+	Headline bool `json:"-"` // The chart shows it too.
 }
 
 // A Spread sums up the same measurement over several rounds.
@@ -141,6 +145,13 @@ func SpreadOf(values ...float64) Spread {
 func (r *Report) Find(name, unit string, values ...float64) {
 	if len(values) > 0 {
 		r.Findings = append(r.Findings, Finding{Name: name, Unit: unit, Value: SpreadOf(values...)})
+	}
+}
+
+// Headline marks the findings so far as the ones that matter most.
+func (r *Report) Headline() {
+	for i := range r.Findings {
+		r.Findings[i].Headline = true
 	}
 }
 

@@ -76,13 +76,13 @@ func (r *Report) contendersTable() table {
 }
 
 func (r *Report) costsTable() table {
-	t := table{slices.Concat([]string{"CPU µs for each"}, processNames, []string{"time in scripts"})}
+	t := table{slices.Concat([]string{"CPU µs for each"}, processNames, []string{"time in scripts", "Postgres bytes"})}
 	for _, c := range r.Contenders {
 		var costs []float64
 		for _, process := range processNames {
 			costs = append(costs, c.CPUMicros[process])
 		}
-		t = append(t, row(c.Name, append(costs, c.ScriptMicros)...))
+		t = append(t, row(c.Name, append(costs, c.ScriptMicros, c.PostgresBytes)...))
 	}
 	return t
 }

@@ -1,0 +1,107 @@
+package bench
+
+import (
+	"slices"
+
+	"till/bench/internal/baseline"
+	"till/bench/internal/report"
+)
+
+// A quantity is something that each run of a contender yields.
+type quantity struct {
+	name string // Empty for the rate.
+	of   func(series, *report.Run) float64
+}
+
+var (
+	rate          = quantity{"", series.rate}
+	scriptTime    = quantity{"script time", series.scriptMicros}
+	postgresBytes = quantity{"Postgres bytes", series.postgresBytes}
+	serverCPU     = cpuOf("server CPU", report.Server)
+	redisCPU      = cpuOf("Redis CPU", report.Redis)
+	postgresCPU   = cpuOf("Postgres CPU", report.Postgres)
+	serviceCPU    = cpuOf("CPU of all three", report.Server, report.Redis, report.Postgres)
+)
+
+func cpuOf(name string, processes ...string) quantity {
+	return quantity{name, func(s series, run *report.Run) float64 { return s.cpuMicros(run, processes...) }}
+}
+
+// The units of ratios.
+const (
+	times   = "×"
+	percent = "%"
+)
+
+// A ratio divides one contender's quantity by another's.
+type ratio struct {
+	quantity quantity
+	of, to   string
+	unit     string
+}
+
+// headline holds till against the best baseline, which waits for CPU as till does. The ratios to
+// the other baselines follow the disk.
+var headline = []ratio{
+	{rate, "async", baseline.LuaInsert, times},
+	{rate, "sync", baseline.LuaInsert, times},
+}
+
+// furtherRatios are reported in this order.
+var furtherRatios = slices.Concat(
+	betweenBuilds("async", otherAsync),
+	betweenBuilds("sync", otherSync),
+	[]ratio{
+		{rate, "sync-no-redis", "sync", times},
+		{rate, "async", baseline.ConditionalUpdate, times},
+		{rate, "sync", baseline.ConditionalUpdate, times},
+		{rate, "async", baseline.RowLock, times},
+		{rate, "sync", baseline.RowLock, times},
+		{rate, "refusals", "ceiling", percent},
+		{rate, "item-list", "read-ceiling", percent},
+		{scriptTime, "async", "unbatched", percent},
+	},
+)
+
+func betweenBuilds(of, to string) []ratio {
+	all := []ratio{{rate, of, to, times}}
+	for _, cost := range []quantity{serverCPU, redisCPU, postgresCPU, serviceCPU, postgresBytes} {
+		all = append(all, ratio{cost, of, to, percent})
+	}
+	return all
+}
+
+func (r ratio) name() string {
+	if r.quantity.name == "" {
+		return r.of + " against " + r.to
+	}
+	return r.quantity.name + ", " + r.of + " against " + r.to
+}
+
+// findRatios reports each ratio whose two sides took part.
+func findRatios(into *report.Report, ratios []ratio, results map[string]series, suffix string) {
+	for _, r := range ratios {
+		scale := 1.0
+		if r.unit == percent {
+			scale = 100
+		}
+		into.Find(r.name()+suffix, r.unit, divide(results[r.of].each(r.quantity), results[r.to].each(r.quantity), scale)...)
+	}
+}
+
+func each[T any](rounds []T, of func(T) float64) (values []float64) {
+	for _, round := range rounds {
+		values = append(values, of(round))
+	}
+	return values
+}
+
+// divide returns scale × of / to, round by round. It leaves out a round too short to measure to.
+func divide(of, to []float64, scale float64) (quotients []float64) {
+	for round := range min(len(of), len(to)) {
+		if to[round] != 0 {
+			quotients = append(quotients, scale*of[round]/to[round])
+		}
+	}
+	return quotients
+}
