@@ -18,15 +18,17 @@ import (
 var strict = json.RejectUnknownMembers(true)
 
 // decode reads the body as a JSON object, whatever its Content-Type. No body is an empty object.
-func (c *call) decode(into any) {
-	body := bytes.TrimLeft(c.http.PostBody(), " \t\r\n")
+func (c *call) decode(into any) { c.decodeFrom(c.http.PostBody(), into, strict) }
+
+func (c *call) decodeFrom(body []byte, into any, options ...json.Options) {
+	body = bytes.TrimLeft(body, " \t\r\n")
 	if len(body) == 0 {
 		return
 	}
 	if c.require(body[0] == '{', "", "the body must be a JSON object"); !c.ok() {
 		return
 	}
-	if err := json.Unmarshal(body, into, strict); err != nil {
+	if err := json.Unmarshal(body, into, options...); err != nil {
 		c.invalid = explain(err)
 	}
 }

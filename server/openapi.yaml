@@ -5,8 +5,8 @@ info:
   description: |
     till sells limited stock to a crowd. Redis decides, Postgres remembers, and any server can take any request.
 
-    A body is read as JSON whatever its Content-Type, and is at most 64 KiB. An unknown field or query parameter
-    is refused. In a request, null is the same as leaving the field out. Money and points are whole numbers in
+    A body is read as JSON whatever its Content-Type, and is at most 64 KiB, or 1 MiB for a batch of orders.
+    An unknown field or query parameter is refused. In a request, null is the same as leaving the field out. Money and points are whole numbers in
     the shop's smallest unit. The limits of strings count bytes of UTF-8.
   license: { name: MIT }
 security:
@@ -381,6 +381,40 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/orders/batch:
+    parameters:
+      - $ref: "#/components/parameters/shop"
+    post:
+      operationId: placeOrders
+      tags: [orders]
+      summary: Place up to 1,000 orders in one request
+      description: >
+        Each order is decided alone, in the order given, as if sent in turn to `placeOrder`, whose keys it shares.
+        An order that is invalid gets a 400 of its own, and does not stop the others. A batch enters the shop's
+        queue whole, or gets 503. A 503 for the request leaves every outcome unknown.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/OrderBatch" }
+      responses:
+        "200":
+          description: A result for each order, in the same order.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [data]
+                properties:
+                  data: { type: array, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/OrderResult" } }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/orders/{id}:
@@ -1026,7 +1060,7 @@ components:
                       - wrong_status
                       - refund_exceeds_order
     TooLarge:
-      description: The body is over 64 KiB.
+      description: The body is over 64 KiB, or a batch of orders over 1 MiB.
       content:
         application/problem+json:
           schema:
@@ -1259,6 +1293,42 @@ components:
         expected_total: { $ref: "#/components/schemas/OptionalAmount" }
         reference: { $ref: "#/components/schemas/OptionalOpaque" }
       example: { customer: ana, lines: [{ sku: runner-270, quantity: 1 }], payment: external, hold_seconds: 600 }
+    OrderBatch:
+      type: object
+      additionalProperties: false
+      required: [orders]
+      properties:
+        orders: { type: array, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/BatchedOrder" } }
+    BatchedOrder:
+      description: A NewOrder with its idempotency key, which is taken as it is, without unquoting.
+      type: object
+      additionalProperties: false
+      required: [idempotency_key, customer, lines, payment]
+      properties:
+        idempotency_key: { $ref: "#/components/schemas/Opaque" }
+        customer: { $ref: "#/components/schemas/Opaque" }
+        lines: { $ref: "#/components/schemas/Quantities" }
+        payment: { $ref: "#/components/schemas/Payment" }
+        hold_seconds: { type: integer, nullable: true, minimum: 1, maximum: 86400, description: Without it the order is confirmed at once. }
+        expected_total: { $ref: "#/components/schemas/OptionalAmount" }
+        reference: { $ref: "#/components/schemas/OptionalOpaque" }
+      example: { idempotency_key: cart-1, customer: ana, lines: [{ sku: runner-270, quantity: 1 }], payment: external }
+    OrderResult:
+      description: What `placeOrder` would have answered. After a 503, send that order again under the same key.
+      oneOf:
+        - type: object
+          additionalProperties: false
+          required: [status, replayed, order]
+          properties:
+            status: { type: integer, enum: [201] }
+            replayed: { type: boolean, description: This is the answer to an earlier request under the same key. }
+            order: { $ref: "#/components/schemas/Order" }
+        - type: object
+          additionalProperties: false
+          required: [status, problem]
+          properties:
+            status: { type: integer, enum: [400, 404, 409, 413, 422, 503] }
+            problem: { $ref: "#/components/schemas/Problem" }
     Confirmation:
       type: object
       additionalProperties: false

@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/valyala/fasthttp"
 
+	"till/internal/engine"
 	"till/shop"
 )
 
@@ -52,13 +53,38 @@ func (c *call) order() shop.OrderTarget {
 // doOrder has a request decided, and answers with the order.
 func (c *call) doOrder(status int, request shop.Request) error {
 	result, err := c.do(request)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case result.Event != nil:
-		return c.replyOrder(status, result.Event.Order)
-	default:
-		return c.replyOrder(status, result.Order)
+	}
+	return c.replyOrder(status, orderOf(&result))
+}
+
+func orderOf(result *engine.Result) *shop.Order {
+	if result.Event != nil {
+		return result.Event.Order
+	}
+	return result.Order
+}
+
+// An orderBody is a new order, sent alone or in a batch.
+type orderBody struct {
+	Customer      string          `json:"customer"`
+	Lines         []shop.Quantity `json:"lines"`
+	Payment       shop.Payment    `json:"payment"`
+	HoldSeconds   *int64          `json:"hold_seconds"`
+	ExpectedTotal *int64          `json:"expected_total"`
+	Reference     *string         `json:"reference"`
+}
+
+func (body *orderBody) check(c *call) *shop.PlaceOrder {
+	return &shop.PlaceOrder{
+		ID:            uuid.Must(uuid.NewV7()), // It could fail only if crypto/rand did, which never does.
+		Customer:      c.opaque("customer", body.Customer),
+		Lines:         c.lines(body.Lines),
+		Payment:       oneOf(c, "payment", &body.Payment, payments...),
+		HoldSeconds:   c.numberOr(0, "hold_seconds", body.HoldSeconds, 1, shop.MaxHoldSeconds),
+		ExpectedTotal: c.optionalNumber("expected_total", body.ExpectedTotal, 0, shop.MaxAmount),
+		Reference:     c.optionalOpaque("reference", body.Reference),
 	}
 }
 
@@ -66,28 +92,9 @@ func (*Server) placeOrder(c *call) error {
 	if c.shop.Busy() { // Whatever an overloaded server spends on a 503 is lost to selling.
 		return errBusy
 	}
-	var body struct {
-		Customer      string          `json:"customer"`
-		Lines         []shop.Quantity `json:"lines"`
-		Payment       shop.Payment    `json:"payment"`
-		HoldSeconds   *int64          `json:"hold_seconds"`
-		ExpectedTotal *int64          `json:"expected_total"`
-		Reference     *string         `json:"reference"`
-	}
+	var body orderBody
 	c.decode(&body)
-	id, err := uuid.NewV7()
-	if err != nil {
-		return err
-	}
-	return c.doOrder(fasthttp.StatusCreated, c.keyed(&shop.PlaceOrder{
-		ID:            id,
-		Customer:      c.opaque("customer", body.Customer),
-		Lines:         c.lines(body.Lines),
-		Payment:       oneOf(c, "payment", &body.Payment, payments...),
-		HoldSeconds:   c.numberOr(0, "hold_seconds", body.HoldSeconds, 1, shop.MaxHoldSeconds),
-		ExpectedTotal: c.optionalNumber("expected_total", body.ExpectedTotal, 0, shop.MaxAmount),
-		Reference:     c.optionalOpaque("reference", body.Reference),
-	}))
+	return c.doOrder(fasthttp.StatusCreated, c.keyed(body.check(c)))
 }
 
 func (*Server) confirmOrder(c *call) error {

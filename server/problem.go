@@ -58,7 +58,7 @@ var errBusy = func() *problem {
 	return p
 }()
 
-var errBodyTooLarge = newProblem(fasthttp.StatusRequestEntityTooLarge, "too_large", "a body may be at most 64 KiB")
+var errBodyTooLarge = newProblem(fasthttp.StatusRequestEntityTooLarge, "too_large", "a body may be at most 64 KiB, and a batch of orders 1 MiB")
 
 func invalid(field, detail string) *problem {
 	if field != "" {

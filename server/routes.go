@@ -47,6 +47,7 @@ func routes() []route {
 		{"POST", inShop + "/customers/{customer}/points", manage, "", (*Server).adjustPoints},
 
 		{"POST", inShop + "/orders", sell, "", (*Server).placeOrder},
+		{"POST", inShop + batchRoute, sell, "", (*Server).placeOrders},
 		{"GET", inShop + "/orders", read, paged + " customer reference idempotency_key status from to", (*Server).listOrders},
 		{"GET", inShop + "/orders/{id}", read, "", (*Server).getOrder},
 		{"POST", inShop + "/orders/{id}/confirm", sell, "", (*Server).confirmOrder},

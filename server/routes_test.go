@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,17 @@ func loadDocument(t *testing.T) *openapi3.T {
 func TestDocumentAndItsExamplesAreValid(t *testing.T) {
 	if err := loadDocument(t).Validate(t.Context()); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestBatchedOrderIsDocumentedAsANewOrderWithAKey(t *testing.T) {
+	schemas := loadDocument(t).Components.Schemas
+	batched := schemas["BatchedOrder"].Value.Properties
+	delete(batched, "idempotency_key")
+	got, _ := json.Marshal(batched)
+	want, _ := json.Marshal(schemas["NewOrder"].Value.Properties)
+	if difference := cmp.Diff(string(want), string(got)); difference != "" {
+		t.Errorf("NewOrder (-) and BatchedOrder (+) differ:\n%s", difference)
 	}
 }
 

@@ -59,6 +59,7 @@ func New(config Config) *Server {
 	s.http = &fasthttp.Server{
 		Handler:                      s.router(),
 		ErrorHandler:                 s.measureUnreadable,
+		HeaderReceived:               limitBody,
 		ExpectHandler:                refuseOversized,
 		Logger:                       slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
 		SecureErrorLogMessage:        true, // Otherwise it would quote requests, keys included.
@@ -115,8 +116,12 @@ func discardRest(connection net.Conn) {
 	}
 }
 
+func limitBody(header *fasthttp.RequestHeader) fasthttp.RequestConfig {
+	return fasthttp.RequestConfig{MaxRequestBodySize: bodyLimit(header)}
+}
+
 func refuseOversized(ctx *fasthttp.RequestCtx) int {
-	if ctx.Request.Header.ContentLength() <= maxBody {
+	if ctx.Request.Header.ContentLength() <= bodyLimit(&ctx.Request.Header) {
 		return fasthttp.StatusContinue
 	}
 	errBodyTooLarge.write(ctx)

@@ -20,6 +20,7 @@ const OK = "ok"
 type Metrics struct {
 	registry  *prometheus.Registry
 	requests  *prometheus.CounterVec
+	batched   *prometheus.CounterVec
 	durations *prometheus.HistogramVec
 	batches   *prometheus.HistogramVec
 	rebuilt   prometheus.Counter
@@ -34,8 +35,13 @@ func NewMetrics() *Metrics {
 	rebuilds := add.NewCounterVec(prometheus.CounterOpts{
 		Name: "till_rebuilds_total", Help: "Attempts by this server to rebuild a shop in Redis.",
 	}, []string{"result"})
+	batched := add.NewCounterVec(prometheus.CounterOpts{
+		Name: "till_batched_orders_total", Help: "Orders answered inside batch requests, by the problem's code, or ok.",
+	}, []string{"code"})
+	batched.WithLabelValues("unavailable") // rate() misses a burst on a series that it starts.
 	return &Metrics{
 		registry: registry,
+		batched:  batched,
 		requests: add.NewCounterVec(prometheus.CounterOpts{
 			Name: "till_requests_total", Help: "Requests answered, by route and by the problem's code, or ok.",
 		}, []string{"route", "code"}),
@@ -70,6 +76,11 @@ func (m *Metrics) Route(name string) func(code string, took time.Duration) {
 			m.requests.WithLabelValues(name, code).Inc()
 		}
 	}
+}
+
+// BatchedOrders records the result of some orders of a batch request.
+func (m *Metrics) BatchedOrders(code string, orders int) {
+	m.batched.WithLabelValues(code).Add(float64(orders))
 }
 
 // Batch records a decided batch.

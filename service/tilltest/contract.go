@@ -79,6 +79,9 @@ func (c *contract) check(request *http.Request, sent string, response *Response)
 	if err != nil || response.Status/100 != 2 {
 		return err
 	}
+	if route.Operation.OperationID == "placeOrders" && bytes.Contains(response.Body, []byte(`{"status":400,`)) {
+		return nil // The server did not accept all of it.
+	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Body = io.NopCloser(strings.NewReader(sent))
 	return openapi3filter.ValidateRequest(context.Background(), input)
