@@ -40,6 +40,9 @@ func openAPIOffice(ctx context.Context, v *service, id, durability string) (*api
 func (o *apiOffice) Stock(ctx context.Context, items []scenario.Item, customers int) error {
 	for _, item := range items {
 		fields := map[string]any{"name": item.SKU, "price": item.Price, "initial_stock": item.Stock}
+		if item.Limit > 0 {
+			fields["limit_per_customer"], fields["limit_group"] = item.Limit, item.LimitGroup
+		}
 		if err := o.write(ctx, http.MethodPut, "", fields, "items", item.SKU); err != nil {
 			return err
 		}

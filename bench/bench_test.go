@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"till/bench/internal/report"
+	"till/bench/internal/scenario"
 	"till/service/tilltest"
 )
 
@@ -24,7 +25,7 @@ func TestMain(m *testing.M) { tilltest.Main(m) }
 
 func briefOptions() Options {
 	return Options{
-		Durability: "async", Connections: 8, Customers: 20, Duration: 300 * time.Millisecond, Rounds: 1,
+		Durability: "async", Connections: 8, BatchConnections: 2, Customers: 20, Duration: 300 * time.Millisecond, Rounds: 1,
 		JSON: true, Out: &bytes.Buffer{}, Progress: io.Discard,
 	}
 }
@@ -41,13 +42,17 @@ func TestEveryScenarioRunsInAShopOfItsOwn(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	server := stores.Serve(t)
 	for name, outcomes := range map[string][]string{
-		"":             {"accepted"},
-		"sell-out":     {"accepted", "refused"},
-		"cafe":         {"accepted", "read"},
-		"retry-storm":  {"accepted", "replayed"},
-		"hold-confirm": {"accepted"},
-		"refusals":     {"refused"},
-		"item-list":    {"read"},
+		"":              {"accepted"},
+		"sell-out":      {"accepted", "refused"},
+		"cafe":          {"accepted", "read"},
+		"retry-storm":   {"accepted", "replayed"},
+		"hold-confirm":  {"accepted"},
+		"card-checkout": {"accepted"},
+		"batch":         {"accepted"},
+		"repeats":       {"replayed"},
+		"order-reads":   {"read"},
+		"refusals":      {"refused"},
+		"item-list":     {"read"},
 	} {
 		o := briefOptions()
 		if name == "hold-confirm" {
@@ -60,6 +65,9 @@ func TestEveryScenarioRunsInAShopOfItsOwn(t *testing.T) {
 		if !run.BooksChecked {
 			t.Errorf("%s: the books were not checked", name)
 		}
+		if name == "batch" && run.Orders != scenario.BatchSize*run.Outcome("accepted").Count {
+			t.Errorf("%d orders from the batches %+v", run.Orders, run.Outcomes)
+		}
 		for _, outcome := range outcomes {
 			// A slow machine may not get as far as selling out.
 			if run.Outcome(outcome).Count == 0 && (name != "sell-out" || run.Requests > 60) {
@@ -67,8 +75,8 @@ func TestEveryScenarioRunsInAShopOfItsOwn(t *testing.T) {
 			}
 		}
 	}
-	if shops := stores.SQL(t, "SELECT FROM till.shops"); len(shops) != 7 {
-		t.Errorf("%d shops after 7 runs", len(shops))
+	if shops := stores.SQL(t, "SELECT FROM till.shops"); len(shops) != 11 {
+		t.Errorf("%d shops after 11 runs", len(shops))
 	}
 }
 
@@ -129,6 +137,8 @@ func TestBadSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 		"choose from hot-item": func(_ *Options, test *Test) { test.Scenario = "hot" },
 		"--durability":         func(o *Options, _ *Test) { o.Durability = "fast" },
 		"--connections":        func(o *Options, _ *Test) { o.Connections = 0 },
+		"--batch-connections":  func(o *Options, _ *Test) { o.BatchConnections = 0 },
+		"--binary is for":      func(o *Options, test *Test) { test.URL, o.Binary = "unused", "another" },
 		"--customers":          func(o *Options, _ *Test) { o.Customers = -1 },
 		"--duration":           func(o *Options, _ *Test) { o.Duration = 0 },
 		"--rate and":           func(_ *Options, test *Test) { test.Rate = math.NaN() },
@@ -140,10 +150,26 @@ func TestBadSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 		"no such file":         func(o *Options, _ *Test) { o.ReportFile = t.TempDir() + "/missing/report.html" },
 	} {
 		o, test := briefOptions(), Test{}
-		o.Binary = "never-started"
-		edit(&o, &test)
+		if edit(&o, &test); test.URL == "" {
+			o.Binary = "never-started"
+		}
 		if err := Run(t.Context(), o, test); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestARampIsJudgedAgainstWhatWasAskedForAtEachMoment(t *testing.T) {
+	t.Parallel()
+	o := briefOptions()
+	o.Duration = time.Second
+	server := tilltest.NewStores(t).Serve(t)
+	tilltest.Must(t, Run(t.Context(), o, Test{Rate: 100, RampTo: 500, URL: server.URL(), AdminKey: tilltest.AdminKey}))
+	r := reportIn(t, o)
+	if asked := r.Runs[0].Timeline[0].Asked; asked != 150 {
+		t.Errorf("%v a second were asked for in the first quarter, want 150", asked)
+	}
+	if len(r.Findings) != 1 || !strings.HasPrefix(r.Findings[0].Name, "the service ") {
+		t.Errorf("findings: %+v", r.Findings)
 	}
 }

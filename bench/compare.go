@@ -40,9 +40,9 @@ func Compare(ctx context.Context, o Options, comparison Comparison) error {
 			for _, c := range inTurn(chosen, round) {
 				name := fmt.Sprintf("%s, round %d", c.name, round+1)
 				err := s.enter(ctx, c, withVegeta, func(p *sale) (*report.Run, error) {
-					return s.measure(ctx, p, name, load.Schedule{Duration: s.Duration}, s.Connections)
+					return s.measure(ctx, p, name, load.Schedule{Duration: s.Duration}, s.connectionsFor(c.scenario))
 				})
-				if err == nil && comparison.Wrk {
+				if err == nil && comparison.Wrk && c.suitsWrk() {
 					err = s.enter(ctx, c, withWrk, func(p *sale) (*report.Run, error) {
 						return s.measureWithWrk(ctx, p, name+", wrk", c)
 					})
@@ -75,9 +75,9 @@ func inTurn[T any](all []T, round int) []T {
 // enter starts a contender afresh, and adds a run to its series.
 func (s *session) enter(ctx context.Context, c contender, results map[string]series, measure func(*sale) (*report.Run, error)) error {
 	plan := s.plan(c.scenario)
-	plan.durability, plan.redisDead = c.durability, c.redisDead
+	plan.durability, plan.shops, plan.redisDead = c.durability, max(1, c.shops), c.redisDead
 	return s.withService(ctx, c.setup, func(v *service) error {
-		return v.withSale(ctx, plan, func(p *sale) error {
+		return s.withSale(ctx, v, plan, func(p *sale) error {
 			run, err := measure(p)
 			if err != nil {
 				return err

@@ -24,18 +24,33 @@ type contender struct {
 	scenario      scenario.Scenario
 	counts        scenario.Outcome
 	unit          string
+	shops         int    // Busy at once, if more than one.
 	redisDead     bool   // Killed once the shop is stocked.
 	rival         string // The contender of another build that this one is held against.
 }
 
 // contenders run in this order, so those whose ratio matters most stand side by side.
 var contenders = []contender{
+	selling("async-batch", "till, async, with 100 orders in each request",
+		contender{durability: "async", scenario: scenario.Batches, rival: otherAsync}),
 	selling(otherAsync, "the build that --against names, async", contender{durability: "async"}),
 	selling("async", "till, answering once Redis has decided", contender{durability: "async", rival: otherAsync}),
 	baselineSelling(baseline.LuaInsert, "a Lua call, then an INSERT, for each order"),
 	selling("sync", "till, answering once Postgres has committed", contender{durability: "sync", rival: otherSync}),
 	selling(otherSync, "the build that --against names, sync", contender{durability: "sync"}),
+	selling("sync-batch", "till, sync, with 100 orders in each request",
+		contender{durability: "sync", scenario: scenario.Batches, rival: otherSync}),
 	selling("sync-no-redis", "till, sync, with Redis dead and the ledger deciding", contender{durability: "sync", redisDead: true}),
+	selling("sync-200-shops", "till, with 200 busy sync shops", contender{durability: "sync", shops: 200}),
+	selling("sync-5-servers", "five servers of till, sync", contender{durability: "sync", setup: setup{servers: 5}}),
+	selling("async-5-servers", "five servers of till, async", contender{durability: "async", setup: setup{servers: 5}}),
+	{
+		name: "repeats", summary: "till, answering repeats of finished orders",
+		durability: "async", scenario: scenario.Repeats, counts: scenario.Replayed, unit: "repeats",
+	}, {
+		name: "order-reads", summary: "till, answering reads of finished orders",
+		durability: "async", scenario: scenario.OrderReads, counts: scenario.Read, unit: "reads",
+	},
 	selling("unbatched", "till, async, with a script call for each order",
 		contender{durability: "async", setup: setup{serveArgs: []string{"--max-batch=1"}}}),
 	baselineSelling(baseline.ConditionalUpdate, "one conditional UPDATE statement for each order"),

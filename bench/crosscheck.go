@@ -15,14 +15,22 @@ import (
 
 const lastAnswersTimeout = 15 * time.Second
 
-// measureWithWrk is measure with the other generator, for a scenario with a single route.
+// suitsWrk reports whether wrk's script can play the contender: it sends one kind of plain
+// request to one shop on one server.
+func (c contender) suitsWrk() bool {
+	plain := !c.scenario.Batched && !c.scenario.Revisits
+	return plain && c.shops <= 1 && c.setup.servers <= 1
+}
+
+// measureWithWrk is measure with the other generator.
 func (s *session) measureWithWrk(ctx context.Context, p *sale, name string, c contender) (*report.Run, error) {
 	s.progress.update("%s", name)
-	wrk := load.Wrk{Target: p.target, Route: scenario.Order, Customers: s.Customers, Connections: s.Connections, Duration: s.Duration}
+	only := p.stalls[0]
+	wrk := load.Wrk{Target: p.target, ShopPath: only.Path, Route: scenario.Order, Customers: s.Customers, Connections: s.Connections, Duration: s.Duration}
 	if c.counts == scenario.Read {
 		wrk.Route = scenario.ListItems
 	}
-	run := &report.Run{Name: name, Scenario: p.scenario, Shop: p.id, Generator: "wrk", Connections: s.Connections}
+	run := &report.Run{Name: name, Scenario: p.scenario.Name, Shop: only.id, Generator: "wrk", Connections: s.Connections}
 	var totals load.WrkTotals
 	if _, err := p.timed(ctx, run, func() (err error) {
 		totals, err = wrk.Run(ctx)
@@ -41,36 +49,35 @@ func (s *session) measureWithWrk(ctx context.Context, p *sale, name string, c co
 	run.Outcomes = []report.Outcome{{Name: c.counts.String(), Count: counted, Latency: totals.Latency, LatencyFromSend: totals.Latency}}
 	run.Processes[len(run.Processes)-1] = report.Process{Name: report.Generator, CPUSeconds: totals.CPU.Seconds()}
 
-	readBooks := p.books
-	if c.counts == scenario.Accepted && p.office != nil {
+	if c.unit == ordersUnit {
 		run.Orders = counted
-		readBooks = func(ctx context.Context) (scenario.Books, error) {
-			return p.booksAfterWrk(ctx, counted, counted+int64(s.Connections))
+		if err := only.assumeSales(ctx, counted, counted+int64(s.Connections)); err != nil {
+			return nil, err
 		}
 	}
-	books, err := readBooks(ctx)
+	differences, err := p.differences(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return run, s.conclude(p, run, books)
+	return run, s.conclude(p, run, differences)
 }
 
-// booksAfterWrk allows for wrk leaving without the last answer on each connection: those may be
-// sales too, and may still be under way. A real difference outlasts the wait.
-func (p *sale) booksAfterWrk(ctx context.Context, fewest, most int64) (scenario.Books, error) {
-	books, err := backoff.Retry(ctx, func() (scenario.Books, error) {
-		books, err := p.books(ctx)
+// assumeSales books what wrk sold. wrk leaves without the last answer on each connection: those
+// may be sales too, and may still be under way. A real difference outlasts the wait.
+func (st *stall) assumeSales(ctx context.Context, fewest, most int64) error {
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		books, err := st.books(ctx)
 		if err != nil {
-			return books, backoff.Permanent(err)
+			return struct{}{}, backoff.Permanent(err)
 		}
-		p.crowd.Assume(min(max(books.LedgerOrders, fewest), most) - p.crowd.Orders())
-		if len(p.crowd.Differences(books)) > 0 {
-			return books, errBooksDiffer
+		st.Crowd.Assume(min(max(books.LedgerOrders, fewest), most) - st.Crowd.Orders())
+		if len(st.Crowd.Differences(books)) > 0 {
+			return struct{}{}, errBooksDiffer
 		}
-		return books, nil
+		return struct{}{}, nil
 	}, backoff.WithMaxElapsedTime(lastAnswersTimeout))
 	if errors.Is(err, errBooksDiffer) {
-		return books, nil // For the report to list.
+		return nil // For the report to list.
 	}
-	return books, err
+	return err
 }

@@ -12,9 +12,8 @@ import (
 )
 
 const (
-	maxIdleShops  = 100_000
-	parallelShops = 16
-	allProcesses  = "all three"
+	maxIdleShops = 100_000
+	allProcesses = "all three"
 )
 
 // IdleShops measures what shops cost that once sold something: the CPU of a service that has only

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"till/bench/internal/load"
 	"till/bench/internal/report"
 )
 
@@ -105,6 +106,38 @@ func TestAnotherBuildJoinsTheContendersThatAreHeldAgainstIt(t *testing.T) {
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("--only %s --against %q gives %q, want %q", c.only, c.against, got, c.want)
+		}
+	}
+}
+
+func TestARampShowsWhereTheServiceStoppedKeepingUp(t *testing.T) {
+	up := load.Schedule{Rate: 50, RampTo: 10_050, Duration: 100 * time.Second}
+	down := load.Schedule{Rate: up.RampTo, RampTo: up.Rate, Duration: up.Duration}
+	for name, c := range map[string]struct {
+		schedule load.Schedule
+		capacity float64
+		finding  string
+		rate     float64
+	}{
+		"up":       {up, 4000, "the service stopped keeping up at", 4050},
+		"down":     {down, 4000, "the service stopped keeping up at", 4050},
+		"too easy": {up, 20_000, "the service kept up to the top of the ramp", 9850},
+		"too hard": {up, 10, "the service was behind already at", 250},
+	} {
+		run := &report.Run{}
+		for second := 1.0; second <= 100; second++ {
+			asked := c.schedule.Rate + (c.schedule.RampTo-c.schedule.Rate)*(second-0.5)/100
+			accepted := min(asked, c.capacity)
+			if second == 10 { // A hiccup is not the limit.
+				accepted = 0
+			}
+			perSecond := map[string]float64{"accepted": accepted, "unavailable": asked - accepted}
+			run.Timeline = append(run.Timeline, report.Moment{Second: second, Asked: asked, PerSecond: perSecond})
+		}
+		r := &report.Report{}
+		findRampLimit(r, run, c.schedule)
+		if got := r.Findings[0]; got.Name != c.finding || got.Value.Median != c.rate {
+			t.Errorf("%s: %+v, want %q %v", name, got, c.finding, c.rate)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func LedgerSize(ctx context.Context, o Options, orders int64) error {
 	title := fmt.Sprintf("ledger size, %s: one hot item after %d orders and after %d", o.Durability, small, orders)
 	return inSession(ctx, o, title, func(s *session) error {
 		return s.withService(ctx, setup{}, func(v *service) error {
-			return v.withSale(ctx, s.plan(scenario.HotItem), func(p *sale) error {
+			return s.withSale(ctx, v, s.plan(scenario.HotItem), func(p *sale) error {
 				sample := max(1, small/int64(s.Rounds)) // Sampling at most doubles the smaller ledger.
 				before, err := s.ratesAt(ctx, p, small, sample)
 				if err != nil {
@@ -45,10 +45,10 @@ func (s *session) ratesAt(ctx context.Context, p *sale, size, sample int64) ([]f
 	sell := func(name string, orders int64) (*report.Run, error) {
 		return s.measure(ctx, p, name, load.Schedule{Requests: orders, Duration: maxDuration}, s.Connections)
 	}
-	if _, err := sell(fmt.Sprintf("filling to %d", size), size-p.crowd.Orders()); err != nil {
+	if _, err := sell(fmt.Sprintf("filling to %d", size), size-p.orders()); err != nil {
 		return nil, err
 	}
-	if p.crowd.Orders() < size {
+	if p.orders() < size {
 		return nil, fmt.Errorf("the ledger did not reach %d orders within %v", size, maxDuration)
 	}
 	var rates []float64

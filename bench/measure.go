@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"till/bench/internal/load"
@@ -12,47 +11,63 @@ import (
 
 // measure is one run with vegeta: it sends the schedule, waits for the ledger and checks the books.
 func (s *session) measure(ctx context.Context, p *sale, name string, schedule load.Schedule, connections int) (*report.Run, error) {
-	generator, err := load.Connect(ctx, p.target, p.crowd, connections)
+	generator, err := p.generator(ctx, connections)
 	if err != nil {
 		return nil, err
 	}
 	defer generator.Close()
 
-	run := &report.Run{Name: name, Scenario: p.scenario, Shop: p.id, Generator: "vegeta", Connections: connections}
-	ordersBefore, address := p.crowd.Orders(), p.target.Shop.String()
+	run := &report.Run{Name: name, Scenario: p.scenario.Name, Shop: p.shopNames(), Generator: "vegeta", Connections: connections}
+	ordersBefore := p.orders()
 	machineSeconds, err := p.timed(ctx, run, func() error {
 		recorder := load.NewRecorder(schedule, func(m report.Moment) { s.progress.update("%s %s", name, m) })
 		defer recorder.Finish(run)
 		return generator.Run(ctx, name, schedule, func(hit load.Hit) {
 			recorder.Add(hit)
 			if s.results != nil {
-				s.results.Add(address, hit)
+				s.results.Add(hit)
 			}
 		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	if p.office != nil {
-		run.Orders = p.crowd.Orders() - ordersBefore
+	if p.keepsBooks() {
+		run.Orders = p.orders() - ordersBefore
 	}
 	run.Notices = notices(run, machineSeconds, s.report.Machine)
 
 	s.progress.update("%s: checking the books", name)
 	generator.Close() // Few connections, in case it was their number that the service refused.
-	if err := load.Settle(ctx, p.target, p.crowd, min(connections, parallelCalls)); err != nil {
-		return nil, fmt.Errorf("repeat the requests whose outcome is unknown: %w", err)
+	if err := p.settle(ctx, connections); err != nil {
+		return nil, err
 	}
-	books, err := p.books(ctx)
+	differences, err := p.differences(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return run, s.conclude(p, run, books)
+	return run, s.conclude(p, run, differences)
+}
+
+func (p *sale) generator(ctx context.Context, connections int) (*load.Generator, error) {
+	var audiences []load.Audience
+	for _, st := range p.stalls {
+		audiences = append(audiences, st.Audience)
+	}
+	return load.Connect(ctx, p.target, audiences, connections)
+}
+
+// connectionsFor returns fewer for batches, which would otherwise overrun the server's queue.
+func (s *session) connectionsFor(kind scenario.Scenario) int {
+	if kind.Batched {
+		return s.BatchConnections
+	}
+	return s.Connections
 }
 
 // sendUntimed readies a shop for a run. The books of that run include what it sent.
 func (p *sale) sendUntimed(ctx context.Context, schedule load.Schedule, connections int) error {
-	generator, err := load.Connect(ctx, p.target, p.crowd, connections)
+	generator, err := p.generator(ctx, connections)
 	if err != nil {
 		return err
 	}
@@ -60,7 +75,10 @@ func (p *sale) sendUntimed(ctx context.Context, schedule load.Schedule, connecti
 	if err := generator.Run(ctx, "", schedule, func(load.Hit) {}); err != nil {
 		return err
 	}
-	return p.office.Drain(ctx)
+	if err := p.settle(ctx, connections); err != nil {
+		return err
+	}
+	return p.drain(ctx)
 }
 
 // timed runs the clock and the meters from the first request until the outbox is empty.
@@ -73,8 +91,8 @@ func (p *sale) timed(ctx context.Context, run *report.Run, send func() error) (m
 	began := time.Now()
 	err = send()
 	answered := time.Now()
-	if err == nil && p.office != nil {
-		err = p.office.Drain(ctx)
+	if err == nil {
+		err = p.drain(ctx)
 	}
 	run.Seconds, run.DrainSeconds = time.Since(began).Seconds(), time.Since(answered).Seconds()
 	run.Processes, machineSeconds = meter.finish(ctx)
@@ -87,28 +105,13 @@ func (p *sale) timed(ctx context.Context, run *report.Run, send func() error) (m
 	return machineSeconds, err
 }
 
-func (p *sale) books(ctx context.Context) (books scenario.Books, err error) {
-	if p.office == nil {
-		return books, nil
-	}
-	if err = p.office.Drain(ctx); err == nil {
-		books, err = p.office.Books(ctx)
-	}
-	if err != nil {
-		return books, fmt.Errorf("read the books: %w", err)
-	}
-	return books, nil
-}
-
 // conclude adds a run to the report, and fails if its books differ.
-func (s *session) conclude(p *sale, run *report.Run, books scenario.Books) error {
+func (s *session) conclude(p *sale, run *report.Run, differences []string) error {
 	run.OrdersPerSecond = float64(run.Orders) / run.Seconds
 	for i := range run.Outcomes {
 		run.Outcomes[i].PerSecond = float64(run.Outcomes[i].Count) / run.Seconds
 	}
-	if run.BooksChecked = p.office != nil; run.BooksChecked {
-		run.Differences = p.crowd.Differences(books)
-	}
+	run.BooksChecked, run.Differences = p.keepsBooks(), differences
 	s.report.Runs = append(s.report.Runs, run)
 	s.progress.done("%s: %.0f requests/s, p99 %.1f ms", run.Name, float64(run.Requests)/run.Seconds, run.Latency.P99)
 	if len(run.Differences) > 0 {

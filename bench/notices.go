@@ -13,6 +13,7 @@ const (
 	generatorStarved = "The generator was the bottleneck: it ran short of CPU. The service can do more."
 	serviceBehind    = "The service did not keep up: the connections were busy, so requests left late and some never did."
 	machineShared    = "Other programs took over a fifth of the machine's CPU, so these figures are low."
+	batched          = "Each request carried 100 orders. The baselines, and any other build, take one order in a request."
 	outcomesUnknown  = "Some requests got a 503 or no answer. They are in no rate of orders, and were repeated before the books were checked."
 )
 
@@ -38,6 +39,9 @@ func notices(run *report.Run, machineSeconds float64, machine report.Machine) []
 	}
 	if run.Process(report.Server).Name != "" && others > capacity/5 {
 		found = append(found, machineShared)
+	}
+	if run.Scenario == scenario.Batches.Name {
+		found = append(found, batched)
 	}
 	if unknownOutcomes(run) > 0 {
 		found = append(found, outcomesUnknown)

@@ -30,11 +30,12 @@ type Options struct {
 	ServeArgs []string // Further arguments of `till serve`.
 	Pin       bool     // Keep the generator and the service on different cores.
 
-	Durability  string
-	Connections int
-	Customers   int
-	Duration    time.Duration // Of each run.
-	Rounds      int           // How often a comparison repeats each run.
+	Durability       string
+	Connections      int
+	BatchConnections int // In place of Connections, for requests that carry many orders.
+	Customers        int
+	Duration         time.Duration // Of each run.
+	Rounds           int           // How often a comparison repeats each run.
 
 	JSON        bool   // Write the report to Out as JSON, not as tables.
 	ResultsFile string // Gets every request in vegeta's format, if set.
@@ -49,6 +50,8 @@ func (o Options) check() error {
 		return errors.New("--durability must be async or sync")
 	case o.Connections < 1 || o.Connections > maxConnections:
 		return fmt.Errorf("--connections must be from 1 to %d", maxConnections)
+	case o.BatchConnections < 1 || o.BatchConnections > maxConnections:
+		return fmt.Errorf("--batch-connections must be from 1 to %d", maxConnections)
 	case o.Customers < 1 || o.Customers > maxCustomers:
 		return fmt.Errorf("--customers must be from 1 to %d", maxCustomers)
 	case o.Duration < 100*time.Millisecond || o.Duration > maxDuration:
@@ -93,6 +96,8 @@ func (t Test) check(o Options) error {
 		return errors.New("--p99 must be positive")
 	case t.P99 > 0 && t.Rate > 0:
 		return errors.New("--p99 searches for the rate, so leave out --rate")
+	case t.URL != "" && o.Binary != "":
+		return errors.New("--binary is for a till that bench starts, but --url or TILL_URL names a running one")
 	case t.URL != "" && t.AdminKey == "":
 		return errors.New("no key: set TILL_ADMIN_KEY or pass --admin-key")
 	case t.URL != "" && (len(o.ServeArgs) > 0 || o.DataDir != "" || o.Pin):

@@ -63,7 +63,7 @@ func (s *session) runOnNewService(ctx context.Context, name string, rate float64
 }
 
 func (s *session) sellHotItem(ctx context.Context, v *service, name string, rate float64, connections int) (run *report.Run, err error) {
-	err = v.withSale(ctx, s.plan(scenario.HotItem), func(p *sale) error {
+	err = s.withSale(ctx, v, s.plan(scenario.HotItem), func(p *sale) error {
 		run, err = s.measure(ctx, p, name, load.Schedule{Rate: rate, Duration: s.Duration}, connections)
 		return err
 	})

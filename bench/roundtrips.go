@@ -67,7 +67,7 @@ func (s *session) timeLoneOrder(ctx context.Context, name, binary string, eachWa
 	plan := s.plan(scenario.HotItem)
 	plan.customers = min(plan.customers, loneCustomers)
 	err = s.withService(ctx, setup{binary: binary, proxied: true}, func(v *service) error {
-		return v.withSale(ctx, plan, func(p *sale) error {
+		return s.withSale(ctx, v, plan, func(p *sale) error {
 			if err := p.sendUntimed(ctx, load.Schedule{Requests: warmUpOrders, Duration: s.Duration}, s.Connections); err != nil {
 				return err
 			}

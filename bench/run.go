@@ -33,7 +33,11 @@ func Run(ctx context.Context, o Options, test Test) error {
 			if test.P99 > 0 {
 				return s.search(ctx, v, kind, test.P99)
 			}
-			_, err := s.runInNewShop(ctx, v, kind, kind.Name, load.Schedule{Rate: test.Rate, RampTo: test.RampTo, Duration: s.Duration})
+			schedule := load.Schedule{Rate: test.Rate, RampTo: test.RampTo, Duration: s.Duration}
+			run, err := s.runInNewShop(ctx, v, kind, kind.Name, schedule)
+			if err == nil && test.RampTo > 0 {
+				findRampLimit(s.report, run, schedule)
+			}
 			return err
 		}
 		if test.URL == "" {
@@ -54,8 +58,8 @@ func (s *session) runInNewShop(ctx context.Context, v *service, kind scenario.Sc
 		schedule.Requests = plan.buyers
 	}
 	s.progress.update("%s: stocking a new shop", name)
-	err = v.withSale(ctx, plan, func(p *sale) error {
-		run, err = s.measure(ctx, p, name, schedule, s.Connections)
+	err = s.withSale(ctx, v, plan, func(p *sale) error {
+		run, err = s.measure(ctx, p, name, schedule, s.connectionsFor(kind))
 		return err
 	})
 	return run, err

@@ -13,6 +13,8 @@ import (
 	"till/internal/client"
 )
 
+const parallelShops = 16
+
 // A backOffice is how a load test stocks a shop and reads its books.
 type backOffice interface {
 	Stock(ctx context.Context, items []scenario.Item, customers int) error
@@ -22,65 +24,136 @@ type backOffice interface {
 	Close()
 }
 
-// A sale is a new, stocked shop and its crowd.
+// A sale is what a run loads: new, stocked shops on a service, each with its crowd.
 type sale struct {
 	*service
-	id       string
-	scenario string
+	scenario scenario.Scenario
 	target   load.Target
-	crowd    *scenario.Crowd
-	office   backOffice // Nil for the ceiling, which sells nothing.
+	stalls   []*stall
 }
 
-// A salePlan says what shop to open.
+// A stall is one shop's part in a sale.
+type stall struct {
+	load.Audience
+	id     string
+	office backOffice // Nil for the ceiling, which sells nothing.
+}
+
+// A salePlan says what shops to open.
 type salePlan struct {
 	scenario   scenario.Scenario
 	durability string
-	customers  int
+	shops      int
+	customers  int   // Of all the shops together.
 	buyers     int64 // For a finite scenario.
 	redisDead  bool
 }
 
 func (s *session) plan(kind scenario.Scenario) salePlan {
-	return salePlan{scenario: kind, durability: s.Durability, customers: s.Customers}
+	return salePlan{scenario: kind, durability: s.Durability, shops: 1, customers: s.Customers}
 }
 
-// withSale lends use a shop under a new id, so that a run never touches anyone's real one.
-func (v *service) withSale(ctx context.Context, plan salePlan, use func(*sale) error) error {
-	items := plan.scenario.Items(plan.buyers)
-	p := &sale{
-		service: v, id: newShopID(), scenario: plan.scenario.Name,
-		crowd: scenario.NewCrowd(plan.scenario, items, plan.customers),
-	}
-	var err error
-	switch v.design {
-	case "":
-		p.office, err = openAPIOffice(ctx, v, p.id, plan.durability)
-	case baseline.Ceiling:
-	default:
-		p.office, err = baseline.Open(ctx, v.design, v.redis.URL(), v.postgres.URL())
-	}
-	if err != nil {
-		return fmt.Errorf("open a shop: %w", err)
-	}
-	if p.office != nil {
-		defer p.office.Close()
-		if err := p.office.Stock(ctx, items, plan.customers); err != nil {
-			return fmt.Errorf("stock the shop: %w", err)
+// withSale lends use shops under new ids, so that a run never touches anyone's real one.
+func (s *session) withSale(ctx context.Context, v *service, plan salePlan, use func(*sale) error) error {
+	p := &sale{service: v, scenario: plan.scenario, target: load.Target{Key: v.key}}
+	for _, address := range v.urls {
+		server, err := url.Parse(address)
+		if err != nil {
+			return err
 		}
+		p.target.Servers = append(p.target.Servers, server)
+	}
+	for range plan.shops {
+		p.stalls = append(p.stalls, &stall{id: newShopID()})
+	}
+	defer p.close()
+	if err := p.atEachStall(ctx, func(ctx context.Context, st *stall) error { return st.open(ctx, v, plan) }); err != nil {
+		return err
 	}
 	if plan.redisDead {
 		v.redis.Kill()
-		if err := p.office.Drain(ctx); err != nil {
+		if err := p.drain(ctx); err != nil { // Asking for its status hands a shop to the ledger.
 			return err
 		}
 	}
-	address, err := url.Parse(v.urls[0] + client.ShopPath(p.id))
+	if plan.scenario.Revisits {
+		s.progress.update("placing the orders to come back to")
+		if err := p.placeEarlierOrders(ctx, load.Schedule{Duration: s.Duration}, s.Connections); err != nil {
+			return err
+		}
+	}
+	return use(p)
+}
+
+func (st *stall) open(ctx context.Context, v *service, plan salePlan) error {
+	items, customers := plan.scenario.Items(plan.buyers), max(1, plan.customers/plan.shops)
+	if plan.scenario.ByCard {
+		customers = 0 // Nobody needs points.
+	}
+	st.Path, st.Crowd = client.ShopPath(st.id), scenario.NewCrowd(plan.scenario, items, customers)
+	if v.design == baseline.Ceiling {
+		return nil
+	}
+	office, err := openOffice(ctx, v, st.id, plan.durability)
 	if err != nil {
+		return fmt.Errorf("open a shop: %w", err)
+	}
+	st.office = office
+	if err := office.Stock(ctx, items, customers); err != nil {
+		return fmt.Errorf("stock the shop: %w", err)
+	}
+	return nil
+}
+
+func openOffice(ctx context.Context, v *service, id, durability string) (backOffice, error) {
+	if v.design != "" {
+		return baseline.Open(ctx, v.design, v.redis.URL(), v.postgres.URL())
+	}
+	return openAPIOffice(ctx, v, id, durability)
+}
+
+func (p *sale) placeEarlierOrders(ctx context.Context, schedule load.Schedule, connections int) error {
+	if err := p.sendUntimed(ctx, schedule, connections); err != nil {
 		return err
 	}
-	p.target = load.Target{Shop: address, Key: v.key}
-	return use(p)
+	return p.atEachStall(ctx, func(_ context.Context, st *stall) error { return st.Crowd.Revisit() })
+}
+
+func (p *sale) close() {
+	for _, st := range p.stalls {
+		if st.office != nil {
+			st.office.Close()
+		}
+	}
+}
+
+func (p *sale) atEachStall(ctx context.Context, do func(context.Context, *stall) error) error {
+	return inParallel(ctx, parallelShops, len(p.stalls), func(ctx context.Context, n int) error { return do(ctx, p.stalls[n]) })
+}
+
+func (p *sale) keepsBooks() bool { return p.design != baseline.Ceiling }
+
+// shopNames is how a report names the shops.
+func (p *sale) shopNames() string {
+	if len(p.stalls) == 1 {
+		return p.stalls[0].id
+	}
+	return fmt.Sprintf("%s and %d more", p.stalls[0].id, len(p.stalls)-1)
+}
+
+// orders returns how many have been confirmed to the crowds.
+func (p *sale) orders() (total int64) {
+	for _, st := range p.stalls {
+		total += st.Crowd.Orders()
+	}
+	return total
+}
+
+func (p *sale) drain(ctx context.Context) error {
+	if !p.keepsBooks() {
+		return nil
+	}
+	return p.atEachStall(ctx, func(ctx context.Context, st *stall) error { return st.office.Drain(ctx) })
 }
 
 func newShopID() string { return "bench-" + strings.ToLower(rand.Text()[:10]) }

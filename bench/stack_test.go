@@ -61,6 +61,19 @@ func TestOnServersOfItsOwn(t *testing.T) {
 			t.Errorf("a dead Redis did work: %+v", dead)
 		}
 	})
+	try("many shops and servers", func(t *testing.T, o Options) {
+		tilltest.Must(t, Compare(t.Context(), o, Comparison{Only: []string{"sync", "sync-200-shops", "sync-5-servers"}}))
+		r := reportIn(t, o)
+		wantFinding(t, r, "sync-200-shops against sync")
+		wantFinding(t, r, "CPU of all three, sync-5-servers against sync")
+		if shops := r.Runs[1].Shop; !strings.HasSuffix(shops, " and 199 more") {
+			t.Errorf("the busy shops were %s", shops)
+		}
+		one, five := r.Runs[0].Process(report.Server), r.Runs[2].Process(report.Server)
+		if five.PeakRSSBytes < 2*one.PeakRSSBytes {
+			t.Errorf("five servers were not all metered: %+v, and one alone %+v", five, one)
+		}
+	})
 	try("round trips", func(t *testing.T, o Options) {
 		const eachWay = 20 * time.Millisecond
 		o.Durability = "sync"

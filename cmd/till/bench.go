@@ -117,6 +117,8 @@ func experimentCommand(name, short string) (*cobra.Command, *bench.Options) {
 func benchOptions(flags *pflag.FlagSet) *bench.Options {
 	o := &bench.Options{Durability: "async", Duration: time.Second, Rounds: 1, Out: os.Stdout, Progress: os.Stderr}
 	flags.IntVar(&o.Connections, "connections", 256, "each carries one request at a time")
+	flags.IntVar(&o.BatchConnections, "batch-connections", 32, "the same for batches of 100; all must fit the server's --max-queue")
+	flags.StringVar(&o.Binary, "binary", "", "measure this build of till (default: the running one)")
 	flags.IntVar(&o.Customers, "customers", 10_000, "how many there are, each with a balance of points")
 	flags.StringArrayVar(&o.ServeArgs, "serve-arg", nil, "pass this to the server, as in --serve-arg=--max-batch=64; may be repeated")
 	flags.StringVar(&o.DataDir, "data", "", "folder for the stores' files meanwhile (default: the temporary folder)")

@@ -21,49 +21,55 @@ const (
 	maxAnswer     = 1 << 20
 )
 
-// A Target is the shop under load.
+// A Target is the service under load.
 type Target struct {
-	Shop *url.URL // Such as http://127.0.0.1:8080/v1/shops/cafe.
-	Key  string
+	Servers []*url.URL // Such as http://127.0.0.1:8080. The connections are dealt out among them.
+	Key     string
 }
 
-func (t Target) dial(ctx context.Context) (net.Conn, error) {
-	address := net.JoinHostPort(t.Shop.Hostname(), cmp.Or(t.Shop.Port(), t.Shop.Scheme))
+// An Audience is a crowd and the shop that it calls.
+type Audience struct {
+	Path  string // Such as /v1/shops/cafe.
+	Crowd *scenario.Crowd
+}
+
+// A connection carries one request at a time, allocates nothing, and never resends by itself.
+type connection struct {
+	server        *url.URL
+	key           string
+	socket        net.Conn // Nil when closed.
+	reader        *bufio.Reader
+	request, body []byte
+	response      fasthttp.Response
+}
+
+func (c *connection) dial(ctx context.Context) (net.Conn, error) {
+	address := net.JoinHostPort(c.server.Hostname(), cmp.Or(c.server.Port(), c.server.Scheme))
 	dialer := &net.Dialer{Timeout: dialTimeout}
-	if t.Shop.Scheme == "https" {
+	if c.server.Scheme == "https" {
 		return (&tls.Dialer{NetDialer: dialer}).DialContext(ctx, "tcp", address)
 	}
 	return dialer.DialContext(ctx, "tcp", address)
 }
 
-// appendRequest appends a whole HTTP request. It builds the body in scratch first.
-func (t Target) appendRequest(b []byte, call *scenario.Call, scratch []byte) []byte {
+// appendRequest appends a whole HTTP request.
+func (c *connection) appendRequest(b []byte, shopPath string, call *scenario.Call) []byte {
 	b = append(append(b, call.Route.Method()...), ' ')
-	b = call.AppendPath(append(b, t.Shop.Path...))
-	b = append(append(b, " HTTP/1.1\r\nHost: "...), t.Shop.Host...)
-	b = append(append(b, "\r\nAuthorization: Bearer "...), t.Key...)
+	b = call.AppendPath(append(append(b, c.server.Path...), shopPath...))
+	b = append(append(b, " HTTP/1.1\r\nHost: "...), c.server.Host...)
+	b = append(append(b, "\r\nAuthorization: Bearer "...), c.key...)
 	b = call.AppendHeaders(append(b, "\r\n"...))
 	if call.Route.Method() == fasthttp.MethodPost {
-		body := call.AppendBody(scratch[:0])
+		c.body = call.AppendBody(c.body[:0])
 		b = append(b, "Content-Type: application/json\r\nContent-Length: "...)
-		b = append(strconv.AppendInt(b, int64(len(body)), 10), "\r\n"...)
-		return append(append(b, "\r\n"...), body...)
+		b = append(strconv.AppendInt(b, int64(len(c.body)), 10), "\r\n"...)
+		return append(append(b, "\r\n"...), c.body...)
 	}
 	return append(b, "\r\n"...)
 }
 
-// A connection carries one request at a time, allocates nothing, and never resends by itself.
-type connection struct {
-	target   Target
-	socket   net.Conn // Nil when closed.
-	reader   *bufio.Reader
-	request  []byte
-	scratch  [256]byte
-	response fasthttp.Response
-}
-
 func (c *connection) open(ctx context.Context) error {
-	socket, err := c.target.dial(ctx)
+	socket, err := c.dial(ctx)
 	if err != nil {
 		return err
 	}
@@ -79,13 +85,13 @@ func (c *connection) close() {
 }
 
 // exchange sends a call. The body that it returns lasts until the next one.
-func (c *connection) exchange(ctx context.Context, call *scenario.Call) (status int, body []byte, err error) {
+func (c *connection) exchange(ctx context.Context, shopPath string, call *scenario.Call) (status int, body []byte, err error) {
 	if c.socket == nil {
 		if err := c.open(ctx); err != nil {
 			return 0, nil, err
 		}
 	}
-	c.request = c.target.appendRequest(c.request[:0], call, c.scratch[:])
+	c.request = c.appendRequest(c.request[:0], shopPath, call)
 	if err := c.roundTrip(); err != nil {
 		c.close()
 		return 0, nil, err

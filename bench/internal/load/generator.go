@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -22,18 +23,18 @@ import (
 
 const settleTimeout, settlePause = 2 * time.Minute, 100 * time.Millisecond
 
-// A Generator holds open connections to one shop. It runs one attack at a time.
+// A Generator holds open connections to a service. It runs one attack at a time, in which the
+// audiences take turns.
 type Generator struct {
-	target Target
-	crowd  *scenario.Crowd
-	idle   chan *connection
+	audiences []Audience
+	idle      chan *connection
 }
 
 // Connect opens every connection, so that no run pays for that.
-func Connect(ctx context.Context, target Target, crowd *scenario.Crowd, connections int) (*Generator, error) {
-	g := &Generator{target: target, crowd: crowd, idle: make(chan *connection, connections)}
+func Connect(ctx context.Context, target Target, audiences []Audience, connections int) (*Generator, error) {
+	g := &Generator{audiences: audiences, idle: make(chan *connection, connections)}
 	for i := range connections {
-		c := &connection{target: target}
+		c := &connection{server: target.Servers[i%len(target.Servers)], key: target.Key}
 		if err := c.open(ctx); err != nil {
 			g.Close()
 			return nil, fmt.Errorf("open connection %d of %d: %w", i+1, connections, err)
@@ -55,32 +56,35 @@ type Hit struct {
 	// Result is timed from when the request was due, not from when it left, so that a stall is
 	// charged to every request that it held up.
 	*vegeta.Result
-	Route   scenario.Route
-	Outcome scenario.Outcome
+	Server   *url.URL
+	ShopPath string
+	Route    scenario.Route
+	Outcome  scenario.Outcome
 	// Late is how long after its time the request left.
 	Late time.Duration
 }
 
 // Run sends the crowd's calls on schedule, and passes each Hit to observe, one at a time.
 func (g *Generator) Run(ctx context.Context, name string, schedule Schedule, observe func(Hit)) error {
-	return g.attack(ctx, name, schedule, g.crowd.Next, observe)
+	return g.attack(ctx, name, schedule, (*scenario.Crowd).Next, observe)
 }
 
 // Settle repeats each write whose outcome is unknown, under its key, until it has a definite
 // answer. The crowd's count is then exact.
-func Settle(ctx context.Context, target Target, crowd *scenario.Crowd, connections int) error {
+func Settle(ctx context.Context, target Target, audience Audience, connections int) error {
+	crowd := audience.Crowd
 	calls := crowd.TakeUnsettled()
 	if len(calls) == 0 {
 		return nil
 	}
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		g, err := Connect(ctx, target, crowd, connections)
+		g, err := Connect(ctx, target, []Audience{audience}, connections)
 		if err != nil {
 			return struct{}{}, err
 		}
 		defer g.Close()
 		var taken atomic.Int64
-		next := func() scenario.Call { return calls[taken.Add(1)-1] }
+		next := func(*scenario.Crowd) scenario.Call { return calls[taken.Add(1)-1] }
 		schedule := Schedule{Requests: int64(len(calls)), Duration: settleTimeout}
 		if err := g.attack(ctx, "", schedule, next, func(Hit) {}); err != nil {
 			return struct{}{}, backoff.Permanent(err)
@@ -98,7 +102,7 @@ func Settle(ctx context.Context, target Target, crowd *scenario.Crowd, connectio
 	return err
 }
 
-func (g *Generator) attack(ctx context.Context, name string, schedule Schedule, next func() scenario.Call, observe func(Hit)) error {
+func (g *Generator) attack(ctx context.Context, name string, schedule Schedule, next func(*scenario.Crowd) scenario.Call, observe func(Hit)) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	t := &transport{Generator: g, ctx: ctx, fail: stop, next: next, answers: map[uint64]answer{}}
@@ -111,7 +115,7 @@ func (g *Generator) attack(ctx context.Context, name string, schedule Schedule, 
 	placeholder := func(*vegeta.Target) error { return nil } // The transport asks the crowd instead.
 	for result := range attacker.Attack(placeholder, pacer, schedule.Duration, "") {
 		answer := t.take(result.Seq)
-		hit := Hit{Result: result, Route: answer.route, Outcome: answer.outcome}
+		hit := Hit{Result: result, Server: answer.server, ShopPath: g.audienceOf(result.Seq).Path, Route: answer.route, Outcome: answer.outcome}
 		if schedule.Paced() {
 			hit.Late = max(0, result.Timestamp.Sub(pacer.began)-schedule.due(result.Seq))
 			result.Timestamp, result.Latency = result.Timestamp.Add(-hit.Late), result.Latency+hit.Late
@@ -125,12 +129,14 @@ func (g *Generator) attack(ctx context.Context, name string, schedule Schedule, 
 	return context.Cause(ctx)
 }
 
+func (g *Generator) audienceOf(seq uint64) Audience { return g.audiences[seq%uint64(len(g.audiences))] }
+
 // transport is vegeta's HTTP client for one attack.
 type transport struct {
 	*Generator
 	ctx  context.Context
 	fail context.CancelCauseFunc
-	next func() scenario.Call
+	next func(*scenario.Crowd) scenario.Call
 
 	mu      sync.Mutex
 	answers map[uint64]answer // By vegeta's sequence number, until its result arrives.
@@ -138,6 +144,7 @@ type transport struct {
 
 // An answer is what a vegeta.Result has no room for.
 type answer struct {
+	server            *url.URL
 	route             scenario.Route
 	outcome           scenario.Outcome
 	failure           error
@@ -153,14 +160,15 @@ func (t *transport) RoundTrip(placeholder *http.Request) (*http.Response, error)
 	c := <-t.idle // There are as many connections as workers.
 	defer func() { t.idle <- c }()
 
-	call := t.next()
-	status, body, err := c.exchange(t.ctx, &call)
-	outcome, unexpected := t.crowd.Record(call, status, body)
+	audience := t.audienceOf(seq)
+	call := t.next(audience.Crowd)
+	status, body, err := c.exchange(t.ctx, audience.Path, &call)
+	outcome, unexpected := audience.Crowd.Record(call, status, body)
 	if unexpected != nil {
 		t.fail(errors.Join(unexpected, err))
 	}
 	t.mu.Lock()
-	t.answers[seq] = answer{call.Route, outcome, err, uint64(len(c.request)), uint64(len(body))}
+	t.answers[seq] = answer{c.server, call.Route, outcome, err, uint64(len(c.request)), uint64(len(body))}
 	t.mu.Unlock()
 	if err != nil {
 		return nil, err

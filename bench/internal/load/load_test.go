@@ -33,13 +33,54 @@ func connectTo(t *testing.T, connections int, handler http.HandlerFunc) *Generat
 	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	shop, err := url.Parse(server.URL + "/v1/shops/test")
+	address, err := url.Parse(server.URL)
 	must(t, err)
 	crowd := scenario.NewCrowd(scenario.HotItem, scenario.HotItem.Items(0), 10)
-	g, err := Connect(t.Context(), Target{Shop: shop, Key: "secret"}, crowd, connections)
+	g, err := Connect(t.Context(), Target{Servers: []*url.URL{address}, Key: "secret"}, []Audience{{"/v1/shops/test", crowd}}, connections)
 	must(t, err)
 	t.Cleanup(g.Close)
 	return g
+}
+
+func targetOf(g *Generator) Target {
+	c := <-g.idle
+	g.idle <- c
+	return Target{Servers: []*url.URL{c.server}, Key: c.key}
+}
+
+func TestEveryServerAndEveryShopGetsItsShare(t *testing.T) {
+	var mu sync.Mutex
+	byServer, byPath := map[string]int{}, map[string]int{}
+	var target Target
+	for range 2 {
+		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			mu.Lock()
+			defer mu.Unlock()
+			byServer[r.Host]++
+			byPath[r.URL.Path]++
+		}))
+		defer server.Close()
+		address, err := url.Parse(server.URL)
+		must(t, err)
+		target.Servers = append(target.Servers, address)
+	}
+	var audiences []Audience
+	for _, path := range []string{"/a", "/b", "/c"} {
+		audiences = append(audiences, Audience{path, scenario.NewCrowd(scenario.HotItem, scenario.HotItem.Items(0), 10)})
+	}
+	g, err := Connect(t.Context(), target, audiences, 2)
+	must(t, err)
+	defer g.Close()
+	must(t, g.Run(t.Context(), "", Schedule{Requests: 30, Duration: time.Minute}, func(Hit) {}))
+
+	if len(byServer) != 2 {
+		t.Errorf("requests by server: %v", byServer)
+	}
+	for _, a := range audiences {
+		if byPath[a.Path+"/orders"] != 10 || a.Crowd.Orders() != 10 {
+			t.Errorf("the crowd of %s counts %d orders; requests by path: %v", a.Path, a.Crowd.Orders(), byPath)
+		}
+	}
 }
 
 func TestRequestsAreDueWhenTheRateSays(t *testing.T) {
@@ -107,9 +148,9 @@ func TestUnknownOutcomesAreSettledUnderTheirKeys(t *testing.T) {
 		}
 	}
 
-	must(t, Settle(t.Context(), g.target, g.crowd, 2))
-	if g.crowd.Orders() != 100 || len(tries) != 100 {
-		t.Errorf("%d orders under %d keys, want 100", g.crowd.Orders(), len(tries))
+	must(t, Settle(t.Context(), targetOf(g), g.audiences[0], 2))
+	if g.audiences[0].Crowd.Orders() != 100 || len(tries) != 100 {
+		t.Errorf("%d orders under %d keys, want 100", g.audiences[0].Crowd.Orders(), len(tries))
 	}
 }
 
@@ -124,8 +165,8 @@ func TestSettlingGetsThroughToAServiceThatShedsAnyCrowd(t *testing.T) {
 		busy.Unlock()
 	})
 	must(t, g.Run(t.Context(), "", Schedule{Requests: 200, Duration: time.Minute}, func(Hit) {}))
-	must(t, Settle(t.Context(), g.target, g.crowd, 32))
-	if orders := g.crowd.Orders(); orders != 200 {
+	must(t, Settle(t.Context(), targetOf(g), g.audiences[0], 32))
+	if orders := g.audiences[0].Crowd.Orders(); orders != 200 {
 		t.Errorf("%d orders, want 200", orders)
 	}
 }
@@ -148,7 +189,7 @@ func TestVegetaReadsTheResults(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "results.bin")
 	results, err := CreateResultsFile(path)
 	must(t, err)
-	must(t, g.Run(t.Context(), "drop", Schedule{Requests: 50, Duration: time.Minute}, func(hit Hit) { results.Add("http://shop", hit) }))
+	must(t, g.Run(t.Context(), "drop", Schedule{Requests: 50, Duration: time.Minute}, results.Add))
 	must(t, results.Close())
 
 	file, err := os.Open(path)
@@ -160,7 +201,7 @@ func TestVegetaReadsTheResults(t *testing.T) {
 		if err := decode(&result); errors.Is(err, io.EOF) {
 			break
 		}
-		if result.Attack != "drop" || result.Method != http.MethodPost || result.URL != "http://shop/orders" || result.BytesOut == 0 {
+		if result.Attack != "drop" || result.Method != http.MethodPost || result.URL != targetOf(g).Servers[0].String()+"/v1/shops/test/orders" || result.BytesOut == 0 {
 			t.Fatalf("read %+v", result)
 		}
 		metrics.Add(&result)

@@ -88,6 +88,10 @@ func (r *Recorder) intervalEnd() time.Duration { return time.Duration(len(r.time
 func (r *Recorder) endInterval(end time.Duration) {
 	seconds := (end - r.intervalEnd() + r.interval).Seconds()
 	moment := report.Moment{Second: end.Seconds(), PerSecond: map[string]float64{}, Latency: r.current.summary()}
+	if r.schedule.RampTo > 0 {
+		middle := end.Seconds() - seconds/2
+		moment.Asked = r.schedule.rateAt(min(time.Duration(middle*float64(time.Second)), r.schedule.Duration))
+	}
 	for outcome, count := range r.counts {
 		if count > 0 {
 			moment.PerSecond[scenario.Outcome(outcome).String()] = float64(count) / seconds

@@ -26,9 +26,9 @@ func CreateResultsFile(path string) (*ResultsFile, error) {
 	return &ResultsFile{file: file, buffer: buffer, encode: vegeta.NewEncoder(buffer)}, nil
 }
 
-// Add saves a hit on the shop at shopURL. Close reports any failure.
-func (f *ResultsFile) Add(shopURL string, hit Hit) {
-	hit.Method, hit.URL = hit.Route.Method(), shopURL+hit.Route.Pattern()
+// Add saves a hit. Close reports any failure.
+func (f *ResultsFile) Add(hit Hit) {
+	hit.Method, hit.URL = hit.Route.Method(), hit.Server.String()+hit.ShopPath+hit.Route.Pattern()
 	if f.err == nil {
 		f.err = f.encode(hit.Result)
 	}

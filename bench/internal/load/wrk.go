@@ -25,6 +25,7 @@ var wrkScript string
 // Wrk is a run of wrk, a generator that shares no code with this one.
 type Wrk struct {
 	Target      Target
+	ShopPath    string
 	Route       scenario.Route // Order or ListItems.
 	Customers   int
 	Connections int
@@ -65,7 +66,7 @@ func (w Wrk) Run(ctx context.Context) (WrkTotals, error) {
 	cmd := exec.CommandContext(ctx, "wrk", "--threads=1", "--script="+script.Name(),
 		"--connections="+strconv.Itoa(w.Connections), fmt.Sprintf("--timeout=%.0f", answerTimeout.Seconds()),
 		fmt.Sprintf("--duration=%.0f", math.Ceil(w.Duration.Seconds())),
-		w.Target.Shop.String()+w.Route.Pattern(), "--", strconv.Itoa(w.Customers))
+		w.Target.Servers[0].String()+w.ShopPath+w.Route.Pattern(), "--", strconv.Itoa(w.Customers))
 	cmd.Env = append(os.Environ(), "TILL_ADMIN_KEY="+w.Target.Key)
 	var printed bytes.Buffer
 	cmd.Stderr = &printed

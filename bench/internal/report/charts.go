@@ -104,6 +104,9 @@ func (r *Run) lineCharts() []lineChart {
 		for _, outcome := range r.Outcomes {
 			rates[outcome.Name] = append(rates[outcome.Name], moment.PerSecond[outcome.Name])
 		}
+		if moment.Asked > 0 {
+			rates["asked"] = append(rates["asked"], moment.Asked)
+		}
 		latencies["p50"] = append(latencies["p50"], moment.Latency.P50)
 		latencies["p99"] = append(latencies["p99"], moment.Latency.P99)
 	}

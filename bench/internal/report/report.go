@@ -96,7 +96,8 @@ type Process struct {
 // A Moment is the answers that arrived in the interval that ends at Second.
 type Moment struct {
 	Second    float64            `json:"second"`
-	PerSecond map[string]float64 `json:"per_second"` // By outcome.
+	PerSecond map[string]float64 `json:"per_second"`                // By outcome.
+	Asked     float64            `json:"asked_per_second,omitzero"` // On a ramp.
 	Latency   Latency            `json:"latency"`
 }
 

@@ -50,6 +50,16 @@ func TestThePageLoadsAndRunsNothing(t *testing.T) {
 	}
 }
 
+func TestTheChartShowsOnlyTheHeadlineFindings(t *testing.T) {
+	r := comparison()
+	r.Find("fast against slow", "×", 30)
+	r.Headline()
+	r.Find("a lesser matter", "%", 5)
+	if chart := written(t, r.WriteChart, "fast against slow: 30×"); strings.Contains(chart, "lesser") {
+		t.Errorf("every finding is in the chart:\n%s", chart)
+	}
+}
+
 func TestTheChartIsAnImageDrawnToScale(t *testing.T) {
 	var image struct {
 		Bars []struct {

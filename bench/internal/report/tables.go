@@ -61,7 +61,7 @@ func (r *Report) runsTable() table {
 
 func (r *Report) contendersTable() table {
 	t := table{{"contender", "counts", "per second", "lowest", "highest", "p99 ms"}}
-	withWrk := r.Contenders[0].WrkPerSecond != Spread{}
+	withWrk := slices.ContainsFunc(r.Contenders, func(c Contender) bool { return c.WrkPerSecond != Spread{} })
 	if withWrk {
 		t[0] = append(t[0], "with wrk", "lowest", "highest")
 	}

@@ -23,7 +23,8 @@ func (b *Books) apply(call Call, items []Item) {
 		b.Points += topUp
 		return
 	}
-	if call.Route != Hold {
+	sells := call.Route != Hold && call.Route != Cancel
+	if sells {
 		b.LedgerOrders++
 	}
 	for _, line := range call.cart {
@@ -32,15 +33,25 @@ func (b *Books) apply(call Call, items []Item) {
 		}
 		item, units := b.Items[items[line.item].SKU], int64(line.quantity)
 		cost := units * items[line.item].Price
-		if call.Route == Confirm {
-			item.Held -= units
-		} else {
-			item.Available -= units
-			b.Points -= cost
+		points := cost
+		if call.byCard {
+			points = 0
 		}
-		if call.Route == Hold {
+		switch call.Route {
+		case Confirm:
+			item.Held -= units
+		case Cancel:
+			item.Held -= units
+			item.Available += units
+			b.Points += points
+		case Hold:
 			item.Held += units
-		} else {
+			fallthrough
+		default:
+			item.Available -= units
+			b.Points -= points
+		}
+		if sells {
 			item.Sold += units
 			item.LedgerUnits += units
 			b.LedgerTotal += cost
@@ -61,6 +72,9 @@ func (c *Crowd) Differences(service Books) []string {
 	compare("orders in the ledger", service.LedgerOrders, c.books.LedgerOrders)
 	compare("takings in the ledger", service.LedgerTotal, c.books.LedgerTotal)
 	compare("customers' points", service.Points, c.books.Points)
+	if c.pastLimit > 0 {
+		found = append(found, fmt.Sprintf("%d buyers got more than their limit", c.pastLimit))
+	}
 	for _, item := range c.items {
 		got, want := service.Items[item.SKU], c.books.Items[item.SKU]
 		if got == nil {

@@ -21,6 +21,10 @@ const (
 	TopUp
 	ListItems
 	Ranking
+	Batch
+	Cancel
+	Repeat // Of an order that is finished.
+	ReadOrder
 )
 
 // Method returns the route's HTTP method.
@@ -36,20 +40,26 @@ func (r Route) Pattern() string {
 	return [...]string{
 		Order: "/orders", Hold: "/orders", Confirm: "/orders/{id}/confirm",
 		TopUp: "/customers/{id}/points", ListItems: "/items", Ranking: "/ranking",
+		Batch: "/orders/batch", Cancel: "/orders/{id}/cancel", Repeat: "/orders", ReadOrder: "/orders/{id}",
 	}[r]
 }
 
-func (r Route) reads() bool { return r == ListItems || r == Ranking }
+func (r Route) reads() bool { return r == ListItems || r == Ranking || r == ReadOrder }
+
+func (r Route) keyed() bool { return r == Order || r == Hold || r == TopUp || r == Repeat }
 
 // A Call is one request. It is a small value that writes itself into the caller's buffer,
 // because the generator takes its CPU from the server that it measures.
 type Call struct {
 	Route Route
 
-	cart     cart
-	key      uint64 // Copies of one request share it.
-	customer int
-	order    string // The hold to confirm.
+	cart       cart
+	key        uint64 // Copies of one request share it. A batch's orders count up from it.
+	customer   int
+	customers  int    // How many a batch's orders go round.
+	order      string // The id of the order that the call is about.
+	byCard     bool
+	remembered bool // The crowd will come back to this order.
 }
 
 // A cart ends at its first line with no quantity.
@@ -62,6 +72,10 @@ func (c *Call) AppendPath(b []byte) []byte {
 	switch c.Route {
 	case Confirm:
 		return append(append(append(b, "/orders/"...), c.order...), "/confirm"...)
+	case Cancel:
+		return append(append(append(b, "/orders/"...), c.order...), "/cancel"...)
+	case ReadOrder:
+		return append(append(b, "/orders/"...), c.order...)
 	case TopUp:
 		return append(appendInt(b, "/customers/"+customerPrefix, c.customer), "/points"...)
 	default:
@@ -71,29 +85,42 @@ func (c *Call) AppendPath(b []byte) []byte {
 
 // AppendHeaders appends the header lines that differ from call to call.
 func (c *Call) AppendHeaders(b []byte) []byte {
-	if c.Route.reads() || c.Route == Confirm {
+	if !c.Route.keyed() {
 		return b
 	}
-	return append(strconv.AppendUint(append(b, "Idempotency-Key: key-"...), c.key, 10), "\r\n"...)
+	return append(c.appendKey(append(b, "Idempotency-Key: "...)), "\r\n"...)
 }
+
+func (c *Call) appendKey(b []byte) []byte { return strconv.AppendUint(append(b, "key-"...), c.key, 10) }
 
 // AppendBody appends the JSON body, if the call has one.
 func (c *Call) AppendBody(b []byte) []byte {
 	switch c.Route {
 	case TopUp:
 		return append(appendInt(b, `{"amount":`, topUp), '}')
-	case Order:
+	case Order, Repeat:
 		return append(c.appendOrder(b), '}')
 	case Hold:
 		return append(c.appendOrder(b), `,"hold_seconds":86400}`...) // No hold may expire before the count.
-	default:
-		return b
+	case Batch:
+		return c.appendBatch(b)
+	case Cancel:
+		return append(b, `{"if_status":"held"}`...)
+	case Confirm:
+		if c.byCard {
+			return append(c.appendKey(append(b, `{"payment_reference":"`...)), `"}`...)
+		}
 	}
+	return b
 }
 
 func (c *Call) appendOrder(b []byte) []byte {
 	b = appendInt(b, `{"customer":"`+customerPrefix, c.customer)
-	b = append(b, `","payment":"points","lines":[`...)
+	if c.byCard {
+		b = append(b, `","payment":"external","lines":[`...)
+	} else {
+		b = append(b, `","payment":"points","lines":[`...)
+	}
 	for i, line := range c.cart {
 		if line.quantity == 0 {
 			break

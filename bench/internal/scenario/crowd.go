@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -45,11 +46,18 @@ type Crowd struct {
 	made      uint64
 	random    *rand.Rand
 	popular   *rand.Zipf
-	holds     []Call // Placed, and yet to be confirmed. At most one per connection.
+	holds     []Call // Placed, and yet to be ended. At most one per connection.
 	unsettled []Call // Writes that may or may not have happened.
-	succeeded keySet
+	succeeded numberSet
 	books     Books
 	refusals  int64
+
+	checkouts int
+	paid      numberSet // The customers who have paid by card.
+	pastLimit int64
+
+	placed     []placed
+	revisiting bool
 }
 
 // NewCrowd returns the crowd for a shop that has just been stocked with items, and whose
@@ -79,22 +87,42 @@ func (c *Crowd) Next() Call {
 // Record books the answer to a call; status 0 means that none came. It fails on an answer
 // that no scenario should get, because timing those would measure nothing.
 func (c *Crowd) Record(call Call, status int, body []byte) (Outcome, error) {
-	if call.Route == Hold && status == http.StatusCreated {
-		var hold struct {
-			ID string `json:"id"`
+	if status/100 == 2 {
+		if call.Route == Batch {
+			return c.recordBatch(call, body)
 		}
-		if err := json.Unmarshal(body, &hold); err != nil {
-			return NoAnswer, fmt.Errorf("read a hold: %w", err)
+		if err := errors.Join(call.learnOrder(body), call.checkSameOrder(body)); err != nil {
+			return NoAnswer, err
 		}
-		call.order = hold.ID
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	return c.book(call, status, body)
+}
+
+// learnOrder takes the id from the answer, if a later call will need it.
+func (c *Call) learnOrder(body []byte) error {
+	if c.Route != Hold && !c.remembered {
+		return nil
+	}
+	var order struct {
+		ID string `json:"id"`
+	}
+	if err := json.Unmarshal(body, &order); err != nil {
+		return fmt.Errorf("read an order: %w", err)
+	}
+	c.order = order.ID
+	return nil
+}
+
+func (c *Crowd) book(call Call, status int, body []byte) (Outcome, error) {
 	switch {
 	case status/100 == 2:
 		return c.succeed(call), nil
 	case status == http.StatusConflict && bytes.Contains(body, []byte(`"sold_out"`)):
 		c.refusals++
+		return Refused, nil
+	case status == http.StatusConflict && call.mayReachLimit() && bytes.Contains(body, []byte(`"limit_reached"`)):
 		return Refused, nil
 	case status == 0:
 		return NoAnswer, c.postpone(call)
@@ -154,14 +182,18 @@ func (c *Crowd) succeed(call Call) Outcome {
 	if call.Route == Hold {
 		c.holds = append(c.holds, call)
 	}
+	if call.Route == Confirm && call.byCard && !c.paid.add(uint64(call.customer)) {
+		c.pastLimit++
+	}
+	c.remember(call)
 	return Accepted
 }
 
-// A keySet spends a bit on each key, as keys count up from zero.
-type keySet []uint64
+// A numberSet spends a bit on each member, as they count up from zero.
+type numberSet []uint64
 
-func (s *keySet) add(key uint64) (isNew bool) {
-	word, bit := key/64, uint64(1)<<(key%64)
+func (s *numberSet) add(n uint64) (isNew bool) {
+	word, bit := n/64, uint64(1)<<(n%64)
 	for uint64(len(*s)) <= word {
 		*s = append(*s, 0)
 	}

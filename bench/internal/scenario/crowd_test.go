@@ -146,3 +146,78 @@ func TestTheCafeMixesItsRoutesAndFavoursAFewItems(t *testing.T) {
 		t.Errorf("not Zipf over the whole menu: %v", items)
 	}
 }
+
+func TestEachOrderOfABatchIsBookedByItsOwnResult(t *testing.T) {
+	const created, unknown = `{"status":201,"order":{}}`, `{"status":503,"problem":{"status":503}}`
+	answer := func(results ...string) string { return `{"data":[` + strings.Join(results, ",") + `]}` }
+	results := slices.Repeat([]string{created}, BatchSize)
+	c := crowdOf(t, "batch")
+	record(t, c, c.Next(), 200, answer(results...), Accepted)
+
+	second := c.Next()
+	results[7] = unknown
+	record(t, c, second, 200, answer(results...), Unavailable)
+	unsettled := c.TakeUnsettled()
+	if c.Orders() != 2*BatchSize-1 || !slices.Equal(unsettled, []Call{c.buyOne(BatchSize + 7)}) {
+		t.Fatalf("%d orders, and unsettled: %v", c.Orders(), unsettled)
+	}
+	alone := strings.TrimSuffix(string(unsettled[0].AppendBody(nil)), "}")
+	if batch := string(second.AppendBody(nil)); !strings.Contains(batch, alone+`,"idempotency_key":"key-107"}`) {
+		t.Errorf("the retry %s is not in its batch %s", alone, batch)
+	}
+
+	results[7] = `{"status":400,"problem":{}}`
+	for _, wrong := range []string{answer(results...), answer(results[8:]...), "{"} {
+		if _, err := c.Record(c.Next(), 200, []byte(wrong)); err == nil {
+			t.Errorf("took the answer %s", wrong)
+		}
+	}
+}
+
+func TestRevisitsGoRoundEveryOrderAndCheckTheAnswer(t *testing.T) {
+	const orders = 50
+	for name, want := range map[string]Outcome{"repeats": Replayed, "order-reads": Read} {
+		c := crowdOf(t, name)
+		for n := range orders {
+			record(t, c, c.Next(), 201, fmt.Sprintf(`{"id":"<%d>"}`, n), Accepted)
+		}
+		if err := c.Revisit(); err != nil {
+			t.Fatal(err)
+		}
+		seen := map[uint64]bool{}
+		for range orders {
+			call := c.Next()
+			seen[call.key] = true
+			record(t, c, call, 200, fmt.Sprintf(`{"id":"<%d>"}`, call.key), want)
+		}
+		if len(seen) != orders || c.Orders() != orders {
+			t.Errorf("%s: came back to %d of %d orders", name, len(seen), c.Orders())
+		}
+		if _, err := c.Record(c.Next(), 200, []byte(`{"id":"another"}`)); err == nil {
+			t.Errorf("%s: took another order for the one it asked for", name)
+		}
+	}
+}
+
+func TestCheckoutsCatchALimitThatIsNotKeptOrIsTooTight(t *testing.T) {
+	c, routes := crowdOf(t, "card-checkout"), map[Route]int{}
+	for range 2000 { // A shop that refuses nobody.
+		call := c.Next()
+		routes[call.Route]++
+		record(t, c, call, 201, `{"id":"abc"}`, Accepted)
+	}
+	if routes[Hold] != 1000 || routes[Cancel] < 100 || routes[Cancel] > 200 || c.Orders() != int64(routes[Confirm]) {
+		t.Errorf("%d orders from the calls %v", c.Orders(), routes)
+	}
+	if found := c.Differences(c.books); len(found) != 1 || !strings.HasSuffix(found[0], "more than their limit") {
+		t.Errorf("found %q", found)
+	}
+
+	c = crowdOf(t, "card-checkout")
+	for checkout := range greedyEvery {
+		_, err := c.Record(c.Next(), 409, []byte(`{"code":"limit_reached"}`))
+		if triesTwice := checkout >= greedyEvery-2; triesTwice != (err == nil) {
+			t.Errorf("refusing checkout %d: %v", checkout, err)
+		}
+	}
+}

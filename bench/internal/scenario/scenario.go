@@ -27,6 +27,9 @@ type Item struct {
 	SKU   string
 	Price int64
 	Stock int64
+
+	Limit      int64 // For each customer, across the LimitGroup. 0 means none.
+	LimitGroup string
 }
 
 // A Scenario is one kind of crowd.
@@ -35,6 +38,12 @@ type Scenario struct {
 	Summary string
 	// Finite says that the stock is measured out for a crowd of a known size.
 	Finite bool
+	// ByCard says that nobody pays with points.
+	ByCard bool
+	// Batched says that each request carries BatchSize orders.
+	Batched bool
+	// Revisits says that the crowd first places orders, which are not timed, until Crowd.Revisit.
+	Revisits bool
 	// Items returns what the shop sells to a crowd of the given size.
 	Items func(crowd int64) []Item
 
@@ -63,7 +72,13 @@ var All = []Scenario{HotItem, {
 	Summary: "every buyer holds a unit, then confirms the hold",
 	Items:   ample,
 	call:    (*Crowd).holdThenConfirm,
-}, Refusals, ItemList}
+}, {
+	Name:    "card-checkout",
+	Summary: "buyers hold one limited pair each and pay by card; some cancel, some try for two",
+	ByCard:  true,
+	Items:   shoeSizes,
+	call:    (*Crowd).checkOutByCard,
+}, Batches, Repeats, OrderReads, Refusals, ItemList}
 
 // The scenarios that comparisons are built from.
 var (
@@ -72,6 +87,27 @@ var (
 		Summary: "everyone buys one item with points, and the stock is ample",
 		Items:   ample,
 		call:    (*Crowd).buyOne,
+	}
+	Batches = Scenario{
+		Name:    "batch",
+		Summary: "the hot item, with 100 orders in each request",
+		Batched: true,
+		Items:   ample,
+		call:    (*Crowd).buyInBatch,
+	}
+	Repeats = Scenario{
+		Name:     "repeats",
+		Summary:  "everyone sends a finished order again, under its key",
+		Revisits: true,
+		Items:    ample,
+		call:     revisitBy(Repeat),
+	}
+	OrderReads = Scenario{
+		Name:     "order-reads",
+		Summary:  "everyone reads a finished order by its id",
+		Revisits: true,
+		Items:    ample,
+		call:     revisitBy(ReadOrder),
 	}
 	Refusals = Scenario{
 		Name:    "refusals",
@@ -132,14 +168,19 @@ func (c *Crowd) buyAgainAndAgain(n uint64) Call {
 
 func (c *Crowd) holdThenConfirm(n uint64) Call {
 	if len(c.holds) > 0 {
-		confirm := c.holds[0]
-		c.holds = c.holds[1:]
-		confirm.Route, confirm.key = Confirm, n
-		return confirm
+		return c.endHold(Confirm, n)
 	}
 	hold := c.buyOne(n)
 	hold.Route = Hold
 	return hold
+}
+
+// endHold confirms or cancels the oldest hold.
+func (c *Crowd) endHold(route Route, n uint64) Call {
+	call := c.holds[0]
+	c.holds = c.holds[1:]
+	call.Route, call.key = route, n
+	return call
 }
 
 func (c *Crowd) visitCafe(n uint64) Call {
