@@ -1,0 +1,153 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+)
+
+const (
+	// maxBatchOrders is half of what the route takes. A batch must fit into the server's queue
+	// whole, beside those of other clients.
+	maxBatchOrders = 500
+	maxBatchBytes  = 1<<20 - len(`{"orders":[]}`)
+	maxOrderBytes  = 64 << 10
+)
+
+var (
+	errNoBatches = errors.New("the server takes no batches")
+	errBadBatch  = hopelessError{errors.New("the answer does not have a result for each order of the batch")}
+)
+
+// A batch is orders that fit into one request.
+type batch struct {
+	limit  int
+	orders []encodedOrder
+	bytes  int
+	closed bool
+}
+
+// add reports whether there was room. The first order always finds some.
+func (b *batch) add(order encodedOrder) bool {
+	size := len(`"idempotency_key":"",,`) + 2*len(order.key) + len(order.body) // At most.
+	oversized := size > maxOrderBytes                                          // Its key may be what takes it past the limit.
+	fits := !oversized && b.bytes+size <= maxBatchBytes
+	if b.closed || len(b.orders) > 0 && !fits {
+		return false
+	}
+	b.orders, b.bytes = append(b.orders, order), b.bytes+size
+	b.closed = oversized || len(b.orders) == b.limit
+	return true
+}
+
+// A batchSize is how many orders to send together. It shrinks when whole batches get 503: one that
+// is larger than the server's queue would get that for ever.
+type batchSize int
+
+func (size *batchSize) adapt(sent int, err error) {
+	switch {
+	case errors.Is(err, ErrUnavailable):
+		*size = min(*size, batchSize(max(sent/2, 1)))
+	case err == nil && sent >= int(*size):
+		*size = min(*size+*size/8+1, maxBatchOrders)
+	}
+}
+
+type batchAnswer struct {
+	Data []batchResult `json:"data"`
+}
+
+type batchResult struct {
+	Replayed bool     `json:"replayed"`
+	Order    *Order   `json:"order"`
+	Problem  *Problem `json:"problem"`
+}
+
+func isUnavailableInside(out any) bool {
+	answer, ok := out.(*batchAnswer)
+	return ok && slices.ContainsFunc(answer.Data, func(result batchResult) bool {
+		return result.Problem != nil && result.Problem.Status >= http.StatusInternalServerError
+	})
+}
+
+// sendBatch makes one attempt at some orders. It returns a result for each, and the error too if
+// the request failed as a whole. After errNoBatches, nothing has been decided.
+func (s *ShopClient) sendBatch(ctx context.Context, orders []encodedOrder) ([]OrderResult, error) {
+	if len(orders) == 1 {
+		result := s.sendAlone(ctx, orders[0])
+		if errors.Is(result.Err, ErrUnavailable) {
+			return []OrderResult{result}, result.Err
+		}
+		return []OrderResult{result}, nil
+	}
+	var answer batchAnswer
+	err := s.client.exchange(ctx, write(http.MethodPost, s.path("orders", "batch"), nil), batchBody(orders), &answer)
+	if lacksBatchRoute(err) {
+		s.client.batcher.pause()
+		err = errNoBatches
+	} else if err == nil && len(answer.Data) != len(orders) {
+		err = errBadBatch
+	}
+	results := make([]OrderResult, len(orders))
+	for i := range results {
+		if err != nil {
+			results[i].Err = ownCopy(err)
+		} else {
+			results[i] = answer.Data[i].orderResult()
+		}
+	}
+	return results, err
+}
+
+func batchBody(orders []encodedOrder) []byte {
+	const usualKeyBytes = 64
+	body := make([]byte, 0, len(orders)*(min(len(orders[0].body), 1<<10)+usualKeyBytes))
+	body = append(body, `{"orders":[`...)
+	for i, order := range orders {
+		if i > 0 {
+			body = append(body, ',')
+		}
+		body = append(body, `{"idempotency_key":`...)
+		body = append(body, quoteKey(order.key)...)
+		body = append(append(body, ','), order.body[1:]...)
+	}
+	return append(body, "]}"...)
+}
+
+// lacksBatchRoute knows a server from before batches, and a proxy that will not pass them. Such a
+// server takes "batch" for the id of an order, unless it finds the body too large first.
+func lacksBatchRoute(err error) bool {
+	problem, answered := errors.AsType[*Problem](err)
+	if !answered {
+		return false
+	}
+	switch problem.Status {
+	case http.StatusMethodNotAllowed, http.StatusRequestEntityTooLarge:
+		return true
+	case http.StatusNotFound:
+		return problem.Code != ErrShopNotFound
+	default:
+		return false
+	}
+}
+
+// ownCopy keeps callers from sharing a Problem, whose fields they can change.
+func ownCopy(err error) error {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		return new(*problem)
+	}
+	return err
+}
+
+func (r batchResult) orderResult() OrderResult {
+	switch {
+	case r.Problem != nil:
+		return OrderResult{Err: r.Problem}
+	case r.Order == nil:
+		return OrderResult{Err: errBadBatch}
+	default:
+		r.Order.Replayed = r.Replayed
+		return OrderResult{Order: r.Order}
+	}
+}

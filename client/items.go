@@ -1,0 +1,79 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"time"
+)
+
+// An ItemDefinition is what a seller says about an item.
+type ItemDefinition struct {
+	Name  string `json:"name"`
+	Price int64  `json:"price"`
+	// Product groups options, such as sizes.
+	Product string `json:"product,omitzero"`
+	// InitialStock counts only when the item is created.
+	InitialStock int64 `json:"initial_stock,omitzero"`
+	Unlimited    bool  `json:"unlimited,omitzero"`
+	// Active is true if nil. It is never nil in an answer.
+	Active           *bool  `json:"active,omitzero"`
+	LimitPerCustomer *int64 `json:"limit_per_customer,omitzero"`
+	// LimitGroup names the items that share the limit. The default is the SKU.
+	LimitGroup string     `json:"limit_group,omitzero"`
+	StartsAt   *time.Time `json:"starts_at,omitempty"`
+	EndsAt     *time.Time `json:"ends_at,omitempty"`
+	// RestockTo is what each day's close raises Available + Held to.
+	RestockTo *int64 `json:"restock_to,omitzero"`
+}
+
+// An Item is something for sale, as it stands.
+type Item struct {
+	Meta `json:"-"`
+
+	SKU string `json:"sku"`
+	ItemDefinition
+	Available *int64 `json:"available"` // Nil if the item is unlimited.
+	Held      int64  `json:"held"`
+	Sold      int64  `json:"sold"` // Net of refunds.
+	// Purchasable means active, within its sale window, and in stock.
+	Purchasable bool `json:"purchasable"`
+}
+
+// SaveItem creates an item, or replaces its whole definition. It never touches live stock.
+func (s *ShopClient) SaveItem(ctx context.Context, sku string, definition ItemDefinition) (*Item, error) {
+	return fetch[Item](ctx, s.client, write(http.MethodPut, s.path("items", sku), definition))
+}
+
+// Item reads an item.
+func (s *ShopClient) Item(ctx context.Context, sku string) (*Item, error) {
+	return fetch[Item](ctx, s.client, get(s.path("items", sku), nil))
+}
+
+// An ItemQuery picks items. Its zero value picks all.
+type ItemQuery struct {
+	Product string
+	Limit   int // The most to yield, if above zero.
+}
+
+// Items yields items by SKU. The list may lag a second.
+func (s *ShopClient) Items(ctx context.Context, query ItemQuery) iter.Seq2[*Item, error] {
+	return paged[Item](ctx, s.client, s.path("items"), filters{"product": query.Product}, query.Limit)
+}
+
+// A StockAdjustment has either Add or Set. Set and Expect count Available + Held, as a count of the
+// shelf does.
+type StockAdjustment struct {
+	IdempotencyKey string `json:"-"` // The client makes one if it is empty.
+
+	Add *int64 `json:"add,omitzero"` // Negative to remove.
+	Set *int64 `json:"set,omitzero"`
+	// Expect has a Set refused with [ErrStockChanged] if the count is another.
+	Expect *int64 `json:"expect,omitzero"`
+	Reason string `json:"reason,omitzero"`
+}
+
+// AdjustStock adds to an item's stock, or sets it.
+func (s *ShopClient) AdjustStock(ctx context.Context, sku string, adjustment StockAdjustment) (*Item, error) {
+	return fetch[Item](ctx, s.client, postKeyed(s.path("items", sku, "stock"), adjustment.IdempotencyKey, adjustment))
+}

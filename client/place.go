@@ -1,0 +1,140 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+)
+
+// A NewOrder is a cart to buy or to hold.
+type NewOrder struct {
+	// IdempotencyKey makes the order happen once, however often it is placed. The client makes one
+	// if it is empty. Give your own, such as the cart's id, to be safe across your own restarts.
+	IdempotencyKey string `json:"-"`
+
+	Customer string     `json:"customer"`
+	Lines    []Quantity `json:"lines"`
+	Payment  Payment    `json:"payment"`
+	// HoldSeconds holds the cart for that long. Without it the order is confirmed at once.
+	HoldSeconds int64 `json:"hold_seconds,omitzero"`
+	// ExpectedTotal has the order refused with [ErrPriceChanged] if the total is another.
+	ExpectedTotal *int64 `json:"expected_total,omitzero"`
+	Reference     string `json:"reference,omitzero"`
+}
+
+// PlaceOrder buys a cart or holds it, all or nothing.
+//
+// Concurrent calls may share a request, and are still decided, refused, retried and cancelled each
+// by itself.
+func (s *ShopClient) PlaceOrder(ctx context.Context, order NewOrder) (*Order, error) {
+	encoded, err := encodeOrder(order)
+	if err != nil {
+		return nil, err
+	}
+	var result OrderResult
+	plan := call{Request: Request{IdempotencyKey: encoded.key}, effect: repeatable}
+	err = s.client.retry(ctx, plan, func() error {
+		if s.client.config.DisableBatching {
+			result = s.sendAlone(ctx, encoded)
+		} else {
+			result = s.client.batcher.send(ctx, s, encoded)
+		}
+		return result.Err
+	})
+	return result.Order, err
+}
+
+// An OrderResult is what [ShopClient.PlaceOrder] would have returned for one order.
+type OrderResult struct {
+	Order *Order
+	Err   error
+}
+
+// PlaceOrders places any number of orders in as few requests as it can, and returns a result for
+// each. They are decided each by itself and in the order given, except that one which has to be
+// retried may fall behind those that shared its request.
+func (s *ShopClient) PlaceOrders(ctx context.Context, orders []NewOrder) []OrderResult {
+	results := make([]OrderResult, len(orders))
+	var open []*openOrder
+	for i, order := range orders {
+		encoded, err := encodeOrder(order)
+		if results[i].Err = err; err == nil {
+			open = append(open, &openOrder{encoded, standing{effect: repeatable, key: encoded.key}, &results[i]})
+		}
+	}
+	for _, order := range s.placeInTurn(ctx, open) {
+		if order.result.Err = order.standing.result(ctx); order.result.Err == nil {
+			order.result.Err = errNotReached
+		}
+	}
+	return results
+}
+
+var errNotReached = errors.New("the order was not sent, because those before it could not be placed")
+
+// An openOrder is one that PlaceOrders has no result for yet.
+type openOrder struct {
+	encodedOrder
+	standing standing
+	result   *OrderResult
+}
+
+// placeInTurn returns the orders that it has given up on.
+func (s *ShopClient) placeInTurn(ctx context.Context, open []*openOrder) []*openOrder {
+	size, pace := batchSize(maxBatchOrders), s.client.newPacer()
+	for len(open) > 0 && ctx.Err() == nil {
+		group := batch{limit: int(size)}
+		if s.client.batcher.paused() {
+			group.limit = 1
+		}
+		for _, order := range open {
+			if !group.add(order.encodedOrder) {
+				break
+			}
+		}
+		results, err := s.sendBatch(ctx, group.orders)
+		if errors.Is(err, errNoBatches) {
+			continue
+		}
+		size.adapt(len(group.orders), err)
+
+		var failure error
+		var again []*openOrder
+		for i, result := range results {
+			order := open[i]
+			if order.standing.record(ctx, result.Err); order.standing.over {
+				*order.result = OrderResult{result.Order, order.standing.result(ctx)}
+			} else {
+				failure, again = result.Err, append(again, order)
+			}
+		}
+		if len(again) < len(results) { // Progress starts the backoff, and RetryFor, afresh.
+			pace = s.client.newPacer()
+		}
+		open = open[len(results)-len(again):]
+		if copy(open, again); failure != nil && !pace.wait(ctx, failure) {
+			break
+		}
+	}
+	return open
+}
+
+// An encodedOrder is ready for either route.
+type encodedOrder struct {
+	key  string
+	body []byte
+}
+
+func encodeOrder(order NewOrder) (encodedOrder, error) {
+	body, err := encode(&order)
+	return encodedOrder{keyOrNew(order.IdempotencyKey), body}, cmp.Or(err, checkKey(order.IdempotencyKey))
+}
+
+// sendAlone makes one attempt at an order, on the single route.
+func (s *ShopClient) sendAlone(ctx context.Context, order encodedOrder) OrderResult {
+	placed := &Order{}
+	if err := s.client.exchange(ctx, postKeyed(s.path("orders"), order.key, nil), order.body, placed); err != nil {
+		return OrderResult{Err: err}
+	}
+	return OrderResult{Order: placed}
+}

@@ -1,0 +1,71 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"strconv"
+)
+
+// A Period is some business days, counted from today.
+type Period string
+
+// The periods.
+const (
+	PeriodRolling   Period = "rolling" // The shop's RankingDays, today included.
+	PeriodToday     Period = "today"
+	PeriodYesterday Period = "yesterday"
+)
+
+// A RankingQuery has a Period, or both From and To. Its zero value is the rolling top ten.
+type RankingQuery struct {
+	Period   Period
+	From, To Date // Both inclusive.
+	Limit    int
+}
+
+// A Ranking is the best sellers of some business days.
+type Ranking struct {
+	Meta `json:"-"`
+
+	From  Date   `json:"from"`
+	To    Date   `json:"to"`
+	Ranks []Rank `json:"data"`
+}
+
+// A Rank is one row of a ranking.
+type Rank struct {
+	Rank  int    `json:"rank"`
+	SKU   string `json:"sku"`
+	Name  string `json:"name"`
+	Units int64  `json:"units"`
+}
+
+// Ranking reads the best sellers.
+func (s *ShopClient) Ranking(ctx context.Context, query RankingQuery) (*Ranking, error) {
+	by := filters{"period": string(query.Period), "from": string(query.From), "to": string(query.To)}
+	if query.Limit != 0 {
+		by["limit"] = strconv.Itoa(query.Limit)
+	}
+	return fetch[Ranking](ctx, s.client, get(s.path("ranking"), by.query()))
+}
+
+// Sales are the takings of one business day in one payment.
+type Sales struct {
+	Meta `json:"-"`
+
+	Date     Date    `json:"date"`
+	Payment  Payment `json:"payment"`
+	Orders   int64   `json:"orders"`   // Confirmed on that day.
+	Total    int64   `json:"total"`    // Of those, before any refund.
+	Refunded int64   `json:"refunded"` // On that day, for orders of any day.
+}
+
+// A SalesQuery picks business days. Its zero value picks all.
+type SalesQuery struct {
+	From, To Date // Both inclusive.
+}
+
+// Sales yields takings by business day and payment, oldest first.
+func (s *ShopClient) Sales(ctx context.Context, query SalesQuery) iter.Seq2[*Sales, error] {
+	return paged[Sales](ctx, s.client, s.path("sales"), filters{"from": string(query.From), "to": string(query.To)}, 0)
+}
