@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"sync/atomic"
 	"time"
 
@@ -13,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"till/bench/internal/scenario"
-	"till/internal/client"
+	"till/client"
 )
 
 const (
@@ -25,25 +23,25 @@ const (
 // An apiOffice is the back office of a shop in till. It uses only the public API, and so works on
 // any service.
 type apiOffice struct {
-	client    *client.Client
-	id        string
+	shop      *client.ShopClient
 	opened    time.Time
 	skus      []string
 	customers int
 }
 
 func openAPIOffice(ctx context.Context, v *service, id, durability string) (*apiOffice, error) {
-	o := &apiOffice{client: v.client, id: id, opened: time.Now()}
-	return o, o.write(ctx, http.MethodPut, "", map[string]any{"durability": durability})
+	o := &apiOffice{shop: v.client.Shop(id), opened: time.Now()}
+	_, err := o.shop.Create(ctx, client.ShopSettings{Durability: client.Durability(durability)})
+	return o, err
 }
 
 func (o *apiOffice) Stock(ctx context.Context, items []scenario.Item, customers int) error {
 	for _, item := range items {
-		fields := map[string]any{"name": item.SKU, "price": item.Price, "initial_stock": item.Stock}
+		definition := client.ItemDefinition{Name: item.SKU, Price: item.Price, InitialStock: item.Stock}
 		if item.Limit > 0 {
-			fields["limit_per_customer"], fields["limit_group"] = item.Limit, item.LimitGroup
+			definition.LimitPerCustomer, definition.LimitGroup = new(item.Limit), item.LimitGroup
 		}
-		if err := o.write(ctx, http.MethodPut, "", fields, "items", item.SKU); err != nil {
+		if _, err := o.shop.SaveItem(ctx, item.SKU, definition); err != nil {
 			return err
 		}
 		o.skus = append(o.skus, item.SKU)
@@ -51,7 +49,8 @@ func (o *apiOffice) Stock(ctx context.Context, items []scenario.Item, customers 
 	o.customers = customers
 	if err := inParallel(ctx, parallelCalls, customers, func(ctx context.Context, n int) error {
 		customer := scenario.Customer(n)
-		return o.write(ctx, http.MethodPost, "open-"+customer, map[string]any{"amount": scenario.OpeningPoints}, "customers", customer, "points")
+		_, err := o.shop.AdjustPoints(ctx, customer, client.PointsAdjustment{IdempotencyKey: "open-" + customer, Amount: scenario.OpeningPoints})
+		return err
 	}); err != nil {
 		return err
 	}
@@ -60,16 +59,11 @@ func (o *apiOffice) Stock(ctx context.Context, items []scenario.Item, customers 
 
 func (o *apiOffice) Drain(ctx context.Context) error {
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		var shop struct {
-			Status struct {
-				DecidedBy string `json:"decided_by"`
-				OutboxLag int64  `json:"outbox_lag"`
-			} `json:"status"`
-		}
-		if err := o.read(ctx, nil, &shop); err != nil {
+		shop, err := o.shop.Get(ctx)
+		if err != nil {
 			return struct{}{}, backoff.Permanent(err)
 		}
-		if shop.Status.OutboxLag > 0 || shop.Status.DecidedBy == "none" { // With no decider, the lag is not known.
+		if shop.Status.OutboxLag > 0 || shop.Status.DecidedBy == client.DecidedByNone { // With no decider, the lag is not known.
 			return struct{}{}, fmt.Errorf("the outbox is not empty after %v", drainTimeout)
 		}
 		return struct{}{}, nil
@@ -91,9 +85,13 @@ func (o *apiOffice) Close() {}
 
 func (o *apiOffice) countItems(ctx context.Context, books *scenario.Books) error {
 	for _, sku := range o.skus { // One by one, because the list may lag.
-		books.Items[sku] = &scenario.ItemBooks{}
-		if err := o.read(ctx, nil, books.Items[sku], "items", sku); err != nil {
+		item, err := o.shop.Item(ctx, sku)
+		if err != nil {
 			return err
+		}
+		books.Items[sku] = &scenario.ItemBooks{Held: item.Held, Sold: item.Sold}
+		if item.Available != nil {
+			books.Items[sku].Available = *item.Available
 		}
 	}
 	return nil
@@ -102,11 +100,10 @@ func (o *apiOffice) countItems(ctx context.Context, books *scenario.Books) error
 func (o *apiOffice) countPoints(ctx context.Context, books *scenario.Books) error {
 	var total atomic.Int64
 	err := inParallel(ctx, parallelCalls, o.customers, func(ctx context.Context, n int) error {
-		var customer struct {
-			Points int64 `json:"points"`
+		balance, err := o.shop.Balance(ctx, scenario.Customer(n))
+		if err == nil {
+			total.Add(balance.Points)
 		}
-		err := o.read(ctx, nil, &customer, "customers", scenario.Customer(n))
-		total.Add(customer.Points)
 		return err
 	})
 	books.Points = total.Load()
@@ -115,40 +112,24 @@ func (o *apiOffice) countPoints(ctx context.Context, books *scenario.Books) erro
 
 func (o *apiOffice) countLedger(ctx context.Context, books *scenario.Books) error {
 	const day = 24 * time.Hour // Allows for a server whose clock differs.
-	period := url.Values{
-		"from":  {o.opened.Add(-day).UTC().Format(time.DateOnly)},
-		"to":    {time.Now().Add(day).UTC().Format(time.DateOnly)},
-		"limit": {"100"},
-	}
-	var sales, ranking struct {
-		Data []struct {
-			Orders int64  `json:"orders"`
-			Total  int64  `json:"total"`
-			SKU    string `json:"sku"`
-			Units  int64  `json:"units"`
-		} `json:"data"`
-	}
-	if err := errors.Join(o.read(ctx, period, &sales, "sales"), o.read(ctx, period, &ranking, "ranking")); err != nil {
-		return err
-	}
-	for _, row := range sales.Data {
+	from, to := client.DateOf(o.opened.Add(-day).UTC()), client.DateOf(time.Now().Add(day).UTC())
+	for row, err := range o.shop.Sales(ctx, client.SalesQuery{From: from, To: to}) {
+		if err != nil {
+			return err
+		}
 		books.LedgerOrders += row.Orders
 		books.LedgerTotal += row.Total
 	}
-	for _, row := range ranking.Data {
+	ranking, err := o.shop.Ranking(ctx, client.RankingQuery{From: from, To: to, Limit: 100})
+	if err != nil {
+		return err
+	}
+	for _, row := range ranking.Ranks {
 		if item := books.Items[row.SKU]; item != nil {
 			item.LedgerUnits = row.Units
 		}
 	}
 	return nil
-}
-
-func (o *apiOffice) read(ctx context.Context, query url.Values, out any, path ...string) error {
-	return o.client.Retry(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(o.id, path...), Query: query}, out)
-}
-
-func (o *apiOffice) write(ctx context.Context, method, key string, body any, path ...string) error {
-	return o.client.Retry(ctx, client.Request{Method: method, Path: client.ShopPath(o.id, path...), Key: key, Body: body}, nil)
 }
 
 // inParallel calls do for each number below count, and stops at the first error.

@@ -2,13 +2,12 @@ package bench
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"till/bench/internal/report"
 	"till/bench/internal/scenario"
+	"till/client"
 )
 
 const (
@@ -82,8 +81,19 @@ func (s *session) openIdleShop(ctx context.Context, v *service) error {
 		return err
 	}
 	items := scenario.HotItem.Items(0)
-	order := map[string]any{"customer": "once", "payment": "external", "lines": []any{map[string]any{"sku": items[0].SKU, "quantity": 1}}}
-	return errors.Join(office.Stock(ctx, items, 0), office.write(ctx, http.MethodPost, "once", order, "orders"), office.read(ctx, nil, nil, "items"))
+	if err := office.Stock(ctx, items, 0); err != nil {
+		return err
+	}
+	order := client.NewOrder{Customer: "once", Payment: client.PaymentExternal, Lines: []client.Quantity{{SKU: items[0].SKU, Quantity: 1}}}
+	if _, err := office.shop.PlaceOrder(ctx, order); err != nil {
+		return err
+	}
+	for _, err := range office.shop.Items(ctx, client.ItemQuery{Limit: 100}) {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func pause(ctx context.Context, duration time.Duration) error {

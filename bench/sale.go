@@ -10,7 +10,7 @@ import (
 	"till/bench/internal/baseline"
 	"till/bench/internal/load"
 	"till/bench/internal/scenario"
-	"till/internal/client"
+	"till/client"
 )
 
 const parallelShops = 16

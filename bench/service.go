@@ -6,15 +6,15 @@ import (
 	"crypto/rand"
 	"errors"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"till/bench/internal/baseline"
 	"till/bench/internal/delay"
-	"till/internal/client"
+	"till/client"
 	"till/stack"
 )
 
@@ -139,10 +139,10 @@ func (v *service) connect(ctx context.Context, urls ...string) (err error) {
 	for _, url := range urls {
 		v.urls = append(v.urls, strings.TrimRight(url, "/"))
 	}
-	if v.client, err = client.New(urls[0], v.key); err != nil {
+	if v.client, err = client.New(client.Config{URLs: urls[:1], Key: v.key, RetryFor: 30 * time.Second, AttemptTimeout: 90 * time.Second}); err != nil {
 		return err
 	}
-	return v.client.Do(ctx, client.Request{Method: http.MethodGet, Path: "/healthz"}, nil)
+	return v.client.WithoutRetries().Ping(ctx)
 }
 
 // ServeBaseline is the process that Compare starts in place of `till serve`.

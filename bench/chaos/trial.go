@@ -44,7 +44,7 @@ type outcome struct {
 
 // A subject is one of a trial's shops, and what became of it.
 type subject struct {
-	*traffic.Shop
+	*traffic.Driver
 	durability string
 	verdict    history.Verdict
 	pause      time.Duration
@@ -122,7 +122,7 @@ func (t trial) openShops(ctx context.Context, service *rig.Rig, o *outcome) erro
 			if err != nil {
 				return fmt.Errorf("open shop %s: %w", name, err)
 			}
-			o.subjects = append(o.subjects, &subject{Shop: opened, durability: durability})
+			o.subjects = append(o.subjects, &subject{Driver: opened, durability: durability})
 		}
 	}
 	return nil

@@ -4,17 +4,14 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/http"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"till/internal/audit"
-	"till/internal/client"
+	"till/client"
 )
 
 func auditCommand() *cobra.Command {
-	var target remoteShop
+	var target shopFlags
 	cmd := &cobra.Command{
 		Use:   "audit",
 		Short: "Check the ledger and Redis against the events, while shops sell",
@@ -22,7 +19,7 @@ func auditCommand() *cobra.Command {
 			"place where the ledger or Redis says something else. Without --shop it checks every shop.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			till, err := target.remote.client()
+			till, err := target.serviceFlags.client()
 			if err != nil {
 				return err
 			}
@@ -32,7 +29,7 @@ func auditCommand() *cobra.Command {
 			}
 			unclean := 0
 			for _, id := range shops {
-				report, err := auditShop(cmd.Context(), till, id)
+				report, err := till.WithoutRetries().Shop(id).Audit(cmd.Context())
 				if err != nil {
 					return fmt.Errorf("audit %s: %w", id, err)
 				}
@@ -54,10 +51,7 @@ func shopsToAudit(ctx context.Context, till *client.Client, named string) (ids [
 	if named != "" {
 		return []string{named}, nil
 	}
-	type listed struct {
-		ID string `json:"id"`
-	}
-	for each, err := range client.List[listed](ctx, till, "/v1/shops", nil) {
+	for each, err := range till.Shops(ctx) {
 		if err != nil {
 			return nil, err
 		}
@@ -66,18 +60,7 @@ func shopsToAudit(ctx context.Context, till *client.Client, named string) (ids [
 	return ids, nil
 }
 
-// auditShop sets no time limit of its own: the server has one, and a long history takes a while.
-func auditShop(ctx context.Context, till *client.Client, id string) (report audit.Report, err error) {
-	body, err := till.Open(ctx, client.Request{Method: http.MethodPost, Path: client.ShopPath(id, "audit")})
-	if err != nil {
-		return report, err
-	}
-	defer body.Close()
-	err = json.UnmarshalRead(body, &report)
-	return report, err
-}
-
-func printAudit(out io.Writer, id string, report audit.Report) {
+func printAudit(out io.Writer, id string, report *client.Audit) {
 	for _, difference := range report.Differences {
 		fmt.Fprintf(out, "%s: %s\n", id, difference)
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"till/internal/client"
 	"till/internal/dev"
 )
 
@@ -69,7 +68,7 @@ func (s *serving) runDev(ctx context.Context, stores *dev.Stores, out io.Writer)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	return s.run(ctx, func(url string) error {
-		till, err := client.New(url, s.AdminKey)
+		till, err := newClient(url, s.AdminKey)
 		if err == nil {
 			err = stores.OpenCafe(ctx, till)
 		}

@@ -3,14 +3,13 @@ package main
 import (
 	"context"
 	"errors"
-	"net/url"
 
 	"github.com/spf13/cobra"
 
 	"till/internal/catalogue"
 )
 
-type exporter func(*catalogue.Shop, context.Context, catalogue.Output, url.Values) error
+type exporter func(*catalogue.Clerk, context.Context, catalogue.Output, catalogue.Filters) error
 
 var (
 	separators  = map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t'}
@@ -25,16 +24,20 @@ var (
 
 func exportCommand() *cobra.Command {
 	return group("export", "Write a shop's items, orders or sales as CSV",
-		exportList("items", "Write the items, in a form that imports again", (*catalogue.Shop).ExportItems, "product"),
-		exportList("orders", "Write a row for each order line, newest first", (*catalogue.Shop).ExportOrders, "from", "to", "status", "customer"),
-		exportList("sales", "Write a row for each business day and payment", (*catalogue.Shop).ExportSales, "from", "to"),
+		exportList("items", "Write the items, in a form that imports again", (*catalogue.Clerk).ExportItems, "product"),
+		exportList("orders", "Write a row for each order line, newest first", (*catalogue.Clerk).ExportOrders, "from", "to", "status", "customer"),
+		exportList("sales", "Write a row for each business day and payment", (*catalogue.Clerk).ExportSales, "from", "to"),
 	)
 }
 
 func exportList(name, short string, export exporter, filterNames ...string) *cobra.Command {
-	var target remoteShop
+	var target shopFlags
 	var separator string
-	filters := url.Values{}
+	var filters catalogue.Filters
+	fields := map[string]*string{
+		"from": (*string)(&filters.From), "to": (*string)(&filters.To), "status": (*string)(&filters.Status),
+		"customer": &filters.Customer, "product": &filters.Product,
+	}
 	cmd := &cobra.Command{
 		Use:     name,
 		Short:   short,
@@ -44,18 +47,21 @@ func exportList(name, short string, export exporter, filterNames ...string) *cob
 			if separators[separator] == 0 {
 				return errors.New("--separator must be comma, semicolon or tab")
 			}
-			shop, err := openCatalogue(cmd.Context(), &target)
+			clerk, err := openCatalogue(cmd.Context(), &target)
 			if err != nil {
 				return err
 			}
-			return export(shop, cmd.Context(), catalogue.Output{Writer: cmd.OutOrStdout(), Separator: separators[separator]}, filters)
+			return export(clerk, cmd.Context(), catalogue.Output{Writer: cmd.OutOrStdout(), Separator: separators[separator]}, filters)
 		},
 	}
 	target.addFlags(cmd.Flags())
 	cmd.Flags().StringVar(&separator, "separator", "comma", "comma, semicolon or tab")
 	for _, filter := range filterNames {
 		cmd.Flags().Func(filter, filterUsage[filter], func(value string) error {
-			filters.Set(filter, value)
+			if value == "" { // An unset variable in a script must not export everything.
+				return errors.New("must not be empty")
+			}
+			*fields[filter] = value
 			return nil
 		})
 	}

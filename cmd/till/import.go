@@ -13,7 +13,7 @@ import (
 )
 
 type importFlags struct {
-	remoteShop
+	shopFlags
 	encoding string
 	dryRun   bool
 }
@@ -50,11 +50,11 @@ func (f *importFlags) run(ctx context.Context, path string, out, notes io.Writer
 	if ignored := sheet.Ignored(); len(ignored) > 0 {
 		fmt.Fprintf(notes, "Ignoring the columns %.40q.\n", ignored)
 	}
-	shop, err := openCatalogue(ctx, &f.remoteShop)
+	clerk, err := openCatalogue(ctx, &f.shopFlags)
 	if err != nil {
 		return err
 	}
-	plan, err := shop.Plan(ctx, sheet)
+	plan, err := clerk.Plan(ctx, sheet)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (f *importFlags) run(ctx context.Context, path string, out, notes io.Writer
 		return nil
 	}
 	shown := time.Now()
-	err = shop.Apply(ctx, plan, func(saved, total int) {
+	err = clerk.Apply(ctx, plan, func(saved, total int) {
 		if saved == total || time.Since(shown) >= time.Second {
 			shown = time.Now()
 			fmt.Fprintf(notes, "Saved %d of %d items.\n", saved, total)
@@ -78,7 +78,7 @@ func (f *importFlags) run(ctx context.Context, path string, out, notes io.Writer
 	return err
 }
 
-func openCatalogue(ctx context.Context, target *remoteShop) (*catalogue.Shop, error) {
+func openCatalogue(ctx context.Context, target *shopFlags) (*catalogue.Clerk, error) {
 	client, err := target.client()
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 
 func kafkaCommand() *cobra.Command {
 	var (
-		service remoteShop
+		service shopFlags
 		bridge  kafka.Bridge
 	)
 	cmd := &cobra.Command{

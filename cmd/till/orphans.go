@@ -3,14 +3,13 @@ package main
 import (
 	"fmt"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
-
-	"till/internal/client"
 )
 
 func orphansCommand() *cobra.Command {
-	var target remoteShop
+	var target shopFlags
 	cmd := &cobra.Command{
 		Use:   "orphans",
 		Short: "List events that Redis decided and the ledger could not take",
@@ -22,13 +21,15 @@ func orphansCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			count := 0
-			for orphan, err := range client.List[jsontext.Value](cmd.Context(), till, client.ShopPath(target.shop, "orphans"), nil) {
+			count, lines := 0, jsontext.NewEncoder(cmd.OutOrStdout())
+			for orphan, err := range till.Shop(target.shop).Orphans(cmd.Context()) {
 				if err != nil {
 					return err
 				}
 				count++
-				fmt.Fprintf(cmd.OutOrStdout(), "%s\n", orphan)
+				if err := json.MarshalEncode(lines, orphan); err != nil {
+					return err
+				}
 			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "%d orphans\n", count)
 			return nil

@@ -1,24 +1,19 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"net/http"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"till/internal/client"
+	"till/client"
 )
 
 func rebuildCommand() *cobra.Command {
 	var (
-		target remoteShop
-		accept struct {
-			RedisLoss  bool `json:"accept_redis_loss"`
-			LedgerLoss bool `json:"accept_ledger_loss"`
-		}
+		target  shopFlags
+		options client.RebuildOptions
 	)
 	cmd := &cobra.Command{
 		Use:   "rebuild",
@@ -30,51 +25,39 @@ func rebuildCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			lines, err := till.Open(cmd.Context(), client.Request{
-				Method: http.MethodPost, Path: client.ShopPath(target.shop, "rebuild"), Body: accept,
-			})
+			out := cmd.OutOrStdout()
+			options.Progress = func(progress client.RebuildProgress) { printProgress(out, progress) }
+			rebuilt, err := till.WithoutRetries().Shop(target.shop).Rebuild(cmd.Context(), options)
 			if err != nil {
-				return err
+				return explainRebuild(err)
 			}
-			defer lines.Close()
-			return printRebuild(cmd.OutOrStdout(), jsontext.NewDecoder(lines))
+			status := rebuilt.Status
+			fmt.Fprintf(out, "done: epoch %d, decided by %s, %d orphans\n", status.Epoch, status.DecidedBy, status.Orphans)
+			return nil
 		},
 	}
 	target.addFlags(cmd.Flags())
-	cmd.Flags().BoolVar(&accept.RedisLoss, "accept-redis-loss", false,
+	cmd.Flags().BoolVar(&options.AcceptRedisLoss, "accept-redis-loss", false,
 		"give up on an async shop's Redis that does not answer, and on any orders that only it has")
-	cmd.Flags().BoolVar(&accept.LedgerLoss, "accept-ledger-loss", false,
+	cmd.Flags().BoolVar(&options.AcceptLedgerLoss, "accept-ledger-loss", false,
 		"carry on from a ledger that was restored, without what the backup lacks")
 	return cmd
 }
 
-func printRebuild(out io.Writer, lines *jsontext.Decoder) error {
-	for {
-		var line struct {
-			Step    string          `json:"step"`
-			Loaded  int             `json:"loaded"`
-			Problem *client.Problem `json:"problem"`
-			Shop    *struct {
-				Status struct {
-					DecidedBy string `json:"decided_by"`
-					Epoch     int64  `json:"epoch"`
-					Orphans   int64  `json:"orphans"`
-				} `json:"status"`
-			} `json:"shop"`
-		}
-		switch err := json.UnmarshalDecode(lines, &line); {
-		case err != nil:
-			return fmt.Errorf("lost the server during the rebuild; till status shows how it ended: %w", err)
-		case line.Problem != nil:
-			return line.Problem
-		case line.Shop != nil:
-			status := line.Shop.Status
-			fmt.Fprintf(out, "done: epoch %d, decided by %s, %d orphans\n", status.Epoch, status.DecidedBy, status.Orphans)
-			return nil
-		case line.Loaded > 0:
-			fmt.Fprintf(out, "%s: %d records\n", line.Step, line.Loaded)
-		default:
-			fmt.Fprintln(out, line.Step)
-		}
+func printProgress(out io.Writer, progress client.RebuildProgress) {
+	if progress.Loaded > 0 {
+		fmt.Fprintf(out, "%s: %d records\n", progress.Step, progress.Loaded)
+	} else {
+		fmt.Fprintln(out, progress.Step)
 	}
+}
+
+func explainRebuild(err error) error {
+	if problem, answered := errors.AsType[*client.Problem](err); answered {
+		return problem
+	}
+	if unknown, ok := errors.AsType[*client.UnknownOutcomeError](err); ok {
+		return fmt.Errorf("%w; till status shows how it ended", unknown.Err)
+	}
+	return err
 }

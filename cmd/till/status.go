@@ -2,16 +2,14 @@ package main
 
 import (
 	"errors"
-	"net/http"
 
 	"github.com/spf13/cobra"
 
-	"till/internal/client"
 	"till/internal/monitor"
 )
 
 func statusCommand() *cobra.Command {
-	var target remote
+	var target serviceFlags
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show how the stores and each shop are doing",
@@ -22,11 +20,11 @@ func statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var health monitor.Health
-			if err := till.Do(cmd.Context(), client.Request{Method: http.MethodGet, Path: "/v1/status"}, &health); err != nil {
+			status, err := till.WithoutRetries().Status(cmd.Context())
+			if err != nil {
 				return err
 			}
-			return errors.Join(health.Print(cmd.OutOrStdout()), health.Err())
+			return errors.Join(monitor.Print(cmd.OutOrStdout(), status), monitor.Trouble(status))
 		},
 	}
 	target.addFlags(cmd.Flags())

@@ -3,19 +3,16 @@ package catalogue
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-
-	"till/internal/client"
 )
 
 // concurrentSaves is enough for the server to fill its batches, and leaves its queue to buyers.
 const concurrentSaves = 128
 
 // Apply saves the plan's items, and calls progress after each, one call at a time.
-func (s *Shop) Apply(ctx context.Context, p *Plan, progress func(saved, total int)) error {
+func (c *Clerk) Apply(ctx context.Context, p *Plan, progress func(saved, total int)) error {
 	var mu sync.Mutex
 	saved := 0
 	group, ctx := errgroup.WithContext(ctx)
@@ -23,8 +20,7 @@ func (s *Shop) Apply(ctx context.Context, p *Plan, progress func(saved, total in
 		group.Go(func() error {
 			for i := worker; i < len(p.saves); i += concurrentSaves {
 				item := &p.saves[i]
-				save := client.Request{Method: http.MethodPut, Path: client.ShopPath(s.id, "items", item.SKU), Body: &item.Definition}
-				if err := s.client.Retry(ctx, save, nil); err != nil {
+				if _, err := c.shop.SaveItem(ctx, item.SKU, item.ItemDefinition); err != nil {
 					return fmt.Errorf("saving %q: %w", item.SKU, err)
 				}
 				mu.Lock()

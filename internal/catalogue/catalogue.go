@@ -5,39 +5,35 @@ package catalogue
 import (
 	"context"
 	"iter"
-	"net/http"
-	"net/url"
 	"time"
 
-	"till/internal/client"
-	"till/shop"
+	"till/client"
 )
 
 // itemListLag is how far the API lets the item list fall behind.
 const itemListLag = time.Second
 
-// A Shop is one shop of a running till.
-type Shop struct {
-	client *client.Client
-	id     string
+// A Clerk imports into one shop of a running till, and exports from it.
+type Clerk struct {
+	shop   *client.ShopClient
 	zone   *time.Location
 	opened time.Time
 }
 
-// Open finds the shop.
-func Open(ctx context.Context, c *client.Client, id string) (*Shop, error) {
+// Open finds the shop. It asks once, so that a wrong address is reported at once.
+func Open(ctx context.Context, till *client.Client, id string) (*Clerk, error) {
 	opened := time.Now()
-	var settings shop.Settings
-	if err := c.Do(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(id)}, &settings); err != nil {
+	found, err := till.WithoutRetries().Shop(id).Get(ctx)
+	if err != nil {
 		return nil, err
 	}
-	zone, err := time.LoadLocation(settings.TimeZone)
-	return &Shop{client: c, id: id, zone: zone, opened: opened}, err
+	zone, err := time.LoadLocation(found.TimeZone)
+	return &Clerk{shop: till.Shop(id), zone: zone, opened: opened}, err
 }
 
 // items lists the items, with every edit made before Open. An import that started from an older
 // list would undo such an edit.
-func (s *Shop) items(ctx context.Context, filters url.Values) iter.Seq2[shop.Listing, error] {
-	time.Sleep(time.Until(s.opened.Add(itemListLag)))
-	return client.List[shop.Listing](ctx, s.client, client.ShopPath(s.id, "items"), filters)
+func (c *Clerk) items(ctx context.Context, query client.ItemQuery) iter.Seq2[*client.Item, error] {
+	time.Sleep(time.Until(c.opened.Add(itemListLag)))
+	return c.shop.Items(ctx, query)
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"till/internal/client"
+	"till/client"
 	"till/service/tilltest"
 )
 
@@ -19,7 +19,8 @@ func TestMain(m *testing.M) { tilltest.Main(m) }
 
 // A testShop is a shop in Seoul, where it is 10:00 on 1 March 2027.
 type testShop struct {
-	*Shop
+	*Clerk
+	id  string
 	t   testing.TB
 	srv *tilltest.Server
 }
@@ -32,7 +33,7 @@ func newShop(t testing.TB, srv *tilltest.Server, id string) *testShop {
 	srv.Call(t, tilltest.Request{Method: "PUT", Path: client.ShopPath(id), Body: `{"time_zone": "Asia/Seoul"}`}).Want(201)
 	opened, err := Open(t.Context(), srv.Client, id)
 	tilltest.Must(t, err)
-	return &testShop{opened, t, srv}
+	return &testShop{opened, id, t, srv}
 }
 
 func (s *testShop) call(method, path, key, body string) *tilltest.Response {
@@ -58,7 +59,7 @@ func (s *testShop) mustImport(text string, created, updated, unchanged int) *Pla
 	return plan
 }
 
-func (s *testShop) export(list func(context.Context, Output, url.Values) error, filters url.Values) string {
+func (s *testShop) export(list func(context.Context, Output, Filters) error, filters Filters) string {
 	s.t.Helper()
 	var file bytes.Buffer
 	tilltest.Must(s.t, list(s.t.Context(), Output{&file, ','}, filters))
@@ -97,7 +98,7 @@ func TestImportKeepsAnEditJustMadeOnAnotherServer(t *testing.T) {
 	other.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/cafe/items?limit=1000"}).Want(200)
 	s.call("PUT", "/items/tea", "", `{"name": "Tea", "price": 1, "active": false}`).Want(200)
 	var err error
-	s.Shop, err = Open(t.Context(), other.Client, "cafe")
+	s.Clerk, err = Open(t.Context(), other.Client, "cafe")
 	tilltest.Must(t, err)
 	s.mustImport("sku,price\ntea,2", 0, 1, 0)
 	s.call("GET", "/items/tea", "", "").Want(200, `{"price": 2, "active": false}`)
@@ -113,10 +114,10 @@ func TestExportedItemsImportAgain(t *testing.T) {
 			"active": false, "starts_at": "1900-01-01T00:00:00.123Z", "ends_at": "9999-12-31T23:59:59Z", "restock_to": 0}`).Want(201)
 	}
 	from.mustImport(manyItems(1001), 1001, 0, 0) // More than a page.
-	file, items := from.export(from.ExportItems, nil), 1001+len(skus)
+	file, items := from.export(from.ExportItems, Filters{}), 1001+len(skus)
 	from.mustImport(file, 0, 0, items)
 	to.mustImport(file, items, 0, 0)
-	if diff := cmp.Diff(file, to.export(to.ExportItems, nil)); diff != "" {
+	if diff := cmp.Diff(file, to.export(to.ExportItems, Filters{})); diff != "" {
 		t.Errorf("the copy differs:\n%s", diff)
 	}
 }
@@ -138,10 +139,10 @@ func TestOrdersAndSalesExport(t *testing.T) {
 		file string
 		want []string
 	}{
-		{s.export(s.ExportOrders, nil), []string{heldRow, soldRow + "'007,3,100,300,2,200", soldRow + "tea,1,5,5,0,0"}},
-		{s.export(s.ExportOrders, url.Values{"status": {"held"}}), []string{heldRow}},
-		{s.export(s.ExportSales, nil), []string{"2027-03-01,external,1,305,200"}},
-		{s.export(s.ExportSales, url.Values{"from": {"2027-03-02"}}), []string{}},
+		{s.export(s.ExportOrders, Filters{}), []string{heldRow, soldRow + "'007,3,100,300,2,200", soldRow + "tea,1,5,5,0,0"}},
+		{s.export(s.ExportOrders, Filters{Status: "held"}), []string{heldRow}},
+		{s.export(s.ExportSales, Filters{}), []string{"2027-03-01,external,1,305,200"}},
+		{s.export(s.ExportSales, Filters{From: "2027-03-02"}), []string{}},
 	} {
 		if _, err := csv.NewReader(strings.NewReader(each.file)).ReadAll(); err != nil || !strings.HasPrefix(each.file, byteOrderMark) {
 			t.Errorf("%q is not CSV with a byte-order mark: %v", each.file, err)
@@ -151,7 +152,7 @@ func TestOrdersAndSalesExport(t *testing.T) {
 		}
 	}
 	var file bytes.Buffer
-	if err := s.ExportOrders(t.Context(), Output{&file, ','}, url.Values{"from": {"March"}}); err == nil || file.Len() > 0 {
+	if err := s.ExportOrders(t.Context(), Output{&file, ','}, Filters{From: "March"}); err == nil || file.Len() > 0 {
 		t.Errorf("a bad filter gave %v and %q", err, file.String())
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"till/client"
 	"till/shop"
 )
 
@@ -26,38 +27,38 @@ type locale struct {
 type column struct {
 	name string
 	// parse sets the field from a cell that is not blank. It is nil if the field is read-only.
-	parse func(l locale, cell string, item *shop.Listing) error
+	parse func(l locale, cell string, item *client.Item) error
 	// reset is what a blank cell does. It is nil if the field needs a value.
-	reset  func(item *shop.Listing)
-	format func(l locale, item *shop.Listing) string
+	reset  func(item *client.Item)
+	format func(l locale, item *client.Item) string
 }
 
 // itemColumns is in the order of an export.
 var itemColumns = []column{
-	required("sku", idCells, func(i *shop.Listing) *string { return &i.SKU }),
-	required("name", nameCells, func(i *shop.Listing) *string { return &i.Name }),
-	required("price", priceCells, func(i *shop.Listing) *int64 { return &i.Price }),
-	optional("product", nullable(idCells), nil, func(i *shop.Listing) **string { return &i.Product }),
-	optional("initial_stock", countCells(0), 0, func(i *shop.Listing) *int64 { return &i.InitialStock }),
-	optional("unlimited", flagCells, false, func(i *shop.Listing) *bool { return &i.Unlimited }),
-	optional("active", flagCells, true, func(i *shop.Listing) *bool { return &i.Active }),
-	optional("limit_per_customer", nullable(countCells(1)), nil, func(i *shop.Listing) **int64 { return &i.LimitPerCustomer }),
-	optional("limit_group", idCells, "", func(i *shop.Listing) *string { return &i.LimitGroup }),
-	optional("starts_at", nullable(timeCells), nil, func(i *shop.Listing) **shop.Instant { return &i.StartsAt }),
-	optional("ends_at", nullable(timeCells), nil, func(i *shop.Listing) **shop.Instant { return &i.EndsAt }),
-	optional("restock_to", nullable(countCells(0)), nil, func(i *shop.Listing) **int64 { return &i.RestockTo }),
-	readOnly("available", nullable(countCells(0)), func(i *shop.Listing) **int64 { return &i.Available }),
-	readOnly("held", countCells(0), func(i *shop.Listing) *int64 { return &i.Held }),
-	readOnly("sold", countCells(0), func(i *shop.Listing) *int64 { return &i.Sold }),
+	required("sku", idCells, func(i *client.Item) *string { return &i.SKU }),
+	required("name", nameCells, func(i *client.Item) *string { return &i.Name }),
+	required("price", priceCells, func(i *client.Item) *int64 { return &i.Price }),
+	optional("product", idCells, "", func(i *client.Item) *string { return &i.Product }),
+	optional("initial_stock", countCells(0), 0, func(i *client.Item) *int64 { return &i.InitialStock }),
+	optional("unlimited", flagCells, false, func(i *client.Item) *bool { return &i.Unlimited }),
+	optional("active", nullable(flagCells), new(true), func(i *client.Item) **bool { return &i.Active }),
+	optional("limit_per_customer", nullable(countCells(1)), nil, func(i *client.Item) **int64 { return &i.LimitPerCustomer }),
+	optional("limit_group", idCells, "", func(i *client.Item) *string { return &i.LimitGroup }),
+	optional("starts_at", nullable(timeCells), nil, func(i *client.Item) **time.Time { return &i.StartsAt }),
+	optional("ends_at", nullable(timeCells), nil, func(i *client.Item) **time.Time { return &i.EndsAt }),
+	optional("restock_to", nullable(countCells(0)), nil, func(i *client.Item) **int64 { return &i.RestockTo }),
+	readOnly("available", nullable(countCells(0)), func(i *client.Item) **int64 { return &i.Available }),
+	readOnly("held", countCells(0), func(i *client.Item) *int64 { return &i.Held }),
+	readOnly("sold", countCells(0), func(i *client.Item) *int64 { return &i.Sold }),
 }
 
-func readOnly[T any](name string, kind cells[T], field func(*shop.Listing) *T) column {
-	return column{name: name, format: func(l locale, item *shop.Listing) string { return kind.format(l, *field(item)) }}
+func readOnly[T any](name string, kind cells[T], field func(*client.Item) *T) column {
+	return column{name: name, format: func(l locale, item *client.Item) string { return kind.format(l, *field(item)) }}
 }
 
-func required[T any](name string, kind cells[T], field func(*shop.Listing) *T) column {
+func required[T any](name string, kind cells[T], field func(*client.Item) *T) column {
 	c := readOnly(name, kind, field)
-	c.parse = func(l locale, cell string, item *shop.Listing) error {
+	c.parse = func(l locale, cell string, item *client.Item) error {
 		value, err := kind.parse(l, cell)
 		if err == nil {
 			*field(item) = value
@@ -67,14 +68,14 @@ func required[T any](name string, kind cells[T], field func(*shop.Listing) *T) c
 	return c
 }
 
-func optional[T any](name string, kind cells[T], blank T, field func(*shop.Listing) *T) column {
+func optional[T any](name string, kind cells[T], blank T, field func(*client.Item) *T) column {
 	c := required(name, kind, field)
-	c.reset = func(item *shop.Listing) { *field(item) = blank }
+	c.reset = func(item *client.Item) { *field(item) = blank }
 	return c
 }
 
 // set puts a cell's value in the item.
-func (c *column) set(l locale, cell string, item *shop.Listing) error {
+func (c *column) set(l locale, cell string, item *client.Item) error {
 	switch {
 	case strings.TrimSpace(cell) != "":
 		return c.parse(l, cell, item)
@@ -108,7 +109,7 @@ var (
 		func(_ locale, cell string) (bool, error) { return parseFlag(cell) },
 		func(_ locale, set bool) string { return strconv.FormatBool(set) },
 	}
-	timeCells = cells[shop.Instant]{locale.instant, locale.timeCell}
+	timeCells = cells[time.Time]{locale.instant, locale.timeCell}
 )
 
 func countCells(least int64) cells[int64] {

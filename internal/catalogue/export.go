@@ -5,10 +5,8 @@ import (
 	"encoding/csv"
 	"io"
 	"iter"
-	"net/url"
 
-	"till/internal/client"
-	"till/shop"
+	"till/client"
 )
 
 // Without it, Excel reads UTF-8 in the machine's legacy encoding.
@@ -20,20 +18,28 @@ type Output struct {
 	Separator rune
 }
 
-// ExportItems writes the items that pass the filters, in a form that imports again unchanged.
-func (s *Shop) ExportItems(ctx context.Context, out Output, filters url.Values) error {
-	return exportItems(out, locale{zone: s.zone}, s.items(ctx, filters))
+// Filters narrow an export. Each export goes by those that its list has.
+type Filters struct {
+	From, To client.Date
+	Status   client.OrderStatus
+	Customer string
+	Product  string
 }
 
-func exportItems(out Output, l locale, items iter.Seq2[shop.Listing, error]) error {
+// ExportItems writes the items that pass the filters, in a form that imports again unchanged.
+func (c *Clerk) ExportItems(ctx context.Context, out Output, filters Filters) error {
+	return exportItems(out, locale{zone: c.zone}, c.items(ctx, client.ItemQuery{Product: filters.Product}))
+}
+
+func exportItems(out Output, l locale, items iter.Seq2[*client.Item, error]) error {
 	var header []string
 	for _, c := range itemColumns {
 		header = append(header, c.name)
 	}
-	return export(out, header, items, func(item shop.Listing) [][]string {
+	return export(out, header, items, func(item *client.Item) [][]string {
 		var cells []string
 		for _, c := range itemColumns {
-			cells = append(cells, c.format(l, &item))
+			cells = append(cells, c.format(l, item))
 		}
 		return [][]string{cells}
 	})
@@ -41,21 +47,21 @@ func exportItems(out Output, l locale, items iter.Seq2[shop.Listing, error]) err
 
 // ExportOrders writes a row for each line of the orders that pass the filters, newest first.
 // No amount is repeated, so every column of amounts can be summed.
-func (s *Shop) ExportOrders(ctx context.Context, out Output, filters url.Values) error {
+func (c *Clerk) ExportOrders(ctx context.Context, out Output, filters Filters) error {
 	header := []string{
 		"id", "created_at", "confirmed_at", "business_date", "status", "customer", "payment", "reference", "payment_reference",
 		"sku", "quantity", "unit_price", "amount", "refunded_quantity", "refunded_amount",
 	}
-	l := locale{zone: s.zone}
-	orders := client.List[shop.Order](ctx, s.client, client.ShopPath(s.id, "orders"), filters)
-	return export(out, header, orders, func(o shop.Order) (rows [][]string) {
+	l := locale{zone: c.zone}
+	orders := c.shop.Orders(ctx, client.OrderQuery{From: filters.From, To: filters.To, Status: filters.Status, Customer: filters.Customer})
+	return export(out, header, orders, func(o *client.Order) (rows [][]string) {
 		var confirmedAt string
-		if o.ConfirmedAt != 0 {
+		if !o.ConfirmedAt.IsZero() {
 			confirmedAt = l.timeCell(o.ConfirmedAt)
 		}
 		for _, line := range o.Lines {
 			rows = append(rows, []string{
-				o.ID.String(), l.timeCell(o.CreatedAt), confirmedAt, o.BusinessDate.String(), string(o.Status),
+				o.ID, l.timeCell(o.CreatedAt), confirmedAt, string(o.BusinessDate), string(o.Status),
 				textCell(o.Customer), string(o.Payment), textCell(o.Reference), textCell(o.PaymentReference),
 				textCell(line.SKU), numberCell(line.Quantity), numberCell(line.UnitPrice), numberCell(line.Quantity * line.UnitPrice),
 				numberCell(line.Refunded), numberCell(line.Refunded * line.UnitPrice),
@@ -66,17 +72,10 @@ func (s *Shop) ExportOrders(ctx context.Context, out Output, filters url.Values)
 }
 
 // ExportSales writes a row for each business day and payment.
-func (s *Shop) ExportSales(ctx context.Context, out Output, filters url.Values) error {
-	type sales struct {
-		Date     string `json:"date"`
-		Payment  string `json:"payment"`
-		Orders   int64  `json:"orders"`
-		Total    int64  `json:"total"`
-		Refunded int64  `json:"refunded"`
-	}
-	days := client.List[sales](ctx, s.client, client.ShopPath(s.id, "sales"), filters)
-	return export(out, []string{"date", "payment", "orders", "total", "refunded"}, days, func(d sales) [][]string {
-		return [][]string{{d.Date, d.Payment, numberCell(d.Orders), numberCell(d.Total), numberCell(d.Refunded)}}
+func (c *Clerk) ExportSales(ctx context.Context, out Output, filters Filters) error {
+	days := c.shop.Sales(ctx, client.SalesQuery{From: filters.From, To: filters.To})
+	return export(out, []string{"date", "payment", "orders", "total", "refunded"}, days, func(d *client.Sales) [][]string {
+		return [][]string{{string(d.Date), string(d.Payment), numberCell(d.Orders), numberCell(d.Total), numberCell(d.Refunded)}}
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"till/shop"
+	"till/client"
 )
 
 const (
@@ -23,32 +23,32 @@ type Plan struct {
 	// StockKept counts the existing items for which the sheet has another initial stock.
 	StockKept int
 
-	saves []shop.Listing
+	saves []client.Item
 }
 
 // Plan checks every row against the shop's items, and changes nothing.
-func (s *Shop) Plan(ctx context.Context, sheet *Sheet) (*Plan, error) {
-	existing := map[string]shop.Definition{}
-	for item, err := range s.items(ctx, nil) {
+func (c *Clerk) Plan(ctx context.Context, sheet *Sheet) (*Plan, error) {
+	existing := map[string]client.ItemDefinition{}
+	for item, err := range c.items(ctx, client.ItemQuery{}) {
 		if err != nil {
 			return nil, err
 		}
-		existing[item.SKU] = item.Definition
+		existing[item.SKU] = item.ItemDefinition
 	}
-	return plan(sheet, s.zone, existing)
+	return plan(sheet, c.zone, existing)
 }
 
 type planner struct {
 	Plan
 	sheet    *Sheet
 	locale   locale
-	existing map[string]shop.Definition
+	existing map[string]client.ItemDefinition
 	rowOf    map[string]int
 	errors   []string
 	failures int
 }
 
-func plan(sheet *Sheet, zone *time.Location, existing map[string]shop.Definition) (*Plan, error) {
+func plan(sheet *Sheet, zone *time.Location, existing map[string]client.ItemDefinition) (*Plan, error) {
 	p := planner{sheet: sheet, locale: locale{zone, sheet.separator == ','}, existing: existing, rowOf: map[string]int{}}
 	rows := 0
 	for r, err := range sheet.rows() {
@@ -71,12 +71,12 @@ func plan(sheet *Sheet, zone *time.Location, existing map[string]shop.Definition
 }
 
 func (p *planner) add(r row) {
-	item := shop.Listing{Definition: shop.Definition{Active: true}}
+	item := client.Item{ItemDefinition: client.ItemDefinition{Active: new(true)}}
 	skuAt := p.sheet.position("sku")
 	p.setCell(r, skuAt, &item)
 	before, exists := p.existing[item.SKU]
 	if exists {
-		item.Definition = before
+		item.ItemDefinition = before
 	}
 	for i, c := range p.sheet.columns {
 		if c != nil && i != skuAt {
@@ -95,7 +95,7 @@ func (p *planner) add(r row) {
 	switch {
 	case !exists:
 		p.Created++
-	case !reflect.DeepEqual(item.Definition, before):
+	case !reflect.DeepEqual(item.ItemDefinition, before):
 		p.Updated++
 	default:
 		p.Unchanged++
@@ -104,7 +104,7 @@ func (p *planner) add(r row) {
 	p.saves = append(p.saves, item)
 }
 
-func (p *planner) setCell(r row, i int, item *shop.Listing) {
+func (p *planner) setCell(r row, i int, item *client.Item) {
 	c, cell := p.sheet.columns[i], r.cells[i]
 	if err := c.set(p.locale, cell, item); errors.Is(err, errBlank) && item.SKU != "" { // It may be a row of totals.
 		p.fail("row %d, column %s: is blank for the SKU %q", r.number, c.name, item.SKU)
@@ -114,7 +114,7 @@ func (p *planner) setCell(r row, i int, item *shop.Listing) {
 }
 
 // check applies the rules that span cells or rows.
-func (p *planner) check(r row, item *shop.Listing, exists bool) {
+func (p *planner) check(r row, item *client.Item, exists bool) {
 	if first, repeated := p.rowOf[item.SKU]; repeated {
 		p.fail("row %d, column sku: %q is also in row %d", r.number, item.SKU, first)
 	} else {
@@ -125,7 +125,7 @@ func (p *planner) check(r row, item *shop.Listing, exists bool) {
 			p.fail("row %d, column %s: the file has no such column, and %q is a new item", r.number, needed, item.SKU)
 		}
 	}
-	if item.StartsAt != nil && item.EndsAt != nil && *item.EndsAt <= *item.StartsAt {
+	if item.StartsAt != nil && item.EndsAt != nil && !item.EndsAt.After(*item.StartsAt) {
 		p.fail("row %d, column ends_at: %s is not after starts_at, %s", r.number, p.locale.timeCell(*item.EndsAt), p.locale.timeCell(*item.StartsAt))
 	}
 }

@@ -11,12 +11,13 @@ import (
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/unicode"
 
+	"till/client"
 	"till/shop"
 )
 
 var berlin, _ = time.LoadLocation("Europe/Berlin")
 
-func planText(text, encoding string, existing map[string]shop.Definition) (*Plan, error) {
+func planText(text, encoding string, existing map[string]client.ItemDefinition) (*Plan, error) {
 	sheet, err := ReadSheet(strings.NewReader(text), encoding)
 	if err != nil {
 		return nil, err
@@ -26,9 +27,9 @@ func planText(text, encoding string, existing map[string]shop.Definition) (*Plan
 
 func TestFilesAsSpreadsheetsSaveThem(t *testing.T) {
 	const clean = "sku,name,price,initial_stock\n007,녹차,4500,1200\nb,\"12\"\" pizza\",9,\n"
-	want := []shop.Listing{
-		{SKU: "007", Definition: shop.Definition{Name: "녹차", Price: 4500, InitialStock: 1200, Active: true, LimitGroup: "007"}},
-		{SKU: "b", Definition: shop.Definition{Name: `12" pizza`, Price: 9, Active: true, LimitGroup: "b"}},
+	want := []client.Item{
+		{SKU: "007", ItemDefinition: client.ItemDefinition{Name: "녹차", Price: 4500, InitialStock: 1200, Active: new(true), LimitGroup: "007"}},
+		{SKU: "b", ItemDefinition: client.ItemDefinition{Name: `12" pizza`, Price: 9, Active: new(true), LimitGroup: "b"}},
 	}
 	eucKR, _ := korean.EUCKR.NewEncoder().String(clean)
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
@@ -116,13 +117,13 @@ func TestNumbers(t *testing.T) {
 
 func TestTimes(t *testing.T) {
 	l := locale{zone: berlin}
-	want := shop.InstantOf(time.Date(2027, 7, 1, 13, 5, 0, 0, time.UTC))
+	want := asStored(time.Date(2027, 7, 1, 13, 5, 0, 0, time.UTC))
 	for _, cell := range []string{
 		"2027-07-01T13:05:00Z", "2027-07-01t13:05:00.000z", "2027-07-01 18:35:00+05:30", "2027-07-01T14:05:00+0100", "2027-07-01 22:05+09",
 		"2027-07-01 13:05:00 UTC", "2027-07-01 15:05", "2027/7/1 3:05 pm", "2027. 7. 1. 15:05",
 	} {
-		if got, err := l.instant(cell); got != want || err != nil {
-			t.Errorf("%q is %v, %v", cell, got.Time(), err)
+		if got, err := l.instant(cell); !got.Equal(want) || err != nil {
+			t.Errorf("%q is %v, %v", cell, got, err)
 		}
 	}
 	for cell, want := range map[string]string{
@@ -157,13 +158,13 @@ func FuzzExportedItemsImportUnchanged(f *testing.F) {
 		if _, err := parseText(textMark+"="+text, maxIDBytes); err != nil || text == "" || strings.ToValidUTF8(text, "") != text {
 			return // The API refuses it too.
 		}
-		item := shop.Listing{SKU: text, Definition: shop.Definition{
-			Name: text, Price: shop.MaxAmount, Product: &text, InitialStock: 1500, Unlimited: true, LimitPerCustomer: new(int64(2)),
-			LimitGroup: text, StartsAt: new(shop.Instant(at % 5e13)), RestockTo: new(int64(0)),
+		item := client.Item{SKU: text, ItemDefinition: client.ItemDefinition{
+			Name: text, Price: shop.MaxAmount, Product: text, Active: new(false), InitialStock: 1500, Unlimited: true, LimitPerCustomer: new(int64(2)),
+			LimitGroup: text, StartsAt: new(time.UnixMilli(at % 5e13)), RestockTo: new(int64(0)),
 		}}
 		for _, separator := range ",;\t" {
 			var file bytes.Buffer
-			list := func(yield func(shop.Listing, error) bool) { yield(item, nil) }
+			list := func(yield func(*client.Item, error) bool) { yield(&item, nil) }
 			if err := exportItems(Output{&file, separator}, locale{zone: berlin}, list); err != nil {
 				t.Fatal(err)
 			}
@@ -171,7 +172,7 @@ func FuzzExportedItemsImportUnchanged(f *testing.F) {
 			if err != nil {
 				t.Fatalf("%q: %v", file.String(), err)
 			}
-			if diff := cmp.Diff([]shop.Listing{item}, got.saves); diff != "" {
+			if diff := cmp.Diff([]client.Item{item}, got.saves); diff != "" {
 				t.Errorf("%q: (-want +got)\n%s", file.String(), diff)
 			}
 		}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"till/shop"
 )
 
 // The year must come first: 01/02/2027 is a different day in London and in New York.
@@ -16,11 +14,11 @@ var dateAndTime = regexp.MustCompile(`^(\d{4})[-/.] ?(\d\d?)[-/.] ?(\d\d?)\.?(?:
 
 // instant reads a time. Without an offset it is on the shop's clock, and without a time of day
 // it is midnight.
-func (l locale) instant(cell string) (shop.Instant, error) {
+func (l locale) instant(cell string) (time.Time, error) {
 	errNotTime := errors.New("is not a time; write it year first, as in 2027-03-01 10:00")
 	match := dateAndTime.FindStringSubmatch(strings.ToUpper(plain(cell)))
 	if match == nil {
-		return 0, errNotTime
+		return time.Time{}, errNotTime
 	}
 	date, minutes, seconds, half, offset := strings.Join(match[1:4], "-"), match[4], match[5], match[6], match[7]
 	layout := "2006-1-2 15:04:05"
@@ -30,7 +28,7 @@ func (l locale) instant(cell string) (shop.Instant, error) {
 	text := date + " " + cmp.Or(minutes, "0:00") + cmp.Or(seconds, ":00") + half
 	wall, err := time.Parse(layout, text)
 	if err != nil {
-		return 0, errNotTime
+		return time.Time{}, errNotTime
 	}
 	if offset == "" {
 		return l.onShopClock(wall)
@@ -41,30 +39,33 @@ func (l locale) instant(cell string) (shop.Instant, error) {
 	}
 	t, err := time.Parse(layout+"Z0700", text+offset)
 	if err != nil {
-		return 0, errNotTime
+		return time.Time{}, errNotTime
 	}
-	return shop.InstantOf(t), nil
+	return asStored(t), nil
 }
 
 // onShopClock returns the one instant at which the shop's clock shows the wall time.
-func (l locale) onShopClock(wall time.Time) (shop.Instant, error) {
-	var found []shop.Instant
+func (l locale) onShopClock(wall time.Time) (time.Time, error) {
+	var found []time.Time
 	for _, nearby := range []time.Time{wall.AddDate(0, 0, -1), wall.AddDate(0, 0, 1)} {
 		_, offset := nearby.In(l.zone).Zone()
 		t := wall.Add(-time.Duration(offset) * time.Second)
 		if _, inForce := t.In(l.zone).Zone(); inForce == offset {
-			found = append(found, shop.InstantOf(t))
+			found = append(found, asStored(t))
 		}
 	}
 	if len(slices.Compact(found)) != 1 {
-		return 0, errors.New("is skipped or repeated when the shop's clocks change; add an offset, such as +01:00")
+		return time.Time{}, errors.New("is skipped or repeated when the shop's clocks change; add an offset, such as +01:00")
 	}
 	return found[0], nil
 }
 
+// asStored returns a time as the API would give it back, so that the two compare equal.
+func asStored(t time.Time) time.Time { return t.Truncate(time.Millisecond).UTC() }
+
 // timeCell shows an instant on the shop's clock, with its offset.
-func (l locale) timeCell(at shop.Instant) string {
-	t := at.Time().In(l.zone)
+func (l locale) timeCell(at time.Time) string {
+	t := at.In(l.zone)
 	if _, offset := t.Zone(); offset%60 != 0 || t.Year() > 9999 { // RFC 3339 cannot spell these.
 		t = t.UTC()
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"till/internal/client"
 	"till/service/tilltest"
 )
 
@@ -61,8 +60,7 @@ func behindProxy(t *testing.T, server *tilltest.Server, intercept func(http.Resp
 		}
 	}))
 	t.Cleanup(proxy.Close)
-	till, err := client.New(proxy.URL, tilltest.AdminKey)
-	tilltest.Must(t, err)
+	till := tilltest.NewClient(t, tilltest.AdminKey, proxy.URL)
 	return &store{t, till, "cafe"}
 }
 

@@ -17,7 +17,6 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kfake"
 
-	"till/internal/client"
 	"till/internal/delivery/kafka"
 	"till/service/tilltest"
 )
@@ -81,7 +80,7 @@ func TestAWrongSettingStopsTheBridgeAtOnce(t *testing.T) {
 		"must differ":         func(b *kafka.Bridge) { b.DeadLetterTopic = commandsTopic },
 		`"typo" must exist`:   func(b *kafka.Bridge) { b.DeadLetterTopic = "typo" },
 		"shop_not_found":      func(b *kafka.Bridge) { b.Shop = "bakery" },
-		"unauthorized":        func(b *kafka.Bridge) { b.Till, _ = client.New(server.URL(), "wrong") },
+		"unauthorized":        func(b *kafka.Bridge) { b.Till = tilltest.NewClient(t, "wrong", server.URL()) },
 		"must be plain":       func(b *kafka.Bridge) { b.Cluster.User, b.Cluster.Password = "till", "sesame" },
 		"user and a password": func(b *kafka.Bridge) { b.Cluster.Mechanism = "plain" },
 		"no PEM":              func(b *kafka.Bridge) { b.Cluster.CAFile = "doc.go" },

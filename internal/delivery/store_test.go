@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
-	"till/internal/client"
+	"till/client"
 	"till/service"
 	"till/service/tilltest"
 	"till/stack"
@@ -64,14 +64,12 @@ func serveProcess(t testing.TB, stores *tilltest.Stores) (*stack.Till, *client.C
 	})
 	tilltest.Must(t, err)
 	t.Cleanup(server.Kill)
-	till, err := client.New(server.URL(), tilltest.AdminKey)
-	tilltest.Must(t, err)
-	return server, till
+	return server, tilltest.NewClient(t, tilltest.AdminKey, server.URL())
 }
 
 func (s *store) do(method, key string, body, out any, path ...string) {
 	s.t.Helper()
-	tilltest.Must(s.t, s.till.Retry(s.t.Context(), client.Request{Method: method, Path: client.ShopPath(s.id, path...), Key: key, Body: body}, out))
+	tilltest.Must(s.t, s.till.Do(s.t.Context(), client.Request{Method: method, Path: client.ShopPath(s.id, path...), IdempotencyKey: key, Body: body}, out))
 }
 
 func teaOrder(reference string) object {
@@ -85,7 +83,7 @@ func (s *store) sell(first, last int) error {
 	for n := first; n <= last; n++ {
 		buyers.Go(func() error {
 			key := fmt.Sprint("order-", n)
-			return s.till.Retry(ctx, client.Request{Method: http.MethodPost, Path: client.ShopPath(s.id, "orders"), Key: key, Body: teaOrder(key)}, nil)
+			return s.till.Do(ctx, client.Request{Method: http.MethodPost, Path: client.ShopPath(s.id, "orders"), IdempotencyKey: key, Body: teaOrder(key)}, nil)
 		})
 	}
 	return buyers.Wait()
@@ -99,13 +97,7 @@ func (s *store) mustSell(first, last int) {
 // head returns the last event's seq, once the ledger has every confirmed write.
 func (s *store) head() int64 {
 	s.t.Helper()
-	var shop struct {
-		Status struct {
-			DecidedBy string `json:"decided_by"`
-			Seq       int64  `json:"seq"`
-			OutboxLag int64  `json:"outbox_lag"`
-		} `json:"status"`
-	}
+	var shop client.Shop
 	tilltest.Eventually(s.t, "the outbox is empty", func() bool {
 		s.do(http.MethodGet, "", nil, &shop)
 		return shop.Status.DecidedBy == "redis" && shop.Status.OutboxLag == 0
@@ -117,7 +109,7 @@ func (s *store) page(ctx context.Context, after, limit, wait int) ([]jsontext.Va
 	var page struct {
 		Data []jsontext.Value `json:"data"`
 	}
-	err := s.till.Do(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(s.id, "events"), Query: url.Values{
+	err := s.till.WithoutRetries().Do(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(s.id, "events"), Query: url.Values{
 		"after": {strconv.Itoa(after)}, "limit": {strconv.Itoa(limit)}, "wait": {strconv.Itoa(wait)},
 	}}, &page)
 	return page.Data, err

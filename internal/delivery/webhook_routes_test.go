@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/internal/client"
+	"till/client"
 	"till/internal/delivery/webhook"
 	"till/ledger"
 	"till/service/tilltest"
@@ -65,9 +65,21 @@ func TestWebhooksAreLimitedAndPaged(t *testing.T) {
 		ids[server.Call(t, create).Want(201).Text("id")] = true
 	}
 	server.Call(t, create).Want(409, `{"code": "limit_reached"}`)
-	for listed, err := range client.List[object](t.Context(), server.Client, webhooksPath, map[string][]string{"limit": {"30"}}) {
-		tilltest.Must(t, err)
-		id, _ := listed["id"].(string)
+	var listed []string
+	for query := "?limit=30"; query != ""; {
+		var page struct {
+			Data []client.Webhook `json:"data"`
+			Next string           `json:"next"`
+		}
+		server.Call(t, tilltest.Request{Method: "GET", Path: webhooksPath + query}).Want(200).Decode(&page)
+		for _, each := range page.Data {
+			listed = append(listed, each.ID)
+		}
+		if query = ""; page.Next != "" && len(listed) <= len(ids) {
+			query = "?limit=30&cursor=" + page.Next
+		}
+	}
+	for _, id := range listed {
 		if !ids[id] {
 			t.Fatalf("%s is listed twice, or was never created", id)
 		}

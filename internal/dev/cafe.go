@@ -2,15 +2,25 @@ package dev
 
 import (
 	"context"
-	"net/http"
 	"os"
 	"path/filepath"
 
-	"till/internal/client"
+	"till/client"
 )
 
 // Cafe is the id of the shop that a new data folder starts with.
 const Cafe = "cafe"
+
+var menu = []struct {
+	sku        string
+	definition client.ItemDefinition
+}{
+	{"americano", client.ItemDefinition{Name: "Americano", Price: 300, Unlimited: true}},
+	{"latte-small", client.ItemDefinition{Name: "Latte, small", Price: 400, Product: "latte", Unlimited: true}},
+	{"latte-large", client.ItemDefinition{Name: "Latte, large", Price: 500, Product: "latte", Unlimited: true}},
+	{"croissant", client.ItemDefinition{Name: "Croissant", Price: 350, InitialStock: 40, RestockTo: new(int64(40))}},
+	{"mug", client.ItemDefinition{Name: "Anniversary mug", Price: 1800, InitialStock: 100, LimitPerCustomer: new(int64(1))}},
+}
 
 // OpenCafe creates a small shop, unless it has been created in this folder before. Each request
 // is safe to repeat, so a first run that was cut short is finished by the next.
@@ -19,25 +29,18 @@ func (s *Stores) OpenCafe(ctx context.Context, till *client.Client) error {
 	if _, err := os.Stat(done); err == nil {
 		return nil
 	}
-	type body = map[string]any
-	put := func(fields body, parts ...string) client.Request {
-		return client.Request{Method: http.MethodPut, Path: client.ShopPath(Cafe, parts...), Body: fields}
+	cafe := till.Shop(Cafe)
+	if _, err := cafe.Create(ctx, client.ShopSettings{Durability: client.Sync}); err != nil {
+		return err
 	}
-	for _, request := range []client.Request{
-		put(body{"durability": "sync"}),
-		put(body{"name": "Americano", "price": 300, "unlimited": true}, "items", "americano"),
-		put(body{"name": "Latte, small", "price": 400, "product": "latte", "unlimited": true}, "items", "latte-small"),
-		put(body{"name": "Latte, large", "price": 500, "product": "latte", "unlimited": true}, "items", "latte-large"),
-		put(body{"name": "Croissant", "price": 350, "initial_stock": 40, "restock_to": 40}, "items", "croissant"),
-		put(body{"name": "Anniversary mug", "price": 1800, "initial_stock": 100, "limit_per_customer": 1}, "items", "mug"),
-		{
-			Method: http.MethodPost, Path: client.ShopPath(Cafe, "customers", "ana", "points"),
-			Key: "welcome-ana", Body: body{"amount": 100_000, "reason": "welcome"},
-		},
-	} {
-		if err := till.Retry(ctx, request, nil); err != nil {
+	for _, item := range menu {
+		if _, err := cafe.SaveItem(ctx, item.sku, item.definition); err != nil {
 			return err
 		}
+	}
+	welcome := client.PointsAdjustment{IdempotencyKey: "welcome-ana", Amount: 100_000, Reason: "welcome"}
+	if _, err := cafe.AdjustPoints(ctx, "ana", welcome); err != nil {
+		return err
 	}
 	return os.WriteFile(done, nil, 0o644)
 }

@@ -4,12 +4,8 @@ package monitor
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"till/internal/engine"
@@ -58,47 +54,4 @@ func Check(ctx context.Context, e *engine.Engine, l *ledger.Ledger) Health {
 	}
 	slices.SortFunc(health.Shops, func(a, b ShopHealth) int { return strings.Compare(a.ID, b.ID) })
 	return health
-}
-
-// Print writes the health for a person.
-func (h *Health) Print(out io.Writer) error {
-	upOrDown := map[bool]string{true: "up", false: "DOWN"}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "Redis is %s. Postgres is %s.\n\n", upOrDown[h.RedisUp], upOrDown[h.PostgresUp])
-	fmt.Fprintln(table, "SHOP\tDURABILITY\tDECIDED BY\tEPOCH\tOUTBOX LAG\tOUTBOX AGE\tORPHANS\tWEBHOOK LAG")
-	for _, s := range h.Shops {
-		decider, webhookLag := string(s.DecidedBy), "?"
-		if s.Halted {
-			decider += " (halted)"
-		}
-		if s.WebhookLag != nil {
-			webhookLag = fmt.Sprint(*s.WebhookLag)
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%.1fs\t%d\t%s\n",
-			s.ID, s.Durability, decider, s.Epoch, s.OutboxLag, s.OutboxAgeSeconds, s.Orphans, webhookLag)
-	}
-	return table.Flush()
-}
-
-// Err says what is wrong, if a store is down or a shop cannot sell.
-func (h *Health) Err() error {
-	var wrong, stopped []string
-	if !h.RedisUp {
-		wrong = append(wrong, "Redis is down")
-	}
-	if !h.PostgresUp {
-		wrong = append(wrong, "Postgres is down")
-	}
-	for _, s := range h.Shops {
-		if s.DecidedBy == shop.ByNone || s.Durability == shop.Sync && !h.PostgresUp {
-			stopped = append(stopped, s.ID)
-		}
-	}
-	if len(stopped) > 0 {
-		wrong = append(wrong, "not selling: "+strings.Join(stopped, ", "))
-	}
-	if len(wrong) == 0 {
-		return nil
-	}
-	return errors.New(strings.Join(wrong, "; "))
 }

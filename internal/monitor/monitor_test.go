@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"till/client"
 	"till/internal/monitor"
 	"till/service/tilltest"
 )
@@ -48,11 +49,11 @@ func shows(t *testing.T, srv *tilltest.Server, lines ...string) {
 
 // status returns what till status would print, with single spaces.
 func status(t *testing.T, srv *tilltest.Server) string {
-	var health monitor.Health
+	var health client.Status
 	var out strings.Builder
 	srv.Call(t, tilltest.Request{Method: "GET", Path: "/v1/status"}).Want(200).Decode(&health)
-	tilltest.Must(t, health.Print(&out))
-	return strings.Join(strings.Fields(fmt.Sprint(out.String(), " error: ", health.Err())), " ")
+	tilltest.Must(t, monitor.Print(&out, &health))
+	return strings.Join(strings.Fields(fmt.Sprint(out.String(), " error: ", monitor.Trouble(&health))), " ")
 }
 
 func wantStatus(t *testing.T, srv *tilltest.Server, pattern string) {

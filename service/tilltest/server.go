@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"till/internal/client"
+	"till/client"
 	"till/service"
 )
 
@@ -41,9 +41,17 @@ func (s *Stores) Serve(t testing.TB, options ...func(*service.Config)) *Server {
 			t.Logf("log of %s:\n%s", server.URL(), server.Log())
 		}
 	})
-	server.Client, err = client.New(server.URL(), config.AdminKey)
-	Must(t, err)
+	server.Client = NewClient(t, config.AdminKey, server.URL())
 	return server
+}
+
+// NewClient returns a client that retries for as long as a test waits.
+func NewClient(t testing.TB, key string, urls ...string) *client.Client {
+	t.Helper()
+	till, err := client.New(client.Config{URLs: urls, Key: key, RetryFor: Patience, AttemptTimeout: Patience})
+	Must(t, err)
+	t.Cleanup(till.CloseIdleConnections)
+	return till
 }
 
 // Log returns what the server has logged.

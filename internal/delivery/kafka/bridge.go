@@ -20,7 +20,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"golang.org/x/sync/errgroup"
 
-	"till/internal/client"
+	"till/client"
 )
 
 const (
@@ -50,6 +50,7 @@ type Bridge struct {
 // Run works until ctx ends. It waits out failures of till and of Kafka, and returns an error
 // only for what an operator has to fix.
 func (b Bridge) Run(ctx context.Context) error {
+	b.Till = b.Till.WithoutRetries() // The bridge has its own, which it logs and never gives up.
 	b.Group = cmp.Or(b.Group, "till-"+b.Shop)
 	b.DeadLetterTopic = cmp.Or(b.DeadLetterTopic, b.CommandsTopic+".dead-letter")
 	options, err := b.Cluster.options()
@@ -103,7 +104,7 @@ func (b *Bridge) check(ctx context.Context, options []kgo.Opt) error {
 			return fmt.Errorf("topic %q must exist before the bridge starts: %w", topic, err)
 		}
 	}
-	if err := b.Till.Do(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(b.Shop)}, nil); err != nil {
+	if _, err := b.Till.Shop(b.Shop).Get(ctx); err != nil {
 		return fmt.Errorf("cannot read shop %q from till: %w", b.Shop, err)
 	}
 	return nil
@@ -159,7 +160,7 @@ func (b *Bridge) call(ctx context.Context, request client.Request, out any) (ref
 			return err
 		case problem.Status >= http.StatusInternalServerError || problem.Status == http.StatusRequestTimeout:
 			return err
-		case problem.Code == "unauthorized" || problem.Code == "shop_not_found":
+		case problem.Code == client.ErrUnauthorized || problem.Code == client.ErrShopNotFound:
 			return fatalError{fmt.Errorf("till refuses the bridge: %w", problem)}
 		}
 		refusal = problem

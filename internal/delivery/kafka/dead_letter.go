@@ -12,7 +12,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"till/internal/client"
+	"till/client"
 )
 
 // A deadLetter is a message that was not applied, and why.
@@ -24,7 +24,7 @@ type deadLetter struct {
 // reason returns a record that says what became of the message and where it is.
 func (d deadLetter) reason(topic string) *kgo.Record {
 	return &kgo.Record{Topic: topic, Headers: []kgo.RecordHeader{
-		header("till-code", d.refusal.Code),
+		header("till-code", string(d.refusal.Code)),
 		header("till-detail", fmt.Sprintf("%.500s", d.refusal.Detail)),
 		header("till-topic", d.message.Topic),
 		header("till-partition", strconv.Itoa(int(d.message.Partition))),

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"till/internal/client"
+	"till/client"
 )
 
 const (
@@ -75,7 +75,7 @@ func parseCommand(shop string, value []byte) (command, error) {
 			return command{}, fmt.Errorf("%s takes no %s beside its data", m.Type, target.field)
 		}
 	}
-	request := client.Request{Method: http.MethodPost, Path: path, Key: quoteKey(m.IdempotencyKey)}
+	request := client.Request{Method: http.MethodPost, Path: path, IdempotencyKey: m.IdempotencyKey}
 	if len(m.Data) > 0 && m.Data.Kind() != 'n' {
 		request.Body = m.Data
 	}
@@ -88,8 +88,3 @@ func checkName(field, name string) error {
 	}
 	return nil
 }
-
-var keyEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-
-// quoteKey keeps the spaces and quotes at a key's ends, which a bare header would lose.
-func quoteKey(key string) string { return `"` + keyEscapes.Replace(key) + `"` }

@@ -46,8 +46,8 @@ func FuzzEveryParsedCommandCanBeSent(f *testing.F) {
 		if _, err := json.Marshal(request.Body); err != nil {
 			t.Errorf("body: %v", err)
 		}
-		if !httpguts.ValidHeaderFieldValue(request.Key) {
-			t.Errorf("key %q cannot be a header", request.Key)
+		if !httpguts.ValidHeaderFieldValue(request.IdempotencyKey) {
+			t.Errorf("key %q cannot be a header", request.IdempotencyKey)
 		}
 		if parts := strings.Count(request.Path, "/"); (parts != 4 && parts != 6) || strings.ContainsAny(request.Path, "?# ") {
 			t.Errorf("path %q is not the route's", request.Path)

@@ -6,8 +6,9 @@ import (
 	"net/http"
 	"sync/atomic"
 	"testing"
+	"time"
 
-	"till/internal/client"
+	"till/client"
 	"till/stack"
 )
 
@@ -30,27 +31,22 @@ func TestChangeThatTookEffectIsNotRefused(t *testing.T) {
 	r, err := Start(ctx, Options{Dir: t.TempDir(), Binary: binary, Layout: Single, Postgres: postgres})
 	defer func() { check(r.Close(ctx)) }()
 	check(err)
-	first, err := client.New(r.URLs()[0], r.Key)
+	connect := func(server int) *client.Client {
+		till, err := client.New(client.Config{URLs: []string{r.URLs()[server]}, Key: r.Key, RetryFor: 30 * time.Second})
+		check(err)
+		return till
+	}
+	first, second := connect(0), connect(1).Shop("s")
+	_, err = first.Shop("s").Create(ctx, client.ShopSettings{})
 	check(err)
-	second, err := client.New(r.URLs()[1], r.Key)
+	_, err = first.Shop("s").SaveItem(ctx, "i", client.ItemDefinition{Name: "i", Price: 1, Unlimited: true})
 	check(err)
 
-	type object = map[string]any
-	check(first.Retry(ctx, client.Request{Method: http.MethodPut, Path: client.ShopPath("s")}, nil))
-	check(first.Retry(ctx, client.Request{
-		Method: http.MethodPut, Path: client.ShopPath("s", "items", "i"), Body: object{"name": "i", "price": 1, "unlimited": true},
-	}, nil))
-
-	for change, body := range map[string]object{"confirm": {}, "extend": {"hold_seconds": 600}} {
-		var hold struct {
-			ID string `json:"id"`
-		}
-		check(second.Retry(ctx, client.Request{Method: http.MethodPost, Path: client.ShopPath("s", "orders"), Key: change, Body: object{
-			"customer": "c", "payment": "external", "hold_seconds": 600, "lines": []object{{"sku": "i", "quantity": 1}},
-		}}, &hold))
-		post := func(action string, body object) client.Request {
-			return client.Request{Method: http.MethodPost, Path: client.ShopPath("s", "orders", hold.ID, action), Body: body}
-		}
+	for change, body := range map[string]any{"confirm": client.Confirmation{}, "extend": client.Extension{HoldSeconds: 600}} {
+		hold, err := second.PlaceOrder(ctx, client.NewOrder{
+			Customer: "c", Payment: client.PaymentExternal, HoldSeconds: 600, Lines: []client.Quantity{{SKU: "i", Quantity: 1}},
+		})
+		check(err)
 
 		var sprung atomic.Bool
 		cancelled := make(chan error, 1)
@@ -58,9 +54,12 @@ func TestChangeThatTookEffectIsNotRefused(t *testing.T) {
 			if server != 0 || !bytes.Contains(request, []byte(change)) || sprung.Swap(true) {
 				return nil
 			}
-			return func() { cancelled <- second.Retry(ctx, post("cancel", object{}), nil) }
+			return func() {
+				_, err := second.CancelOrder(ctx, hold.ID, client.Cancellation{})
+				cancelled <- err
+			}
 		})
-		err := first.Do(ctx, post(change, body), nil)
+		err = first.WithoutRetries().Do(ctx, client.Request{Method: http.MethodPost, Path: client.ShopPath("s", "orders", hold.ID, change), Body: body}, nil)
 		if change == "extend" {
 			check(err)
 		} else if problem, ok := errors.AsType[*client.Problem](err); !ok || problem.Status != http.StatusServiceUnavailable {

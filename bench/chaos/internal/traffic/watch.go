@@ -2,13 +2,12 @@ package traffic
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
 
 	"till/bench/chaos/internal/history"
-	"till/internal/client"
+	"till/client"
 )
 
 const (
@@ -16,91 +15,81 @@ const (
 	auditEvery = 500 * time.Millisecond
 )
 
-// status is the part of a shop's description that a run follows.
-type status struct {
-	DecidedBy string `json:"decided_by"`
-	Epoch     int64  `json:"epoch"`
-	Seq       int64  `json:"seq"`
-	OutboxLag int64  `json:"outbox_lag"`
-	Orphans   int    `json:"orphans"`
-}
-
 // view is what one server last said of the shop.
 type view struct {
-	status
+	client.ShopStatus
 	asked   time.Time
 	inRedis time.Time // Since when it has named Redis and one epoch. Zero if it does not.
 }
 
-func (s *Shop) status(ctx context.Context, server int) (status, error) {
-	var shop struct {
-		Status status `json:"status"`
+func (d *Driver) status(ctx context.Context, server int) (client.ShopStatus, error) {
+	shop, err := d.askOnce(server).Get(ctx)
+	if err != nil {
+		return client.ShopStatus{}, err
 	}
-	err := s.clients[server].Do(ctx, client.Request{Method: http.MethodGet, Path: s.path()}, &shop)
-	return shop.Status, err
+	return shop.Status, nil
 }
 
 // Watch follows which store decides, as each server sees it, until ctx ends.
-func (s *Shop) Watch(ctx context.Context) {
+func (d *Driver) Watch(ctx context.Context) {
 	var watchers sync.WaitGroup
-	for server := range s.clients {
-		watchers.Go(func() { every(ctx, watchEvery, func() { s.look(ctx, server) }) })
+	for server := range d.clients {
+		watchers.Go(func() { every(ctx, watchEvery, func() { d.look(ctx, server) }) })
 	}
 	watchers.Wait()
 }
 
-func (s *Shop) look(ctx context.Context, server int) {
+func (d *Driver) look(ctx context.Context, server int) {
 	asked := time.Now()
-	now, err := s.status(ctx, server)
+	now, err := d.status(ctx, server)
 	if err != nil {
 		return // The next answer is compared with the last, so no changeover is missed.
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	was := s.watched[server]
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	was := d.watched[server]
 	changed := now.Epoch != was.Epoch || now.DecidedBy != was.DecidedBy
 	if changed && !was.asked.IsZero() {
-		s.record.Changeovers = append(s.record.Changeovers, history.Span{From: was.asked, To: time.Now()})
+		d.record.Changeovers = append(d.record.Changeovers, history.Span{From: was.asked, To: time.Now()})
 	}
 	if changed {
-		if was.inRedis = (time.Time{}); now.DecidedBy == "redis" {
+		if was.inRedis = (time.Time{}); now.DecidedBy == client.DecidedByRedis {
 			was.inRedis = time.Now()
 		}
 	}
-	s.watched[server] = view{status: now, asked: asked, inRedis: was.inRedis}
+	d.watched[server] = view{ShopStatus: now, asked: asked, inRedis: was.inRedis}
 }
 
 // BackInRedis returns the moment, not before healed, from which every server has sold from
 // Redis. It reports false if there is none yet. A server may name Redis only because it has not
 // noticed a fault, so it must also confirm a new write, and name Redis again after that.
-func (s *Shop) BackInRedis(healed time.Time) (time.Time, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (d *Driver) BackInRedis(healed time.Time) (time.Time, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	back := healed
-	for server, view := range s.watched {
-		i := slices.IndexFunc(s.record.Calls, func(c history.Call) bool {
+	for server, view := range d.watched {
+		i := slices.IndexFunc(d.record.Calls, func(c history.Call) bool {
 			return c.Server == server && c.Sent.After(healed) && c.Request.Kind.Keyed() && c.Succeeded() && !c.Replayed
 		})
-		if i < 0 || view.inRedis.IsZero() || view.asked.Before(s.record.Calls[i].Answered) {
+		if i < 0 || view.inRedis.IsZero() || view.asked.Before(d.record.Calls[i].Answered) {
 			return time.Time{}, false
 		}
-		back = slices.MaxFunc([]time.Time{back, view.inRedis, s.record.Calls[i].Answered}, time.Time.Compare)
+		back = slices.MaxFunc([]time.Time{back, view.inRedis, d.record.Calls[i].Answered}, time.Time.Compare)
 	}
 	return back, true
 }
 
 // AuditLive runs till's audit again and again until ctx ends. An audit may fail while a store is
 // down, but one that finishes must find nothing.
-func (s *Shop) AuditLive(ctx context.Context) {
+func (d *Driver) AuditLive(ctx context.Context) {
 	server := 0
 	every(ctx, auditEvery, func() {
-		server = (server + 1) % len(s.clients)
-		var found audit
-		if s.clients[server].Do(ctx, s.auditRequest(), &found) == nil {
-			s.mu.Lock()
-			defer s.mu.Unlock()
+		server = (server + 1) % len(d.clients)
+		if found, err := d.askOnce(server).Audit(ctx); err == nil {
+			d.mu.Lock()
+			defer d.mu.Unlock()
 			for _, difference := range found.Differences {
-				s.record.Books.Differences = append(s.record.Books.Differences, "under traffic: "+difference)
+				d.record.Books.Differences = append(d.record.Books.Differences, "under traffic: "+difference)
 			}
 		}
 	})

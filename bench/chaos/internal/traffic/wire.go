@@ -7,7 +7,7 @@ import (
 	vegeta "github.com/tsenart/vegeta/v12/lib"
 
 	"till/bench/chaos/internal/history"
-	"till/internal/client"
+	"till/client"
 )
 
 type object = map[string]any
@@ -38,11 +38,11 @@ func route(r *history.Request) ([]string, object) {
 	}
 }
 
-func (s *Shop) aim(target *vegeta.Target, call *history.Call) (err error) {
+func (d *Driver) aim(target *vegeta.Target, call *history.Call) (err error) {
 	path, body := route(&call.Request)
 	target.Method = http.MethodGet
-	target.URL = s.service.URLs[call.Server] + client.ShopPath(s.record.Shop, path...)
-	target.Header = http.Header{"Authorization": {"Bearer " + s.service.Key}}
+	target.URL = d.service.URLs[call.Server] + client.ShopPath(d.record.Shop, path...)
+	target.Header = http.Header{"Authorization": {"Bearer " + d.service.Key}}
 	if call.Request.Kind.Keyed() {
 		// In lower case, or net/http would resend the request unseen when a connection dies.
 		target.Header["idempotency-key"] = []string{call.Request.ID}
@@ -66,5 +66,5 @@ func readAnswer(call *history.Call, result *vegeta.Result) {
 	}
 	var problem client.Problem
 	_ = json.Unmarshal(result.Body, &problem)
-	call.Code = problem.Code
+	call.Code = string(problem.Code)
 }

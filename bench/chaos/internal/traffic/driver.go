@@ -1,0 +1,177 @@
+// Package traffic sets up a shop, sends it mixed requests through vegeta, and records its history.
+package traffic
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	vegeta "github.com/tsenart/vegeta/v12/lib"
+
+	"till/bench/chaos/internal/history"
+	"till/client"
+)
+
+const (
+	callTimeout = 10 * time.Second
+	maxInFlight = 1000
+	retryRate   = 1000
+)
+
+// The crowd's items: one sells out and is restocked, one sells out for good, one has a limit.
+const scarce, rare, limited, plenty = "scarce", "rare", "limited", "plenty 한정/판"
+
+var (
+	crowdSKUs = []string{scarce, scarce, rare, limited, plenty, plenty, plenty, plenty}
+	customers = []string{"ana", "ben", "chloé", "dae-won", "ezra", "fatima", "gus", "하나"}
+)
+
+// A Service is some servers on the same stores.
+type Service struct {
+	URLs []string
+	Key  string
+}
+
+// A Driver sends one shop its traffic, and keeps the history.
+type Driver struct {
+	service Service
+	clients []*client.Client // One to each server.
+	skus    []string
+
+	mu       sync.Mutex
+	mix      *mix
+	sent     int
+	inFlight map[string]history.Call
+	record   history.History
+	watched  []view // One for each server.
+}
+
+// Open creates a shop with its items and customers, and returns once those are in the ledger.
+func Open(ctx context.Context, service Service, name, durability string, rand *rand.Rand) (*Driver, error) {
+	d := &Driver{
+		service:  service,
+		mix:      newMix(rand),
+		inFlight: map[string]history.Call{},
+		record:   history.History{Shop: name},
+		watched:  make([]view, len(service.URLs)),
+	}
+	for _, url := range service.URLs {
+		c, err := client.New(client.Config{URLs: []string{url}, Key: service.Key, RetryFor: settleTimeout})
+		if err != nil {
+			return nil, err
+		}
+		d.clients = append(d.clients, c)
+	}
+	if err := d.setUp(ctx, client.Durability(durability)); err != nil {
+		return nil, fmt.Errorf("set up shop %s: %w", name, err)
+	}
+	_, err := d.awaitRelayed(ctx)
+	return d, err
+}
+
+func (d *Driver) setUp(ctx context.Context, durability client.Durability) error {
+	shop := d.clients[0].Shop(d.record.Shop)
+	if _, err := shop.Create(ctx, client.ShopSettings{Durability: durability}); err != nil {
+		return err
+	}
+	items := []client.ItemDefinition{
+		{Name: scarce, Price: 30, InitialStock: 10},
+		{Name: rare, Price: 50, InitialStock: 20},
+		{Name: limited, Price: 20, InitialStock: 1000, LimitPerCustomer: new(int64(3))},
+		{Name: plenty, Price: 7, InitialStock: 1_000_000_000},
+	}
+	for i := range probeCount {
+		items = append(items, client.ItemDefinition{Name: probeName(i), Price: history.ProbePrice, InitialStock: history.ProbeStock})
+	}
+	for _, item := range items {
+		d.skus = append(d.skus, item.Name)
+		if _, err := shop.SaveItem(ctx, item.Name, item); err != nil {
+			return err
+		}
+	}
+	for _, customer := range customers {
+		topUp := client.PointsAdjustment{IdempotencyKey: history.Opening + customer, Amount: 100, Reason: history.Opening}
+		if _, err := shop.AdjustPoints(ctx, customer, topUp); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// askOnce returns the shop as one server has it, without retries.
+func (d *Driver) askOnce(server int) *client.ShopClient {
+	return d.clients[server].WithoutRetries().Shop(d.record.Shop)
+}
+
+func (d *Driver) path(parts ...string) string { return client.ShopPath(d.record.Shop, parts...) }
+
+// Drive sends requests at a steady rate until ctx ends, and returns when all are answered.
+func (d *Driver) Drive(ctx context.Context, perSecond int) {
+	d.attack(ctx, perSecond, func() (history.Request, bool) { return d.mix.next(), true })
+}
+
+// Retry sends once more each request whose outcome is still unknown, as a good client would.
+func (d *Driver) Retry(ctx context.Context) {
+	requests := d.mix.unsettled()
+	d.attack(ctx, retryRate, func() (history.Request, bool) {
+		if len(requests) == 0 {
+			return history.Request{}, false
+		}
+		return take(d.mix.rand, &requests), true
+	})
+}
+
+// attack sends each request to a random server. A vegeta result names only its URL, so the
+// call's number rides in the fragment, which is never sent.
+func (d *Driver) attack(ctx context.Context, perSecond int, next func() (history.Request, bool)) {
+	transport := &http.Transport{MaxIdleConnsPerHost: maxInFlight}
+	defer transport.CloseIdleConnections()
+	attacker := vegeta.NewAttacker(
+		vegeta.Client(&http.Client{Transport: transport, Timeout: callTimeout}),
+		vegeta.MaxWorkers(maxInFlight),
+	)
+	defer context.AfterFunc(ctx, func() { attacker.Stop() })()
+
+	targeter := func(target *vegeta.Target) error {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		request, ok := next()
+		if !ok {
+			return vegeta.ErrNoTargets
+		}
+		call := history.Call{Request: request, Server: d.mix.rand.IntN(len(d.clients))}
+		d.sent++
+		number := strconv.Itoa(d.sent)
+		d.inFlight[number] = call
+		err := d.aim(target, &call)
+		target.URL += "#" + number
+		return err
+	}
+	for result := range attacker.Attack(targeter, vegeta.Rate{Freq: perSecond, Per: time.Second}, 0, "") {
+		if _, number, ok := strings.Cut(result.URL, "#"); ok {
+			d.answered(number, result)
+		}
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	slices.SortStableFunc(d.record.Calls, func(a, b history.Call) int { return a.Answered.Compare(b.Answered) })
+}
+
+func (d *Driver) answered(number string, result *vegeta.Result) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	call := d.inFlight[number]
+	delete(d.inFlight, number)
+	readAnswer(&call, result)
+	d.mix.learn(&call)
+	d.record.Calls = append(d.record.Calls, call)
+}
+
+// History returns what has been recorded. Nothing else of the shop may be running.
+func (d *Driver) History() *history.History { return &d.record }

@@ -1,0 +1,54 @@
+package monitor
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"till/client"
+)
+
+// Print writes a status for a person.
+func Print(out io.Writer, status *client.Status) error {
+	upOrDown := map[bool]string{true: "up", false: "DOWN"}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "Redis is %s. Postgres is %s.\n\n", upOrDown[status.RedisUp], upOrDown[status.PostgresUp])
+	fmt.Fprintln(table, "SHOP\tDURABILITY\tDECIDED BY\tEPOCH\tOUTBOX LAG\tOUTBOX AGE\tORPHANS\tWEBHOOK LAG")
+	for _, s := range status.Shops {
+		decider, webhookLag := string(s.DecidedBy), "?"
+		if s.Halted {
+			decider += " (halted)"
+		}
+		if s.WebhookLag != nil {
+			webhookLag = fmt.Sprint(*s.WebhookLag)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%.1fs\t%d\t%s\n",
+			s.ID, s.Durability, decider, s.Epoch, s.OutboxLag, s.OutboxAgeSeconds, s.Orphans, webhookLag)
+	}
+	return table.Flush()
+}
+
+// Trouble says what is wrong, if a store is down or a shop cannot sell.
+func Trouble(status *client.Status) error {
+	var wrong, stopped []string
+	if !status.RedisUp {
+		wrong = append(wrong, "Redis is down")
+	}
+	if !status.PostgresUp {
+		wrong = append(wrong, "Postgres is down")
+	}
+	for _, s := range status.Shops {
+		if s.DecidedBy == client.DecidedByNone || s.Durability == client.Sync && !status.PostgresUp {
+			stopped = append(stopped, s.ID)
+		}
+	}
+	if len(stopped) > 0 {
+		wrong = append(wrong, "not selling: "+strings.Join(stopped, ", "))
+	}
+	if len(wrong) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(wrong, "; "))
+}
