@@ -1,66 +1,219 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
+	"database/sql/driver"
 	"embed"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"net"
+	"path"
+	"slices"
+	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/database"
 )
 
+// Each file is run whole, in one transaction. It can have no Down section.
+//
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-const migrationLock = 0x74696c6c // "till"
+const (
+	// migrationLock belongs to a transaction, because PgBouncer would not keep a session's.
+	migrationLock = 0x74696c6c // "till"
+	// lockPatience is how long a migration tries to get its locks.
+	lockPatience = 4 * time.Minute
+)
 
-// migrate applies the migrations while a second connection holds a lock against other servers.
-// The lock belongs to a transaction, because PgBouncer would not keep a session's.
+// ErrUnreachable means that Postgres gave no connection, for a reason that may pass by itself.
+var ErrUnreachable = errors.New("cannot reach Postgres")
+
+var errOtherMigrator = errors.New("another server is migrating")
+
+// Migrate brings the schema of the database at the URL up to date.
+func Migrate(ctx context.Context, url string) error {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil { // Its text may quote the password.
+		return errors.New("the Postgres URL must look like postgres://user:password@host:5432/database")
+	}
+	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
+	config.ConnConfig.RuntimeParams["application_name"] = "till"
+	return migrate(ctx, config.ConnConfig)
+}
+
+// migrate applies the migrations that the database lacks. It uses one connection, and holds no
+// transaction while it waits, so any number of servers can start on the smallest of pools.
 func migrate(ctx context.Context, config *pgx.ConnConfig) error {
-	guard, err := pgx.ConnectConfig(ctx, config)
-	if err != nil {
-		return oneLine("cannot use Postgres; start it, or correct the Postgres URL: %s", err)
+	config = config.Copy()
+	config.DefaultQueryExecMode = pgx.QueryExecModeExec // Suits PgBouncer.
+	db := stdlib.OpenDB(*config)
+	defer db.Close()
+	if err := reach(ctx, db, config.ConnectTimeout); err != nil {
+		return err
 	}
-	defer guard.Close(ctx)
-	if encoding := guard.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
-		return fmt.Errorf("the database's encoding is %s; create one with ENCODING 'UTF8'", encoding)
-	}
-	err = pgx.BeginFunc(ctx, guard, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1)", migrationLock); err != nil {
-			return err
+	for upToDate := false; !upToDate; {
+		var err error
+		if upToDate, err = migrateWhenFree(ctx, db); err != nil {
+			return oneLine("cannot migrate the database: %s", err)
 		}
-		return applyMigrations(ctx, config)
-	})
-	if err != nil {
-		return oneLine("cannot migrate the database: %s", err)
 	}
 	return nil
 }
 
-func applyMigrations(ctx context.Context, config *pgx.ConnConfig) error {
-	db := stdlib.OpenDB(*config)
-	defer db.Close()
+// reach tells an outage from a wrong setting. PgBouncer takes a connection while Postgres is down,
+// so the first statement needs a deadline too.
+func reach(ctx context.Context, db *sql.DB, connectTimeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*connectTimeout) // A URL may list several hosts.
+	defer cancel()
+	switch err := db.PingContext(ctx); {
+	case err == nil:
+		return nil
+	case isOutage(err):
+		return fmt.Errorf("%w; %w", ErrUnreachable, oneLine("start it, or correct the Postgres URL: %s", err))
+	default:
+		return oneLine("cannot use Postgres; set it up, or correct the Postgres URL: %s", err)
+	}
+}
 
-	// CREATE SCHEMA IF NOT EXISTS would ask for a right that the owner of the schema may lack.
-	var missing bool
-	if err := db.QueryRowContext(ctx, "SELECT to_regnamespace('till') IS NULL").Scan(&missing); err != nil {
+func isOutage(err error) bool {
+	const connectionFailed, outOfResources, startingOrStopping = "08", "53", "57"
+	if refusal, refused := errors.AsType[*pgconn.PgError](err); refused {
+		return slices.Contains([]string{connectionFailed, outOfResources, startingOrStopping}, refusal.Code[:min(2, len(refusal.Code))])
+	}
+	_, network := errors.AsType[net.Error](err)
+	return network || slices.ContainsFunc(
+		[]error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, pgconn.ErrReadOnlyConnection, pgconn.ErrStandbyConnection},
+		func(passing error) bool { return errors.Is(err, passing) })
+}
+
+// migrateWhenFree repeats migrateOnce while others are in its way. Sellers run in the pauses.
+func migrateWhenFree(ctx context.Context, db *sql.DB) (upToDate bool, err error) {
+	pace := backoff.NewExponentialBackOff()
+	pace.InitialInterval, pace.MaxInterval = 100*time.Millisecond, 2*time.Second
+	upToDate, err = backoff.Retry(ctx, func() (bool, error) {
+		upToDate, err := migrateOnce(ctx, db)
+		if err != nil && !isLockConflict(err) {
+			return false, backoff.Permanent(err)
+		}
+		return upToDate, err
+	}, backoff.WithBackOff(pace), backoff.WithMaxElapsedTime(lockPatience))
+	if isLockConflict(err) {
+		err = fmt.Errorf("a long transaction or a vacuum held its locks for %s: %w", lockPatience, err)
+	}
+	return upToDate, err
+}
+
+func isLockConflict(err error) bool {
+	const lockNotAvailable, deadlockDetected = "55P03", "40P01"
+	if refusal, refused := errors.AsType[*pgconn.PgError](err); refused {
+		return refusal.Code == lockNotAvailable || refusal.Code == deadlockDetected
+	}
+	return errors.Is(err, errOtherMigrator)
+}
+
+// migrateOnce applies the next migration, if there is one.
+func migrateOnce(ctx context.Context, db *sql.DB) (upToDate bool, err error) {
+	// At a stricter level, it would not see what the last holder of the lock has applied.
+	tx, err := db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := beginMigration(ctx, tx); err != nil {
+		return false, err
+	}
+	history, err := database.NewStore(database.DialectPostgres, "till.migrations")
+	if err != nil {
+		return false, err
+	}
+	if err := createHistory(ctx, tx, history); err != nil {
+		return false, err
+	}
+	file, version, err := nextMigration(ctx, tx, history)
+	if err != nil || file == "" {
+		return true, err
+	}
+	text, err := migrations.ReadFile(file)
+	if err != nil {
+		return false, err
+	}
+	if _, err := tx.ExecContext(ctx, string(text)); err != nil {
+		return false, fmt.Errorf("%s: %w", path.Base(file), err)
+	}
+	if err := history.Insert(ctx, tx, database.InsertRequest{Version: version}); err != nil {
+		return false, err
+	}
+	return false, tx.Commit()
+}
+
+func beginMigration(ctx context.Context, tx *sql.Tx) error {
+	if _, err := tx.ExecContext(ctx, statement("migration_settings")); err != nil {
 		return err
 	}
-	if missing {
-		if _, err := db.ExecContext(ctx, "CREATE SCHEMA till"); err != nil {
+	var encoding string
+	var locked bool
+	err := tx.QueryRowContext(ctx, "SELECT current_setting('server_encoding'), pg_try_advisory_xact_lock($1)", migrationLock).
+		Scan(&encoding, &locked)
+	switch {
+	case err != nil:
+		return err
+	case encoding != "UTF8":
+		return fmt.Errorf("the database's encoding is %s; create one with ENCODING 'UTF8'", encoding)
+	case !locked:
+		return errOtherMigrator
+	}
+	return nil
+}
+
+// createHistory creates the schema and its table of applied migrations, if they are missing.
+func createHistory(ctx context.Context, tx *sql.Tx, history database.Store) error {
+	// CREATE SCHEMA IF NOT EXISTS would ask for a right that the owner of the schema may lack.
+	var hasSchema, hasHistory bool
+	err := tx.QueryRowContext(ctx, "SELECT to_regnamespace('till') IS NOT NULL, to_regclass('till.migrations') IS NOT NULL").
+		Scan(&hasSchema, &hasHistory)
+	if err != nil || hasHistory {
+		return err
+	}
+	if !hasSchema {
+		if _, err := tx.ExecContext(ctx, "CREATE SCHEMA till"); err != nil {
 			return err
 		}
 	}
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
+	if err := history.CreateVersionTable(ctx, tx); err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectPostgres, db, files, goose.WithTableName("till.migrations"))
+	return history.Insert(ctx, tx, database.InsertRequest{Version: 0}) // goose expects this row.
+}
+
+// nextMigration returns the first file that has not been applied, or "".
+func nextMigration(ctx context.Context, tx *sql.Tx, history database.Store) (file string, version int64, err error) {
+	applied, err := history.ListMigrations(ctx, tx)
 	if err != nil {
-		return err
+		return "", 0, err
 	}
-	_, err = provider.Up(ctx)
-	return err
+	files, err := fs.Glob(migrations, "migrations/*.sql")
+	if err != nil {
+		return "", 0, err
+	}
+	for _, file := range files {
+		version, err := goose.NumericComponent(file)
+		if err != nil {
+			return "", 0, err
+		}
+		if !slices.ContainsFunc(applied, func(each *database.ListMigrationsResult) bool { return each.Version == version }) {
+			return file, version, nil
+		}
+	}
+	return "", 0, nil
 }

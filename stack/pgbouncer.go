@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/jackc/pgx/v5"
@@ -24,13 +25,15 @@ pool_mode = transaction
 server_round_robin = 1
 server_login_retry = 1
 max_client_conn = 500
+%s
 `
 
 // PgBouncer pools the connections to a Postgres by transaction.
 type PgBouncer struct{ server }
 
-// StartPgBouncer starts a PgBouncer in front of every database of a Postgres.
-func StartPgBouncer(ctx context.Context, dir string, postgres *Postgres) (*PgBouncer, error) {
+// StartPgBouncer starts a PgBouncer in front of every database of a Postgres. Each setting is a
+// further line of its configuration.
+func StartPgBouncer(ctx context.Context, dir string, postgres *Postgres, settings ...string) (*PgBouncer, error) {
 	program, err := findPgBouncer()
 	if err != nil {
 		return nil, err
@@ -49,7 +52,8 @@ func StartPgBouncer(ctx context.Context, dir string, postgres *Postgres) (*PgBou
 		command: func() *exec.Cmd {
 			cmd := exec.Command(program)
 			cmd.Args = append(cmd.Args, filepath.Join(home.enter(cmd), "pgbouncer.ini"))
-			cmd.Err = os.WriteFile(home.path("pgbouncer.ini"), fmt.Appendf(nil, pgBouncerConfig, postgres.port, b.port), 0o644)
+			config := fmt.Appendf(nil, pgBouncerConfig, postgres.port, b.port, strings.Join(settings, "\n"))
+			cmd.Err = os.WriteFile(home.path("pgbouncer.ini"), config, 0o644)
 			return cmd
 		},
 	}
