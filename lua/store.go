@@ -8,8 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -34,11 +34,12 @@ const (
 
 // A Store is a connection to Redis, Redis Cluster or a primary behind Sentinel.
 type Store struct {
-	client rueidis.Client
+	client *link
 	calls  chan struct{}
 }
 
-// Connect connects to Redis, and refuses one that could lose keys by design.
+// Connect refuses a wrong URL, and a Redis that answers but is unfit: too old, evicting, or short of
+// a permission. If Redis is down or a replica, the Store fails every call until it has connected.
 func Connect(ctx context.Context, redisURL string) (*Store, error) {
 	options, err := rueidis.ParseURL(redisURL)
 	if err != nil { // Its text may quote the password.
@@ -61,49 +62,27 @@ func Connect(ctx context.Context, redisURL string) (*Store, error) {
 	parsed, _ := url.Parse(redisURL) // ParseURL has accepted it.
 	options.Sentinel.Password = parsed.Query().Get("sentinel_password")
 	options.Sentinel.Dialer, options.Sentinel.TLSConfig = options.Dialer, options.TLSConfig
-	client, err := rueidis.NewClient(options)
+	client, err := openLink(ctx, options)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use Redis at %s; start it, or correct the Redis URL: %w",
-			strings.Join(options.InitAddress, ", "), err)
-	}
-	store := &Store{client, make(chan struct{}, maxCalls)}
-	if err := store.checkServers(ctx); err != nil {
-		client.Close()
 		return nil, err
 	}
-	return store, nil
+	return &Store{client, make(chan struct{}, maxCalls)}, nil
 }
+
+// LogTo makes the Store say so when it finds Redis unfit after Connect.
+func (s *Store) LogTo(log *slog.Logger) { s.client.log.Store(log) }
 
 // Close ends the connection.
 func (s *Store) Close() { s.client.Close() }
 
-// Ping checks that Redis answers.
-func (s *Store) Ping(ctx context.Context) error {
-	_, err := s.do(ctx, s.client.B().Ping().Build())
-	return err
-}
-
-func (s *Store) checkServers(ctx context.Context) error {
-	for address, node := range s.client.Nodes() {
-		info, err := readInfo(ctx, node)
-		if err != nil {
-			continue // A dead node of a cluster must not keep till from starting.
-		}
-		version, _, _ := strings.Cut(info["redis_version"], ".")
-		if major, err := strconv.Atoi(version); err == nil && major < 7 {
-			return fmt.Errorf("the Redis at %s is version %s; till needs 7.0 or later", address, info["redis_version"])
-		}
-		if policy := info["maxmemory_policy"]; policy != "" && policy != "noeviction" {
-			return fmt.Errorf("the Redis at %s may evict keys (%s); set maxmemory-policy to noeviction", address, policy)
-		}
-	}
-	return nil
-}
-
 // FsyncGap names a setting that lets Redis answer before a write is on disk. It is empty if
 // there is none, or if Redis will not say.
 func (s *Store) FsyncGap(ctx context.Context) string {
-	for _, node := range s.client.Nodes() {
+	client := s.client.state.Load().client
+	if client == nil {
+		return ""
+	}
+	for _, node := range client.Nodes() {
 		if info, _ := readInfo(ctx, node); info["aof_enabled"] == "0" {
 			return "appendonly no"
 		}
@@ -117,18 +96,8 @@ func (s *Store) FsyncGap(ctx context.Context) string {
 	return ""
 }
 
-func readInfo(ctx context.Context, node rueidis.Client) (map[string]string, error) {
-	text, err := node.Do(ctx, node.B().Info().Build()).ToString()
-	info := map[string]string{}
-	for line := range strings.Lines(text) {
-		name, value, _ := strings.Cut(strings.TrimSpace(line), ":")
-		info[name] = value
-	}
-	return info, err
-}
-
 func (s *Store) run(ctx context.Context, script *rueidis.Lua, keys []string, args ...string) (rueidis.RedisMessage, error) {
-	return s.call(ctx, func() rueidis.RedisResult { return script.Exec(ctx, s.client, keys, args) })
+	return s.call(ctx, func() rueidis.RedisResult { return s.client.exec(ctx, script, keys, args) })
 }
 
 func (s *Store) do(ctx context.Context, command rueidis.Completed) (rueidis.RedisMessage, error) {
@@ -153,6 +122,8 @@ func classify(err error) error {
 		return err
 	case refusal.IsTryAgain():
 		return ErrMoving
+	case isDenial(refusal): // A rebuild would be denied too.
+		return fmt.Errorf("%w: %w", errDenied, err)
 	case strings.Contains(err.Error(), "user_script"), strings.HasPrefix(err.Error(), "WRONGTYPE"):
 		// A script that fails halfway keeps the writes that it has made.
 		return fmt.Errorf("%w: %w", ErrBroken, err)
