@@ -12,14 +12,15 @@ x-till: &till
   environment:
     TILL_ADMIN_KEY: ${TILL_ADMIN_KEY:?set TILL_ADMIN_KEY to a long random string}
     TILL_REDIS_URL: redis://redis:6379
-    TILL_POSTGRES_URL: postgres://till:${POSTGRES_PASSWORD:-till}@postgres:5432/till?sslmode=disable
+    TILL_POSTGRES_URL: postgres://till@postgres:5432/till?sslmode=disable
+    PGPASSWORD: ${POSTGRES_PASSWORD:-till} # Not in the URL, where it would need escaping.
   depends_on:
     redis:
       condition: service_healthy
     postgres:
       condition: service_healthy
   healthcheck:
-    test: ["CMD", "wget", "-qO", "/dev/null", "http://127.0.0.1:8080/readyz"]
+    test: ["CMD", "till", "ready"]
     interval: 5s
     timeout: 3s
     retries: 6

@@ -52,6 +52,9 @@ func (s *Server) authorize(c *call, needed scope) error {
 	if subtle.ConstantTimeCompare(secret, []byte(s.AdminKey)) == 1 {
 		return nil
 	}
+	if !s.open.Load() {
+		return errKeyUnchecked
+	}
 	grant, err := s.Keys.Check(c.ctx, secret)
 	switch {
 	case errors.Is(err, keyring.ErrUnknown):

@@ -9,6 +9,8 @@ import (
 //go:embed openapi.yaml
 var openAPI []byte
 
+var errNotOpen = unavailable("this server has not been able to use Postgres since it started; its log has the cause")
+
 type healthBody struct {
 	Status string `json:"status"`
 }
@@ -16,6 +18,12 @@ type healthBody struct {
 func (*Server) getHealth(c *call) error { return c.reply(fasthttp.StatusOK, healthBody{"ok"}) }
 
 func (s *Server) getReadiness(c *call) error {
+	if s.draining.Load() {
+		return unavailable("the server is about to stop")
+	}
+	if !s.open.Load() {
+		return errNotOpen
+	}
 	if !s.Engine.Ready() {
 		return unavailable("neither Redis nor Postgres answers")
 	}

@@ -39,6 +39,9 @@ func (s *Server) measureUnreadable(http *fasthttp.RequestCtx, err error) {
 }
 
 func (s *Server) health() monitor.Health {
+	if !s.open.Load() {
+		return monitor.CheckRedis(context.Background(), s.Redis)
+	}
 	return monitor.Check(context.Background(), s.Engine, s.Ledger)
 }
 
@@ -71,7 +74,8 @@ func (*Server) getConsole(c *call) error {
 
 // answerUnrouted forgives a person's slash after /console, which the router cannot hold as a route.
 func answerUnrouted(http *fasthttp.RequestCtx) {
-	if string(http.Path()) != "/console/" || !http.IsGet() || !console.Serve(http, "") {
+	reads := http.IsGet() || http.IsHead()
+	if string(http.Path()) != "/console/" || !reads || !console.Serve(http, "") {
 		errNoRoute.write(http)
 	}
 }

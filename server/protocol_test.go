@@ -65,7 +65,7 @@ func TestUnknownRouteOrMethodIsAProblem(t *testing.T) {
 	}
 	for _, method := range []string{"DELETE", "POST", "OPTIONS"} {
 		refused := s.send(method, "/items/tea", "").Want(405, refusal("method_not_allowed"))
-		wantSame(t, "Allow", refused.Header.Get("Allow"), "GET, PUT")
+		wantSame(t, "Allow", refused.Header.Get("Allow"), "GET, HEAD, PUT")
 	}
 }
 

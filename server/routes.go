@@ -18,6 +18,11 @@ type route struct {
 	handle       func(*Server, *call) error
 }
 
+// answersHead leaves out the lists and the metrics, whose whole cost would go into a body that is not sent.
+func (r route) answersHead() bool {
+	return r.method == "GET" && r.query == "" && r.path != "/metrics"
+}
+
 const (
 	inShop = "/v1/shops/{shop}"
 	paged  = "cursor limit"
@@ -89,7 +94,11 @@ func (s *Server) router() fasthttp.RequestHandler {
 		s.measured(unrouted, unavailable("the server failed on this request").write)(ctx)
 	}
 	for _, each := range routes() {
-		r.Handle(each.method, each.path, s.measured(each.method+" "+each.path, s.handler(each)))
+		handle := s.measured(each.method+" "+each.path, s.handler(each))
+		r.Handle(each.method, each.path, handle)
+		if each.answersHead() {
+			r.HEAD(each.path, handle)
+		}
 	}
 	return r.Handler
 }
@@ -104,10 +113,14 @@ func refuseMethod(ctx *fasthttp.RequestCtx) {
 func (s *Server) handler(r route) fasthttp.RequestHandler {
 	parameters := strings.Fields(r.query)
 	needsShop := strings.HasPrefix(r.path, inShop) && (r.path != inShop || r.method != "PUT")
+	needsBooks := strings.HasPrefix(r.path, "/v1/shops")
 	waits := slices.Contains(parameters, "wait")
 	serve := func(c *call) (err error) {
 		if err := s.authorize(c, r.scope); err != nil {
 			return err
+		}
+		if needsBooks && !s.open.Load() {
+			return errNotOpen
 		}
 		if r.scope != public {
 			c.allowQuery(parameters)

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -18,29 +19,39 @@ import (
 	"till/internal/keyring"
 	"till/internal/monitor"
 	"till/ledger"
+	"till/lua"
 )
 
 const (
-	maxBody        = 64 << 10
-	maxHeaders     = 8 << 10
-	maxConnections = 32_768
-	writeTimeout   = 30 * time.Second
+	maxBody      = 64 << 10
+	maxHeaders   = 8 << 10
+	writeTimeout = 30 * time.Second
 )
 
 // A Config sets up a Server.
 type Config struct {
+	Redis    *lua.Store
+	Metrics  *monitor.Metrics // Nil for none.
+	AdminKey string
+	Log      *slog.Logger
+
+	MaxConnections int // Further ones get 503.
+}
+
+// Books are the parts of a server that cannot start without Postgres.
+type Books struct {
 	Engine   *engine.Engine
 	Ledger   *ledger.Ledger
 	Webhooks *webhook.Dispatcher
 	Keys     *keyring.Keyring
-	Metrics  *monitor.Metrics // Nil for none.
-	AdminKey string
-	Log      *slog.Logger
 }
 
 // A Server answers HTTP requests.
 type Server struct {
 	Config
+	Books // To be read only once open is set.
+	open  atomic.Bool
+
 	http   *fasthttp.Server
 	menu   menu
 	scrape fasthttp.RequestHandler
@@ -48,6 +59,7 @@ type Server struct {
 	// closing ends long polls, and nothing else: a request that has begun is finished.
 	closing    context.Context
 	beginClose context.CancelFunc
+	draining   atomic.Bool
 	logFailure rate.Sometimes
 }
 
@@ -57,13 +69,13 @@ func New(config Config) *Server {
 	s.closing, s.beginClose = context.WithCancel(context.Background())
 	s.scrape = s.metricsHandler()
 	s.http = &fasthttp.Server{
-		Handler:                      s.router(),
+		Handler:                      s.sheddingConnections(s.router()),
 		ErrorHandler:                 s.measureUnreadable,
 		HeaderReceived:               limitBody,
 		ExpectHandler:                refuseOversized,
 		Logger:                       slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
-		SecureErrorLogMessage:        true, // Otherwise it would quote requests, keys included.
-		Concurrency:                  maxConnections,
+		SecureErrorLogMessage:        true,                      // Otherwise it would quote requests, keys included.
+		Concurrency:                  2 * config.MaxConnections, // Never reached: the gate refuses first, and in JSON.
 		MaxRequestBodySize:           maxBody,
 		ReadBufferSize:               maxHeaders,
 		WriteBufferSize:              2 << 10, // Holds an order. Every connection has one.
@@ -77,8 +89,17 @@ func New(config Config) *Server {
 	return s
 }
 
+// Open gives the server its books, once. Until then it answers only about its own health.
+func (s *Server) Open(books Books) {
+	s.Books = books
+	s.open.Store(true)
+}
+
 // Serve answers on the listener until Shutdown.
-func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(listener) }
+func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(s.newGate(listener)) }
+
+// Drain tells load balancers and clients to go elsewhere. Requests are still served.
+func (s *Server) Drain() { s.draining.Store(true) }
 
 // Shutdown stops listening, and waits for the requests in progress.
 func (s *Server) Shutdown(ctx context.Context) error {

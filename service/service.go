@@ -3,24 +3,17 @@ package service
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"log/slog"
 	"net"
+	"sync"
 	"time"
 
-	"till/internal/delivery/webhook"
 	"till/internal/engine"
-	"till/internal/keyring"
 	"till/internal/monitor"
 	"till/ledger"
 	"till/lua"
 	"till/server"
-)
-
-const (
-	startTimeout = 5 * time.Minute // A migration may have work to do.
-	// Requests end by themselves within this, and the relay is then given as long.
-	stopTimeout = 10 * time.Second
 )
 
 // A Config sets up a Service.
@@ -36,87 +29,82 @@ type Config struct {
 	WebhooksAllowPrivate bool
 	// Engine tunes the engine. Its stores and its log are filled in.
 	Engine engine.Config
-	// NoMetrics is for measuring what they cost.
-	NoMetrics bool
+	// Metrics turns on counting, and the route /metrics.
+	Metrics bool
+	// DrainDelay is how long Stop goes on serving, with /readyz failing, before it stops listening.
+	DrainDelay time.Duration
 }
 
 // A Service is a server that is listening.
 type Service struct {
+	Redis *lua.Store
+	// Engine and Ledger are set when Start returns, if it has reached Postgres.
 	Engine *engine.Engine
-	Redis  *lua.Store
 	Ledger *ledger.Ledger
 
-	scheme   string
+	config   Config
+	files    fileShares
 	listener net.Listener
 	server   *server.Server
 	failed   chan error
-	closers  []func()
+
+	stopWaiting func()     // Ends the wait for Postgres.
+	steps       []stopStep // What has been started, but for the listener.
+	stopOnce    sync.Once
 }
 
-// Start connects to both stores, migrates the ledger, and starts answering.
+// Start connects to both stores, migrates the ledger, and starts answering. It fails for a wrong
+// setting, but not for a store that is down: the service connects when the store is back.
 func Start(ctx context.Context, config Config) (_ *Service, err error) {
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	s := &Service{scheme: "http", failed: make(chan error, 1)}
+	s := &Service{config: config, failed: make(chan error, 1), stopWaiting: func() {}}
 	defer func() {
 		if err != nil {
 			s.Stop()
 		}
 	}()
-
+	if s.files, err = shareFiles(config.PostgresURL); err != nil {
+		return nil, err
+	}
 	if s.Redis, err = lua.Connect(ctx, config.RedisURL); err != nil {
 		return nil, err
 	}
-	s.onStop(s.Redis.Close)
-	if s.Ledger, err = ledger.Open(ctx, config.PostgresURL); err != nil {
-		return nil, err
-	}
-	s.onStop(s.Ledger.Close)
+	s.Redis.LogTo(config.Log)
+	s.closeOnStop("Redis", s.Redis.Close)
+	s.server = s.newServer()
 
-	keys, err := keyring.Start(ctx, s.Ledger)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the keys: %w", err)
+	unopened := s.openBooks(ctx)
+	if unopened != nil && !errors.Is(unopened, ledger.ErrUnreachable) {
+		return nil, unopened
 	}
-	s.onStop(keys.Close)
-
-	var metrics *monitor.Metrics
-	if !config.NoMetrics {
-		metrics = monitor.NewMetrics()
-		config.Engine.OnBatch, config.Engine.OnRebuild = metrics.Batch, metrics.Rebuild
-	}
-	config.Engine.Redis, config.Engine.Ledger, config.Engine.Log = s.Redis, s.Ledger, config.Log
-	s.Engine = engine.Start(ctx, config.Engine)
-	s.onStop(withTimeout(s.Engine.Close))
-	webhooks := webhook.Start(s.Ledger, s.Engine.Events, config.WebhooksAllowPrivate, config.Log)
-	s.onStop(webhooks.Close)
-
 	if s.listener, err = listen(ctx, config); err != nil {
 		return nil, err
 	}
-	if config.TLSCert != "" {
-		s.scheme = "https"
-	}
-	s.server = server.New(server.Config{
-		Engine:   s.Engine,
-		Ledger:   s.Ledger,
-		Webhooks: webhooks,
-		Keys:     keys,
-		Metrics:  metrics,
-		AdminKey: config.AdminKey,
-		Log:      config.Log,
-	})
 	go func() { s.failed <- s.server.Serve(s.listener) }()
-	s.onStop(withTimeout(func(ctx context.Context) {
-		if err := s.server.Shutdown(ctx); err != nil {
-			config.Log.Warn("some requests were cut off", "error", err)
-		}
-		s.listener.Close() // In case Serve had yet to take it.
-	}))
+	if unopened != nil {
+		s.openBooksLater(ctx, unopened)
+	}
+	if s.files.connections < mostConnections {
+		config.Log.Warn("the limit on open files allows few connections; raise it with ulimit -n or LimitNOFILE",
+			"connections", s.files.connections, "webhooks_at_once", s.files.couriers)
+	}
 	return s, nil
 }
 
+func (s *Service) newServer() *server.Server {
+	config := server.Config{Redis: s.Redis, AdminKey: s.config.AdminKey, Log: s.config.Log, MaxConnections: s.files.connections}
+	if s.config.Metrics {
+		config.Metrics = monitor.NewMetrics()
+	}
+	return server.New(config)
+}
+
 // URL returns the address that the service answers on.
-func (s *Service) URL() string { return s.scheme + "://" + s.listener.Addr().String() }
+func (s *Service) URL() string {
+	if s.config.TLSCert != "" {
+		return "https://" + s.listener.Addr().String()
+	}
+	return "http://" + s.listener.Addr().String()
+}
 
 // Wait returns when ctx ends, or with the error that has stopped the listener.
 func (s *Service) Wait(ctx context.Context) error {
@@ -125,23 +113,5 @@ func (s *Service) Wait(ctx context.Context) error {
 		return nil
 	case err := <-s.failed:
 		return err
-	}
-}
-
-// Stop finishes the requests in progress, relays what it can, and disconnects.
-func (s *Service) Stop() {
-	for ; len(s.closers) > 0; s.closers = s.closers[:len(s.closers)-1] {
-		s.closers[len(s.closers)-1]()
-	}
-}
-
-// onStop adds a step to Stop. The steps run in reverse.
-func (s *Service) onStop(step func()) { s.closers = append(s.closers, step) }
-
-func withTimeout(step func(context.Context)) func() {
-	return func() {
-		ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
-		defer cancel()
-		step(ctx)
 	}
 }

@@ -105,11 +105,13 @@ func testBadStarts(t *testing.T, binary string) {
 		"set TILL_ADMIN_KEY":                 {"--admin-key", ""},
 		"set TILL_REDIS_URL":                 {"--redis-url", ""},
 		"the Redis URL must look like":       {"--redis-url", "http://:hunter2@" + dead.Redis.Addr()},
-		"or correct the Redis URL":           {"--redis-url", "redis://:hunter2@" + dead.Redis.Addr()},
+		"or correct the Redis URL":           {"--redis-url", "redis://nobody:hunter2@" + good.Redis.Addr()},
 		"set maxmemory-policy to noeviction": {"--redis-url", evicting.Redis.URL()},
 		"the Postgres URL must look like":    {"--postgres-url", "postgres://till:hunter2@" + dead.Redis.Addr() + "x/till"},
-		"or correct the Postgres URL":        {"--postgres-url", "postgres://till:hunter2@" + dead.Redis.Addr() + "/till"},
+		"or correct the Postgres URL":        {"--postgres-url", "postgres://nobody:hunter2@" + good.Postgres.Addr() + "/till"},
 		"--listen":                           {"--listen", taken},
+		"--redis-timeout must be from":       {"--redis-timeout", "1m"},
+		"--drain-delay must be from":         {"--drain-delay", "-1s"},
 		"--max-batch must be from 1":         {"--max-batch", "0"},
 	} {
 		out, err := program(t, binary, append([]string{

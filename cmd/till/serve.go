@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -13,6 +14,15 @@ import (
 	"till/internal/engine"
 	"till/service"
 )
+
+const (
+	shortestRedisTimeout = 50 * time.Millisecond
+	// A sync request has 5 s in all, and needs some of it to be decided in the ledger instead.
+	longestRedisTimeout = 4 * time.Second
+	longestDrainDelay   = 10 * time.Minute
+)
+
+var errNoPostgres = errors.New("no Postgres: set TILL_POSTGRES_URL, such as postgres://till@127.0.0.1:5432/till")
 
 // serving holds the flags that serve and dev share.
 type serving struct {
@@ -26,9 +36,13 @@ func (s *serving) addFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&s.Engine.MaxBatch, "max-batch", engine.DefaultMaxBatch, "most requests in one script call")
 	flags.IntVar(&s.Engine.MaxQueue, "max-queue", engine.DefaultMaxQueue, "most requests that may wait for one shop")
 	flags.Int64Var(&s.Engine.OutboxCap, "outbox-cap", engine.DefaultOutboxCap, "most events that a shop may be ahead of the ledger")
+	flags.DurationVar(&s.Engine.RedisTimeout, "redis-timeout", engine.DefaultRedisTimeout, "how long a call may take before Redis counts as down")
+	flags.DurationVar(&s.DrainDelay, "drain-delay", 0, "how long to go on serving after SIGTERM, with /readyz failing")
+	flags.BoolVar(&s.Metrics, "metrics", true, "count requests, and serve /metrics")
 	flags.BoolVar(&s.WebhooksAllowPrivate, "webhooks-allow-private", s.WebhooksAllowPrivate, "let webhooks reach loopback and private addresses")
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
-	fromEnvironment(flags, "listen", "admin-key", "max-batch", "max-queue", "outbox-cap", "webhooks-allow-private", "log-level")
+	fromEnvironment(flags, "listen", "admin-key", "max-batch", "max-queue", "outbox-cap",
+		"redis-timeout", "drain-delay", "metrics", "webhooks-allow-private", "log-level")
 }
 
 // check refuses bad flags before anything is started, and sets up the log.
@@ -43,6 +57,10 @@ func (s *serving) check() error {
 		return errors.New("--max-queue must be at least 1")
 	case s.Engine.OutboxCap < 1:
 		return errors.New("--outbox-cap must be at least 1")
+	case s.Engine.RedisTimeout < shortestRedisTimeout || s.Engine.RedisTimeout > longestRedisTimeout:
+		return fmt.Errorf("--redis-timeout must be from %s to %s", shortestRedisTimeout, longestRedisTimeout)
+	case s.DrainDelay < 0 || s.DrainDelay > longestDrainDelay:
+		return fmt.Errorf("--drain-delay must be from 0s to %s", longestDrainDelay)
 	}
 	s.Log = slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 	return nil
@@ -76,7 +94,7 @@ func serveCommand() *cobra.Command {
 			case s.RedisURL == "":
 				return errors.New("no Redis: set TILL_REDIS_URL, such as redis://127.0.0.1:6379")
 			case s.PostgresURL == "":
-				return errors.New("no Postgres: set TILL_POSTGRES_URL, such as postgres://till@127.0.0.1:5432/till")
+				return errNoPostgres
 			}
 			if err := s.check(); err != nil {
 				return err

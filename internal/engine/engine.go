@@ -27,6 +27,8 @@ const (
 	DefaultMaxBatch  = 512
 	DefaultMaxQueue  = 4096
 	DefaultOutboxCap = 500_000
+
+	DefaultRedisTimeout = 1500 * time.Millisecond
 )
 
 // MaxBatchLimit is the largest MaxBatch that keeps a script call short.
@@ -79,7 +81,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	config.MaxBatch = cmp.Or(config.MaxBatch, DefaultMaxBatch)
 	config.MaxQueue = cmp.Or(config.MaxQueue, DefaultMaxQueue)
 	config.OutboxCap = cmp.Or(config.OutboxCap, DefaultOutboxCap)
-	config.RedisTimeout = cmp.Or(config.RedisTimeout, 1500*time.Millisecond)
+	config.RedisTimeout = cmp.Or(config.RedisTimeout, DefaultRedisTimeout)
 	if config.Now == nil {
 		config.Now = time.Now
 	}

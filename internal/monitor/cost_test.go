@@ -16,12 +16,12 @@ import (
 	"till/shop"
 )
 
-// BenchmarkMetricsAndKeys sells one item through two servers in turn: one without metrics, called
+// BenchmarkMetricsAndKeys sells one item through two servers in turn: one with --metrics=false, called
 // with the admin key, and one with metrics, called with a scoped key and scraped in every run.
 // Each iteration is a pair of runs, and the cost is the median over the pairs.
 func BenchmarkMetricsAndKeys(b *testing.B) {
 	stores := tilltest.NewStores(b)
-	bare := newSeller(stores.Serve(b, func(config *service.Config) { config.NoMetrics = true }))
+	bare := newSeller(stores.Serve(b, func(config *service.Config) { config.Metrics = false }))
 	full := newSeller(stores.Serve(b))
 	openShop(b, bare.Server, "sale", "async", shop.MaxStock)
 	full.key = full.Call(b, tilltest.Request{Method: "POST", Path: "/v1/shops/sale/keys", Body: `{"scope": "sell"}`}).Want(201).Text("secret")

@@ -10,10 +10,11 @@ import (
 
 	"till/internal/engine"
 	"till/ledger"
+	"till/lua"
 	"till/shop"
 )
 
-const webhookLagTimeout = time.Second
+const checkTimeout = time.Second
 
 // Health is how one server sees the stores and the shops, as of its last look at them.
 type Health struct {
@@ -39,7 +40,7 @@ type ShopHealth struct {
 func Check(ctx context.Context, e *engine.Engine, l *ledger.Ledger) Health {
 	seen := e.Health()
 	health := Health{RedisUp: seen.RedisUp, PostgresUp: seen.LedgerUp}
-	ctx, cancel := context.WithTimeout(ctx, webhookLagTimeout)
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	webhookLags, err := l.WebhookLag(ctx)
 	for _, s := range seen.Shops {
@@ -54,4 +55,11 @@ func Check(ctx context.Context, e *engine.Engine, l *ledger.Ledger) Health {
 	}
 	slices.SortFunc(health.Shops, func(a, b ShopHealth) int { return strings.Compare(a.ID, b.ID) })
 	return health
+}
+
+// CheckRedis is Check for a server that still waits for Postgres, and so knows no shops.
+func CheckRedis(ctx context.Context, redis *lua.Store) Health {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	return Health{RedisUp: redis.Ping(ctx) == nil}
 }

@@ -28,7 +28,7 @@ func (s *Stores) Serve(t testing.TB, options ...func(*service.Config)) *Server {
 	server := &Server{log: &logBuffer{}}
 	config := service.Config{
 		Listen: "127.0.0.1:0", RedisURL: s.Redis.URL(), PostgresURL: s.PostgresURL, AdminKey: AdminKey,
-		Log: slog.New(slog.NewTextHandler(server.log, nil)),
+		Log: slog.New(slog.NewTextHandler(server.log, nil)), Metrics: true,
 	}
 	for _, option := range options {
 		option(&config)

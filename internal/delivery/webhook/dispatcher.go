@@ -26,7 +26,6 @@ const (
 	// leaseMargin is how long before its lease ends a courier that could not renew it gives up.
 	leaseMargin   = time.Second
 	shutdownGrace = 2 * time.Second
-	maxCouriers   = 1024
 )
 
 // A Feed returns a shop's committed events after a seq, waiting up to wait for the first.
@@ -38,6 +37,7 @@ type Dispatcher struct {
 	feed         Feed
 	sender       *sender
 	allowPrivate bool
+	maxCouriers  int
 	log          *slog.Logger
 
 	stop     context.CancelFunc
@@ -47,10 +47,12 @@ type Dispatcher struct {
 	working  sync.WaitGroup
 }
 
-// Start returns a running dispatcher.
-func Start(l *ledger.Ledger, feed Feed, allowPrivate bool, log *slog.Logger) *Dispatcher {
+// Start returns a running dispatcher. It delivers to at most maxCouriers webhooks at once, and keeps
+// as many connections idle.
+func Start(l *ledger.Ledger, feed Feed, allowPrivate bool, maxCouriers int, log *slog.Logger) *Dispatcher {
 	d := &Dispatcher{
-		ledger: l, feed: feed, sender: newSender(allowPrivate), allowPrivate: allowPrivate, log: log,
+		ledger: l, feed: feed, sender: newSender(allowPrivate, maxCouriers), log: log,
+		allowPrivate: allowPrivate, maxCouriers: maxCouriers,
 		wake: make(chan struct{}, 1), couriers: map[uuid.UUID]*courier{},
 	}
 	ctx, stop := context.WithCancel(context.Background())
@@ -102,7 +104,7 @@ func (d *Dispatcher) round() error {
 		return err
 	}
 	deadline := leaseDeadline()
-	leases, err := d.ledger.ClaimWebhooks(ctx, maxCouriers-len(d.couriers), leaseTerm)
+	leases, err := d.ledger.ClaimWebhooks(ctx, d.maxCouriers-len(d.couriers), leaseTerm)
 	for _, lease := range leases {
 		c := newCourier(lease, deadline, d.feed, d.sender, d.log)
 		d.couriers[lease.Token] = c

@@ -32,7 +32,7 @@ type sender struct {
 	client    *http.Client
 }
 
-func newSender(allowPrivate bool) *sender {
+func newSender(allowPrivate bool, maxIdle int) *sender {
 	dialer := &net.Dialer{Timeout: requestTimeout, Control: refusePrivate}
 	if allowPrivate {
 		dialer.Control = nil
@@ -42,8 +42,8 @@ func newSender(allowPrivate bool) *sender {
 		TLSHandshakeTimeout:    requestTimeout,
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: maxResponseBytes,
-		MaxIdleConns:           maxCouriers,
-		MaxIdleConnsPerHost:    maxCouriers,
+		MaxIdleConns:           maxIdle,
+		MaxIdleConnsPerHost:    maxIdle,
 		IdleConnTimeout:        30 * time.Second,
 	}
 	return &sender{transport, &http.Client{

@@ -36,10 +36,10 @@ func TestLoopbackIsRefusedBeforeConnecting(t *testing.T) {
 	server.Start()
 	defer server.Close()
 
-	if got := sendTo(t, newSender(false), server.URL); !strings.Contains(got.failure, "TILL_WEBHOOKS_ALLOW_PRIVATE") {
+	if got := sendTo(t, newSender(false, 1), server.URL); !strings.Contains(got.failure, "TILL_WEBHOOKS_ALLOW_PRIVATE") {
 		t.Errorf("guarded: got %+v, want a refusal that names the setting", got)
 	}
-	if got := sendTo(t, newSender(true), server.URL); got != (answer{status: 200}) {
+	if got := sendTo(t, newSender(true, 1), server.URL); got != (answer{status: 200}) {
 		t.Errorf("allowed: got %+v, want 200", got)
 	}
 	if got := connections.Load(); got != 1 {
@@ -51,7 +51,7 @@ func TestRedirectIsAFailureAndIsNotFollowed(t *testing.T) {
 	elsewhere := listen(t, func(http.ResponseWriter, *http.Request) { t.Error("the redirect was followed") })
 	for _, status := range []int{301, 302, 303, 307, 308} {
 		url := listen(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, elsewhere, status) })
-		if got := sendTo(t, newSender(true), url); got.status != status || got.failure == "" {
+		if got := sendTo(t, newSender(true, 1), url); got.status != status || got.failure == "" {
 			t.Errorf("got %+v, want a failure with status %d", got, status)
 		}
 	}
@@ -59,7 +59,7 @@ func TestRedirectIsAFailureAndIsNotFollowed(t *testing.T) {
 
 func TestAnswersAreBounded(t *testing.T) {
 	t.Run("endless body", func(t *testing.T) {
-		s := newSender(true)
+		s := newSender(true, 1)
 		s.client.Timeout = 0 // Only the bound on size can end this one.
 		got := sendTo(t, s, listen(t, func(w http.ResponseWriter, _ *http.Request) {
 			for err := error(nil); err == nil; {
@@ -71,7 +71,7 @@ func TestAnswersAreBounded(t *testing.T) {
 		}
 	})
 	t.Run("huge headers", func(t *testing.T) {
-		got := sendTo(t, newSender(true), listen(t, func(w http.ResponseWriter, _ *http.Request) {
+		got := sendTo(t, newSender(true, 1), listen(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Filler", strings.Repeat("a", 2*maxResponseBytes))
 		}))
 		if !strings.Contains(got.failure, "exceeded") {
@@ -79,7 +79,7 @@ func TestAnswersAreBounded(t *testing.T) {
 		}
 	})
 	t.Run("silence", func(t *testing.T) {
-		s := newSender(true)
+		s := newSender(true, 1)
 		if s.client.Timeout != requestTimeout {
 			t.Fatalf("the timeout is %s", s.client.Timeout)
 		}
