@@ -8,6 +8,8 @@ info:
     A body is read as JSON whatever its Content-Type, and is at most 64 KiB, or 1 MiB for a batch of orders.
     An unknown field or query parameter is refused. In a request, null is the same as leaving the field out. Money and points are whole numbers in
     the shop's smallest unit. The limits of strings count bytes of UTF-8.
+
+    A later release may add fields to any answer, so ignore those that you do not know.
   license: { name: MIT }
 security:
   - bearer: []
@@ -36,7 +38,7 @@ paths:
       operationId: getReadiness
       tags: [operations]
       summary: Tell whether the server can sell
-      description: A server is ready while either store answers.
+      description: A server is ready once it has reached Postgres, for as long as either store answers and it is not draining.
       security: []
       responses:
         "200": { $ref: "#/components/responses/Health" }
@@ -123,7 +125,6 @@ paths:
             application/json:
               schema:
                 type: object
-                additionalProperties: false
                 required: [data, next]
                 properties:
                   data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Shop" } }
@@ -134,7 +135,7 @@ paths:
 
   /v1/shops/{shop}:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     put:
       operationId: createShop
       tags: [shops]
@@ -145,8 +146,8 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/NewShop" }
       responses:
-        "200": { $ref: "#/components/responses/Shop" }
-        "201": { $ref: "#/components/responses/Shop" }
+        "200": { $ref: "#/components/responses/ShopAnswer" }
+        "201": { $ref: "#/components/responses/ShopAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -163,7 +164,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/ShopChange" }
       responses:
-        "200": { $ref: "#/components/responses/Shop" }
+        "200": { $ref: "#/components/responses/ShopAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -175,7 +176,7 @@ paths:
       tags: [shops]
       summary: Get a shop's settings and status
       responses:
-        "200": { $ref: "#/components/responses/Shop" }
+        "200": { $ref: "#/components/responses/ShopAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -184,7 +185,7 @@ paths:
 
   /v1/shops/{shop}/items:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     get:
       operationId: listItems
       tags: [items]
@@ -203,7 +204,6 @@ paths:
             application/json:
               schema:
                 type: object
-                additionalProperties: false
                 required: [data, next]
                 properties:
                   data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Item" } }
@@ -216,14 +216,14 @@ paths:
 
   /v1/shops/{shop}/items/{sku}:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
       - $ref: "#/components/parameters/sku"
     get:
       operationId: getItem
       tags: [items]
       summary: Get an item
       responses:
-        "200": { $ref: "#/components/responses/Item" }
+        "200": { $ref: "#/components/responses/ItemAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -240,8 +240,8 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/ItemDefinition" }
       responses:
-        "200": { $ref: "#/components/responses/Item" }
-        "201": { $ref: "#/components/responses/Item" }
+        "200": { $ref: "#/components/responses/ItemAnswer" }
+        "201": { $ref: "#/components/responses/ItemAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -251,7 +251,7 @@ paths:
 
   /v1/shops/{shop}/items/{sku}/stock:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
       - $ref: "#/components/parameters/sku"
     post:
       operationId: adjustStock
@@ -266,7 +266,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/StockAdjustment" }
       responses:
-        "200": { $ref: "#/components/responses/Item" }
+        "200": { $ref: "#/components/responses/ItemAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -278,7 +278,7 @@ paths:
 
   /v1/shops/{shop}/customers/{customer}:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
       - $ref: "#/components/parameters/customer"
     get:
       operationId: getCustomer
@@ -286,7 +286,7 @@ paths:
       summary: Get a customer's points
       description: A customer whom the shop has never seen has 0.
       responses:
-        "200": { $ref: "#/components/responses/Balance" }
+        "200": { $ref: "#/components/responses/BalanceAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -295,7 +295,7 @@ paths:
 
   /v1/shops/{shop}/customers/{customer}/points:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
       - $ref: "#/components/parameters/customer"
     post:
       operationId: adjustPoints
@@ -310,7 +310,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/PointsAdjustment" }
       responses:
-        "200": { $ref: "#/components/responses/Balance" }
+        "200": { $ref: "#/components/responses/BalanceAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -322,7 +322,7 @@ paths:
 
   /v1/shops/{shop}/orders:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     post:
       operationId: placeOrder
       tags: [orders]
@@ -338,7 +338,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/NewOrder" }
       responses:
-        "201": { $ref: "#/components/responses/Order" }
+        "201": { $ref: "#/components/responses/OrderAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -372,7 +372,6 @@ paths:
             application/json:
               schema:
                 type: object
-                additionalProperties: false
                 required: [data, next]
                 properties:
                   data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Order" } }
@@ -385,7 +384,7 @@ paths:
 
   /v1/shops/{shop}/orders/batch:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     post:
       operationId: placeOrders
       tags: [orders]
@@ -406,7 +405,6 @@ paths:
             application/json:
               schema:
                 type: object
-                additionalProperties: false
                 required: [data]
                 properties:
                   data: { type: array, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/OrderResult" } }
@@ -419,14 +417,14 @@ paths:
 
   /v1/shops/{shop}/orders/{id}:
     parameters:
-      - $ref: "#/components/parameters/shop"
-      - $ref: "#/components/parameters/order"
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/orderInPath"
     get:
       operationId: getOrder
       tags: [orders]
       summary: Get an order
       responses:
-        "200": { $ref: "#/components/responses/Order" }
+        "200": { $ref: "#/components/responses/OrderAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -435,8 +433,8 @@ paths:
 
   /v1/shops/{shop}/orders/{id}/confirm:
     parameters:
-      - $ref: "#/components/parameters/shop"
-      - $ref: "#/components/parameters/order"
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/orderInPath"
     post:
       operationId: confirmOrder
       tags: [orders]
@@ -449,7 +447,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/Confirmation" }
       responses:
-        "200": { $ref: "#/components/responses/Order" }
+        "200": { $ref: "#/components/responses/OrderAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -460,8 +458,8 @@ paths:
 
   /v1/shops/{shop}/orders/{id}/extend:
     parameters:
-      - $ref: "#/components/parameters/shop"
-      - $ref: "#/components/parameters/order"
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/orderInPath"
     post:
       operationId: extendOrder
       tags: [orders]
@@ -473,7 +471,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/Extension" }
       responses:
-        "200": { $ref: "#/components/responses/Order" }
+        "200": { $ref: "#/components/responses/OrderAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -484,8 +482,8 @@ paths:
 
   /v1/shops/{shop}/orders/{id}/cancel:
     parameters:
-      - $ref: "#/components/parameters/shop"
-      - $ref: "#/components/parameters/order"
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/orderInPath"
     post:
       operationId: cancelOrder
       tags: [orders]
@@ -498,7 +496,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/Cancellation" }
       responses:
-        "200": { $ref: "#/components/responses/Order" }
+        "200": { $ref: "#/components/responses/OrderAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -509,8 +507,8 @@ paths:
 
   /v1/shops/{shop}/orders/{id}/refunds:
     parameters:
-      - $ref: "#/components/parameters/shop"
-      - $ref: "#/components/parameters/order"
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/orderInPath"
     post:
       operationId: refundOrder
       tags: [orders]
@@ -526,7 +524,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/NewRefund" }
       responses:
-        "200": { $ref: "#/components/responses/Order" }
+        "200": { $ref: "#/components/responses/OrderAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -538,7 +536,7 @@ paths:
 
   /v1/shops/{shop}/ranking:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     get:
       operationId: getRanking
       tags: [reports]
@@ -567,7 +565,7 @@ paths:
 
   /v1/shops/{shop}/sales:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     get:
       operationId: listSales
       tags: [reports]
@@ -586,7 +584,6 @@ paths:
             application/json:
               schema:
                 type: object
-                additionalProperties: false
                 required: [data, next]
                 properties:
                   data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Sales" } }
@@ -599,7 +596,7 @@ paths:
 
   /v1/shops/{shop}/events:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     get:
       operationId: listEvents
       tags: [events]
@@ -624,7 +621,6 @@ paths:
             application/json:
               schema:
                 type: object
-                additionalProperties: false
                 required: [data]
                 properties:
                   data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Event" } }
@@ -636,7 +632,7 @@ paths:
 
   /v1/shops/{shop}/webhooks:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     post:
       operationId: createWebhook
       tags: [events]
@@ -670,7 +666,6 @@ paths:
             application/json:
               schema:
                 type: object
-                additionalProperties: false
                 required: [data, next]
                 properties:
                   data: { type: array, maxItems: 100, items: { $ref: "#/components/schemas/Webhook" } }
@@ -683,14 +678,14 @@ paths:
 
   /v1/shops/{shop}/webhooks/{id}:
     parameters:
-      - $ref: "#/components/parameters/shop"
-      - $ref: "#/components/parameters/webhook"
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/webhookInPath"
     get:
       operationId: getWebhook
       tags: [events]
       summary: Read a webhook's position and last response
       responses:
-        "200": { $ref: "#/components/responses/Webhook" }
+        "200": { $ref: "#/components/responses/WebhookAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -710,14 +705,14 @@ paths:
 
   /v1/shops/{shop}/webhooks/{id}/pause:
     parameters:
-      - $ref: "#/components/parameters/shop"
-      - $ref: "#/components/parameters/webhook"
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/webhookInPath"
     post:
       operationId: pauseWebhook
       tags: [events]
       summary: Stop delivery, and keep the position
       responses:
-        "200": { $ref: "#/components/responses/Webhook" }
+        "200": { $ref: "#/components/responses/WebhookAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -727,8 +722,8 @@ paths:
 
   /v1/shops/{shop}/webhooks/{id}/resume:
     parameters:
-      - $ref: "#/components/parameters/shop"
-      - $ref: "#/components/parameters/webhook"
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/webhookInPath"
     post:
       operationId: resumeWebhook
       tags: [events]
@@ -738,7 +733,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/WebhookResumption" }
       responses:
-        "200": { $ref: "#/components/responses/Webhook" }
+        "200": { $ref: "#/components/responses/WebhookAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -748,8 +743,8 @@ paths:
 
   /v1/shops/{shop}/webhooks/{id}/rotate:
     parameters:
-      - $ref: "#/components/parameters/shop"
-      - $ref: "#/components/parameters/webhook"
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/webhookInPath"
     post:
       operationId: rotateWebhookSecret
       tags: [events]
@@ -769,7 +764,7 @@ paths:
 
   /v1/shops/{shop}/keys:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     post:
       operationId: createKey
       tags: [keys]
@@ -816,7 +811,6 @@ paths:
             application/json:
               schema:
                 type: object
-                additionalProperties: false
                 required: [data, next]
                 properties:
                   data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Key" } }
@@ -829,7 +823,7 @@ paths:
 
   /v1/shops/{shop}/keys/{id}:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
       - { name: id, in: path, required: true, schema: { type: string, format: uuid } }
     delete:
       operationId: deleteKey
@@ -846,7 +840,7 @@ paths:
 
   /v1/shops/{shop}/audit:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     post:
       operationId: auditShop
       tags: [operations]
@@ -867,7 +861,7 @@ paths:
 
   /v1/shops/{shop}/rebuild:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     post:
       operationId: rebuildShop
       tags: [operations]
@@ -891,7 +885,7 @@ paths:
 
   /v1/shops/{shop}/orphans:
     parameters:
-      - $ref: "#/components/parameters/shop"
+      - $ref: "#/components/parameters/shopInPath"
     get:
       operationId: listOrphans
       tags: [operations]
@@ -906,7 +900,6 @@ paths:
             application/json:
               schema:
                 type: object
-                additionalProperties: false
                 required: [data, next]
                 properties:
                   data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Orphan" } }
@@ -922,11 +915,11 @@ components:
     bearer: { type: http, scheme: bearer, description: "The admin key, or a key of one shop." }
 
   parameters:
-    shop: { name: shop, in: path, required: true, schema: { $ref: "#/components/schemas/ShopID" } }
+    shopInPath: { name: shop, in: path, required: true, schema: { $ref: "#/components/schemas/ShopID" } }
     sku: { name: sku, in: path, required: true, schema: { $ref: "#/components/schemas/Opaque" } }
     customer: { name: customer, in: path, required: true, schema: { $ref: "#/components/schemas/Opaque" } }
-    order: { name: id, in: path, required: true, schema: { $ref: "#/components/schemas/OrderID" } }
-    webhook: { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    orderInPath: { name: id, in: path, required: true, schema: { $ref: "#/components/schemas/OrderID" } }
+    webhookInPath: { name: id, in: path, required: true, schema: { type: string, format: uuid } }
     idempotencyKey:
       name: Idempotency-Key
       in: header
@@ -956,18 +949,17 @@ components:
         application/json:
           schema:
             type: object
-            additionalProperties: false
             required: [status]
             properties:
               status: { type: string, enum: [ok] }
-    Shop:
+    ShopAnswer:
       description: The shop.
       headers:
         Till-Stale: { $ref: "#/components/headers/Stale" }
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Shop" }
-    Item:
+    ItemAnswer:
       description: The item.
       headers:
         Idempotent-Replayed: { $ref: "#/components/headers/Replayed" }
@@ -975,7 +967,7 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Item" }
-    Balance:
+    BalanceAnswer:
       description: The customer's points.
       headers:
         Idempotent-Replayed: { $ref: "#/components/headers/Replayed" }
@@ -983,7 +975,7 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Balance" }
-    Order:
+    OrderAnswer:
       description: The order.
       headers:
         Idempotent-Replayed: { $ref: "#/components/headers/Replayed" }
@@ -991,7 +983,7 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Order" }
-    Webhook:
+    WebhookAnswer:
       description: The webhook.
       content:
         application/json:
@@ -1011,7 +1003,7 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Problem"
-              - properties: { status: { enum: [400] }, code: { enum: [invalid_request] } }
+              - properties: { status: { type: integer, enum: [400] }, code: { type: string, enum: [invalid_request] } }
     Unauthorized:
       description: The key is missing or unknown.
       headers:
@@ -1021,7 +1013,7 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Problem"
-              - properties: { status: { enum: [401] }, code: { enum: [unauthorized] } }
+              - properties: { status: { type: integer, enum: [401] }, code: { type: string, enum: [unauthorized] } }
     Forbidden:
       description: The key is for another shop, or its scope is too narrow.
       content:
@@ -1029,7 +1021,7 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Problem"
-              - properties: { status: { enum: [403] }, code: { enum: [forbidden] } }
+              - properties: { status: { type: integer, enum: [403] }, code: { type: string, enum: [forbidden] } }
     NotFound:
       description: Something that the request names does not exist.
       content:
@@ -1037,7 +1029,7 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Problem"
-              - properties: { status: { enum: [404] }, code: { enum: [shop_not_found, item_not_found, order_not_found, not_found] } }
+              - properties: { status: { type: integer, enum: [404] }, code: { type: string, enum: [shop_not_found, item_not_found, order_not_found, not_found] } }
     Refused:
       description: A rule forbids the request. Nothing has changed.
       content:
@@ -1046,8 +1038,9 @@ components:
             allOf:
               - $ref: "#/components/schemas/Problem"
               - properties:
-                  status: { enum: [409] }
+                  status: { type: integer, enum: [409] }
                   code:
+                    type: string
                     enum:
                       - sold_out
                       - not_on_sale
@@ -1066,7 +1059,7 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Problem"
-              - properties: { status: { enum: [413] }, code: { enum: [too_large] } }
+              - properties: { status: { type: integer, enum: [413] }, code: { type: string, enum: [too_large] } }
     KeyReused:
       description: The Idempotency-Key was used for another request.
       content:
@@ -1074,7 +1067,7 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Problem"
-              - properties: { status: { enum: [422] }, code: { enum: [key_reused] } }
+              - properties: { status: { type: integer, enum: [422] }, code: { type: string, enum: [key_reused] } }
     Unavailable:
       description: The outcome is unknown. Send the request again, with the same Idempotency-Key.
       headers:
@@ -1084,13 +1077,12 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Problem"
-              - properties: { status: { enum: [503] }, code: { enum: [unavailable] } }
+              - properties: { status: { type: integer, enum: [503] }, code: { type: string, enum: [unavailable] } }
 
   schemas:
     Problem:
       description: An RFC 9457 problem. Programs should go by `code`.
       type: object
-      additionalProperties: false
       required: [type, title, status, code, detail]
       properties:
         type: { type: string, pattern: "^urn:till:problem:[a-z_]+$" }
@@ -1132,11 +1124,11 @@ components:
       type: object
       additionalProperties: false
       properties:
-        durability: { type: string, nullable: true, enum: [async, sync, null], default: async }
-        time_zone: { type: string, nullable: true, default: UTC, description: An IANA name. }
-        day_starts_at: { type: string, nullable: true, pattern: '^([01]\d|2[0-3])(:[0-5]\d){1,2}$', default: "00:00" }
-        ranking_days: { type: integer, nullable: true, minimum: 1, maximum: 31, default: 7 }
-        key_retention_hours: { type: integer, nullable: true, minimum: 1, maximum: 8760, default: 24 }
+        durability: { type: string, nullable: true, enum: [async, sync, null], description: "The default is `async`." }
+        time_zone: { type: string, nullable: true, description: "An IANA name. The default is `UTC`." }
+        day_starts_at: { type: string, nullable: true, pattern: '^([01]\d|2[0-3])(:[0-5]\d){1,2}$', description: "The default is `00:00`." }
+        ranking_days: { type: integer, nullable: true, minimum: 1, maximum: 31, description: "The default is `7`." }
+        key_retention_hours: { type: integer, nullable: true, minimum: 1, maximum: 8760, description: "The default is `24`." }
       example: { durability: sync, time_zone: Asia/Seoul, day_starts_at: "02:00" }
     ShopChange:
       type: object
@@ -1147,7 +1139,6 @@ components:
       example: { durability: sync }
     Shop:
       type: object
-      additionalProperties: false
       required: [id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours, status]
       properties:
         id: { $ref: "#/components/schemas/ShopID" }
@@ -1158,7 +1149,6 @@ components:
         key_retention_hours: { type: integer, minimum: 1, maximum: 8760 }
         status:
           type: object
-          additionalProperties: false
           required: [decided_by, epoch, seq, outbox_lag, orphans, halted]
           properties:
             decided_by: { type: string, enum: [redis, ledger, none] }
@@ -1184,23 +1174,22 @@ components:
         name: { $ref: "#/components/schemas/Name" }
         price: { $ref: "#/components/schemas/Amount" }
         product: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Groups the options of one product. }
-        initial_stock: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, default: 0, description: Used only at creation. }
-        unlimited: { type: boolean, nullable: true, default: false }
-        active: { type: boolean, nullable: true, default: true }
+        initial_stock: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "Used only at creation. The default is `0`." }
+        unlimited: { type: boolean, nullable: true, description: "The default is `false`." }
+        active: { type: boolean, nullable: true, description: "The default is `true`." }
         limit_per_customer: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000 }
         limit_group: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Items of one group share a limit. The default is the SKU. }
         starts_at: { $ref: "#/components/schemas/OptionalTime" }
         ends_at: { $ref: "#/components/schemas/OptionalTime" }
         restock_to: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
-        sku: { nullable: true, description: Ignored. }
-        available: { nullable: true, description: Ignored. }
-        held: { nullable: true, description: Ignored. }
-        sold: { nullable: true, description: Ignored. }
-        purchasable: { nullable: true, description: Ignored. }
+        sku: { type: string, nullable: true, description: Ignored. }
+        available: { type: integer, format: int64, nullable: true, description: Ignored. }
+        held: { type: integer, format: int64, nullable: true, description: Ignored. }
+        sold: { type: integer, format: int64, nullable: true, description: Ignored. }
+        purchasable: { type: boolean, nullable: true, description: Ignored. }
       example: { name: Runner 270, price: 18000, product: runner, initial_stock: 50, limit_per_customer: 1, limit_group: runner-drop }
     Item:
       type: object
-      additionalProperties: false
       required:
         [sku, name, price, product, initial_stock, unlimited, active, limit_per_customer, limit_group, starts_at,
          ends_at, restock_to, available, held, sold, purchasable]
@@ -1259,7 +1248,6 @@ components:
       example: { amount: 10000, reason: top-up }
     Balance:
       type: object
-      additionalProperties: false
       required: [customer, points]
       properties:
         customer: { $ref: "#/components/schemas/Opaque" }
@@ -1317,14 +1305,12 @@ components:
       description: What `placeOrder` would have answered. After a 503, send that order again under the same key.
       oneOf:
         - type: object
-          additionalProperties: false
           required: [status, replayed, order]
           properties:
             status: { type: integer, enum: [201] }
             replayed: { type: boolean, description: This is the answer to an earlier request under the same key. }
             order: { $ref: "#/components/schemas/Order" }
         - type: object
-          additionalProperties: false
           required: [status, problem]
           properties:
             status: { type: integer, enum: [400, 404, 409, 413, 422, 503] }
@@ -1334,7 +1320,7 @@ components:
       additionalProperties: false
       properties:
         payment_reference: { $ref: "#/components/schemas/OptionalOpaque" }
-        late: { type: boolean, nullable: true, default: false, description: "Confirm an expired hold too, if what it held can be taken again." }
+        late: { type: boolean, nullable: true, description: "Confirm an expired hold too, if what it held can be taken again. The default is `false`." }
       example: { payment_reference: ch_1042 }
     Extension:
       type: object
@@ -1355,12 +1341,11 @@ components:
       required: [lines]
       properties:
         lines: { $ref: "#/components/schemas/Quantities" }
-        restock: { type: boolean, nullable: true, default: true }
+        restock: { type: boolean, nullable: true, description: "The default is `true`." }
         reason: { $ref: "#/components/schemas/Reason" }
       example: { lines: [{ sku: runner-270, quantity: 1 }], restock: false, reason: damaged }
     Order:
       type: object
-      additionalProperties: false
       required:
         [id, customer, status, payment, lines, total, refunds, reference, payment_reference, created_at, expires_at,
          confirmed_at, business_date]
@@ -1375,7 +1360,6 @@ components:
           maxItems: 100
           items:
             type: object
-            additionalProperties: false
             required: [sku, quantity, unit_price, refunded]
             properties:
               sku: { $ref: "#/components/schemas/Opaque" }
@@ -1387,10 +1371,18 @@ components:
           type: array
           items:
             type: object
-            additionalProperties: false
             required: [lines, amount, restock, reason, at]
             properties:
-              lines: { $ref: "#/components/schemas/Quantities" }
+              lines:
+                type: array
+                minItems: 1
+                maxItems: 100
+                items:
+                  type: object
+                  required: [sku, quantity]
+                  properties:
+                    sku: { $ref: "#/components/schemas/Opaque" }
+                    quantity: { type: integer, minimum: 1, maximum: 1000000 }
               amount: { $ref: "#/components/schemas/Amount" }
               restock: { type: boolean }
               reason: { $ref: "#/components/schemas/Reason" }
@@ -1418,7 +1410,6 @@ components:
 
     Rank:
       type: object
-      additionalProperties: false
       required: [rank, sku, name, units]
       properties:
         rank: { type: integer, minimum: 1 }
@@ -1427,7 +1418,6 @@ components:
         units: { type: integer, format: int64, minimum: 1 }
     Ranking:
       type: object
-      additionalProperties: false
       required: [from, to, data]
       properties:
         from: { $ref: "#/components/schemas/Date" }
@@ -1436,14 +1426,13 @@ components:
       example: { from: "2030-01-25", to: "2030-01-31", data: [{ rank: 1, sku: latte, name: Latte, units: 412 }] }
     Sales:
       type: object
-      additionalProperties: false
       required: [date, payment, orders, total, refunded]
       properties:
         date: { $ref: "#/components/schemas/Date" }
         payment: { $ref: "#/components/schemas/Payment" }
         orders: { type: integer, format: int64, minimum: 0, description: Orders confirmed on that day. }
-        total: { type: integer, minimum: 0, description: "Their totals, before any refund." }
-        refunded: { type: integer, minimum: 0, description: "Refunded on that day, for orders of any day." }
+        total: { type: integer, format: int64, minimum: 0, description: "Their totals, before any refund." }
+        refunded: { type: integer, format: int64, minimum: 0, description: "Refunded on that day, for orders of any day." }
       example: { date: "2030-01-31", payment: points, orders: 96, total: 432000, refunded: 4500 }
 
     EventType:
@@ -1453,13 +1442,12 @@ components:
          stock.adjusted, points.adjusted, day.closed]
     Event:
       type: object
-      additionalProperties: false
       required: [seq, type, at, data]
       properties:
         seq: { $ref: "#/components/schemas/Seq" }
         type: { $ref: "#/components/schemas/EventType" }
         at: { $ref: "#/components/schemas/Time" }
-        data: { type: object }
+        data: { description: It depends on the type. }
       allOf:
         - $ref: "#/components/schemas/EventData"
       example:
@@ -1469,26 +1457,40 @@ components:
         data: { customer: ana, amount: 10000, points: 12500, reason: top-up }
     EventData:
       description: Which data goes with which type. An order or an item is as it was after the change.
-      anyOf:
-        - properties:
-            type: { enum: [order.held, order.extended, order.confirmed, order.cancelled, order.expired, order.refunded] }
-            data: { $ref: "#/components/schemas/Order" }
-        - properties:
-            type: { enum: [item.saved] }
-            data: { $ref: "#/components/schemas/Item" }
-        - properties:
-            type: { enum: [stock.adjusted] }
-            data: { $ref: "#/components/schemas/StockAdjusted" }
-        - properties:
-            type: { enum: [points.adjusted] }
-            data: { $ref: "#/components/schemas/PointsAdjusted" }
-        - properties:
-            type: { enum: [day.closed] }
-            data: { $ref: "#/components/schemas/DayClosed" }
+      oneOf:
+        - $ref: "#/components/schemas/OrderEvent"
+        - $ref: "#/components/schemas/ItemEvent"
+        - $ref: "#/components/schemas/StockEvent"
+        - $ref: "#/components/schemas/PointsEvent"
+        - $ref: "#/components/schemas/DayEvent"
+    OrderEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [order.held, order.extended, order.confirmed, order.cancelled, order.expired, order.refunded] }
+        data: { $ref: "#/components/schemas/Order" }
+    ItemEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [item.saved] }
+        data: { $ref: "#/components/schemas/Item" }
+    StockEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [stock.adjusted] }
+        data: { $ref: "#/components/schemas/StockAdjusted" }
+    PointsEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [points.adjusted] }
+        data: { $ref: "#/components/schemas/PointsAdjusted" }
+    DayEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [day.closed] }
+        data: { $ref: "#/components/schemas/DayClosed" }
     StockAdjusted:
       description: An adjustment, or a refill at day close, whose reason is `restock`.
       type: object
-      additionalProperties: false
       required: [sku, delta, available, reason]
       properties:
         sku: { $ref: "#/components/schemas/Opaque" }
@@ -1498,7 +1500,6 @@ components:
     PointsAdjusted:
       description: A top-up or a deduction. Orders and refunds move points without one.
       type: object
-      additionalProperties: false
       required: [customer, amount, points, reason]
       properties:
         customer: { $ref: "#/components/schemas/Opaque" }
@@ -1507,7 +1508,6 @@ components:
         reason: { $ref: "#/components/schemas/Reason" }
     DayClosed:
       type: object
-      additionalProperties: false
       required: [date, ranking]
       properties:
         date: { $ref: "#/components/schemas/Date" }
@@ -1537,10 +1537,9 @@ components:
       type: object
       additionalProperties: false
       properties:
-        overlap_seconds: { type: integer, nullable: true, minimum: 0, maximum: 604800, default: 86400, description: How long the previous secret signs too. }
+        overlap_seconds: { type: integer, nullable: true, minimum: 0, maximum: 604800, description: "How long the previous secret signs too. The default is `86400`." }
     Webhook:
       type: object
-      additionalProperties: false
       required: [id, url, types, status, position, lag, failures, next_attempt_at, last_response, created_at]
       properties:
         id: { type: string, format: uuid }
@@ -1554,7 +1553,6 @@ components:
         last_response:
           type: object
           nullable: true
-          additionalProperties: false
           required: [at, seq, status, error]
           properties:
             at: { $ref: "#/components/schemas/Time" }
@@ -1569,7 +1567,6 @@ components:
       description: "`sell` is `read` and the order routes. `manage` is all of one shop."
     Key:
       type: object
-      additionalProperties: false
       required: [id, scope, name, created_at]
       properties:
         id: { type: string, format: uuid }
@@ -1580,7 +1577,6 @@ components:
 
     Status:
       type: object
-      additionalProperties: false
       required: [redis_up, postgres_up, shops]
       properties:
         redis_up: { type: boolean }
@@ -1589,7 +1585,6 @@ components:
           type: array
           items:
             type: object
-            additionalProperties: false
             required: [id, durability, decided_by, halted, epoch, outbox_lag, outbox_age_seconds, orphans, webhook_lag]
             properties:
               id: { $ref: "#/components/schemas/ShopID" }
@@ -1608,11 +1603,10 @@ components:
 
     Audit:
       type: object
-      additionalProperties: false
       required: [seq, redis_values, differences, more]
       properties:
         seq: { type: integer, format: int64, minimum: 0, description: The event up to which the ledger was checked. }
-        redis_values: { type: integer, nullable: true, minimum: 0, description: Values compared in Redis. Null if Redis was not deciding. }
+        redis_values: { type: integer, format: int64, nullable: true, minimum: 0, description: Values compared in Redis. Null if Redis was not deciding. }
         differences: { type: array, maxItems: 1000, items: { type: string } }
         more: { type: boolean, description: There were too many differences to list. }
       example: { seq: 120, redis_values: 64, differences: [], more: false }
@@ -1620,21 +1614,19 @@ components:
       type: object
       additionalProperties: false
       properties:
-        accept_redis_loss: { type: boolean, nullable: true, default: false, description: Give up the orders that an unreachable Redis may hold. }
-        accept_ledger_loss: { type: boolean, nullable: true, default: false, description: Resume a halted shop from the ledger as it is. }
+        accept_redis_loss: { type: boolean, nullable: true, description: "Give up the orders that an unreachable Redis may hold. The default is `false`." }
+        accept_ledger_loss: { type: boolean, nullable: true, description: "Resume a halted shop from the ledger as it is. The default is `false`." }
     RebuildLine:
       type: object
-      additionalProperties: false
       minProperties: 1
       properties:
         step: { type: string, enum: [seal, drain, fence, retire, load, catch-up, open] }
-        loaded: { type: integer, minimum: 1, description: Records loaded so far. }
+        loaded: { type: integer, format: int64, minimum: 1, description: Records loaded so far. }
         shop: { $ref: "#/components/schemas/Shop" }
         problem: { $ref: "#/components/schemas/Problem" }
       example: { step: load, loaded: 20000 }
     Orphan:
       type: object
-      additionalProperties: false
       required: [epoch, durability, seq, type, at, data]
       properties:
         epoch: { $ref: "#/components/schemas/Count" }
@@ -1642,6 +1634,6 @@ components:
         seq: { $ref: "#/components/schemas/Seq" }
         type: { $ref: "#/components/schemas/EventType" }
         at: { $ref: "#/components/schemas/Time" }
-        data: { type: object }
+        data: { description: It depends on the type. }
       allOf:
         - $ref: "#/components/schemas/EventData"

@@ -45,6 +45,7 @@ func (s *Server) contract() (*contract, error) {
 	if err != nil {
 		return nil, err
 	}
+	EachAnswerSchema(document, forbidUndocumentedFields)
 	routes, err := gorillamux.NewRouter(document)
 	if err != nil {
 		return nil, err
@@ -52,6 +53,13 @@ func (s *Server) contract() (*contract, error) {
 	openapi3filter.RegisterBodyDecoder("application/x-ndjson", decodeLines)
 	published.contract = &contract{routes, document.Components.Schemas["Problem"].Value}
 	return published.contract, nil
+}
+
+// The document leaves answers open for later releases. This release must send only what it lists.
+func forbidUndocumentedFields(schema *openapi3.Schema) {
+	if schema.Type.Is(openapi3.TypeObject) && len(schema.Properties) > 0 {
+		schema.AdditionalProperties.Has = new(false)
+	}
 }
 
 // check holds a response to the document, and its request too if the server accepted that.
