@@ -51,8 +51,6 @@ func (s *standing) record(ctx context.Context, err error) {
 		s.over, s.inDoubt = true, false
 	case errors.Is(err, errWithdrawn):
 		return
-	case answered && problem.Status == http.StatusRequestTimeout:
-		// No refusal: the server gave up on the connection, and never saw the request.
 	case answered && problem.Status < http.StatusInternalServerError:
 		s.over, s.inDoubt = true, s.inDoubt && !isVerdict(problem)
 	case s.effect == unrepeatable && neverConnected(err):
