@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
@@ -64,6 +65,14 @@ type batchResult struct {
 	Problem  *Problem `json:"problem"`
 }
 
+func (a *batchAnswer) decode(text []byte) error {
+	if a.scan(text) {
+		return nil
+	}
+	*a = batchAnswer{}
+	return json.Unmarshal(text, a)
+}
+
 func isUnavailableInside(out any) bool {
 	answer, ok := out.(*batchAnswer)
 	return ok && slices.ContainsFunc(answer.Data, func(result batchResult) bool {
@@ -81,7 +90,7 @@ func (s *ShopClient) sendBatch(ctx context.Context, orders []encodedOrder) ([]Or
 		}
 		return []OrderResult{result}, nil
 	}
-	var answer batchAnswer
+	answer := batchAnswer{Data: make([]batchResult, 0, len(orders))}
 	err := s.client.exchange(ctx, write(http.MethodPost, s.path("orders", "batch"), nil), batchBody(orders), &answer)
 	if lacksBatchRoute(err) {
 		s.client.batcher.pause()
@@ -108,8 +117,7 @@ func batchBody(orders []encodedOrder) []byte {
 		if i > 0 {
 			body = append(body, ',')
 		}
-		body = append(body, `{"idempotency_key":`...)
-		body = append(body, quoteKey(order.key)...)
+		body = appendQuoted(append(body, `{"idempotency_key":`...), order.key)
 		body = append(append(body, ','), order.body[1:]...)
 	}
 	return append(body, "]}"...)

@@ -3,7 +3,9 @@ package client
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,10 +27,12 @@ func encode(body any) ([]byte, error) {
 	}
 	mayBeAltered := bytes.Contains(text.Bytes(), []byte(`\ufffd`)) || bytes.ContainsRune(text.Bytes(), utf8.RuneError)
 	if mayBeAltered && !allUTF8(reflect.ValueOf(body)) {
-		return nil, unsendable("the request has text that is not UTF-8")
+		return nil, errNotUTF8()
 	}
 	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), nil
 }
+
+func errNotUTF8() error { return unsendable("the request has text that is not UTF-8") }
 
 // allUTF8 looks at every string in a value that has been encoded, and so has no cycle.
 func allUTF8(value reflect.Value) bool {
@@ -59,8 +63,38 @@ func checkKey(key string) error {
 	return nil
 }
 
-var keyEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-
 // quoteKey spells a checked key for a header, where a bare one would lose the spaces and quotes at
-// its ends. The result is a JSON string too.
-func quoteKey(key string) string { return `"` + keyEscapes.Replace(key) + `"` }
+// its ends.
+func quoteKey(key string) string { return string(appendQuoted(nil, key)) }
+
+// A writer builds JSON. Each value comes with the text that leads up to it.
+type writer struct {
+	text    []byte
+	notUTF8 bool
+}
+
+func (w *writer) raw(text string) { w.text = append(w.text, text...) }
+
+func (w *writer) number(lead string, n int64) {
+	w.text = strconv.AppendInt(append(w.text, lead...), n, 10)
+}
+
+func (w *writer) string(lead, text string) {
+	w.notUTF8 = w.notUTF8 || !utf8.ValidString(text)
+	w.text = appendQuoted(append(w.text, lead...), text)
+}
+
+func appendQuoted(b []byte, text string) []byte {
+	b = append(b, '"')
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '"' || c == '\\':
+			b = append(b, '\\', c)
+		case c < ' ':
+			b = fmt.Appendf(b, `\u%04x`, c)
+		default:
+			b = append(b, c)
+		}
+	}
+	return append(b, '"')
+}

@@ -120,7 +120,12 @@ func readAnswer(response *http.Response, out any) error {
 	if response.StatusCode == http.StatusNoContent {
 		return nil
 	}
-	if err := json.Unmarshal(body, out); err != nil {
+	if batch, ok := out.(*batchAnswer); ok {
+		err = batch.decode(body)
+	} else {
+		err = json.Unmarshal(body, out)
+	}
+	if err != nil {
 		return hopelessError{fmt.Errorf("the answer cannot be read: %w", err)}
 	}
 	setMeta(out, Meta{

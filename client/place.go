@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 )
@@ -126,8 +125,12 @@ type encodedOrder struct {
 }
 
 func encodeOrder(order NewOrder) (encodedOrder, error) {
-	body, err := encode(&order)
-	return encodedOrder{keyOrNew(order.IdempotencyKey), body}, cmp.Or(err, checkKey(order.IdempotencyKey))
+	const usualOrderBytes = 128
+	body, ok := order.appendJSON(make([]byte, 0, usualOrderBytes))
+	if !ok {
+		return encodedOrder{}, errNotUTF8()
+	}
+	return encodedOrder{keyOrNew(order.IdempotencyKey), body}, checkKey(order.IdempotencyKey)
 }
 
 // sendAlone makes one attempt at an order, on the single route.

@@ -1,0 +1,132 @@
+package client
+
+import "time"
+
+// Orders are written and read by hand: through encoding/json, that is most of what one costs the client.
+
+// appendJSON reports false if the order has text that is not UTF-8.
+func (o *NewOrder) appendJSON(b []byte) ([]byte, bool) {
+	w := writer{text: b}
+	w.string(`{"customer":`, o.Customer)
+	w.raw(`,"lines":[`)
+	for i, line := range o.Lines {
+		if i > 0 {
+			w.raw(",")
+		}
+		w.string(`{"sku":`, line.SKU)
+		w.number(`,"quantity":`, line.Quantity)
+		w.raw("}")
+	}
+	w.string(`],"payment":`, string(o.Payment))
+	if o.HoldSeconds != 0 {
+		w.number(`,"hold_seconds":`, o.HoldSeconds)
+	}
+	if o.ExpectedTotal != nil {
+		w.number(`,"expected_total":`, *o.ExpectedTotal)
+	}
+	if o.Reference != "" {
+		w.string(`,"reference":`, o.Reference)
+	}
+	w.raw("}")
+	return w.text, !w.notUTF8
+}
+
+// scan reads a batch's answer as till spells it, and reports false for any other spelling.
+func (a *batchAnswer) scan(text []byte) bool {
+	s := orderScanner{scanner: scanner{rest: text}}
+	for name := range s.members {
+		if string(name) != "data" {
+			s.other(name, a)
+			continue
+		}
+		for range s.elements {
+			a.Data = append(a.Data, batchResult{})
+			s.result(&a.Data[len(a.Data)-1])
+		}
+	}
+	return !s.failed && len(s.rest) == 0
+}
+
+// An orderScanner remembers the values that the orders of a batch tend to share.
+type orderScanner struct {
+	scanner
+	status, payment, date, sku memo[string]
+	instant                    memo[time.Time]
+	problem                    memo[Problem]
+}
+
+func (s *orderScanner) result(r *batchResult) {
+	for name := range s.members {
+		switch string(name) {
+		case "status": // A problem has its own.
+			s.number()
+		case "replayed":
+			r.Replayed = s.boolean()
+		case "order":
+			r.Order = &Order{}
+			s.order(r.Order)
+		case "problem":
+			r.Problem = new(s.problem.read(&s.scanner))
+		default:
+			s.other(name, r)
+		}
+	}
+}
+
+func (s *orderScanner) order(o *Order) {
+	for name := range s.members {
+		switch string(name) {
+		case "id":
+			o.ID = s.string()
+		case "customer":
+			o.Customer = s.string()
+		case "status":
+			o.Status = OrderStatus(s.status.read(&s.scanner))
+		case "payment":
+			o.Payment = Payment(s.payment.read(&s.scanner))
+		case "lines":
+			o.Lines = []Line{}
+			for range s.elements {
+				o.Lines = append(o.Lines, Line{})
+				s.line(&o.Lines[len(o.Lines)-1])
+			}
+		case "total":
+			o.Total = s.number()
+		case "refunds":
+			if o.Refunds = []Refund{}; !s.take("[]") {
+				s.other(name, o)
+			}
+		case "reference":
+			o.Reference = s.string()
+		case "payment_reference":
+			o.PaymentReference = s.string()
+		case "created_at":
+			o.CreatedAt = s.instant.read(&s.scanner)
+		case "expires_at":
+			o.ExpiresAt = s.instant.read(&s.scanner)
+		case "confirmed_at":
+			o.ConfirmedAt = s.instant.read(&s.scanner)
+		case "business_date":
+			o.BusinessDate = Date(s.date.read(&s.scanner))
+		default:
+			s.other(name, o)
+		}
+	}
+}
+
+func (s *orderScanner) line(l *Line) {
+	for name := range s.members {
+		switch string(name) {
+		case "sku":
+			l.SKU = s.sku.read(&s.scanner)
+		case "quantity":
+			l.Quantity = s.number()
+		case "unit_price":
+			l.UnitPrice = s.number()
+		case "refunded":
+			l.Refunded = s.number()
+		default:
+			s.other(name, l)
+		}
+	}
+}
