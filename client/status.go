@@ -10,6 +10,9 @@ type Status struct {
 	RedisUp    bool         `json:"redis_up"`
 	PostgresUp bool         `json:"postgres_up"`
 	Shops      []ShopHealth `json:"shops"`
+	// RedisFsyncGap is a setting, such as "appendonly no", with which async shops can lose confirmed
+	// orders. It is nil if the server sees none.
+	RedisFsyncGap *string `json:"redis_fsync_gap"`
 }
 
 // ShopHealth is one shop's part of a [Status].

@@ -30,6 +30,13 @@ groups:
         annotations:
           summary: "Shops whose ledger has lost commits: {{ $value }}. They wait for an operator."
 
+      - alert: TillRedisWithoutFsync
+        expr: max by (job) (till_shops_without_fsync) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Async shops that lose confirmed orders if Redis crashes: {{ $value }}. Run till status."
+
       - alert: TillSellingFromLedger
         expr: max by (job) (till_shops{durability="sync", decided_by="ledger"}) > 0
         for: 5m

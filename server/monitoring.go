@@ -42,7 +42,7 @@ func (s *Server) health() monitor.Health {
 	if !s.open.Load() {
 		return monitor.CheckRedis(context.Background(), s.Redis)
 	}
-	return monitor.Check(context.Background(), s.Engine, s.Ledger)
+	return monitor.Check(context.Background(), s.Engine, s.Ledger, s.fsync)
 }
 
 func (s *Server) metricsHandler() fasthttp.RequestHandler {

@@ -1581,6 +1581,10 @@ components:
       properties:
         redis_up: { type: boolean }
         postgres_up: { type: boolean }
+        redis_fsync_gap:
+          type: string
+          nullable: true
+          description: A setting, such as `appendonly no`, with which async shops can lose confirmed orders. Null if the server sees none.
         shops:
           type: array
           items:

@@ -54,6 +54,7 @@ type Server struct {
 
 	http   *fasthttp.Server
 	menu   menu
+	fsync  *monitor.FsyncWatch
 	scrape fasthttp.RequestHandler
 
 	// closing ends long polls, and nothing else: a request that has begun is finished.
@@ -65,7 +66,7 @@ type Server struct {
 
 // New returns a server that is not listening yet.
 func New(config Config) *Server {
-	s := &Server{Config: config, logFailure: rate.Sometimes{Interval: time.Second}}
+	s := &Server{Config: config, fsync: monitor.NewFsyncWatch(config.Redis), logFailure: rate.Sometimes{Interval: time.Second}}
 	s.closing, s.beginClose = context.WithCancel(context.Background())
 	s.scrape = s.metricsHandler()
 	s.http = &fasthttp.Server{

@@ -10,6 +10,7 @@ var (
 	storeUp    = prometheus.NewDesc("till_store_up", "Whether the store answered this server's last look.", []string{"store"}, nil)
 	shops      = prometheus.NewDesc("till_shops", "Shops, by the store that decides for them.", []string{"durability", "decided_by"}, nil)
 	halted     = prometheus.NewDesc("till_halted_shops", "Shops that wait for an operator, because their ledger has lost commits.", nil, nil)
+	unsynced   = prometheus.NewDesc("till_shops_without_fsync", "Async shops on a Redis that answers before a write is on disk.", nil, nil)
 	outboxLag  = prometheus.NewDesc("till_outbox_lag_events", "The most events that any shop has decided and not yet committed.", nil, nil)
 	outboxAge  = prometheus.NewDesc("till_outbox_age_seconds", "The longest that any shop's ledger has been behind Redis.", nil, nil)
 	orphans    = prometheus.NewDesc("till_orphans", "Orphans of all shops: what Redis decided and the ledger could not take.", nil, nil)
@@ -20,7 +21,7 @@ var (
 type gauges func() Health
 
 func (gauges) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{storeUp, shops, halted, outboxLag, outboxAge, orphans, webhookLag} {
+	for _, desc := range []*prometheus.Desc{storeUp, shops, halted, unsynced, outboxLag, outboxAge, orphans, webhookLag} {
 		out <- desc
 	}
 }
@@ -31,10 +32,11 @@ func (check gauges) Collect(out chan<- prometheus.Metric) {
 		decidedBy  shop.Decider
 	}
 	health, counts, oneIf := check(), map[kind]float64{}, map[bool]float64{true: 1}
-	totals := map[*prometheus.Desc]float64{halted: 0, outboxLag: 0, outboxAge: 0, orphans: 0}
+	totals := map[*prometheus.Desc]float64{halted: 0, unsynced: 0, outboxLag: 0, outboxAge: 0, orphans: 0}
 	for _, s := range health.Shops {
 		counts[kind{s.Durability, s.DecidedBy}]++
 		totals[halted] += oneIf[s.Halted]
+		totals[unsynced] += oneIf[s.Durability == shop.Async && health.RedisFsyncGap != nil]
 		totals[orphans] += float64(s.Orphans)
 		totals[outboxLag] = max(totals[outboxLag], float64(s.OutboxLag))
 		totals[outboxAge] = max(totals[outboxAge], s.OutboxAgeSeconds)

@@ -18,9 +18,11 @@ const checkTimeout = time.Second
 
 // Health is how one server sees the stores and the shops, as of its last look at them.
 type Health struct {
-	RedisUp    bool         `json:"redis_up"`
-	PostgresUp bool         `json:"postgres_up"`
-	Shops      []ShopHealth `json:"shops"`
+	RedisUp    bool `json:"redis_up"`
+	PostgresUp bool `json:"postgres_up"`
+	// RedisFsyncGap is a setting that lets Redis answer before a write is on disk, or nil.
+	RedisFsyncGap *string      `json:"redis_fsync_gap"`
+	Shops         []ShopHealth `json:"shops"`
 }
 
 // ShopHealth is how one shop is doing.
@@ -37,9 +39,12 @@ type ShopHealth struct {
 }
 
 // Check answers quickly whichever store is down.
-func Check(ctx context.Context, e *engine.Engine, l *ledger.Ledger) Health {
+func Check(ctx context.Context, e *engine.Engine, l *ledger.Ledger, fsync *FsyncWatch) Health {
 	seen := e.Health()
 	health := Health{RedisUp: seen.RedisUp, PostgresUp: seen.LedgerUp}
+	if health.RedisUp {
+		health.RedisFsyncGap = fsync.gap(ctx)
+	}
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	webhookLags, err := l.WebhookLag(ctx)

@@ -118,6 +118,23 @@ func TestRequestsAreCountedUnderBoundedLabels(t *testing.T) {
 	}
 }
 
+func TestARedisWithoutFsyncShows(t *testing.T) {
+	t.Parallel()
+	stores := tilltest.NewStores(t, "--appendonly", "no")
+	srv := stores.Serve(t)
+	openShop(t, srv, "safe", "sync", 1)
+	shows(t, srv, `till_shops_without_fsync 0`)
+	wantStatus(t, srv, `Postgres is up. SHOP`)
+
+	openShop(t, srv, "fast", "async", 1)
+	shows(t, srv, `till_shops_without_fsync 1`)
+	wantStatus(t, srv, `Redis runs with appendonly no, .* error: <nil>`)
+
+	_, err := stores.Redis.Do(t.Context(), "CONFIG", "SET", "appendonly", "yes")
+	tilltest.Must(t, err)
+	shows(t, srv, `till_shops_without_fsync 0`)
+}
+
 func TestOutagesShow(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewPrivateStores(t)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -14,7 +15,12 @@ import (
 func Print(out io.Writer, status *client.Status) error {
 	upOrDown := map[bool]string{true: "up", false: "DOWN"}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "Redis is %s. Postgres is %s.\n\n", upOrDown[status.RedisUp], upOrDown[status.PostgresUp])
+	fmt.Fprintf(table, "Redis is %s. Postgres is %s.\n", upOrDown[status.RedisUp], upOrDown[status.PostgresUp])
+	isAsync := func(s client.ShopHealth) bool { return s.Durability == client.Async }
+	if status.RedisFsyncGap != nil && slices.ContainsFunc(status.Shops, isAsync) {
+		fmt.Fprintf(table, "Redis runs with %s, so async shops can lose confirmed orders. Change that, or make them sync.\n", *status.RedisFsyncGap)
+	}
+	fmt.Fprintln(table)
 	fmt.Fprintln(table, "SHOP\tDURABILITY\tDECIDED BY\tEPOCH\tOUTBOX LAG\tOUTBOX AGE\tORPHANS\tWEBHOOK LAG")
 	for _, s := range status.Shops {
 		decider, webhookLag := string(s.DecidedBy), "?"

@@ -9,6 +9,7 @@ tests:
       - { series: 'till_shops{job="till", durability="async", decided_by="none"}', values: 0x19 1 }
       - { series: 'till_shops{job="till", durability="sync", decided_by="ledger"}', values: 0x17 1x2 }
       - { series: 'till_halted_shops{job="till"}', values: 0x20 }
+      - { series: 'till_shops_without_fsync{job="till"}', values: 0x20 }
       - { series: 'till_outbox_age_seconds{job="till"}', values: 1x20 }
       - { series: 'till_orphans{job="till"}', values: 3x20 }
       - { series: 'till_rebuilds_total{job="till", result="failed"}', values: 0x15 1x4 }
@@ -28,6 +29,7 @@ tests:
       - { series: 'till_shops{job="till", durability="async", decided_by="none"}', values: 1x20 }
       - { series: 'till_shops{job="till", durability="sync", decided_by="ledger"}', values: 1x20 }
       - { series: 'till_halted_shops{job="till"}', values: 1x20 }
+      - { series: 'till_shops_without_fsync{job="till"}', values: 1x20 }
       - { series: 'till_outbox_age_seconds{job="till"}', values: 0+60x20 }
       - { series: 'till_orphans{job="till"}', values: 3x10 4x9 }
       - { series: 'till_rebuilds_total{job="till", result="failed"}', values: 0+1x20 }
@@ -44,6 +46,7 @@ tests:
           - { labels: '{alertname="TillStoreDown"}', value: 1 }
           - { labels: '{alertname="TillShopNotSelling"}', value: 1 }
           - { labels: '{alertname="TillShopHalted"}', value: 1 }
+          - { labels: '{alertname="TillRedisWithoutFsync"}', value: 1 }
           - { labels: '{alertname="TillSellingFromLedger"}', value: 1 }
           - { labels: '{alertname="TillOutboxStuck"}', value: 1 }
           - { labels: '{alertname="TillNewOrphans"}', value: 1 }
