@@ -26,16 +26,18 @@ quick: ## Run the tests that matter most for a change to the rules, in about a m
 # Each package starts its own stores, and mostly waits for them. Vetting is left to lint.
 # Several also build the binary, and would each compile all of it if the cache were cold.
 test: ## Run every test, with the race detector
-	@scripts/need cc redis postgres pgbouncer chromium promtool kcat wrk curl jq
+	@scripts/need cc redis postgres pgbouncer chromium kcat wrk curl jq
 	go build -o /dev/null ./cmd/till
 	go build -race -o /dev/null ./cmd/till
 	go test -race -vet=off -p 3 -timeout 15m $(ARGS) ./...
 
-lint: ## Check the Go and the Lua
+lint: ## Check the Go, the Lua and the alert rules
 	@scripts/need luacheck
 	go vet ./...
 	scripts/golangci-lint run
 	luacheck --quiet lua bench
+	scripts/promtool check rules deploy/alerts.yml
+	scripts/promtool test rules internal/monitor/testdata/alerts_test.yml
 
 chaos: build ## Break the stores under traffic and check the books; ARGS names scenarios
 	@scripts/need redis postgres

@@ -3,11 +3,12 @@ package monitor_test
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
 
 	"till/client"
 	"till/internal/monitor"
@@ -63,21 +64,6 @@ func wantStatus(t *testing.T, srv *tilltest.Server, pattern string) {
 	}
 }
 
-func promtool(t *testing.T, input string, args ...string) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "promtool", args...)
-	cmd.Stdin = strings.NewReader(input)
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Errorf("promtool %s (`scripts/need promtool` installs it): %v\n%s", args, err, output)
-	}
-}
-
-func TestAlertRules(t *testing.T) {
-	t.Parallel()
-	promtool(t, "", "check", "rules", "../../deploy/alerts.yml")
-	promtool(t, "", "test", "rules", "testdata/alerts_test.yml")
-}
-
 func TestRequestsAreCountedUnderBoundedLabels(t *testing.T) {
 	t.Parallel()
 	srv := tilltest.NewStores(t).Serve(t)
@@ -106,7 +92,9 @@ func TestRequestsAreCountedUnderBoundedLabels(t *testing.T) {
 	if !regexp.MustCompile(`till_batch_size_sum{decided_by="redis"} [1-9]`).MatchString(metrics) {
 		t.Errorf("no batch was recorded:\n%s", metrics)
 	}
-	promtool(t, metrics, "check", "metrics")
+	if problems, err := promlint.New(strings.NewReader(metrics)).Lint(); err != nil || len(problems) > 0 {
+		t.Errorf("the metrics break Prometheus's conventions: %v %v", problems, err)
+	}
 	for _, path := range []string{"../../deploy/alerts.yml", "../../docs/monitoring.md"} {
 		text, err := os.ReadFile(path)
 		tilltest.Must(t, err)
