@@ -132,6 +132,8 @@ func TestOutagesShow(t *testing.T) {
 	stores.SQL(t, `INSERT INTO till.webhooks (id, shop, url, status, secret, position)
 		SELECT gen_random_uuid(), number, '', 'disabled', '', 0 FROM till.shops WHERE id = 'safe'`)
 	shows(t, srv, `till_outbox_lag_events 0`, `till_webhook_lag_events 1`)
+	// The gauge is as old as the last sweep. A search waits until the ledger really has the item.
+	srv.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/fast/orders"}).Want(200)
 
 	stores.Postgres.Crash()
 	for i := range 3 {
