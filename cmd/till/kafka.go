@@ -33,7 +33,8 @@ func kafkaCommand() *cobra.Command {
 	flags.StringVar(&bridge.CommandsTopic, "commands-topic", "", "topic to take commands from")
 	flags.StringVar(&bridge.DeadLetterTopic, "dead-letter-topic", "", "topic for malformed and refused commands (default COMMANDS-TOPIC.dead-letter)")
 	flags.StringSliceVar(&cluster.Brokers, "kafka-brokers", nil, "brokers, as host:port,host:port")
-	flags.StringVar(&bridge.Group, "kafka-group", "", "prefix of the bridge's consumer groups (default till-SHOP)")
+	flags.StringVar(&bridge.Group, "kafka-group", "", "prefix of the bridge's consumer groups; a new one applies all retained commands again (default till-SHOP)")
+	flags.StringVar(&bridge.EventsGroup, "kafka-events-group", "", "group that holds the position in the events; a new one publishes them again (default KAFKA-GROUP.events)")
 	flags.StringVar(&bridge.InstanceID, "kafka-instance-id", "", "name that this bridge keeps over restarts, to resume without a rebalance")
 	flags.BoolVar(&cluster.TLS, "kafka-tls", false, "connect with TLS")
 	flags.StringVar(&cluster.CAFile, "kafka-tls-ca", "", "PEM file of authorities to trust instead of the system's")
@@ -43,7 +44,8 @@ func kafkaCommand() *cobra.Command {
 	flags.StringVar(&cluster.User, "kafka-sasl-user", "", "SASL user")
 	flags.StringVar(&cluster.Password, "kafka-sasl-password", "", "SASL password")
 	fromEnvironment(flags, "events-topic", "commands-topic", "dead-letter-topic",
-		"kafka-brokers", "kafka-group", "kafka-instance-id", "kafka-tls", "kafka-tls-ca", "kafka-tls-cert", "kafka-tls-key",
+		"kafka-brokers", "kafka-group", "kafka-events-group", "kafka-instance-id",
+		"kafka-tls", "kafka-tls-ca", "kafka-tls-cert", "kafka-tls-key",
 		"kafka-sasl-mechanism", "kafka-sasl-user", "kafka-sasl-password")
 	return cmd
 }

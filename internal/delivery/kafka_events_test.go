@@ -1,6 +1,9 @@
 package delivery_test
 
 import (
+	"crypto/rand"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,7 +36,7 @@ func TestEventsArePublishedInOrderAndResumeAfterARestart(t *testing.T) {
 		t.Errorf("the last record has the key %q and the headers %q", last.Key, last.Headers)
 	}
 
-	bridge.Group, bridge.After = "replay", 29
+	bridge.EventsGroup, bridge.After = "replay", 29
 	stop = run(t, bridge)
 	b.awaitEvents(33)
 	stop()
@@ -57,6 +60,60 @@ func TestPublishingStopsIfTheLedgerHasLostEvents(t *testing.T) {
 		restored.head()
 		if got := failure(t, b.bridge(restored)); !strings.Contains(got, "event 3 ") || b.size(eventsTopic) != 3 {
 			t.Errorf("got %q and %d records, want event 3 named and nothing published", got, b.size(eventsTopic))
+		}
+	}
+}
+
+func TestTheAdviceAfterARestoreAppliesNoCommandAgain(t *testing.T) {
+	t.Parallel()
+	_, _, original := serve(t)
+	b := startBroker(t, 1)
+	b.produce(command("points.adjust", "top-up", object{"amount": 9}, "customer", "ana"))
+	stop := run(t, b.bridge(original))
+	b.awaitCommitted()
+	b.awaitEvents(2)
+	stop()
+
+	_, _, restored := serve(t) // It does not know the top-up's key.
+	before, bridge := restored.head(), b.bridge(restored)
+	if advice := failure(t, bridge); !strings.Contains(advice, "a new --kafka-events-group") {
+		t.Fatalf("the advice is %q", advice)
+	}
+	bridge.EventsGroup, bridge.After = "restored", before
+	b.produce(command("stock.adjust", "delivery", object{"add": 1}, "sku", "tea"))
+	run(t, bridge)
+	b.awaitCommitted()
+	b.awaitEvents(3)
+	if got := restored.typesAfter(before); !slices.Equal(got, []string{"stock.adjusted"}) {
+		t.Errorf("the bridge caused %q, want only the new command's event", got)
+	}
+}
+
+func TestEventsGetThroughATopicThatTakesSmallBatches(t *testing.T) {
+	t.Parallel()
+	_, _, cafe := serve(t)
+	b := startBroker(t, 1, kfake.BrokerConfigs(map[string]string{"message.max.bytes": "1000"}))
+	cafe.mustSell(1, 100)
+	cafe.head()
+	stop := run(t, b.bridge(cafe))
+	b.wantFeed(cafe)
+	stop()
+
+	var lines []object
+	for range 12 { // Random SKUs do not compress.
+		sku := rand.Text() + rand.Text() + rand.Text() + rand.Text()
+		cafe.do("PUT", "", object{"name": "Tea", "price": 1, "unlimited": true}, nil, "items", sku)
+		lines = append(lines, object{"sku": sku, "quantity": 1})
+	}
+	cafe.do("POST", "large", object{"customer": "ana", "payment": "external", "lines": lines}, nil, "orders")
+	large := cafe.head()
+	for range 2 {
+		got := failure(t, b.bridge(cafe))
+		if !strings.Contains(got, fmt.Sprintf("event %d ", large)) || !strings.Contains(got, "max.message.bytes") {
+			t.Errorf("got %q, want event %d and the setting named", got, large)
+		}
+		if published := b.size(eventsTopic); published != int(large)-1 {
+			t.Errorf("%d events are published, want each of the %d before it once", published, large-1)
 		}
 	}
 }

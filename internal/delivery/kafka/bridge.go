@@ -40,6 +40,9 @@ type Bridge struct {
 	Group string
 
 	EventsTopic string
+	// EventsGroup holds the publisher's position, and defaults to Group + ".events". It can be
+	// changed alone: a new Group would also apply old commands again.
+	EventsGroup string
 	After       int64 // Events up to this seq are not published.
 
 	CommandsTopic   string
@@ -52,6 +55,7 @@ type Bridge struct {
 func (b Bridge) Run(ctx context.Context) error {
 	b.Till = b.Till.WithoutRetries() // The bridge has its own, which it logs and never gives up.
 	b.Group = cmp.Or(b.Group, "till-"+b.Shop)
+	b.EventsGroup = cmp.Or(b.EventsGroup, b.Group+".events")
 	b.DeadLetterTopic = cmp.Or(b.DeadLetterTopic, b.CommandsTopic+".dead-letter")
 	options, err := b.Cluster.options()
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -41,7 +42,7 @@ type bookmark struct {
 
 // publish copies the feed to the events topic, from the bookmark on, until something fails.
 func (b *Bridge) publish(ctx context.Context, options []kgo.Opt) error {
-	// Nothing is sent before a whole page is buffered. A record that fails then takes all later
+	// Nothing is sent before a whole flush is buffered. A record that fails then takes all later
 	// ones with it, so none can overtake it.
 	kafka, err := kgo.NewClient(append(options, kgo.ManualFlushing(), kgo.DefaultProduceTopic(b.EventsTopic))...)
 	if err != nil {
@@ -56,6 +57,7 @@ func (b *Bridge) publish(ctx context.Context, options []kgo.Opt) error {
 	if err := b.checkBookmark(ctx, mark); err != nil {
 		return err
 	}
+	out := &producer{kafka: kafka, shop: b.Shop, flushBytes: math.MaxInt}
 	for {
 		events, err := b.readFeed(ctx, mark.Seq, eventsPerPage, pollWaitSeconds)
 		if err != nil {
@@ -64,14 +66,10 @@ func (b *Bridge) publish(ctx context.Context, options []kgo.Opt) error {
 		if err := b.checkBookmark(ctx, mark); err != nil {
 			return err
 		}
-		if len(events) > 0 {
-			if mark, err = b.produce(ctx, kafka, events); err != nil {
-				return fmt.Errorf("producing events from %d on: %w", events[0].Seq, err)
-			}
-		}
+		mark, err = out.produce(ctx, mark, events)
 		// Saved on a quiet feed too, because Kafka expires offsets that are not renewed.
-		if err := b.saveBookmark(ctx, admin, mark); err != nil {
-			return fmt.Errorf("saving the position: %w", err)
+		if err := errors.Join(err, b.saveBookmark(ctx, admin, mark)); err != nil {
+			return err
 		}
 	}
 }
@@ -89,41 +87,12 @@ func (b *Bridge) readFeed(ctx context.Context, after int64, limit, waitSeconds i
 	return page.Data, err
 }
 
-// produce returns once Kafka has every event. They share a key, hence a partition and an order.
-func (b *Bridge) produce(ctx context.Context, kafka *kgo.Client, events []event) (bookmark, error) {
-	ctx, cancel := finishing(ctx)
-	defer cancel()
-	var outcome kgo.FirstErrPromise
-	var record *kgo.Record
-	for _, e := range events {
-		value, err := json.Marshal(e)
-		if err != nil {
-			return bookmark{}, err
-		}
-		record = &kgo.Record{Key: []byte(b.Shop), Value: value, Headers: []kgo.RecordHeader{
-			header("till-seq", strconv.FormatInt(e.Seq, 10)), header("till-type", e.Type),
-		}}
-		kafka.Produce(ctx, record, outcome.Promise())
-	}
-	if err := kafka.Flush(ctx); err != nil {
-		return bookmark{}, err
-	}
-	if err := outcome.Err(); err != nil {
-		return bookmark{}, err
-	}
-	last := events[len(events)-1]
-	offset := kadm.Offset{Topic: record.Topic, Partition: record.Partition, At: record.Offset + 1, LeaderEpoch: -1}
-	return bookmark{Seq: last.Seq, At: last.At, offset: offset}, nil
-}
-
 func header(key, value string) kgo.RecordHeader {
 	return kgo.RecordHeader{Key: key, Value: []byte(value)}
 }
 
-func (b *Bridge) eventsGroup() string { return b.Group + ".events" }
-
 func (b *Bridge) loadBookmark(ctx context.Context, admin *kadm.Client) (bookmark, error) {
-	offsets, err := admin.FetchOffsetsForTopics(ctx, b.eventsGroup(), b.EventsTopic)
+	offsets, err := admin.FetchOffsetsForTopics(ctx, b.EventsGroup, b.EventsTopic)
 	if err != nil && !errors.Is(err, kerr.GroupIDNotFound) {
 		return bookmark{}, err
 	}
@@ -150,7 +119,10 @@ func (b *Bridge) saveBookmark(ctx context.Context, admin *kadm.Client, mark book
 	offsets.Add(mark.offset)
 	ctx, cancel := finishing(ctx)
 	defer cancel()
-	return admin.CommitAllOffsets(ctx, b.eventsGroup(), offsets)
+	if err := admin.CommitAllOffsets(ctx, b.EventsGroup, offsets); err != nil {
+		return fmt.Errorf("saving the position: %w", err)
+	}
+	return nil
 }
 
 // checkBookmark stops the bridge if the ledger has lost what was published. It would otherwise
@@ -162,8 +134,8 @@ func (b *Bridge) checkBookmark(ctx context.Context, mark bookmark) error {
 	events, err := b.readFeed(ctx, mark.Seq-1, 1, 0)
 	if err == nil && (len(events) == 0 || events[0].At != mark.At) {
 		return fatalError{fmt.Errorf("event %d of shop %q is not the one that group %q published: "+
-			"if the ledger was restored, start with a new --kafka-group, and --after the last event it kept",
-			mark.Seq, b.Shop, b.eventsGroup())}
+			"if the ledger was restored, start with a new --kafka-events-group, and --after the last event it kept",
+			mark.Seq, b.Shop, b.EventsGroup)}
 	}
 	return err
 }

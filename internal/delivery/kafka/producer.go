@@ -1,0 +1,78 @@
+package kafka
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
+)
+
+// A producer writes a shop's events. They share a key, hence a partition and an order.
+type producer struct {
+	kafka *kgo.Client
+	shop  string
+	// flushBytes is how much data goes out at once. It is learned from refusals, since the topic's
+	// limit takes a further permission to read, and counts bytes after compression.
+	flushBytes int
+}
+
+// produce moves the bookmark past the events that Kafka has taken: all of them, unless it fails.
+func (p *producer) produce(ctx context.Context, mark bookmark, events []event) (bookmark, error) {
+	for len(events) > 0 && ctx.Err() == nil {
+		count, size := p.fitting(events)
+		next, err := p.flush(ctx, events[:count])
+		switch {
+		case err == nil:
+			mark, events = next, events[count:]
+		case !tooLarge(err):
+			return mark, fmt.Errorf("producing events from %d on: %w", events[0].Seq, err)
+		case count > 1:
+			p.flushBytes = size / 2
+		default:
+			return mark, fatalError{fmt.Errorf("event %d has %d bytes of data; raise the events topic's max.message.bytes: %w",
+				events[0].Seq, size, err)}
+		}
+	}
+	return mark, nil
+}
+
+// fitting returns how many of the events go in the next flush, at least one, and their size.
+func (p *producer) fitting(events []event) (count, size int) {
+	for _, e := range events {
+		if count > 0 && size+len(e.Data) > p.flushBytes {
+			break
+		}
+		count, size = count+1, size+len(e.Data)
+	}
+	return count, size
+}
+
+// flush returns once Kafka has every event.
+func (p *producer) flush(ctx context.Context, events []event) (bookmark, error) {
+	ctx, cancel := finishing(ctx)
+	defer cancel()
+	var outcome kgo.FirstErrPromise
+	var record *kgo.Record
+	for _, e := range events {
+		value, err := json.Marshal(e)
+		if err != nil {
+			return bookmark{}, err
+		}
+		record = &kgo.Record{Key: []byte(p.shop), Value: value, Headers: []kgo.RecordHeader{
+			header("till-seq", strconv.FormatInt(e.Seq, 10)), header("till-type", e.Type),
+		}}
+		p.kafka.Produce(ctx, record, outcome.Promise())
+	}
+	if err := p.kafka.Flush(ctx); err != nil {
+		return bookmark{}, err
+	}
+	if err := outcome.Err(); err != nil {
+		return bookmark{}, err
+	}
+	last := events[len(events)-1]
+	offset := kadm.Offset{Topic: record.Topic, Partition: record.Partition, At: record.Offset + 1, LeaderEpoch: -1}
+	return bookmark{Seq: last.Seq, At: last.At, offset: offset}, nil
+}
