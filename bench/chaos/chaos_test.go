@@ -42,6 +42,16 @@ func wantSellingFromTheLedger(t *testing.T, dir string) {
 	t.Error("no server logged that the sync shop went to the ledger")
 }
 
+func wantBatches(t *testing.T, o *outcome) {
+	t.Helper()
+	for _, s := range o.subjects {
+		if slices.ContainsFunc(s.History().Calls, func(c history.Call) bool { return c.Batch != 0 && c.Succeeded() }) {
+			return
+		}
+	}
+	t.Error("no order was placed in a batch")
+}
+
 // underTheRaceDetector are the scenarios whose servers have it. It makes them too slow to do all so.
 var underTheRaceDetector = []string{"worst-case", "drop-replies"}
 
@@ -77,7 +87,8 @@ func TestOnRealProcesses(t *testing.T) {
 	for _, name := range append(scenario.Names(), "testdata/pgbouncer.txt") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			_, _, dir := play(t, name)
+			_, o, dir := play(t, name)
+			wantBatches(t, o)
 			if name == "freeze-redis" || name == "kill-redis" {
 				wantSellingFromTheLedger(t, dir)
 			}

@@ -69,6 +69,7 @@ const Opening = "opening"
 type Call struct {
 	Request  Request   `json:"request"`
 	Server   int       `json:"server"`
+	Batch    int       `json:"batch,omitzero"` // The same for orders that shared a request to the batch route.
 	Sent     time.Time `json:"sent"`
 	Answered time.Time `json:"answered"`
 	Status   int       `json:"status"` // 0 if no answer came.

@@ -47,7 +47,8 @@ type Driver struct {
 	mu       sync.Mutex
 	mix      *mix
 	sent     int
-	inFlight map[string]history.Call
+	batches  int
+	inFlight map[string][]history.Call // By the number of their HTTP request.
 	record   history.History
 	watched  []view // One for each server.
 }
@@ -57,7 +58,7 @@ func Open(ctx context.Context, service Service, name, durability string, rand *r
 	d := &Driver{
 		service:  service,
 		mix:      newMix(rand),
-		inFlight: map[string]history.Call{},
+		inFlight: map[string][]history.Call{},
 		record:   history.History{Shop: name},
 		watched:  make([]view, len(service.URLs)),
 	}
@@ -113,23 +114,35 @@ func (d *Driver) path(parts ...string) string { return client.ShopPath(d.record.
 
 // Drive sends requests at a steady rate until ctx ends, and returns when all are answered.
 func (d *Driver) Drive(ctx context.Context, perSecond int) {
-	d.attack(ctx, perSecond, func() (history.Request, bool) { return d.mix.next(), true })
+	d.attack(ctx, perSecond, func() []history.Call {
+		request := d.mix.next()
+		batch := d.mix.batchAround(request)
+		if batch == nil {
+			return []history.Call{{Request: request}}
+		}
+		d.batches++
+		calls := make([]history.Call, len(batch))
+		for i, order := range batch {
+			calls[i] = history.Call{Request: order, Batch: d.batches}
+		}
+		return calls
+	})
 }
 
 // Retry sends once more each request whose outcome is still unknown, as a good client would.
 func (d *Driver) Retry(ctx context.Context) {
 	requests := d.mix.unsettled()
-	d.attack(ctx, retryRate, func() (history.Request, bool) {
+	d.attack(ctx, retryRate, func() []history.Call {
 		if len(requests) == 0 {
-			return history.Request{}, false
+			return nil
 		}
-		return take(d.mix.rand, &requests), true
+		return []history.Call{{Request: take(d.mix.rand, &requests)}}
 	})
 }
 
-// attack sends each request to a random server. A vegeta result names only its URL, so the
-// call's number rides in the fragment, which is never sent.
-func (d *Driver) attack(ctx context.Context, perSecond int, next func() (history.Request, bool)) {
+// attack sends each lone call or batch to a random server, until there is none. A vegeta result
+// names only its URL, so the HTTP request's number rides in the fragment, which is never sent.
+func (d *Driver) attack(ctx context.Context, perSecond int, next func() []history.Call) {
 	transport := &http.Transport{MaxIdleConnsPerHost: maxInFlight}
 	defer transport.CloseIdleConnections()
 	attacker := vegeta.NewAttacker(
@@ -141,15 +154,18 @@ func (d *Driver) attack(ctx context.Context, perSecond int, next func() (history
 	targeter := func(target *vegeta.Target) error {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		request, ok := next()
-		if !ok {
+		calls := next()
+		if calls == nil {
 			return vegeta.ErrNoTargets
 		}
-		call := history.Call{Request: request, Server: d.mix.rand.IntN(len(d.clients))}
+		server := d.mix.rand.IntN(len(d.clients))
+		for i := range calls {
+			calls[i].Server = server
+		}
 		d.sent++
 		number := strconv.Itoa(d.sent)
-		d.inFlight[number] = call
-		err := d.aim(target, &call)
+		d.inFlight[number] = calls
+		err := d.aim(target, calls)
 		target.URL += "#" + number
 		return err
 	}
@@ -166,11 +182,13 @@ func (d *Driver) attack(ctx context.Context, perSecond int, next func() (history
 func (d *Driver) answered(number string, result *vegeta.Result) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	call := d.inFlight[number]
+	calls := d.inFlight[number]
 	delete(d.inFlight, number)
-	readAnswer(&call, result)
-	d.mix.learn(&call)
-	d.record.Calls = append(d.record.Calls, call)
+	readAnswers(calls, result)
+	for i := range calls {
+		d.mix.learn(&calls[i])
+	}
+	d.record.Calls = append(d.record.Calls, calls...)
 }
 
 // History returns what has been recorded. Nothing else of the shop may be running.

@@ -13,6 +13,7 @@ const (
 	probeCount    = 6
 	probeInFlight = 3
 	probeSpacing  = 50 * time.Millisecond
+	largestBatch  = 8
 	recentCount   = 20 // How far back "recent" requests and orders go.
 )
 
@@ -83,14 +84,38 @@ func (m *mix) crowdRequest() history.Request {
 		request.Kind, request.Order = history.Refund, order.ID
 		request.Lines = []history.Line{{SKU: pick(m.rand, order.Lines).SKU, Quantity: 1}}
 	default:
-		request.Kind, request.Customer = history.Order, pick(m.rand, customers)
-		request.Payment = pick(m.rand, []string{"points", "external"})
-		request.HoldSeconds = pick(m.rand, []int{0, 0, 0, 0, 1, 3600})
-		for range 1 + m.rand.IntN(2) {
-			request.Lines = append(request.Lines, history.Line{SKU: pick(m.rand, crowdSKUs), Quantity: 1 + m.rand.Int64N(2)})
-		}
+		return m.crowdOrder(request.ID)
 	}
 	return request
+}
+
+func (m *mix) crowdOrder(id string) history.Request {
+	order := history.Request{ID: id, Kind: history.Order, Customer: pick(m.rand, customers)}
+	order.Payment = pick(m.rand, []string{"points", "external"})
+	order.HoldSeconds = pick(m.rand, []int{0, 0, 0, 0, 1, 3600})
+	for range 1 + m.rand.IntN(2) {
+		order.Lines = append(order.Lines, history.Line{SKU: pick(m.rand, crowdSKUs), Quantity: 1 + m.rand.Int64N(2)})
+	}
+	return order
+}
+
+// batchAround returns a batch that has the request, or nil if that is to go by its own route. The
+// other orders are new or repeats, of earlier ones or of their neighbours.
+func (m *mix) batchAround(request history.Request) []history.Request {
+	if request.Kind != history.Order || !m.chance(0.2) {
+		return nil
+	}
+	batch := []history.Request{request}
+	for range m.rand.IntN(largestBatch) {
+		if len(m.keyed) == 0 || m.chance(0.7) {
+			m.keyed = append(m.keyed, m.crowdOrder(m.newID()))
+			batch = append(batch, m.keyed[len(m.keyed)-1])
+		} else if earlier := pickOften(m.rand, m.keyed); earlier.Kind == history.Order {
+			batch = append(batch, earlier)
+		}
+	}
+	m.rand.Shuffle(len(batch), func(i, j int) { batch[i], batch[j] = batch[j], batch[i] })
+	return batch
 }
 
 func (m *mix) probeRequest(name string, p *probe) history.Request {

@@ -38,12 +38,25 @@ func route(r *history.Request) ([]string, object) {
 	}
 }
 
-func (d *Driver) aim(target *vegeta.Target, call *history.Call) (err error) {
+func batchRoute(calls []history.Call) ([]string, object) {
+	orders := make([]object, len(calls))
+	for i := range calls {
+		_, orders[i] = route(&calls[i].Request)
+		orders[i]["idempotency_key"] = calls[i].Request.ID
+	}
+	return []string{"orders", "batch"}, object{"orders": orders}
+}
+
+func (d *Driver) aim(target *vegeta.Target, calls []history.Call) (err error) {
+	call := &calls[0]
 	path, body := route(&call.Request)
+	if call.Batch != 0 {
+		path, body = batchRoute(calls)
+	}
 	target.Method = http.MethodGet
 	target.URL = d.service.URLs[call.Server] + client.ShopPath(d.record.Shop, path...)
 	target.Header = http.Header{"Authorization": {"Bearer " + d.service.Key}}
-	if call.Request.Kind.Keyed() {
+	if call.Request.Kind.Keyed() && call.Batch == 0 {
 		// In lower case, or net/http would resend the request unseen when a connection dies.
 		target.Header["idempotency-key"] = []string{call.Request.ID}
 	}
@@ -52,6 +65,35 @@ func (d *Driver) aim(target *vegeta.Target, call *history.Call) (err error) {
 		target.Body, err = json.Marshal(body, json.Deterministic(true))
 	}
 	return err
+}
+
+// readAnswers fills in the calls of one HTTP request. A batch that fails as a whole gives each of
+// its orders that failure.
+func readAnswers(calls []history.Call, result *vegeta.Result) {
+	for i := range calls {
+		readAnswer(&calls[i], result)
+	}
+	if calls[0].Batch == 0 || !calls[0].Succeeded() {
+		return
+	}
+	var answer struct {
+		Data []struct {
+			Status   int            `json:"status"`
+			Replayed bool           `json:"replayed"`
+			Order    history.Data   `json:"order"`
+			Problem  client.Problem `json:"problem"`
+		} `json:"data"`
+	}
+	readable := json.Unmarshal(result.Body, &answer) == nil && len(answer.Data) == len(calls)
+	for i := range calls {
+		call := &calls[i]
+		if !readable || answer.Data[i].Status == 0 {
+			call.Status, call.Code = http.StatusBadGateway, "in a batch whose answer has no result for it"
+			continue
+		}
+		own := &answer.Data[i]
+		call.Status, call.Replayed, call.Reply, call.Code = own.Status, own.Replayed, own.Order, string(own.Problem.Code)
+	}
 }
 
 // readAnswer fills in the rest of a call. An answer that cannot be read is left empty, which no
