@@ -2,6 +2,8 @@
 // ledger, and fails unless the shop's books agree with the answers that it gave.
 //
 // Each exported function is one subcommand. docs/bench.md describes the method.
+//
+// The package is the service's own, and no API. Other programs use till/client.
 package bench
 
 import (

@@ -1,4 +1,6 @@
 // Package service puts one till server together, for the till command and for tests.
+//
+// The package is the service's own, and no API. Other programs use till/client.
 package service
 
 import (

@@ -4,6 +4,8 @@
 // Each child has its own process group, so Ctrl-C reaches only the parent, which can then stop
 // them in order. On Linux no child outlives its parent. A context bounds the start of a
 // process, never its life.
+//
+// The package is the service's own, and no API. Other programs use till/client.
 package stack
 
 import (

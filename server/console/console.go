@@ -1,5 +1,7 @@
 // Package console is the page from which an operator watches and steers a sale. It is static
 // files that call the HTTP API with the operator's key, so it can do nothing that the key cannot.
+//
+// The package is the service's own, and no API. Other programs use till/client.
 package console
 
 import (

@@ -3,6 +3,8 @@
 // A package that uses it has
 //
 //	func TestMain(m *testing.M) { tilltest.Main(m) }
+//
+// The package is the service's own, and no API. Other programs use till/client.
 package tilltest
 
 import (
