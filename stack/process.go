@@ -33,6 +33,8 @@ const (
 	probeTimeout = 2 * time.Second
 	probeEvery   = 10 * time.Millisecond
 	portAttempts = 20
+	lowestPort   = 10000
+	portCount    = 22000
 )
 
 var errPortTaken = errors.New("the port is in use")
@@ -207,12 +209,17 @@ func (p *process) end(signal syscall.Signal) {
 	}
 }
 
-// FreePort returns a loopback port that nothing listens on. It lies below the range that the
-// kernel hands to outgoing connections, so none of those takes it while its server is down.
+var (
+	shuffledPorts = sync.OnceValue(func() []int { return rand.Perm(portCount) })
+	portsTried    atomic.Int64
+)
+
+// FreePort returns a loopback port that nothing listens on. So that nothing takes it while its
+// server is down, it lies below the range that the kernel hands to outgoing connections, and is not
+// returned again until all the others have been.
 func FreePort() (port int, err error) {
-	const lowest, count = 10000, 22000
 	for range portAttempts {
-		port = lowest + rand.IntN(count)
+		port = lowestPort + shuffledPorts()[portsTried.Add(1)%portCount]
 		var listener net.Listener
 		if listener, err = net.Listen("tcp", loopback(port)); err == nil {
 			return port, listener.Close()

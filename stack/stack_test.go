@@ -128,3 +128,15 @@ func TestMissingProgramSaysHowToGetIt(t *testing.T) {
 		t.Errorf("without Postgres: %v", err)
 	}
 }
+
+func TestAPortIsNotGivenOutAgainWhileItsServerIsDown(t *testing.T) {
+	given := map[int]bool{}
+	for range 1000 {
+		port, err := FreePort()
+		check(t, err)
+		if given[port] {
+			t.Fatalf("port %d was given out twice", port)
+		}
+		given[port] = true
+	}
+}
