@@ -11,6 +11,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -41,6 +43,15 @@ type Options struct {
 
 // Scenarios lists the names that Options.Scenarios takes.
 func Scenarios() []string { return append(scenario.Names(), randomScenario) }
+
+// DefaultParallel says how many runs to have at a time. Random ones are run by the hundred, and wait
+// for about half of their time. The others are left alone, so that their pauses mean something.
+func DefaultParallel(scenarios []string) int {
+	if slices.Equal(scenarios, []string{randomScenario}) {
+		return min(2*runtime.GOMAXPROCS(0), maxParallel)
+	}
+	return 1
+}
 
 // Run plays the scenarios and prints a table as they finish. It returns an error if any failed.
 // The running program must be the till command, because it is started again as the servers.
