@@ -26,6 +26,7 @@ func (s *Server) placeOrders(c *call) error {
 		if answers, err = c.shop.DoAll(c.ctx, requests); err != nil {
 			return err
 		}
+		s.rush.decided(len(requests))
 	}
 
 	c.http.SetContentType(contentTypeJSON)

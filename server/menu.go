@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -20,6 +21,8 @@ const (
 // A menu keeps rendered pages of the item list for a moment. However fast stock changes and however
 // many customers look, a page is built four times a second at most.
 type menu struct {
+	builds *lane
+
 	mu      sync.Mutex
 	pages   map[*engine.Shop]map[shop.ItemPage]func() (menuPage, error)
 	expires time.Time
@@ -62,12 +65,15 @@ func (m *menu) page(s *engine.Shop, asked shop.ItemPage) func() (menuPage, error
 		m.pages[s] = map[shop.ItemPage]func() (menuPage, error){}
 	}
 	m.count++
-	m.pages[s][asked] = sync.OnceValues(func() (menuPage, error) {
-		page, err := buildMenuPage(s, asked)
+	m.pages[s][asked] = sync.OnceValues(func() (page menuPage, err error) {
+		full := m.builds.run(max(leastListRows, asked.Limit), func() int {
+			page, err = buildMenuPage(s, asked)
+			return len(page.body)
+		})
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		m.bytes += len(page.body)
-		return page, err
+		return page, cmp.Or(full, err)
 	})
 	return m.pages[s][asked]
 }

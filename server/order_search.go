@@ -1,6 +1,7 @@
 package server
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -41,9 +42,29 @@ func (*Server) listOrders(c *call) error {
 	if err != nil {
 		return err
 	}
-	page := list[jsontext.Value]{Data: found.Value.Orders}
-	if found.Value.Next > 0 {
-		page.Next = nextCursor(strconv.FormatInt(found.Value.Next, 10))
+	c.markStale(found.Stale)
+	c.http.SetContentType(contentTypeJSON)
+	response := &c.http.Response
+	response.SwapBody(appendOrderPage(response.SwapBody(nil)[:0], found.Value.Orders, found.Value.Next))
+	return nil
+}
+
+// appendOrderPage grows b once. An encoder would parse every order again, and leave several times
+// the page as garbage.
+func appendOrderPage(b []byte, orders []jsontext.Value, next int64) []byte {
+	size := envelopeBytes
+	for _, order := range orders {
+		size += len(order) + len(",")
 	}
-	return c.replyRead(found.Stale, page)
+	b = append(slices.Grow(b, size), `{"data":[`...)
+	for i, order := range orders {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = append(b, order...)
+	}
+	if b = append(b, `],"next":`...); next == 0 {
+		return append(b, "null}"...)
+	}
+	return append(strconv.AppendQuote(b, *nextCursor(strconv.FormatInt(next, 10))), '}')
 }

@@ -23,6 +23,8 @@ func (r route) answersHead() bool {
 	return r.method == "GET" && r.query == "" && r.path != "/metrics"
 }
 
+func (r route) waits() bool { return slices.Contains(strings.Fields(r.query), "wait") }
+
 const (
 	inShop = "/v1/shops/{shop}"
 	paged  = "cursor limit"
@@ -114,7 +116,7 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 	parameters := strings.Fields(r.query)
 	needsShop := strings.HasPrefix(r.path, inShop) && (r.path != inShop || r.method != "PUT")
 	needsBooks := strings.HasPrefix(r.path, "/v1/shops")
-	waits := slices.Contains(parameters, "wait")
+	waits, handle := r.waits(), s.yielding(r)
 	serve := func(c *call) (err error) {
 		if err := s.authorize(c, r.scope); err != nil {
 			return err
@@ -133,7 +135,7 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 		if err != nil || !c.ok() {
 			return err
 		}
-		if err := r.handle(s, c); err != nil || !waits {
+		if err := handle(s, c); err != nil || !waits {
 			return err
 		}
 		return s.authorize(c, r.scope) // The key may have been revoked meanwhile.
@@ -144,6 +146,8 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 			c.invalid.write(http)
 		} else if err != nil {
 			s.problemFor(err, r).write(http)
+		} else if http.IsGet() && r.scope != public { // Public answers are small, or the program's own bytes.
+			s.unsent.hold(http)
 		}
 	}
 }

@@ -54,6 +54,8 @@ type Server struct {
 
 	http   *fasthttp.Server
 	menu   menu
+	rush   rush
+	unsent unsent
 	fsync  *monitor.FsyncWatch
 	scrape fasthttp.RequestHandler
 
@@ -68,6 +70,7 @@ type Server struct {
 func New(config Config) *Server {
 	s := &Server{Config: config, fsync: monitor.NewFsyncWatch(config.Redis), logFailure: rate.Sometimes{Interval: time.Second}}
 	s.closing, s.beginClose = context.WithCancel(context.Background())
+	s.menu.builds = newLane(&s.rush)
 	s.scrape = s.metricsHandler()
 	s.http = &fasthttp.Server{
 		Handler:                      s.sheddingConnections(s.router()),

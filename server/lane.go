@@ -1,0 +1,77 @@
+package server
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+)
+
+const (
+	rushCrowd  = 8 // This many orders in progress at once make a rush.
+	rushLinger = time.Second
+
+	laneRows     = 2 * maxLimit // What one route may be reading at once in a rush.
+	calmFactor   = 8            // How many times as much it may at other times.
+	lanePatience = 5 * time.Second
+
+	// After a read in a rush, its rows stay taken for as long again as it took. That covers what it
+	// cost the stores. Sending it is not in that time, so the rest also grows with its size.
+	leastRest    = 10 * time.Millisecond
+	restPerByte  = leastRest / (32 << 10)
+	greatestRest = time.Second
+)
+
+var errLaneFull = unavailable("too many readers are waiting for this route")
+
+// A rush is a time when buyers crowd the server. Only decided orders prolong it, so requests
+// that pile up behind a sick store hold no reader back.
+type rush struct {
+	selling atomic.Int64
+	until   atomic.Int64 // Unix nanoseconds.
+}
+
+// decided notes an answer that was given with so many orders in progress.
+func (r *rush) decided(crowd int) {
+	if crowd >= rushCrowd {
+		r.until.Store(time.Now().Add(rushLinger).UnixNano())
+	}
+}
+
+func (r *rush) on() bool { return time.Now().UnixNano() < r.until.Load() }
+
+// A lane lets the readers of one route in by turns, first come first served, so that they leave
+// the machine and the stores to buyers. Other routes do not wait for them.
+type lane struct {
+	rush *rush
+	rows *semaphore.Weighted
+}
+
+func newLane(r *rush) *lane { return &lane{r, semaphore.NewWeighted(laneRows * calmFactor)} }
+
+// run waits for room for so many rows. The read returns the size of its answer.
+func (l *lane) run(rows int, read func() (bytes int)) error {
+	weight := int64(rows)
+	if l.rush.on() {
+		weight *= calmFactor
+	}
+	if !l.rows.TryAcquire(weight) {
+		ctx, cancel := context.WithTimeout(context.Background(), lanePatience)
+		defer cancel()
+		if l.rows.Acquire(ctx, weight) != nil {
+			return errLaneFull
+		}
+	}
+	began, bytes := time.Now(), 0
+	defer func() { // Also after a panic.
+		if !l.rush.on() {
+			l.rows.Release(weight)
+			return
+		}
+		rest := max(time.Since(began), leastRest+time.Duration(bytes)*restPerByte)
+		time.AfterFunc(min(rest, greatestRest), func() { l.rows.Release(weight) })
+	}()
+	bytes = read()
+	return nil
+}

@@ -1,0 +1,88 @@
+package server
+
+import (
+	"errors"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"till/shop"
+)
+
+// pagesInASecond counts the reads that 64 clients get through, when each takes 10 ms.
+func pagesInASecond(l *lane, rows int) int {
+	began, done := time.Now(), make(chan int)
+	for range 64 {
+		go func() {
+			pages := 0
+			for time.Since(began) < time.Second {
+				_ = l.run(rows, func() int {
+					if time.Since(began) < time.Second {
+						pages++
+					}
+					time.Sleep(10 * time.Millisecond)
+					return 0
+				})
+			}
+			done <- pages
+		}()
+	}
+	pages := 0
+	for range 64 {
+		pages += <-done
+	}
+	return pages
+}
+
+func TestReadersGiveWayOnlyInARush(t *testing.T) {
+	for _, each := range []struct{ buyers, rows, want int }{
+		{rushCrowd - 1, maxLimit, 1600},
+		{rushCrowd, maxLimit, 100},
+		{rushCrowd, defaultLimit, 1000},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var r rush
+			r.decided(each.buyers)
+			if got := pagesInASecond(newLane(&r), each.rows); got != each.want {
+				t.Errorf("beside %d buyers, %d pages of %d were read, want %d", each.buyers, got, each.rows, each.want)
+			}
+		})
+	}
+}
+
+func TestAReaderWaitsForItsTurnWithinABound(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l, stuck := newLane(new(rush)), make(chan int)
+		go func() { _ = l.run(laneRows*calmFactor, func() int { return <-stuck }) }()
+		synctest.Wait()
+		began, read := time.Now(), func() int { return 0 }
+		if err := l.run(1, read); !errors.Is(err, errLaneFull) || time.Since(began) != lanePatience {
+			t.Errorf("a full lane gave %v after %s", err, time.Since(began))
+		}
+		close(stuck)
+		if err := l.run(1, read); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestOnlyDecidedOrdersMakeARush(t *testing.T) {
+	for answer, want := range map[error]bool{nil: true, &shop.Refusal{Code: shop.SoldOut}: true, errBusy: false} {
+		synctest.Test(t, func(t *testing.T) {
+			s := new(Server)
+			order := s.yielding(route{scope: sell, handle: func(*Server, *call) error {
+				time.Sleep(time.Millisecond)
+				return answer
+			}})
+			for range rushCrowd {
+				go func() { _ = order(s, nil) }()
+			}
+			if time.Sleep(2 * time.Millisecond); s.rush.on() != want {
+				t.Errorf("after a crowd was answered with %v, the rush is %t", answer, !want)
+			}
+			if time.Sleep(rushLinger); s.rush.on() {
+				t.Error("the rush outlasted its crowd")
+			}
+		})
+	}
+}

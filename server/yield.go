@@ -1,0 +1,62 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+
+	"till/shop"
+)
+
+const leastListRows = 32 // What a query costs besides its rows.
+
+// yielding returns a route's handler, as one that makes a rush or gives way to it.
+func (s *Server) yielding(r route) func(*Server, *call) error {
+	switch {
+	case r.scope == sell:
+		return func(s *Server, c *call) error {
+			s.rush.selling.Add(1)
+			defer s.rush.selling.Add(-1)
+			err := r.handle(s, c)
+			if _, refused := errors.AsType[*shop.Refusal](err); err == nil || refused {
+				s.rush.decided(int(s.rush.selling.Load()))
+			}
+			return err
+		}
+	case r.method != "GET" || r.waits(): // The feed has a budget of its own, which a long poll does not hold.
+		return r.handle
+	}
+	lane, rows := newLane(&s.rush), r.rows()
+	return func(s *Server, c *call) (err error) {
+		full := lane.run(rows(c), func() int {
+			err = r.handle(s, c)
+			return len(c.http.Response.Body())
+		})
+		return cmp.Or(full, err)
+	}
+}
+
+// rows returns a function that reckons a read's work in rows, before it is done.
+func (r route) rows() func(*call) int {
+	fixed := func(rows int) func(*call) int { return func(*call) int { return rows } }
+	switch {
+	case r.path == "/metrics" || r.path == "/v1/status":
+		return fixed(maxLimit / 2) // They look at every shop.
+	case r.query == "" || r.path == inShop+"/items": // The menu takes another turn if it must build the page.
+		return fixed(max(1, 64/runtime.GOMAXPROCS(0))) // These cost mostly this server's own cores.
+	case r.path == inShop+"/ranking":
+		return func(c *call) int {
+			if args := c.http.QueryArgs(); args.Has("from") || string(args.Peek("period")) == "yesterday" {
+				return maxLimit // Postgres sums all items, however few are asked for.
+			}
+			return max(leastListRows, c.rowsAsked(defaultRankingLimit))
+		}
+	default:
+		return func(c *call) int { return max(leastListRows, c.rowsAsked(defaultLimit)) }
+	}
+}
+
+// rowsAsked leaves a bad limit for the handler to refuse.
+func (c *call) rowsAsked(fallback int) int {
+	return min(maxLimit, cmp.Or(c.http.QueryArgs().GetUintOrZero("limit"), fallback))
+}
