@@ -8,6 +8,7 @@ linters:
     - durationcheck
     - errname
     - errorlint
+    - exhaustive
     - fatcontext
     - gocheckcompilerdirectives
     - gocritic
@@ -27,6 +28,8 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    exhaustive:
+      default-signifies-exhaustive: true
     gocyclo:
       min-complexity: 25
     nolintlint:
@@ -46,6 +49,11 @@ linters:
         - name: unused-parameter
         - name: var-naming
   exclusions:
+    rules:
+      - linters: [staticcheck]
+        text: 'QF1008: .* "Taken"' # line.Taken.Stock says what line.Stock would not.
+      - linters: [exhaustive] # It is for the modes and the kinds of event, where a missed case is a bug.
+        path: ^(bench|client)/
     presets:
       - std-error-handling # Close, Flush and printing.
 

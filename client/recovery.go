@@ -31,6 +31,8 @@ type RebuildOptions struct {
 	AcceptRedisLoss bool `json:"accept_redis_loss,omitzero"`
 	// AcceptLedgerLoss resumes a halted shop from the ledger as it is.
 	AcceptLedgerLoss bool `json:"accept_ledger_loss,omitzero"`
+	// AcceptNewLedger takes the shop in Redis from another database, which the server's replaces.
+	AcceptNewLedger bool `json:"accept_new_ledger,omitzero"`
 	// Progress, if set, is called as the rebuild goes on.
 	Progress func(RebuildProgress) `json:"-"`
 }
@@ -72,7 +74,7 @@ func readRebuild(answer io.Reader, progress func(RebuildProgress)) (rebuildLine,
 			return rebuildLine{}, fmt.Errorf("the answer cannot be read: %w", err)
 		}
 		if line.Shop != nil || line.Problem != nil {
-			return line, nil
+			return line, nil //nolint:nilerr // The line carries the problem.
 		}
 		if progress != nil {
 			progress(line.RebuildProgress)

@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"till/shop"
 )
@@ -16,110 +15,128 @@ import (
 // follows another history, or breaks a constraint.
 var ErrRejected = errors.New("the ledger rejects the next entry")
 
+// An Offer is some entries for a shop's chain, in order.
+type Offer struct {
+	// Events is about how many they hold.
+	Events int64
+	// After returns those after the given entry number, and may return earlier ones too. It runs under
+	// the lock, so that no work is spent on what another server has committed meanwhile.
+	After func(entry int64) ([]*shop.Entry, error)
+}
+
+// OfferOf offers entries that are at hand.
+func OfferOf(entries ...*shop.Entry) Offer {
+	offer := Offer{After: func(int64) ([]*shop.Entry, error) { return entries, nil }}
+	for _, entry := range entries {
+		offer.Events += int64(len(entry.Events))
+	}
+	return offer
+}
+
+const (
+	// With more appends than this under way, small ones share transactions.
+	maxAppendsAlone = 2
+	maxSharedEvents = 64
+)
+
 // Append commits those of the entries that come next, and passes over the rest: those whose
 // numbers are taken, those after a gap, and those of an epoch that has been fenced. It returns
 // the shop's row, if it got so far, even with an error.
-func (l *Ledger) Append(ctx context.Context, id string, entries []*shop.Entry) (row Shop, appended []*shop.Entry, err error) {
-	row, err = l.locked(ctx, id, func(t *Tx) error {
-		head := t.Shop.Head
-		for _, entry := range entries {
-			if entry.Entry != head.Entry+1 || entry.Epoch != head.Epoch || t.Shop.DecidedBy != shop.ByRedis {
-				continue
-			}
-			if !head.Precedes(entry) {
-				return fmt.Errorf("%w: it follows another history", ErrRejected)
-			}
-			head, appended = head.After(entry), append(appended, entry)
+func (l *Ledger) Append(ctx context.Context, id string, offer Offer) (row ShopRow, appended []*shop.Entry, err error) {
+	crowded := l.appending.Add(1) > maxAppendsAlone
+	defer l.appending.Add(-1)
+	if crowded && offer.Events <= maxSharedEvents {
+		job := &appendJob{id: id, offer: offer}
+		committed, err := l.appends.ask(ctx, job)
+		if err != nil {
+			return ShopRow{}, nil, err
 		}
-		return t.write(ctx, appended)
+		if committed[0] {
+			return job.row, job.entries, nil
+		}
+	}
+	return l.appendAlone(ctx, id, offer)
+}
+
+func (l *Ledger) appendAlone(ctx context.Context, id string, offer Offer) (ShopRow, []*shop.Entry, error) {
+	var next []*shop.Entry
+	row, err := l.locked(ctx, id, func(t *Tx) (err error) {
+		if next, err = offer.nextFor(&t.Shop); err != nil {
+			return err
+		}
+		return t.commitEntries(ctx, extension{&t.Shop, next})
 	})
 	if err == nil {
-		return row, appended, nil
+		return row, next, nil
 	}
-	if errors.Is(err, ErrRejected) && len(entries) > 1 { // Keep all that comes before the bad one.
-		half := len(entries) / 2
-		if row, appended, err = l.Append(ctx, id, entries[:half]); err != nil {
-			return row, appended, err
-		}
-		row, more, err := l.Append(ctx, id, entries[half:])
-		return row, append(appended, more...), err
+	if !errors.Is(err, ErrRejected) || len(next) < 2 {
+		return row, nil, err
 	}
-	return row, nil, err
+	// Keep all that comes before the bad one.
+	half := len(next) / 2
+	row, appended, err := l.appendAlone(ctx, id, OfferOf(next[:half]...))
+	if err != nil {
+		return row, appended, err
+	}
+	row, more, err := l.appendAlone(ctx, id, OfferOf(next[half:]...))
+	return row, slices.Concat(appended, more), err
 }
 
-var advanceHead = statement("advance_head")
-
-// write stores entries that follow the head, with their effects on every projection.
-func (t *Tx) write(ctx context.Context, entries []*shop.Entry) error {
-	if len(entries) == 0 {
-		return nil
+// nextFor returns the entries that follow a row's head. If it rejects one, that is the last.
+func (o Offer) nextFor(row *ShopRow) (next []*shop.Entry, err error) {
+	if row.DecidedBy != shop.ByRedis {
+		return nil, nil
 	}
-	var (
-		events        []*shop.Event
-		numbers, seqs []int64
-		tokens        []string
-	)
-	head := t.Shop.Head
+	head := row.Head
+	entries, err := o.After(head.Entry)
 	for _, entry := range entries {
-		for i := range entry.Events {
-			events = append(events, &entry.Events[i])
+		if entry.Entry != head.Entry+1 || entry.Epoch != head.Epoch {
+			continue
 		}
-		numbers, seqs, tokens = append(numbers, entry.Entry), append(seqs, entry.Seq), append(tokens, entry.Token)
+		if next = append(next, entry); !head.Precedes(entry) {
+			return next, fmt.Errorf("%w: it follows another history", ErrRejected)
+		}
 		head = head.After(entry)
 	}
-
-	batch := &pgx.Batch{}
-	batch.Queue(advanceHead, t.Shop.Number, head.Epoch, numbers, seqs, tokens, head.Entry, head.Seq, head.Token,
-		head.Clock.Time(), head.Day.Date(), head.Period, head.PeriodStart.Time(), head.PeriodSeq, head.LastPeriodSeq)
-	if err := t.copyEvents(ctx, events); err != nil {
-		return asRejection(err)
-	}
-	if err := t.indexOrders(ctx, batch, events); err != nil {
-		return asRejection(err)
-	}
-	if err := t.project(batch, events); err != nil {
-		return err
-	}
-	if err := t.tx.SendBatch(ctx, batch).Close(); err != nil {
-		return asRejection(err)
-	}
-	t.Shop.Head = head
-	t.Shop.Revision++
-	return nil
+	return next, err
 }
 
-// asRejection marks the errors that no retry can cure: bad data and broken constraints.
-func asRejection(err error) error {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok &&
-		(strings.HasPrefix(refusal.Code, "22") || strings.HasPrefix(refusal.Code, "23")) {
-		return fmt.Errorf("%w: %w", ErrRejected, err)
-	}
-	return err
+// An appendJob is one shop's part of a shared transaction.
+type appendJob struct {
+	id    string
+	offer Offer
+
+	row     ShopRow
+	entries []*shop.Entry
 }
 
-func (t *Tx) copyEvents(ctx context.Context, events []*shop.Event) error {
-	rows := newCopyRows(len(events), 480)
-	var data []byte
-	for _, e := range events {
-		detail, err := e.Detail()
-		if err != nil {
-			return fmt.Errorf("%w: %w", ErrRejected, err)
-		}
-		if data, err = e.AppendData(data[:0]); err != nil {
-			return fmt.Errorf("%w: %w", ErrRejected, err)
-		}
-		rows.start(11).integer(t.Shop.Number).date(e.Day).bigint(e.Seq).timestamp(e.At).bigint(e.Period)
-		if e.Key.IsZero() {
-			rows.null().null()
-		} else {
-			rows.bigint(e.Key.Fingerprint).bytes(e.Key.Digest[:])
-		}
-		if e.Order == nil {
-			rows.null()
-		} else {
-			rows.bytes(e.Order.ID[:])
-		}
-		rows.text(string(e.Type)).bytes(data).bytes(detail)
+const lockFreeShops = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED`
+
+// appendTogether commits the entries of many shops at once, and says which jobs it has done. It
+// leaves to their callers those that would have to wait for a lock, or that fail, so that no shop
+// holds up another.
+func (l *Ledger) appendTogether(ctx context.Context, jobs []*appendJob) ([]bool, error) {
+	ids, places := make([]string, len(jobs)), make(map[string]int, len(jobs))
+	for i, job := range jobs {
+		ids[i], places[job.id] = job.id, i
 	}
-	return rows.copyTo(ctx, t.tx, "till.events (shop, day, seq, at, period, fingerprint, key_digest, order_id, type, data, detail)")
+	var rows []ShopRow
+	done := make([]bool, len(jobs))
+	lock := func(batch *pgx.Batch) { queueShops(batch, &rows, lockFreeShops, ids) }
+	err := l.chain.transact(ctx, brief, lock, func(t transaction) error {
+		extensions := make([]extension, 0, len(rows))
+		for _, row := range rows {
+			place := places[row.ID]
+			job := jobs[place]
+			if next, err := job.offer.nextFor(&row); err == nil && row.CheckFormat() == nil {
+				job.row, job.entries, done[place] = row, next, true
+				extensions = append(extensions, extension{&job.row, next})
+			}
+		}
+		return t.commitEntries(ctx, extensions...)
+	})
+	if errors.Is(err, ErrRejected) {
+		return make([]bool, len(jobs)), nil
+	}
+	return done, err
 }

@@ -5,17 +5,12 @@ import (
 	"context"
 	"encoding/binary"
 
-	"github.com/jackc/pgx/v5"
-
 	"till/shop"
 )
 
 // copyRows builds the binary form of COPY. pgx's CopyFrom would box every value, and ask the
 // server for the column types again in each transaction.
-type copyRows struct {
-	b     []byte
-	count int
-}
+type copyRows struct{ b []byte }
 
 const (
 	copyHeader  = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00"
@@ -32,7 +27,6 @@ func newCopyRows(rows, bytesEach int) *copyRows {
 
 func (r *copyRows) start(columns uint16) *copyRows {
 	r.b = binary.BigEndian.AppendUint16(r.b, columns)
-	r.count++
 	return r
 }
 
@@ -49,14 +43,11 @@ func (r *copyRows) bigint(n int64) *copyRows { return r.word(8).word(int32(n >> 
 
 func (r *copyRows) date(day shop.Day) *copyRows { return r.integer(int32(day) - postgresEpochDay) }
 
-// timestamp writes null for zero, as text and bytes do for nothing.
 func (r *copyRows) timestamp(at shop.Instant) *copyRows {
-	if at == 0 {
-		return r.null()
-	}
 	return r.bigint((int64(at) - postgresEpoch) * 1000)
 }
 
+// text writes null for nothing, as bytes does.
 func (r *copyRows) text(s string) *copyRows { return appendField(r, s) }
 
 func (r *copyRows) bytes(b []byte) *copyRows { return appendField(r, b) }
@@ -70,10 +61,9 @@ func appendField[T string | []byte](r *copyRows, value T) *copyRows {
 	return r
 }
 
-func (r *copyRows) copyTo(ctx context.Context, tx pgx.Tx, target string) error {
-	if r.count == 0 {
-		return nil
-	}
-	_, err := tx.Conn().PgConn().CopyFrom(ctx, bytes.NewReader(append(r.b, copyTrailer...)), "COPY "+target+" FROM STDIN BINARY")
+// copyAndCommit ends the transaction in the same round trip.
+func (r *copyRows) copyAndCommit(ctx context.Context, t transaction, target string) error {
+	data := bytes.NewReader(append(r.b, copyTrailer...))
+	_, err := t.connection.PgConn().CopyFrom(ctx, data, "COPY "+target+" FROM STDIN BINARY; COMMIT")
 	return err
 }

@@ -3,7 +3,6 @@ package ledger
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -22,10 +21,18 @@ var (
 
 const maxClockSkew = 2 * time.Second
 
+var (
+	keyPeriods = statement("key_periods")
+	holdsDue   = `SELECT e.* FROM (
+		SELECT shop, last_seq FROM till.order_states WHERE shop = $1 AND status = 'held' AND expires_at <= $2
+		ORDER BY expires_at, id LIMIT $3
+	) o, ` + lastEvent
+)
+
 // Decide takes one step with the Go rules, under the shop's row lock. The caller names the newest
 // position that it has seen committed, so that a restored ledger decides nothing. Like Append,
 // it returns the row even with an error.
-func (l *Ledger) Decide(ctx context.Context, id string, committed shop.Position, batch shop.Batch) (Shop, shop.Step, error) {
+func (l *Ledger) Decide(ctx context.Context, id string, committed shop.Position, batch shop.Batch) (ShopRow, shop.Step, error) {
 	var step shop.Step
 	asked := time.Now()
 	row, err := l.locked(ctx, id, func(t *Tx) error {
@@ -42,36 +49,30 @@ func (l *Ledger) Decide(ctx context.Context, id string, committed shop.Position,
 		if step = view.Decide(batch); step.Entry == nil {
 			return nil
 		}
-		return t.write(ctx, []*shop.Entry{step.Entry})
+		return t.commitEntries(ctx, extension{&t.Shop, []*shop.Entry{step.Entry}})
 	})
 	return row, step, err
 }
 
-// view reads what the batch can touch. What a rule only gives back it need not read, because the
-// projections are written as differences.
-func (t *Tx) view(ctx context.Context, batch shop.Batch) (view *shop.View, err error) {
-	view = &shop.View{Settings: t.Shop.Settings, Head: t.Shop.Head, State: shop.NewTally(), Orders: map[uuid.UUID]*shop.Order{}}
+// view reads what the batch can touch, in a round trip for each level of what it needs.
+func (t *Tx) view(ctx context.Context, batch shop.Batch) (*shop.View, error) {
+	view := &shop.View{Settings: t.Shop.Settings, Head: t.Shop.Head, State: shop.NewTally(), Orders: map[uuid.UUID]*shop.Order{}}
 	if batch.Today > view.Head.Day {
 		return view, t.viewClosingDay(ctx, view)
 	}
-	n := needsOf(batch)
-	if err := t.viewOrders(ctx, view, n, view.Head.Time(batch)); err != nil {
-		return nil, err
+	needs, queries := shop.NeedsOf(batch), &pgx.Batch{}
+	t.queueHoldsDue(queries, view, view.Head.Time(batch))
+	for t.queueWanted(queries, view, needs); queries.Len() > 0; t.queueWanted(queries, view, needs) {
+		if err := t.send(ctx, queries); err != nil {
+			return nil, err
+		}
+		queries = &pgx.Batch{}
 	}
-	items, err := itemsBySKU(ctx, t.tx, t.Shop.Number, slices.Collect(maps.Keys(n.skus)))
-	if err != nil {
-		return nil, err
-	}
-	for _, item := range items {
-		view.State.Definitions[item.SKU], view.State.Stock[item.SKU] = item.Definition, item.Stock
-		n.addLimit(item.SKU, item.Definition)
-	}
-	return view, t.viewCustomers(ctx, view.State, n)
+	return view, nil
 }
 
 func (t *Tx) viewClosingDay(ctx context.Context, view *shop.View) error {
-	low, err := collect(ctx, t.tx, scanItem,
-		`SELECT `+itemColumns+` FROM till.items WHERE shop = $1 AND low ORDER BY sku LIMIT $2`, t.Shop.Number, shop.RefillsPerStep)
+	low, err := collect(ctx, t, scanItem, selectItems+` AND low ORDER BY sku LIMIT $2`, t.Shop.Number, shop.RefillsPerStep)
 	if err != nil {
 		return err
 	}
@@ -80,64 +81,62 @@ func (t *Tx) viewClosingDay(ctx context.Context, view *shop.View) error {
 		view.State.Definitions[item.SKU], view.State.Stock[item.SKU] = item.Definition, item.Stock
 	}
 	if len(low) < shop.RefillsPerStep {
-		view.Ranking, err = ranking(ctx, t.tx, t.Shop.Number, view.Head.Day, view.Head.Day, shop.ClosedDayRanking)
+		view.Ranking, err = ranking(ctx, t, t.Shop.Number, view.Head.Day, view.Head.Day, shop.ClosedDayRanking)
 	}
 	return err
 }
 
-func (t *Tx) viewOrders(ctx context.Context, view *shop.View, n *needs, now shop.Instant) (err error) {
-	view.Due, err = collect(ctx, t.tx, pgx.RowTo[uuid.UUID], `
-		SELECT id FROM till.orders WHERE shop = $1 AND status = 'held' AND expires_at <= $2
-		ORDER BY expires_at, id LIMIT $3`, t.Shop.Number, now.Time(), shop.ExpiriesPerStep)
-	if err != nil {
+func (t *Tx) queueHoldsDue(queries *pgx.Batch, view *shop.View, now shop.Instant) {
+	reader := newRecordReader()
+	queries.Queue(holdsDue, t.Shop.Number, now.Time(), shop.ExpiriesPerStep).Query(eachRow(func(row pgx.Row) error {
+		order, err := reader.order(row)
+		if err == nil {
+			view.Due, view.Orders[order.ID] = append(view.Due, order.ID), order
+		}
 		return err
-	}
-	orders, err := ordersByID(ctx, t.tx, t.Shop.Number, slices.Concat(n.orders, view.Due))
-	for _, order := range orders {
-		view.Orders[order.ID] = order
-	}
-	for _, id := range n.late {
-		if order := view.Orders[id]; order != nil {
-			for _, line := range order.Lines {
-				n.addPurchase(order.Customer, line.SKU)
-			}
-		}
-	}
-	return err
+	}))
 }
 
-func (t *Tx) viewCustomers(ctx context.Context, state *shop.Tally, n *needs) error {
-	batch := &pgx.Batch{}
-	var (
-		customer, group string
-		digest          [16]byte
-		number          int64
-	)
-	each := func(scans []any, keep func()) func(pgx.Rows) error {
-		return func(rows pgx.Rows) error {
-			_, err := pgx.ForEachRow(rows, scans, func() error { keep(); return nil })
+func (t *Tx) queueWanted(queries *pgx.Batch, view *shop.View, needs *shop.Needs) {
+	wanted, number := needs.Take(), t.Shop.Number
+	if len(wanted.Keys) > 0 {
+		var (
+			digest [16]byte
+			period int64
+		)
+		queries.Queue(keyPeriods, number, asUUIDs(wanted.Keys)).Query(eachRow(func(row pgx.Row) error {
+			err := row.Scan(&digest, &period)
+			view.State.Keys[digest] = period
 			return err
-		}
+		}))
 	}
-	batch.Queue(`
-		SELECT asked, b.points FROM unnest($2::text[]) AS asked,
-		LATERAL (SELECT points FROM till.balances WHERE shop = $1 AND customer = asked LIMIT 1) b`,
-		t.Shop.Number, slices.Collect(maps.Keys(n.customers)),
-	).Query(each([]any{&customer, &number}, func() { state.Points[customer] = number }))
+	if len(wanted.Orders) > 0 {
+		reader, shops := newRecordReader(nil, nil, nil), slices.Repeat([]int32{number}, len(wanted.Orders))
+		queries.Queue(ordersByID, shops, asUUIDs(wanted.Orders)).Query(eachRow(func(row pgx.Row) error {
+			order, err := reader.order(row)
+			if err == nil {
+				view.Orders[order.ID] = order
+				needs.Found(order)
+			}
+			return err
+		}))
+	}
+	if len(wanted.SKUs) > 0 {
+		queries.Queue(itemsBySKU, number, wanted.SKUs).Query(eachRow(func(row pgx.Row) error {
+			item, err := scanItem(row)
+			view.State.Definitions[item.SKU], view.State.Stock[item.SKU] = item.Definition, item.Stock
+			needs.Define(item.SKU, &item.Definition)
+			return err
+		}))
+	}
+	queueCounters(queries, number, wanted.Counters, view.State.Counters)
+}
 
-	customers, groups := n.allowances()
-	batch.Queue(`
-		SELECT who, which, a.units FROM unnest($2::text[], $3::text[]) AS asked (who, which),
-		LATERAL (SELECT units FROM till.allowances WHERE shop = $1 AND customer = who AND limit_group = which LIMIT 1) a`,
-		t.Shop.Number, customers, groups,
-	).Query(each([]any{&customer, &group, &number}, func() {
-		state.Counts[shop.Allowance{Customer: customer, Group: group}] = number
-	}))
-
-	batch.Queue(`
-		SELECT asked, e.period FROM unnest($2::uuid[]) AS asked,
-		LATERAL (SELECT period FROM till.events WHERE shop = $1 AND key_digest = asked ORDER BY period DESC LIMIT 1) e`,
-		t.Shop.Number, n.digests,
-	).Query(each([]any{&digest, &number}, func() { state.Keys[digest] = number }))
-	return t.tx.SendBatch(ctx, batch).Close()
+// asUUIDs gives pgx the one type that it sends without going through text.
+func asUUIDs[T ~[16]byte](values []T) [][16]byte {
+	uuids := make([][16]byte, len(values))
+	for i, value := range values {
+		uuids[i] = value
+	}
+	return uuids
 }

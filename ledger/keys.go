@@ -29,7 +29,7 @@ type Key struct {
 
 const selectKeys = `SELECT k.id, s.id, k.scope, k.name, k.hash, k.created_at FROM till.keys k JOIN till.shops s ON s.number = k.shop`
 
-func scanKey(row pgx.CollectableRow) (k Key, err error) {
+func scanKey(row pgx.Row) (k Key, err error) {
 	var createdAt time.Time
 	err = row.Scan(&k.ID, &k.Shop, &k.Scope, &k.Name, &k.Hash, &createdAt)
 	k.CreatedAt = shop.InstantOf(createdAt)
@@ -53,15 +53,16 @@ func (l *Ledger) DeleteKey(ctx context.Context, shopID string, id uuid.UUID) err
 
 // changeKeys runs one change at a time, and returns noRows if it changed nothing.
 func (l *Ledger) changeKeys(ctx context.Context, noRows error, sql string, args ...any) error {
-	return pgx.BeginTxFunc(ctx, l.reads, beginLocked, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SELECT FROM till.keys_version FOR UPDATE`); err != nil {
+	lock := func(batch *pgx.Batch) { batch.Queue(`SELECT FROM till.keys_version FOR UPDATE`) }
+	return l.reads.transact(ctx, brief, lock, func(t transaction) error {
+		tag, err := t.connection.Exec(ctx, sql, args...)
+		if err != nil {
 			return err
 		}
-		tag, err := tx.Exec(ctx, sql, args...)
-		if err == nil && tag.RowsAffected() == 0 {
+		if tag.RowsAffected() == 0 {
 			return noRows
 		}
-		return err
+		return t.commit(ctx)
 	})
 }
 
@@ -73,7 +74,8 @@ func (l *Ledger) Keys(ctx context.Context, shopID string, after uuid.UUID, limit
 // KeysSince returns the version of the keys and, unless that is the known one, the keys of all
 // shops. It uses the chain's pool, so that no crowd of readers can hold a revocation up.
 func (l *Ledger) KeysSince(ctx context.Context, known uuid.UUID) (version uuid.UUID, keys []Key, err error) {
-	if err = l.chain.QueryRow(ctx, `SELECT version FROM till.keys_version`).Scan(&version); err != nil || version == known {
+	version, err = one(ctx, l.chain, scalar[uuid.UUID], `SELECT version FROM till.keys_version`)
+	if err != nil || version == known {
 		return version, nil, err
 	}
 	keys, err = collect(ctx, l.chain, scanKey, selectKeys)

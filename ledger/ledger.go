@@ -4,9 +4,9 @@
 // An outbox entry is appended only if it follows the shop's current head, so any server may
 // offer any entry any number of times.
 //
-// A sale takes a shop from no rows to millions before Postgres has statistics on it. So every
-// statement is planned anew, and looks keys up one by one in a subquery where a join would do:
-// for a shop that seems empty, the planner would join by reading all of it.
+// A statement is planned once, and a sale takes a shop from no rows to millions before Postgres has
+// statistics on it. So no plan may depend on them. Scans and sorts are turned off, keys are looked
+// up one by one in a subquery where a join would do, and an ORDER BY picks the index.
 package ledger
 
 import (
@@ -15,10 +15,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"till/shop"
 )
 
 const (
@@ -34,16 +36,21 @@ func statement(name string) string {
 	if err != nil {
 		panic(err)
 	}
-	return string(text)
+	return withColumns.Replace(string(text))
 }
 
 // A Ledger is a connection to Postgres. It has two pools, so that no crowd of readers can keep
 // an order from being committed.
 type Ledger struct {
-	chain *pgxpool.Pool
-	reads *pgxpool.Pool
+	chain *pool
+	reads *pool
 	// snapshots has a place for each that is open. They can last minutes, so they get only half the pool.
 	snapshots chan struct{}
+
+	appending    atomic.Int32
+	appends      gatherer[*appendJob, bool]
+	keyLookups   gatherer[keyLookup, *shop.Event]
+	orderLookups gatherer[orderLookup, *shop.OrderRead]
 }
 
 // Open connects to Postgres and brings its schema up to date.
@@ -58,7 +65,6 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
-	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe // Also suits PgBouncer.
 	config.ConnConfig.RuntimeParams["application_name"] = "till"
 	config.ConnConfig.RuntimeParams["client_encoding"] = "UTF8"
 
@@ -66,11 +72,12 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 		return nil, err
 	}
 	l := &Ledger{snapshots: make(chan struct{}, max(1, config.MaxConns/2))}
-	if l.chain, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
+	l.appends.answer, l.keyLookups.answer, l.orderLookups.answer = l.appendTogether, l.findKeys, l.findOrders
+	if l.chain, err = newPool(ctx, config); err != nil {
 		return nil, err
 	}
-	if l.reads, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config.Copy()); err != nil {
-		l.chain.Close()
+	if l.reads, err = newPool(ctx, config); err != nil {
+		l.chain.connections.Close()
 		return nil, err
 	}
 	return l, nil
@@ -78,38 +85,8 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 
 // Close ends every connection.
 func (l *Ledger) Close() {
-	l.chain.Close()
-	l.reads.Close()
-}
-
-// Reconnect replaces every connection. After a restart of Postgres, each would fail one request.
-func (l *Ledger) Reconnect() {
-	l.chain.Reset()
-	l.reads.Reset()
-}
-
-// A querier is a pool or a transaction.
-type querier interface {
-	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
-	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
-}
-
-// collect runs a query and scans all its rows.
-func collect[T any](ctx context.Context, q querier, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
-	rows, _ := q.Query(ctx, sql, args...) // The rows carry the error.
-	return pgx.CollectRows(rows, scan)
-}
-
-// walkIndexes makes the rest of a transaction read pages in index order. For a shop that seems
-// empty, the planner would sort all of it for each page. The penalty on sorts would set off the JIT.
-const walkIndexes = `SELECT set_config('enable_sort', 'off', true), set_config('jit', 'off', true)`
-
-// queryPage runs a query that has an ORDER BY and a LIMIT. A batch is one transaction.
-func (l *Ledger) queryPage(ctx context.Context, sql string, args []any, read func(pgx.Rows) error) error {
-	batch := &pgx.Batch{}
-	batch.Queue(walkIndexes)
-	batch.Queue(sql, args...).Query(read)
-	return l.reads.SendBatch(ctx, batch).Close()
+	l.chain.connections.Close()
+	l.reads.connections.Close()
 }
 
 // oneLine flattens pgx's report of every address that it tried.

@@ -28,7 +28,7 @@ var must = tilltest.Must
 type book struct {
 	*ledger.Ledger
 	t     testing.TB
-	row   ledger.Shop
+	row   ledger.ShopRow
 	model *shoptest.Model
 }
 
@@ -73,7 +73,7 @@ func (b *book) entry(commands ...shop.Command) *shop.Entry {
 
 func (b *book) wantAppend(wantErr error, wantHead int64, entries ...*shop.Entry) {
 	b.t.Helper()
-	row, _, err := b.Append(b.t.Context(), b.row.ID, entries)
+	row, _, err := b.Append(b.t.Context(), b.row.ID, ledger.OfferOf(entries...))
 	if !errors.Is(err, wantErr) || row.Head.Entry != wantHead {
 		b.t.Fatalf("got head %d and error %v, want %d and %v", row.Head.Entry, err, wantHead, wantErr)
 	}
@@ -106,6 +106,7 @@ func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
 			trial.Offer(t, crowd.Batch())
 		}
 		b.wantStored(events)
+		b.wantFeedInSQL(stores)
 		for sku, stock := range b.model.State.Stock {
 			moved := stores.SQL(t, `SELECT coalesce(sum(delta), 0)::bigint FROM till.stock_movements WHERE shop = $1 AND sku = $2`, b.row.ID, sku)
 			if moved[0][0] != stock.Available {
@@ -133,6 +134,24 @@ func (b *book) wantStored(want []shop.Event) {
 	}))
 }
 
+// wantFeedInSQL requires that till.events, which Postgres works out, has the bytes that the feed has.
+func (b *book) wantFeedInSQL(stores *tilltest.Stores) {
+	b.t.Helper()
+	rows := stores.SQL(b.t, `SELECT data::text FROM till.events WHERE shop = $1 ORDER BY seq`, b.row.Number)
+	for after := 0; after < len(rows); {
+		page, err := b.Events(b.t.Context(), b.row.Number, int64(after), 1000)
+		if must(b.t, err); len(page) == 0 {
+			b.t.Fatalf("the feed ends at %d of %d events", after, len(rows))
+		}
+		for _, event := range page {
+			if rows[after][0] != string(event.Data) {
+				b.t.Fatalf("event %d is\n%s in SQL, and\n%s in the feed", after+1, rows[after][0], event.Data)
+			}
+			after++
+		}
+	}
+}
+
 func TestAnEntryIsAppendedOnceHoweverItIsOffered(t *testing.T) {
 	b := openShop(t, open(t, tilltest.NewStores(t)), "shop")
 	entries := []*shop.Entry{b.entry(shoe(100))}
@@ -145,7 +164,7 @@ func TestAnEntryIsAppendedOnceHoweverItIsOffered(t *testing.T) {
 	for relay := range 4 {
 		relays.Go(func() {
 			for end := relay + 1; end <= len(entries); end++ {
-				if _, _, err := b.Append(t.Context(), "shop", entries[:end]); err != nil {
+				if _, _, err := b.Append(t.Context(), "shop", ledger.OfferOf(entries[:end]...)); err != nil {
 					t.Error(err)
 				}
 			}
@@ -203,11 +222,16 @@ func TestTheLedgerRejectsWhatTheRulesForbid(t *testing.T) {
 
 func TestEventsAreInsertOnly(t *testing.T) {
 	stores := tilltest.NewStores(t)
-	open(t, stores)
+	b := openShop(t, open(t, stores), "shop")
+	b.wantAppend(nil, 1, b.entry(shoe(1)))
 	connection, err := pgx.Connect(t.Context(), stores.PostgresURL)
 	must(t, err)
 	defer connection.Close(t.Context())
-	for _, sql := range []string{"UPDATE till.events SET seq = 0", "DELETE FROM till.events", "TRUNCATE till.events", "DELETE FROM till.entries"} {
+	for _, sql := range []string{
+		"UPDATE till.events SET seq = 0", "DELETE FROM till.events", "DELETE FROM till.entries",
+		"UPDATE till.records SET seq = 0", "DELETE FROM till.records", "TRUNCATE till.records",
+		"UPDATE till.events_1 SET seq = 0", "DELETE FROM till.events_1", "TRUNCATE till.events_1",
+	} {
 		if _, err := connection.Exec(t.Context(), sql); err == nil || !strings.Contains(err.Error(), "insert-only") {
 			t.Errorf("%s gave error %v", sql, err)
 		}
@@ -233,7 +257,7 @@ func TestServersMayMigrateAtOnce(t *testing.T) {
 func TestAPageOfOrdersReadsLittleMoreThanThePage(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	l := open(t, stores)
-	stores.SQL(t, `ALTER TABLE till.events SET (autovacuum_enabled = false)`)
+	stores.SQL(t, `ALTER TABLE till.records SET (autovacuum_enabled = false)`)
 	b := openShop(t, l, "shop")
 	commands := []shop.Command{shoe(5000)}
 	for range 5000 {

@@ -57,6 +57,7 @@ func Migrate(ctx context.Context, url string) error {
 func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	config = config.Copy()
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec // Suits PgBouncer.
+	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	db := stdlib.OpenDB(*config)
 	defer db.Close()
 	if err := reach(ctx, db, config.ConnectTimeout); err != nil {

@@ -20,7 +20,7 @@ type Orphan struct {
 
 // KeepOrphans saves those of the entries that are not in the chain. The caller must know that
 // they can no longer join it: their numbers are taken, or their epoch is fenced.
-func (l *Ledger) KeepOrphans(ctx context.Context, id string, entries []*shop.Entry) (Shop, error) {
+func (l *Ledger) KeepOrphans(ctx context.Context, id string, entries []*shop.Entry) (ShopRow, error) {
 	return l.locked(ctx, id, func(t *Tx) error {
 		orphans := t.Shop.Orphans
 		for _, entry := range entries {
@@ -50,7 +50,7 @@ func (t *Tx) keepOrphan(ctx context.Context, entry *shop.Entry, before int64) (i
 		}
 		seqs, types, datas = append(seqs, e.Seq), append(types, string(e.Type)), append(datas, string(data))
 	}
-	tag, err := t.tx.Exec(ctx, `
+	tag, err := t.connection.Exec(ctx, `
 		INSERT INTO till.orphans (shop, number, epoch, token, durability, at, seq, type, data)
 		SELECT $1, $2 + place, $3, $5, $6, $7, seq, type, data::json
 		FROM unnest($8::bigint[], $9::text[], $10::text[]) WITH ORDINALITY AS e (seq, type, data, place)
@@ -63,7 +63,7 @@ func (t *Tx) keepOrphan(ctx context.Context, entry *shop.Entry, before int64) (i
 
 // Orphans returns a shop's orphans in the order they were found, after the given number.
 func (l *Ledger) Orphans(ctx context.Context, number int32, after int64, limit int) ([]Orphan, error) {
-	return collect(ctx, l.reads, func(row pgx.CollectableRow) (o Orphan, err error) {
+	return collect(ctx, l.reads, func(row pgx.Row) (o Orphan, err error) {
 		var at time.Time
 		err = row.Scan(&o.Number, &o.Epoch, &o.Durability, &o.Seq, &o.Type, &at, (*[]byte)(&o.Data))
 		o.At = shop.InstantOf(at)

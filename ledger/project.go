@@ -11,61 +11,78 @@ import (
 	"till/shop"
 )
 
-// The add_ statements work out each new value before they insert it, because a CHECK also sees
-// the row that an upsert proposes, and a difference may be negative.
 var (
 	saveDefinitions = statement("save_definitions")
 	addStock        = statement("add_stock")
-	addPoints       = statement("add_points")
-	addCounts       = statement("add_counts")
-	addUnits        = statement("add_units")
 	addSales        = statement("add_sales")
 )
 
-// project queues the events' net effect on the projections: a thousand sales of one item are
-// one update of its row.
-func (t *Tx) project(batch *pgx.Batch, events []*shop.Event) error {
-	change := shop.NewTally()
-	for _, event := range events {
-		change.AddEffects(event)
+// An effect is the sum of some events of one shop.
+type effect struct {
+	shop int32
+	*shop.Tally
+}
+
+// queueProjections queues the events' net effect on the projections: a thousand sales of one item
+// are one update of its row.
+func queueProjections(batch *pgx.Batch, extensions []extension) error {
+	effects := make([]effect, len(extensions))
+	var counters counterSet
+	for i, x := range extensions {
+		effects[i] = effect{x.row.Number, shop.NewTally()}
+		for event := range x.events {
+			effects[i].AddEffects(event)
+		}
+		for counter, amount := range effects[i].Counters {
+			counters.add(x.row.Number, counter, amount)
+		}
 	}
-	if err := t.projectDefinitions(batch, change.Definitions); err != nil {
+	if err := queueDefinitions(batch, effects); err != nil {
 		return err
 	}
-	t.projectStock(batch, change.Stock)
-	t.projectCustomers(batch, change)
-	t.projectDays(batch, change)
+	queueStock(batch, effects)
+	counters.queueAdd(batch)
+	queueSales(batch, effects)
 	return nil
 }
 
-func (t *Tx) projectDefinitions(batch *pgx.Batch, saved map[string]shop.Definition) error {
-	var skus, definitions []string
-	for sku, definition := range saved {
-		encoded, err := json.Marshal(definition)
-		if err != nil {
-			return err
-		}
-		skus, definitions = append(skus, sku), append(definitions, string(encoded))
-	}
-	if len(skus) > 0 {
-		batch.Queue(saveDefinitions, t.Shop.Number, skus, definitions)
-	}
-	return nil
-}
-
-func (t *Tx) projectStock(batch *pgx.Batch, change map[string]shop.Stock) {
+func queueDefinitions(batch *pgx.Batch, effects []effect) error {
 	var (
+		shops             []int32
+		skus, definitions []string
+	)
+	for _, effect := range effects {
+		for sku, definition := range effect.Definitions {
+			encoded, err := json.Marshal(definition)
+			if err != nil {
+				return err
+			}
+			shops, skus, definitions = append(shops, effect.shop), append(skus, sku), append(definitions, string(encoded))
+		}
+	}
+	if len(shops) > 0 {
+		batch.Queue(saveDefinitions, shops, skus, definitions)
+	}
+	return nil
+}
+
+func queueStock(batch *pgx.Batch, effects []effect) {
+	var (
+		shops                                []int32
 		skus                                 []string
 		available, held, heldUnlimited, sold []int64
 	)
-	for sku, add := range change {
-		skus, available, sold = append(skus, sku), append(available, add.Available), append(sold, add.Sold)
-		held, heldUnlimited = append(held, add.Held), append(heldUnlimited, add.HeldUnlimited)
+	for _, effect := range effects {
+		for sku, add := range effect.Stock {
+			shops, skus = append(shops, effect.shop), append(skus, sku)
+			available, sold = append(available, add.Available), append(sold, add.Sold)
+			held, heldUnlimited = append(held, add.Held), append(heldUnlimited, add.HeldUnlimited)
+		}
 	}
-	if len(skus) == 0 {
+	if len(shops) == 0 {
 		return
 	}
-	batch.Queue(addStock, t.Shop.Number, skus, available, held, heldUnlimited, sold).Exec(func(tag pgconn.CommandTag) error {
+	batch.Queue(addStock, shops, skus, available, held, heldUnlimited, sold).Exec(func(tag pgconn.CommandTag) error {
 		if tag.RowsAffected() != int64(len(skus)) {
 			return fmt.Errorf("%w: it moves the stock of an unknown item", ErrRejected)
 		}
@@ -73,32 +90,20 @@ func (t *Tx) projectStock(batch *pgx.Batch, change map[string]shop.Stock) {
 	})
 }
 
-func (t *Tx) projectCustomers(batch *pgx.Batch, change *shop.Tally) {
-	if n := len(change.Points); n > 0 {
-		customers, amounts := make([]string, 0, n), make([]int64, 0, n)
-		for customer, amount := range change.Points {
-			customers, amounts = append(customers, customer), append(amounts, amount)
+func queueSales(batch *pgx.Batch, effects []effect) {
+	var (
+		shops                    []int32
+		days                     []time.Time
+		payments                 []string
+		orders, totals, refunded []int64
+	)
+	for _, effect := range effects {
+		for key, add := range effect.Sales {
+			shops, days, payments = append(shops, effect.shop), append(days, key.Day.Date()), append(payments, string(key.Payment))
+			orders, totals, refunded = append(orders, add.Orders), append(totals, add.Total), append(refunded, add.Refunded)
 		}
-		batch.Queue(addPoints, t.Shop.Number, customers, amounts)
 	}
-	if n := len(change.Counts); n > 0 {
-		customers, groups, units := make([]string, 0, n), make([]string, 0, n), make([]int64, 0, n)
-		for allowance, add := range change.Counts {
-			customers, groups, units = append(customers, allowance.Customer), append(groups, allowance.Group), append(units, add)
-		}
-		batch.Queue(addCounts, t.Shop.Number, customers, groups, units)
-	}
-}
-
-func (t *Tx) projectDays(batch *pgx.Batch, change *shop.Tally) {
-	if n := len(change.Units); n > 0 {
-		days, skus, units := make([]time.Time, 0, n), make([]string, 0, n), make([]int64, 0, n)
-		for sale, add := range change.Units {
-			days, skus, units = append(days, sale.Day.Date()), append(skus, sale.SKU), append(units, add)
-		}
-		batch.Queue(addUnits, t.Shop.Number, days, skus, units)
-	}
-	for key, add := range change.Sales {
-		batch.Queue(addSales, t.Shop.Number, key.Day.Date(), string(key.Payment), add.Orders, add.Total, add.Refunded)
+	if len(shops) > 0 {
+		batch.Queue(addSales, shops, days, payments, orders, totals, refunded)
 	}
 }

@@ -16,7 +16,10 @@ func (l *Ledger) Ranking(ctx context.Context, number int32, from, to shop.Day, l
 }
 
 func ranking(ctx context.Context, q querier, number int32, from, to shop.Day, limit int) ([]shop.Rank, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[shop.Rank], `
+	return collect(ctx, q, func(row pgx.Row) (r shop.Rank, err error) {
+		err = row.Scan(&r.Rank, &r.SKU, &r.Name, &r.Units)
+		return r, err
+	}, `
 		SELECT row_number() OVER (ORDER BY units DESC, sku), sku,
 			(SELECT definition ->> 'name' FROM till.items WHERE shop = $1 AND items.sku = best.sku), units
 		FROM (
@@ -36,7 +39,7 @@ type DaySales struct {
 
 // Sales returns takings by day and then payment, from just after one such pair up to a day.
 func (l *Ledger) Sales(ctx context.Context, number int32, after shop.PaymentDay, to shop.Day, limit int) ([]DaySales, error) {
-	return collect(ctx, l.reads, func(row pgx.CollectableRow) (s DaySales, err error) {
+	return collect(ctx, l.reads, func(row pgx.Row) (s DaySales, err error) {
 		var day time.Time
 		err = row.Scan(&day, &s.Payment, &s.Orders, (*[]byte)(&s.Total), (*[]byte)(&s.Refunded))
 		s.Date = shop.DayOf(day)

@@ -32,7 +32,7 @@ type WebhookReport struct {
 
 // ClaimWebhooks leases up to limit webhooks that have an event due, longest unattended first.
 func (l *Ledger) ClaimWebhooks(ctx context.Context, limit int, term time.Duration) ([]WebhookLease, error) {
-	return collect(ctx, l.reads, func(row pgx.CollectableRow) (w WebhookLease, err error) {
+	return collect(ctx, l.reads, func(row pgx.Row) (w WebhookLease, err error) {
 		err = row.Scan(&w.ID, &w.Token, &w.Revision, &w.Position, &w.Failures, &w.LastResponse, &w.Shop, &w.URL, &w.Types, &w.Secrets)
 		return w, err
 	}, statement("claim_webhooks"), limit, term)
@@ -45,15 +45,5 @@ func (l *Ledger) ReportWebhooks(ctx context.Context, reports []WebhookReport, te
 	if err != nil {
 		return nil, err
 	}
-	rows, _ := l.reads.Query(ctx, statement("report_webhooks"), encoded, term)
-	var (
-		token   uuid.UUID
-		differs bool
-	)
-	edited = map[uuid.UUID]bool{}
-	_, err = pgx.ForEachRow(rows, []any{&token, &differs}, func() error {
-		edited[token] = differs
-		return nil
-	})
-	return edited, err
+	return collectMap[uuid.UUID, bool](ctx, l.reads, statement("report_webhooks"), encoded, term)
 }

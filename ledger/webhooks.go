@@ -61,7 +61,7 @@ func scanWebhook(row pgx.Row) (Webhook, error) {
 	if nextAttempt != nil {
 		w.NextAttemptAt = new(shop.InstantOf(*nextAttempt))
 	}
-	return w, orNotFound(err)
+	return w, err
 }
 
 // A NewWebhook says what to deliver, and where.
@@ -82,11 +82,12 @@ func (l *Ledger) CreateWebhook(ctx context.Context, shopID string, spec NewWebho
 			}
 			position = *spec.After
 		}
-		w, err = scanWebhook(t.tx.QueryRow(ctx, `
+		t.uncommitted = true
+		w, err = one(ctx, t, scanWebhook, `
 			INSERT INTO till.webhooks AS w (shop, id, url, types, secret, position)
 			SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT count(*) FROM till.webhooks WHERE shop = $1) < $7
 			RETURNING `+webhookColumns,
-			t.Shop.Number, uuid.Must(uuid.NewV7()), spec.URL, spec.Types, spec.Secret, position, MaxWebhooks))
+			t.Shop.Number, uuid.Must(uuid.NewV7()), spec.URL, spec.Types, spec.Secret, position, MaxWebhooks)
 		if errors.Is(err, ErrNotFound) {
 			return ErrTooManyWebhooks
 		}
@@ -97,12 +98,12 @@ func (l *Ledger) CreateWebhook(ctx context.Context, shopID string, spec NewWebho
 
 // Webhook reads one of a shop's webhooks.
 func (l *Ledger) Webhook(ctx context.Context, number int32, id uuid.UUID) (Webhook, error) {
-	return scanWebhook(l.reads.QueryRow(ctx, `SELECT `+webhookColumns+` FROM till.webhooks w WHERE shop = $1 AND id = $2`, number, id))
+	return one(ctx, l.reads, scanWebhook, `SELECT `+webhookColumns+` FROM till.webhooks w WHERE shop = $1 AND id = $2`, number, id)
 }
 
 // Webhooks reads a shop's webhooks after the given one, oldest first.
 func (l *Ledger) Webhooks(ctx context.Context, number int32, after uuid.UUID, limit int) ([]Webhook, error) {
-	return collect(ctx, l.reads, func(row pgx.CollectableRow) (Webhook, error) { return scanWebhook(row) },
+	return collect(ctx, l.reads, scanWebhook,
 		`SELECT `+webhookColumns+` FROM till.webhooks w WHERE shop = $1 AND id > $2 ORDER BY id LIMIT $3`, number, after, limit)
 }
 
@@ -114,8 +115,8 @@ func (l *Ledger) PauseWebhook(ctx context.Context, number int32, id uuid.UUID) (
 // ResumeWebhook makes a webhook due at once, from after the given seq or, if nil, where it was.
 func (l *Ledger) ResumeWebhook(ctx context.Context, number int32, id uuid.UUID, after *int64) (Webhook, error) {
 	if after != nil {
-		var newest int64
-		if err := l.reads.QueryRow(ctx, `SELECT seq FROM till.shops WHERE number = $1`, number).Scan(&newest); err != nil {
+		newest, err := one(ctx, l.reads, scalar[int64], `SELECT seq FROM till.shops WHERE number = $1`, number)
+		if err != nil {
 			return Webhook{}, err
 		}
 		if *after > newest {
@@ -132,30 +133,21 @@ func (l *Ledger) RotateWebhookSecret(ctx context.Context, number int32, id uuid.
 }
 
 func (l *Ledger) editWebhook(ctx context.Context, number int32, id uuid.UUID, set string, args ...any) (Webhook, error) {
-	return scanWebhook(l.reads.QueryRow(ctx,
+	return one(ctx, l.reads, scanWebhook,
 		`UPDATE till.webhooks w SET revision = revision + 1, `+set+` WHERE shop = $1 AND id = $2 RETURNING `+webhookColumns,
-		append([]any{number, id}, args...)...))
+		append([]any{number, id}, args...)...)
 }
 
 // DeleteWebhook removes one of a shop's webhooks.
 func (l *Ledger) DeleteWebhook(ctx context.Context, number int32, id uuid.UUID) error {
-	return orNotFound(l.reads.QueryRow(ctx, `DELETE FROM till.webhooks WHERE shop = $1 AND id = $2 RETURNING id`, number, id).Scan(nil))
+	_, err := one(ctx, l.reads, scalar[bool], `DELETE FROM till.webhooks WHERE shop = $1 AND id = $2 RETURNING true`, number, id)
+	return err
 }
 
 // WebhookLag returns, by shop, how many events its slowest webhook has yet to get. Paused
 // webhooks do not count, and a shop with no others is left out.
 func (l *Ledger) WebhookLag(ctx context.Context) (map[string]int64, error) {
-	rows, _ := l.reads.Query(ctx, `
+	return collectMap[string, int64](ctx, l.reads, `
 		SELECT s.id, max(s.seq - w.position) FROM till.webhooks w JOIN till.shops s ON s.number = w.shop
 		WHERE w.status <> 'paused' GROUP BY s.id`)
-	var (
-		id  string
-		lag int64
-	)
-	lags := map[string]int64{}
-	_, err := pgx.ForEachRow(rows, []any{&id, &lag}, func() error {
-		lags[id] = lag
-		return nil
-	})
-	return lags, err
 }

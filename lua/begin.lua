@@ -18,7 +18,7 @@ end
 redis.call('HSET', keys.anchor, string.format('%d', head.epoch), '')
 redis.call('UNLINK', keys.outbox, unpack(KEYS, 4)) -- Leftovers that a lost anchor no longer lists.
 redis.call('XADD', keys.outbox, 'MAXLEN', '0', '0-1', '', '')
-for _, hash in ipairs({ keys.items, keys.stock, keys.points, keys.counts, keys.holds }) do
+for _, hash in ipairs({ keys.items, keys.stock, keys.counters, keys.holds }) do
   redis.call('HSET', hash, '', '')
 end
 redis.call('SADD', keys.dedup(0), '')

@@ -25,7 +25,7 @@ func newBulk(b *testing.B, redisArgs ...string) *bulk {
 // send decides the commands in batches, and then whatever else is due.
 func (k *bulk) send(batchSize int, commands ...shop.Command) {
 	for part := range slices.Chunk(commands, batchSize) {
-		for again := true; again; {
+		for moreDue := false; len(part) > 0 || moreDue; {
 			call := k.call(k.batch(part...))
 			call.Committed = k.head.Seq
 			step, err := k.try(call)
@@ -35,7 +35,7 @@ func (k *bulk) send(batchSize int, commands ...shop.Command) {
 					k.t.Fatal(outcome.Refusal)
 				}
 			}
-			k.head, again = step.Head, step.Outcomes == nil || step.MoreDue
+			k.head, moreDue, part = step.Head, step.MoreDue, part[len(step.Outcomes):]
 		}
 	}
 	must(k.t, k.store.Trim(k.t.Context(), k.space, k.head.Position))
@@ -82,6 +82,23 @@ func repeat(count int, command func(i int) shop.Command) (commands []shop.Comman
 	return commands
 }
 
+// holdAndEnd places holds of 100 lines that share no item, and ends them all in one batch.
+func (k *bulk) holdAndEnd(holds int, skus []string) {
+	var ends []shop.Command
+	k.send(holds, repeat(holds, func(i int) shop.Command {
+		hold := order(1, skus[100*i:100*i+100]...)
+		hold.HoldSeconds = 60
+		target := shop.OrderTarget{ID: hold.ID}
+		if i%2 == 0 {
+			ends = append(ends, &shop.ConfirmOrder{OrderTarget: target})
+		} else {
+			ends = append(ends, &shop.CancelOrder{OrderTarget: target})
+		}
+		return hold
+	})...)
+	k.send(holds, ends...)
+}
+
 // BenchmarkLongestCall has 100,000 items, all sold today and all to be refilled.
 func BenchmarkLongestCall(b *testing.B) {
 	const size = 100_000
@@ -95,6 +112,7 @@ func BenchmarkLongestCall(b *testing.B) {
 		b.ReportMetric(k.longestCall(func() {
 			k.send(20, repeat(size/100, func(i int) shop.Command { return order(1, all[100*i:100*i+100]...) })...)
 		}), "ms/largest-batch")
+		b.ReportMetric(k.longestCall(func() { k.holdAndEnd(512, all) }), "ms/512-holds-of-100-lines")
 
 		k.send(256, repeat(size, func(i int) shop.Command {
 			hold := order(1, all[i])

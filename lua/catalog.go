@@ -38,7 +38,7 @@ func (s *Store) Items(ctx context.Context, space Keyspace, page shop.ItemPage) (
 		s.client.B().Get().Key(space.keys[headKey]).Build())
 	stock, stockErr := live[0].AsStrSlice()
 	listed, listedErr := live[1].AsBool()
-	head, headErr := openHead(live[2])
+	head, headErr := s.openHead(live[2])
 	if err := errors.Join(classify(stockErr), classify(listedErr), headErr); err != nil {
 		return nil, Head{}, err
 	}
@@ -48,9 +48,9 @@ func (s *Store) Items(ctx context.Context, space Keyspace, page shop.ItemPage) (
 
 	items := make([]shop.Item, len(skus))
 	for i, sku := range skus {
-		definition, counts := newReader(definitions[i+1]), newReader(stock[i+1])
-		items[i] = shop.Item{SKU: sku, Definition: definition.definition(), Stock: counts.stock()}
-		if err := errors.Join(definition.err, counts.err); err != nil {
+		items[i].SKU = sku
+		err := errors.Join(unpack(definitions[i+1], &items[i].Definition), unpack(stock[i+1], &items[i].Stock))
+		if err != nil {
 			return nil, Head{}, err
 		}
 	}

@@ -19,7 +19,7 @@ var (
 	errReplica = errors.New("the Redis is a replica, and till needs the primary")
 	errDenied  = errors.New("the Redis user has lost a permission")
 
-	permissionsScript = script("permissions")
+	permissionsScript = script(source("permissions.lua"))
 )
 
 // An unfitError is about a Redis that answers, but is set up in a way that till cannot use.

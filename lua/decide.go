@@ -2,63 +2,99 @@ package lua
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/redis/rueidis"
 
 	"till/shop"
 )
 
-// A Call is a batch, and what the script needs to know that it may decide it.
-type Call struct {
-	shop.Batch
-	Settings shop.Settings
-	// Known is the newest position that the caller has seen anywhere. A Redis behind it refuses.
-	Known shop.Position
-	// Committed is the last event that the caller knows to be in the ledger.
-	Committed int64
-	// OutboxCap is how many uncommitted events there may be before writes are refused.
-	OutboxCap int64
-}
-
 // Decide takes one step in Redis. The step's entry, if any, is also returned in its packed form.
 func (s *Store) Decide(ctx context.Context, space Keyspace, call Call) (shop.Step, PackedEntry, error) {
-	message, err := s.run(ctx, decideScript, space.keys, rueidis.BinaryString(packCall(call)))
+	header := call.header(s.ledger())
+	step, entry, err := s.decide(ctx, decideScript, space, header, call.Requests)
+	if !isOutOfMemory(err) {
+		return step, entry, err
+	}
+	// Ending a period or a hold is what frees memory, so it must not wait for any.
+	step, entry, upkeepErr := s.decide(ctx, upkeepScript, space, header, nil)
+	if upkeepErr != nil || entry.rest == "" && !step.MoreDue {
+		return shop.Step{}, PackedEntry{}, err
+	}
+	return step, entry, nil
+}
+
+func isOutOfMemory(err error) bool {
+	refusal, ok := errors.AsType[*rueidis.RedisError](err)
+	return ok && strings.HasPrefix(refusal.Error(), "OOM")
+}
+
+func (s *Store) decide(
+	ctx context.Context, script *rueidis.Lua, space Keyspace, header *callHeader, requests []shop.Request,
+) (shop.Step, PackedEntry, error) {
+	packedHeader, headerErr := pack(header)
+	packedRequests, requestsErr := packRequests(requests)
+	brought, broughtErr := packBrought(requests)
+	if err := errors.Join(headerErr, requestsErr, broughtErr); err != nil {
+		return shop.Step{}, PackedEntry{}, err
+	}
+	message, err := s.run(ctx, script, space.keys, packedHeader, packedRequests, brought)
 	if err != nil {
 		return shop.Step{}, PackedEntry{}, err
 	}
 	reply, err := message.AsStrSlice()
-	switch {
-	case err != nil:
-		return shop.Step{}, PackedEntry{}, err
-	case reply[0] == "clock":
-		return shop.Step{}, PackedEntry{}, ErrClock
-	case reply[0] != "decided":
-		return shop.Step{}, PackedEntry{}, fmt.Errorf("%w: %s", ErrBroken, reply[0])
+	if err == nil {
+		err = refusalIn(reply)
 	}
-	return decodeStep(reply[1], reply[2], reply[3], call.Now)
+	if err != nil {
+		return shop.Step{}, PackedEntry{}, err
+	}
+	decided := decision{head: reply[1], label: reply[2], minutes: reply[3]}
+	return decided.read(requests, packedRequests, header.Now)
 }
 
-func decodeStep(headJSON, entry, outcomes string, now shop.Instant) (step shop.Step, packed PackedEntry, err error) {
-	head, err := decodeHead(headJSON)
+func refusalIn(reply []string) error {
+	switch reason := reply[0]; reason {
+	case "decided":
+		return nil
+	case "clock":
+		return ErrClock
+	case "foreign":
+		return ErrForeign
+	case "sealed":
+		return ErrSealed
+	case "newer":
+		return shop.CheckNeeds(reply[1:])
+	default:
+		return fmt.Errorf("%w: %s", ErrBroken, reason)
+	}
+}
+
+// A decision is what decide.lua replies. The caller has the requests, so it does not repeat them.
+type decision struct{ head, label, minutes string }
+
+func (d decision) read(requests []shop.Request, packedRequests string, now shop.Instant) (step shop.Step, packed PackedEntry, err error) {
+	head, err := decodeHead(d.head)
 	if err != nil {
 		return step, packed, err
 	}
-	step.Head, step.MoreDue = head.Head, head.HoldsDue(max(now, head.Clock))
-	var events []shop.Event
-	if entry != "" {
-		if packed, err = readPackedEntry(entry); err != nil {
+	step.Head, step.MoreDue = head.Head, head.Rolling || head.HoldsDue(max(now, head.Clock))
+	if d.label != "" {
+		if packed, err = readPackedEntry(d.label); err != nil {
 			return step, packed, err
 		}
-		if step.Entry, err = packed.unpack(); err != nil {
-			return step, packed, err
-		}
-		events = step.Entry.Events
 	}
-	if outcomes != "" {
-		r := newReader(outcomes)
-		step.Outcomes = readList(r, func() shop.Outcome { return r.outcome(events) })
-		err = r.err
+	m, _, err := unpackMinutes(d.minutes)
+	if err != nil {
+		return step, packed, err
+	}
+	m.Requests = requests
+	entry, outcomes, err := packed.label.narrate(m)
+	step.Outcomes = outcomes
+	if d.label != "" {
+		step.Entry, packed.unpacked, packed.rest = entry, entry, d.minutes+packedRequests
 	}
 	return step, packed, err
 }

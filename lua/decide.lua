@@ -1,113 +1,103 @@
 #!lua
--- decide: takes one step for a shop: upkeep if any is due, and otherwise a batch of commands.
+-- decide: takes one step for a shop: upkeep if any is due, and otherwise a batch of requests.
 --
--- ARGV    the call, packed by encode.go
--- Returns { 'decided', head, entry, outcomes }, where entry is '' if nothing changed and outcomes
---         is '' after upkeep; or { reason } if this Redis must not decide
+-- ARGV    see lib/call.lua
+-- Returns { 'decided', head, label, minutes }, where the label is the new entry's, or '' if nothing
+--         changed; or { reason, detail? } if this Redis must not decide
 
-local adjust = require('rules.adjust')
-local commit = require('lib.commit')
-local day = require('rules.day')
+local call = require('lib.call')
+local dedup = require('view.dedup')
 local heads = require('lib.head')
-local hold = require('rules.hold')
 local keys = require('lib.keys')
 local limits = require('lib.limits')
-local orders = require('lib.orders')
-local outcome = require('lib.outcome')
-local place = require('rules.place')
-local read = require('rules.read')
-local refund = require('rules.refund')
-local view = require('lib.view')
-
-local WRITES = {
-  place = place,
-  confirm = orders.rule(hold.confirm),
-  extend = orders.rule(hold.extend),
-  cancel = orders.rule(refund.cancel),
-  refund = orders.rule(refund.refund),
-  save_item = adjust.save_item,
-  adjust_stock = adjust.stock,
-  adjust_points = adjust.points,
-}
-local READS = {
-  order = orders.rule(orders.unchanged),
-  item = read.item,
-  points = read.points,
-  ranking = read.ranking,
-  tick = read.nothing,
-}
-
-local sent_at, now, today, token, known_entry, known_token, committed_seq, outbox_cap, period_length,
-  digests, payers, commands = cmsgpack.unpack(ARGV[1])
+local step = require('view.step')
+local verdicts = require('lib.verdicts')
 
 ---@param head Head?
----@return string? reason
+---@return string[]? refusal
 local function unfit(head)
-  local time = redis.call('TIME')
-  if head and head.state ~= 'open' then
-    return 'sealed'
+  local unknown = head and heads.unknown_need(head, call.features)
+  if unknown then
+    return { 'newer', unknown }
+  elseif head and head.ledger ~= call.ledger then
+    return { 'foreign' }
+  elseif head and head.state ~= 'open' then
+    return { 'sealed' }
   elseif not head or not keys.all_exist() then
-    return 'short of a key'
-  elseif known_entry > head.entry or known_entry == head.entry and known_token ~= head.token then
-    return 'behind'
-  elseif math.abs(time[1] * 1000 + time[2] / 1000 - sent_at) > limits.CLOCK_SKEW_MS then
-    return 'clock' -- Also a call that sat in a queue until its caller gave up.
+    return { 'short of a key' }
+  elseif call.known_entry > head.entry then
+    return { 'behind' }
+  elseif call.known_entry == head.entry and call.known_token ~= head.token then
+    return { 'behind' }
+  end
+  local time = redis.call('TIME')
+  if math.abs(time[1] * 1000 + time[2] / 1000 - call.sent_at) > limits.CLOCK_SKEW_MS then
+    return { 'clock' } -- Also a call that sat in a queue until its caller gave up.
   end
 end
 
----@param full boolean Whether the outbox is.
----@param name string
----@param digest string Of the command's key, or ''.
----@param fingerprint integer
----@param ... any The arguments of its rule.
----@return Outcome
-local function decide(full, name, digest, fingerprint, ...)
-  local write = WRITES[name]
-  if not write then
-    return READS[name](...)
-  elseif view.is_used(digest) then -- Before the rules: a winner's retry after the sell-out must get its order.
-    return outcome.ask_ledger('key')
-  elseif full then
-    return outcome.refused('outbox_full')
+---Decides the requests in turn, until they end or the step has grown long.
+---@param room integer How many more events the outbox can take.
+local function decide_requests(room)
+  local commands, picks, digests = call.column('commands'), call.column('picks'), call.column('digests')
+  local used, record = dedup.used, step.record
+  dedup.fetch(digests)
+  for _, command in ipairs(commands) do
+    command.rule = require('rules.' .. command.name)
   end
-  local result = write(...)
-  local event = digest ~= '' and view.events[result]
-  if event then
-    event[2], event[3] = digest, fingerprint
-    view.use_key(digest)
+
+  for request = 1, #picks do
+    local command, digest = commands[picks[request]], digests[request]
+    local verdict
+    if used[digest] then -- Before the rules: a winner's retry after the sell-out must get its order.
+      verdict = verdicts.ASK_FOR_KEY
+    elseif command.writes and step.events >= room then
+      verdict = verdicts.refused('outbox_full')
+    else
+      verdict = command.rule(command.fields, request)
+    end
+    if verdict.event and digest ~= '' then
+      dedup.add(digest)
+    end
+    record(verdict)
+    if step.lines >= limits.LINES_PER_STEP then
+      return
+    end
   end
-  return result
 end
 
 local head, head_json = heads.read()
-local reason = unfit(head)
-if reason then
-  return { reason }
+local refusal = unfit(head)
+if refusal then
+  return refusal
 end
-view.head, view.now = head, math.max(head.clock, now)
-committed_seq = math.max(committed_seq, head.trimmed_seq)
+step.head, step.now = head, math.max(head.clock, call.now)
+local committed_seq = math.max(call.committed_seq, head.trimmed_seq)
+-- A period ends only when the keys that it forgets are in the ledger, so both stores agree on which are live.
+local period_over = step.now >= head.period_start + call.period_length and committed_seq >= head.period_seq
 
-local outcomes, closed, new_period = nil, false, false
+local rolled, closed, new_period = head.rolling, false, false
 if head.rolling then
-  head.rolling = day.roll()
-elseif today > head.day then
-  closed = day.close()
-elseif view.now >= head.period_start + period_length and committed_seq >= head.period_seq then
-  -- The keys about to be forgotten are all in the ledger, so both stores agree on which are live.
-  new_period, head.period, head.period_start, head.period_seq = true, head.period + 1, view.now, head.seq
+  head.rolling = require('upkeep.day').roll()
+elseif call.today > head.day then
+  closed = require('upkeep.day').close()
+elseif period_over then
+  new_period = true
+  head.period, head.period_start, head.period_seq = head.period + 1, step.now, head.seq
 else
-  view.fetch_keys(digests)
-  view.expect_payers(payers)
-  hold.expire_due()
-  local room = outbox_cap - (head.seq - committed_seq)
-  outcomes = {}
-  for i = 1, #commands do
-    outcomes[i] = decide(#view.events >= room, cmsgpack.unpack(commands[i]))
+  if head.next_expiry ~= 0 and head.next_expiry <= step.now then
+    require('upkeep.expiry')()
   end
+  local too_large = head.bytes - head.trimmed_bytes >= call.outbox_bytes
+  decide_requests(too_large and 0 or call.outbox_events - (head.seq - committed_seq))
 end
 
-local entry = (new_period or #view.events > 0) and commit.entry(token) or ''
-if entry ~= '' or not outcomes then
+local minutes, label = step.minutes(), ''
+if step.events > 0 or new_period or rolled then
+  local commit = require('lib.commit')
+  if not rolled then
+    label = commit.entry(call.token, minutes, call.packed_requests)
+  end
   if new_period then
     commit.new_period()
   end
@@ -117,4 +107,4 @@ if entry ~= '' or not outcomes then
   end
   head_json = heads.write(head)
 end
-return { 'decided', head_json, entry, outcomes and cmsgpack.pack(outcomes) or '' }
+return { 'decided', head_json, label, minutes }

@@ -14,49 +14,63 @@ import (
 
 // An Anchor is what Redis knows of a shop beyond any one epoch.
 type Anchor struct {
-	// Epochs lists those that have keys, in ascending order.
-	Epochs []int64
+	// Epochs lists those that have keys, in ascending order. Format1Epochs are under the old names.
+	Epochs, Format1Epochs []int64
 	// Mark is the newest position that Redis was told is committed, or zero.
 	Mark shop.Position
+
+	ledger string // Empty until one has claimed the shop.
 }
 
-// Anchor reads a shop's anchor.
-func (s *Store) Anchor(ctx context.Context, shopID string) (Anchor, error) {
-	message, err := s.do(ctx, s.client.B().Hgetall().Key(anchorName(shopID)).Build())
+// Anchor reads a shop's anchor, and the one that format 1 had.
+func (s *Store) Anchor(ctx context.Context, shopID string) (anchor Anchor, err error) {
+	if anchor.Format1Epochs, err = s.readAnchor(ctx, format1Prefix(shopID), &anchor); err != nil {
+		return anchor, err
+	}
+	anchor.Epochs, err = s.readAnchor(ctx, shopPrefix(shopID), &anchor)
+	return anchor, err
+}
+
+func (s *Store) readAnchor(ctx context.Context, prefix string, into *Anchor) (epochs []int64, err error) {
+	message, err := s.do(ctx, s.client.B().Hgetall().Key(prefix+anchorName).Build())
 	if err != nil {
-		return Anchor{}, err
+		return nil, err
 	}
 	fields, err := message.AsStrMap()
-	var anchor Anchor
 	for field, value := range fields {
 		if field == "mark" {
-			err = json.Unmarshal([]byte(value), &anchor.Mark)
+			err = json.Unmarshal([]byte(value), &into.Mark)
+		} else if field == ledgerField {
+			into.ledger = value
 		} else if epoch, err := strconv.ParseInt(field, 10, 64); err == nil {
-			anchor.Epochs = append(anchor.Epochs, epoch)
+			epochs = append(epochs, epoch)
 		}
 	}
-	slices.Sort(anchor.Epochs)
-	return anchor, err
+	slices.Sort(epochs)
+	return epochs, err
 }
 
 // Seal makes an epoch refuse all further commands, and returns where it ended: zero if its
 // head is lost. It works when Redis is out of memory.
 func (s *Store) Seal(ctx context.Context, space Keyspace) (shop.Position, error) {
-	message, err := s.run(ctx, sealScript, space.chainKeys(), strconv.FormatInt(space.epoch, 10))
+	args := append([]string{strconv.FormatInt(space.epoch, 10)}, shop.Features()...)
+	message, err := s.run(ctx, sealScript, space.chainKeys(), args...)
 	if err != nil {
 		return shop.Position{}, err
 	}
 	text, err := message.ToString()
+	if err != nil {
+		return shop.Position{}, err
+	}
 	head, _ := decodeHead(text)
-	return head.Position, err
+	return head.Position, shop.CheckNeeds(head.needs)
 }
 
-// Discard removes an epoch's keys. Whatever is left in its outbox must be saved first.
-func (s *Store) Discard(ctx context.Context, shopID string, epoch int64) error {
-	// The window may have had another length then. One key at a time, since a slot move refuses
-	// a command that names both present and absent keys.
+// Discard removes the keys of a keyspace. Whatever is left in its outbox must be saved first.
+func (s *Store) Discard(ctx context.Context, space Keyspace) error {
+	// One key at a time, since a slot move refuses a command that names both present and absent keys.
 	var commands rueidis.Commands
-	for place, key := range NewKeyspace(shopID, epoch, shop.MaxRankingDays).keys {
+	for place, key := range space.keys {
 		if place != anchorKey {
 			commands = append(commands, s.client.B().Unlink().Key(key).Build())
 		}
@@ -66,7 +80,7 @@ func (s *Store) Discard(ctx context.Context, shopID string, epoch int64) error {
 			return classify(err)
 		}
 	}
-	_, err := s.do(ctx, s.client.B().Hdel().Key(anchorName(shopID)).Field(strconv.FormatInt(epoch, 10)).Build())
+	_, err := s.do(ctx, s.client.B().Hdel().Key(space.keys[anchorKey]).Field(strconv.FormatInt(space.epoch, 10)).Build())
 	return err
 }
 
@@ -87,7 +101,7 @@ type Load struct {
 // Begin creates an epoch's keys, for the day and period of the given head.
 func (s *Store) Begin(ctx context.Context, space Keyspace, head shop.Head) (*Load, error) {
 	load := &Load{store: s, space: space, period: head.Period}
-	encoded, err := encodeHead(head, "loading")
+	encoded, err := s.encodeHead(head, "loading")
 	if err != nil {
 		return nil, err
 	}
@@ -95,15 +109,19 @@ func (s *Store) Begin(ctx context.Context, space Keyspace, head shop.Head) (*Loa
 }
 
 // Add adds a tally to what has been loaded.
-func (l *Load) Add(ctx context.Context, chunk *shop.Tally) error {
-	err := l.run(ctx, loadScript, strconv.Itoa(l.chunks), rueidis.BinaryString(packChunk(chunk, l.period)))
+func (l *Load) Add(ctx context.Context, tally *shop.Tally) error {
+	packed, err := pack(chunkOf(tally, l.period))
+	if err != nil {
+		return err
+	}
+	err = l.run(ctx, loadScript, strconv.Itoa(l.chunks), packed)
 	l.chunks++
 	return err
 }
 
 // Open lets the epoch decide. What was loaded must be the shop's state at the given head.
 func (l *Load) Open(ctx context.Context, head shop.Head) error {
-	encoded, err := encodeHead(head, "open")
+	encoded, err := l.store.encodeHead(head, "open")
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,8 @@ type Fact struct {
 func (f Fact) Name() string {
 	field := strconv.Quote(strings.TrimLeft(strings.ReplaceAll(f.field, "\x00", " / "), " /"))
 	switch {
+	case f.key == countersKey:
+		return counterAt(f.field).String()
 	case f.key >= dayKeys:
 		return fmt.Sprintf("day:%d of %s", f.key-dayKeys, field)
 	case len(f.field) == len(uuid.UUID{}) && (f.key >= dedupKeys || f.key == holdsKey || f.key == expiryKey):
@@ -33,6 +35,31 @@ func (f Fact) Name() string {
 }
 
 const present = "present"
+
+// CounterFact names a customer's counter.
+func CounterFact(counter shop.Counter) Fact { return Fact{countersKey, fieldOf(counter)} }
+
+// KeyFact names an idempotency key that was used in a period.
+func KeyFact(digest shop.Digest, period int64) Fact {
+	return Fact{dedupKeys + int(period%2), string(digest[:])}
+}
+
+// IsBulk reports whether the fact is a CounterFact or a KeyFact, of which a crowd makes millions.
+func (f Fact) IsBulk() bool { return f.key == countersKey || f.isKey() }
+
+func (f Fact) isKey() bool { return f.key == dedupKeys || f.key == dedupKeys+1 }
+
+// Text returns the value of a bulk fact, given its number, which for a key is 1.
+func (f Fact) Text(number int64) string {
+	switch {
+	case number == 0:
+		return ""
+	case f.isKey():
+		return present
+	default:
+		return strconv.FormatInt(number, 10)
+	}
+}
 
 // Facts returns what Redis holds for the given state, at the given head.
 func Facts(state *shop.Tally, head shop.Head, settings shop.Settings) map[Fact]string {
@@ -51,11 +78,15 @@ func Facts(state *shop.Tally, head shop.Head, settings shop.Settings) map[Fact]s
 			facts[Fact{lowKey, sku}] = present
 		}
 	}
-	for customer, points := range state.Points {
-		number(pointsKey, customer, points)
-	}
-	for allowance, units := range state.Counts {
-		number(countsKey, allowance.Customer+"\x00"+allowance.Group, units)
+	window := map[string]int64{}
+	for counter, value := range state.Counters {
+		switch {
+		case counter.Family != shop.UnitsSold:
+			number(countersKey, fieldOf(counter), value)
+		case counter.Day >= settings.WindowStart(head.Day):
+			number(dayKeys+int(counter.Day)%settings.RankingDays, counter.Subject, value)
+			window[counter.Subject] += value
+		}
 	}
 	for id, order := range state.Holds {
 		if order != nil {
@@ -63,19 +94,12 @@ func Facts(state *shop.Tally, head shop.Head, settings shop.Settings) map[Fact]s
 			number(expiryKey, string(id[:]), int64(order.ExpiresAt))
 		}
 	}
-	window := map[string]int64{}
-	for sale, units := range state.Units {
-		if sale.Day >= settings.WindowStart(head.Day) {
-			number(dayKeys+int(sale.Day)%settings.RankingDays, sale.SKU, units)
-			window[sale.SKU] += units
-		}
-	}
 	for sku, units := range window {
 		number(windowKey, sku, units)
 	}
 	for digest, period := range state.Keys {
 		if period >= head.Period-1 {
-			facts[Fact{dedupKeys + int(period%2), string(digest[:])}] = present
+			facts[KeyFact(digest, period)] = present
 		}
 	}
 	return facts
@@ -108,7 +132,7 @@ func (s *Store) Scan(ctx context.Context, space Keyspace) iter.Seq2[Sample, erro
 func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor string) (Sample, string, error) {
 	command, width := "ZSCAN", 2
 	switch key {
-	case itemsKey, stockKey, pointsKey, countsKey, holdsKey:
+	case itemsKey, stockKey, countersKey, holdsKey:
 		command = "HSCAN"
 	case dedupKeys, dedupKeys + 1:
 		command, width = "SSCAN", 1
@@ -138,17 +162,16 @@ func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor stri
 }
 
 func readFact(key int, field, stored string) string {
-	r := newReader(stored)
 	switch key {
 	case itemsKey:
-		return asJSON(r.definition())
+		return describe(stored, asJSON[*shop.Definition])
 	case stockKey:
-		return asJSON(r.stock())
+		return describe(stored, asJSON[*shop.Stock])
 	case holdsKey:
-		return describeOrder(r.order())
+		return describe(stored, describeOrder)
 	case catalogKey, lowKey:
 		return present
-	case pointsKey, countsKey:
+	case countersKey:
 		return stored
 	case dedupKeys, dedupKeys + 1:
 		if len(field) != len(shop.Digest{}) {
@@ -163,6 +186,14 @@ func readFact(key int, field, stored string) string {
 	return strconv.FormatFloat(score, 'f', -1, 64)
 }
 
+func describe[T any](packed string, inWords func(*T) string) string {
+	var value T
+	if unpack(packed, &value) != nil {
+		return "unreadable"
+	}
+	return inWords(&value)
+}
+
 func describeOrder(order *shop.Order) string {
 	taken := make([]shop.Taken, len(order.Lines))
 	for i, line := range order.Lines {
@@ -171,7 +202,14 @@ func describeOrder(order *shop.Order) string {
 	return fmt.Sprintf("%s version %d taking %s", order.AppendJSON(nil), order.Version, asJSON(taken))
 }
 
-func asJSON(value any) string {
+func productOf(definition *shop.Definition) string {
+	if definition.Product == nil {
+		return ""
+	}
+	return *definition.Product
+}
+
+func asJSON[T any](value T) string {
 	encoded, err := json.Marshal(value)
 	if err != nil {
 		return "unreadable"

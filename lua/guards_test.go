@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tinylib/msgp/msgp"
-
 	"till/shop"
 	"till/stack"
 )
@@ -50,14 +48,11 @@ func TestARedisBehindTheCallerRefuses(t *testing.T) {
 func TestACallFarFromRedisTimeDoesNothing(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
 	for _, skew := range []time.Duration{-time.Minute, time.Minute} {
-		_, rest, err := msgp.ReadInt64Bytes(packCall(e.call(e.batch(item("shoe", 5)))))
-		must(t, err)
-		packed := append(msgp.AppendInt64(nil, time.Now().Add(skew).UnixMilli()), rest...)
-		message, err := e.store.run(t.Context(), decideScript, e.space.keys, string(packed))
-		must(t, err)
-		if reply, _ := message.AsStrSlice(); reply[0] != "clock" {
-			t.Errorf("a call sent %s from now was answered %q", skew, reply[0])
-		}
+		call := e.call(e.batch(item("shoe", 5)))
+		header := call.header("")
+		header.SentAt = time.Now().Add(skew).UnixMilli()
+		_, _, err := e.store.decide(t.Context(), decideScript, e.space, header, call.Requests)
+		wantError(t, err, ErrClock)
 	}
 	e.wantRedisToHoldTheModel()
 }
@@ -118,6 +113,47 @@ func TestAFullOutboxRefusesWritesAndAnswersReads(t *testing.T) {
 	must(t, err)
 	if got := step.Outcomes; got[0].Event == nil || got[1].Refusal.Code != shop.OutboxFull || got[2].Item.Stock.Available != 4 {
 		t.Errorf("got %+v, want a sale, a full outbox and 4 left", got)
+	}
+}
+
+func TestTheOutboxIsBoundedInBytesUntilItIsTrimmed(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	e.do(item("shoe", 5))
+	buy := func() shop.Step {
+		call := e.call(e.batch(order(1, "shoe")))
+		header := call.header("")
+		header.OutboxBytes = 100
+		step, _, err := e.store.decide(t.Context(), decideScript, e.space, header, call.Requests)
+		must(t, err)
+		return step
+	}
+	if refusal := buy().Outcomes[0].Refusal; refusal == nil || refusal.Code != shop.OutboxFull {
+		t.Errorf("got refusal %v, want a full outbox", refusal)
+	}
+	must(t, e.store.Trim(t.Context(), e.space, e.Model.Head.Position))
+	if buy().Entry == nil {
+		t.Error("a trimmed outbox took no order")
+	}
+}
+
+func TestAFullRedisStillForgetsOldKeys(t *testing.T) {
+	redis := startRedis(t)
+	e := openShop(t, connect(t, redis), "shop")
+	e.do(item("shoe", 5), order(1, "shoe"))
+	_, err := redis.Do(t.Context(), "CONFIG", "SET", "maxmemory", "1")
+	must(t, err)
+	for range 2 {
+		e.now += e.Model.Settings.PeriodLength()
+		_, err := e.try(e.call(e.batch(order(1, "shoe"))))
+		must(t, err)
+	}
+	reply, err := redis.Do(t.Context(), "SCARD", e.space.keys[dedupKeys+1])
+	must(t, err)
+	if members, _ := reply.AsInt64(); members != 1 {
+		t.Errorf("the first period's set has %d members, want just its sentinel", members)
+	}
+	if _, err := e.try(e.call(e.batch(order(1, "shoe")))); !isOutOfMemory(err) {
+		t.Errorf("an order gave error %v, want Redis's refusal", err)
 	}
 }
 

@@ -10,13 +10,18 @@ import (
 	"till/shop"
 )
 
+// ErrSealed is the ErrBroken of an epoch that some server has begun to recover.
+var ErrSealed = fmt.Errorf("%w: sealed", ErrBroken)
+
 // A Head is where an epoch stands in Redis. lib/head.lua describes its fields.
 type Head struct {
 	shop.Head
 	Rolling      bool
 	TrimmedEntry int64
 	nextExpiry   shop.Instant
+	ledger       string
 	open         bool
+	needs        []string
 }
 
 // HoldsDue reports whether a hold has run out.
@@ -25,21 +30,25 @@ func (h Head) HoldsDue(now shop.Instant) bool { return h.nextExpiry != 0 && h.ne
 // storedHead is a Head as JSON, where times and days are plain numbers.
 type storedHead struct {
 	State  string `json:"state"`
+	Ledger string `json:"ledger"`
 	Loaded int    `json:"loaded"`
 	shop.Position
-	Clock        int64 `json:"clock"`
-	Day          int32 `json:"day"`
-	Rolling      bool  `json:"rolling"`
-	Period       int64 `json:"period"`
-	PeriodStart  int64 `json:"period_start"`
-	PeriodSeq    int64 `json:"period_seq"`
-	NextExpiry   int64 `json:"next_expiry"`
-	TrimmedEntry int64 `json:"trimmed_entry"`
+	Clock        int64    `json:"clock"`
+	Day          int32    `json:"day"`
+	Rolling      bool     `json:"rolling"`
+	Period       int64    `json:"period"`
+	PeriodStart  int64    `json:"period_start"`
+	PeriodSeq    int64    `json:"period_seq"`
+	NextExpiry   int64    `json:"next_expiry"`
+	TrimmedEntry int64    `json:"trimmed_entry"`
+	Bytes        int64    `json:"bytes"`
+	TrimmedBytes int64    `json:"trimmed_bytes"`
+	Needs        []string `json:"needs,omitzero"`
 }
 
-func encodeHead(h shop.Head, state string) (string, error) {
+func (s *Store) encodeHead(h shop.Head, state string) (string, error) {
 	encoded, err := json.Marshal(storedHead{
-		State: state, Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
+		State: state, Ledger: s.ledger(), Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
 		Period: h.Period, PeriodStart: int64(h.PeriodStart), PeriodSeq: h.PeriodSeq,
 	})
 	return string(encoded), err
@@ -55,21 +64,35 @@ func decodeHead(text string) (Head, error) {
 			Position: h.Position, Clock: shop.Instant(h.Clock), Day: shop.Day(h.Day),
 			Period: h.Period, PeriodStart: shop.Instant(h.PeriodStart), PeriodSeq: h.PeriodSeq,
 		},
-		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, nextExpiry: shop.Instant(h.NextExpiry), open: h.State == "open",
+		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, nextExpiry: shop.Instant(h.NextExpiry),
+		ledger: h.Ledger, open: h.State == "open", needs: h.Needs,
 	}, nil
 }
 
-// openHead decodes the answer to a GET of the head. It fails with ErrBroken unless the epoch is open.
-func openHead(result rueidis.RedisResult) (Head, error) {
+// openHead decodes the answer to a GET of the head, and fails unless the epoch can decide.
+func (s *Store) openHead(result rueidis.RedisResult) (Head, error) {
 	text, err := result.ToString()
 	if err != nil && !rueidis.IsRedisNil(err) {
 		return Head{}, classify(err)
 	}
+	return s.decodeOpenHead(text)
+}
+
+func (s *Store) decodeOpenHead(text string) (Head, error) {
 	head, err := decodeHead(text)
-	if err == nil && !head.open {
-		err = fmt.Errorf("%w: sealed", ErrBroken)
+	if err != nil {
+		return head, err
 	}
-	return head, err
+	if err := shop.CheckNeeds(head.needs); err != nil {
+		return head, err
+	}
+	if head.ledger != s.ledger() {
+		return head, ErrForeign
+	}
+	if !head.open {
+		return head, ErrSealed
+	}
+	return head, nil
 }
 
 // A Probe is one epoch's head, or the reason that it cannot decide.
@@ -86,7 +109,7 @@ func (s *Store) Probe(ctx context.Context, spaces ...Keyspace) []Probe {
 	}
 	probes := make([]Probe, len(spaces))
 	for i, result := range s.client.DoMulti(ctx, commands...) {
-		probes[i].Head, probes[i].Err = openHead(result)
+		probes[i].Head, probes[i].Err = s.openHead(result)
 	}
 	return probes
 }

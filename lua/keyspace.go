@@ -1,6 +1,10 @@
 package lua
 
-import "strconv"
+import (
+	"strconv"
+
+	"till/shop"
+)
 
 // The places of an epoch's keys in KEYS. lib/keys.lua says what each holds.
 const (
@@ -11,8 +15,7 @@ const (
 	stockKey
 	catalogKey
 	lowKey
-	pointsKey
-	countsKey
+	countersKey
 	holdsKey
 	expiryKey
 	windowKey
@@ -20,8 +23,10 @@ const (
 	dayKeys   = dedupKeys + 2 // One for each day of the window.
 )
 
-var keyNames = [dayKeys]string{
-	"head", "outbox", "", "items", "stock", "catalog", "low", "points", "counts", "holds", "expiry", "window",
+const anchorName = "anchor"
+
+var keyNames = []string{
+	"head", "outbox", anchorName, "items", "stock", "catalog", "low", "counters", "holds", "expiry", "window",
 	"dedup:0", "dedup:1",
 }
 
@@ -33,21 +38,29 @@ type Keyspace struct {
 
 // NewKeyspace names the keys of an epoch.
 func NewKeyspace(shopID string, epoch int64, rankingDays int) Keyspace {
-	prefix := shopPrefix(shopID) + strconv.FormatInt(epoch, 10) + ":"
-	keys := make([]string, 0, dayKeys+rankingDays)
-	for _, name := range keyNames {
-		keys = append(keys, prefix+name)
+	return keyspaceAt(shopPrefix(shopID), keyNames, epoch, rankingDays)
+}
+
+// WholeKeyspace names every key that an epoch may have had, whatever the length of its window.
+func WholeKeyspace(shopID string, epoch int64) Keyspace {
+	return NewKeyspace(shopID, epoch, shop.MaxRankingDays)
+}
+
+// shopPrefix is one that a server of format 1 does not know, so that it cannot seal these epochs.
+func shopPrefix(shopID string) string { return "till:{" + shopID + "}:v2:" }
+
+func keyspaceAt(prefix string, names []string, epoch int64, rankingDays int) Keyspace {
+	inEpoch := prefix + strconv.FormatInt(epoch, 10) + ":"
+	keys := make([]string, 0, len(names)+rankingDays)
+	for _, name := range names {
+		keys = append(keys, inEpoch+name)
 	}
 	for day := range rankingDays {
-		keys = append(keys, prefix+"day:"+strconv.Itoa(day))
+		keys = append(keys, inEpoch+"day:"+strconv.Itoa(day))
 	}
-	keys[anchorKey] = anchorName(shopID)
+	keys[anchorKey] = prefix + anchorName
 	return Keyspace{epoch, keys}
 }
 
 // chainKeys are all that sealing and trimming touch.
 func (k Keyspace) chainKeys() []string { return k.keys[:anchorKey+1] }
-
-func shopPrefix(shopID string) string { return "till:{" + shopID + "}:" }
-
-func anchorName(shopID string) string { return shopPrefix(shopID) + "anchor" }

@@ -2,47 +2,51 @@
 -- load: adds one chunk of state to an epoch that is being loaded. Chunks are counted, so none is
 -- added twice, and one that a restart or a failover lost is missed by the next.
 --
--- ARGV    the number of chunks before this one; the chunk, packed by encode.go
+-- ARGV    the number of chunks before this one; the chunk, packed by chunk.go
 -- Returns 'done' or 'refused'
 
 local commit = require('lib.commit')
+local counters = require('view.counters')
 local heads = require('lib.head')
+local holds = require('view.holds')
+local items = require('view.items')
 local keys = require('lib.keys')
-local view = require('lib.view')
-local wire = require('lib.wire')
+local ranking = require('view.ranking')
+local step = require('view.step')
 
 local head = heads.read()
 if not head or head.state ~= 'loading' or head.loaded ~= tonumber(ARGV[1]) or not keys.all_exist() then
   return 'refused'
 end
-view.head = head
+step.head = head
 
-local definitions, stock, customers, points, counts, units, holds, digests, older_digests = cmsgpack.unpack(ARGV[2])
-for _, each in ipairs(definitions) do
-  view.define(each[1], each[2])
+local chunk = cmsgpack.unpack(ARGV[2])
+for sku, definition in pairs(chunk.definitions) do
+  items.define(sku, definition)
 end
-for _, each in ipairs(stock) do
-  local item, add = view.edit_stock(each[1]), each[2]
-  item.available, item.held = item.available + add[1], item.held + add[2]
-  item.held_unlimited, item.sold = item.held_unlimited + add[3], item.sold + add[4]
+for sku, added in pairs(chunk.stock) do
+  local stock = items.edit_stock(sku)
+  for name, count in pairs(added) do
+    stock[name] = (stock[name] or 0) + count
+  end
 end
-view.fetch_balances(customers)
-for i, customer in ipairs(customers) do
-  view.add_points(customer, points[i])
+counters.fetch(chunk.fields)
+for i, field in ipairs(chunk.fields) do
+  counters.add(field, chunk.amounts[i])
 end
-for _, each in ipairs(counts) do
-  view.add_count(unpack(each))
+for _, sold in ipairs(chunk.units) do
+  ranking.add(sold.day, sold.sku, sold.units)
 end
-for _, each in ipairs(units) do
-  view.add_units(unpack(each))
+for _, order in ipairs(chunk.holds) do
+  holds.changed[order.id] = order
 end
-for _, each in ipairs(holds) do
-  view.holds[each[1]] = each[2] and wire.unpack_order(each[2])
+for _, id in ipairs(chunk.ended_holds) do
+  holds.changed[id] = false
 end
 
 commit.state()
-commit.keys(head.period, digests)
-commit.keys(head.period - 1, older_digests)
+commit.keys(head.period, chunk.digests)
+commit.keys(head.period - 1, chunk.older_digests)
 head.loaded = head.loaded + 1
 heads.write(head)
 return 'done'

@@ -39,16 +39,34 @@ func TestLuaAndGoDecideAlike(t *testing.T) {
 func (e *epoch) wantRankingsOfTheModel() {
 	e.t.Helper()
 	today := e.Model.Head.Day
-	step, err := e.try(e.call(shop.Batch{Requests: []shop.Request{
-		{Command: &shop.ReadRanking{Limit: 3}}, {Command: &shop.ReadRanking{Rolling: true, Limit: 100}},
-	}}))
-	must(e.t, err)
-	want := []shop.Outcome{
-		{Ranking: e.Model.Best(today, today, 3)}, {Ranking: e.Model.Best(e.Model.Settings.WindowStart(today), today, 100)},
+	for rolling, want := range map[bool][]shop.Rank{
+		false: e.Model.Best(today, today, 4), true: e.Model.Best(e.Model.Settings.WindowStart(today), today, 4),
+	} {
+		got, _, err := e.store.Ranking(e.t.Context(), e.space, rolling, 4)
+		if must(e.t, err); !cmp.Equal(want, got, cmpopts.EquateEmpty()) {
+			e.t.Fatalf("rankings differ (-model +Redis):\n%s", cmp.Diff(want, got))
+		}
 	}
-	if diff := cmp.Diff(want, step.Outcomes, cmpopts.EquateEmpty()); diff != "" {
-		e.t.Fatalf("rankings differ (-model +Redis):\n%s", diff)
+}
+
+func TestAStepStopsWhenHoldsTurnOutLarge(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "carts")
+	const holds = 25
+	all := skus(100)
+	e.do(repeat(len(all), func(i int) shop.Command { return item(all[i], holds) })...)
+	var confirms []shop.Command
+	e.do(repeat(holds, func(int) shop.Command {
+		hold := order(1, all...)
+		hold.HoldSeconds = 60
+		confirms = append(confirms, &shop.ConfirmOrder{OrderTarget: shop.OrderTarget{ID: hold.ID}})
+		return hold
+	})...)
+
+	before := e.Model.Head.Entry
+	if outcomes := e.do(confirms...); len(outcomes) != holds || e.Model.Head.Entry != before+3 {
+		t.Errorf("%d answers took %d steps, want %d in 3", len(outcomes), e.Model.Head.Entry-before, holds)
 	}
+	e.wantRedisToHoldTheModel()
 }
 
 func TestWorkTooLargeForOneStepIsSplitAlike(t *testing.T) {
@@ -72,7 +90,7 @@ func TestWorkTooLargeForOneStepIsSplitAlike(t *testing.T) {
 	e.do(holds...)
 
 	e.now += 4 * day
-	for range 3 {
+	for range 8 {
 		e.do(shop.Tick{})
 	}
 	for event, want := range map[shop.EventType]int{shop.StockAdjusted: 1100, shop.DayClosed: 4, shop.OrderExpired: 330} {

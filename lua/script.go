@@ -3,49 +3,48 @@ package lua
 import (
 	"embed"
 	"fmt"
-	"regexp"
+	"io/fs"
 	"strings"
 
 	"github.com/redis/rueidis"
 )
 
-//go:embed *.lua lib/*.lua rules/*.lua
+//go:embed *.lua lib/*.lua view/*.lua rules/*.lua upkeep/*.lua
 var sources embed.FS
 
 var (
-	decideScript = script("decide")
-	sealScript   = script("seal")
-	outboxScript = script("outbox")
-	trimScript   = script("trim")
-	beginScript  = script("begin")
-	loadScript   = script("load")
-	openScript   = script("open")
-	scanScript   = script("scan")
+	decideScript  = script(source("decide.lua"))
+	rankingScript = script(source("ranking.lua"))
+	claimScript   = script(source("claim.lua"))
+	sealScript    = script(source("seal.lua"))
+	outboxScript  = script(source("outbox.lua"))
+	trimScript    = script(source("trim.lua"))
+	beginScript   = script(source("begin.lua"))
+	loadScript    = script(source("load.lua"))
+	openScript    = script(source("open.lua"))
+	scanScript    = script(source("scan.lua"))
+
+	// upkeepScript is decide.lua for a Redis that is out of memory. It is given no requests.
+	upkeepScript = script(strings.Replace(source("decide.lua"), "#!lua", "#!lua flags=allow-oom", 1))
 )
 
-var requireCall = regexp.MustCompile(`require\('([\w.]+)'\)`)
-
-// script joins a file with the modules that it requires, since Redis has no require.
-func script(name string) *rueidis.Lua {
-	var modules strings.Builder
-	joined := map[string]bool{}
-	var resolve func(name string) string
-	resolve = func(name string) string {
-		source, err := sources.ReadFile(strings.ReplaceAll(name, ".", "/") + ".lua")
-		if err != nil {
-			panic(err)
-		}
-		return requireCall.ReplaceAllStringFunc(string(source), func(call string) string {
-			module := requireCall.FindStringSubmatch(call)[1]
-			variable := strings.ReplaceAll(module, ".", "_")
-			if !joined[module] {
-				joined[module] = true
-				body := resolve(module)
-				fmt.Fprintf(&modules, "local %s = (function()\n%s\nend)()\n", variable, body)
-			}
-			return variable
-		})
+func source(path string) string {
+	text, err := sources.ReadFile(path)
+	if err != nil {
+		panic(err)
 	}
-	shebang, body, _ := strings.Cut(resolve(name), "\n")
-	return rueidis.NewLuaScript(shebang + "\n" + modules.String() + body)
+	return string(text)
+}
+
+// script joins a file with the modules, which loader.lua lets it require.
+func script(main string) *rueidis.Lua {
+	shebang, body, _ := strings.Cut(main, "\n")
+	var joined strings.Builder
+	fmt.Fprintf(&joined, "%s\nlocal modules = {}\nlocal require = (function(...)\n%s\nend)(modules)\n", shebang, source("loader.lua"))
+	paths, _ := fs.Glob(sources, "*/*.lua") // The pattern is well formed.
+	for _, path := range paths {
+		name := strings.ReplaceAll(strings.TrimSuffix(path, ".lua"), "/", ".")
+		fmt.Fprintf(&joined, "modules['%s'] = function()\n%s\nend\n", name, source(path))
+	}
+	return rueidis.NewLuaScript(joined.String() + body)
 }

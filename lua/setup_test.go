@@ -3,6 +3,7 @@ package lua
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"testing"
 	"time"
 
@@ -85,16 +86,32 @@ func (e *epoch) step(batch shop.Batch) shop.Step {
 		}
 	}
 	for {
-		step, _, err := e.store.Decide(e.t.Context(), e.space, e.call(batch))
+		step, packed, err := e.store.Decide(e.t.Context(), e.space, e.call(batch))
 		must(e.t, err)
+		if step.Entry != nil {
+			e.wantInOutbox(step.Entry, packed)
+		}
 		for i, outcome := range step.Outcomes {
 			if outcome.AskLedger == shop.ForOrder {
 				step.Outcomes[i] = shop.Outcome{Refusal: &shop.Refusal{Code: shop.OrderNotFound}}
 			}
 		}
-		if step.Outcomes != nil || step.Entry != nil { // Otherwise it only rolled the window.
+		if len(step.Outcomes) > 0 || step.Entry != nil { // Otherwise it only rolled the window.
 			return step
 		}
+	}
+}
+
+// wantInOutbox requires that a relay would commit the very events that the reply has told of.
+func (e *epoch) wantInOutbox(want *shop.Entry, kept PackedEntry) {
+	stored, err := e.store.Outbox(e.t.Context(), e.space, want.Entry-1)
+	must(e.t, err)
+	if stored[0].rest != kept.rest {
+		e.t.Fatalf("the server keeps other bytes of entry %d than the outbox does", want.Entry)
+	}
+	got, err := stored[0].unpack()
+	if must(e.t, err); !reflect.DeepEqual(want, got) {
+		e.t.Fatalf("the outbox differs (-reply +outbox):\n%s", cmp.Diff(want, got))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/rueidis"
@@ -34,8 +35,9 @@ const (
 
 // A Store is a connection to Redis, Redis Cluster or a primary behind Sentinel.
 type Store struct {
-	client *link
-	calls  chan struct{}
+	client   *link
+	calls    chan struct{}
+	identity atomic.Value // Of the ledger, as a string.
 }
 
 // Connect refuses a wrong URL, and a Redis that answers but is unfit: too old, evicting, or short of
@@ -66,7 +68,7 @@ func Connect(ctx context.Context, redisURL string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{client, make(chan struct{}, maxCalls)}, nil
+	return &Store{client: client, calls: make(chan struct{}, maxCalls)}, nil
 }
 
 // LogTo makes the Store say so when it finds Redis unfit after Connect.

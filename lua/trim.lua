@@ -18,6 +18,7 @@ if not found or found[2][2] ~= token then
   return 'diverged'
 end
 redis.call('XTRIM', keys.outbox, 'MINID', string.format('%d', entry + 1))
+head.trimmed_bytes = tonumber(found[2][6])
 heads.mark_committed(head, entry, seq, token)
 heads.write(head)
 return 'trimmed'

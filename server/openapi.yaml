@@ -1620,6 +1620,7 @@ components:
       properties:
         accept_redis_loss: { type: boolean, nullable: true, description: "Give up the orders that an unreachable Redis may hold. The default is `false`." }
         accept_ledger_loss: { type: boolean, nullable: true, description: "Resume a halted shop from the ledger as it is. The default is `false`." }
+        accept_new_ledger: { type: boolean, nullable: true, description: "Take the shop in Redis from another database, which this one replaces. The default is `false`." }
     RebuildLine:
       type: object
       minProperties: 1

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
 
-	"till/internal/engine"
+	"till/internal/engine/outage"
 	"till/shop"
 )
 
@@ -53,7 +53,7 @@ func (p *problem) json() []byte {
 }
 
 var errBusy = func() *problem {
-	p := unavailable(string(engine.ErrBusy))
+	p := unavailable(string(outage.ErrBusy))
 	p.encoded = p.json()
 	return p
 }()
@@ -105,7 +105,7 @@ func (s *Server) problemFor(err error, r route) *problem {
 		return p
 	}
 	s.logFailure.Do(func() { s.Log.Warn("answering 503", "route", r.method+" "+r.path, "error", err) })
-	if reason, ok := errors.AsType[engine.UnavailableError](err); ok {
+	if reason, ok := errors.AsType[outage.Error](err); ok {
 		return unavailable(string(reason))
 	}
 	return unavailable("a store failed; the server's log has the cause")

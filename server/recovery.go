@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/valyala/fasthttp"
 
-	"till/internal/engine"
+	"till/internal/engine/supervisor"
 	"till/internal/recovery"
 	"till/ledger"
 )
@@ -17,7 +17,7 @@ func (s *Server) auditShop(c *call) error {
 	if c.decode(&struct{}{}); !c.ok() {
 		return c.invalid
 	}
-	report, err := c.shop.Audit(s.closing)
+	report, err := c.shop.Audit(s.closing, nil)
 	if err != nil {
 		return err
 	}
@@ -36,6 +36,7 @@ func (s *Server) rebuildShop(c *call) error {
 	var body struct {
 		AcceptRedisLoss  bool `json:"accept_redis_loss"`
 		AcceptLedgerLoss bool `json:"accept_ledger_loss"`
+		AcceptNewLedger  bool `json:"accept_new_ledger"`
 	}
 	if c.decode(&body); !c.ok() {
 		return c.invalid
@@ -54,8 +55,8 @@ func (s *Server) rebuildShop(c *call) error {
 			last   recovery.Step
 			sentAt time.Time
 		)
-		err := target.Rebuild(s.closing, engine.Rebuild{
-			AcceptRedisLoss: body.AcceptRedisLoss, AcceptLedgerLoss: body.AcceptLedgerLoss,
+		err := target.Rebuild(s.closing, supervisor.Rebuild{
+			Accept: recovery.Accept{RedisLoss: body.AcceptRedisLoss, LedgerLoss: body.AcceptLedgerLoss, NewLedger: body.AcceptNewLedger},
 			Progress: func(step recovery.Step, loaded int) {
 				if step != last || time.Since(sentAt) > time.Second {
 					last, sentAt = step, time.Now()

@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/engine"
+	"till/internal/engine/supervisor"
 	"till/shop"
 )
 
@@ -77,7 +78,7 @@ func (s *Server) changeShop(c *call) error {
 	status := c.shop.Status(c.ctx)
 	changed := status.Settings
 	if change(&changed); changed != status.Settings {
-		if err := c.shop.Rebuild(c.ctx, engine.Rebuild{Change: change}); err != nil {
+		if err := c.shop.Rebuild(c.ctx, supervisor.Rebuild{Change: change}); err != nil {
 			return err
 		}
 	}

@@ -29,6 +29,12 @@ func (s *Service) openBooks(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	identity, err := book.Identity(ctx)
+	if err != nil {
+		book.Close()
+		return fmt.Errorf("cannot read the database's identity: %w", err)
+	}
+	s.Redis.SetLedger(identity)
 	keys, err := keyring.Start(ctx, book)
 	if err != nil {
 		book.Close()

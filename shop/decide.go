@@ -16,8 +16,8 @@ type Step struct {
 	Head Head
 	// Entry is what changed, or nil.
 	Entry *Entry
-	// Outcomes has one answer per request. It is nil if the step went on closing a day or a
-	// period instead, and the batch must be offered again.
+	// Outcomes answers the requests from the first on. Those that it does not reach must be offered
+	// again: all of them if the step went on closing a day or a period, and the last if it grew long.
 	Outcomes []Outcome
 	// MoreDue means that the step may have left holds that are due to expire.
 	MoreDue bool
@@ -27,7 +27,7 @@ type Step struct {
 type View struct {
 	Settings Settings
 	Head     Head
-	// State has the items, balances, counts and live keys that the batch asks about.
+	// State has the items, counters and live keys that the batch needs.
 	State *Tally
 	// Orders has the orders that the batch names, and those in Due.
 	Orders map[uuid.UUID]*Order
@@ -39,66 +39,81 @@ type View struct {
 	Low     []string
 	Ranking []Rank
 
-	entry *Entry
+	narrator *narrator
 }
 
 // Time returns the instant at which the batch is decided: a shop's clock never runs backwards.
 func (h Head) Time(batch Batch) Instant { return max(h.Clock, batch.Now) }
 
-// Decide takes one step.
+// Decide takes one step with the Go rules.
 func (v *View) Decide(batch Batch) Step {
-	v.entry = &Entry{
-		Position: Position{Epoch: v.Head.Epoch, Entry: v.Head.Entry + 1, Seq: v.Head.Seq, Token: batch.Token},
-		Previous: v.Head.Token,
-		At:       v.Head.Time(batch),
-		Period:   v.Head.Period,
-	}
+	before := v.Head
+	v.narrator = &narrator{at: before.Time(batch), day: before.Day, period: before.Period, seq: before.Seq, orders: v.Orders}
+
 	var step Step
+	period := before.Period
 	switch {
-	case batch.Today > v.Head.Day:
+	case batch.Today > before.Day:
 		v.closeDay()
-	case v.now() >= v.Head.PeriodStart+v.Settings.PeriodLength():
-		v.entry.Period++
+	case v.now() >= before.PeriodStart+v.Settings.PeriodLength():
+		period++
 	default:
 		step.MoreDue = v.expireDue()
-		step.Outcomes = make([]Outcome, len(batch.Requests))
-		for i, request := range batch.Requests {
-			step.Outcomes[i] = v.decide(request)
+		for _, request := range batch.Requests {
+			step.Outcomes = append(step.Outcomes, v.decide(request))
 		}
 	}
-	if len(v.entry.Events) > 0 || v.entry.Period != v.Head.Period {
-		step.Entry, v.Head = v.entry, v.Head.After(v.entry)
+
+	if events := v.narrator.events; len(events) > 0 || period != before.Period {
+		step.Entry = &Entry{
+			Position: Position{Epoch: before.Epoch, Entry: before.Entry + 1, Seq: v.narrator.seq, Token: batch.Token},
+			Previous: before.Token, At: v.now(), Period: period, Events: events,
+		}
+		v.Head = before.After(step.Entry)
 	}
 	step.Head = v.Head
 	return step
 }
 
 func (v *View) decide(request Request) Outcome {
-	if request.Key.IsZero() {
-		return request.Command.decide(v)
-	}
 	// This comes before the rules: a winner's retry after the sell-out must get its order.
-	if period, used := v.State.Keys[request.Key.Digest]; used && period >= v.Head.Period-1 {
+	if v.isUsed(request.Key) {
 		return Outcome{AskLedger: ForKey}
 	}
-	outcome := request.Command.decide(v)
+	if command, ok := request.Command.(OrderCommand); ok {
+		order := v.Orders[command.Target().ID]
+		if order == nil {
+			return Outcome{Refusal: &Refusal{Code: OrderNotFound}}
+		}
+		// A hold that has run out expires first, so that no answer depends on how far expireDue has got.
+		if order.Status == Held && v.now() >= order.ExpiresAt {
+			v.expire(order.ID)
+		}
+	}
+	verdict := request.Command.judge(v)
+	outcome := v.narrator.answer(request, &verdict)
 	if outcome.Event != nil {
-		outcome.Event.Key, v.entry.Events[len(v.entry.Events)-1].Key = request.Key, request.Key
-		v.State.Keys[request.Key.Digest] = v.Head.Period
+		v.apply(outcome.Event)
 	}
 	return outcome
 }
 
-func (v *View) now() Instant { return v.entry.At }
+func (v *View) isUsed(key Key) bool {
+	period, found := v.State.Keys[key.Digest]
+	return found && period >= v.Head.Period-1
+}
 
-// emit records an event, applies it to the view, and returns it as the request's outcome.
-func (v *View) emit(event Event) Outcome {
-	v.entry.Seq++
-	event.Seq, event.At, event.Day, event.Period = v.entry.Seq, v.now(), v.Head.Day, v.Head.Period
-	v.State.AddEffects(&event)
+// upkeep carries out a verdict that nobody asked for.
+func (v *View) upkeep(verdict Verdict) {
+	v.narrator.upkeep(&verdict)
+	v.apply(&v.narrator.events[len(v.narrator.events)-1])
+}
+
+func (v *View) apply(event *Event) {
+	v.State.Add(event)
 	if event.Order != nil {
 		v.Orders[event.Order.ID] = event.Order
 	}
-	v.entry.Events = append(v.entry.Events, event)
-	return Outcome{Event: &event}
 }
+
+func (v *View) now() Instant { return v.narrator.at }

@@ -1,6 +1,10 @@
 package shop
 
-import "github.com/go-json-experiment/json"
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json"
+)
 
 // EventType names what happened.
 type EventType string
@@ -19,13 +23,16 @@ const (
 	DayClosed      EventType = "day.closed"
 )
 
-// EventTypes lists every event type.
-func EventTypes() []EventType {
-	return []EventType{
-		OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded,
-		ItemSaved, StockAdjusted, PointsAdjusted, DayClosed,
-	}
+var eventTypes = []EventType{
+	OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded,
+	ItemSaved, StockAdjusted, PointsAdjusted, DayClosed,
 }
+
+// EventTypes lists every event type.
+func EventTypes() []EventType { return slices.Clone(eventTypes) }
+
+// IsKnown reports whether this release has the type.
+func (t EventType) IsKnown() bool { return slices.Contains(eventTypes, t) }
 
 // An Event is one change to a shop. It holds enough to work out its effects with nothing else
 // at hand, and to answer a repeat of its request as the first was answered.
@@ -49,6 +56,9 @@ type Event struct {
 
 	Ranking []Rank // day.closed
 }
+
+// IsPlainSale reports whether the event places an order and confirms it at once.
+func (e *Event) IsPlainSale() bool { return e.Type == OrderConfirmed && e.Was == "" }
 
 // A Balance is a customer's points.
 type Balance struct {
@@ -77,22 +87,21 @@ type dayData struct {
 
 // AppendData appends the event's data as the feed shows it.
 func (e *Event) AppendData(b []byte) ([]byte, error) {
-	if e.Order != nil {
-		return e.Order.AppendJSON(b), nil
-	}
 	var reason *string
 	if e.Reason != "" {
 		reason = &e.Reason
 	}
 	var data any
 	switch e.Type {
+	case OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded:
+		return e.Order.AppendJSON(b), nil
 	case ItemSaved:
 		data = e.Item.Listing(e.At)
 	case StockAdjusted:
 		data = stockData{e.Item.SKU, e.Delta, e.Item.Stock.Available, reason}
 	case PointsAdjusted:
 		data = pointsData{e.Balance.Customer, e.Delta, e.Balance.Points, reason}
-	default:
+	case DayClosed:
 		data = dayData{e.Day, e.Ranking}
 	}
 	encoded, err := json.Marshal(data)

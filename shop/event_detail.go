@@ -25,7 +25,11 @@ func (e *Event) Detail() ([]byte, error) {
 	if e.Item != nil {
 		return json.Marshal(eventDetail{Item: e.Item, Created: e.Created})
 	}
-	if e.Order == nil || e.Was == "" && !slices.ContainsFunc(e.Order.Lines, func(l Line) bool { return l.Taken != justStock }) {
+	if e.Order == nil {
+		return nil, nil
+	}
+	unusual := slices.ContainsFunc(e.Order.Lines, func(line Line) bool { return line.Taken != justStock })
+	if e.Was == "" && !unusual {
 		return nil, nil
 	}
 	detail := eventDetail{Version: e.Order.Version, Was: e.Was}
@@ -35,7 +39,8 @@ func (e *Event) Detail() ([]byte, error) {
 	return json.Marshal(detail)
 }
 
-// Restore fills in an event of a known type from its stored data and detail.
+// Restore fills in an event from its type and its stored data and detail. If it has an Order
+// already, the data need only say what differs from that, and may be nil.
 func (e *Event) Restore(data, storedDetail []byte) error {
 	detail := eventDetail{Version: 1}
 	if storedDetail != nil {
@@ -45,6 +50,8 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 	}
 	e.Was, e.Item, e.Created = detail.Was, detail.Item, detail.Created
 	switch e.Type {
+	case OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded:
+		return e.restoreOrder(data, detail)
 	case ItemSaved:
 		return nil
 	case StockAdjusted:
@@ -62,24 +69,28 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 		err := json.Unmarshal(data, &day)
 		e.Ranking = day.Ranking
 		return err
-	default:
-		return e.restoreOrder(data, detail)
 	}
+	return NewerError("the event " + e.Type)
 }
 
 func (e *Event) restoreOrder(data []byte, detail eventDetail) error {
-	e.Order = &Order{Version: detail.Version}
-	if err := json.Unmarshal(data, e.Order); err != nil {
-		return err
+	if e.Order == nil {
+		e.Order = &Order{}
 	}
-	if detail.Taken == nil {
-		detail.Taken = slices.Repeat([]Taken{justStock}, len(e.Order.Lines))
+	if data != nil {
+		if err := json.Unmarshal(data, e.Order); err != nil {
+			return err
+		}
 	}
-	if len(detail.Taken) != len(e.Order.Lines) {
+	e.Order.Version = detail.Version
+	if detail.Taken != nil && len(detail.Taken) != len(e.Order.Lines) {
 		return errors.New("an order's detail does not match its lines")
 	}
-	for i, taken := range detail.Taken {
-		e.Order.Lines[i].Taken = taken
+	for i := range e.Order.Lines {
+		e.Order.Lines[i].Taken = justStock
+		if detail.Taken != nil {
+			e.Order.Lines[i].Taken = detail.Taken[i]
+		}
 	}
 	return nil
 }

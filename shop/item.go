@@ -1,6 +1,7 @@
 package shop
 
 // A Definition is what a seller says about an item. Saving one never touches live stock.
+// Both stores keep it by its tags, so a new field needs no more than its zero value as a default.
 type Definition struct {
 	Name             string   `json:"name"`
 	Price            int64    `json:"price"`
@@ -17,6 +18,15 @@ type Definition struct {
 
 func (d *Definition) onSale(now Instant) bool {
 	return d.Active && (d.StartsAt == nil || now >= *d.StartsAt) && (d.EndsAt == nil || now < *d.EndsAt)
+}
+
+// takes returns what a line of the item would take now.
+func (d *Definition) takes() Taken {
+	taken := Taken{Stock: !d.Unlimited}
+	if d.LimitPerCustomer != nil {
+		taken.Group = d.LimitGroup
+	}
+	return taken
 }
 
 // Stock counts an item's units. Available is kept while the item is unlimited, though unused.

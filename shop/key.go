@@ -66,20 +66,3 @@ func (v values) lines(lines []Quantity) values {
 	}
 	return v
 }
-
-func (c *PlaceOrder) values(v values) values {
-	return v.text("place").text(c.Customer).lines(c.Lines).text(string(c.Payment)).
-		number(c.HoldSeconds).optional(c.ExpectedTotal).text(c.Reference)
-}
-
-func (c *RefundOrder) values(v values) values {
-	return v.text("refund").text(string(c.ID[:])).lines(c.Lines).flag(c.Restock).text(c.Reason)
-}
-
-func (c *AdjustStock) values(v values) values {
-	return v.text("stock").text(c.SKU).number(c.Add).optional(c.Set).optional(c.Expect).text(c.Reason)
-}
-
-func (c *AdjustPoints) values(v values) values {
-	return v.text("points").text(c.Customer).number(c.Amount).text(c.Reason)
-}

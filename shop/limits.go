@@ -1,5 +1,5 @@
 // Package shop is what till knows about selling: commands, events, refusals, the business
-// calendar and the rules. It does no I/O.
+// calendar and the rules. It does no I/O. It is the service's own, and no API.
 //
 // The rules exist twice, here and in lua/rules. These decide for a sync shop while Redis is
 // down, and a differential test holds the two equal, event for event.
@@ -24,5 +24,5 @@ const (
 	RefillsPerStep   = 256
 	ExpiriesPerStep  = 256
 	ClosedDayRanking = 100
-	expiryLineBudget = 2048
+	expiryLineBudget = 512
 )

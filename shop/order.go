@@ -1,10 +1,6 @@
 package shop
 
-import (
-	"slices"
-
-	"github.com/google/uuid"
-)
+import "github.com/google/uuid"
 
 // Status is where an order stands.
 type Status string
@@ -27,7 +23,8 @@ const (
 	External Payment = "external"
 )
 
-// An Order is a cart that was accepted. An empty string or a zero time is unset.
+// An Order is a cart that was accepted. An empty string or a zero time is unset. Events and other
+// orders share its lines and refunds, so those are never changed in place.
 type Order struct {
 	ID               uuid.UUID `json:"id"`
 	Customer         string    `json:"customer"`
@@ -35,15 +32,15 @@ type Order struct {
 	Payment          Payment   `json:"payment"`
 	Lines            []Line    `json:"lines"`
 	Total            int64     `json:"total"`
-	Refunds          []Refund  `json:"refunds"`
-	Reference        string    `json:"reference"`
-	PaymentReference string    `json:"payment_reference"`
+	Refunds          []Refund  `json:"refunds" msgpack:"refunds,omitempty"`
+	Reference        string    `json:"reference" msgpack:"reference,omitempty"`
+	PaymentReference string    `json:"payment_reference" msgpack:"payment_reference,omitempty"`
 	CreatedAt        Instant   `json:"created_at"`
 	ExpiresAt        Instant   `json:"expires_at"`
-	ConfirmedAt      Instant   `json:"confirmed_at"`
+	ConfirmedAt      Instant   `json:"confirmed_at" msgpack:"confirmed_at,omitempty"`
 	BusinessDate     Day       `json:"business_date"`
 	// Version counts the order's events.
-	Version int64 `json:"-"`
+	Version int64 `json:"-" msgpack:"version"`
 }
 
 // A Line is one SKU of an order.
@@ -51,15 +48,15 @@ type Line struct {
 	SKU       string `json:"sku"`
 	Quantity  int64  `json:"quantity"`
 	UnitPrice int64  `json:"unit_price"`
-	Refunded  int64  `json:"refunded"`
-	Taken     Taken  `json:"-"`
+	Refunded  int64  `json:"refunded" msgpack:"refunded,omitempty"`
+	Taken     `json:"-" msgpack:",inline"`
 }
 
 // Taken records what a line took, so that a release gives back just that, however the item has
 // been edited since.
 type Taken struct {
 	Stock bool   `json:"stock"`
-	Group string `json:"group"` // The allowance it counts against, if any.
+	Group string `json:"group" msgpack:"group,omitempty"` // The allowance it counts against, if any.
 }
 
 // A Quantity is some units of one SKU.
@@ -73,14 +70,21 @@ type Refund struct {
 	Lines   []Quantity `json:"lines"`
 	Amount  int64      `json:"amount"`
 	Restock bool       `json:"restock"`
-	Reason  string     `json:"reason"`
+	Reason  string     `json:"reason" msgpack:"reason,omitempty"`
 	At      Instant    `json:"at"`
+}
+
+// TotalOf sums lines at their prices. A sum past MaxAmount is given as one more than that.
+func TotalOf(lines []Line) (total int64) {
+	for i := range lines {
+		total = min(total+lines[i].Quantity*lines[i].UnitPrice, MaxAmount+1)
+	}
+	return total
 }
 
 // next returns a copy to change: the order itself belongs to an earlier event.
 func (o *Order) next() *Order {
 	next := *o
-	next.Lines, next.Refunds = slices.Clone(o.Lines), slices.Clip(o.Refunds)
 	next.Version++
 	return &next
 }

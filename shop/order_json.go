@@ -10,7 +10,7 @@ import (
 )
 
 // AppendJSON appends the order as the API shows it. It is written out by hand because every
-// sale is rendered twice, for the reply and for the ledger.
+// sale is rendered. The SQL function till.feed_data writes the same bytes.
 func (o *Order) AppendJSON(b []byte) []byte {
 	b = appendID(append(b, `{"id":`...), o.ID)
 	b = appendText(b, `,"customer":`, o.Customer)
@@ -24,8 +24,40 @@ func (o *Order) AppendJSON(b []byte) []byte {
 	b = appendInstant(b, `,"created_at":`, o.CreatedAt)
 	b = appendInstant(b, `,"expires_at":`, o.ExpiresAt)
 	b = appendInstant(b, `,"confirmed_at":`, o.ConfirmedAt)
-	b = o.BusinessDate.Date().AppendFormat(append(b, `,"business_date":"`...), time.DateOnly)
-	return append(b, `"}`...)
+	b = appendDay(b, `,"business_date":`, o.BusinessDate)
+	return append(b, '}')
+}
+
+// AppendDifference appends an object of those members in which the order differs from another
+// that has the same id, customer, payment, lines and references. If there are none, it appends nothing.
+func (o *Order) AppendDifference(b []byte, from *Order) []byte {
+	start := len(b)
+	if o.Status != from.Status {
+		b = appendText(b, `,"status":`, string(o.Status))
+	}
+	if o.Total != from.Total {
+		b = appendNumber(b, `,"total":`, o.Total)
+	}
+	if len(o.Refunds) != len(from.Refunds) {
+		b = appendList(b, `,"refunds":`, o.Refunds, appendRefund)
+	}
+	if o.CreatedAt != from.CreatedAt {
+		b = appendInstant(b, `,"created_at":`, o.CreatedAt)
+	}
+	if o.ExpiresAt != from.ExpiresAt {
+		b = appendInstant(b, `,"expires_at":`, o.ExpiresAt)
+	}
+	if o.ConfirmedAt != from.ConfirmedAt {
+		b = appendInstant(b, `,"confirmed_at":`, o.ConfirmedAt)
+	}
+	if o.BusinessDate != from.BusinessDate {
+		b = appendDay(b, `,"business_date":`, o.BusinessDate)
+	}
+	if len(b) == start {
+		return b
+	}
+	b[start] = '{'
+	return append(b, '}')
 }
 
 // MarshalJSON is AppendJSON, for an order inside something else.
@@ -84,6 +116,12 @@ func appendInstant(b []byte, prefix string, at Instant) []byte {
 		return append(b, "null"...)
 	}
 	return append(at.Time().AppendFormat(append(b, '"'), time.RFC3339Nano), '"')
+}
+
+func appendDay(b []byte, prefix string, day Day) []byte {
+	b = append(append(b, prefix...), '"')
+	b = day.Date().AppendFormat(b, time.RFC3339) // Go has a fast path for this layout, and none for a date.
+	return append(b[:len(b)-len("T00:00:00Z")], '"')
 }
 
 func appendID(b []byte, id uuid.UUID) []byte {

@@ -7,14 +7,13 @@ type Outcome struct {
 	// Refusal is set if a rule forbade it.
 	Refusal *Refusal
 	// AskLedger means that the answer is in the ledger, once that has reached the head of this
-	// step: the key has been used, the order is finished, or the decider keeps no ranking.
+	// step: the key has been used, or the order is finished.
 	AskLedger Question
 
 	// What a read found, or the order that a command left as it was.
-	Order   *Order
-	Item    *Item
-	Points  int64
-	Ranking []Rank
+	Order  *Order
+	Item   *Item
+	Points int64
 }
 
 // A Question is what to ask the ledger.
@@ -22,9 +21,8 @@ type Question string
 
 // The questions.
 const (
-	ForKey     Question = "key"
-	ForOrder   Question = "order"
-	ForRanking Question = "ranking"
+	ForKey   Question = "key"
+	ForOrder Question = "order"
 )
 
 // Code says why a request was refused.
@@ -52,15 +50,9 @@ const (
 
 // A Refusal is a definite no: nothing changed, and the request's key is still unused.
 type Refusal struct { //nolint:errname // It is an outcome first, and an error only on the way out.
-	Code   Code
-	SKU    string // The item that is the cause, if one is.
-	Status Status // The order's status, if that is the cause.
+	Code   Code   `msgpack:"code"`
+	SKU    string `msgpack:"sku"`    // The item that is the cause, if one is.
+	Status Status `msgpack:"status"` // The order's status, if that is the cause.
 }
 
 func (r *Refusal) Error() string { return string(r.Code) }
-
-func refuse(code Code, sku string) Outcome { return Outcome{Refusal: &Refusal{Code: code, SKU: sku}} }
-
-func wrongStatus(order *Order) Outcome {
-	return Outcome{Refusal: &Refusal{Code: WrongStatus, Status: order.Status}}
-}

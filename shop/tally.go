@@ -8,23 +8,12 @@ import "github.com/google/uuid"
 type Tally struct {
 	Definitions map[string]Definition
 	Stock       map[string]Stock
-	Points      map[string]int64
-	Counts      map[Allowance]int64
-	Units       map[ItemDay]int64
+	Counters    map[Counter]int64
 	Sales       map[PaymentDay]Sales
 	// Holds has the open holds, and nil for each that has ended.
 	Holds map[uuid.UUID]*Order
 	// Keys has the period in which each key was last used.
 	Keys map[Digest]int64
-}
-
-// An Allowance is what one customer may buy of one limit group.
-type Allowance struct{ Customer, Group string }
-
-// An ItemDay is one item on one business day.
-type ItemDay struct {
-	Day Day
-	SKU string
 }
 
 // A PaymentDay is one way of paying on one business day.
@@ -41,9 +30,7 @@ func NewTally() *Tally {
 	return &Tally{
 		Definitions: map[string]Definition{},
 		Stock:       map[string]Stock{},
-		Points:      map[string]int64{},
-		Counts:      map[Allowance]int64{},
-		Units:       map[ItemDay]int64{},
+		Counters:    map[Counter]int64{},
 		Sales:       map[PaymentDay]Sales{},
 		Holds:       map[uuid.UUID]*Order{},
 		Keys:        map[Digest]int64{},
@@ -52,8 +39,7 @@ func NewTally() *Tally {
 
 // Records counts the things in the tally.
 func (t *Tally) Records() int {
-	return len(t.Definitions) + len(t.Stock) + len(t.Points) + len(t.Counts) + len(t.Units) + len(t.Sales) +
-		len(t.Holds) + len(t.Keys)
+	return len(t.Definitions) + len(t.Stock) + len(t.Counters) + len(t.Sales) + len(t.Holds) + len(t.Keys)
 }
 
 // Size estimates the work of storing the tally: a hold is many times that of anything else.
@@ -87,7 +73,7 @@ func (t *Tally) AddEffects(e *Event) {
 	case StockAdjusted:
 		t.addStock(e.Item.SKU, Stock{Available: e.Delta})
 	case PointsAdjusted:
-		t.Points[e.Balance.Customer] += e.Delta
+		t.Counters[BalanceOf(e.Balance.Customer)] += e.Delta
 	case OrderHeld:
 		t.take(e.Order, 1)
 		t.hold(e.Order, 1)
@@ -124,13 +110,13 @@ func (t *Tally) takeUnits(order *Order, line *Line, units int64, moveStock bool)
 		t.addStock(line.SKU, Stock{Available: -units})
 	}
 	if line.Taken.Group != "" {
-		t.Counts[Allowance{order.Customer, line.Taken.Group}] += units
+		t.Counters[AllowanceOf(order.Customer, line.Taken.Group)] += units
 	}
 }
 
 func (t *Tally) pay(order *Order, amount int64) {
 	if order.Payment == Points {
-		t.Points[order.Customer] -= amount
+		t.Counters[BalanceOf(order.Customer)] -= amount
 	}
 }
 
@@ -158,7 +144,7 @@ func (t *Tally) sell(order *Order) {
 
 func (t *Tally) sellUnits(order *Order, sku string, units int64) {
 	t.addStock(sku, Stock{Sold: units})
-	t.Units[ItemDay{order.BusinessDate, sku}] += units
+	t.Counters[UnitsOf(sku, order.BusinessDate)] += units
 }
 
 // refund applies the order's newest refund.

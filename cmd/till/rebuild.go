@@ -41,6 +41,8 @@ func rebuildCommand() *cobra.Command {
 		"give up on an async shop's Redis that does not answer, and on any orders that only it has")
 	cmd.Flags().BoolVar(&options.AcceptLedgerLoss, "accept-ledger-loss", false,
 		"carry on from a ledger that was restored, without what the backup lacks")
+	cmd.Flags().BoolVar(&options.AcceptNewLedger, "accept-new-ledger", false,
+		"take the shop in Redis from another database, which this one replaces")
 	return cmd
 }
 

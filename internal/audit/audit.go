@@ -28,21 +28,42 @@ type Report struct {
 	More bool `json:"more"`
 }
 
-// An Await returns once a position that Redis has shown is committed.
-type Await func(context.Context, shop.Position) error
+// A Config names what to audit.
+type Config struct {
+	Redis  *lua.Store
+	Ledger *ledger.Ledger
+	Shop   string
+	// Await returns once a position that Redis has shown is committed.
+	Await func(context.Context, shop.Position) error
+	// Progress, if it is set, is called often.
+	Progress func(Progress)
+}
+
+// Progress is how far an audit has come.
+type Progress struct {
+	Step    string `json:"step"` // events, ledger or redis.
+	Checked int64  `json:"checked,omitzero"`
+	Total   int64  `json:"total,omitzero"` // Known only for the events.
+}
 
 type audit struct {
+	Config
 	Report
-	row   ledger.Shop
-	model *shop.Tally // The state that the events give.
+	row ledger.ShopRow
+	// Together, these are the state that the events give.
+	model *shop.Tally
+	bulk  *bulk
 }
 
 // Run audits a shop. It takes memory for the shop's working state, and none for its history.
-func Run(ctx context.Context, redis *lua.Store, record *ledger.Ledger, id string, await Await) (Report, error) {
-	a := &audit{model: shop.NewTally()}
-	err := record.Snapshot(ctx, id, func(t *ledger.Tx) error { return a.checkLedger(ctx, t) })
+func Run(ctx context.Context, config Config) (Report, error) {
+	if config.Progress == nil {
+		config.Progress = func(Progress) {}
+	}
+	a := &audit{Config: config, model: shop.NewTally(), bulk: newBulk()}
+	err := a.Ledger.Snapshot(ctx, a.Shop, func(t *ledger.Tx) error { return a.checkLedger(ctx, t) })
 	if err == nil && a.row.DecidedBy == shop.ByRedis && !a.row.Halted {
-		err = (&redisAudit{audit: a, redis: redis, ledger: record, await: await}).run(ctx)
+		err = (&redisAudit{audit: a}).run(ctx)
 	}
 	return a.Report, err
 }

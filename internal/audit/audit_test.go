@@ -53,8 +53,8 @@ func TestAuditFindsDamageToTheLedger(t *testing.T) {
 		`UPDATE till.allowances SET units = 1 WHERE`:                            `allowance of "ana" in "hat" is 1`,
 		`UPDATE till.daily_units SET units = 3 WHERE`:                           `units of "hat" on 2030-01-01 is 3`,
 		`UPDATE till.daily_sales SET total = 11 WHERE`:                          `sales (points) on 2030-01-01`,
-		`UPDATE till.orders SET status = 'expired' WHERE`:                       `"status" : "expired"`,
-		`DELETE FROM till.orders WHERE`:                                         `is nothing`,
+		`UPDATE till.order_states SET status = 'expired' WHERE`:                 `"status" : "expired"`,
+		`DELETE FROM till.order_states WHERE`:                                   `is nothing`,
 		`DELETE FROM till.order_days WHERE`:                                     `"found_by_date" : null`,
 	} {
 		s, _ := stock(t, server)
@@ -62,8 +62,8 @@ func TestAuditFindsDamageToTheLedger(t *testing.T) {
 		wantDifference(t, s, damage, want)
 	}
 	s, _ := stock(t, server)
-	stores.SQL(t, `ALTER TABLE till.events DISABLE TRIGGER insert_only`)
-	stores.SQL(t, `DELETE FROM till.events WHERE seq = 3`)
+	stores.SQL(t, `ALTER TABLE till.records DISABLE TRIGGER insert_only`)
+	stores.SQL(t, `DELETE FROM till.records WHERE seq = 3`)
 	wantDifference(t, s, "deleting an event", "events 3 to 3 are missing")
 }
 
@@ -72,10 +72,10 @@ func TestAuditFindsDamageToRedis(t *testing.T) {
 	server := stores.Serve(t, tilltest.NewClock(t, "2030-01-01T12:00:00Z").Use)
 	digest := shop.DigestOf("hat")
 	for want, damage := range map[string][]string{
-		`points of "ana" is 91, but the events give 90`:     {"HINCRBY", "points", "ana", "1"},
-		`points of "ben" is 1, but the events give nothing`: {"HINCRBY", "points", "ben", "1"},
-		`counts of "ana / hat" is nothing`:                  {"HDEL", "counts", "ana\x00hat"},
-		`stock of "hat" is {"available":1,`:                 {"HSET", "stock", "hat", "\x94\x01\x00\x00\x02"},
+		`points of "ana" is 91, but the events give 90`:     {"HINCRBY", "counters", "ana", "1"},
+		`points of "ben" is 1, but the events give nothing`: {"HINCRBY", "counters", "ben", "1"},
+		`allowance of "ana" in "hat" is nothing`:            {"HDEL", "counters", "allowance\x00ana\x00hat"},
+		`stock of "hat" is {"available":1,`:                 {"HSET", "stock", "hat", "\x82\xa9available\x01\xa4sold\x02"},
 		`items of "hat" is nothing`:                         {"HDEL", "items", "hat"},
 		`catalog of "hat" is nothing`:                       {"ZREM", "catalog", "\x00hat"},
 		`low of "hat" is nothing`:                           {"ZREM", "low", "hat"},
@@ -86,7 +86,7 @@ func TestAuditFindsDamageToRedis(t *testing.T) {
 		`expiry of`: {"ZINCRBY", "expiry", "1", "HOLD"},
 	} {
 		s, hold := stock(t, server)
-		command := []string{damage[0], fmt.Sprintf("till:{%s}:1:%s", s.ID, damage[1])}
+		command := []string{damage[0], fmt.Sprintf("till:{%s}:v2:1:%s", s.ID, damage[1])}
 		for _, argument := range damage[2:] {
 			command = append(command, strings.ReplaceAll(argument, "HOLD", string(hold[:])))
 		}

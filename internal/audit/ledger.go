@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"till/ledger"
+	"till/lua"
 	"till/shop"
 )
 
@@ -18,35 +19,45 @@ func (a *audit) checkLedger(ctx context.Context, t *ledger.Tx) error {
 	if err := a.replay(ctx, t); err != nil {
 		return err
 	}
-	stored := shop.NewTally()
-	err := t.ReadState(chunkSize, func(chunk *shop.Tally) error {
-		maps.Copy(stored.Definitions, chunk.Definitions)
-		maps.Copy(stored.Stock, chunk.Stock)
-		maps.Copy(stored.Points, chunk.Points)
-		maps.Copy(stored.Counts, chunk.Counts)
-		maps.Copy(stored.Units, chunk.Units)
-		maps.Copy(stored.Sales, chunk.Sales)
-		return nil
-	}).Totals(ctx)
-	if err != nil {
+	if err := a.checkTotals(ctx, t); err != nil {
 		return err
 	}
-	quoted := func(text string) string { return fmt.Sprintf("%q", text) }
-	compare(a, "item", quoted, asText(stored.Definitions), asText(a.model.Definitions))
-	compare(a, "stock of", quoted, stored.Stock, a.model.Stock)
-	compare(a, "points of", quoted, stored.Points, a.model.Points)
-	compare(a, "allowance of", func(k shop.Allowance) string { return fmt.Sprintf("%q in %q", k.Customer, k.Group) },
-		stored.Counts, a.model.Counts)
-	compare(a, "units of", func(k shop.ItemDay) string { return fmt.Sprintf("%q on %s", k.SKU, k.Day) },
-		stored.Units, a.model.Units)
-	compare(a, "sales", func(k shop.PaymentDay) string { return fmt.Sprintf("(%s) on %s", k.Payment, k.Day) },
-		stored.Sales, a.model.Sales)
-
 	orders, err := t.OrderDifferences(ctx, maxDifferences+1)
 	for _, order := range orders {
 		a.note("ledger: order %s is %s, but the events give %s", order.ID, order.Stored, order.Derived)
 	}
 	return err
+}
+
+func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
+	differs := func(fact lua.Fact, stored, derived int64) {
+		a.note("ledger: %s is %d, but the events give %d", fact.Name(), stored, derived)
+	}
+	a.bulk.startOver()
+	stored, progress := shop.NewTally(), Progress{Step: "ledger"}
+	err := t.ReadState(chunkSize, func(chunk *shop.Tally) error {
+		maps.Copy(stored.Definitions, chunk.Definitions)
+		maps.Copy(stored.Stock, chunk.Stock)
+		maps.Copy(stored.Sales, chunk.Sales)
+		for counter, value := range chunk.Counters {
+			if !isBulk(counter) {
+				stored.Counters[counter] = value
+			} else if fact := lua.CounterFact(counter); a.bulk.see(fact) != value {
+				differs(fact, value, a.bulk.see(fact))
+			}
+		}
+		progress.Checked += int64(chunk.Records())
+		a.Progress(progress)
+		return nil
+	}).Totals(ctx)
+	if err != nil {
+		return err
+	}
+	compare(a, func(sku string) string { return fmt.Sprintf("item %q", sku) }, asText(stored.Definitions), asText(a.model.Definitions))
+	compare(a, func(sku string) string { return fmt.Sprintf("stock of %q", sku) }, stored.Stock, a.model.Stock)
+	compare(a, shop.Counter.String, stored.Counters, a.model.Counters)
+	compare(a, func(k shop.PaymentDay) string { return fmt.Sprintf("sales (%s) on %s", k.Payment, k.Day) }, stored.Sales, a.model.Sales)
+	return a.bulk.name(ctx, t, a.bulk.missing(false), func(fact lua.Fact, derived int64) { differs(fact, 0, derived) })
 }
 
 func (a *audit) replay(ctx context.Context, t *ledger.Tx) error {
@@ -60,16 +71,21 @@ func (a *audit) replay(ctx context.Context, t *ledger.Tx) error {
 	err := t.Replay(ctx, 0, a.Seq, func(event *shop.Event) error {
 		gapBefore(event.Seq)
 		a.apply(event)
+		if event.Seq%chunkSize == 0 {
+			a.bulk.absorb(a.model)
+			a.Progress(Progress{Step: "events", Checked: event.Seq, Total: a.Seq})
+		}
 		return nil
 	})
+	a.bulk.absorb(a.model)
 	gapBefore(a.Seq + 1)
 	return err
 }
 
 // compare notes each key whose values differ. A missing value counts as zero.
-func compare[K, V comparable](a *audit, what string, name func(K) string, stored, derived map[K]V) {
+func compare[K, V comparable](a *audit, name func(K) string, stored, derived map[K]V) {
 	differs := func(key K) {
-		a.note("ledger: %s %s is %+v, but the events give %+v", what, name(key), stored[key], derived[key])
+		a.note("ledger: %s is %+v, but the events give %+v", name(key), stored[key], derived[key])
 	}
 	for key, value := range derived {
 		if stored[key] != value {

@@ -15,9 +15,6 @@ import (
 // before each sample is compared, the model is moved up to the very position it was read at.
 type redisAudit struct {
 	*audit
-	redis  *lua.Store
-	ledger *ledger.Ledger
-	await  Await
 
 	seq      int64 // Of the model.
 	expected map[lua.Fact]string
@@ -28,7 +25,8 @@ func (a *redisAudit) run(ctx context.Context) error {
 	a.seq, a.RedisValues = a.Seq, new(0)
 	a.expected = a.facts(a.model)
 	a.unseen = maps.Clone(a.expected)
-	for sample, err := range a.redis.Scan(ctx, lua.NewKeyspace(a.row.ID, a.row.Head.Epoch, a.row.Settings.RankingDays)) {
+	a.bulk.startOver()
+	for sample, err := range a.Redis.Scan(ctx, lua.NewKeyspace(a.row.ID, a.row.Head.Epoch, a.row.Settings.RankingDays)) {
 		head := sample.Head
 		switch {
 		case errors.Is(err, lua.ErrBroken):
@@ -43,19 +41,36 @@ func (a *redisAudit) run(ctx context.Context) error {
 		}
 		for fact, value := range sample.Facts {
 			*a.RedisValues++
-			if delete(a.unseen, fact); value != a.expected[fact] {
-				a.differs(fact, value)
-			}
+			a.compare(fact, value, a.see(fact))
 		}
+		a.Progress(Progress{Step: "redis", Checked: int64(*a.RedisValues)})
 	}
-	for fact := range a.unseen {
-		a.differs(fact, "")
-	}
-	return nil
+	return a.noteMissing(ctx)
 }
 
-func (a *redisAudit) differs(fact lua.Fact, found string) {
-	a.note("redis: %s is %s, but the events give %s", fact.Name(), cmp.Or(found, "nothing"), cmp.Or(a.expected[fact], "nothing"))
+// see returns the value that a fact should have.
+func (a *redisAudit) see(fact lua.Fact) string {
+	if fact.IsBulk() {
+		return fact.Text(a.bulk.see(fact))
+	}
+	delete(a.unseen, fact)
+	return a.expected[fact]
+}
+
+func (a *redisAudit) noteMissing(ctx context.Context) error {
+	for fact, expected := range a.unseen {
+		a.compare(fact, "", expected)
+	}
+	return a.Ledger.Snapshot(ctx, a.Shop, func(t *ledger.Tx) error {
+		return a.bulk.name(ctx, t, a.bulk.missing(true), func(fact lua.Fact, number int64) { a.compare(fact, "", fact.Text(number)) })
+	})
+}
+
+func (a *redisAudit) compare(fact lua.Fact, found, expected string) {
+	if found == expected {
+		return
+	}
+	a.note("redis: %s is %s, but the events give %s", fact.Name(), cmp.Or(found, "nothing"), cmp.Or(expected, "nothing"))
 }
 
 func (a *redisAudit) facts(state *shop.Tally) map[lua.Fact]string {
@@ -63,11 +78,11 @@ func (a *redisAudit) facts(state *shop.Tally) map[lua.Fact]string {
 }
 
 func (a *redisAudit) advance(ctx context.Context, to shop.Position) error {
-	if err := a.await(ctx, to); err != nil || to.Seq == a.seq {
+	if err := a.Await(ctx, to); err != nil || to.Seq == a.seq {
 		return err
 	}
 	var events []*shop.Event
-	err := a.ledger.Snapshot(ctx, a.row.ID, func(t *ledger.Tx) error {
+	err := a.Ledger.Snapshot(ctx, a.row.ID, func(t *ledger.Tx) error {
 		return t.Replay(ctx, a.seq, to.Seq, func(event *shop.Event) error {
 			if events = append(events, event); len(events) == chunkSize {
 				a.applyAll(events)
@@ -94,6 +109,7 @@ func (a *redisAudit) applyAll(events []*shop.Event) {
 	for _, event := range events {
 		a.apply(event)
 	}
+	a.bulk.absorb(a.model)
 	maps.Copy(a.expected, a.facts(a.modelOf(touched)))
 }
 
@@ -103,13 +119,14 @@ func (a *redisAudit) modelOf(touched *shop.Tally) *shop.Tally {
 	pick(part.Definitions, a.model.Definitions, touched.Definitions)
 	pick(part.Definitions, a.model.Definitions, touched.Stock)
 	pick(part.Stock, a.model.Stock, part.Definitions)
-	pick(part.Points, a.model.Points, touched.Points)
-	pick(part.Counts, a.model.Counts, touched.Counts)
 	pick(part.Holds, a.model.Holds, touched.Holds)
-	pick(part.Keys, a.model.Keys, touched.Keys)
-	for sale := range touched.Units { // The window is a sum over all its days.
+	for sale := range touched.Counters {
+		if sale.Family != shop.UnitsSold {
+			continue
+		}
+		// The window is a sum over all its days.
 		for sale.Day = a.row.Settings.WindowStart(a.row.Head.Day); sale.Day <= a.row.Head.Day; sale.Day++ {
-			part.Units[sale] = a.model.Units[sale]
+			part.Counters[sale] = a.model.Counters[sale]
 		}
 	}
 	return part

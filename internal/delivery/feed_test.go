@@ -70,8 +70,8 @@ func TestFollowersShareOneReadWithinAnEpoch(t *testing.T) {
 	t.Parallel()
 	stores, server, cafe := serve(t)
 	followWithoutLedger := func() *tilltest.Response {
-		stores.SQL(t, `ALTER TABLE till.events RENAME TO hidden`)
-		defer stores.SQL(t, `ALTER TABLE till.hidden RENAME TO events`)
+		stores.SQL(t, `ALTER TABLE till.records RENAME TO hidden`)
+		defer stores.SQL(t, `ALTER TABLE till.hidden RENAME TO records`)
 		return server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/cafe/events?after=2&wait=1"})
 	}
 	cafe.mustSell(1, 3)

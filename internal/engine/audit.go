@@ -5,30 +5,35 @@ import (
 	"errors"
 
 	"till/internal/audit"
-	"till/shop"
+	"till/internal/engine/mode"
+	"till/internal/engine/outage"
+	"till/internal/engine/relay"
+	"till/internal/engine/supervisor"
 )
 
-const errRestless UnavailableError = "the shop kept changing its day or its epoch during the audit; run it again"
-
 // Audit checks the ledger against its own events, and Redis against both, while the shop sells.
-func (s *Shop) Audit(ctx context.Context) (audit.Report, error) {
-	ctx, cancel := context.WithTimeout(ctx, rebuildTimeout)
+func (s *Shop) Audit(ctx context.Context, progress func(audit.Progress)) (audit.Report, error) {
+	ctx, cancel := context.WithTimeout(ctx, supervisor.Timeout)
 	defer cancel()
 	select {
 	case s.engine.auditing <- struct{}{}:
 		defer func() { <-s.engine.auditing }()
 	case <-ctx.Done():
-		return audit.Report{}, errTimeout
+		return audit.Report{}, outage.ErrTimeout
 	}
 	for range 3 {
 		// Whatever is due happens now, rather than halfway through. An error shows again below.
-		if _, head, err := s.submit(shop.Request{Command: shop.Tick{}}); err == nil {
-			_ = s.relay.await(ctx, head.Position)
+		_ = s.catchUp(ctx)
+		st := s.tracker.State()
+		if st.Mode == mode.Foreign || st.Mode == mode.NewFormat {
+			return audit.Report{}, st.Stopped()
 		}
-		report, err := audit.Run(ctx, s.engine.redis, s.engine.ledger, s.id, s.relay.await)
-		if !errors.Is(err, audit.ErrMoved) && !errors.Is(err, errLost) {
+		report, err := audit.Run(ctx, audit.Config{
+			Redis: s.engine.redis, Ledger: s.engine.ledger, Shop: st.ID, Await: s.relay.Await, Progress: progress,
+		})
+		if !errors.Is(err, audit.ErrMoved) && !errors.Is(err, relay.ErrLost) {
 			return report, err
 		}
 	}
-	return audit.Report{}, errRestless
+	return audit.Report{}, outage.ErrRestless
 }

@@ -1,5 +1,6 @@
 // Package engine runs shops. It gathers requests into batches, has Redis or the ledger decide
-// them, relays the outbox, and starts a recovery when the two stores part ways.
+// them, and sweeps for work that is due. The packages below it are the parts of a running shop
+// that stand alone.
 //
 // No server is special. Each keeps a Shop for every shop in the ledger, and an idle one has no
 // goroutine or timer of its own.
@@ -16,6 +17,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/internal/engine/feed"
+	"till/internal/engine/mode"
+	"till/internal/engine/outage"
+	"till/internal/engine/supervisor"
 	"till/internal/recovery"
 	"till/ledger"
 	"till/lua"
@@ -65,7 +70,7 @@ type Engine struct {
 	log      *slog.Logger
 	ctx      context.Context // Ends all background work.
 	cancel   context.CancelFunc
-	feed     *feed
+	feed     *feed.Feed
 	warnOnce func(shopID string)
 	auditing chan struct{} // One audit runs at a time, so that rebuilds are not left waiting.
 
@@ -93,7 +98,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	}
 	e := &Engine{
 		config: config, redis: config.Redis, ledger: config.Ledger, log: cmp.Or(config.Log, slog.Default()),
-		shops: map[string]*Shop{}, feed: newFeed(), auditing: make(chan struct{}, 1),
+		shops: map[string]*Shop{}, feed: feed.New(config.Ledger), auditing: make(chan struct{}, 1),
 	}
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	e.warnOnce = e.fsyncWarning(ctx)
@@ -101,6 +106,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	e.ledgerUp.Store(true)
 	e.sweep()
 	go e.keepSweeping()
+	go e.finishUpgrade()
 	return e
 }
 
@@ -124,8 +130,8 @@ func (e *Engine) fsyncWarning(ctx context.Context) func(string) {
 func (e *Engine) Close(ctx context.Context) {
 	defer e.cancel()
 	for _, s := range e.all() {
-		if err := s.relay.flush(ctx); err != nil {
-			s.log.Warn("entries are left in the outbox for another server to relay", "error", err)
+		if err := s.relay.Flush(ctx); err != nil {
+			s.tracker.Log.Warn("entries are left in the outbox for another server to relay", "error", err)
 		}
 	}
 }
@@ -167,11 +173,16 @@ func (e *Engine) CreateShop(ctx context.Context, id string, settings shop.Settin
 	if row.Settings != settings {
 		return nil, false, &shop.Refusal{Code: shop.SettingsDiffer}
 	}
-	if s, err = e.adopt(row, asked); err == nil && created {
-		// The shop exists either way. If Redis cannot take it now, a sweep loads it later.
-		s.report(s.rebuild(ctx, recovery.Recovery{Planned: true}, row))
+	if s, err = e.adopt(row, asked); err != nil {
+		return nil, false, err
 	}
-	return s, created, err
+	if created { // If Redis cannot take the shop now, a sweep loads it later.
+		s.tracker.Report(s.Rebuild(ctx, supervisor.Rebuild{}))
+	}
+	if s.tracker.State().Mode == mode.Foreign {
+		return nil, false, outage.ErrForeign
+	}
+	return s, created, nil
 }
 
 // Shops returns the shops after the given id, in order.
@@ -189,36 +200,44 @@ func (e *Engine) Shops(ctx context.Context, after string, limit int) ([]*Shop, e
 	return shops, err
 }
 
+// Events is Shop.Events, for a reader that has only the shop's id.
+func (e *Engine) Events(ctx context.Context, id string, after int64, limit int, wait time.Duration) ([]ledger.Event, error) {
+	s, err := e.Shop(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return s.Events(ctx, after, limit, wait)
+}
+
 // adopt returns the Shop for a row that has just been read, and tells it of the row.
-func (e *Engine) adopt(row ledger.Shop, asked time.Time) (s *Shop, err error) {
-	e.mu.RLock()
-	s = e.shops[row.ID]
-	e.mu.RUnlock()
-	if s == nil {
-		if s, err = newShop(e, row, asked); err != nil {
+func (e *Engine) adopt(row ledger.ShopRow, asked time.Time) (s *Shop, err error) {
+	if row.Settings.Durability == shop.Async {
+		e.warnOnce(row.ID)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if s = e.shops[row.ID]; s == nil {
+		if s, err = newShop(e, row); err != nil {
 			return nil, err
 		}
-		e.mu.Lock()
-		s = cmp.Or(e.shops[row.ID], s)
 		e.shops[row.ID] = s
-		e.mu.Unlock()
 	}
-	s.observe(row, asked)
+	s.tracker.SawRow(row, asked)
 	return s, nil
+}
+
+// forget drops a shop that the ledger no longer has.
+func (e *Engine) forget(s *Shop) {
+	st := s.tracker.State()
+	e.mu.Lock()
+	delete(e.shops, st.ID)
+	e.mu.Unlock()
+	s.tracker.Saw(st, mode.RowMissing, nil)
+	s.relay.Abandon()
 }
 
 func (e *Engine) all() []*Shop {
 	e.mu.RLock()
 	defer e.mu.RUnlock()
 	return slices.Collect(maps.Values(e.shops))
-}
-
-// sleep waits for a while, or until ctx ends.
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

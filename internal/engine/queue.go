@@ -7,138 +7,132 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/internal/engine/outage"
+	"till/internal/engine/relay"
 	"till/shop"
 )
 
 // maxBatchWeight keeps a batch of large carts as short in Redis as a batch of small ones.
-const maxBatchWeight = 2048
+const maxBatchWeight = 1024
 
-// A queue holds the requests that wait for a shop. One batch is being decided at a time, and
+// A queue has the requests that wait for a shop. One batch is being decided at a time, and
 // whatever arrives meanwhile forms the next. There is no timer, so a lone request never waits.
 type queue struct {
-	waiting    atomic.Int64
-	unanswered atomic.Int64 // Calls so far that may have run in Redis without a reply.
+	ctx                  context.Context
+	decider              *decider
+	maxBatch, maxWaiting int
+
+	waiting atomic.Int64
 
 	mu      sync.Mutex
 	batches []*batch
 	running bool
-
-	// Only the goroutine that decides touches these.
-	known        shop.Position // The newest head that Redis has shown.
-	failingSince time.Time
 }
 
-// A batch is requests that are decided, and answered, together.
-type batch struct {
-	requests []shop.Request
-	weight   int
-	formed   time.Time
+func (q *queue) isFull() bool { return q.waiting.Load() >= int64(q.maxWaiting) }
 
-	done chan struct{} // Closed once step or err is set.
-	step shop.Step
-	err  error
-}
-
-func (b *batch) finish(err error) {
-	b.err = err
-	close(b.done)
-}
-
-// Busy reports whether a request would get ErrBusy now, for a caller that can save work by asking.
-func (s *Shop) Busy() bool { return s.queue.waiting.Load() >= int64(s.engine.config.MaxQueue) }
-
-// submit has one request decided, and returns its outcome with the head that this rests on.
-func (s *Shop) submit(request shop.Request) (*shop.Outcome, *shop.Head, error) {
-	waiting := s.queue.waiting.Add(1)
-	defer s.queue.waiting.Add(-1)
-	if waiting > int64(s.engine.config.MaxQueue) {
-		return nil, nil, ErrBusy
+// admit reports whether there is room for so many requests. If so, they must leave afterwards.
+func (q *queue) admit(requests int) bool {
+	if q.waiting.Add(int64(requests)) > int64(q.maxWaiting) {
+		q.leave(requests)
+		return false
 	}
-	for started := time.Now(); ; {
-		b, place := s.enqueue(request)
-		<-b.done
-		switch {
-		case b.err == nil:
-			return &b.step.Outcomes[place], &b.step.Head, nil
-		case !errors.Is(b.err, errLost):
-			return nil, nil, b.err
-		case time.Since(started) > requestTimeout:
-			return nil, nil, errTimeout
+	return true
+}
+
+func (q *queue) leave(requests int) { q.waiting.Add(-int64(requests)) }
+
+// submit has one request decided, and again if a failover undoes that.
+func (q *queue) submit(request shop.Request) (reply, error) {
+	if !q.admit(1) {
+		return reply{}, outage.ErrBusy
+	}
+	defer q.leave(1)
+	first := q.enter(request)
+	answer, err := first.wait()
+	for errors.Is(err, relay.ErrLost) {
+		if time.Since(first.batch.formed) > requestTimeout {
+			return reply{}, outage.ErrTimeout
 		}
+		answer, err = q.enter(request).wait()
 	}
+	return answer, err
 }
 
-func (s *Shop) enqueue(request shop.Request) (*batch, int) {
-	q, weight := &s.queue, request.Weight()
+func (q *queue) enter(request shop.Request) ticket {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	return q.add(request)
+}
+
+// enterAll lets nothing come between the requests.
+func (q *queue) enterAll(requests []shop.Request) []ticket {
+	tickets := make([]ticket, len(requests))
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for i, request := range requests {
+		tickets[i] = q.add(request)
+	}
+	return tickets
+}
+
+func (q *queue) add(request shop.Request) ticket {
+	weight := request.Command.Describe().Weight
 	var b *batch
 	if n := len(q.batches); n > 0 {
 		b = q.batches[n-1]
 	}
-	if b == nil || len(b.requests) == s.engine.config.MaxBatch || b.weight+weight > maxBatchWeight {
+	if b == nil || len(b.requests) == q.maxBatch || b.weight+weight > maxBatchWeight {
 		b = &batch{formed: time.Now(), done: make(chan struct{})}
 		q.batches = append(q.batches, b)
 	}
 	b.requests, b.weight = append(b.requests, request), b.weight+weight
 	if !q.running {
 		q.running = true
-		go s.runQueue()
+		go q.run()
 	}
-	return b, len(b.requests) - 1
+	return ticket{b, len(b.requests) - 1}
 }
 
-// take returns up to n batches from the front, and stops the queue if there are none.
-func (q *queue) take(n int) []*batch {
+// take returns the first batch, or stops the queue if there is none.
+func (q *queue) take() *batch {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	n = min(n, len(q.batches))
-	taken := q.batches[:n]
-	if q.batches, q.running = q.batches[n:], n > 0; n == 0 {
-		q.batches = nil
+	if len(q.batches) == 0 {
+		q.batches, q.running = nil, false
+		return nil
 	}
-	return taken
+	first := q.batches[0]
+	q.batches[0], q.batches = nil, q.batches[1:]
+	return first
 }
 
-func (s *Shop) runQueue() {
-	for {
-		taken := s.queue.take(1)
-		if len(taken) == 0 {
-			return
+// run decides the batches in turn. In a sync shop the answers then wait for the ledger, but the
+// queue does not.
+func (q *queue) run() {
+	for b := q.take(); b != nil; b = q.take() {
+		ctx, cancel := context.WithDeadline(q.ctx, b.formed.Add(requestTimeout))
+		err := q.decider.decide(ctx, b)
+		finish := func() {
+			defer cancel()
+			b.finish(ctx, err)
 		}
-		if err := s.run(taken[0]); withoutRedis(err) {
-			// The batches behind would only wait as long again, for the same answer.
-			if taken = s.queue.take(s.engine.config.MaxQueue); len(taken) == 0 {
-				return
-			}
-			for _, b := range taken {
-				b.finish(err)
-			}
+		if b.awaitsLedger() {
+			go finish()
+		} else {
+			finish()
+		}
+		if outage.WithoutRedis(err) {
+			q.failWaiting(err) // They would only wait as long again, for the same answer.
 		}
 	}
 }
 
-// run decides a batch. In a sync shop the answers then wait for the ledger, but the queue does not.
-func (s *Shop) run(b *batch) error {
-	ctx, cancel := context.WithDeadline(s.engine.ctx, b.formed.Add(requestTimeout))
-	committed, err := s.decide(ctx, b)
-	if committed == nil {
-		cancel()
-		b.finish(err)
-		return err
+func (q *queue) failWaiting(err error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, b := range q.batches {
+		b.finish(q.ctx, err)
 	}
-	go func() {
-		defer cancel()
-		b.finish(receive(ctx, committed))
-	}()
-	return nil
-}
-
-func receive(ctx context.Context, result <-chan error) error {
-	select {
-	case err := <-result:
-		return err
-	case <-ctx.Done():
-		return errTimeout
-	}
+	q.batches = nil
 }

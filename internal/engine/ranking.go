@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 
+	"till/internal/engine/tracker"
+	"till/lua"
 	"till/shop"
 )
 
@@ -15,25 +17,32 @@ type Ranking struct {
 
 // LiveRanking returns the best sellers of the rolling window, or of today.
 func (s *Shop) LiveRanking(ctx context.Context, rolling bool, limit int) (Read[Ranking], error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
 	days := func(today shop.Day) (from, to shop.Day) {
 		if rolling {
-			return s.state().Settings.WindowStart(today), today
+			return s.tracker.State().Settings.WindowStart(today), today
 		}
 		return today, today
 	}
-	outcome, head, err := s.submit(shop.Request{Command: &shop.ReadRanking{Rolling: rolling, Limit: limit}})
-	if err == nil && outcome.AskLedger == "" {
-		from, to := days(head.Day)
-		return Read[Ranking]{Value: Ranking{from, to, outcome.Ranking}}, nil
+	for range 2 { // Again if the day had yet to close.
+		var ranking Ranking
+		head, err := s.peek(ctx, func(ctx context.Context, space lua.Keyspace) (head lua.Head, err error) {
+			ranking.Data, head, err = s.engine.redis.Ranking(ctx, space, rolling, limit)
+			return head, err
+		})
+		if err != nil {
+			break
+		}
+		if !head.Rolling && head.Day >= s.today() {
+			ranking.From, ranking.To = days(head.Day)
+			return Read[Ranking]{Value: ranking}, nil
+		}
+		if _, err := s.queue.submit(tick); err != nil {
+			break
+		}
 	}
-	if err != nil && !withoutRedis(err) {
-		return Read[Ranking]{}, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	st, stale := s.state(), err != nil
-	ranking, err := s.rank(days, limit)(ctx, &st)
-	return Read[Ranking]{ranking, stale}, err
+	return s.Ranking(ctx, days, limit)
 }
 
 // Ranking returns the best sellers of any days, which may be reckoned from today.
@@ -41,9 +50,9 @@ func (s *Shop) Ranking(ctx context.Context, days func(today shop.Day) (from, to 
 	return query(ctx, s, s.rank(days, limit))
 }
 
-func (s *Shop) rank(days func(shop.Day) (from, to shop.Day), limit int) func(context.Context, *state) (Ranking, error) {
-	return func(ctx context.Context, st *state) (r Ranking, err error) {
-		r.From, r.To = days(max(st.Head.Day, s.calendar.Day(s.engine.config.Now())))
+func (s *Shop) rank(days func(shop.Day) (from, to shop.Day), limit int) func(context.Context, *tracker.State) (Ranking, error) {
+	return func(ctx context.Context, st *tracker.State) (r Ranking, err error) {
+		r.From, r.To = days(max(st.Head.Day, s.today()))
 		r.Data, err = s.engine.ledger.Ranking(ctx, st.Number, r.From, r.To, limit)
 		return r, err
 	}

@@ -3,13 +3,14 @@ package engine
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
+	"till/internal/engine/outage"
+	"till/internal/engine/relay"
+	"till/internal/engine/tracker"
 	"till/ledger"
-	"till/lua"
 	"till/shop"
 )
 
@@ -29,35 +30,45 @@ func ask[T any](
 	if err == nil {
 		return Read[T]{Value: pick(result)}, nil
 	}
-	if !withoutRedis(err) {
+	if !outage.WithoutRedis(err) {
 		return Read[T]{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	value, err := fromLedger(ctx, s.state().Number)
+	value, err := fromLedger(ctx, s.tracker.State().Number)
 	return Read[T]{value, true}, err
 }
 
-// query runs a query on the ledger, once that has every write confirmed so far.
-func query[T any](ctx context.Context, s *Shop, run func(context.Context, *state) (T, error)) (read Read[T], err error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	var head *shop.Head
-	for err = errLost; errors.Is(err, errLost); {
-		if _, head, err = s.submit(shop.Request{Command: shop.Tick{}}); err == nil {
-			err = s.relay.await(ctx, head.Position)
+// catchUp returns once the ledger has every write confirmed so far.
+func (s *Shop) catchUp(ctx context.Context) error {
+	for {
+		answer, err := s.queue.submit(tick)
+		if err == nil {
+			err = s.relay.Await(ctx, answer.step.Head.Position)
+		}
+		if !errors.Is(err, relay.ErrLost) {
+			return err
 		}
 	}
-	if read.Stale = withoutRedis(err); err != nil && !read.Stale {
-		return read, err
-	}
-	st := s.state()
-	read.Value, err = run(ctx, &st)
-	return read, err
 }
 
-// Now returns the time that the shop lives by.
-func (s *Shop) Now() shop.Instant { return shop.InstantOf(s.engine.config.Now()) }
+// CatchUp returns once the ledger has every write confirmed so far, as far as Redis can tell.
+func (s *Shop) CatchUp(ctx context.Context) error {
+	_, err := query(ctx, s, func(context.Context, *tracker.State) (struct{}, error) { return struct{}{}, nil })
+	return err
+}
+
+// query runs a query on the ledger, once that has every write confirmed so far.
+func query[T any](ctx context.Context, s *Shop, run func(context.Context, *tracker.State) (T, error)) (read Read[T], err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	err = s.catchUp(ctx)
+	if read.Stale = outage.WithoutRedis(err); err != nil && !read.Stale {
+		return read, err
+	}
+	read.Value, err = run(ctx, s.tracker.State())
+	return read, err
+}
 
 // Item returns one item.
 func (s *Shop) Item(ctx context.Context, sku string) (Read[*shop.Item], error) {
@@ -85,7 +96,7 @@ func (s *Shop) Order(ctx context.Context, id uuid.UUID) (Read[*shop.Order], erro
 		func(ctx context.Context, number int32) (*shop.Order, error) {
 			read, err := s.engine.ledger.Order(ctx, number, id)
 			if errors.Is(err, ledger.ErrNotFound) {
-				err = errNotInLedger
+				err = outage.ErrNotInLedger
 			}
 			if err != nil {
 				return nil, err
@@ -102,7 +113,7 @@ type OrderPage struct {
 
 // Orders searches the shop's orders.
 func (s *Shop) Orders(ctx context.Context, search ledger.OrderSearch) (Read[OrderPage], error) {
-	return query(ctx, s, func(ctx context.Context, st *state) (page OrderPage, err error) {
+	return query(ctx, s, func(ctx context.Context, st *tracker.State) (page OrderPage, err error) {
 		page.Orders, page.Next, err = s.engine.ledger.Orders(ctx, st.Number, search)
 		return page, err
 	})
@@ -110,7 +121,7 @@ func (s *Shop) Orders(ctx context.Context, search ledger.OrderSearch) (Read[Orde
 
 // Sales returns daily takings, from just after one day and payment up to a day.
 func (s *Shop) Sales(ctx context.Context, after shop.PaymentDay, to shop.Day, limit int) (Read[[]ledger.DaySales], error) {
-	return query(ctx, s, func(ctx context.Context, st *state) ([]ledger.DaySales, error) {
+	return query(ctx, s, func(ctx context.Context, st *tracker.State) ([]ledger.DaySales, error) {
 		return s.engine.ledger.Sales(ctx, st.Number, after, to, limit)
 	})
 }
@@ -119,38 +130,5 @@ func (s *Shop) Sales(ctx context.Context, after shop.PaymentDay, to shop.Day, li
 func (s *Shop) Orphans(ctx context.Context, after int64, limit int) ([]ledger.Orphan, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	return s.engine.ledger.Orphans(ctx, s.state().Number, after, limit)
-}
-
-// Items returns a page of items. It goes round the queue, so a long list delays no order.
-func (s *Shop) Items(ctx context.Context, page shop.ItemPage) (Read[[]shop.Item], error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	st, err := s.current(ctx)
-	if err != nil {
-		return Read[[]shop.Item]{}, err
-	}
-	if st.DecidedBy == shop.ByRedis {
-		if items, err := s.itemsInRedis(ctx, &st, page); err == nil {
-			return Read[[]shop.Item]{Value: items}, nil
-		}
-	}
-	items, err := s.engine.ledger.Items(ctx, st.Number, page)
-	return Read[[]shop.Item]{items, st.Settings.Durability == shop.Async}, err
-}
-
-func (s *Shop) itemsInRedis(ctx context.Context, st *state, page shop.ItemPage) ([]shop.Item, error) {
-	callCtx, cancel := context.WithTimeout(ctx, min(s.engine.config.RedisTimeout, time.Second))
-	defer cancel()
-	items, head, err := s.engine.redis.Items(callCtx, st.space, page)
-	if err == nil && head.Entry < st.Head.Entry {
-		err = lua.ErrBroken
-	}
-	if errors.Is(err, lua.ErrBroken) {
-		s.tick() // The script's own check decides whether to rebuild.
-	}
-	if err == nil && st.Settings.Durability == shop.Sync {
-		err = s.relay.await(ctx, head.Position)
-	}
-	return items, err
+	return s.engine.ledger.Orphans(ctx, s.tracker.State().Number, after, limit)
 }

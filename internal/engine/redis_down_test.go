@@ -127,7 +127,7 @@ func TestAnIdleShopShortOfAKeyIsRebuiltAtItsNextRequest(t *testing.T) {
 				t.Parallel()
 				s := server.OpenStall(t, settings)
 				first := s.Buy("first").Want(201)
-				_, err := stores.Redis.Do(t.Context(), "DEL", fmt.Sprintf("till:{%s}:%s", s.ID, key))
+				_, err := stores.Redis.Do(t.Context(), "DEL", fmt.Sprintf("till:{%s}:v2:%s", s.ID, key))
 				must(t, err)
 				s.Await("/items/shoe", `{"sold": 1}`)
 				if s.AwaitRedis().Matches(`{"status": {"epoch": 1}}`) {
@@ -166,4 +166,14 @@ func TestAnAsyncShopOnARedisWithoutFsyncIsWarnedOf(t *testing.T) {
 			t.Errorf("after creating a shop with %s, warned = %t", settings, warned)
 		}
 	}
+}
+
+// A Redis that keeps failing is left for ever longer. Planned changes must not count as failures.
+func TestChangingDurabilityAgainAndAgainIsNoFailure(t *testing.T) {
+	s := tilltest.NewStores(t).Serve(t).OpenStall(t, async)
+	stop := s.Crowd(2)
+	for i := range 12 {
+		s.Call("PATCH", "", "", []string{sync, async}[i%2]).Want(200, fmt.Sprintf(`{"status": {"decided_by": "redis", "epoch": %d}}`, i+2))
+	}
+	s.WantSold(stop())
 }

@@ -8,16 +8,6 @@ import (
 	"till/service/tilltest"
 )
 
-// copyDatabase makes one database a copy of another, cutting off whoever uses either.
-func copyDatabase(t *testing.T, stores *tilltest.Stores, from, to string) {
-	admin := &tilltest.Stores{PostgresURL: stores.Postgres.URL()}
-	admin.SQL(t, "ALTER DATABASE "+from+" ALLOW_CONNECTIONS false")
-	admin.SQL(t, "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = $1", from)
-	admin.SQL(t, "DROP DATABASE IF EXISTS "+to+" WITH (FORCE)")
-	admin.SQL(t, "CREATE DATABASE "+to+" TEMPLATE "+from)
-	admin.SQL(t, "ALTER DATABASE "+from+" ALLOW_CONNECTIONS true")
-}
-
 func TestARestoredLedgerHaltsTheShop(t *testing.T) {
 	for _, settings := range []string{async, sync} {
 		for _, how := range []string{"while the server runs", "while no server runs", "from before a rebuild", "with Redis lost too"} {
@@ -33,12 +23,12 @@ func TestAShopNewerThanTheBackupIsGone(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	stores.Serve(t).Stop() // The backup has the schema, and no shop.
 	backup := stores.Database + "_backup"
-	copyDatabase(t, stores, stores.Database, backup)
+	stores.CopyDatabase(t, stores.Database, backup)
 	server := stores.Serve(t)
 	s := server.OpenStall(t, async)
 	s.Buy("first").Want(201)
 
-	copyDatabase(t, stores, backup, stores.Database)
+	stores.CopyDatabase(t, backup, stores.Database)
 	tilltest.Eventually(t, "the shop is gone", func() bool { return s.Buy("second").Status == 404 })
 	if !strings.Contains(server.Log(), "the shop is no longer in the ledger") {
 		t.Errorf("the log does not say so:\n%s", server.Log())
@@ -51,7 +41,7 @@ func testRestore(t *testing.T, settings, how string) {
 	s, backup := server.OpenStall(t, settings), stores.Database+"_backup"
 	s.Buy("in the backup").Want(201)
 	s.AwaitRedis()
-	copyDatabase(t, stores, stores.Database, backup)
+	stores.CopyDatabase(t, stores.Database, backup)
 
 	tilltest.Eventually(t, "the shop sells again", func() bool { return s.Buy("after the backup").Status == 201 })
 	s.Await("/orders", `{"data": [{}, {}]}`)
@@ -65,19 +55,18 @@ func testRestore(t *testing.T, settings, how string) {
 		must(t, err)
 		return reply.String()
 	}
-	head, outbox := fmt.Sprintf("till:{%s}:%d:head", s.ID, epoch), fmt.Sprintf("till:{%s}:%d:outbox", s.ID, epoch)
+	head, outbox := fmt.Sprintf("till:{%s}:v2:%d:head", s.ID, epoch), fmt.Sprintf("till:{%s}:v2:%d:outbox", s.ID, epoch)
 	empty := redis("XLEN", "no such key")
 	tilltest.Eventually(t, "the outbox is trimmed", func() bool { return redis("XLEN", outbox) == empty })
 	headBefore := redis("GET", head)
 
 	if how == "while no server runs" || how == "from before a rebuild" {
 		server.Stop()
-		copyDatabase(t, stores, backup, stores.Database)
+		stores.CopyDatabase(t, backup, stores.Database)
 		s = s.On(stores.Serve(t))
 		s.Buy("during the halt").Want(503, unavailable)
 	} else {
-		copyDatabase(t, stores, backup, stores.Database)
-		server.Ledger.Reconnect() // As the next sweep would. Until then a dead connection may fail a request.
+		stores.CopyDatabase(t, backup, stores.Database)
 	}
 	s.Await("", `{"status": {"halted": true, "decided_by": "none"}}`)
 	s.Buy("during the halt").Want(503, unavailable)

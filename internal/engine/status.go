@@ -2,10 +2,9 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	"till/lua"
+	"till/internal/engine/mode"
 	"till/shop"
 )
 
@@ -24,43 +23,15 @@ type Status struct {
 	Halted    bool
 }
 
-// A lag is what the last look at Redis showed.
-type lag struct {
-	failed bool
-	head   shop.Position
-	// The ledger has been short of this position since then.
-	chased shop.Position
-	since  time.Time
-}
-
-func (s *Shop) noteLag(st *state, head lua.Head, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.lag.failed = err != nil; err != nil {
-		return
-	}
-	s.lag.head = head.Position
-	if s.lag.chased.Epoch != st.Head.Epoch || s.lag.chased.Seq <= st.Head.Seq {
-		s.lag.chased, s.lag.since = head.Position, time.Now()
-	}
-}
-
 // LastStatus returns the status as of the last sweep, without asking either store.
 func (s *Shop) LastStatus() Status {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	st := &s.now
+	st := s.tracker.State()
 	status := Status{
-		ID: s.id, Settings: st.Settings, DecidedBy: st.DecidedBy, Epoch: st.Head.Epoch, Seq: st.Head.Seq,
-		Orphans: st.Orphans, Halted: st.halted(),
+		ID: st.ID, Settings: st.Settings, DecidedBy: st.DecidedBy, Epoch: st.Head.Epoch, Seq: st.Head.Seq,
+		Orphans: st.Orphans, Halted: st.Mode == mode.Halted,
 	}
-	if s.lag.head.Epoch == st.Head.Epoch {
-		status.OutboxLag = max(0, s.lag.head.Seq-st.Head.Seq)
-		if s.lag.chased.Seq > st.Head.Seq {
-			status.OutboxAge = time.Since(s.lag.since)
-		}
-	}
-	if status.Halted || st.DecidedBy == shop.ByRedis && s.lag.failed && st.Settings.Durability == shop.Async {
+	status.OutboxLag, status.OutboxAge = s.lag.behind(st.Head.Position)
+	if st.Stopped() != nil || st.Mode == mode.OldFormat || st.Mode != mode.InRedis && !st.Sync() {
 		status.DecidedBy = shop.ByNone
 	}
 	return status
@@ -72,17 +43,11 @@ func (s *Shop) Status(ctx context.Context) Status {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	for range 3 { // Again if the epoch changed in between.
-		st := s.state()
-		if st.DecidedBy == shop.ByRedis {
-			probe := s.engine.probe([]lua.Keyspace{st.space})[0]
-			s.noteLag(&st, probe.Head, probe.Err)
-			if probe.Err != nil && st.Settings.Durability == shop.Sync {
-				_, _, _ = s.submit(shop.Request{Command: shop.Tick{}}) // Hands the shop to the ledger.
-			} else if errors.Is(probe.Err, lua.ErrBroken) && !st.halted() {
-				s.repair(&st, probe.Err)
-			}
+		st := s.tracker.State()
+		if st.Mode.WatchesRedis() && s.look(st, s.engine.probe(st.Space)[0]) != nil && st.Sync() {
+			_, _ = s.queue.submit(tick) // Hands the shop to the ledger.
 		}
-		now, err := s.refreshBy(ctx, s.engine.ledger.ShopForReader)
+		now, err := s.tracker.RefreshForReader(ctx)
 		if err != nil || now.Head.Epoch == st.Head.Epoch && now.DecidedBy == st.DecidedBy {
 			break
 		}

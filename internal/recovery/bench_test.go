@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"till/internal/engine"
+	"till/internal/engine/supervisor"
 	"till/service/tilltest"
 	"till/shop"
 )
@@ -49,7 +50,7 @@ func BenchmarkRebuild(b *testing.B) {
 				}
 			})
 			for b.Loop() {
-				must(b, s.Rebuild(b.Context(), engine.Rebuild{}))
+				must(b, s.Rebuild(b.Context(), supervisor.Rebuild{}))
 			}
 			close(done)
 			watching.Wait()

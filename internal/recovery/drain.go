@@ -13,8 +13,9 @@ import (
 // sealAndDrain stops the current epoch, and commits all of it that still chains.
 func (r *Recovery) sealAndDrain(ctx context.Context) error {
 	r.Progress(Seal, 0)
-	epoch := r.row.Head.Epoch
-	end, err := r.seal(ctx, epoch)
+	epoch, space := r.row.Head.Epoch, r.keyspace()
+	nothingFailed := r.Planned || r.inOldFormat()
+	end, err := r.seal(ctx, space)
 	if err != nil {
 		return err
 	}
@@ -22,12 +23,12 @@ func (r *Recovery) sealAndDrain(ctx context.Context) error {
 	r.Progress(Drain, 0)
 	for quietSince := time.Now(); ; {
 		before := r.row.Head.Entry
-		entries, err := r.outbox(ctx, epoch, before)
+		entries, _, err := r.outbox(ctx, space, before)
 		if err != nil {
 			return err
 		}
-		err = r.learn(func() (ledger.Shop, error) {
-			row, _, err := r.Ledger.Append(ctx, r.row.ID, entries)
+		err = r.learn(func() (ledger.ShopRow, error) {
+			row, _, err := r.Ledger.Append(ctx, r.row.ID, ledger.OfferOf(entries...))
 			return row, err
 		})
 		switch {
@@ -38,7 +39,7 @@ func (r *Recovery) sealAndDrain(ctx context.Context) error {
 		case r.row.Head.Entry > before:
 			quietSince = time.Now()
 			continue
-		case r.row.Settings.Durability == shop.Sync, r.Planned && r.row.Head.Position == end, time.Since(quietSince) >= r.Grace:
+		case r.row.Settings.Durability == shop.Sync, nothingFailed && r.row.Head.Position == end, time.Since(quietSince) >= r.Grace:
 			return nil
 		}
 		if err := poll(ctx); err != nil { // Redis has no more to give, but another server's relay may.
@@ -54,55 +55,69 @@ func (r *Recovery) retire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var spaces []lua.Keyspace
+	for _, epoch := range anchor.Format1Epochs {
+		spaces = append(spaces, lua.Format1Keyspace(r.row.ID, epoch))
+	}
 	for _, epoch := range anchor.Epochs {
 		if epoch >= r.row.Head.Epoch {
 			return ledger.ErrOvertaken
 		}
-		if _, err := r.seal(ctx, epoch); err != nil { // It may have been fenced without Redis.
+		spaces = append(spaces, lua.WholeKeyspace(r.row.ID, epoch))
+	}
+	for _, space := range spaces {
+		if _, err := r.seal(ctx, space); err != nil { // It may have been fenced without Redis.
 			return err
 		}
-		if err := r.keepOrphans(ctx, epoch); err != nil {
+		if err := r.keepOrphans(ctx, space); err != nil {
 			return err
 		}
-		if err := withRedis(ctx, func(ctx context.Context) error { return r.Redis.Discard(ctx, r.row.ID, epoch) }); err != nil {
+		if err := withRedis(ctx, func(ctx context.Context) error { return r.Redis.Discard(ctx, space) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *Recovery) keepOrphans(ctx context.Context, epoch int64) error {
+func (r *Recovery) keepOrphans(ctx context.Context, space lua.Keyspace) error {
 	for after := int64(0); ; {
-		entries, err := r.outbox(ctx, epoch, after)
-		if err != nil || len(entries) == 0 {
+		entries, last, err := r.outbox(ctx, space, after)
+		if err != nil || last == after {
 			return err
 		}
 		if _, err := r.Ledger.KeepOrphans(ctx, r.row.ID, entries); err != nil {
 			return err
 		}
-		after = entries[len(entries)-1].Entry
+		after = last
 	}
 }
 
-func (r *Recovery) seal(ctx context.Context, epoch int64) (end shop.Position, err error) {
+func (r *Recovery) seal(ctx context.Context, space lua.Keyspace) (end shop.Position, err error) {
 	err = withRedis(ctx, func(ctx context.Context) error {
-		end, err = r.Redis.Seal(ctx, r.keyspace(epoch))
+		end, err = r.Redis.Seal(ctx, space)
 		return err
 	})
 	return end, err
 }
 
-func (r *Recovery) outbox(ctx context.Context, epoch, after int64) (entries []*shop.Entry, err error) {
-	var packed []lua.PackedEntry
+// outbox returns a page of entries, and the number that the page ends at. Whatever something else
+// has overwritten is left out, which is the same as losing it.
+func (r *Recovery) outbox(ctx context.Context, space lua.Keyspace, after int64) (entries []*shop.Entry, last int64, err error) {
+	var page []lua.PackedEntry
 	err = withRedis(ctx, func(ctx context.Context) error {
-		packed, err = r.Redis.Outbox(ctx, r.keyspace(epoch), after)
+		page, err = r.Redis.Outbox(ctx, space, after)
 		return err
 	})
-	if errors.Is(err, lua.ErrBroken) {
-		return nil, nil // Something else has overwritten the key, which is the same as losing it.
+	if err != nil && !errors.Is(err, lua.ErrBroken) {
+		return nil, after, err
 	}
-	if err != nil {
-		return nil, err
+	last = after
+	for i := range page {
+		unpacked, err := lua.Unpack(page[i : i+1])
+		if err != nil && !errors.Is(err, lua.ErrBroken) {
+			return nil, after, err
+		}
+		entries, last = append(entries, unpacked...), page[i].Entry
 	}
-	return lua.Unpack(packed)
+	return entries, last, nil
 }

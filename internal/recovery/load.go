@@ -40,7 +40,7 @@ func (r *Recovery) rebuild(ctx context.Context) error {
 	}
 	if err == nil {
 		r.Progress(Open, l.size)
-		err = r.learn(func() (ledger.Shop, error) {
+		err = r.learn(func() (ledger.ShopRow, error) {
 			return r.Ledger.HandBack(ctx, fenced, func(t *ledger.Tx) error { return l.open(ctx, t) })
 		})
 	}
@@ -53,7 +53,7 @@ func (r *Recovery) rebuild(ctx context.Context) error {
 	return err
 }
 
-func (r *Recovery) keepLease(ctx context.Context, fenced ledger.Shop, lost func(error)) {
+func (r *Recovery) keepLease(ctx context.Context, fenced ledger.ShopRow, lost func(error)) {
 	renew := time.NewTicker(Lease / 4)
 	defer renew.Stop()
 	for {
@@ -81,7 +81,7 @@ func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error 
 		return ledger.ErrOvertaken
 	}
 	err := withRedis(ctx, func(ctx context.Context) (err error) {
-		l.load, err = l.Redis.Begin(ctx, l.keyspace(epoch), l.head)
+		l.load, err = l.Redis.Begin(ctx, l.keyspace(), l.head)
 		return err
 	})
 	if err != nil {

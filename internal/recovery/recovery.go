@@ -46,6 +46,17 @@ const (
 	Open    Step = "open"
 )
 
+// Accept lists the risks that only an operator may take.
+type Accept struct {
+	// RedisLoss fences an async shop whose Redis does not answer, although that Redis may hold
+	// confirmed orders.
+	RedisLoss bool
+	// LedgerLoss carries on from a ledger that has lost commits.
+	LedgerLoss bool
+	// NewLedger takes the shop's keys in Redis from the database that has had them.
+	NewLedger bool
+}
+
 // A Recovery is one run, for one shop.
 type Recovery struct {
 	Redis  *lua.Store
@@ -55,11 +66,7 @@ type Recovery struct {
 	Planned bool
 	// Change edits the settings that the shop reopens with.
 	Change func(*shop.Settings)
-	// AcceptRedisLoss fences an async shop whose Redis does not answer, although that Redis may
-	// hold confirmed orders.
-	AcceptRedisLoss bool
-	// AcceptLedgerLoss carries on from a ledger that has lost commits.
-	AcceptLedgerLoss bool
+	Accept Accept
 
 	// SkipRedis spares a sync shop another wait for a Redis that has just failed to answer.
 	SkipRedis bool
@@ -70,19 +77,22 @@ type Recovery struct {
 
 	// Progress is called before each step, and again with a count as a load goes on.
 	Progress func(step Step, loaded int)
+	// Fenced, if it is set, is called when this run has ended an epoch.
+	Fenced func()
 	// Saw is called with each state of the shop's row, and the time at which it was asked for.
-	Saw func(row ledger.Shop, asked time.Time)
+	Saw func(row ledger.ShopRow, asked time.Time)
 
-	row ledger.Shop
+	row ledger.ShopRow
 }
 
 // Run recovers a shop that was seen in the given state. Unless it is planned, it does nothing if
 // another recovery has moved the shop on since.
-func (r *Recovery) Run(ctx context.Context, seen ledger.Shop) (err error) {
+func (r *Recovery) Run(ctx context.Context, seen ledger.ShopRow) (err error) {
 	r.row = seen
 	for range maxAttempts {
 		err = r.attempt(ctx)
 		switch {
+		case errors.Is(err, ledger.ErrOvertaken) && r.inOldFormat(): // A server of that format is no help.
 		case errors.Is(err, ledger.ErrOvertaken) && !r.Planned:
 			return nil
 		case errors.Is(err, ledger.ErrOvertaken):
@@ -100,7 +110,7 @@ func (r *Recovery) Run(ctx context.Context, seen ledger.Shop) (err error) {
 // other's loads for ever.
 func (r *Recovery) yield(ctx context.Context) error {
 	for {
-		err := r.learn(func() (ledger.Shop, error) { return r.Ledger.Shop(ctx, r.row.ID) })
+		err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Shop(ctx, r.row.ID) })
 		if err != nil || !r.row.Leased {
 			return err
 		}
@@ -121,24 +131,22 @@ func poll(ctx context.Context) error {
 }
 
 func (r *Recovery) attempt(ctx context.Context) error {
-	seen := r.row
 	anchor, redisErr := r.readAnchor(ctx)
-	if redisErr != nil && seen.DecidedBy != shop.ByRedis && !r.Planned {
+	if redisErr != nil && r.row.DecidedBy != shop.ByRedis && !r.Planned && !r.inOldFormat() {
 		return redisErr // Already fenced: there is nothing to do until Redis is back.
 	}
-	if err := r.learn(func() (ledger.Shop, error) { return r.Ledger.Shop(ctx, seen.ID) }); err != nil {
-		return err
+	if !r.SkipRedis { // Otherwise a crowd is waiting, and the fence itself checks the row.
+		if err := r.readRow(ctx); err != nil {
+			return err
+		}
 	}
-	if !r.Planned && (r.row.Head.Epoch != seen.Head.Epoch || r.row.DecidedBy != seen.DecidedBy) {
-		return ledger.ErrOvertaken
-	}
-	if err := r.checkLedger(ctx, anchor.Mark); err != nil {
-		return err
-	}
-	if r.row.DecidedBy == shop.ByRedis && redisErr == nil {
-		if redisErr = r.sealAndDrain(ctx); redisErr != nil && !errors.Is(redisErr, ErrRedisDown) {
+	if redisErr == nil {
+		if redisErr = r.stopEpoch(ctx, anchor); redisErr != nil && !errors.Is(redisErr, ErrRedisDown) {
 			return redisErr
 		}
+	}
+	if r.row.Halted && !r.Accept.LedgerLoss {
+		return ErrHalted
 	}
 	settings := r.row.Settings
 	if r.Change != nil {
@@ -148,24 +156,61 @@ func (r *Recovery) attempt(ctx context.Context) error {
 		return redisErr
 	}
 
-	r.Progress(Fence, 0)
-	epoch := slices.Max(append(anchor.Epochs, r.row.Head.Epoch, r.row.LostEpoch)) + 1
 	stayWithLedger, lease := redisErr != nil || r.Pause > 0, Lease
 	if stayWithLedger {
 		lease = r.Pause
 	}
-	err := r.learn(func() (ledger.Shop, error) { return r.Ledger.Fence(ctx, r.row, epoch, settings, lease) })
-	if err != nil || stayWithLedger {
+	if err := r.fence(ctx, anchor, settings, lease); err != nil || stayWithLedger {
 		return err
 	}
 	return r.rebuild(ctx)
+}
+
+// readRow fails with ErrOvertaken if the reason for an unplanned recovery has passed.
+func (r *Recovery) readRow(ctx context.Context) error {
+	seen := r.row
+	if err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Shop(ctx, seen.ID) }); err != nil {
+		return err
+	}
+	if !r.Planned && (r.row.Head.Epoch != seen.Head.Epoch || r.row.DecidedBy != seen.DecidedBy) {
+		return ledger.ErrOvertaken
+	}
+	return r.row.CheckFormat()
+}
+
+// stopEpoch makes sure that the keys are this ledger's to replace, and saves what they hold.
+func (r *Recovery) stopEpoch(ctx context.Context, anchor lua.Anchor) error {
+	if !r.Accept.NewLedger {
+		current := lua.WholeKeyspace(r.row.ID, r.row.Head.Epoch)
+		if err := withRedis(ctx, func(ctx context.Context) error { return r.Redis.CheckOwner(ctx, anchor, current) }); err != nil {
+			return err
+		}
+	}
+	if err := r.checkLedger(ctx, anchor.Mark); err != nil {
+		return err
+	}
+	err := withRedis(ctx, func(ctx context.Context) error { return r.Redis.Claim(ctx, r.row.ID, r.Accept.NewLedger) })
+	if err != nil || r.row.DecidedBy != shop.ByRedis {
+		return err
+	}
+	return r.sealAndDrain(ctx)
+}
+
+func (r *Recovery) fence(ctx context.Context, anchor lua.Anchor, settings shop.Settings, lease time.Duration) error {
+	r.Progress(Fence, 0)
+	epoch := slices.Max(slices.Concat(anchor.Epochs, anchor.Format1Epochs, []int64{r.row.Head.Epoch, r.row.LostEpoch})) + 1
+	err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Fence(ctx, r.row, epoch, settings, lease) })
+	if err == nil && r.Fenced != nil {
+		r.Fenced()
+	}
+	return err
 }
 
 // mayFenceBlind reports whether the shop may be fenced without a word from Redis. Nothing that
 // a sync shop confirmed is there alone, and the shop goes on selling.
 func (r *Recovery) mayFenceBlind(next shop.Settings) bool {
 	mayHoldOrders := r.row.DecidedBy == shop.ByRedis && r.row.Settings.Durability == shop.Async
-	return r.AcceptRedisLoss || !mayHoldOrders && next.Durability == shop.Sync
+	return r.Accept.RedisLoss || !mayHoldOrders && next.Durability == shop.Sync
 }
 
 func (r *Recovery) readAnchor(ctx context.Context) (anchor lua.Anchor, err error) {
@@ -185,20 +230,20 @@ func (r *Recovery) checkLedger(ctx context.Context, mark shop.Position) error {
 	if mark.Epoch > r.row.LostEpoch {
 		committed, err := r.Ledger.Committed(ctx, r.row.Number, mark)
 		if err == nil && !committed[mark.Token] {
-			err = r.learn(func() (ledger.Shop, error) { return r.Ledger.Halt(ctx, r.row.ID, mark.Epoch) })
+			err = r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Halt(ctx, r.row.ID, mark.Epoch) })
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if r.row.Halted && !r.AcceptLedgerLoss {
+	if r.row.Halted && !r.Accept.LedgerLoss {
 		return ErrHalted
 	}
 	return nil
 }
 
 // learn makes a call to the ledger, and keeps the row that it returns.
-func (r *Recovery) learn(call func() (ledger.Shop, error)) error {
+func (r *Recovery) learn(call func() (ledger.ShopRow, error)) error {
 	asked := time.Now()
 	row, err := call()
 	if row.Number != 0 {
@@ -208,8 +253,14 @@ func (r *Recovery) learn(call func() (ledger.Shop, error)) error {
 	return err
 }
 
-func (r *Recovery) keyspace(epoch int64) lua.Keyspace {
-	return lua.NewKeyspace(r.row.ID, epoch, r.row.Settings.RankingDays)
+func (r *Recovery) inOldFormat() bool { return r.row.EpochFormat < ledger.Format }
+
+// keyspace names the keys of the row's epoch.
+func (r *Recovery) keyspace() lua.Keyspace {
+	if r.inOldFormat() {
+		return lua.Format1Keyspace(r.row.ID, r.row.Head.Epoch)
+	}
+	return lua.NewKeyspace(r.row.ID, r.row.Head.Epoch, r.row.Settings.RankingDays)
 }
 
 // withRedis bounds a call, and tells a Redis that does not answer from one that answers no.
@@ -217,7 +268,8 @@ func withRedis(ctx context.Context, call func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, redisTimeout)
 	defer cancel()
 	err := call(ctx)
-	if err == nil || errors.Is(err, lua.ErrBroken) || errors.Is(err, lua.ErrLoadRefused) {
+	_, newer := errors.AsType[shop.NewerError](err)
+	if err == nil || newer || errors.Is(err, lua.ErrBroken) || errors.Is(err, lua.ErrLoadRefused) || errors.Is(err, lua.ErrForeign) {
 		return err
 	}
 	return fmt.Errorf("%w: %w", ErrRedisDown, err)

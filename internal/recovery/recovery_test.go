@@ -29,19 +29,19 @@ func rebuild(ctx context.Context, server *tilltest.Server, id string, before fun
 	}
 	r := recovery.Recovery{
 		Redis: server.Redis, Ledger: server.Ledger, Planned: true,
-		Progress: func(step recovery.Step, _ int) { before(step) }, Saw: func(ledger.Shop, time.Time) {},
+		Progress: func(step recovery.Step, _ int) { before(step) }, Saw: func(ledger.ShopRow, time.Time) {},
 	}
 	return r.Run(ctx, row)
 }
 
 func wantOneEpochInRedis(t *testing.T, stores *tilltest.Stores, id string) {
 	t.Helper()
-	reply, err := stores.Redis.Do(t.Context(), "KEYS", "till:{"+id+"}:*:*")
+	reply, err := stores.Redis.Do(t.Context(), "KEYS", "till:{"+id+"}:v2:*:*")
 	must(t, err)
 	keys, _ := reply.AsStrSlice()
 	epochs := map[string]bool{}
 	for _, key := range keys {
-		epochs[strings.Split(key, ":")[2]] = true
+		epochs[strings.Split(key, ":")[3]] = true
 	}
 	if len(epochs) != 1 {
 		t.Errorf("Redis has keys of epochs %v", epochs)
@@ -128,7 +128,7 @@ func TestALoadThatRedisForgetsIsNeverOpened(t *testing.T) {
 	loseKeys := func(step recovery.Step) {
 		if step == recovery.Open {
 			row, err := server.Ledger.Shop(t.Context(), s.ID)
-			_, delErr := stores.Redis.Do(t.Context(), "DEL", fmt.Sprintf("till:{%s}:%d:dedup:1", s.ID, row.Head.Epoch))
+			_, delErr := stores.Redis.Do(t.Context(), "DEL", fmt.Sprintf("till:{%s}:v2:%d:dedup:1", s.ID, row.Head.Epoch))
 			must(t, errors.Join(err, delErr))
 		}
 	}

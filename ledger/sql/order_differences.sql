@@ -1,16 +1,20 @@
--- Works the orders table out again from the events, and lists the rows that differ.
-WITH derived AS (
+-- Works the index of orders out again from the events, and lists the rows that differ.
+WITH history AS (
+    SELECT order_id, seq, data FROM till.events_1 WHERE shop = $1 AND order_id IS NOT NULL
+    UNION ALL
+    SELECT order_id, seq, till.feed_data(r) FROM till.records r
+    WHERE shop = $1 AND order_id IN (SELECT order_id FROM till.records WHERE shop = $1 AND (version > 1 OR type = 'order.held'))
+), derived AS (
     SELECT DISTINCT ON (order_id)
         order_id AS id,
         json_build_object(
-            'seq', min(seq) OVER history, 'last_seq', seq, 'version', count(*) OVER history,
+            'seq', min(seq) OVER one_order, 'last_seq', seq, 'version', count(*) OVER one_order,
             'status', data ->> 'status', 'customer', data ->> 'customer', 'reference', data ->> 'reference',
             'business_date', (data ->> 'business_date')::date, 'expires_at', (data ->> 'expires_at')::timestamptz,
             'found_by_date', true
         )::text AS fields
-    FROM till.events
-    WHERE shop = $1 AND order_id IS NOT NULL
-    WINDOW history AS (PARTITION BY order_id)
+    FROM history
+    WINDOW one_order AS (PARTITION BY order_id)
     ORDER BY order_id, seq DESC
 ), stored AS (
     SELECT id,
@@ -23,10 +27,15 @@ WITH derived AS (
                 WHERE d.shop = $1 AND d.day = business_date
             )
         )::text AS fields
-    FROM till.orders
+    FROM till.order_states
     WHERE shop = $1
 )
 SELECT id::text, coalesce(stored.fields, 'nothing'), coalesce(derived.fields, 'nothing')
 FROM derived FULL JOIN stored USING (id)
 WHERE derived.fields IS DISTINCT FROM stored.fields
+UNION ALL
+-- A plain sale is its own row, so only a search by date could miss it.
+SELECT order_id::text, 'not found by date', r.day::text
+FROM till.records r LEFT JOIN till.order_days d ON d.shop = $1 AND d.day = r.day
+WHERE r.shop = $1 AND version = 1 AND type = 'order.confirmed' AND (seq BETWEEN d.first_seq AND d.last_seq) IS NOT TRUE
 LIMIT $2

@@ -1,11 +1,17 @@
 -- commit: stores what the view has gathered. No rule writes, so a refusal leaves nothing behind.
 
+local counters = require('view.counters')
+local dedup = require('view.dedup')
+local holds = require('view.holds')
+local items = require('view.items')
 local keys = require('lib.keys')
-local view = require('lib.view')
-local wire = require('lib.wire')
+local ranking = require('view.ranking')
+local step = require('view.step')
 
-local FORMAT = 1 -- Of an outbox entry.
+local FORMAT = 2 -- Of an outbox entry.
 local MAX_ARGUMENTS = 4000 -- unpack fails at 8,000. Even, so that pairs stay together.
+
+local format = string.format
 
 local commit = {}
 
@@ -18,74 +24,89 @@ local function call_in_parts(command, key, arguments)
   end
 end
 
----@param key string
----@param numbers table<string, integer>
-local function store_numbers(key, numbers)
-  local arguments, n = {}, 0
-  for field, number in pairs(numbers) do
-    arguments[n + 1], arguments[n + 2], n = field, string.format('%d', number), n + 2
+local function store_counters()
+  local fields, n = {}, 0
+  for field, value in pairs(counters.changed) do
+    fields[n + 1], fields[n + 2], n = field, format('%d', value), n + 2
   end
-  call_in_parts('HSET', key, arguments)
+  call_in_parts('HSET', keys.counters, fields)
 end
 
-local function store_items()
-  for sku, old_product in pairs(view.old_products) do
-    local item = view.stock[sku]
-    redis.call('HSET', keys.items, sku, cmsgpack.pack(item.definition))
-    if old_product ~= '' and old_product ~= item.product then
+local function store_definitions()
+  for sku, old_product in pairs(items.saved) do
+    local definition = items.by_sku[sku].definition
+    local product = definition.product or ''
+    redis.call('HSET', keys.items, sku, cmsgpack.pack(definition))
+    if old_product ~= '' and old_product ~= product then
       redis.call('ZREM', keys.catalog, old_product .. '\0' .. sku)
     end
-    redis.call('ZADD', keys.catalog, '0', '\0' .. sku, '0', item.product .. '\0' .. sku)
+    redis.call('ZADD', keys.catalog, '0', '\0' .. sku, '0', product .. '\0' .. sku)
   end
-  for sku, item in pairs(view.stock) do
-    redis.call('HSET', keys.stock, sku, cmsgpack.pack(wire.pack_stock(item)))
-    if item.restock_to and not item.unlimited and item.available + item.held < item.restock_to then
+end
+
+local function store_stock()
+  for sku, item in pairs(items.changed) do
+    local definition, stock = item.definition, item.stock
+    redis.call('HSET', keys.stock, sku, cmsgpack.pack(stock))
+    local refilled = definition.restock_to and not definition.unlimited
+    if refilled and stock.available + stock.held < definition.restock_to then
       redis.call('ZADD', keys.low, '0', sku)
-    elseif item.restock_to or view.old_products[sku] then
+    elseif refilled or items.saved[sku] then
       redis.call('ZREM', keys.low, sku)
     end
   end
 end
 
 local function store_holds()
-  if next(view.holds) == nil then
+  if next(holds.changed) == nil then
     return
   end
-  for id, order in pairs(view.holds) do
+  local packed, expiries, ended = {}, {}, {}
+  for id, order in pairs(holds.changed) do
     if order then
-      redis.call('HSET', keys.holds, id, cmsgpack.pack(wire.pack_order(order)))
-      redis.call('ZADD', keys.expiry, order.expires_at, id)
+      local n = #packed
+      packed[n + 1], packed[n + 2] = id, cmsgpack.pack(order)
+      expiries[n + 1], expiries[n + 2] = format('%d', order.expires_at), id
     else
-      redis.call('HDEL', keys.holds, id)
-      redis.call('ZREM', keys.expiry, id)
+      ended[#ended + 1] = id
     end
   end
+  call_in_parts('HSET', keys.holds, packed)
+  call_in_parts('ZADD', keys.expiry, expiries)
+  call_in_parts('HDEL', keys.holds, ended)
+  call_in_parts('ZREM', keys.expiry, ended)
   local first = redis.call('ZRANGE', keys.expiry, '0', '0', 'WITHSCORES')
-  view.head.next_expiry = first[1] == '' and 0 or tonumber(first[2])
+  step.head.next_expiry = first[1] == '' and 0 or tonumber(first[2])
 end
 
 ---@param key string
 ---@param units table<string, integer>
 local function add_to_ranking(key, units)
   for sku, n in pairs(units) do
-    if n ~= 0 and redis.call('ZINCRBY', key, -n, sku) == '0' then
+    if n ~= 0 and redis.call('ZINCRBY', key, format('%d', -n), sku) == '0' then
       redis.call('ZREM', key, sku)
     end
   end
 end
 
----Appends the view's events to the outbox. It comes first, as the likeliest write to fail.
+---Appends an entry to the outbox: its label, the minutes, and the requests unopened. It comes
+---first, as the likeliest write to fail.
 ---@param token string
----@return string entry
-function commit.entry(token)
-  local head = view.head
-  local number, seq = head.entry + 1, head.seq + #view.events
-  local entry = cmsgpack.pack({
-    FORMAT, head.epoch, number, seq, token, head.token, view.now, head.day, head.period, view.events,
+---@param minutes string
+---@param requests string
+---@return string label
+function commit.entry(token, minutes, requests)
+  local head = step.head
+  local number, seq = head.entry + 1, head.seq + step.events
+  local label = cmsgpack.pack({
+    format = FORMAT, epoch = head.epoch, entry = number, seq = seq, token = token, previous = head.token,
+    events = step.events, lines = step.lines, needs = head.needs,
   })
-  redis.call('XADD', keys.outbox, string.format('%d-0', number), 'token', token, 'entry', entry)
-  head.entry, head.seq, head.token, head.clock = number, seq, token, view.now
-  return entry
+  local entry = label .. minutes .. requests
+  local bytes = head.bytes + #entry
+  redis.call('XADD', keys.outbox, format('%d-0', number), 'token', token, 'entry', entry, 'bytes', format('%d', bytes))
+  head.entry, head.seq, head.token, head.clock, head.bytes = number, seq, token, step.now, bytes
+  return label
 end
 
 ---@param period integer
@@ -96,12 +117,12 @@ end
 
 ---Stores every change but the head's.
 function commit.state()
-  commit.keys(view.head.period, view.new_keys)
-  store_numbers(keys.points, view.balances)
-  store_numbers(keys.counts, view.counts)
-  store_items()
+  commit.keys(step.head.period, dedup.added)
+  store_counters()
+  store_definitions()
+  store_stock()
   store_holds()
-  for day, units in pairs(view.units) do
+  for day, units in pairs(ranking.added) do
     add_to_ranking(keys.day(day), units)
     add_to_ranking(keys.window, units)
   end
@@ -109,7 +130,7 @@ end
 
 ---Forgets the keys of two periods ago, whose set the new period takes over.
 function commit.new_period()
-  local set = keys.dedup(view.head.period)
+  local set = keys.dedup(step.head.period)
   redis.call('UNLINK', set)
   redis.call('SADD', set, '')
 end

@@ -1,111 +1,127 @@
 -- goods: what an order takes and gives back: stock, allowance, points and its place in the ranking.
 
-local outcome = require('lib.outcome')
-local view = require('lib.view')
+local counters = require('view.counters')
+local items = require('view.items')
+local ranking = require('view.ranking')
+local verdicts = require('lib.verdicts')
 
 local goods = {}
 
----@param lines Line[]
----@param group string
----@return integer
-local function units_in_group(lines, group)
-  local units = 0
-  for _, line in ipairs(lines) do
-    units = units + (line.group == group and line.quantity or 0)
+---Returns a line that takes what its item would take now.
+---@param sku string
+---@param quantity integer
+---@param unit_price integer
+---@return Line
+function goods.line(sku, quantity, unit_price)
+  local definition = items.by_sku[sku].definition
+  local line = { sku = sku, quantity = quantity, unit_price = unit_price, stock = not definition.unlimited }
+  if definition.limit_per_customer then
+    line.group = definition.limit_group
   end
-  return units
+  return line
 end
 
----Notes on each line what it would take, and refuses if that is not there.
 ---@param customer string
 ---@param lines Line[]
----@return Outcome?
-function goods.check(customer, lines)
-  local limited, short = false, nil
-  for i = 1, #lines do
-    local line = lines[i]
-    local item = view.item(line.sku)
-    line.stocked, line.group = not item.unlimited, item.limit and item.group or ''
-    limited = limited or item.limit
-    short = short or line.stocked and item.available < line.quantity and line.sku
+---@return Verdict? refusal
+local function check_allowance(customer, lines)
+  local wanted = {}
+  for _, line in ipairs(lines) do
+    if line.group then
+      wanted[line.group] = (wanted[line.group] or 0) + line.quantity
+    end
   end
-  if limited then
-    local wanted = {}
-    for _, line in ipairs(lines) do
-      local group = line.group
-      if group ~= '' then
-        wanted[group] = wanted[group] or view.count(customer, group) + units_in_group(lines, group)
-        if wanted[group] > view.item(line.sku).limit then
-          return outcome.refused('limit_reached', line.sku)
-        end
+  for _, line in ipairs(lines) do
+    if line.group then
+      local has = counters.get(counters.field('allowance', customer, line.group))
+      if has + wanted[line.group] > items.by_sku[line.sku].definition.limit_per_customer then
+        return verdicts.refused('limit_reached', line.sku)
       end
     end
   end
-  return short and outcome.refused('sold_out', short) or nil
+end
+
+---Refuses lines whose allowance or stock is not there.
+---@param customer string
+---@param lines Line[]
+---@return Verdict? refusal
+function goods.check(customer, lines)
+  local limited, short = false, nil
+  for i = #lines, 1, -1 do -- Backwards, to end on the first that is short.
+    local line = lines[i]
+    if line.group then
+      limited = true
+    end
+    if line.stock and items.by_sku[line.sku].stock.available < line.quantity then
+      short = line.sku
+    end
+  end
+  local refusal = limited and check_allowance(customer, lines)
+  if refusal then
+    return refusal
+  elseif short then
+    return verdicts.refused('sold_out', short)
+  end
+end
+
+---Takes a total from a balance, or refuses.
+---@param customer string
+---@param total integer
+---@return Verdict? refusal
+function goods.spend(customer, total)
+  local left = counters.get(customer) - total
+  if left < 0 then
+    return verdicts.refused('insufficient_points')
+  end
+  counters.changed[customer] = left
 end
 
 ---@param order Order
----@return boolean
-function goods.can_pay(order)
-  return order.payment ~= 'points' or view.balance(order.customer) >= order.total
-end
-
----@param order Order
----@param amount integer Negative to pay back.
-function goods.pay(order, amount)
+---@param amount integer
+function goods.pay_back(order, amount)
   if order.payment == 'points' then
-    view.add_points(order.customer, -amount)
+    counters.add(order.customer, amount)
   end
 end
 
----@param order Order
----@param line Line
----@param units integer Negative to give back.
----@param move_stock boolean
-function goods.take_units(order, line, units, move_stock)
-  if line.stocked and move_stock then
-    local item = view.edit_stock(line.sku)
-    item.available = item.available - units
-  end
-  if line.group ~= '' then
-    view.add_count(order.customer, line.group, units)
-  end
-end
-
----@param order Order
+---Takes the stock and allowance of lines.
+---@param customer string
+---@param lines Line[]
 ---@param sign 1|-1 Whether to take or to give back.
-function goods.take(order, sign)
-  for i = 1, #order.lines do
-    local line = order.lines[i]
-    goods.take_units(order, line, sign * line.quantity, true)
+function goods.take(customer, lines, sign)
+  for i = 1, #lines do
+    local line = lines[i]
+    if line.stock then
+      local stock = items.edit_stock(line.sku)
+      stock.available = stock.available - sign * line.quantity
+    end
+    if line.group then
+      counters.add(counters.field('allowance', customer, line.group), sign * line.quantity)
+    end
   end
-  goods.pay(order, sign * order.total)
 end
 
----@param order Order
+---Counts lines as held.
+---@param lines Line[]
 ---@param sign 1|-1 Whether the hold starts or ends.
-function goods.hold(order, sign)
-  for _, line in ipairs(order.lines) do
-    local item, count = view.edit_stock(line.sku), line.stocked and 'held' or 'held_unlimited'
-    item[count] = item[count] + sign * line.quantity
+function goods.hold(lines, sign)
+  for i = 1, #lines do
+    local line = lines[i]
+    local stock, count = items.edit_stock(line.sku), line.stock and 'held' or 'held_unlimited'
+    stock[count] = stock[count] + sign * line.quantity
   end
-  view.holds[order.id] = sign > 0 and order
 end
 
----@param order Order
----@param sku string
----@param units integer Negative for a refund.
-function goods.sell_units(order, sku, units)
-  local item = view.edit_stock(sku)
-  item.sold = item.sold + units
-  view.add_units(order.day, sku, units)
-end
-
----@param order Order
-function goods.sell(order)
-  for i = 1, #order.lines do
-    local line = order.lines[i]
-    goods.sell_units(order, line.sku, line.quantity)
+---Counts lines as sold on a day.
+---@param lines Line[]
+---@param day integer
+---@param sign 1|-1 Whether they are sold or refunded.
+function goods.sell(lines, day, sign)
+  for i = 1, #lines do
+    local line = lines[i]
+    local stock, units = items.edit_stock(line.sku), sign * line.quantity
+    stock.sold = stock.sold + units
+    ranking.add(day, line.sku, units)
   end
 end
 

@@ -5,6 +5,7 @@ local keys = require('lib.keys')
 
 ---@class Head
 ---@field state 'loading'|'open'|'sealed'
+---@field ledger string The identity of the database that the epoch was loaded from.
 ---@field loaded integer Chunks taken so far, while loading.
 ---@field epoch integer
 ---@field entry integer
@@ -17,6 +18,9 @@ local keys = require('lib.keys')
 ---@field period_start integer
 ---@field period_seq integer
 ---@field next_expiry integer 0 if nothing is held.
+---@field bytes integer Of all the epoch's entries so far.
+---@field needs? string[] Features that a server must know, to have any part in the shop.
+---@field trimmed_bytes integer
 ---@field trimmed_entry integer
 ---@field trimmed_seq integer
 
@@ -39,6 +43,21 @@ function heads.write(head)
   return json
 end
 
+---@param head Head
+---@param features string[] Those that the server knows.
+---@return string? feature
+function heads.unknown_need(head, features)
+  for _, needed in ipairs(head.needs or {}) do
+    local known = false
+    for _, feature in ipairs(features) do
+      known = known or feature == needed
+    end
+    if not known then
+      return needed
+    end
+  end
+end
+
 ---Records a position that the ledger has committed. A ledger that later lacks it has been restored.
 ---@param head Head
 ---@param entry integer
@@ -46,7 +65,8 @@ end
 ---@param token string
 function heads.mark_committed(head, entry, seq, token)
   head.trimmed_entry, head.trimmed_seq = entry, seq
-  redis.call('HSET', keys.anchor, 'mark', cjson.encode({ epoch = head.epoch, entry = entry, seq = seq, token = token }))
+  local mark = cjson.encode({ epoch = head.epoch, entry = entry, seq = seq, token = token })
+  redis.call('HSET', keys.anchor, 'mark', mark, 'ledger', head.ledger)
 end
 
 return heads

@@ -3,7 +3,7 @@
 -- Every key holds a sentinel, the empty string, so that it exists even when it has nothing else.
 -- One EXISTS then tells a lost key from an empty one, and a slot move finds nothing absent.
 
-local FIXED = 14
+local FIXED = 13
 
 local keys = {
   head = KEYS[1], -- string: the Head, as JSON
@@ -13,11 +13,10 @@ local keys = {
   stock = KEYS[5], -- hash: SKU -> counts
   catalog = KEYS[6], -- zset by text: "\0SKU" and "product\0SKU"
   low = KEYS[7], -- zset by text: SKUs below their restock_to
-  points = KEYS[8], -- hash: customer -> balance
-  counts = KEYS[9], -- hash: "customer\0group" -> units held or bought
-  holds = KEYS[10], -- hash: order id -> order
-  expiry = KEYS[11], -- zset: order id by expires_at
-  window = KEYS[12], -- zset: SKU by units, negated so that ties come out in ascending order
+  counters = KEYS[8], -- hash: balances, allowances and so on, as view/counters.lua names them
+  holds = KEYS[9], -- hash: order id -> order
+  expiry = KEYS[10], -- zset: order id by expires_at
+  window = KEYS[11], -- zset: SKU by units, negated so that ties come out in ascending order
   ranking_days = #KEYS - FIXED,
 }
 
@@ -25,7 +24,7 @@ local keys = {
 ---@param period integer
 ---@return string
 function keys.dedup(period)
-  return KEYS[13 + period % 2]
+  return KEYS[12 + period % 2]
 end
 
 ---The zset of one day's units, scored like the window. The days of the window take turns.

@@ -1,93 +1,101 @@
--- orders: finds the order that a command is about, and records its changes.
+-- orders: finds the order that a command is about, and notes its changes.
 --
--- Redis holds open holds only. A finished order comes with the command, as the ledger had it.
+-- Redis has open holds only. A finished order comes with the command, as the ledger had it.
 -- Changing one claims its id and version in the dedup set, so two requests that read the same
 -- version cannot both act on it.
 
+local call = require('lib.call')
+local dedup = require('view.dedup')
 local goods = require('lib.goods')
+local holds = require('view.holds')
 local keys = require('lib.keys')
-local outcome = require('lib.outcome')
-local view = require('lib.view')
-local wire = require('lib.wire')
-
----@alias Target [string, table|false, integer, integer] An id; the order as read, and the epoch and period of the read.
+local step = require('view.step')
+local verdicts = require('lib.verdicts')
 
 local orders = {}
 
-local known = {} ---@type table<string, Order>
 local claims = {} ---@type table<string, string> For orders brought along and not yet changed.
+
+---Go makes the order's next event out of the packed form, so that goes into the minutes.
+---@param order Order
+---@param packed string
+---@return Order
+local function open(order, packed)
+  holds.known[order.id] = order
+  step.orders[#step.orders + 1] = packed
+  return order
+end
 
 ---@param id string
 ---@return Order?
 function orders.held(id)
-  local stored = redis.call('HGET', keys.holds, id)
-  known[id] = stored and wire.unpack_order(cmsgpack.unpack(stored)) or nil
-  return known[id]
+  local packed = redis.call('HGET', keys.holds, id)
+  return packed and open(cmsgpack.unpack(packed), packed) or nil
 end
 
----@param target Target
+---@param request integer
 ---@return Order?
-local function brought_along(target)
-  local id, read, epoch, period = unpack(target)
-  if not read or epoch ~= view.head.epoch or period ~= view.head.period then
+local function brought_along(request)
+  local read = call.brought(request)
+  if not read or read.epoch ~= step.head.epoch or read.period ~= step.head.period then
     return nil
   end
-  local order = wire.unpack_order(read)
-  local claim = 'claim:' .. id .. order.version -- Longer than any key's digest.
-  view.fetch_keys({ claim })
-  if order.status == 'held' or view.is_used(claim) then
+  local order = cmsgpack.unpack(read.order)
+  local claim = 'claim:' .. order.id .. order.version -- Longer than any key's digest.
+  dedup.fetch({ claim })
+  if order.status == 'held' or dedup.used[claim] then
     return nil
   end
-  known[id], claims[id] = order, claim
-  return order
+  claims[order.id] = claim
+  return open(order, read.order)
 end
 
----Emits an event for an order that has just changed.
----@param type string
+---Notes that an order gets one more event.
 ---@param order Order
----@param was string Its status before, or '' if it is new.
----@return Outcome
-function orders.emit(type, order, was)
-  if was ~= '' and claims[order.id] then
-    view.use_key(claims[order.id])
+---@param status string Its status afterwards.
+function orders.change(order, status)
+  if claims[order.id] then
+    dedup.add(claims[order.id])
     claims[order.id] = nil
   end
-  order.version, known[order.id] = order.version + 1, order
-  return view.emit(type, wire.pack_order(order), was)
+  if order.status == 'held' then
+    holds.changed[order.id] = status == 'held' and order
+  end
+  order.status, order.version = status, order.version + 1
 end
 
 ---Ends a hold, and gives back what it took.
 ---@param order Order
 ---@param status 'cancelled'|'expired'
----@return Outcome
 function orders.release(order, status)
-  goods.hold(order, -1)
-  goods.take(order, -1)
-  order.status = status
-  return orders.emit('order.' .. status, order, 'held')
-end
-
----Makes a command's handler out of a rule about one order. A hold that has run out expires
----first, so that no answer depends on how far the regular expiry has got.
----@param rule fun(order: Order, ...): Outcome
----@return fun(target: Target, ...): Outcome
-function orders.rule(rule)
-  return function(target, ...)
-    local order = known[target[1]] or orders.held(target[1]) or brought_along(target)
-    if not order then
-      return outcome.ask_ledger('order')
-    end
-    if order.status == 'held' and view.now >= order.expires_at then
-      orders.release(order, 'expired')
-    end
-    return rule(order, ...)
-  end
+  goods.hold(order.lines, -1)
+  goods.take(order.customer, order.lines, -1)
+  goods.pay_back(order, order.total)
+  orders.change(order, status)
 end
 
 ---@param order Order
----@return Outcome
-function orders.unchanged(order)
-  return { 'order', wire.pack_order(order) }
+function orders.expire(order)
+  orders.release(order, 'expired')
+  step.record({ event = 'order.expired', unasked = true, order = order.id })
+end
+
+---Makes a rule out of one that is about an order. A hold that has run out expires first, so that
+---no answer depends on how far the regular expiry has got.
+---@param rule fun(order: Order, command: table): Verdict
+---@return Rule
+function orders.rule(rule)
+  return function(command, request)
+    local order = holds.known[command.order] or orders.held(command.order) or brought_along(request)
+    if not order then
+      return verdicts.ASK_FOR_ORDER
+    end
+    step.lines = step.lines + #order.lines
+    if order.status == 'held' and step.now >= order.expires_at then
+      orders.expire(order)
+    end
+    return rule(order, command)
+  end
 end
 
 return orders

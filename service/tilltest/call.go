@@ -51,10 +51,6 @@ func (s *Server) Call(t testing.TB, r Request) *Response {
 }
 
 func (s *Server) exchange(r Request, into *Response) error {
-	contract, err := s.contract()
-	if err != nil {
-		return fmt.Errorf("cannot read openapi.yaml: %w", err)
-	}
 	request, err := http.NewRequest(r.Method, s.URL()+r.Path, strings.NewReader(r.Body))
 	if err != nil {
 		return err
@@ -73,6 +69,13 @@ func (s *Server) exchange(r Request, into *Response) error {
 		return err
 	}
 	into.Status, into.Header = answer.StatusCode, answer.Header
+	if s.Service == nil { // Another release has another document.
+		return nil
+	}
+	contract, err := s.contract()
+	if err != nil {
+		return fmt.Errorf("cannot read openapi.yaml: %w", err)
+	}
 	if err := contract.check(request.Clone(request.Context()), r.Body, into); err != nil {
 		return fmt.Errorf("openapi.yaml disagrees: %w", err)
 	}

@@ -13,6 +13,8 @@ type Forwarder struct {
 	listener net.Listener
 	target   atomic.Pointer[string]
 	frozen   atomic.Bool
+	sent     atomic.Int64
+	freezeAt atomic.Int64 // A value of sent, or 0.
 }
 
 // Forward starts passing connections on to the address, until the test ends.
@@ -48,6 +50,15 @@ func (f *Forwarder) Retarget(address string) { f.target.Store(&address) }
 // Freeze keeps every connection open, and passes nothing on from now on.
 func (f *Forwarder) Freeze() { f.frozen.Store(true) }
 
+// Sent returns how many bytes the clients have sent to the store.
+func (f *Forwarder) Sent() int64 { return f.sent.Load() }
+
+// FreezeAfter freezes once that many more have passed, even in the middle of a message.
+func (f *Forwarder) FreezeAfter(bytes int64) { f.freezeAt.Store(f.Sent() + bytes) }
+
+// Frozen reports whether it has stopped passing anything on.
+func (f *Forwarder) Frozen() bool { return f.frozen.Load() }
+
 func (f *Forwarder) join(ctx context.Context, client net.Conn) {
 	defer client.Close()
 	store, err := new(net.Dialer).DialContext(ctx, "tcp", *f.target.Load())
@@ -57,13 +68,13 @@ func (f *Forwarder) join(ctx context.Context, client net.Conn) {
 	defer store.Close()
 	ctx, ended := context.WithCancel(ctx)
 	defer ended()
-	pass := func(to, from net.Conn) {
+	pass := func(to io.Writer, from net.Conn) {
 		_, _ = io.Copy(unlessFrozen{to, f}, from)
 		if !f.frozen.Load() {
 			ended()
 		}
 	}
-	go pass(store, client)
+	go pass(counted{store, f}, client)
 	go pass(client, store)
 	<-ctx.Done()
 }
@@ -78,4 +89,20 @@ func (u unlessFrozen) Write(data []byte) (int, error) {
 		return len(data), nil
 	}
 	return u.to.Write(data)
+}
+
+type counted struct {
+	to        io.Writer
+	forwarder *Forwarder
+}
+
+func (c counted) Write(data []byte) (int, error) {
+	f, size := c.forwarder, int64(len(data))
+	sent, limit := f.sent.Add(size), f.freezeAt.Load()
+	if limit == 0 || sent < limit {
+		return c.to.Write(data)
+	}
+	f.Freeze()
+	_, err := c.to.Write(data[:max(0, size-(sent-limit))])
+	return len(data), err
 }

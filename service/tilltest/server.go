@@ -19,8 +19,12 @@ const AdminKey = "test-admin-key"
 type Server struct {
 	*service.Service
 	Client *client.Client
+	url    string
 	log    *logBuffer
 }
+
+// URL returns the base address of the API.
+func (s *Server) URL() string { return s.url }
 
 // Serve starts a server on the stores. Each option may edit its configuration first.
 func (s *Stores) Serve(t testing.TB, options ...func(*service.Config)) *Server {
@@ -36,6 +40,7 @@ func (s *Stores) Serve(t testing.TB, options ...func(*service.Config)) *Server {
 	var err error
 	server.Service, err = service.Start(t.Context(), config)
 	Must(t, err)
+	server.url = server.Service.URL()
 	t.Cleanup(func() {
 		if server.Stop(); t.Failed() {
 			t.Logf("log of %s:\n%s", server.URL(), server.Log())

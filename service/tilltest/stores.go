@@ -62,3 +62,14 @@ func (s *Stores) SQL(t testing.TB, sql string, args ...any) [][]any {
 	Must(t, err)
 	return values
 }
+
+// CopyDatabase makes one database a copy of another, cutting off whoever uses either.
+func (s *Stores) CopyDatabase(t testing.TB, from, to string) {
+	t.Helper()
+	admin := &Stores{PostgresURL: s.Postgres.URL()}
+	admin.SQL(t, "ALTER DATABASE "+from+" ALLOW_CONNECTIONS false")
+	admin.SQL(t, "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = $1", from)
+	admin.SQL(t, "DROP DATABASE IF EXISTS "+to+" WITH (FORCE)")
+	admin.SQL(t, "CREATE DATABASE "+to+" TEMPLATE "+from)
+	admin.SQL(t, "ALTER DATABASE "+from+" ALLOW_CONNECTIONS true")
+}

@@ -27,22 +27,27 @@ var alike = cmp.Options{
 }
 
 // Offer has both sides take steps until the batch is answered, and fails at the first difference.
-func (trial *Trial) Offer(t testing.TB, batch shop.Batch) []shop.Outcome {
+func (trial *Trial) Offer(t testing.TB, batch shop.Batch) (outcomes []shop.Outcome) {
 	t.Helper()
-	for {
+	for len(batch.Requests) > 0 {
 		batch.Token = shop.NewToken()
 		got := trial.Decide(batch)
-		want := trial.Model.Step(batch)
-		if diff := cmp.Diff(want, got, alike); diff != "" {
-			t.Fatalf("step %d differs (-Go +store):\n%s\nbatch:\n%s", want.Head.Entry, diff, describe(batch))
+		reached := batch
+		if len(got.Outcomes) > 0 { // A store may leave the end of a long batch for its next step.
+			reached.Requests = batch.Requests[:len(got.Outcomes)]
+		}
+		want := trial.Model.Step(reached)
+		if !cmp.Equal(want, got, alike) {
+			t.Fatalf("step %d differs (-Go +store):\n%s\nbatch:\n%s", want.Head.Entry, cmp.Diff(want, got, alike), describe(batch))
 		}
 		if err := trial.Model.CheckBooks(); err != nil {
 			t.Fatalf("after step %d: %v\nbatch:\n%s", want.Head.Entry, err, describe(batch))
 		}
-		if trial.count(want); want.Outcomes != nil {
-			return want.Outcomes
-		}
+		trial.count(want)
+		outcomes = append(outcomes, want.Outcomes...)
+		batch.Requests = batch.Requests[len(want.Outcomes):]
 	}
+	return outcomes
 }
 
 func (trial *Trial) count(step shop.Step) {

@@ -20,6 +20,8 @@ type Crowd struct {
 	now    shop.Instant
 	orders []uuid.UUID
 	keys   int
+	sales  []uuid.UUID // Of this batch. Nobody can know their ids before it is answered.
+	last   *shop.PlaceOrder
 }
 
 var (
@@ -35,6 +37,7 @@ func NewCrowd(seed uint64, model *Model) *Crowd {
 // Batch returns the next batch. The caller gives it a token for each step.
 func (c *Crowd) Batch() shop.Batch {
 	c.now += shop.Instant(c.jump().Milliseconds())
+	c.orders, c.sales = append(c.orders, c.sales...), nil
 	batch := shop.Batch{Now: c.now, Today: shop.DayOf(c.now.Time())}
 	for range 1 + c.random.IntN(24) {
 		command := c.command()
@@ -98,12 +101,23 @@ func (c *Crowd) command() shop.Command {
 func (c *Crowd) place() shop.Command {
 	var id uuid.UUID
 	binary.BigEndian.PutUint64(id[:], c.random.Uint64())
-	c.orders = append(c.orders, id)
-	return &shop.PlaceOrder{
+	place := &shop.PlaceOrder{
 		ID: id, Customer: pick(c, customers...), Lines: c.lines(skus), Payment: pick(c, shop.Points, shop.External),
 		HoldSeconds: pick[int64](c, 0, 0, 1, 3, 10, shop.MaxHoldSeconds), Reference: pick(c, "", "cart-1"),
 		ExpectedTotal: maybe(c, 10, pick[int64](c, 0, 5, 10)),
 	}
+	if last := c.last; last != nil && c.oneIn(3) { // A crowd wants the same thing.
+		terms := *last
+		terms.ID, terms.Customer, terms.Reference = place.ID, place.Customer, place.Reference
+		place = &terms
+	}
+	c.last = place
+	if place.HoldSeconds > 0 {
+		c.orders = append(c.orders, id)
+	} else {
+		c.sales = append(c.sales, id)
+	}
+	return place
 }
 
 func (c *Crowd) lines(from []string) (lines []shop.Quantity) {

@@ -19,14 +19,14 @@ type Model struct {
 	shop.View
 	// What has come in from outside, to check the books against.
 	stocked map[string]int64
-	topUps  map[string]int64
+	topUps  map[shop.Counter]int64
 }
 
 // NewModel returns an empty shop.
 func NewModel(settings shop.Settings, head shop.Head) *Model {
 	return &Model{
 		View:    shop.View{Settings: settings, Head: head, State: shop.NewTally(), Orders: map[uuid.UUID]*shop.Order{}},
-		stocked: map[string]int64{}, topUps: map[string]int64{},
+		stocked: map[string]int64{}, topUps: map[shop.Counter]int64{},
 	}
 }
 
@@ -42,7 +42,7 @@ func (m *Model) Step(batch shop.Batch) shop.Step {
 			case e.Type == shop.StockAdjusted:
 				m.stocked[e.Item.SKU] += e.Delta
 			case e.Type == shop.PointsAdjusted:
-				m.topUps[e.Balance.Customer] += e.Delta
+				m.topUps[shop.BalanceOf(e.Balance.Customer)] += e.Delta
 			}
 		}
 	}
@@ -92,7 +92,7 @@ func (m *Model) Best(from, to shop.Day, limit int) (ranking []shop.Rank) {
 
 // CheckBooks works the state out from the orders and from what came in, and compares.
 func (m *Model) CheckBooks() error {
-	stock, points, counts := map[string]shop.Stock{}, maps.Clone(m.topUps), map[shop.Allowance]int64{}
+	stock, counters := map[string]shop.Stock{}, maps.Clone(m.topUps)
 	for sku, units := range m.stocked {
 		stock[sku] = shop.Stock{Available: units}
 	}
@@ -104,10 +104,13 @@ func (m *Model) CheckBooks() error {
 			kept := line.Quantity - line.Refunded
 			stock[line.SKU] = withLine(stock[line.SKU], order, line)
 			if line.Taken.Group != "" {
-				counts[shop.Allowance{Customer: order.Customer, Group: line.Taken.Group}] += kept
+				counters[shop.AllowanceOf(order.Customer, line.Taken.Group)] += kept
+			}
+			if order.Status != shop.Held {
+				counters[shop.UnitsOf(line.SKU, order.BusinessDate)] += kept
 			}
 			if order.Payment == shop.Points {
-				points[order.Customer] -= kept * line.UnitPrice
+				counters[shop.BalanceOf(order.Customer)] -= kept * line.UnitPrice
 			}
 		}
 	}
@@ -116,12 +119,12 @@ func (m *Model) CheckBooks() error {
 			return fmt.Errorf("%q is oversold: %+v", sku, s)
 		}
 	}
-	for customer, balance := range points {
-		if balance < 0 {
-			return fmt.Errorf("%q is overdrawn: %d", customer, balance)
+	for counter, value := range counters {
+		if value < 0 {
+			return fmt.Errorf("%s is %d", counter, value)
 		}
 	}
-	return cmp.Or(same(stock, m.State.Stock), same(points, m.State.Points), same(counts, m.State.Counts))
+	return cmp.Or(same(stock, m.State.Stock), same(counters, m.State.Counters))
 }
 
 func withLine(s shop.Stock, order *shop.Order, line shop.Line) shop.Stock {

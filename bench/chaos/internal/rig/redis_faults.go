@@ -77,4 +77,4 @@ func list(ctx context.Context, redis *stack.Redis, command ...string) ([]string,
 	return reply.AsStrSlice()
 }
 
-func keyPrefix(shop string) string { return "till:{" + shop + "}:" }
+func keyPrefix(shop string) string { return "till:{" + shop + "}:v2:" }

@@ -1,0 +1,185 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"till/internal/engine/mode"
+	"till/internal/engine/outage"
+	"till/internal/engine/relay"
+	"till/internal/engine/supervisor"
+	"till/internal/engine/tracker"
+	"till/ledger"
+	"till/lua"
+	"till/shop"
+)
+
+const (
+	// redisPatience is how long Redis may fail before a shop gives up on it.
+	redisPatience = 200 * time.Millisecond
+	// changeoverPatience is how long an async shop's requests wait for a rebuild or a slot move.
+	changeoverPatience = 2 * time.Second
+	retryPause         = 10 * time.Millisecond
+)
+
+// A decider offers batches to whichever store decides the shop, one batch at a time.
+//
+// A call whose outcome is unknown is simply made again: a request either has a key, or says in its
+// description what a repeat does.
+type decider struct {
+	engine     *Engine
+	tracker    *tracker.Tracker
+	supervisor *supervisor.Supervisor
+	relay      *relay.Relay
+	calendar   shop.Calendar
+
+	unanswered   atomic.Int64                  // Calls so far that may have run in Redis without a reply.
+	shown        atomic.Pointer[shop.Position] // The last head that Redis has shown.
+	failingSince time.Time
+}
+
+// decide takes steps until the whole batch is answered.
+func (d *decider) decide(ctx context.Context, b *batch) error {
+	for len(b.unanswered()) > 0 {
+		if ctx.Err() != nil {
+			return outage.ErrTimeout
+		}
+		st, err := d.tracker.Current(ctx)
+		switch {
+		case err != nil:
+		case st.Mode == mode.InRedis, st.Mode == mode.CutOff && !st.Sync():
+			err = d.stepInRedis(ctx, st, b)
+		case st.Mode == mode.InLedger:
+			err = d.stepInLedger(ctx, st, b)
+		default:
+			err = d.awaitChangeover(ctx, st, b)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *decider) offer(b *batch) shop.Batch {
+	now := d.engine.config.Now()
+	return shop.Batch{Requests: b.unanswered(), Now: shop.InstantOf(now), Today: d.calendar.Day(now), Token: shop.NewToken()}
+}
+
+// known returns the newest position of the epoch that this server has seen in either store.
+func (d *decider) known(st *tracker.State) shop.Position {
+	if shown := d.shown.Load(); shown != nil && shown.Epoch == st.Head.Epoch && shown.Entry >= st.Head.Entry {
+		return *shown
+	}
+	return st.Head.Position
+}
+
+func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) error {
+	config, sent := &d.engine.config, time.Now()
+	callCtx, cancel := context.WithTimeout(ctx, config.RedisTimeout)
+	step, entry, err := d.engine.redis.Decide(callCtx, st.Space, lua.Call{
+		Batch: d.offer(b), Settings: st.Settings, Known: d.known(st), Committed: st.Head.Seq, OutboxCap: config.OutboxCap,
+	})
+	cancel()
+	if err != nil {
+		return d.afterRedisFailed(ctx, st, sent, err)
+	}
+	d.failingSince = time.Time{}
+	d.shown.Store(new(step.Head.Position))
+	d.tracker.SawRedis(st, nil)
+	if step.Entry != nil {
+		d.relay.Keep(entry)
+	}
+	var commit relay.Watch
+	if st.Sync() && len(step.Outcomes) > 0 {
+		commit = d.relay.Watch(step.Head.Position)
+	}
+	d.answer(b, shop.ByRedis, step, commit)
+	return nil
+}
+
+func (d *decider) answer(b *batch, by shop.Decider, step shop.Step, commit relay.Watch) {
+	if answered := len(step.Outcomes); answered > 0 {
+		b.add(step, commit)
+		d.engine.config.OnBatch(by, answered)
+		d.engine.feed.NoteBatch(answered)
+	}
+}
+
+// afterRedisFailed returns nil when the batch is worth offering again.
+func (d *decider) afterRedisFailed(ctx context.Context, st *tracker.State, sent time.Time, cause error) error {
+	if seen := tracker.Diagnose(cause); seen != mode.ProbeFailed {
+		d.failingSince = time.Time{}
+		d.tracker.Saw(st, seen, cause)
+		return nil
+	}
+	patience := redisPatience
+	if !errors.Is(cause, lua.ErrMoving) {
+		d.unanswered.Add(1)
+	} else if !st.Sync() {
+		patience = changeoverPatience
+	}
+	if d.failingSince.IsZero() {
+		d.failingSince = sent
+	}
+	switch {
+	case ctx.Err() != nil:
+		return outage.ErrTimeout
+	case time.Since(d.failingSince) < patience:
+		time.Sleep(retryPause)
+		return nil
+	case errors.Is(cause, lua.ErrClock):
+		return outage.ErrClock
+	}
+	d.tracker.Saw(st, mode.CallsFail, cause)
+	if !st.Sync() {
+		return fmt.Errorf("%w: %w", outage.ErrRedisDown, cause)
+	}
+	d.failingSince = time.Time{}
+	return nil
+}
+
+func (d *decider) stepInLedger(ctx context.Context, st *tracker.State, b *batch) error {
+	asked := time.Now()
+	row, step, err := d.engine.ledger.Decide(ctx, st.ID, st.Head.Position, d.offer(b))
+	d.tracker.SawRow(row, asked)
+	switch {
+	case err == nil:
+		d.answer(b, shop.ByLedger, step, nil)
+		return nil
+	case errors.Is(err, ledger.ErrNotDeciding), d.tracker.State().Stopped() != nil:
+		return nil //nolint:nilerr // The row just seen says what to do.
+	case errors.Is(err, ledger.ErrClock):
+		return outage.ErrClock
+	default:
+		return fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
+	}
+}
+
+// awaitChangeover gives a recovery, on this server or another, a moment to move the shop on.
+func (d *decider) awaitChangeover(ctx context.Context, st *tracker.State, b *batch) error {
+	if !st.Sync() {
+		hopeless := !st.Mode.WatchesRedis() && !d.engine.redisUp.Load()
+		if hopeless || time.Since(b.formed) > changeoverPatience {
+			return outage.ErrRebuilding
+		}
+	}
+	select {
+	case <-st.Changed():
+		return nil
+	case <-ctx.Done():
+		return outage.ErrTimeout
+	case <-time.After(2 * retryPause):
+	}
+	if d.supervisor.Recovering() {
+		return nil // Queries would only slow it down.
+	}
+	now, err := d.tracker.Refresh(ctx)
+	if err == nil {
+		d.tracker.Saw(now, mode.RequestWaits, nil)
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"till/internal/engine/mode"
+	"till/internal/engine/tracker"
+	"till/lua"
+	"till/shop"
+)
+
+const peekTimeout = time.Second
+
+var errNotInRedis = errors.New("the shop is not in Redis")
+
+// peek reads from Redis without joining the queue, so that a long list delays no order. It fails
+// unless the head that was read may be shown.
+func (s *Shop) peek(ctx context.Context, read func(context.Context, lua.Keyspace) (lua.Head, error)) (lua.Head, error) {
+	st, err := s.tracker.Current(ctx)
+	if err != nil {
+		return lua.Head{}, err
+	}
+	if st.Mode != mode.InRedis && st.Mode != mode.CutOff {
+		return lua.Head{}, errNotInRedis
+	}
+	known := s.decider.known(st)
+	callCtx, cancel := context.WithTimeout(ctx, min(s.engine.config.RedisTimeout, peekTimeout))
+	defer cancel()
+	head, err := read(callCtx, st.Space)
+	if err == nil && isBehind(head.Position, known) {
+		err = lua.ErrBroken
+	}
+	switch seen := tracker.Diagnose(err); {
+	case seen == mode.RedisBroken:
+		s.tick() // The script's own check decides whether to rebuild.
+	case seen != mode.RedisGood && seen != mode.ProbeFailed:
+		s.tracker.Saw(st, seen, err)
+	case err == nil && st.Sync():
+		err = s.relay.Await(ctx, head.Position)
+	}
+	return head, err
+}
+
+// Items returns a page of items.
+func (s *Shop) Items(ctx context.Context, page shop.ItemPage) (read Read[[]shop.Item], err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	_, err = s.peek(ctx, func(ctx context.Context, space lua.Keyspace) (head lua.Head, err error) {
+		read.Value, head, err = s.engine.redis.Items(ctx, space, page)
+		return head, err
+	})
+	if err == nil {
+		return read, nil
+	}
+	st, err := s.tracker.Current(ctx)
+	if err != nil {
+		return read, err
+	}
+	items, err := s.engine.ledger.Items(ctx, st.Number, page)
+	return Read[[]shop.Item]{items, !st.Sync()}, err
+}

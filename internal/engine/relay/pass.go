@@ -1,0 +1,86 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"till/internal/engine/mode"
+	"till/internal/engine/outage"
+	"till/internal/engine/tracker"
+	"till/ledger"
+	"till/lua"
+	"till/shop"
+)
+
+const (
+	maxAppendBytes = 1 << 20
+	passTimeout    = 15 * time.Second
+	outboxTimeout  = 200 * time.Millisecond
+)
+
+// pass appends what it can, and settles all that the ledger has reached.
+func (r *Relay) pass() error {
+	ctx, cancel := context.WithTimeout(r.ctx, passTimeout)
+	defer cancel()
+	st := r.tracker.State()
+	if err := st.Stopped(); err != nil {
+		return err
+	}
+	next, trouble := r.next(ctx, st)
+	if len(next.entries) == 0 {
+		// Redis trims only what is committed. If this row is no further on, the entry is gone.
+		now, err := r.tracker.Refresh(ctx)
+		if err != nil {
+			return err
+		}
+		if trouble != nil && now.Head.Position == st.Head.Position {
+			r.tracker.SawRedis(st, trouble)
+		}
+		return r.settle(ctx, nil)
+	}
+	asked := time.Now()
+	row, _, err := r.ledger.Append(ctx, st.ID, next.offer())
+	r.tracker.SawRow(row, asked)
+	switch {
+	case err == nil:
+	case errors.Is(err, ledger.ErrRejected):
+		r.tracker.SawRedis(st, fmt.Errorf("%w: %w", lua.ErrBroken, err))
+	case tracker.Diagnose(err) != mode.ProbeFailed: // An entry could not be unpacked.
+		r.tracker.SawRedis(st, err)
+	default:
+		return fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
+	}
+	return r.settle(ctx, next.leadingTo(row.Head.Token))
+}
+
+// next returns the entries that follow the ledger's head. The error says why Redis, although it
+// answers, cannot supply the one after those.
+func (r *Relay) next(ctx context.Context, st *tracker.State) (*stretch, error) {
+	r.mu.Lock()
+	kept, target := r.kept, r.target // Others only append, so this part stays as it is.
+	r.mu.Unlock()
+	next := &stretch{start: st.Head.Position, end: st.Head.Position}
+	if st.DecidedBy != shop.ByRedis || target.Epoch != st.Head.Epoch {
+		return next, nil
+	}
+	for kept = next.extend(kept); next.end.Entry < target.Entry && !next.full(); kept = next.extend(kept) {
+		// Another server's entry comes next. If Redis cannot supply it, that server will.
+		callCtx, cancel := context.WithTimeout(ctx, outboxTimeout)
+		outbox, err := r.redis.Outbox(callCtx, st.Space, next.end.Entry)
+		cancel()
+		before := next.end.Entry
+		next.extendPreferring(outbox, kept)
+		switch {
+		case next.end.Entry > before:
+		case err == nil:
+			return next, fmt.Errorf("%w: its outbox lacks entry %d", lua.ErrBroken, before+1)
+		case tracker.Diagnose(err) == mode.ProbeFailed:
+			return next, nil
+		default:
+			return next, err
+		}
+	}
+	return next, nil
+}

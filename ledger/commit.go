@@ -1,0 +1,130 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"till/shop"
+)
+
+var (
+	addEntries   = statement("add_entries")
+	advanceHeads = statement("advance_heads")
+)
+
+// An extension is entries that follow the head of a shop whose row is locked.
+type extension struct {
+	row     *ShopRow
+	entries []*shop.Entry
+}
+
+func (x extension) events(yield func(*shop.Event) bool) {
+	for _, entry := range x.entries {
+		for i := range entry.Events {
+			if !yield(&entry.Events[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (x extension) head() shop.Head {
+	head := x.row.Head
+	for _, entry := range x.entries {
+		head = head.After(entry)
+	}
+	return head
+}
+
+// commitEntries stores entries with their effects on every projection, commits, and moves the
+// rows' heads on. It takes two round trips, however many shops there are.
+func (t transaction) commitEntries(ctx context.Context, extensions ...extension) error {
+	var grown []extension
+	for _, x := range extensions {
+		if len(x.entries) > 0 {
+			grown = append(grown, x)
+		}
+	}
+	if len(grown) == 0 {
+		return nil
+	}
+	records, err := encodeRecords(grown)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrRejected, err)
+	}
+	batch := &pgx.Batch{}
+	queueEntries(batch, grown)
+	queueHeads(batch, grown)
+	if err := queueOrders(batch, grown); err != nil {
+		return err
+	}
+	if err := queueProjections(batch, grown); err != nil {
+		return err
+	}
+	if err := t.send(ctx, batch); err != nil {
+		return asRejection(err)
+	}
+	if err := records.copyAndCommit(ctx, t, recordsTable); err != nil {
+		return asRejection(err)
+	}
+	for _, x := range grown {
+		x.row.Head = x.head()
+		x.row.Revision++
+	}
+	return nil
+}
+
+// asRejection marks the errors that no retry can cure: bad data and broken constraints.
+func asRejection(err error) error {
+	if state := sqlState(err); strings.HasPrefix(state, "22") || strings.HasPrefix(state, "23") {
+		return fmt.Errorf("%w: %w", ErrRejected, err)
+	}
+	return err
+}
+
+func queueEntries(batch *pgx.Batch, extensions []extension) {
+	var (
+		shops                 []int32
+		epochs, numbers, seqs []int64
+		tokens                []string
+	)
+	for _, x := range extensions {
+		for _, entry := range x.entries {
+			shops, epochs = append(shops, x.row.Number), append(epochs, entry.Epoch)
+			numbers, seqs, tokens = append(numbers, entry.Entry), append(seqs, entry.Seq), append(tokens, entry.Token)
+		}
+	}
+	batch.Queue(addEntries, shops, epochs, numbers, seqs, tokens)
+}
+
+func queueHeads(batch *pgx.Batch, extensions []extension) {
+	var (
+		shops                                              []int32
+		entries, seqs, periods, periodSeqs, lastPeriodSeqs []int64
+		tokens                                             []string
+		clocks, days, periodStarts                         []time.Time
+	)
+	for _, x := range extensions {
+		head := x.head()
+		shops, entries = append(shops, x.row.Number), append(entries, head.Entry)
+		seqs, tokens = append(seqs, head.Seq), append(tokens, head.Token)
+		clocks, days = append(clocks, head.Clock.Time()), append(days, head.Day.Date())
+		periods, periodStarts = append(periods, head.Period), append(periodStarts, head.PeriodStart.Time())
+		periodSeqs, lastPeriodSeqs = append(periodSeqs, head.PeriodSeq), append(lastPeriodSeqs, head.LastPeriodSeq)
+	}
+	batch.Queue(advanceHeads, shops, entries, seqs, tokens, clocks, days, periods, periodStarts, periodSeqs, lastPeriodSeqs)
+}
+
+// expectCount makes a statement that returns a count fail unless that is the wanted one.
+func expectCount(queued *pgx.QueuedQuery, wanted int, otherwise error) {
+	queued.QueryRow(func(row pgx.Row) error {
+		if count, err := scalar[int](row); err != nil || count == wanted {
+			return err
+		}
+		return otherwise
+	})
+}

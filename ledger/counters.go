@@ -1,0 +1,155 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"till/shop"
+)
+
+// counterTables says where each family of counters is kept. A new family needs a table with a
+// CHECK on its value, and a line here.
+var counterTables = [...]counterTable{
+	shop.Balances:   counterTable{name: "till.balances", value: "points", customer: "customer"}.withSQL(),
+	shop.Allowances: counterTable{name: "till.allowances", value: "units", customer: "customer", subject: "limit_group"}.withSQL(),
+	shop.UnitsSold:  counterTable{name: "till.daily_units", value: "units", day: "day", subject: "sku"}.withSQL(),
+}
+
+var errCounterMoved = errors.New("something else changed a counter at the same moment")
+
+// A counterTable names a table's columns. Those for the parts that its family does not use are empty.
+type counterTable struct {
+	name, value            string
+	day, customer, subject string
+
+	add, find, list string
+}
+
+func (t counterTable) withSQL() counterTable {
+	var keys, arrays []string
+	match := []string{"t.shop = asked.shop"}
+	for _, column := range []struct{ name, sqlType string }{{t.day, "date"}, {t.customer, "text"}, {t.subject, "text"}} {
+		if column.name != "" {
+			keys = append(keys, column.name)
+			arrays = append(arrays, fmt.Sprintf("$%d::%s[]", len(arrays)+3, column.sqlType))
+			match = append(match, fmt.Sprintf("t.%s = asked.%[1]s", column.name))
+		}
+	}
+	fill := strings.NewReplacer("{table}", t.name, "{value}", t.value,
+		"{keys}", strings.Join(keys, ", "), "{arrays}", strings.Join(arrays, ", "), "{match}", strings.Join(match, " AND "))
+	t.add, t.find = fill.Replace(statement("add_counters")), fill.Replace(statement("find_counters"))
+	day := cmp.Or(t.day, "date '1970-01-01'") // A shop.Day of zero.
+	t.list = fmt.Sprintf(`SELECT %s, %s, %s, %s FROM %s WHERE shop = $1 AND %[4]s <> 0`,
+		day, cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''"), t.value, t.name)
+	return t
+}
+
+// counterColumns are some counters of one family, as the arguments of its statements.
+type counterColumns struct {
+	amounts             []int64
+	shops               []int32
+	days                []time.Time
+	customers, subjects []string
+}
+
+// counterSet sorts counters by family.
+type counterSet [len(counterTables)]counterColumns
+
+func (s *counterSet) add(number int32, counter shop.Counter, amount int64) {
+	c, table := &s[counter.Family], &counterTables[counter.Family]
+	c.amounts, c.shops = append(c.amounts, amount), append(c.shops, number)
+	if table.day != "" {
+		c.days = append(c.days, counter.Day.Date())
+	}
+	if table.customer != "" {
+		c.customers = append(c.customers, counter.Customer)
+	}
+	if table.subject != "" {
+		c.subjects = append(c.subjects, counter.Subject)
+	}
+}
+
+func (c *counterColumns) args() []any {
+	args := []any{c.amounts, c.shops}
+	if c.days != nil {
+		args = append(args, c.days)
+	}
+	if c.customers != nil {
+		args = append(args, c.customers)
+	}
+	if c.subjects != nil {
+		args = append(args, c.subjects)
+	}
+	return args
+}
+
+// queueAdd adds the amounts to the counters.
+func (s *counterSet) queueAdd(batch *pgx.Batch) {
+	for family := range s {
+		if c := &s[family]; len(c.shops) > 0 {
+			expectCount(batch.Queue(counterTables[family].add, c.args()...), len(c.shops), errCounterMoved)
+		}
+	}
+}
+
+// queueCounters reads counters into a map.
+func queueCounters(batch *pgx.Batch, number int32, counters []shop.Counter, into map[shop.Counter]int64) {
+	var (
+		set   counterSet
+		asked [len(counterTables)][]shop.Counter
+	)
+	for _, counter := range counters {
+		set.add(number, counter, 0)
+		asked[counter.Family] = append(asked[counter.Family], counter)
+	}
+	for family, unread := range asked {
+		if len(unread) == 0 {
+			continue
+		}
+		batch.Queue(counterTables[family].find, set[family].args()...).Query(eachRow(func(row pgx.Row) (err error) {
+			into[unread[0]], err = scalar[int64](row)
+			unread = unread[1:]
+			return err
+		}))
+	}
+}
+
+// eachCounter visits the counters that are not zero, leaving out those of days before the given one.
+func (t *Tx) eachCounter(ctx context.Context, from shop.Day, visit func(shop.Counter, int64) error) error {
+	for family, table := range counterTables {
+		var (
+			counter = shop.Counter{Family: shop.Family(family)}
+			day     time.Time
+			value   int64
+			sql     = table.list
+			args    []any
+		)
+		if table.day != "" {
+			sql, args = sql+" AND "+table.day+" >= $2", []any{from.Date()}
+		}
+		err := t.each(ctx, func(row pgx.Row) error {
+			if err := row.Scan(&day, &counter.Customer, &counter.Subject, &value); err != nil {
+				return err
+			}
+			counter.Day = shop.DayOf(day)
+			return visit(counter, value)
+		}, sql, args...)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Points returns a customer's balance.
+func (l *Ledger) Points(ctx context.Context, number int32, customer string) (int64, error) {
+	var set counterSet
+	set.add(number, shop.BalanceOf(customer), 0)
+	return one(ctx, l.reads, scalar[int64], counterTables[shop.Balances].find, set[shop.Balances].args()...)
+}

@@ -1,0 +1,97 @@
+package ledger
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	gatherLanes   = 2
+	maxGathered   = 512
+	gatherTimeout = 15 * time.Second
+)
+
+// A gatherer lets concurrent questions share a statement. Whatever arrives while its lanes are
+// busy goes together next. There is no timer, so a lone question waits for nothing.
+type gatherer[Question, Answer any] struct {
+	// answer returns an answer for each question.
+	answer func(context.Context, []Question) ([]Answer, error)
+
+	mu      sync.Mutex
+	waiting []*gathering[Question, Answer] // Bounded by the callers' queues.
+	lanes   int
+}
+
+type gathering[Question, Answer any] struct {
+	questions []Question
+	answers   []Answer
+	err       error
+	done      chan struct{}
+}
+
+// ask returns the answers to some questions, which are put after the call began.
+func (g *gatherer[Question, Answer]) ask(ctx context.Context, questions ...Question) ([]Answer, error) {
+	joined, first := g.join(questions)
+	select {
+	case <-joined.done:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if joined.err != nil {
+		return nil, joined.err
+	}
+	return joined.answers[first : first+len(questions)], nil
+}
+
+func (g *gatherer[Question, Answer]) join(questions []Question) (joined *gathering[Question, Answer], first int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if n := len(g.waiting); n == 0 || len(g.waiting[n-1].questions)+len(questions) > maxGathered {
+		g.waiting = append(g.waiting, &gathering[Question, Answer]{done: make(chan struct{})})
+	}
+	joined = g.waiting[len(g.waiting)-1]
+	first = len(joined.questions)
+	joined.questions = append(joined.questions, questions...)
+	if g.lanes < gatherLanes {
+		g.lanes++
+		go g.runLane()
+	}
+	return joined, first
+}
+
+func (g *gatherer[Question, Answer]) runLane() {
+	for next := g.take(); next != nil; next = g.take() {
+		ctx, cancel := context.WithTimeout(context.Background(), gatherTimeout)
+		next.answers, next.err = g.answer(ctx, next.questions)
+		cancel()
+		close(next.done)
+		if next.err != nil {
+			g.failWaiting(next.err)
+		}
+	}
+}
+
+// take returns the oldest gathering, or ends the lane if there is none.
+func (g *gatherer[Question, Answer]) take() *gathering[Question, Answer] {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if len(g.waiting) == 0 {
+		g.lanes--
+		return nil
+	}
+	next := g.waiting[0]
+	g.waiting = g.waiting[1:]
+	return next
+}
+
+// failWaiting keeps a backlog from growing behind a Postgres that does not answer. The newest
+// gathering stays, since the failure may have been just one dead connection.
+func (g *gatherer[Question, Answer]) failWaiting(err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for ; len(g.waiting) > 1; g.waiting = g.waiting[1:] {
+		g.waiting[0].err = err
+		close(g.waiting[0].done)
+	}
+}

@@ -1,0 +1,82 @@
+package ledger
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"till/shop"
+)
+
+var (
+	eventsByKey = statement("events_by_key")
+	ordersByID  = statement("orders_by_id")
+)
+
+type keyLookup struct {
+	shop   int32
+	digest shop.Digest
+}
+
+type orderLookup struct {
+	shop int32
+	id   uuid.UUID
+}
+
+// EventsByKey returns, for each idempotency key, the event of the last request to succeed under it,
+// or nil. Concurrent calls share a query.
+func (l *Ledger) EventsByKey(ctx context.Context, number int32, digests ...shop.Digest) ([]*shop.Event, error) {
+	lookups := make([]keyLookup, len(digests))
+	for i, digest := range digests {
+		lookups[i] = keyLookup{number, digest}
+	}
+	return l.keyLookups.ask(ctx, lookups...)
+}
+
+func (l *Ledger) findKeys(ctx context.Context, lookups []keyLookup) ([]*shop.Event, error) {
+	shops, digests := make([]int32, len(lookups)), make([][16]byte, len(lookups))
+	for i, lookup := range lookups {
+		shops[i], digests[i] = lookup.shop, lookup.digest
+	}
+	var place int64
+	events, reader := make([]*shop.Event, len(lookups)), newRecordReader(&place)
+	err := l.reads.query(ctx, eachRow(func(row pgx.Row) error {
+		event, err := reader.event(row)
+		if err == nil {
+			events[place-1] = event
+		}
+		return err
+	}), eventsByKey, shops, digests)
+	return events, err
+}
+
+// Order returns an order, with the epoch and period that the shop was in at that moment.
+// Concurrent calls share a query.
+func (l *Ledger) Order(ctx context.Context, number int32, id uuid.UUID) (*shop.OrderRead, error) {
+	reads, err := l.orderLookups.ask(ctx, orderLookup{number, id})
+	if err != nil {
+		return nil, err
+	}
+	if reads[0] == nil {
+		return nil, ErrNotFound
+	}
+	return reads[0], nil
+}
+
+func (l *Ledger) findOrders(ctx context.Context, lookups []orderLookup) ([]*shop.OrderRead, error) {
+	shops, ids := make([]int32, len(lookups)), make([][16]byte, len(lookups))
+	for i, lookup := range lookups {
+		shops[i], ids[i] = lookup.shop, lookup.id
+	}
+	var place, epoch, period int64
+	reads, reader := make([]*shop.OrderRead, len(lookups)), newRecordReader(&place, &epoch, &period)
+	err := l.reads.query(ctx, eachRow(func(row pgx.Row) error {
+		order, err := reader.order(row)
+		if err == nil {
+			reads[place-1] = &shop.OrderRead{Order: order, Epoch: epoch, Period: period}
+		}
+		return err
+	}), ordersByID, shops, ids)
+	return reads, err
+}

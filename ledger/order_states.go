@@ -1,0 +1,161 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"till/shop"
+)
+
+var (
+	widenOrderDays    = statement("widen_order_days")
+	addOrderStates    = statement("add_order_states")
+	changeOrderStates = statement("change_order_states")
+
+	errVersion = fmt.Errorf("%w: it changes an order from a version that is not the last", ErrRejected)
+)
+
+// An orderChange is what some events did to one order.
+type orderChange struct {
+	fromVersion       int64
+	firstSeq, lastSeq int64
+	order             *shop.Order
+}
+
+// isPlainSale reports whether the order's one record says all about it.
+func (c *orderChange) isPlainSale() bool {
+	return c.order.Version == 1 && c.order.Status == shop.Confirmed
+}
+
+// queueOrders brings order_states and order_days up to date with the events.
+func queueOrders(batch *pgx.Batch, extensions []extension) error {
+	var (
+		placed, changed stateColumns
+		days            dayColumns
+	)
+	for _, x := range extensions {
+		changes, err := changesOf(x)
+		if err != nil {
+			return err
+		}
+		for i := range changes {
+			c := &changes[i]
+			if c.fromVersion > 0 {
+				changed.add(x.row.Number, c, c.fromVersion)
+				continue
+			}
+			days.cover(x.row.Number, c.order.BusinessDate, c.firstSeq)
+			if !c.isPlainSale() {
+				placed.add(x.row.Number, c, c.firstSeq)
+			}
+		}
+	}
+	if len(days.shops) > 0 {
+		batch.Queue(widenOrderDays, days.shops, days.dates, days.firstSeqs, days.lastSeqs)
+	}
+	if len(placed.ids) > 0 {
+		batch.Queue(addOrderStates, placed.args()...)
+	}
+	if len(changed.ids) > 0 {
+		expectCount(batch.Queue(changeOrderStates, changed.args()...), len(changed.ids), errVersion)
+	}
+	return nil
+}
+
+// changesOf folds the events into one change per order, in the order of their first events.
+func changesOf(x extension) ([]orderChange, error) {
+	count, onlyNew := 0, true
+	for e := range x.events {
+		if e.Order != nil {
+			count, onlyNew = count+1, onlyNew && e.Order.Version == 1
+		}
+	}
+	changes, places := make([]orderChange, 0, count), map[uuid.UUID]int{}
+	for e := range x.events {
+		if e.Order == nil {
+			continue
+		}
+		place, seen := places[e.Order.ID]
+		switch {
+		case !seen:
+			if !onlyNew { // Otherwise there is nothing to fold, and an index refuses an id that is used twice.
+				places[e.Order.ID] = len(changes)
+			}
+			changes = append(changes, orderChange{e.Order.Version - 1, e.Seq, e.Seq, e.Order})
+		case e.Order.Version == changes[place].order.Version+1:
+			changes[place].lastSeq, changes[place].order = e.Seq, e.Order
+		default:
+			return nil, errVersion
+		}
+	}
+	return changes, nil
+}
+
+// stateColumns are the arguments of both statements that write order_states.
+type stateColumns struct {
+	shops                           []int32
+	ids                             [][16]byte
+	starts, lastSeqs, versions      []int64
+	statuses, customers, references []string
+	dates                           []time.Time
+	expiries                        []pgtype.Timestamptz
+}
+
+// add takes where the change starts: the seq of a new order, or the version of an earlier one.
+func (s *stateColumns) add(number int32, c *orderChange, start int64) {
+	o := c.order
+	s.shops, s.ids = append(s.shops, number), append(s.ids, o.ID)
+	s.starts, s.lastSeqs, s.versions = append(s.starts, start), append(s.lastSeqs, c.lastSeq), append(s.versions, o.Version)
+	s.statuses, s.dates = append(s.statuses, string(o.Status)), append(s.dates, o.BusinessDate.Date())
+	s.expiries = append(s.expiries, pgtype.Timestamptz{Time: o.ExpiresAt.Time(), Valid: o.ExpiresAt != 0})
+	s.customers, s.references = append(s.customers, o.Customer), append(s.references, o.Reference)
+}
+
+func (s *stateColumns) args() []any {
+	return []any{s.shops, s.ids, s.starts, s.lastSeqs, s.versions, s.statuses, s.dates, s.expiries, s.customers, s.references}
+}
+
+// dayColumns are the stretches of events that placed the orders of each date.
+type dayColumns struct {
+	shops               []int32
+	dates               []time.Time
+	firstSeqs, lastSeqs []int64
+}
+
+// cover must be called shop by shop, in order of seq.
+func (d *dayColumns) cover(number int32, day shop.Day, seq int64) {
+	date := day.Date()
+	for i := len(d.shops) - 1; i >= 0 && d.shops[i] == number; i-- {
+		if d.dates[i].Equal(date) {
+			d.lastSeqs[i] = seq
+			return
+		}
+	}
+	d.shops, d.dates = append(d.shops, number), append(d.dates, date)
+	d.firstSeqs, d.lastSeqs = append(d.firstSeqs, seq), append(d.lastSeqs, seq)
+}
+
+// WithHoldsDue returns those of the shops that have a hold which has run out.
+func (l *Ledger) WithHoldsDue(ctx context.Context, numbers []int32, now shop.Instant) ([]int32, error) {
+	return collect(ctx, l.chain, scalar[int32], `
+		SELECT asked FROM unnest($1::integer[]) AS asked
+		WHERE (SELECT expires_at FROM till.order_states WHERE shop = asked AND status = 'held' ORDER BY expires_at LIMIT 1) <= $2`,
+		numbers, now.Time())
+}
+
+// An OrderDifference is a row of the index of orders that the events do not bear out.
+type OrderDifference struct{ ID, Stored, Derived string }
+
+// OrderDifferences checks the index of orders. Postgres does it, since there may be more orders
+// than a server has memory for.
+func (t *Tx) OrderDifferences(ctx context.Context, limit int) ([]OrderDifference, error) {
+	return collect(ctx, t, func(row pgx.Row) (d OrderDifference, err error) {
+		err = row.Scan(&d.ID, &d.Stored, &d.Derived)
+		return d, err
+	}, statement("order_differences"), t.Shop.Number, limit)
+}

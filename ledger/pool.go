@@ -1,0 +1,136 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+const (
+	tooManyConnections = "53300"
+	// regrowAfter is how long a pool makes do with what it has, once Postgres has refused it more.
+	regrowAfter = time.Second
+)
+
+// A pool lends connections.
+type pool struct {
+	connections *pgxpool.Pool
+	// direct means that connections end at Postgres itself, and so keep their prepared statements.
+	direct    atomic.Pointer[bool]
+	refusedAt atomic.Int64 // Unix nanoseconds.
+	returned  chan struct{}
+}
+
+func newPool(ctx context.Context, config *pgxpool.Config) (p *pool, err error) {
+	p = &pool{returned: make(chan struct{}, 1)}
+	config = config.Copy()
+	config.ConnConfig.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	config.BeforeConnect = p.chooseMode
+	p.connections, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
+	return p, err
+}
+
+func (p *pool) chooseMode(ctx context.Context, config *pgx.ConnConfig) error {
+	direct := p.direct.Load()
+	if direct == nil {
+		found, err := isDirect(ctx, config)
+		if err != nil {
+			return err
+		}
+		direct = &found
+		p.direct.Store(direct)
+	}
+	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	if *direct {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
+	}
+	return nil
+}
+
+// isDirect tells Postgres from a pooler, which makes up the process id that it greets with.
+func isDirect(ctx context.Context, config *pgx.ConnConfig) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*config.ConnectTimeout)
+	defer cancel()
+	probe, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return false, err
+	}
+	defer probe.Close(ctx)
+	var pid uint32
+	err = probe.QueryRow(ctx, `SELECT pg_backend_pid()`, pgx.QueryExecModeExec).Scan(&pid)
+	return pid == probe.PgConn().PID(), err
+}
+
+// acquire waits its turn for a connection that works, if Postgres will give no new one.
+func (p *pool) acquire(ctx context.Context) (*pgxpool.Conn, error) {
+	for {
+		if p.mayAcquire() {
+			connection, err := p.connections.Acquire(ctx)
+			if sqlState(err) != tooManyConnections || p.working() == 0 {
+				return connection, err
+			}
+			p.refusedAt.Store(time.Now().UnixNano())
+		}
+		select {
+		case <-p.returned:
+		case <-time.After(20 * time.Millisecond):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (p *pool) mayAcquire() bool {
+	mayGrow := time.Since(time.Unix(0, p.refusedAt.Load())) > regrowAfter
+	return mayGrow || p.connections.Stat().IdleConns() > 0
+}
+
+func (p *pool) working() int32 {
+	counts := p.connections.Stat()
+	return counts.IdleConns() + counts.AcquiredConns()
+}
+
+// release takes a connection back, with the error that its work ended in.
+func (p *pool) release(connection *pgxpool.Conn, err error) {
+	connection.Release()
+	select {
+	case p.returned <- struct{}{}:
+	default:
+	}
+	if errors.Is(err, ErrReadOnly) {
+		p.connections.Reset() // Only a new connection can find the primary.
+	} else if isHangUp(err) {
+		go p.dropDead()
+	}
+}
+
+// isHangUp reports whether Postgres has ended a connection, as it does to all when it restarts.
+func isHangUp(err error) bool {
+	failure, onTheWire := errors.AsType[*net.OpError](err)
+	return onTheWire && !failure.Timeout() || errors.Is(err, io.ErrUnexpectedEOF) || strings.HasPrefix(sqlState(err), "57P")
+}
+
+// dropDead tries the idle connections, so that each dead one does not fail a request of its own.
+func (p *pool) dropDead() {
+	ctx, cancel := context.WithTimeout(context.Background(), connectTimeout)
+	defer cancel()
+	for _, connection := range p.connections.AcquireAllIdle(ctx) {
+		_ = connection.Ping(ctx) // A failure closes it, and the pool keeps no closed one.
+		connection.Release()
+	}
+}
+
+func sqlState(err error) string {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return refusal.Code
+	}
+	return ""
+}

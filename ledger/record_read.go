@@ -1,0 +1,147 @@
+package ledger
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"till/shop"
+)
+
+// withColumns fills in the columns of an event e, which are the same from either format's table.
+var withColumns = strings.NewReplacer(
+	"{record}", `e.seq, e.type::text, e.at, e.day, e.period::bigint, e.key_digest, e.fingerprint, e.data, e.detail,
+		e.order_id, e.payment::text, e.customer, e.reference, e.payment_reference, e.lines`,
+	"{format_1}", `e.seq, e.type, e.at, e.day, e.period, e.key_digest, e.fingerprint, e.data, e.detail,
+		e.order_id, NULL::text, NULL::text, NULL::text, NULL::text, NULL::json`,
+)
+
+// A recordReader scans the rows of one query. What it has scanned lasts until the next row.
+type recordReader struct {
+	seq, period                                    int64
+	fingerprint                                    pgtype.Int8
+	at, day                                        time.Time
+	digest, orderID                                pgtype.UUID
+	eventType                                      string
+	payment, customer, reference, paymentReference pgtype.Text
+	data, detail, lines                            pgtype.DriverBytes
+
+	targets []any
+	// A crowd buys the same cart, so the last one is kept.
+	lastCart  []byte
+	lastLines []shop.Line
+}
+
+// newRecordReader returns a reader of an event's columns, and then any further ones.
+func newRecordReader(more ...any) *recordReader {
+	r := &recordReader{}
+	r.targets = append([]any{
+		&r.seq, &r.eventType, &r.at, &r.day, &r.period, &r.digest, &r.fingerprint, &r.data, &r.detail,
+		&r.orderID, &r.payment, &r.customer, &r.reference, &r.paymentReference, &r.lines,
+	}, more...)
+	return r
+}
+
+// event reads a whole event.
+func (r *recordReader) event(row pgx.Row) (*shop.Event, error) {
+	if err := row.Scan(r.targets...); err != nil {
+		return nil, err
+	}
+	return r.restore()
+}
+
+// order reads an order as an event left it.
+func (r *recordReader) order(row pgx.Row) (*shop.Order, error) {
+	event, err := r.event(row)
+	if err != nil {
+		return nil, err
+	}
+	return event.Order, nil
+}
+
+// feedEvent reads an event as the feed shows it.
+func (r *recordReader) feedEvent(row pgx.Row) (Event, error) {
+	if err := row.Scan(r.targets...); err != nil {
+		return Event{}, err
+	}
+	shown := Event{Seq: r.seq, Type: shop.EventType(r.eventType), At: shop.InstantOf(r.at)}
+	switch {
+	case r.lines != nil:
+		event, err := r.restore()
+		if err != nil {
+			return shown, err
+		}
+		const usualBytes = 400
+		shown.Data = event.Order.AppendJSON(make([]byte, 0, usualBytes))
+	case r.customer.Valid:
+		shown.Data = r.dataWithCustomer()
+	default:
+		shown.Data = jsontext.Value(slices.Clone(r.data))
+	}
+	return shown, nil
+}
+
+func (r *recordReader) dataWithCustomer() []byte {
+	return append(customerMember(r.customer.String), bytes.TrimPrefix(r.data, []byte("{"))...)
+}
+
+func (r *recordReader) restore() (*shop.Event, error) {
+	e := &shop.Event{
+		Seq: r.seq, Type: shop.EventType(r.eventType), At: shop.InstantOf(r.at), Day: shop.DayOf(r.day), Period: r.period,
+		Key: shop.Key{Digest: r.digest.Bytes, Fingerprint: r.fingerprint.Int64},
+	}
+	var err error
+	data := []byte(r.data)
+	if r.lines != nil {
+		e.Order, err = r.orderInColumns(e)
+	} else if r.customer.Valid {
+		data = r.dataWithCustomer()
+	}
+	if err == nil {
+		err = e.Restore(data, r.detail)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("event %d is unreadable: %w", e.Seq, err)
+	}
+	return e, nil
+}
+
+func (r *recordReader) orderInColumns(e *shop.Event) (*shop.Order, error) {
+	if !bytes.Equal(r.lines, r.lastCart) {
+		lines, err := parseLines(r.lines)
+		if err != nil {
+			return nil, err
+		}
+		r.lastCart, r.lastLines = append(r.lastCart[:0], r.lines...), lines
+	}
+	order := impliedOrder(e, slices.Clone(r.lastLines))
+	order.ID, order.Customer, order.Payment = r.orderID.Bytes, r.customer.String, shop.Payment(r.payment.String)
+	order.Reference, order.PaymentReference = r.reference.String, r.paymentReference.String
+	return &order, nil
+}
+
+// parseLines skips what a line has after the values that it knows.
+func parseLines(cart []byte) ([]shop.Line, error) {
+	var stored [][]jsontext.Value
+	if err := json.Unmarshal(cart, &stored); err != nil {
+		return nil, err
+	}
+	lines := make([]shop.Line, len(stored))
+	for i, values := range stored {
+		line := &lines[i]
+		targets := []any{&line.SKU, &line.Quantity, &line.UnitPrice, &line.Refunded}
+		for place := range min(len(values), len(targets)) {
+			if err := json.Unmarshal(values[place], targets[place]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return lines, nil
+}

@@ -1,0 +1,128 @@
+package ledger
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"till/shop"
+)
+
+const (
+	recordsTable = `till.records (shop, seq, at, day, period, type, fingerprint, key_digest,
+		order_id, version, payment, reference, payment_reference, lines, customer, data, detail)`
+	recordWidth = 17
+)
+
+// A recordWriter encodes events as rows of till.records.
+type recordWriter struct {
+	rows        *copyRows
+	lines, data []byte // Reused from row to row.
+}
+
+func encodeRecords(extensions []extension) (*copyRows, error) {
+	const usualBytes = 224
+	var count int64
+	for _, x := range extensions {
+		count += x.entries[len(x.entries)-1].Seq - x.row.Head.Seq
+	}
+	w := recordWriter{rows: newCopyRows(int(count), usualBytes)}
+	for _, x := range extensions {
+		for event := range x.events {
+			if err := w.write(x.row.Number, event); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return w.rows, nil
+}
+
+func (w *recordWriter) write(number int32, e *shop.Event) error {
+	detail, err := e.Detail()
+	if err != nil {
+		return err
+	}
+	w.rows.start(recordWidth).integer(number).bigint(e.Seq).timestamp(e.At).date(e.Day).integer(int32(e.Period)).text(string(e.Type))
+	if e.Key.IsZero() {
+		w.rows.null().null()
+	} else {
+		w.rows.bigint(e.Key.Fingerprint).bytes(e.Key.Digest[:])
+	}
+	if e.Order != nil {
+		w.writeOrder(e)
+	} else if err := w.writeOther(e); err != nil {
+		return err
+	}
+	w.rows.bytes(detail)
+	return nil
+}
+
+func (w *recordWriter) writeOrder(e *shop.Event) {
+	o := e.Order
+	implied := impliedOrder(e, o.Lines)
+	w.lines, w.data = appendLines(w.lines[:0], o.Lines), o.AppendDifference(w.data[:0], &implied)
+	w.rows.bytes(o.ID[:]).integer(int32(o.Version)).text(string(o.Payment)).text(o.Reference).text(o.PaymentReference)
+	w.rows.bytes(w.lines).text(o.Customer).bytes(w.data)
+}
+
+func (w *recordWriter) writeOther(e *shop.Event) (err error) {
+	if w.data, err = e.AppendData(w.data[:0]); err != nil {
+		return err
+	}
+	data, customer := w.data, ""
+	if e.Balance != nil {
+		customer = e.Balance.Customer
+		data = append([]byte("{"), bytes.TrimPrefix(data, customerMember(customer))...)
+	}
+	w.rows.null().null().null().null().null().null().text(customer).bytes(data)
+	return nil
+}
+
+// customerMember is how the data of an event about a customer begins. A record leaves it out.
+func customerMember(customer string) []byte {
+	return append(appendQuoted([]byte(`{"customer":`), customer), ',')
+}
+
+// impliedOrder has what a record's other columns say of its order. Its data has only what differs,
+// which for a plain sale is nothing. The SQL function till.feed_data implies the same.
+func impliedOrder(e *shop.Event, lines []shop.Line) shop.Order {
+	order := shop.Order{Lines: lines, Total: shop.TotalOf(lines), CreatedAt: e.At, BusinessDate: e.Day}
+	switch e.Type {
+	case shop.OrderHeld, shop.OrderExtended:
+		order.Status = shop.Held
+	case shop.OrderConfirmed:
+		order.Status, order.ConfirmedAt = shop.Confirmed, e.At
+	case shop.OrderCancelled:
+		order.Status = shop.Cancelled
+	case shop.OrderExpired:
+		order.Status = shop.Expired
+	case shop.OrderRefunded:
+		order.Status = shop.Refunded
+	case shop.ItemSaved, shop.StockAdjusted, shop.PointsAdjusted, shop.DayClosed:
+	}
+	return order
+}
+
+func appendLines(b []byte, lines []shop.Line) []byte {
+	b = append(b, '[')
+	for i := range lines {
+		line := &lines[i]
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendQuoted(append(b, '['), line.SKU)
+		b = strconv.AppendInt(append(b, ','), line.Quantity, 10)
+		b = strconv.AppendInt(append(b, ','), line.UnitPrice, 10)
+		if line.Refunded != 0 {
+			b = strconv.AppendInt(append(b, ','), line.Refunded, 10)
+		}
+		b = append(b, ']')
+	}
+	return append(b, ']')
+}
+
+func appendQuoted(b []byte, text string) []byte {
+	b, _ = jsontext.AppendQuote(b, text) // It fails only on invalid UTF-8, which the API refuses.
+	return b
+}

@@ -1,0 +1,96 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// ErrReadOnly means that the database is a standby, or has been set read-only. Nothing was done.
+var ErrReadOnly = errors.New("the database is read-only; point till at the primary")
+
+const (
+	lockNotAvailable = "55P03"
+	// maxLockWaits, of 2 s each, outlast any server that has stopped with the lock.
+	maxLockWaits = 4
+)
+
+var (
+	applySettings = statement("settings")
+	endStalled    = statement("end_stalled")
+)
+
+// A style is how a transaction begins.
+type style struct{ begin, scans, mayIdle string }
+
+var (
+	brief    = style{begin: "BEGIN ISOLATION LEVEL READ COMMITTED", scans: "off", mayIdle: "5s"}
+	snapshot = style{begin: "BEGIN ISOLATION LEVEL REPEATABLE READ", scans: "on", mayIdle: "60s"}
+)
+
+// opening returns a batch that begins a transaction. More can be queued for the same round trip.
+func (s style) opening() *pgx.Batch {
+	batch := &pgx.Batch{}
+	batch.Queue(s.begin)
+	batch.Queue(applySettings, s.scans, s.mayIdle).QueryRow(func(row pgx.Row) error {
+		var readOnly bool
+		if err := row.Scan(&readOnly, nil); err != nil || !readOnly {
+			return err
+		}
+		return ErrReadOnly
+	})
+	return batch
+}
+
+// A transaction is open on one connection. Unless it is committed, it is rolled back.
+type transaction struct{ connection *pgx.Conn }
+
+// transact begins a transaction, sends the statements of first in the same round trip, and then
+// runs work. If those wait too long for a lock, it ends any holder that has stalled, and begins again.
+func (p *pool) transact(ctx context.Context, s style, first func(*pgx.Batch), work func(transaction) error) (err error) {
+	lent, err := p.acquire(ctx)
+	if err != nil {
+		return err
+	}
+	t := transaction{lent.Conn()}
+	defer func() {
+		t.rollBack(ctx)
+		p.release(lent, err)
+	}()
+	for waits := 1; ; waits++ {
+		batch := s.opening()
+		first(batch)
+		err := t.send(ctx, batch)
+		if err == nil {
+			return work(t)
+		}
+		if sqlState(err) != lockNotAvailable || waits == maxLockWaits {
+			return err
+		}
+		t.rollBack(ctx)
+		if _, err := t.connection.Exec(ctx, endStalled); err != nil {
+			return err
+		}
+	}
+}
+
+func (t transaction) send(ctx context.Context, batch *pgx.Batch) error {
+	return t.connection.SendBatch(ctx, batch).Close()
+}
+
+func (t transaction) commit(ctx context.Context) error {
+	tag, err := t.connection.Exec(ctx, "COMMIT")
+	if err == nil && tag.String() != "COMMIT" {
+		return pgx.ErrTxCommitRollback
+	}
+	return err
+}
+
+// rollBack is also the quick way out of a transaction that only took a lock: a commit waits for the disk.
+func (t transaction) rollBack(ctx context.Context) {
+	const idle = 'I'
+	if t.connection.PgConn().TxStatus() != idle {
+		_, _ = t.connection.Exec(ctx, "ROLLBACK") // If it fails, the pool drops the connection.
+	}
+}

@@ -1,0 +1,88 @@
+package ledger
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// A Tx is a transaction on one shop.
+type Tx struct {
+	transaction
+	Shop ShopRow
+
+	uncommitted bool
+}
+
+const (
+	selectShop = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = $1`
+	lockShop   = selectShop + ` FOR NO KEY UPDATE`
+)
+
+// locked runs work under the shop's row lock. It returns the row as the work left it if that was
+// committed, and otherwise as it was found.
+func (l *Ledger) locked(ctx context.Context, id string, work func(*Tx) error) (ShopRow, error) {
+	var found, left ShopRow
+	err := l.chain.onShop(ctx, brief, lockShop, id, func(t *Tx) error {
+		found = t.Shop
+		if err := found.CheckFormat(); err != nil {
+			return err
+		}
+		if err := work(t); err != nil {
+			return err
+		}
+		if left = t.Shop; t.uncommitted {
+			return t.commit(ctx)
+		}
+		return nil
+	})
+	if err != nil {
+		return found, err
+	}
+	return left, nil
+}
+
+// Snapshot runs work on the ledger as it stood at one moment, without holding anyone up.
+func (l *Ledger) Snapshot(ctx context.Context, id string, work func(*Tx) error) error {
+	select {
+	case l.snapshots <- struct{}{}:
+		defer func() { <-l.snapshots }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return l.reads.onShop(ctx, snapshot, selectShop, id, work)
+}
+
+// onShop begins a transaction by reading a shop's row.
+func (p *pool) onShop(ctx context.Context, s style, read, id string, work func(*Tx) error) error {
+	var rows []ShopRow
+	return p.transact(ctx, s, func(batch *pgx.Batch) { queueShops(batch, &rows, read, id) }, func(t transaction) error {
+		if len(rows) == 0 {
+			return ErrNotFound
+		}
+		return work(&Tx{transaction: t, Shop: rows[0]})
+	})
+}
+
+func queueShops(batch *pgx.Batch, into *[]ShopRow, sql string, args ...any) {
+	*into = nil
+	batch.Queue(sql, args...).Query(eachRow(func(row pgx.Row) error {
+		scanned, err := scanShop(row)
+		*into = append(*into, scanned)
+		return err
+	}))
+}
+
+// update changes the shop's row.
+func (t *Tx) update(ctx context.Context, set string, args ...any) (err error) {
+	t.uncommitted = true
+	t.Shop, err = one(ctx, t, scanShop,
+		`UPDATE till.shops SET revision = revision + 1, `+set+` WHERE number = $1 RETURNING `+shopColumns,
+		append([]any{t.Shop.Number}, args...)...)
+	return err
+}
+
+// each streams the rows of a query whose first parameter is the shop.
+func (t *Tx) each(ctx context.Context, visit func(pgx.Row) error, sql string, args ...any) error {
+	return t.query(ctx, eachRow(visit), sql, append([]any{t.Shop.Number}, args...)...)
+}
