@@ -72,6 +72,9 @@ func (c *Client) exchangeWith(ctx context.Context, base string, plan call, body 
 	if err != nil {
 		return hopelessError{err}
 	}
+	if plan.accept != "" {
+		request.Header.Set("Accept", plan.accept)
+	}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return err

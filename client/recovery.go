@@ -8,22 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"net/http"
 )
-
-// An Audit is what a check of both stores against the shop's events found.
-type Audit struct {
-	Seq         int64    `json:"seq"`          // The event up to which the ledger was checked.
-	RedisValues *int     `json:"redis_values"` // How many were compared. Nil if Redis was not deciding.
-	Differences []string `json:"differences"`
-	More        bool     `json:"more"` // There were too many differences to list.
-}
-
-// Audit checks both stores against the shop's events, while it goes on selling.
-func (s *ShopClient) Audit(ctx context.Context) (*Audit, error) {
-	plan := call{Request: Request{Method: http.MethodPost, Path: s.path("audit")}, effect: harmless, slow: true}
-	return fetch[Audit](ctx, s.client, plan)
-}
 
 // RebuildOptions say what a rebuild may give up, and who follows it.
 type RebuildOptions struct {

@@ -57,7 +57,8 @@ const (
 type call struct {
 	Request
 	effect effect
-	slow   bool // The server may rightly take any time.
+	slow   bool   // The server may rightly take any time.
+	accept string // The media type to ask for, where the route has two.
 }
 
 func get(path string, query url.Values) call {

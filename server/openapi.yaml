@@ -848,10 +848,14 @@ paths:
       description: The shop goes on selling meanwhile.
       responses:
         "200":
-          description: What the audit found.
+          description: >-
+            What the audit found. With `Accept: application/x-ndjson`, progress comes first, as one JSON object a line.
+            The last line then has `audit` or, after a failure, `problem`.
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Audit" }
+            application/x-ndjson:
+              schema: { type: array, minItems: 1, items: { $ref: "#/components/schemas/AuditLine" } }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -1614,6 +1618,16 @@ components:
         differences: { type: array, maxItems: 1000, items: { type: string } }
         more: { type: boolean, description: There were too many differences to list. }
       example: { seq: 120, redis_values: 64, differences: [], more: false }
+    AuditLine:
+      type: object
+      minProperties: 1
+      properties:
+        step: { type: string, enum: [events, ledger, redis], description: The steps begin again if the shop changes its day or its epoch. }
+        checked: { type: integer, format: int64, minimum: 1, description: "Events, records or values checked so far in this step." }
+        total: { type: integer, format: int64, minimum: 1, description: How many events there are to check. }
+        audit: { $ref: "#/components/schemas/Audit" }
+        problem: { $ref: "#/components/schemas/Problem" }
+      example: { step: events, checked: 20000, total: 215000 }
     Rebuild:
       type: object
       additionalProperties: false

@@ -1,13 +1,11 @@
 package server
 
 import (
-	"bufio"
 	"strconv"
-	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/valyala/fasthttp"
 
+	"till/internal/audit"
 	"till/internal/engine/supervisor"
 	"till/internal/recovery"
 	"till/ledger"
@@ -17,19 +15,23 @@ func (s *Server) auditShop(c *call) error {
 	if c.decode(&struct{}{}); !c.ok() {
 		return c.invalid
 	}
-	report, err := c.shop.Audit(s.closing, nil)
+	target := c.shop
+	if c.acceptsLines() {
+		return s.replyLines(c, route{method: "POST", path: inShop + "/audit"}, func(lines *lineWriter) (any, error) {
+			report, err := target.Audit(s.closing, func(progress audit.Progress) { lines.progress(progress.Step, progress) })
+			return map[string]any{"audit": report}, err
+		})
+	}
+	report, err := target.Audit(s.closing, nil)
 	if err != nil {
 		return err
 	}
 	return c.reply(fasthttp.StatusOK, report)
 }
 
-// A rebuildLine is one line of a rebuild's answer. The last has a shop or a problem.
-type rebuildLine struct {
-	Step    recovery.Step `json:"step,omitzero"`
-	Loaded  int           `json:"loaded,omitzero"`
-	Shop    *shopBody     `json:"shop,omitzero"`
-	Problem *problem      `json:"problem,omitzero"`
+type rebuildProgress struct {
+	Step   recovery.Step `json:"step"`
+	Loaded int           `json:"loaded,omitzero"`
 }
 
 func (s *Server) rebuildShop(c *call) error {
@@ -41,36 +43,17 @@ func (s *Server) rebuildShop(c *call) error {
 	if c.decode(&body); !c.ok() {
 		return c.invalid
 	}
-	// The lines are written after this handler has returned, when the request is no longer its own.
-	target, connection := c.shop, c.http.Conn()
-	c.http.SetContentType("application/x-ndjson")
-	c.http.SetBodyStreamWriter(func(w *bufio.Writer) {
-		send := func(line rebuildLine) { // A client that has gone away does not stop the rebuild.
-			_ = connection.SetWriteDeadline(time.Now().Add(writeTimeout))
-			_ = json.MarshalWrite(w, line)
-			_ = w.WriteByte('\n')
-			_ = w.Flush()
-		}
-		var (
-			last   recovery.Step
-			sentAt time.Time
-		)
+	target := c.shop
+	return s.replyLines(c, route{method: "POST", path: inShop + "/rebuild"}, func(lines *lineWriter) (any, error) {
 		err := target.Rebuild(s.closing, supervisor.Rebuild{
-			Accept: recovery.Accept{RedisLoss: body.AcceptRedisLoss, LedgerLoss: body.AcceptLedgerLoss, NewLedger: body.AcceptNewLedger},
-			Progress: func(step recovery.Step, loaded int) {
-				if step != last || time.Since(sentAt) > time.Second {
-					last, sentAt = step, time.Now()
-					send(rebuildLine{Step: step, Loaded: loaded})
-				}
-			},
+			Accept:   recovery.Accept{RedisLoss: body.AcceptRedisLoss, LedgerLoss: body.AcceptLedgerLoss, NewLedger: body.AcceptNewLedger},
+			Progress: func(step recovery.Step, loaded int) { lines.progress(string(step), rebuildProgress{step, loaded}) },
 		})
 		if err != nil {
-			send(rebuildLine{Problem: s.problemFor(err, route{method: "POST", path: inShop + "/rebuild"})})
-			return
+			return nil, err
 		}
-		send(rebuildLine{Shop: new(shopBodyOf(target.Status(s.closing)))})
+		return map[string]any{"shop": shopBodyOf(target.Status(s.closing))}, nil
 	})
-	return nil
 }
 
 func (*Server) listOrphans(c *call) error {

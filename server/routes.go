@@ -91,9 +91,8 @@ func (s *Server) router() fasthttp.RequestHandler {
 	r.NotFound = s.measured(unrouted, answerUnrouted)
 	r.MethodNotAllowed = s.measured(unrouted, refuseMethod)
 	r.PanicHandler = func(ctx *fasthttp.RequestCtx, cause any) {
-		s.Log.Error("a request panicked", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
 		ctx.Response.Reset()
-		s.measured(unrouted, unavailable("the server failed on this request").write)(ctx)
+		s.measured(unrouted, s.panicked(cause).write)(ctx)
 	}
 	for _, each := range routes() {
 		handle := s.measured(each.method+" "+each.path, s.handler(each))
@@ -103,6 +102,11 @@ func (s *Server) router() fasthttp.RequestHandler {
 		}
 	}
 	return r.Handler
+}
+
+func (s *Server) panicked(cause any) *problem {
+	s.Log.Error("a request panicked", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
+	return unavailable("the server failed on this request")
 }
 
 func refuseMethod(ctx *fasthttp.RequestCtx) {

@@ -16,7 +16,8 @@ func auditCommand() *cobra.Command {
 		Use:   "audit",
 		Short: "Check the ledger and Redis against the events, while shops sell",
 		Long: "Works every stock, balance, count, ranking and order out again from the events, and prints each " +
-			"place where the ledger or Redis says something else. Without --shop it checks every shop.",
+			"place where the ledger or Redis says something else. Without --shop it checks every shop. " +
+			"Progress goes to standard error.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			till, err := target.serviceFlags.client()
@@ -29,7 +30,9 @@ func auditCommand() *cobra.Command {
 			}
 			unclean := 0
 			for _, id := range shops {
-				report, err := till.WithoutRetries().Shop(id).Audit(cmd.Context())
+				report, err := till.WithoutRetries().Shop(id).AuditWithProgress(cmd.Context(), func(progress client.AuditProgress) {
+					printAuditProgress(cmd.ErrOrStderr(), id, progress)
+				})
 				if err != nil {
 					return fmt.Errorf("audit %s: %w", id, err)
 				}
@@ -58,6 +61,14 @@ func shopsToAudit(ctx context.Context, till *client.Client, named string) (ids [
 		ids = append(ids, each.ID)
 	}
 	return ids, nil
+}
+
+func printAuditProgress(out io.Writer, id string, progress client.AuditProgress) {
+	total := ""
+	if progress.Total > 0 {
+		total = fmt.Sprint(" of ", progress.Total)
+	}
+	fmt.Fprintf(out, "%s: checking %s: %d%s\n", id, progress.Step, progress.Checked, total)
 }
 
 func printAudit(out io.Writer, id string, report *client.Audit) {

@@ -139,6 +139,7 @@ func testRepair(t *testing.T, binary string) {
 		tilltest.Must(t, err)
 	}
 	want(true, s.ID+": clean", "audit")
+	want(true, s.ID+": checking redis: ", "audit")
 	forge(1)
 	want(false, `points of "ana" is 50`, "audit")
 	want(true, "done: epoch 2, decided by redis", "rebuild", "--shop", s.ID)
