@@ -26,6 +26,7 @@ var (
 // that release answered. A recording is never edited: a new format gets a new one.
 type recording struct {
 	Migration int64                     `json:"migration"`
+	Identity  string                    `json:"identity"` // Of the database, as Redis knows it.
 	Tables    map[string]jsontext.Value `json:"tables"`
 	Redis     map[string][]byte         `json:"redis"` // As DUMP gives them; record on the oldest Redis.
 	Calls     []recordedCall            `json:"calls"`
@@ -84,7 +85,32 @@ func (r recording) restore(t *testing.T) *tilltest.Stores {
 		_, err := stores.Redis.Do(t.Context(), "RESTORE", key, "0", string(dump))
 		must(t, err)
 	}
+	if r.Identity != "" {
+		r.passForTheSameDatabase(t, stores)
+	}
 	return stores
+}
+
+func identityOf(t *testing.T, stores *tilltest.Stores) string {
+	return stores.SQL(t, `SELECT current_database() || '@' || system_identifier FROM pg_control_system()`)[0][0].(string)
+}
+
+// passForTheSameDatabase keeps the server from refusing the test's database as a copy.
+func (r recording) passForTheSameDatabase(t *testing.T, stores *tilltest.Stores) {
+	do := func(command ...string) string {
+		reply, err := stores.Redis.Do(t.Context(), command...)
+		must(t, err)
+		text, _ := reply.ToString()
+		return text
+	}
+	identity := identityOf(t, stores)
+	for key := range r.Redis {
+		if strings.HasSuffix(key, ":head") {
+			do("SET", key, strings.Replace(do("GET", key), r.Identity, identity, 1))
+		} else if strings.HasSuffix(key, ":anchor") {
+			do("HSET", key, "ledger", identity)
+		}
+	}
 }
 
 func (r recording) restoreTable(t *testing.T, stores *tilltest.Stores, table string) {
@@ -107,7 +133,7 @@ func migrateTo(t *testing.T, url string, version int64) {
 func makeRecording(t *testing.T) recording {
 	stores, clock := tilltest.NewPrivateStores(t), tilltest.NewClock(t, "2030-01-01T09:00:00Z")
 	server := stores.Serve(t, clock.Use)
-	r := recording{Tables: map[string]jsontext.Value{}, Redis: map[string][]byte{}}
+	r := recording{Identity: identityOf(t, stores), Tables: map[string]jsontext.Value{}, Redis: map[string][]byte{}}
 	call := func(method, path, key, body string) string {
 		request := tilltest.Request{Method: method, Path: "/v1/shops/old" + path, Key: key, Body: body}
 		answer := server.Call(t, request)
