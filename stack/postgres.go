@@ -26,8 +26,9 @@ type PostgresOptions struct {
 // Postgres is a server with fsync on, which lets the user "till" in without a password.
 type Postgres struct {
 	server
-	home home
-	bin  string
+	home     home
+	bin      string
+	settings map[string]string
 }
 
 // StartPostgres starts Postgres on the data in its folder, creating that first if there is none.
@@ -53,6 +54,7 @@ func StartPostgres(ctx context.Context, options PostgresOptions) (*Postgres, err
 		"max_connections":         "300",
 	}
 	maps.Copy(settings, options.Settings)
+	p.settings = settings
 	p.server = server{
 		name:        "Postgres",
 		port:        options.Port,

@@ -100,6 +100,12 @@ func (s *server) Stop() error {
 	return nil
 }
 
+// Freeze stops the process with SIGSTOP: its connections stay open and nothing answers.
+func (s *server) Freeze() error { return s.current.Load().Signal(syscall.SIGSTOP) }
+
+// Thaw lets a frozen process run on.
+func (s *server) Thaw() error { return s.current.Load().Signal(syscall.SIGCONT) }
+
 func (s *server) crash() { s.current.Load().end(s.crashSignal) }
 
 // start launches the program for the first time. A port that was free when it was picked may

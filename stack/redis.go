@@ -91,12 +91,6 @@ func (r *Redis) TruncateAOF(fraction float64) error {
 	return os.Truncate(path, int64(float64(info.Size())*(1-fraction)))
 }
 
-// Freeze stops the process with SIGSTOP: its connections stay open and nothing answers.
-func (r *Redis) Freeze() error { return r.current.Load().Signal(syscall.SIGSTOP) }
-
-// Thaw lets a frozen Redis run on.
-func (r *Redis) Thaw() error { return r.current.Load().Signal(syscall.SIGCONT) }
-
 // Do runs one administrative command, such as INFO or CONFIG SET, on a connection of its own.
 func (r *Redis) Do(ctx context.Context, command ...string) (rueidis.RedisMessage, error) {
 	client, err := rueidis.NewClient(rueidis.ClientOption{
