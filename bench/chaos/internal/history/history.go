@@ -10,10 +10,11 @@ import (
 
 // A History is the record of one shop.
 type History struct {
-	Shop        string `json:"shop"`
-	Calls       []Call `json:"calls"`       // In the order of their answers.
-	Changeovers []Span `json:"changeovers"` // When the deciding store changed, or may have.
-	Books       Books  `json:"books"`
+	Shop        string      `json:"shop"`
+	Calls       []Call      `json:"calls"`       // In the order of their answers.
+	Changeovers []Span      `json:"changeovers"` // When the deciding store changed, or may have.
+	Commits     []time.Time `json:"commits"`     // When the ledger was seen to have grown.
+	Books       Books       `json:"books"`
 }
 
 // A Span is a stretch of time.
@@ -21,6 +22,9 @@ type Span struct {
 	From time.Time `json:"from"`
 	To   time.Time `json:"to"`
 }
+
+// Holds reports whether a moment is inside the span.
+func (s Span) Holds(moment time.Time) bool { return moment.After(s.From) && moment.Before(s.To) }
 
 // Kind says what a request asks for.
 type Kind string
@@ -144,16 +148,4 @@ type Event struct {
 	Seq  int64  `json:"seq"`
 	Type string `json:"type"`
 	Data Data   `json:"data"`
-}
-
-// LongestPause returns the longest part of the span in which no new write was confirmed.
-func (h *History) LongestPause(traffic Span) time.Duration {
-	var longest time.Duration
-	last := traffic.From
-	for _, call := range h.Calls {
-		if call.Request.Kind.Keyed() && call.Succeeded() && !call.Replayed && call.Answered.Before(traffic.To) {
-			longest, last = max(longest, call.Answered.Sub(last)), call.Answered
-		}
-	}
-	return max(longest, traffic.To.Sub(last))
 }

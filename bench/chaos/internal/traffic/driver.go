@@ -44,13 +44,15 @@ type Driver struct {
 	clients []*client.Client // One to each server.
 	skus    []string
 
-	mu       sync.Mutex
-	mix      *mix
-	sent     int
-	batches  int
-	inFlight map[string][]history.Call // By the number of their HTTP request.
-	record   history.History
-	watched  []view // One for each server.
+	mu        sync.Mutex
+	mix       *mix
+	sent      int
+	batches   int
+	inFlight  map[string][]history.Call // By the number of their HTTP request.
+	record    history.History
+	watched   []view // One for each server.
+	waiting   []int  // HTTP requests in flight to each server.
+	committed int64  // The last event that any server has reported.
 }
 
 // Open creates a shop with its items and customers, and returns once those are in the ledger.
@@ -60,6 +62,7 @@ func Open(ctx context.Context, service Service, name, durability string, rand *r
 		mix:      newMix(rand),
 		inFlight: map[string][]history.Call{},
 		record:   history.History{Shop: name},
+		waiting:  make([]int, len(service.URLs)),
 		watched:  make([]view, len(service.URLs)),
 	}
 	for _, url := range service.URLs {
@@ -158,7 +161,8 @@ func (d *Driver) attack(ctx context.Context, perSecond int, next func() []histor
 		if calls == nil {
 			return vegeta.ErrNoTargets
 		}
-		server := d.mix.rand.IntN(len(d.clients))
+		server := d.chooseServer()
+		d.waiting[server]++
 		for i := range calls {
 			calls[i].Server = server
 		}
@@ -179,11 +183,21 @@ func (d *Driver) attack(ctx context.Context, perSecond int, next func() []histor
 	slices.SortStableFunc(d.record.Calls, func(a, b history.Call) int { return a.Answered.Compare(b.Answered) })
 }
 
+// chooseServer passes over a server that is swamped, as a load balancer would. A frozen one would
+// otherwise soon hold every worker, and the others would get no traffic.
+func (d *Driver) chooseServer() int {
+	if server := d.mix.rand.IntN(len(d.waiting)); d.waiting[server] < maxInFlight/4 {
+		return server
+	}
+	return slices.Index(d.waiting, slices.Min(d.waiting))
+}
+
 func (d *Driver) answered(number string, result *vegeta.Result) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	calls := d.inFlight[number]
 	delete(d.inFlight, number)
+	d.waiting[calls[0].Server]--
 	readAnswers(calls, result)
 	for i := range calls {
 		d.mix.learn(&calls[i])

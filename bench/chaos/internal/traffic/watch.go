@@ -47,6 +47,9 @@ func (d *Driver) look(ctx context.Context, server int) {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if now.Seq > d.committed {
+		d.committed, d.record.Commits = now.Seq, append(d.record.Commits, time.Now())
+	}
 	was := d.watched[server]
 	changed := now.Epoch != was.Epoch || now.DecidedBy != was.DecidedBy
 	if changed && !was.asked.IsZero() {
