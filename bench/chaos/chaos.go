@@ -109,7 +109,10 @@ func work(ctx context.Context, dir string, queue <-chan trial, table *table) err
 
 func startPostgres(ctx context.Context, workDir string) (*stack.Postgres, error) {
 	return stack.StartPostgres(ctx, stack.PostgresOptions{
-		Dir: filepath.Join(workDir, "postgres"), Settings: map[string]string{"shared_buffers": "32MB"},
+		Dir: filepath.Join(workDir, "postgres"), Settings: map[string]string{
+			"shared_buffers":  "32MB",
+			"max_connections": "60", // Room for the servers, and quick to fill.
+		},
 	})
 }
 

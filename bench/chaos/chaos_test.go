@@ -55,6 +55,9 @@ func wantBatches(t *testing.T, o *outcome) {
 // underTheRaceDetector are the scenarios whose servers have it. It makes them too slow to do all so.
 var underTheRaceDetector = []string{"worst-case", "drop-replies"}
 
+// atFullLength are the scenarios that must outlast a wait: for Redis's reply, or for a stalled server.
+var atFullLength = []string{"freeze-redis", "freeze-server"}
+
 func TestOnRealProcesses(t *testing.T) {
 	binary := must(stack.BuildTill(t.Context(), t.TempDir()))(t)
 	raceDir := t.TempDir()
@@ -69,7 +72,7 @@ func TestOnRealProcesses(t *testing.T) {
 		}
 		trial := must(options.plan())(t)[0]
 		for i, step := range trial.scenario.Steps {
-			if name != "freeze-redis" { // That must outlast a server's wait for a reply.
+			if !slices.Contains(atFullLength, name) {
 				trial.scenario.Steps[i].For = min(step.For, 1500*time.Millisecond)
 			}
 		}

@@ -28,7 +28,7 @@ func (t trial) save(o *outcome, workDir string) (string, error) {
 	}
 
 	write(savedScenario, fmt.Appendf(nil, "# %s\n%s", t.command(dir), t.scenario), nil)
-	write("timeline.txt", []byte(strings.Join(o.timeline, "")), nil)
+	write("timeline.txt", []byte(o.timeline.String()), nil)
 	write("problems.txt", []byte(strings.Join(o.problems(), "\n")+"\n"), nil)
 	for _, s := range o.subjects {
 		data, err := json.Marshal(s.History(), jsontext.WithIndent(" "))

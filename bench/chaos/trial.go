@@ -37,9 +37,9 @@ type trial struct {
 // An outcome is what a trial showed.
 type outcome struct {
 	subjects []*subject
-	timeline []string // When each fault began and ended, to read the logs by.
-	err      error    // Why the trial could not be finished, or a server's crash.
-	saved    string   // Where it was saved, if it failed.
+	timeline timeline
+	err      error  // Why the trial could not be finished, or a server's crash.
+	saved    string // Where it was saved, if it failed.
 }
 
 // A subject is one of a trial's shops, and what became of it.
@@ -104,6 +104,9 @@ func (t trial) play(ctx context.Context, service *rig.Rig, o *outcome) error {
 				return fmt.Errorf("%s: %w", s.History().Shop, err)
 			}
 			s.verdict = s.History().Check(t.mayLose(s))
+			for _, stalled := range o.timeline.isolations() {
+				s.verdict.Problems = append(s.verdict.Problems, s.History().CheckTakeover(stalled)...)
+			}
 			return nil
 		})
 	}
@@ -143,7 +146,8 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 		}
 	}
 
-	err := t.injectFaults(ctx, service, o)
+	var err error
+	o.timeline, err = t.injectFaults(ctx, service)
 	if err == nil {
 		err = awaitReturn(ctx, service, o.subjects)
 	}
@@ -154,28 +158,6 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 		s.pause = s.History().LongestPause(span)
 	}
 	return err
-}
-
-func (t trial) injectFaults(ctx context.Context, service *rig.Rig, o *outcome) error {
-	var mu sync.Mutex
-	note := func(step scenario.Step, what string) {
-		mu.Lock()
-		defer mu.Unlock()
-		o.timeline = append(o.timeline, fmt.Sprintln(time.Now().Format(time.RFC3339Nano), step.Fault.Name, what))
-	}
-	faults, ctx := errgroup.WithContext(ctx)
-	for i, step := range t.scenario.Steps {
-		faults.Go(func() error {
-			rig.Sleep(ctx, step.At)
-			choices := rand.New(rand.NewPCG(^t.seed, uint64(i)))
-			if err := service.Inject(ctx, step.Fault, step.For, choices, func() { note(step, "begins") }); err != nil {
-				return fmt.Errorf("%s: %w", step.Fault.Name, err)
-			}
-			note(step, "ends")
-			return nil
-		})
-	}
-	return faults.Wait()
 }
 
 func awaitReturn(ctx context.Context, service *rig.Rig, subjects []*subject) error {

@@ -62,6 +62,9 @@ func (r *Rig) startReplica(ctx context.Context, primary *stack.Redis) (*stack.Re
 	if err := awaitInfo(ctx, replica, "master_link_status", "up"); err != nil {
 		return nil, err
 	}
+	if err := awaitInfo(ctx, replica, "aof_rewrite_scheduled", "0"); err != nil {
+		return nil, err
+	}
 	return replica, awaitInfo(ctx, replica, "aof_rewrite_in_progress", "0")
 }
 
@@ -91,6 +94,31 @@ func (r *Rig) killPrimary(ctx context.Context, _ blow) error {
 		return err
 	}
 	return follow(ctx, old, promoted) // Sentinel would say the same, some seconds later.
+}
+
+// demoteRedis makes Redis trade places with a replica, as a managed one does for maintenance. The old
+// primary keeps its connections and answers READONLY. The address follows after the duration.
+func (r *Rig) demoteRedis(ctx context.Context, b blow) error {
+	old := r.redis()
+	promoted, err := r.startReplica(ctx, old)
+	if err != nil {
+		return err
+	}
+	err = await(ctx, "a failover to begin", func() error {
+		return do(ctx, old, "FAILOVER", "TO", "127.0.0.1", strconv.Itoa(promoted.Port()))
+	})
+	if err != nil {
+		return err
+	}
+	if err := awaitInfo(ctx, promoted, "role", "master"); err != nil {
+		return err
+	}
+	r.shards[0].primary = promoted
+	Sleep(ctx, b.duration)
+	for _, p := range r.proxies {
+		p.retarget(promoted.Addr())
+	}
+	return nil
 }
 
 // follow is a command rather than a flag, which would outlast a promotion and a restart.

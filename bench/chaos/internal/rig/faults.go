@@ -2,7 +2,6 @@ package rig
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -13,9 +12,10 @@ type Fault struct {
 	Name      string
 	Lasts     bool     // It takes a duration.
 	LosesData bool     // Redis may forget what it confirmed, so an async shop may too.
+	Isolates  bool     // It stalls one server, and the others must get on without it.
 	Layouts   []Layout // Where it applies.
 
-	parts  []part
+	parts  []part // In ascending order, so that no two faults wait for each other.
 	inject func(*Rig, context.Context, blow) error
 }
 
@@ -38,7 +38,7 @@ type blow struct {
 // Faults lists every fault.
 func Faults() []Fault {
 	single, everywhere := []Layout{Single}, []Layout{Single, Sentinel, Cluster}
-	redis := []part{redisPart}
+	redis, postgres, writer := []part{redisPart}, []part{postgresPart}, []part{postgresPart, serversPart}
 	return []Fault{
 		{Name: "kill-redis", Lasts: true, Layouts: single, parts: redis, inject: (*Rig).killRedis},
 		{Name: "wipe-redis", Lasts: true, LosesData: true, Layouts: single, parts: redis, inject: (*Rig).wipeRedis},
@@ -50,7 +50,15 @@ func Faults() []Fault {
 		{Name: "flush-scripts", Layouts: everywhere, parts: redis, inject: (*Rig).flushScripts},
 		{Name: "drop-replies", Lasts: true, Layouts: single, parts: redis, inject: (*Rig).dropReplies},
 		{Name: "split-brain", Lasts: true, LosesData: true, Layouts: single, parts: redis, inject: (*Rig).splitBrain},
-		{Name: "crash-postgres", Lasts: true, Layouts: everywhere, parts: []part{postgresPart}, inject: (*Rig).crashPostgres},
+		{Name: "demote-redis", Lasts: true, Layouts: single, parts: redis, inject: (*Rig).demoteRedis},
+		{Name: "crash-postgres", Lasts: true, Layouts: everywhere, parts: postgres, inject: (*Rig).crashPostgres},
+		{Name: "fill-postgres", Lasts: true, Layouts: everywhere, parts: postgres, inject: (*Rig).fillPostgres},
+		{Name: "read-only-postgres", Lasts: true, Layouts: everywhere, parts: postgres, inject: (*Rig).readOnlyPostgres},
+		{Name: "standby-postgres", Lasts: true, Layouts: everywhere, parts: postgres, inject: (*Rig).standbyPostgres},
+		{Name: "freeze-server", Lasts: true, Isolates: true, Layouts: everywhere, parts: writer, inject: (*Rig).freezeServer},
+		{Name: "cut-off-server", Lasts: true, Isolates: true, Layouts: everywhere, parts: writer, inject: (*Rig).cutOffServer},
+		{Name: "start-without-redis", Lasts: true, Layouts: single, parts: []part{redisPart, serversPart}, inject: (*Rig).startWithoutRedis},
+		{Name: "start-without-postgres", Lasts: true, Layouts: everywhere, parts: writer, inject: (*Rig).startWithoutPostgres},
 		{Name: "kill-server", Lasts: true, Layouts: everywhere, parts: []part{serversPart}, inject: (*Rig).killServer},
 		{Name: "kill-rebuilder", Lasts: true, LosesData: true, Layouts: single, parts: []part{redisPart, serversPart}, inject: (*Rig).killRebuilder},
 		{Name: "kill-primary", LosesData: true, Layouts: []Layout{Sentinel, Cluster}, parts: redis, inject: (*Rig).killPrimary},
@@ -73,29 +81,4 @@ func (r *Rig) Inject(ctx context.Context, fault Fault, duration time.Duration, r
 	}
 	begun()
 	return fault.inject(r, ctx, blow{duration, rand})
-}
-
-func (r *Rig) crashPostgres(ctx context.Context, b blow) error {
-	r.options.Postgres.Crash()
-	Sleep(ctx, b.duration)
-	return r.options.Postgres.Restart(ctx)
-}
-
-func (r *Rig) killServer(ctx context.Context, b blow) error {
-	if err := r.CheckServers(); err != nil {
-		return err
-	}
-	r.servers[b.rand.IntN(serverCount)].Kill()
-	Sleep(ctx, b.duration)
-	return r.restartServers(ctx)
-}
-
-// restartServers keeps trying, as a supervisor would: till does not start while a store is down.
-func (r *Rig) restartServers(ctx context.Context) (err error) {
-	for _, server := range r.servers {
-		if !server.Running() {
-			err = errors.Join(err, await(ctx, "a server to start", func() error { return server.Restart(ctx) }))
-		}
-	}
-	return err
 }

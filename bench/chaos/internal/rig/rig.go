@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -53,8 +54,12 @@ type Rig struct {
 	bouncer *stack.PgBouncer
 	started []*stack.Redis // Every Redis and Sentinel.
 	shards  []*shard       // One, unless the layout is Cluster.
-	proxies []*proxy       // One for each server, if the layout is Single.
+	proxies []*proxy       // To Redis, one for each server, if the layout is Single.
 	shops   []string
+
+	postgresAddr    string   // Of Postgres or its PgBouncer.
+	postgresProxies []*proxy // To that, one for each server.
+	standbys        []*stack.Postgres
 
 	busy [partCount]sync.Mutex // Held by the fault that is working on each part.
 }
@@ -65,15 +70,9 @@ type shard struct{ primary, replica *stack.Redis }
 // Start starts the service. The caller must Close the rig even after an error.
 func Start(ctx context.Context, options Options) (*Rig, error) {
 	r := &Rig{Key: rand.Text(), options: options}
-	postgresURL, err := options.Postgres.CreateDatabase(ctx, database)
+	postgresURLs, err := r.openDatabase(ctx)
 	if err != nil {
 		return r, err
-	}
-	if options.PgBouncer {
-		if r.bouncer, err = stack.StartPgBouncer(ctx, r.path("pgbouncer"), options.Postgres); err != nil {
-			return r, err
-		}
-		postgresURL = r.bouncer.URL(database)
 	}
 	start := map[Layout]func(context.Context) ([]string, error){
 		Single: r.startSingle, Sentinel: r.startSentinel, Cluster: r.startCluster,
@@ -82,11 +81,35 @@ func Start(ctx context.Context, options Options) (*Rig, error) {
 	if err != nil {
 		return r, err
 	}
-	return r, r.startServers(ctx, redisURLs, postgresURL)
+	return r, r.startServers(ctx, redisURLs, postgresURLs)
+}
+
+// openDatabase creates the database, and returns each server's URL for it.
+func (r *Rig) openDatabase(ctx context.Context) ([]string, error) {
+	url, err := r.options.Postgres.CreateDatabase(ctx, database)
+	if err != nil {
+		return nil, err
+	}
+	r.postgresAddr = r.options.Postgres.Addr()
+	if r.options.PgBouncer {
+		if r.bouncer, err = stack.StartPgBouncer(ctx, r.path("pgbouncer"), r.options.Postgres); err != nil {
+			return nil, err
+		}
+		r.postgresAddr, url = r.bouncer.Addr(), r.bouncer.URL(database)
+	}
+	var urls []string
+	for range serverCount {
+		p, err := startProxy(r.postgresAddr)
+		if err != nil {
+			return nil, err
+		}
+		r.postgresProxies, urls = append(r.postgresProxies, p), append(urls, strings.Replace(url, r.postgresAddr, p.addr(), 1))
+	}
+	return urls, nil
 }
 
 // startServers starts them all at once, so they race to migrate the database.
-func (r *Rig) startServers(ctx context.Context, redisURLs []string, postgresURL string) error {
+func (r *Rig) startServers(ctx context.Context, redisURLs, postgresURLs []string) error {
 	r.servers, r.logs = make([]*stack.Till, serverCount), make([]*os.File, serverCount)
 	var starts errgroup.Group
 	for i := range serverCount {
@@ -95,7 +118,7 @@ func (r *Rig) startServers(ctx context.Context, redisURLs []string, postgresURL 
 				return err
 			}
 			r.servers[i], err = stack.StartTill(ctx, stack.TillOptions{
-				Binary: r.options.Binary, RedisURL: redisURLs[i], PostgresURL: postgresURL, AdminKey: r.Key, Log: r.logs[i],
+				Binary: r.options.Binary, RedisURL: redisURLs[i], PostgresURL: postgresURLs[i], AdminKey: r.Key, Log: r.logs[i],
 			})
 			return err
 		})
@@ -115,7 +138,7 @@ func (r *Rig) startSingle(ctx context.Context) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.proxies, urls = append(r.proxies, p), append(urls, "redis://"+p.listener.Addr().String())
+		r.proxies, urls = append(r.proxies, p), append(urls, "redis://"+p.addr())
 	}
 	return urls, nil
 }
@@ -184,8 +207,11 @@ func (r *Rig) Close(ctx context.Context) error {
 		}
 		r.logs[i].Close()
 	}
-	for _, p := range r.proxies {
+	for _, p := range slices.Concat(r.proxies, r.postgresProxies) {
 		p.close()
+	}
+	for _, standby := range r.standbys {
+		standby.Crash()
 	}
 	for _, redis := range r.started {
 		redis.Kill()

@@ -5,8 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"till/bench/chaos/internal/history"
 	"till/bench/chaos/internal/rig"
 )
+
+// longStall shows whether the other servers take over in time, even if other faults overlap its start.
+const longStall = history.Takeover + 2*time.Second
 
 // Random returns two or three faults, close enough together that one often strikes during another
 // or during the recovery from it. With keepData, none of them makes Redis forget anything.
@@ -23,6 +27,9 @@ func Random(seed uint64, keepData bool) Scenario {
 		step := Step{At: at, Fault: faults[r.IntN(len(faults))]}
 		if step.Fault.Lasts {
 			step.For = between(20, 700)
+		}
+		if step.Fault.Isolates && r.IntN(3) == 0 {
+			step.For = longStall
 		}
 		s.Steps = append(s.Steps, step)
 		at += between(0, 400)
