@@ -1,4 +1,4 @@
-package server_test
+package strain_test
 
 import (
 	"bufio"
@@ -6,123 +6,21 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
-	"github.com/valyala/fasthttp"
-
 	"till/service/tilltest"
-	"till/stack"
 )
-
-const marketPath = "/v1/shops/market"
-
-// A market is a server process, with a shop that has sold each of its 1,000 items.
-type market struct {
-	*stack.Till
-	b    *testing.B
-	http *fasthttp.Client
-}
-
-func openMarket(b *testing.B, durability string, sku func(int) string) *market {
-	stores := tilltest.NewStores(b)
-	till, err := stack.StartTill(b.Context(), stack.TillOptions{
-		Binary: tilltest.Binary(b), RedisURL: stores.Redis.URL(), PostgresURL: stores.PostgresURL, AdminKey: tilltest.AdminKey,
-	})
-	tilltest.Must(b, err)
-	b.Cleanup(till.Kill)
-	m := &market{Till: till, b: b, http: &fasthttp.Client{MaxConnsPerHost: 1024}}
-	m.send("PUT", marketPath, `{"durability": "`+durability+`"}`, nil)
-	for i := range 1000 {
-		m.send("PUT", marketPath+"/items/"+sku(i), `{"name": "`+sku(i)+sku(i)+`", "price": 1, "unlimited": true}`, nil)
-		m.buy(lineOf(sku(i)))
-	}
-	return m
-}
-
-// send reports whether a request succeeded. Any failure but a 503 fails the benchmark.
-func (m *market) send(method, path, body string, seen func([]byte)) bool {
-	request, response := fasthttp.AcquireRequest(), fasthttp.AcquireResponse()
-	defer fasthttp.ReleaseRequest(request)
-	defer fasthttp.ReleaseResponse(response)
-	request.SetRequestURI(m.URL() + path)
-	request.Header.SetMethod(method)
-	request.Header.Set("Authorization", "Bearer "+tilltest.AdminKey)
-	if request.SetBodyString(body); method == "POST" {
-		request.Header.Set("Idempotency-Key", freshName("key"))
-	}
-	err := m.http.DoTimeout(request, response, tilltest.Patience)
-	if status := response.StatusCode(); err != nil || status >= 300 && status != 503 {
-		m.b.Errorf("%s %s: %v %s", method, path, err, response.Body())
-	}
-	if seen != nil {
-		seen(response.Body())
-	}
-	return err == nil && response.StatusCode() < 300
-}
-
-func (m *market) buy(lines string) bool {
-	return m.send("POST", marketPath+"/orders", cartOf(lines), nil)
-}
-
-func lineOf(sku string) string { return asJSON(line(sku, 1)) }
-
-func cartOf(lines string) string {
-	return `{"customer": "` + freshName("buyer") + `", "payment": "external", "lines": [` + lines + `]}`
-}
-
-// A throng is clients that each repeat a request flat out.
-type throng struct {
-	served, refused atomic.Int64
-	stop            func()
-}
-
-func startThrong(clients int, request func() bool) *throng {
-	ctx, cancel := context.WithCancel(context.Background())
-	var running sync.WaitGroup
-	t := &throng{stop: func() { cancel(); running.Wait() }}
-	for range clients {
-		running.Go(func() {
-			for ctx.Err() == nil {
-				if request() {
-					t.served.Add(1)
-				} else {
-					t.refused.Add(1)
-				}
-			}
-		})
-	}
-	return t
-}
-
-// rates lets the throngs settle, and returns how many requests of each are served in a second.
-func rates(throngs ...*throng) []float64 {
-	time.Sleep(300 * time.Millisecond)
-	began, served := time.Now(), make([]float64, len(throngs))
-	for i, t := range throngs {
-		served[i] = float64(t.served.Load())
-	}
-	time.Sleep(time.Second)
-	for i, t := range throngs {
-		served[i] = (float64(t.served.Load()) - served[i]) / time.Since(began).Seconds()
-	}
-	return served
-}
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // BenchmarkSellingBesideReaders has 256 buyers order throughout. Each iteration is a second without
 // readers and a second with 64, and kept-% is the median ratio of the two.
 func BenchmarkSellingBesideReaders(b *testing.B) {
 	for _, durability := range []string{"async", "sync"} {
 		b.Run(durability, func(b *testing.B) {
-			m := openMarket(b, durability, func(i int) string { return fmt.Sprint("sku-", i) })
+			m := openMarket(b, tilltest.NewStores(b), durability, shortSKU)
 			hot := lineOf("sku-0")
 			for _, read := range m.reads() {
 				b.Run(read.name, func(b *testing.B) {
@@ -193,16 +91,11 @@ func (m *market) reads() []marketRead {
 // BenchmarkSlowReaders reports the server's peak memory while 300 clients ask for the largest
 // pages, read no further than the headers, and ask again whenever they are refused.
 func BenchmarkSlowReaders(b *testing.B) {
-	sku := func(i int) string { return fmt.Sprintf("%0128d", i) }
 	for _, lists := range [][]string{{"orders"}, {"events"}, {"items"}, {"ranking"}, {"orders", "events", "items"}} {
 		b.Run(strings.Join(lists, "+"), func(b *testing.B) {
-			m := openMarket(b, "async", sku)
-			var lines []string
-			for i := range 100 {
-				lines = append(lines, lineOf(sku(i)))
-			}
+			m := openMarket(b, tilltest.NewStores(b), "async", longSKU)
 			for range 300 {
-				m.buy(strings.Join(lines, ","))
+				m.buy(largestLines(0))
 			}
 			m.send("GET", marketPath+"/orders", "", nil)        // Waits for the ledger.
 			after := map[string]string{"events": "&after=2000"} // Where the large carts begin.
@@ -215,7 +108,7 @@ func BenchmarkSlowReaders(b *testing.B) {
 					list := lists[turn%len(lists)]
 					return m.stall(ctx, fmt.Sprint(marketPath, "/", list, "?limit=", 1000-turn%300, after[list]))
 				})
-				peak = max(peak, m.peakMemory(ctx))
+				peak = max(peak, peakMemory(ctx, b, m.Pid()))
 				readers.stop()
 				cancel()
 				b.ReportMetric(float64(readers.served.Load()), "pages-begun")
@@ -247,14 +140,4 @@ func (m *market) stall(ctx context.Context, path string) bool {
 // likeEthernet keeps segments small. For loopback's own, the kernel would buffer a whole page.
 func likeEthernet(_, _ string, socket syscall.RawConn) error {
 	return socket.Control(func(fd uintptr) { _ = syscall.SetsockoptInt(int(fd), syscall.IPPROTO_TCP, syscall.TCP_MAXSEG, 1460) })
-}
-
-func (m *market) peakMemory(ctx context.Context) (peak uint64) {
-	server := process.Process{Pid: int32(m.Pid())}
-	for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
-		memory, err := server.MemoryInfo()
-		tilltest.Must(m.b, err)
-		peak = max(peak, memory.RSS)
-	}
-	return peak
 }
