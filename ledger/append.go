@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -19,6 +20,8 @@ var ErrRejected = errors.New("the ledger rejects the next entry")
 type Offer struct {
 	// Events is about how many they hold.
 	Events int64
+	// Patience is how long a small offer may wait for other shops' to share its transaction.
+	Patience time.Duration
 	// After returns those after the given entry number, and may return earlier ones too. It runs under
 	// the lock, so that no work is spent on what another server has committed meanwhile.
 	After func(entry int64) ([]*shop.Entry, error)
@@ -43,11 +46,11 @@ const (
 // numbers are taken, those after a gap, and those of an epoch that has been fenced. It returns
 // the shop's row, if it got so far, even with an error.
 func (l *Ledger) Append(ctx context.Context, id string, offer Offer) (row ShopRow, appended []*shop.Entry, err error) {
-	crowded := l.appending.Add(1) > maxAppendsAlone
+	crowded := l.appending.Add(1) > maxAppendsAlone || offer.Patience > 0
 	defer l.appending.Add(-1)
 	if crowded && offer.Events <= maxSharedEvents {
 		job := &appendJob{id: id, offer: offer}
-		committed, err := l.appends.ask(ctx, job)
+		committed, err := l.appends.askWithin(ctx, offer.Patience, job)
 		if err != nil {
 			return ShopRow{}, nil, err
 		}

@@ -13,7 +13,7 @@ const (
 )
 
 // A gatherer lets concurrent questions share a statement. Whatever arrives while its lanes are
-// busy goes together next. There is no timer, so a lone question waits for nothing.
+// busy goes together next. A question waits for company only if it asks to.
 type gatherer[Question, Answer any] struct {
 	// answer returns an answer for each question.
 	answer func(context.Context, []Question) ([]Answer, error)
@@ -24,6 +24,7 @@ type gatherer[Question, Answer any] struct {
 }
 
 type gathering[Question, Answer any] struct {
+	due       time.Time // It gathers until then, even if a lane is free.
 	questions []Question
 	answers   []Answer
 	err       error
@@ -32,7 +33,12 @@ type gathering[Question, Answer any] struct {
 
 // ask returns the answers to some questions, which are put after the call began.
 func (g *gatherer[Question, Answer]) ask(ctx context.Context, questions ...Question) ([]Answer, error) {
-	joined, first := g.join(questions)
+	return g.askWithin(ctx, 0, questions...)
+}
+
+// askWithin lets the questions wait that long for others.
+func (g *gatherer[Question, Answer]) askWithin(ctx context.Context, patience time.Duration, questions ...Question) ([]Answer, error) {
+	joined, first := g.join(patience, questions)
 	select {
 	case <-joined.done:
 	case <-ctx.Done():
@@ -44,11 +50,11 @@ func (g *gatherer[Question, Answer]) ask(ctx context.Context, questions ...Quest
 	return joined.answers[first : first+len(questions)], nil
 }
 
-func (g *gatherer[Question, Answer]) join(questions []Question) (joined *gathering[Question, Answer], first int) {
+func (g *gatherer[Question, Answer]) join(patience time.Duration, questions []Question) (joined *gathering[Question, Answer], first int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if n := len(g.waiting); n == 0 || len(g.waiting[n-1].questions)+len(questions) > maxGathered {
-		g.waiting = append(g.waiting, &gathering[Question, Answer]{done: make(chan struct{})})
+		g.waiting = append(g.waiting, &gathering[Question, Answer]{due: time.Now().Add(patience), done: make(chan struct{})})
 	}
 	joined = g.waiting[len(g.waiting)-1]
 	first = len(joined.questions)
@@ -72,10 +78,16 @@ func (g *gatherer[Question, Answer]) runLane() {
 	}
 }
 
-// take returns the oldest gathering, or ends the lane if there is none.
+// take returns the oldest gathering once it is due, or ends the lane if there is none.
 func (g *gatherer[Question, Answer]) take() *gathering[Question, Answer] {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	for len(g.waiting) > 0 && time.Now().Before(g.waiting[0].due) {
+		due := g.waiting[0].due
+		g.mu.Unlock()
+		time.Sleep(time.Until(due))
+		g.mu.Lock()
+	}
 	if len(g.waiting) == 0 {
 		g.lanes--
 		return nil

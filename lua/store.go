@@ -74,6 +74,9 @@ func Connect(ctx context.Context, redisURL string) (*Store, error) {
 // LogTo makes the Store say so when it finds Redis unfit after Connect.
 func (s *Store) LogTo(log *slog.Logger) { s.client.log.Store(log) }
 
+// Unanswered returns how many calls are on their way to Redis, or wait there.
+func (s *Store) Unanswered() int { return len(s.calls) }
+
 // Close ends the connection.
 func (s *Store) Close() { s.client.Close() }
 

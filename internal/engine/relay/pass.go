@@ -41,7 +41,7 @@ func (r *Relay) pass() error {
 		return r.settle(ctx, nil)
 	}
 	asked := time.Now()
-	row, _, err := r.ledger.Append(ctx, st.ID, next.offer())
+	row, _, err := r.ledger.Append(ctx, st.ID, next.offer(r.patience()))
 	r.tracker.SawRow(row, asked)
 	switch {
 	case err == nil:
@@ -53,6 +53,43 @@ func (r *Relay) pass() error {
 		return fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
 	}
 	return r.settle(ctx, next.leadingTo(row.Head.Token))
+}
+
+// passUnlessAnotherDoes only settles, if another server has taken the ledger past the given entry.
+// That one reads the outbox anyway, and a second reader would repeat its work.
+func (r *Relay) passUnlessAnotherDoes(since int64) error {
+	if !r.needsOutbox() {
+		return r.pass()
+	}
+	ctx, cancel := context.WithTimeout(r.ctx, passTimeout)
+	defer cancel()
+	st, err := r.tracker.Refresh(ctx)
+	switch {
+	case err != nil:
+		return err
+	case st.Head.Entry > since:
+		return r.settle(ctx, nil)
+	default:
+		return r.pass()
+	}
+}
+
+// needsOutbox reports whether some entries between the ledger's head and the target are not kept here.
+func (r *Relay) needsOutbox() bool {
+	committed := r.tracker.State().Head.Entry
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.target.Entry-committed > int64(len(r.kept))
+}
+
+// patience is zero unless calls are queuing for Redis. Their entries then follow in a trickle, and
+// a transaction for each handful would only take CPU, for the orders are no sooner decided.
+func (r *Relay) patience() time.Duration {
+	const crowd, forEach, most = 16, 100 * time.Microsecond, 20 * time.Millisecond
+	if calls := r.redis.Unanswered(); calls > crowd {
+		return min(time.Duration(calls)*forEach, most)
+	}
+	return 0
 }
 
 // next returns the entries that follow the ledger's head. The error says why Redis, although it

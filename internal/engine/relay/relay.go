@@ -146,19 +146,20 @@ func (r *Relay) Abandon() {
 func (r *Relay) run() {
 	pause, failures := time.Duration(0), 0
 	for r.ctx.Err() == nil {
-		work, urgent := r.pending()
-		if !work {
+		due, urgent := r.pending()
+		if !due {
 			return
 		}
 		time.Sleep(pause)
+		before, work := r.tracker.State().Head.Entry, r.pass
 		if !urgent {
 			select {
 			case <-r.hurry:
 			case <-time.After(linger):
+				work = func() error { return r.passUnlessAnotherDoes(before) }
 			}
 		}
-		before := r.tracker.State().Head.Entry
-		err := r.pass()
+		err := work()
 		if failures++; err == nil {
 			failures = 0
 		} else if failures > 1 { // One failure may be just a connection that died in the pool.

@@ -2,6 +2,7 @@ package relay
 
 import (
 	"slices"
+	"time"
 
 	"till/ledger"
 	"till/lua"
@@ -45,9 +46,10 @@ func (s *stretch) extendPreferring(outbox, kept []lua.PackedEntry) {
 	s.extend(outbox)
 }
 
-func (s *stretch) offer() ledger.Offer {
+func (s *stretch) offer(patience time.Duration) ledger.Offer {
 	return ledger.Offer{
-		Events: s.end.Seq - s.start.Seq,
+		Events:   s.end.Seq - s.start.Seq,
+		Patience: patience,
 		After: func(committed int64) ([]*shop.Entry, error) {
 			skipped := min(max(committed-s.start.Entry, 0), int64(len(s.entries)))
 			return lua.Unpack(s.entries[skipped:])
