@@ -1,16 +1,19 @@
--- loader: Redis has no require. script.go puts every module into each script as a function, and
--- this runs one the first time that it is asked for, so a call pays only for those that it uses.
+-- loader: Redis has no require. script.go puts every module into each script as a branch of one
+-- function, and this runs a module the first time that it is asked for. So a call pays nothing for
+-- those that it does not use.
 
-local modules = ... ---@type table<string, fun(): any>
+local run = ... ---@type fun(name: string, require: fun(name: string): any): any
 local loaded = {}
 
 ---@param name string
 ---@return any
-return function(name)
+local function require(name)
   local module = loaded[name]
   if not module then
-    module = modules[name]()
+    module = run(name, require)
     loaded[name] = module
   end
   return module
 end
+
+return require

@@ -40,11 +40,12 @@ func source(path string) string {
 func script(main string) *rueidis.Lua {
 	shebang, body, _ := strings.Cut(main, "\n")
 	var joined strings.Builder
-	fmt.Fprintf(&joined, "%s\nlocal modules = {}\nlocal require = (function(...)\n%s\nend)(modules)\n", shebang, source("loader.lua"))
+	fmt.Fprintf(&joined, "%s\nlocal require = (function(...)\n%s\nend)(function(name, require)\n", shebang, source("loader.lua"))
 	paths, _ := fs.Glob(sources, "*/*.lua") // The pattern is well formed.
 	for _, path := range paths {
 		name := strings.ReplaceAll(strings.TrimSuffix(path, ".lua"), "/", ".")
-		fmt.Fprintf(&joined, "modules['%s'] = function()\n%s\nend\n", name, source(path))
+		fmt.Fprintf(&joined, "if name == '%s' then\n%s\nend\n", name, source(path))
 	}
+	joined.WriteString("error('no module ' .. name)\nend)\n")
 	return rueidis.NewLuaScript(joined.String() + body)
 }
