@@ -13,6 +13,8 @@ type batch struct {
 	requests []shop.Request
 	weight   int
 	formed   time.Time
+	// followedAnother means that another server has changed the shop since this one's last step.
+	followedAnother bool
 
 	done chan struct{} // Closed once the rest is set.
 	// parts answer the requests from the first on. There is one, unless the script cut a step short.

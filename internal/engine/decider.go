@@ -88,10 +88,11 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 		return d.afterRedisFailed(ctx, st, sent, err)
 	}
 	d.failingSince = time.Time{}
-	d.shown.Store(new(step.Head.Position))
+	last := d.shown.Swap(new(step.Head.Position))
 	d.tracker.SawRedis(st, nil)
 	if step.Entry != nil {
 		d.relay.Keep(entry)
+		b.followedAnother = last != nil && last.Token != entry.Previous()
 	}
 	var commit relay.Watch
 	if st.Sync() && len(step.Outcomes) > 0 {

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,11 +13,16 @@ import (
 	"till/shop"
 )
 
-// maxBatchWeight keeps a batch of large carts as short in Redis as a batch of small ones.
-const maxBatchWeight = 1024
+const (
+	// maxBatchWeight keeps a batch of large carts as short in Redis as a batch of small ones.
+	maxBatchWeight = 1024
+	// crowd is the size of a batch after which the queue may rest, for at most maxRest.
+	crowd, maxRest = 8, 5 * time.Millisecond
+	maxYields      = 8
+)
 
 // A queue has the requests that wait for a shop. One batch is being decided at a time, and
-// whatever arrives meanwhile forms the next. There is no timer, so a lone request never waits.
+// whatever arrives meanwhile forms the next. A lone request never waits for company.
 type queue struct {
 	ctx                  context.Context
 	decider              *decider
@@ -96,6 +102,7 @@ func (q *queue) add(request shop.Request) ticket {
 
 // take returns the first batch, or stops the queue if there is none.
 func (q *queue) take() *batch {
+	q.letArrivalsJoin()
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.batches) == 0 {
@@ -107,12 +114,25 @@ func (q *queue) take() *batch {
 	return first
 }
 
+// letArrivalsJoin yields to handlers that are ready to run, for as long as that brings requests.
+// A step costs as much as twenty orders, and on an idle server this returns at once.
+func (q *queue) letArrivalsJoin() {
+	for range maxYields {
+		before := q.waiting.Load()
+		if runtime.Gosched(); q.waiting.Load() == before || q.hasFullBatch() {
+			return
+		}
+	}
+}
+
 // run decides the batches in turn. In a sync shop the answers then wait for the ledger, but the
 // queue does not.
 func (q *queue) run() {
 	for b := q.take(); b != nil; b = q.take() {
 		ctx, cancel := context.WithDeadline(q.ctx, b.formed.Add(requestTimeout))
+		began := time.Now()
 		err := q.decider.decide(ctx, b)
+		took := time.Since(began)
 		finish := func() {
 			defer cancel()
 			b.finish(ctx, err)
@@ -125,7 +145,17 @@ func (q *queue) run() {
 		if outage.WithoutRedis(err) {
 			q.failWaiting(err) // They would only wait as long again, for the same answer.
 		}
+		// The next call would only queue behind other servers', so its batch may as well grow.
+		if b.followedAnother && len(b.requests) >= crowd && !q.hasFullBatch() {
+			time.Sleep(min(took, maxRest))
+		}
 	}
+}
+
+func (q *queue) hasFullBatch() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.batches) > 1
 }
 
 func (q *queue) failWaiting(err error) {

@@ -26,6 +26,7 @@ type Shop struct {
 	lag        lag
 
 	ticking, trimming atomic.Bool // Each chore runs once at a time.
+	trimmed           time.Time   // Only the sweep uses it.
 }
 
 // newShop returns a shop that has yet to be told of its row.

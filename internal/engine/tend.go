@@ -37,7 +37,8 @@ func (s *Shop) tend(st *tracker.State, head lua.Head) {
 	if overdue, ok := s.lag.overdue(st.Head.Position); ok {
 		s.relay.Notice(overdue)
 	}
-	if head.TrimmedEntry < st.Head.Entry {
+	if s.trimDue(st.Head.Entry - head.TrimmedEntry) {
+		s.trimmed = time.Now()
 		inBackground(&s.trimming, func() { s.trim(st) })
 	}
 	if head.Rolling || head.HoldsDue(s.Now()) || s.upkeepDue(st, head.Head) {
@@ -55,6 +56,12 @@ func (s *Shop) haltIfLedgerLacks(head lua.Head) bool {
 	}
 	s.tracker.SawCommitted(head.Epoch)
 	return true
+}
+
+// trimDue spares a slow shop a call at every sweep, which would cost as much as its orders do.
+func (s *Shop) trimDue(committedEntries int64) bool {
+	const many, patience = 64, 2 * time.Second
+	return committedEntries >= many || committedEntries > 0 && time.Since(s.trimmed) > patience
 }
 
 func (s *Shop) upkeepDue(st *tracker.State, head shop.Head) bool {
