@@ -68,6 +68,7 @@ func (s *serving) check() error {
 
 // run serves until ctx ends. It calls started once the server answers.
 func (s *serving) run(ctx context.Context, started func(url string) error) error {
+	defer spaceOutCollections()()
 	running, err := service.Start(ctx, s.Config)
 	if err != nil {
 		return err
