@@ -16,11 +16,16 @@ type bulk struct {
 	values map[uint64]bulkValue
 }
 
-type bulkValue struct {
-	number int64 // 1 for a key.
-	isKey  bool
-	seen   bool // It has been compared, or has changed while a store was read.
-}
+// A bulkValue is a number above two flags. Fields for them would make the map half as large again.
+type bulkValue int64
+
+const (
+	isKey bulkValue = 1 << iota // Its number is 1.
+	seen                        // It has been compared, or has changed while a store was read.
+	one
+)
+
+func (v bulkValue) number() int64 { return int64((v &^ (isKey | seen)) / one) }
 
 func newBulk() *bulk { return &bulk{maphash.MakeSeed(), map[uint64]bulkValue{}} }
 
@@ -33,12 +38,12 @@ func (b *bulk) absorb(tally *shop.Tally) {
 	for counter, change := range tally.Counters {
 		if isBulk(counter) {
 			hash := b.hash(lua.CounterFact(counter))
-			b.values[hash] = bulkValue{number: b.values[hash].number + change, seen: true}
+			b.values[hash] = (b.values[hash] + bulkValue(change)*one) | seen
 			delete(tally.Counters, counter)
 		}
 	}
 	for digest, period := range tally.Keys {
-		b.values[b.hash(lua.KeyFact(digest, period))] = bulkValue{number: 1, isKey: true, seen: true}
+		b.values[b.hash(lua.KeyFact(digest, period))] = one | isKey | seen
 	}
 	clear(tally.Keys)
 }
@@ -46,8 +51,7 @@ func (b *bulk) absorb(tally *shop.Tally) {
 // startOver begins the comparison with another store.
 func (b *bulk) startOver() {
 	for hash, value := range b.values {
-		value.seen = false
-		b.values[hash] = value
+		b.values[hash] = value &^ seen
 	}
 }
 
@@ -56,18 +60,17 @@ func (b *bulk) see(fact lua.Fact) int64 {
 	hash := b.hash(fact)
 	value, known := b.values[hash]
 	if known {
-		value.seen = true
-		b.values[hash] = value
+		b.values[hash] = value | seen
 	}
-	return value.number
+	return value.number()
 }
 
 // missing returns the numbers, by hash, of some facts that the store should have shown.
 func (b *bulk) missing(keysToo bool) map[uint64]int64 {
 	missing := map[uint64]int64{}
 	for hash, value := range b.values {
-		if !value.seen && value.number != 0 && (keysToo || !value.isKey) && len(missing) <= maxDifferences {
-			missing[hash] = value.number
+		if value&seen == 0 && value.number() != 0 && (keysToo || value&isKey == 0) && len(missing) <= maxDifferences {
+			missing[hash] = value.number()
 		}
 	}
 	return missing

@@ -94,7 +94,7 @@ func compare[K, V comparable](a *audit, name func(K) string, stored, derived map
 	}
 	var zero V
 	for key, value := range stored {
-		if _, seen := derived[key]; !seen && value != zero {
+		if _, known := derived[key]; !known && value != zero {
 			differs(key)
 		}
 	}
