@@ -15,7 +15,7 @@ import (
 const (
 	menuLifetime = 250 * time.Millisecond // The item list may lag a second.
 	maxMenuPages = 4096
-	maxMenuBytes = 32 << 20
+	maxMenuBytes = 16 << 20
 )
 
 // A menu keeps rendered pages of the item list for a moment. However fast stock changes and however

@@ -12,7 +12,7 @@ import (
 
 const (
 	largeAnswer    = 32 << 10 // A smaller one goes straight into the kernel's buffer.
-	maxUnsentBytes = 64 << 20
+	maxUnsentBytes = 48 << 20
 	unsentGrace    = 5 * time.Second // An answer may be dropped for a newer one after this.
 )
 
