@@ -13,7 +13,6 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -87,9 +86,4 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 func (l *Ledger) Close() {
 	l.chain.connections.Close()
 	l.reads.connections.Close()
-}
-
-// oneLine flattens pgx's report of every address that it tried.
-func oneLine(format string, err error) error {
-	return fmt.Errorf(format, strings.Join(strings.Fields(err.Error()), " "))
 }

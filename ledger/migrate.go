@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"net"
 	"path"
 	"slices"
 	"time"
@@ -35,9 +32,6 @@ const (
 	// lockPatience is how long a migration tries to get its locks.
 	lockPatience = 4 * time.Minute
 )
-
-// ErrUnreachable means that Postgres gave no connection, for a reason that may pass by itself.
-var ErrUnreachable = errors.New("cannot reach Postgres")
 
 var errOtherMigrator = errors.New("another server is migrating")
 
@@ -66,7 +60,7 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	for upToDate := false; !upToDate; {
 		var err error
 		if upToDate, err = migrateWhenFree(ctx, db); err != nil {
-			return oneLine("cannot migrate the database: %s", err)
+			return fmt.Errorf("cannot migrate the database: %w", oneLine{err})
 		}
 	}
 	return nil
@@ -80,22 +74,11 @@ func reach(ctx context.Context, db *sql.DB, connectTimeout time.Duration) error 
 	switch err := db.PingContext(ctx); {
 	case err == nil:
 		return nil
-	case isOutage(err):
-		return fmt.Errorf("%w; %w", ErrUnreachable, oneLine("start it, or correct the Postgres URL: %s", err))
+	case IsOutage(err):
+		return fmt.Errorf("cannot reach Postgres; start it, or correct the Postgres URL: %w", oneLine{err})
 	default:
-		return oneLine("cannot use Postgres; set it up, or correct the Postgres URL: %s", err)
+		return fmt.Errorf("cannot use Postgres; set it up, or correct the Postgres URL: %w", oneLine{err})
 	}
-}
-
-func isOutage(err error) bool {
-	const connectionFailed, outOfResources, startingOrStopping = "08", "53", "57"
-	if refusal, refused := errors.AsType[*pgconn.PgError](err); refused {
-		return slices.Contains([]string{connectionFailed, outOfResources, startingOrStopping}, refusal.Code[:min(2, len(refusal.Code))])
-	}
-	_, network := errors.AsType[net.Error](err)
-	return network || slices.ContainsFunc(
-		[]error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, pgconn.ErrReadOnlyConnection, pgconn.ErrStandbyConnection},
-		func(passing error) bool { return errors.Is(err, passing) })
 }
 
 // migrateWhenFree repeats migrateOnce while others are in its way. Sellers run in the pauses.

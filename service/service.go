@@ -5,7 +5,6 @@ package service
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net"
 	"sync"
@@ -75,7 +74,7 @@ func Start(ctx context.Context, config Config) (_ *Service, err error) {
 	s.server = s.newServer()
 
 	unopened := s.openBooks(ctx)
-	if unopened != nil && !errors.Is(unopened, ledger.ErrUnreachable) {
+	if unopened != nil && !ledger.IsOutage(unopened) {
 		return nil, unopened
 	}
 	if s.listener, err = listen(ctx, config); err != nil {

@@ -51,6 +51,21 @@ func TestAServerStartsWithoutPostgresAndBecomesReady(t *testing.T) {
 	stall.Buy("one").Want(201)
 }
 
+func TestAServerStartsWhereverInItsStartPostgresGoesAway(t *testing.T) {
+	t.Parallel()
+	stores := tilltest.NewStores(t)
+	for connections := range int64(5) {
+		postgres := tilltest.Forward(t, stores.Postgres.Addr())
+		postgres.Admit(connections)
+		server := stores.Serve(t, func(config *service.Config) {
+			config.PostgresURL = strings.Replace(stores.PostgresURL, stores.Postgres.Addr(), postgres.Addr(), 1)
+		})
+		postgres.Admit(100)
+		tilltest.Eventually(t, "the server is ready", func() bool { return get(t, server, "/readyz").Status == 200 })
+		server.Stop()
+	}
+}
+
 func TestAServerStartsWithNeitherStore(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewPrivateStores(t)

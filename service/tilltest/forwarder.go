@@ -3,6 +3,7 @@ package tilltest
 import (
 	"context"
 	"io"
+	"math"
 	"net"
 	"sync/atomic"
 	"testing"
@@ -15,6 +16,7 @@ type Forwarder struct {
 	frozen   atomic.Bool
 	sent     atomic.Int64
 	freezeAt atomic.Int64 // A value of sent, or 0.
+	places   atomic.Int64 // For new connections.
 }
 
 // Forward starts passing connections on to the address, until the test ends.
@@ -29,6 +31,7 @@ func Forward(t testing.TB, address string) *Forwarder {
 	})
 	f := &Forwarder{listener: listener}
 	f.Retarget(address)
+	f.Admit(math.MaxInt64)
 	go func() {
 		for {
 			client, err := listener.Accept()
@@ -47,6 +50,9 @@ func (f *Forwarder) Addr() string { return f.listener.Addr().String() }
 // Retarget sends new connections elsewhere. Those that are open stay where they are.
 func (f *Forwarder) Retarget(address string) { f.target.Store(&address) }
 
+// Admit lets in only so many more connections, and closes the rest.
+func (f *Forwarder) Admit(connections int64) { f.places.Store(connections) }
+
 // Freeze keeps every connection open, and passes nothing on from now on.
 func (f *Forwarder) Freeze() { f.frozen.Store(true) }
 
@@ -61,6 +67,9 @@ func (f *Forwarder) Frozen() bool { return f.frozen.Load() }
 
 func (f *Forwarder) join(ctx context.Context, client net.Conn) {
 	defer client.Close()
+	if f.places.Add(-1) < 0 {
+		return
+	}
 	store, err := new(net.Dialer).DialContext(ctx, "tcp", *f.target.Load())
 	if err != nil {
 		return
