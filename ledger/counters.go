@@ -3,12 +3,14 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"till/shop"
 )
@@ -21,19 +23,16 @@ var counterTables = [...]counterTable{
 	shop.UnitsSold:  counterTable{name: "till.daily_units", value: "units", day: "day", subject: "sku"}.withSQL(),
 }
 
-var errCounterMoved = errors.New("something else changed a counter at the same moment")
-
 // A counterTable names a table's columns. Those for the parts that its family does not use are empty.
 type counterTable struct {
 	name, value            string
 	day, customer, subject string
 
-	add, find, list string
+	add, lower, find, list string
 }
 
 func (t counterTable) withSQL() counterTable {
-	var keys, arrays []string
-	match := []string{"t.shop = asked.shop"}
+	var keys, arrays, match []string
 	for _, column := range []struct{ name, sqlType string }{{t.day, "date"}, {t.customer, "text"}, {t.subject, "text"}} {
 		if column.name != "" {
 			keys = append(keys, column.name)
@@ -43,7 +42,8 @@ func (t counterTable) withSQL() counterTable {
 	}
 	fill := strings.NewReplacer("{table}", t.name, "{value}", t.value,
 		"{keys}", strings.Join(keys, ", "), "{arrays}", strings.Join(arrays, ", "), "{match}", strings.Join(match, " AND "))
-	t.add, t.find = fill.Replace(statement("add_counters")), fill.Replace(statement("find_counters"))
+	t.add, t.lower = fill.Replace(statement("add_counters")), fill.Replace(statement("lower_counters"))
+	t.find = fill.Replace(statement("find_counters"))
 	day := cmp.Or(t.day, "date '1970-01-01'") // A shop.Day of zero.
 	t.list = fmt.Sprintf(`SELECT %s, %s, %s, %s FROM %s WHERE shop = $1 AND %[4]s <> 0`,
 		day, cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''"), t.value, t.name)
@@ -89,11 +89,30 @@ func (c *counterColumns) args() []any {
 	return args
 }
 
-// queueAdd adds the amounts to the counters.
-func (s *counterSet) queueAdd(batch *pgx.Batch) {
-	for family := range s {
-		if c := &s[family]; len(c.shops) > 0 {
-			expectCount(batch.Queue(counterTables[family].add, c.args()...), len(c.shops), errCounterMoved)
+// queueCounterChanges adds the effects' amounts to the counters, by customer, as their indexes run.
+func queueCounterChanges(batch *pgx.Batch, effects []effect) {
+	var raised, lowered counterSet
+	byCustomer := func(a, b shop.Counter) int { return strings.Compare(a.Customer, b.Customer) }
+	for _, effect := range effects {
+		for _, counter := range slices.SortedFunc(maps.Keys(effect.Counters), byCustomer) {
+			if amount := effect.Counters[counter]; amount < 0 {
+				lowered.add(effect.shop, counter, amount)
+			} else {
+				raised.add(effect.shop, counter, amount)
+			}
+		}
+	}
+	for family, table := range counterTables {
+		if c := &raised[family]; len(c.shops) > 0 {
+			batch.Queue(table.add, c.args()...)
+		}
+		if c := &lowered[family]; len(c.shops) > 0 {
+			batch.Queue(table.lower, c.args()...).Exec(func(tag pgconn.CommandTag) error {
+				if tag.RowsAffected() != int64(len(c.shops)) {
+					return fmt.Errorf("%w: it takes from a row that %s lacks", ErrRejected, table.name)
+				}
+				return nil
+			})
 		}
 	}
 }

@@ -27,21 +27,17 @@ type effect struct {
 // are one update of its row.
 func queueProjections(batch *pgx.Batch, extensions []extension) error {
 	effects := make([]effect, len(extensions))
-	var counters counterSet
 	for i, x := range extensions {
 		effects[i] = effect{x.row.Number, shop.NewTally()}
 		for event := range x.events {
 			effects[i].AddEffects(event)
-		}
-		for counter, amount := range effects[i].Counters {
-			counters.add(x.row.Number, counter, amount)
 		}
 	}
 	if err := queueDefinitions(batch, effects); err != nil {
 		return err
 	}
 	queueStock(batch, effects)
-	counters.queueAdd(batch)
+	queueCounterChanges(batch, effects)
 	queueSales(batch, effects)
 	return nil
 }
