@@ -13,7 +13,7 @@ const (
 	rushLinger = time.Second
 
 	laneRows     = 2 * maxLimit // What one route may be reading at once in a rush.
-	calmFactor   = 8            // How many times as much it may at other times.
+	calmFactor   = 4            // How many times as much it may at other times.
 	lanePatience = 5 * time.Second
 
 	// After a read in a rush, its rows stay taken for as long again as it took. That covers what it
