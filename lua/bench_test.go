@@ -82,10 +82,11 @@ func repeat(count int, command func(i int) shop.Command) (commands []shop.Comman
 	return commands
 }
 
-// holdAndEnd places holds of 100 lines that share no item, and ends them all in one batch.
+// holdAndEnd places holds of 100 lines that share no item, and ends them all in one batch. A queue
+// limits a batch of carts by their lines, but cannot know how many lines an order id stands for.
 func (k *bulk) holdAndEnd(holds int, skus []string) {
 	var ends []shop.Command
-	k.send(holds, repeat(holds, func(i int) shop.Command {
+	k.send(20, repeat(holds, func(i int) shop.Command {
 		hold := order(1, skus[100*i:100*i+100]...)
 		hold.HoldSeconds = 60
 		target := shop.OrderTarget{ID: hold.ID}
