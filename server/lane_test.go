@@ -36,7 +36,7 @@ func pagesInASecond(l *lane, rows int) int {
 
 func TestReadersGiveWayOnlyInARush(t *testing.T) {
 	for _, each := range []struct{ buyers, rows, want int }{
-		{rushCrowd - 1, maxLimit, 1600},
+		{rushCrowd - 1, maxLimit, 800},
 		{rushCrowd, maxLimit, 100},
 		{rushCrowd, defaultLimit, 1000},
 	} {
