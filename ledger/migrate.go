@@ -60,7 +60,7 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	for upToDate := false; !upToDate; {
 		var err error
 		if upToDate, err = migrateWhenFree(ctx, db); err != nil {
-			return fmt.Errorf("cannot migrate the database: %w", oneLine{err})
+			return fmt.Errorf("cannot migrate the database: %w", oneLineError{err})
 		}
 	}
 	return nil
@@ -75,9 +75,9 @@ func reach(ctx context.Context, db *sql.DB, connectTimeout time.Duration) error 
 	case err == nil:
 		return nil
 	case IsOutage(err):
-		return fmt.Errorf("cannot reach Postgres; start it, or correct the Postgres URL: %w", oneLine{err})
+		return fmt.Errorf("cannot reach Postgres; start it, or correct the Postgres URL: %w", oneLineError{err})
 	default:
-		return fmt.Errorf("cannot use Postgres; set it up, or correct the Postgres URL: %w", oneLine{err})
+		return fmt.Errorf("cannot use Postgres; set it up, or correct the Postgres URL: %w", oneLineError{err})
 	}
 }
 

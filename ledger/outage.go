@@ -29,9 +29,9 @@ func IsOutage(err error) bool {
 	return network || slices.ContainsFunc(passingErrors, func(passing error) bool { return errors.Is(err, passing) })
 }
 
-// oneLine flattens pgx's report of every address that it tried.
-type oneLine struct{ cause error }
+// oneLineError flattens pgx's report of every address that it tried.
+type oneLineError struct{ cause error }
 
-func (o oneLine) Error() string { return strings.Join(strings.Fields(o.cause.Error()), " ") }
+func (o oneLineError) Error() string { return strings.Join(strings.Fields(o.cause.Error()), " ") }
 
-func (o oneLine) Unwrap() error { return o.cause }
+func (o oneLineError) Unwrap() error { return o.cause }
