@@ -32,13 +32,13 @@ type batch struct {
 // add reports whether there was room. The first order always finds some.
 func (b *batch) add(order encodedOrder) bool {
 	size := len(`"idempotency_key":"",,`) + 2*len(order.key) + len(order.body) // At most.
-	oversized := size > maxOrderBytes                                          // Its key may be what takes it past the limit.
-	fits := !oversized && b.bytes+size <= maxBatchBytes
+	alone := order.exchange || size > maxOrderBytes                            // Its key may be what takes it past the limit.
+	fits := !alone && b.bytes+size <= maxBatchBytes
 	if b.closed || len(b.orders) > 0 && !fits {
 		return false
 	}
 	b.orders, b.bytes = append(b.orders, order), b.bytes+size
-	b.closed = oversized || len(b.orders) == b.limit
+	b.closed = alone || len(b.orders) == b.limit
 	return true
 }
 
@@ -71,6 +71,14 @@ func (a *batchAnswer) decode(text []byte) error {
 	}
 	*a = batchAnswer{}
 	return json.Unmarshal(text, a)
+}
+
+func (a *batchAnswer) setRequestID(id string) {
+	for _, result := range a.Data {
+		if result.Problem != nil {
+			result.Problem.RequestID = id
+		}
+	}
 }
 
 func isUnavailableInside(out any) bool {

@@ -17,7 +17,7 @@ type Config struct {
 	// URLs are servers of one service, such as http://127.0.0.1:8080. The client picks one at
 	// random, and moves to the next whenever that one fails.
 	URLs []string
-	// Key is the admin key, or a key of one shop.
+	// Key is the admin key, a key of the whole service, or a key of one shop. Tickets need none.
 	Key string
 
 	// RetryFor limits how long a call is retried. If it is zero, only the call's context does.

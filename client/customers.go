@@ -1,6 +1,12 @@
 package client
 
-import "context"
+import (
+	"context"
+	"iter"
+	"net/http"
+	"net/url"
+	"time"
+)
 
 // A Balance is a customer's points.
 type Balance struct {
@@ -8,6 +14,8 @@ type Balance struct {
 
 	Customer string `json:"customer"`
 	Points   int64  `json:"points"`
+	// PointsOwed are what refunds could not take back. They come off the next points to arrive.
+	PointsOwed int64 `json:"points_owed"`
 }
 
 // Balance reads a customer's points. A stranger has none.
@@ -26,4 +34,63 @@ type PointsAdjustment struct {
 // AdjustPoints tops a customer's balance up, or deducts from it.
 func (s *ShopClient) AdjustPoints(ctx context.Context, customer string, adjustment PointsAdjustment) (*Balance, error) {
 	return fetch[Balance](ctx, s.client, postKeyed(s.path("customers", customer, "points"), adjustment.IdempotencyKey, adjustment))
+}
+
+// A MovementKind says why a balance changed.
+type MovementKind string
+
+// The kinds of movement.
+const (
+	MovementAdjusted MovementKind = "adjusted"
+	MovementSpent    MovementKind = "spent"
+	MovementReleased MovementKind = "released" // A hold or a wait ended without a sale.
+	MovementRefunded MovementKind = "refunded"
+	MovementEarned   MovementKind = "earned"
+	MovementUnearned MovementKind = "unearned"
+)
+
+// A Movement is one change to a customer's balance.
+type Movement struct {
+	Meta `json:"-"`
+
+	Seq     int64        `json:"seq"` // Of its event, which may make several.
+	At      time.Time    `json:"at"`
+	Kind    MovementKind `json:"kind"`
+	Amount  int64        `json:"amount"` // Negative if it took points.
+	Points  int64        `json:"points"` // The balance after it.
+	OrderID string       `json:"order_id,omitzero"`
+	Reason  string       `json:"reason,omitzero"`
+}
+
+// A StatementQuery picks movements. Its zero value picks all.
+type StatementQuery struct {
+	Limit int // The most to yield, if above zero.
+}
+
+// Statement yields the changes to a customer's balance, newest first. Their amounts sum to it.
+func (s *ShopClient) Statement(ctx context.Context, customer string, query StatementQuery) iter.Seq2[*Movement, error] {
+	return paged[Movement](ctx, s.client, s.path("customers", customer, "statement"), nil, query.Limit)
+}
+
+// An Erasure says how to erase a customer.
+type Erasure struct {
+	// Forfeit gives up their points. Without it, a customer who has some gets [ErrInUse].
+	Forfeit bool
+}
+
+// An ErasedCustomer is what is left of a customer.
+type ErasedCustomer struct {
+	// Alias stands for them in orders and events. It is empty for a stranger.
+	Alias string `json:"alias,omitzero"`
+}
+
+// EraseCustomer removes a customer's id, references and reasons from both stores, for good.
+//
+// If its answer is lost, the retry finds a stranger. The alias is then only in [EventCustomerErased].
+func (s *ShopClient) EraseCustomer(ctx context.Context, customer string, how Erasure) (*ErasedCustomer, error) {
+	plan := write(http.MethodDelete, s.path("customers", customer), nil)
+	if how.Forfeit {
+		plan.Query = url.Values{"forfeit": {"true"}}
+	}
+	return fetch[ErasedCustomer](ctx, s.client, plan)
 }

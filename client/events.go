@@ -16,15 +16,21 @@ type EventType string
 
 // The types of events.
 const (
+	EventOrderWaiting   EventType = "order.waiting"
+	EventOrderLeft      EventType = "order.left" // A wait ended without a turn.
 	EventOrderHeld      EventType = "order.held"
 	EventOrderExtended  EventType = "order.extended"
 	EventOrderConfirmed EventType = "order.confirmed"
 	EventOrderCancelled EventType = "order.cancelled"
 	EventOrderExpired   EventType = "order.expired"
 	EventOrderRefunded  EventType = "order.refunded"
+	EventOrderClosed    EventType = "order.closed" // An expired hold was cancelled for good.
 	EventItemSaved      EventType = "item.saved"
+	EventItemDeleted    EventType = "item.deleted"
 	EventStockAdjusted  EventType = "stock.adjusted"
 	EventPointsAdjusted EventType = "points.adjusted"
+	EventCouponSaved    EventType = "coupon.saved"
+	EventCustomerErased EventType = "customer.erased"
 	EventDayClosed      EventType = "day.closed"
 )
 
@@ -35,6 +41,20 @@ type Event struct {
 	Type EventType       `json:"type"`
 	At   time.Time       `json:"at"`
 	Data json.RawMessage `json:"data"`
+	// Actor is the id of the key that caused it, or "admin". It is empty for the clock, and for old events.
+	Actor string `json:"actor,omitzero"`
+}
+
+// ItemDeleted is the data of [EventItemDeleted].
+type ItemDeleted struct {
+	SKU   string `json:"sku"`
+	Delta int64  `json:"delta"` // Takes away all that was available.
+}
+
+// CustomerErased is the data of [EventCustomerErased].
+type CustomerErased struct {
+	Alias    string `json:"alias"`
+	FirstSeq int64  `json:"first_seq"` // The first event that named the customer.
 }
 
 // StockAdjusted is the data of [EventStockAdjusted].
@@ -47,10 +67,11 @@ type StockAdjusted struct {
 
 // PointsAdjusted is the data of [EventPointsAdjusted].
 type PointsAdjusted struct {
-	Customer string `json:"customer"`
-	Amount   int64  `json:"amount"`
-	Points   int64  `json:"points"`
-	Reason   string `json:"reason,omitzero"`
+	Customer   string `json:"customer"`
+	Amount     int64  `json:"amount"`
+	Points     int64  `json:"points"`
+	PointsOwed int64  `json:"points_owed"`
+	Reason     string `json:"reason,omitzero"`
 }
 
 // DayClosed is the data of [EventDayClosed].
@@ -61,11 +82,43 @@ type DayClosed struct {
 
 // Order returns the order as it was after any event whose type starts with "order.".
 func (e *Event) Order() (*Order, error) {
-	return dataOf[Order](e, strings.HasPrefix(string(e.Type), "order."))
+	order, err := dataOf[Order](e, strings.HasPrefix(string(e.Type), "order."))
+	if err == nil && order.Subtotal < order.Total {
+		order.deriveAmounts()
+	}
+	return order, err
+}
+
+// deriveAmounts completes an order from an event that is older than coupons and mixed payments.
+func (o *Order) deriveAmounts() {
+	inPoints := o.Payment == PaymentPoints
+	if inPoints {
+		o.Points = o.Total
+	}
+	o.Subtotal, o.Due = o.Total, o.Total-o.Points
+	for i := range o.Refunds {
+		refund := &o.Refunds[i]
+		if refund.Total = refund.Amount; inPoints {
+			refund.Points = refund.Amount
+		}
+	}
 }
 
 // Item returns the item as it was saved.
 func (e *Event) Item() (*Item, error) { return dataOf[Item](e, e.Type == EventItemSaved) }
+
+// ItemDeleted returns the SKU, and the stock that went with it.
+func (e *Event) ItemDeleted() (*ItemDeleted, error) {
+	return dataOf[ItemDeleted](e, e.Type == EventItemDeleted)
+}
+
+// Coupon returns the coupon as it was saved.
+func (e *Event) Coupon() (*Coupon, error) { return dataOf[Coupon](e, e.Type == EventCouponSaved) }
+
+// CustomerErased returns what a consumer needs to erase its own copy.
+func (e *Event) CustomerErased() (*CustomerErased, error) {
+	return dataOf[CustomerErased](e, e.Type == EventCustomerErased)
+}
 
 // StockAdjusted returns the adjustment of stock.
 func (e *Event) StockAdjusted() (*StockAdjusted, error) {
@@ -127,4 +180,9 @@ func (s *ShopClient) Events(ctx context.Context, query EventQuery) iter.Seq2[*Ev
 			}
 		}
 	}
+}
+
+// OrderEvents yields an order's events, oldest first.
+func (s *ShopClient) OrderEvents(ctx context.Context, id string) iter.Seq2[*Event, error] {
+	return paged[Event](ctx, s.client, s.path("orders", id, "events"), nil, 0)
 }

@@ -15,6 +15,7 @@ import (
 const (
 	maxAnswerBytes  = 64 << 20
 	maxProblemBytes = 64 << 10
+	requestIDHeader = "X-Request-Id"
 )
 
 // Meta is what the server said about an answer. It is empty in the data of an event.
@@ -101,7 +102,9 @@ func (c *Client) newRequest(ctx context.Context, base string, r Request, body []
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Authorization", "Bearer "+c.config.Key)
+	if c.config.Key != "" {
+		request.Header.Set("Authorization", "Bearer "+c.config.Key)
+	}
 	if len(body) > 0 {
 		request.Header.Set("Content-Type", "application/json")
 	}
@@ -125,6 +128,7 @@ func readAnswer(response *http.Response, out any) error {
 	}
 	if batch, ok := out.(*batchAnswer); ok {
 		err = batch.decode(body)
+		batch.setRequestID(response.Header.Get(requestIDHeader))
 	} else {
 		err = json.Unmarshal(body, out)
 	}
@@ -155,7 +159,7 @@ func readProblem(response *http.Response) *Problem {
 	if err != nil || json.Unmarshal(body, problem) != nil || problem.Code == "" {
 		problem = &Problem{Title: http.StatusText(response.StatusCode), Detail: "the answer did not come from till"}
 	}
-	problem.Status = response.StatusCode
+	problem.Status, problem.RequestID = response.StatusCode, response.Header.Get(requestIDHeader)
 	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16); err == nil {
 		problem.retryAfter = time.Duration(seconds) * time.Second
 	}

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"iter"
 	"net/http"
 	"time"
@@ -25,6 +26,10 @@ type ItemDefinition struct {
 	EndsAt     *time.Time `json:"ends_at,omitempty"`
 	// RestockTo is what each day's close raises Available + Held to.
 	RestockTo *int64 `json:"restock_to,omitzero"`
+	// LineOpensAt lets orders join the line from then until StartsAt, which must be later.
+	LineOpensAt *time.Time `json:"line_opens_at,omitempty"`
+	// MaxHeld stops turns and new holds while they would take Held past it.
+	MaxHeld *int64 `json:"max_held,omitzero"`
 }
 
 // An Item is something for sale, as it stands.
@@ -37,12 +42,65 @@ type Item struct {
 	Held      int64  `json:"held"`
 	Sold      int64  `json:"sold"` // Net of refunds.
 	// Purchasable means active, within its sale window, and in stock.
-	Purchasable bool `json:"purchasable"`
+	Purchasable bool  `json:"purchasable"`
+	Waiting     int64 `json:"waiting"` // Orders in line.
+	Turns       int64 `json:"turns"`   // Given so far.
 }
 
 // SaveItem creates an item, or replaces its whole definition. It never touches live stock.
 func (s *ShopClient) SaveItem(ctx context.Context, sku string, definition ItemDefinition) (*Item, error) {
 	return fetch[Item](ctx, s.client, write(http.MethodPut, s.path("items", sku), definition))
+}
+
+// An ItemPatch has the fields of an [ItemDefinition] to change. Those that are nil stay.
+type ItemPatch struct {
+	Name             *string    `json:"name,omitzero"`
+	Price            *int64     `json:"price,omitzero"`
+	Product          *string    `json:"product,omitzero"`
+	Unlimited        *bool      `json:"unlimited,omitzero"`
+	Active           *bool      `json:"active,omitzero"`
+	LimitPerCustomer *int64     `json:"limit_per_customer,omitzero"`
+	LimitGroup       *string    `json:"limit_group,omitzero"`
+	StartsAt         *time.Time `json:"starts_at,omitempty"`
+	EndsAt           *time.Time `json:"ends_at,omitempty"`
+	RestockTo        *int64     `json:"restock_to,omitzero"`
+	LineOpensAt      *time.Time `json:"line_opens_at,omitempty"`
+	MaxHeld          *int64     `json:"max_held,omitzero"`
+
+	// Clear names the fields to reset, as the API spells them, such as "ends_at".
+	Clear []string `json:"-"`
+}
+
+func (p ItemPatch) members() (map[string]json.RawMessage, error) {
+	given, err := encode(p)
+	if err != nil {
+		return nil, err
+	}
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(given, &members); err != nil {
+		return nil, err
+	}
+	for _, name := range p.Clear {
+		if value, isSet := members[name]; isSet && value != nil {
+			return nil, unsendable(name + " is both set and cleared")
+		}
+		members[name] = nil
+	}
+	return members, nil
+}
+
+// PatchItem changes some fields of an item, atomically.
+func (s *ShopClient) PatchItem(ctx context.Context, sku string, patch ItemPatch) (*Item, error) {
+	members, err := patch.members()
+	if err != nil {
+		return nil, err
+	}
+	return fetch[Item](ctx, s.client, write(http.MethodPatch, s.path("items", sku), members))
+}
+
+// DeleteItem removes an item, which orders keep. While it is held or waited for, the error is [ErrInUse].
+func (s *ShopClient) DeleteItem(ctx context.Context, sku string) error {
+	return s.client.run(ctx, remove(s.path("items", sku), ErrItemNotFound), nil)
 }
 
 // Item reads an item.
@@ -53,12 +111,13 @@ func (s *ShopClient) Item(ctx context.Context, sku string) (*Item, error) {
 // An ItemQuery picks items. Its zero value picks all.
 type ItemQuery struct {
 	Product string
-	Limit   int // The most to yield, if above zero.
+	Search  string // A part of a name or SKU, in any case.
+	Limit   int    // The most to yield, if above zero.
 }
 
 // Items yields items by SKU. The list may lag a second.
 func (s *ShopClient) Items(ctx context.Context, query ItemQuery) iter.Seq2[*Item, error] {
-	return paged[Item](ctx, s.client, s.path("items"), filters{"product": query.Product}, query.Limit)
+	return paged[Item](ctx, s.client, s.path("items"), filters{"product": query.Product, "q": query.Search}, query.Limit)
 }
 
 // A StockAdjustment has either Add or Set. Set and Expect count Available + Held, as a count of the

@@ -1,6 +1,9 @@
 package client
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // Orders are written and read by hand: through encoding/json, that is most of what one costs the client.
 
@@ -8,16 +11,8 @@ import "time"
 func (o *NewOrder) appendJSON(b []byte) ([]byte, bool) {
 	w := writer{text: b}
 	w.string(`{"customer":`, o.Customer)
-	w.raw(`,"lines":[`)
-	for i, line := range o.Lines {
-		if i > 0 {
-			w.raw(",")
-		}
-		w.string(`{"sku":`, line.SKU)
-		w.number(`,"quantity":`, line.Quantity)
-		w.raw("}")
-	}
-	w.string(`],"payment":`, string(o.Payment))
+	w.lines(o.Lines)
+	w.string(`,"payment":`, string(o.Payment))
 	if o.HoldSeconds != 0 {
 		w.number(`,"hold_seconds":`, o.HoldSeconds)
 	}
@@ -27,8 +22,48 @@ func (o *NewOrder) appendJSON(b []byte) ([]byte, bool) {
 	if o.Reference != "" {
 		w.string(`,"reference":`, o.Reference)
 	}
+	if o.WaitSeconds != 0 {
+		w.number(`,"wait_seconds":`, o.WaitSeconds)
+	}
+	if o.Coupon != "" {
+		w.string(`,"coupon":`, o.Coupon)
+	}
+	if o.Points != 0 {
+		w.number(`,"points":`, o.Points)
+	}
+	if o.PaymentReference != "" {
+		w.string(`,"payment_reference":`, o.PaymentReference)
+	}
+	if o.Replaces != nil {
+		w.replacement(o.Replaces)
+	}
 	w.raw("}")
 	return w.text, !w.notUTF8
+}
+
+func (w *writer) lines(lines []Quantity) {
+	w.raw(`,"lines":[`)
+	for i, line := range lines {
+		if i > 0 {
+			w.raw(",")
+		}
+		w.string(`{"sku":`, line.SKU)
+		w.number(`,"quantity":`, line.Quantity)
+		w.raw("}")
+	}
+	w.raw("]")
+}
+
+func (w *writer) replacement(r *Replacement) {
+	w.string(`,"replaces":{"order_id":`, r.OrderID)
+	w.lines(r.Lines)
+	if r.Restock != nil {
+		w.raw(`,"restock":` + strconv.FormatBool(*r.Restock))
+	}
+	if r.Reason != "" {
+		w.string(`,"reason":`, r.Reason)
+	}
+	w.raw("}")
 }
 
 // scan reads a batch's answer as till spells it, and reports false for any other spelling.
@@ -90,8 +125,6 @@ func (s *orderScanner) order(o *Order) {
 				o.Lines = append(o.Lines, Line{})
 				s.line(&o.Lines[len(o.Lines)-1])
 			}
-		case "total":
-			o.Total = s.number()
 		case "refunds":
 			if o.Refunds = []Refund{}; !s.take("[]") {
 				s.other(name, o)
@@ -108,9 +141,36 @@ func (s *orderScanner) order(o *Order) {
 			o.ConfirmedAt = s.instant.read(&s.scanner)
 		case "business_date":
 			o.BusinessDate = Date(s.date.read(&s.scanner))
+		case "ticket":
+			o.Ticket = s.string()
+		case "coupon":
+			o.Coupon = s.string()
 		default:
-			s.other(name, o)
+			s.figure(name, o)
 		}
+	}
+}
+
+func (s *orderScanner) figure(name []byte, o *Order) {
+	switch string(name) {
+	case "total":
+		o.Total = s.number()
+	case "subtotal":
+		o.Subtotal = s.number()
+	case "discount":
+		o.Discount = s.number()
+	case "points":
+		o.Points = s.number()
+	case "due":
+		o.Due = s.number()
+	case "earned":
+		o.Earned = s.number()
+	case "place":
+		if !s.take("null") {
+			o.Place = s.number()
+		}
+	default:
+		s.other(name, o)
 	}
 }
 
@@ -125,6 +185,8 @@ func (s *orderScanner) line(l *Line) {
 			l.UnitPrice = s.number()
 		case "refunded":
 			l.Refunded = s.number()
+		case "discount":
+			l.Discount = s.number()
 		default:
 			s.other(name, l)
 		}

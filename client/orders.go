@@ -12,6 +12,7 @@ type OrderStatus string
 
 // The statuses of an order.
 const (
+	OrderWaiting   OrderStatus = "waiting"
 	OrderHeld      OrderStatus = "held"
 	OrderConfirmed OrderStatus = "confirmed"
 	OrderCancelled OrderStatus = "cancelled"
@@ -53,6 +54,20 @@ type Order struct {
 	ConfirmedAt      time.Time   `json:"confirmed_at,omitzero"`
 	// BusinessDate is the day of confirmation, and until then that of placement.
 	BusinessDate Date `json:"business_date"`
+
+	// Place in the line, from 1. It is zero unless the order is waiting and the sale has started.
+	Place int64 `json:"place,omitzero"`
+	// Ticket is for [Client.Ticket]. An order has one if it was placed with WaitSeconds, except in events.
+	Ticket string `json:"ticket,omitzero"`
+
+	Coupon   string `json:"coupon,omitzero"`
+	Subtotal int64  `json:"subtotal"`
+	Discount int64  `json:"discount"` // Total is Subtotal less this.
+	Points   int64  `json:"points"`   // The part of Total that the balance paid.
+	Due      int64  `json:"due"`      // The rest of Total.
+	Earned   int64  `json:"earned"`
+	// Replaces is the id of the order that this one was exchanged for.
+	Replaces string `json:"replaces,omitzero"`
 }
 
 // A Line is one item of an order.
@@ -61,15 +76,7 @@ type Line struct {
 	Quantity  int64  `json:"quantity"`
 	UnitPrice int64  `json:"unit_price"`
 	Refunded  int64  `json:"refunded"` // In units.
-}
-
-// A Refund has given back part or all of an order.
-type Refund struct {
-	Lines   []Quantity `json:"lines"`
-	Amount  int64      `json:"amount"`
-	Restock bool       `json:"restock"`
-	Reason  string     `json:"reason,omitzero"`
-	At      time.Time  `json:"at"`
+	Discount  int64  `json:"discount"` // Its share of the order's.
 }
 
 // Order reads an order.
@@ -79,12 +86,13 @@ func (s *ShopClient) Order(ctx context.Context, id string) (*Order, error) {
 
 // An OrderQuery picks orders. Its zero value picks all.
 type OrderQuery struct {
-	Customer       string
-	Reference      string
-	IdempotencyKey string // The key that placed the order.
-	Status         OrderStatus
-	From, To       Date // Both inclusive.
-	Limit          int  // The most to yield, if above zero.
+	Customer         string
+	Reference        string
+	PaymentReference string
+	IdempotencyKey   string // The key that placed the order.
+	Status           OrderStatus
+	From, To         Date // Both inclusive.
+	Limit            int  // The most to yield, if above zero.
 }
 
 // Orders yields orders, the last placed first. Like every list, it fetches pages as they are
@@ -93,6 +101,7 @@ func (s *ShopClient) Orders(ctx context.Context, query OrderQuery) iter.Seq2[*Or
 	return paged[Order](ctx, s.client, s.path("orders"), filters{
 		"customer": query.Customer, "reference": query.Reference, "idempotency_key": query.IdempotencyKey,
 		"status": string(query.Status), "from": string(query.From), "to": string(query.To),
+		"payment_reference": query.PaymentReference,
 	}, query.Limit)
 }
 
@@ -101,6 +110,8 @@ type Confirmation struct {
 	PaymentReference string `json:"payment_reference,omitzero"`
 	// Late confirms an expired hold too, if what it held can be taken again.
 	Late bool `json:"late,omitzero"`
+	// Exclusive refuses with [ErrAlreadyPaid] an order that is confirmed under another PaymentReference.
+	Exclusive bool `json:"exclusive,omitzero"`
 }
 
 // ConfirmOrder turns a hold into a sale. An order that is confirmed is returned as it is.
@@ -124,26 +135,14 @@ func (s *ShopClient) ExtendOrder(ctx context.Context, id string, how Extension) 
 
 // A Cancellation says how to cancel an order.
 type Cancellation struct {
-	// IfStatus has a held or confirmed order refused unless this is its status. With [OrderHeld], a
-	// job that clears abandoned carts cannot undo a payment.
+	// IfStatus has a waiting, held or confirmed order refused unless this is its status. With
+	// [OrderHeld], a job that clears abandoned carts cannot undo a payment.
 	IfStatus OrderStatus `json:"if_status,omitzero"`
+	// Final cancels an expired hold too, so that no late confirmation can follow. It refuses a sale.
+	Final bool `json:"final,omitzero"`
 }
 
-// CancelOrder releases a hold, or refunds and restocks what is left of a sale.
+// CancelOrder ends a wait, releases a hold, or refunds and restocks what is left of a sale.
 func (s *ShopClient) CancelOrder(ctx context.Context, id string, how Cancellation) (*Order, error) {
 	return fetch[Order](ctx, s.client, write(http.MethodPost, s.path("orders", id, "cancel"), how))
-}
-
-// A NewRefund says what to give back.
-type NewRefund struct {
-	IdempotencyKey string `json:"-"` // The client makes one if it is empty.
-
-	Lines   []Quantity `json:"lines,omitzero"`
-	Restock *bool      `json:"restock,omitzero"` // True if nil.
-	Reason  string     `json:"reason,omitzero"`
-}
-
-// RefundOrder gives back units of a confirmed order, at the price paid.
-func (s *ShopClient) RefundOrder(ctx context.Context, id string, refund NewRefund) (*Order, error) {
-	return fetch[Order](ctx, s.client, postKeyed(s.path("orders", id, "refunds"), refund.IdempotencyKey, refund))
 }

@@ -19,9 +19,26 @@ type NewOrder struct {
 	// ExpectedTotal has the order refused with [ErrPriceChanged] if the total is another.
 	ExpectedTotal *int64 `json:"expected_total,omitzero"`
 	Reference     string `json:"reference,omitzero"`
+	// WaitSeconds lets the order wait in line for that long. It needs HoldSeconds, and one SKU.
+	WaitSeconds int64  `json:"wait_seconds,omitzero"`
+	Coupon      string `json:"coupon,omitzero"`
+	// Points is the most to take from the balance, on an order with [PaymentExternal].
+	Points int64 `json:"points,omitzero"`
+	// PaymentReference is for an order without a hold.
+	PaymentReference string `json:"payment_reference,omitzero"`
+	// Replaces makes the order an exchange: the refund and the order both happen, or neither.
+	Replaces *Replacement `json:"replaces,omitzero"`
 }
 
-// PlaceOrder buys a cart or holds it, all or nothing.
+// A Replacement is what an exchange refunds, of an earlier order of the same customer's.
+type Replacement struct {
+	OrderID string     `json:"order_id"`
+	Lines   []Quantity `json:"lines"`
+	Restock *bool      `json:"restock,omitzero"` // True if nil.
+	Reason  string     `json:"reason,omitzero"`
+}
+
+// PlaceOrder buys a cart, holds it or joins the line for it, all or nothing.
 //
 // Concurrent calls may share a request, and are still decided, refused, retried and cancelled each
 // by itself.
@@ -118,10 +135,11 @@ func (s *ShopClient) placeInTurn(ctx context.Context, open []*openOrder) []*open
 	return open
 }
 
-// An encodedOrder is ready for either route.
+// An encodedOrder is ready to be sent.
 type encodedOrder struct {
-	key  string
-	body []byte
+	key      string
+	body     []byte
+	exchange bool // Only the single route takes it.
 }
 
 func encodeOrder(order NewOrder) (encodedOrder, error) {
@@ -130,7 +148,7 @@ func encodeOrder(order NewOrder) (encodedOrder, error) {
 	if !ok {
 		return encodedOrder{}, errNotUTF8()
 	}
-	return encodedOrder{keyOrNew(order.IdempotencyKey), body}, checkKey(order.IdempotencyKey)
+	return encodedOrder{keyOrNew(order.IdempotencyKey), body, order.Replaces != nil}, checkKey(order.IdempotencyKey)
 }
 
 // sendAlone makes one attempt at an order, on the single route.

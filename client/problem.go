@@ -21,10 +21,14 @@ const (
 	ErrShopNotFound       Code = "shop_not_found"
 	ErrItemNotFound       Code = "item_not_found"
 	ErrOrderNotFound      Code = "order_not_found"
+	ErrCouponNotFound     Code = "coupon_not_found"
 	ErrMethodNotAllowed   Code = "method_not_allowed"
 	ErrNotOnSale          Code = "not_on_sale"
 	ErrLimitReached       Code = "limit_reached"
 	ErrSoldOut            Code = "sold_out"
+	ErrMustWait           Code = "must_wait"
+	ErrCouponNotValid     Code = "coupon_not_valid"
+	ErrCouponUsedUp       Code = "coupon_used_up"
 	ErrInsufficientPoints Code = "insufficient_points"
 	ErrPriceChanged       Code = "price_changed"
 	ErrStockChanged       Code = "stock_changed"
@@ -32,6 +36,8 @@ const (
 	ErrOutOfRange         Code = "out_of_range"
 	ErrWrongStatus        Code = "wrong_status"
 	ErrRefundExceedsOrder Code = "refund_exceeds_order"
+	ErrAlreadyPaid        Code = "already_paid"
+	ErrInUse              Code = "in_use"
 	ErrTooLarge           Code = "too_large"
 	ErrKeyReused          Code = "key_reused"
 	ErrUnavailable        Code = "unavailable"
@@ -51,6 +57,11 @@ type Problem struct { //nolint:errname // RFC 9457 names it.
 	Field       string      `json:"field,omitzero"`
 	SKU         string      `json:"sku,omitzero"`
 	OrderStatus OrderStatus `json:"order_status,omitzero"`
+	// Held is how many units are held, if a count of stock was below that.
+	Held int64 `json:"held,omitzero"`
+
+	// RequestID finds the request in the server's log.
+	RequestID string `json:"-"`
 
 	retryAfter time.Duration
 }

@@ -58,6 +58,9 @@ type Sales struct {
 	Orders   int64   `json:"orders"`   // Confirmed on that day.
 	Total    int64   `json:"total"`    // Of those, before any refund.
 	Refunded int64   `json:"refunded"` // On that day, for orders of any day.
+
+	Points         int64 `json:"points"`          // Within Total.
+	PointsRefunded int64 `json:"points_refunded"` // Within Refunded.
 }
 
 // A SalesQuery picks business days. Its zero value picks all.

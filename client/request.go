@@ -58,6 +58,7 @@ type call struct {
 	Request
 	effect effect
 	slow   bool   // The server may rightly take any time.
+	gone   Code   // What a DELETE gets once it has worked, if not ErrNotFound.
 	accept string // The media type to ask for, where the route has two.
 }
 
@@ -68,6 +69,12 @@ func get(path string, query url.Values) call {
 // write is a call that has the same effect however often it is sent.
 func write(method, path string, body any) call {
 	return call{Request: Request{Method: method, Path: path, Body: body}, effect: repeatable}
+}
+
+func remove(path string, gone Code) call {
+	plan := write(http.MethodDelete, path, nil)
+	plan.gone = gone
+	return plan
 }
 
 func postKeyed(path, key string, body any) call {

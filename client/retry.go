@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -24,7 +25,7 @@ func (c *Client) retry(ctx context.Context, plan call, attempt func() error) err
 	state, pace := standing{effect: plan.effect, key: plan.IdempotencyKey}, c.newPacer()
 	for ctx.Err() == nil {
 		err := attempt()
-		if plan.Method == http.MethodDelete && state.inDoubt && errors.Is(err, ErrNotFound) {
+		if plan.Method == http.MethodDelete && state.inDoubt && errors.Is(err, cmp.Or(plan.gone, ErrNotFound)) {
 			return nil // The attempt that went unanswered removed it.
 		}
 		if state.record(ctx, err); state.over || !pace.wait(ctx, err) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"net/http"
+	"net/url"
 )
 
 // A Durability says when a shop answers a write.
@@ -32,6 +33,10 @@ type ShopSettings struct {
 	DayStartsAt       string     `json:"day_starts_at,omitzero"` // Such as "02:00". Midnight if empty.
 	RankingDays       int        `json:"ranking_days,omitzero"`
 	KeyRetentionHours int        `json:"key_retention_hours,omitzero"`
+	// EarnBasisPoints is how many points 10,000 of money earn.
+	EarnBasisPoints int64 `json:"earn_basis_points,omitzero"`
+	// Currency is an ISO 4217 code. It only tells a display where the decimal point goes.
+	Currency string `json:"currency,omitzero"`
 }
 
 // A Shop is a shop's settings and status.
@@ -65,8 +70,10 @@ func (s *ShopClient) Get(ctx context.Context) (*Shop, error) {
 
 // A ShopChange has the settings to change. The others stay.
 type ShopChange struct {
-	Durability  Durability `json:"durability,omitzero"`
-	RankingDays int        `json:"ranking_days,omitzero"`
+	Durability      Durability `json:"durability,omitzero"`
+	RankingDays     int        `json:"ranking_days,omitzero"`
+	EarnBasisPoints *int64     `json:"earn_basis_points,omitzero"`
+	Currency        string     `json:"currency,omitzero"`
 }
 
 // Change changes the shop's settings, and returns after any rebuild that this takes.
@@ -74,6 +81,14 @@ func (s *ShopClient) Change(ctx context.Context, change ShopChange) (*Shop, erro
 	plan := write(http.MethodPatch, s.path(), change)
 	plan.slow = true
 	return fetch[Shop](ctx, s.client, plan)
+}
+
+// Delete removes the shop and all its data, for good. It needs an admin's key. Until the data has
+// left both stores, [ShopClient.Create] gets [ErrInUse].
+func (s *ShopClient) Delete(ctx context.Context) error {
+	plan := remove(s.path(), ErrShopNotFound)
+	plan.Query = url.Values{"confirm": {s.id}}
+	return s.client.run(ctx, plan, nil)
 }
 
 // Shops yields the shops that the key may see, by id.

@@ -25,6 +25,8 @@ type ShopHealth struct {
 	OutboxLag        int64      `json:"outbox_lag"`
 	OutboxAgeSeconds float64    `json:"outbox_age_seconds"`
 	Orphans          int64      `json:"orphans"`
+	Waiting          int64      `json:"waiting"` // Orders in all its lines.
+	Turns            int64      `json:"turns"`
 	// WebhookLag counts the events that the furthest-behind webhook has yet to get. It is nil while
 	// Postgres is down.
 	WebhookLag *int64 `json:"webhook_lag"`

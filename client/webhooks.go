@@ -22,6 +22,7 @@ type Webhook struct {
 	ID     string        `json:"id"`
 	URL    string        `json:"url"`
 	Types  []EventType   `json:"types"` // Nil for all.
+	Batch  int           `json:"batch,omitzero"`
 	Status WebhookStatus `json:"status"`
 	// Position is the Seq up to which every event is delivered, or not of its types.
 	Position      int64            `json:"position"`
@@ -48,6 +49,14 @@ type NewWebhook struct {
 	Types []EventType `json:"types,omitzero"` // Nil for all.
 	// After is the Seq to deliver after. If it is nil, delivery starts with the next event.
 	After *int64 `json:"after,omitzero"`
+	// Batch, from 2 to 1,000, is the most events in one request, whose body is then an [EventBatch].
+	Batch int `json:"batch,omitzero"`
+}
+
+// An EventBatch is the body that a webhook with a Batch gets. A retry may group events differently,
+// so drop repeats by their Seq.
+type EventBatch struct {
+	Events []Event `json:"data"`
 }
 
 // CreateWebhook has events sent to a URL. A repeat would make a second webhook, so it is sent once.

@@ -1,0 +1,46 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"time"
+)
+
+// A CouponDefinition is what a seller says about a coupon. It has either PercentOff or AmountOff.
+type CouponDefinition struct {
+	PercentOff         int64      `json:"percent_off,omitzero"`
+	AmountOff          int64      `json:"amount_off,omitzero"`
+	SKUs               []string   `json:"skus,omitzero"`      // The items it covers. Nil for all.
+	MinTotal           *int64     `json:"min_total,omitzero"` // Of the lines it covers.
+	MaxUses            *int64     `json:"max_uses,omitzero"`
+	MaxUsesPerCustomer *int64     `json:"max_uses_per_customer,omitzero"`
+	StartsAt           *time.Time `json:"starts_at,omitempty"`
+	EndsAt             *time.Time `json:"ends_at,omitempty"`
+	// Active is true if nil. It is never nil in an answer.
+	Active *bool `json:"active,omitzero"`
+}
+
+// A Coupon is a discount that an order can ask for by its code.
+type Coupon struct {
+	Meta `json:"-"`
+
+	Code string `json:"code"` // In capitals.
+	CouponDefinition
+	Uses int64 `json:"uses"`
+}
+
+// SaveCoupon creates a coupon, or replaces its whole definition. It keeps Uses.
+func (s *ShopClient) SaveCoupon(ctx context.Context, code string, definition CouponDefinition) (*Coupon, error) {
+	return fetch[Coupon](ctx, s.client, write(http.MethodPut, s.path("coupons", code), definition))
+}
+
+// Coupon reads a coupon.
+func (s *ShopClient) Coupon(ctx context.Context, code string) (*Coupon, error) {
+	return fetch[Coupon](ctx, s.client, get(s.path("coupons", code), nil))
+}
+
+// Coupons yields the shop's coupons by code.
+func (s *ShopClient) Coupons(ctx context.Context) iter.Seq2[*Coupon, error] {
+	return paged[Coupon](ctx, s.client, s.path("coupons"), nil, 0)
+}
