@@ -6,8 +6,11 @@ info:
     till sells limited stock to a crowd. Redis decides, Postgres remembers, and any server can take any request.
 
     A body is read as JSON whatever its Content-Type, and is at most 64 KiB, or 1 MiB for a batch of orders.
-    An unknown field or query parameter is refused. In a request, null is the same as leaving the field out. Money and points are whole numbers in
-    the shop's smallest unit. The limits of strings count bytes of UTF-8.
+    An unknown field or query parameter is refused. In a request, null is the same as leaving the field out, except
+    in `patchItem`. Money and points are whole numbers in the shop's smallest unit. The limits of strings count bytes of UTF-8.
+
+    Every answer has an `X-Request-Id`, which the server's log repeats. It is the request's own, if that is 1 to 128
+    visible ASCII characters.
 
     A later release may add fields to any answer, so ignore those that you do not know.
   license: { name: MIT }
@@ -18,6 +21,7 @@ tags:
   - { name: items }
   - { name: customers }
   - { name: orders }
+  - { name: coupons }
   - { name: reports }
   - { name: events }
   - { name: keys }
@@ -85,7 +89,7 @@ paths:
       operationId: getMetrics
       tags: [operations]
       summary: Get this server's metrics, for Prometheus
-      description: Needs the admin key.
+      description: Needs a key of scope `admin` or `metrics`.
       responses:
         "200": { description: The metrics., content: { text/plain: {}, application/vnd.google.protobuf: {} } }
         "400": { $ref: "#/components/responses/Invalid" }
@@ -98,7 +102,7 @@ paths:
       operationId: getStatus
       tags: [operations]
       summary: Tell how the stores and the shops are doing
-      description: As of this server's last look, so it answers with either store down. A scoped key sees its own shop.
+      description: As of this server's last look, so it answers with either store down. A shop's key sees its own shop.
       responses:
         "200":
           description: The health of the stores and the shops.
@@ -107,6 +111,114 @@ paths:
               schema: { $ref: "#/components/schemas/Status" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/key:
+    get:
+      operationId: getOwnKey
+      tags: [keys]
+      summary: Describe the caller's own key
+      responses:
+        "200":
+          description: The key.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/OwnKey" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/keys:
+    post:
+      operationId: createServiceKey
+      tags: [keys]
+      summary: Create a key for the whole service
+      description: For admins. The answer has the secret, which cannot be had again.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [scope]
+              properties:
+                scope: { $ref: "#/components/schemas/ServiceScope" }
+                name: { $ref: "#/components/schemas/OptionalOpaque" }
+      responses:
+        "201":
+          description: The key, with its secret.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/ServiceKey"
+                  - required: [secret]
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    get:
+      operationId: listServiceKeys
+      tags: [keys]
+      summary: List the service's keys, oldest first
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of keys, without their secrets.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/ServiceKey" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/keys/{id}:
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    delete:
+      operationId: deleteServiceKey
+      tags: [keys]
+      summary: Revoke a key of the whole service
+      description: This server refuses the key at once, and the others within 5 seconds.
+      responses:
+        "204": { description: The key is revoked. }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/tickets/{ticket}:
+    parameters:
+      - { name: ticket, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: getTicket
+      tags: [orders]
+      summary: Tell where an order stands in its line
+      description: Any origin may ask. An unknown or altered ticket is `not_found`.
+      security: []
+      responses:
+        "200":
+          description: The standing of the order, and nothing about its customer.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Ticket" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops:
@@ -131,6 +243,7 @@ paths:
                   next: { $ref: "#/components/schemas/Next" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}:
@@ -140,7 +253,7 @@ paths:
       operationId: createShop
       tags: [shops]
       summary: Create a shop
-      description: A shop that exists with other settings is refused with `settings_differ`.
+      description: A shop that exists with other settings is refused with `settings_differ`, and one that is being deleted with `in_use`.
       requestBody:
         content:
           application/json:
@@ -157,8 +270,8 @@ paths:
     patch:
       operationId: changeShop
       tags: [shops]
-      summary: Change a shop's durability or ranking window
-      description: A change rebuilds the shop in Redis, and the answer comes after that.
+      summary: Change a shop's settings
+      description: A change of `durability` or `ranking_days` rebuilds the shop in Redis, and the answer comes after that.
       requestBody:
         content:
           application/json:
@@ -182,6 +295,20 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
+    delete:
+      operationId: deleteShop
+      tags: [shops]
+      summary: Delete a shop and all its data
+      description: For admins. The shop is sealed before the answer, and its data leaves both stores afterwards.
+      parameters:
+        - { name: confirm, in: query, required: true, description: "The shop's id again.", schema: { $ref: "#/components/schemas/ShopID" } }
+      responses:
+        "204": { description: The shop is sealed. }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/items:
     parameters:
@@ -190,9 +317,10 @@ paths:
       operationId: listItems
       tags: [items]
       summary: List items by SKU
-      description: The list is served from memory, and may lag a second.
+      description: The list may lag a second. A `browse` key sees only active items, from any origin.
       parameters:
         - { name: product, in: query, schema: { $ref: "#/components/schemas/Opaque" } }
+        - { name: q, in: query, description: "A part of a name or SKU, in any case.", schema: { type: string, minLength: 1, maxLength: 256 } }
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -248,6 +376,37 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "503": { $ref: "#/components/responses/Unavailable" }
+    patch:
+      operationId: patchItem
+      tags: [items]
+      summary: Change some fields of an item
+      description: The change is atomic. Null resets a field to its default.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/ItemPatch" }
+      responses:
+        "200": { $ref: "#/components/responses/ItemAnswer" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    delete:
+      operationId: deleteItem
+      tags: [items]
+      summary: Delete an item
+      description: Orders keep it, and the SKU can be made again. Refuses with `in_use` while it is held or waited for.
+      responses:
+        "204": { description: The item is deleted. }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/items/{sku}/stock:
     parameters:
@@ -292,6 +451,27 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
+    delete:
+      operationId: eraseCustomer
+      tags: [customers]
+      summary: Erase a customer
+      description: >
+        Their id, references and reasons leave both stores, and a random alias stands for them. Refuses with `in_use`
+        while they have a held or waiting order, or points that are not forfeited.
+      parameters:
+        - { name: forfeit, in: query, description: Give up their points., schema: { type: boolean, default: false } }
+      responses:
+        "200":
+          description: They are erased.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Erasure" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/customers/{customer}/points:
     parameters:
@@ -320,16 +500,112 @@ paths:
         "422": { $ref: "#/components/responses/KeyReused" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
+  /v1/shops/{shop}/customers/{customer}/statement:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/customer"
+    get:
+      operationId: listMovements
+      tags: [customers]
+      summary: List every change to a balance, newest first
+      description: The amounts sum to the balance.
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of changes. It may be short although `next` is set.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Movement" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/coupons:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+    get:
+      operationId: listCoupons
+      tags: [coupons]
+      summary: List coupons by code
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of coupons.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Coupon" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/coupons/{code}:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - { name: code, in: path, required: true, schema: { $ref: "#/components/schemas/TypedCouponCode" } }
+    get:
+      operationId: getCoupon
+      tags: [coupons]
+      summary: Get a coupon
+      responses:
+        "200": { $ref: "#/components/responses/CouponAnswer" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    put:
+      operationId: saveCoupon
+      tags: [coupons]
+      summary: Create a coupon or replace its definition
+      description: Omitted fields are reset. `uses` is kept.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/CouponDefinition" }
+      responses:
+        "200": { $ref: "#/components/responses/CouponAnswer" }
+        "201": { $ref: "#/components/responses/CouponAnswer" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
   /v1/shops/{shop}/orders:
     parameters:
       - $ref: "#/components/parameters/shopInPath"
     post:
       operationId: placeOrder
       tags: [orders]
-      summary: Buy a cart, or hold it
+      summary: Buy a cart, hold it, or join the line for it
       description: >
         All or nothing. The first refusal that applies is given, out of `item_not_found`, `not_on_sale`,
-        `limit_reached`, `sold_out`, `out_of_range`, `price_changed` and `insufficient_points`.
+        `limit_reached`, `sold_out`, `must_wait`, `coupon_not_found`, `coupon_not_valid`, `coupon_used_up`,
+        `out_of_range`, `price_changed` and `insufficient_points`. An exchange may first be refused as a refund is.
       parameters:
         - $ref: "#/components/parameters/idempotencyKey"
       requestBody:
@@ -354,6 +630,7 @@ paths:
       parameters:
         - { name: customer, in: query, schema: { $ref: "#/components/schemas/Opaque" } }
         - { name: reference, in: query, schema: { $ref: "#/components/schemas/Opaque" } }
+        - { name: payment_reference, in: query, schema: { $ref: "#/components/schemas/Opaque" } }
         - name: idempotency_key
           in: query
           description: The key that placed the order, without quotes.
@@ -441,7 +718,8 @@ paths:
       summary: Turn a hold into a sale
       description: >
         A confirmed order is returned as it is. Refuses with `wrong_status`, and a late confirmation also with
-        `limit_reached`, `sold_out` or `insufficient_points`.
+        `item_not_found`, `not_on_sale`, `limit_reached`, `sold_out`, `must_wait`, `coupon_used_up` or
+        `insufficient_points`. An exclusive one may get `already_paid`.
       requestBody:
         content:
           application/json:
@@ -464,7 +742,7 @@ paths:
       operationId: extendOrder
       tags: [orders]
       summary: Give a hold a new end
-      description: The end is never later than 24 hours after the order was placed. Refuses with `wrong_status`.
+      description: The end is never later than 24 hours after the hold began. Refuses with `wrong_status`.
       requestBody:
         required: true
         content:
@@ -487,10 +765,10 @@ paths:
     post:
       operationId: cancelOrder
       tags: [orders]
-      summary: Release a hold, or refund and restock what is left of a sale
+      summary: End a wait, release a hold, or refund and restock what is left of a sale
       description: >
-        An order that is cancelled, expired or refunded is returned as it is, whatever `if_status` says.
-        Refuses with `wrong_status`.
+        An order that is cancelled, expired or refunded is returned as it is, whatever `if_status` says,
+        except that `final` cancels an expired hold. Refuses with `wrong_status`.
       requestBody:
         content:
           application/json:
@@ -512,7 +790,7 @@ paths:
     post:
       operationId: refundOrder
       tags: [orders]
-      summary: Refund units of a confirmed order, at the price paid
+      summary: Refund units of a confirmed order at the price paid, or a part of its total
       description: >
         Refuses with `wrong_status` or `refund_exceeds_order`. A refund that would take the order past 1,000
         refund lines is `out_of_range`, unless it refunds all that is left.
@@ -532,6 +810,67 @@ paths:
         "409": { $ref: "#/components/responses/Refused" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/KeyReused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/orders/{id}/events:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/orderInPath"
+    get:
+      operationId: listOrderEvents
+      tags: [events]
+      summary: List an order's events, oldest first
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of events.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Event" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/refunds:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+    get:
+      operationId: listRefunds
+      tags: [reports]
+      summary: List refunds by the business day they were made on, newest first
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of refunds.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/ListedRefund" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/ranking:
@@ -637,7 +976,9 @@ paths:
       operationId: createWebhook
       tags: [events]
       summary: Have events sent to a URL
-      description: Each event is one POST, signed as Standard Webhooks specifies, at least once and in order. A shop may have 100 webhooks.
+      description: >
+        Each event, or each batch, is one POST, signed as Standard Webhooks specifies, at least once and in order.
+        A shop may have 100 webhooks.
       requestBody:
         required: true
         content:
@@ -916,7 +1257,7 @@ paths:
 
 components:
   securitySchemes:
-    bearer: { type: http, scheme: bearer, description: "The admin key, or a key of one shop." }
+    bearer: { type: http, scheme: bearer, description: "The admin key, a key of the whole service, or a key of one shop." }
 
   parameters:
     shopInPath: { name: shop, in: path, required: true, schema: { $ref: "#/components/schemas/ShopID" } }
@@ -987,6 +1328,13 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Order" }
+    CouponAnswer:
+      description: The coupon.
+      headers:
+        Till-Stale: { $ref: "#/components/headers/Stale" }
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Coupon" }
     WebhookAnswer:
       description: The webhook.
       content:
@@ -1033,7 +1381,7 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Problem"
-              - properties: { status: { type: integer, enum: [404] }, code: { type: string, enum: [shop_not_found, item_not_found, order_not_found, not_found] } }
+              - properties: { status: { type: integer, enum: [404] }, code: { type: string, enum: [shop_not_found, item_not_found, order_not_found, coupon_not_found, not_found] } }
     Refused:
       description: A rule forbids the request. Nothing has changed.
       content:
@@ -1056,6 +1404,11 @@ components:
                       - out_of_range
                       - wrong_status
                       - refund_exceeds_order
+                      - must_wait
+                      - coupon_not_valid
+                      - coupon_used_up
+                      - already_paid
+                      - in_use
     TooLarge:
       description: The body is over 64 KiB, or a batch of orders over 1 MiB.
       content:
@@ -1097,6 +1450,7 @@ components:
         field: { type: string, description: "The field, parameter or header that is the cause." }
         sku: { $ref: "#/components/schemas/Opaque" }
         order_status: { $ref: "#/components/schemas/OrderStatus" }
+        held: { type: integer, format: int64, minimum: 1, description: "The units that are held, if a count of stock was below that." }
       example:
         type: urn:till:problem:sold_out
         title: Conflict
@@ -1114,12 +1468,14 @@ components:
     Date: { type: string, format: date, description: "A business day, named for the local date it starts on." }
     Amount: { type: integer, format: int64, minimum: 0, maximum: 1000000000000 }
     OptionalAmount: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000 }
+    OptionalPositive: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000 }
     Change: { type: integer, format: int64, minimum: -1000000000000, maximum: 1000000000000 }
     Count: { type: integer, format: int64, minimum: 0 }
     Seq: { type: integer, format: int64, minimum: 1 }
     Next: { type: string, nullable: true, minLength: 1, description: "The `cursor` of the next page, or null on the last." }
 
     ShopID: { type: string, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$" }
+    Currency: { type: string, nullable: true, pattern: "^[A-Z]{3}$", description: An ISO 4217 code. It only tells a display where the decimal point goes. }
     Durability:
       type: string
       enum: [async, sync]
@@ -1133,6 +1489,8 @@ components:
         day_starts_at: { type: string, nullable: true, pattern: '^([01]\d|2[0-3])(:[0-5]\d){1,2}$', description: "The default is `00:00`." }
         ranking_days: { type: integer, nullable: true, minimum: 1, maximum: 31, description: "The default is `7`." }
         key_retention_hours: { type: integer, nullable: true, minimum: 1, maximum: 8760, description: "The default is `24`." }
+        earn_basis_points: { type: integer, nullable: true, minimum: 0, maximum: 10000, description: "The default is `0`. Like `currency`, it is compared only if given." }
+        currency: { $ref: "#/components/schemas/Currency" }
       example: { durability: sync, time_zone: Asia/Seoul, day_starts_at: "02:00" }
     ShopChange:
       type: object
@@ -1140,6 +1498,8 @@ components:
       properties:
         durability: { type: string, nullable: true, enum: [async, sync, null] }
         ranking_days: { type: integer, nullable: true, minimum: 1, maximum: 31 }
+        earn_basis_points: { type: integer, nullable: true, minimum: 0, maximum: 10000 }
+        currency: { $ref: "#/components/schemas/Currency" }
       example: { durability: sync }
     Shop:
       type: object
@@ -1151,6 +1511,8 @@ components:
         day_starts_at: { type: string, pattern: '^([01]\d|2[0-3])(:[0-5]\d){1,2}$' }
         ranking_days: { type: integer, minimum: 1, maximum: 31 }
         key_retention_hours: { type: integer, minimum: 1, maximum: 8760 }
+        earn_basis_points: { type: integer, minimum: 0, maximum: 10000, description: "The points that 10,000 of `due` earn." }
+        currency: { $ref: "#/components/schemas/Currency" }
         status:
           type: object
           required: [decided_by, epoch, seq, outbox_lag, orphans, halted]
@@ -1168,6 +1530,8 @@ components:
         day_starts_at: "02:00"
         ranking_days: 7
         key_retention_hours: 24
+        earn_basis_points: 100
+        currency: KRW
         status: { decided_by: redis, epoch: 1, seq: 120, outbox_lag: 0, orphans: 0, halted: false }
 
     ItemDefinition:
@@ -1186,13 +1550,44 @@ components:
         starts_at: { $ref: "#/components/schemas/OptionalTime" }
         ends_at: { $ref: "#/components/schemas/OptionalTime" }
         restock_to: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
+        line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join the line." }
+        max_held: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
         sku: { type: string, nullable: true, description: Ignored. }
         available: { type: integer, format: int64, nullable: true, description: Ignored. }
         held: { type: integer, format: int64, nullable: true, description: Ignored. }
         sold: { type: integer, format: int64, nullable: true, description: Ignored. }
         purchasable: { type: boolean, nullable: true, description: Ignored. }
+        waiting: { type: integer, format: int64, nullable: true, description: Ignored. }
+        turns: { type: integer, format: int64, nullable: true, description: Ignored. }
       example: { name: Runner 270, price: 18000, product: runner, initial_stock: 50, limit_per_customer: 1, limit_group: runner-drop }
+    ItemPatch:
+      description: The fields of an ItemDefinition to change.
+      type: object
+      additionalProperties: false
+      properties:
+        name: { $ref: "#/components/schemas/Name" }
+        price: { $ref: "#/components/schemas/Amount" }
+        product: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Groups the options of one product. }
+        initial_stock: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "Used only at creation. The default is `0`." }
+        unlimited: { type: boolean, nullable: true, description: "The default is `false`." }
+        active: { type: boolean, nullable: true, description: "The default is `true`." }
+        limit_per_customer: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000 }
+        limit_group: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Items of one group share a limit. The default is the SKU. }
+        starts_at: { $ref: "#/components/schemas/OptionalTime" }
+        ends_at: { $ref: "#/components/schemas/OptionalTime" }
+        restock_to: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
+        line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join the line." }
+        max_held: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
+        sku: { type: string, nullable: true, description: Ignored. }
+        available: { type: integer, format: int64, nullable: true, description: Ignored. }
+        held: { type: integer, format: int64, nullable: true, description: Ignored. }
+        sold: { type: integer, format: int64, nullable: true, description: Ignored. }
+        purchasable: { type: boolean, nullable: true, description: Ignored. }
+        waiting: { type: integer, format: int64, nullable: true, description: Ignored. }
+        turns: { type: integer, format: int64, nullable: true, description: Ignored. }
+      example: { price: 16000, ends_at: null }
     Item:
+      description: The fields that are not required are missing only from the data of old events.
       type: object
       required:
         [sku, name, price, product, initial_stock, unlimited, active, limit_per_customer, limit_group, starts_at,
@@ -1210,10 +1605,14 @@ components:
         starts_at: { $ref: "#/components/schemas/OptionalTime" }
         ends_at: { $ref: "#/components/schemas/OptionalTime" }
         restock_to: { $ref: "#/components/schemas/OptionalAmount" }
+        line_opens_at: { $ref: "#/components/schemas/OptionalTime" }
+        max_held: { $ref: "#/components/schemas/OptionalPositive" }
         available: { type: integer, format: int64, nullable: true, minimum: 0, description: Null if the item is unlimited. }
         held: { $ref: "#/components/schemas/Count" }
         sold: { type: integer, format: int64, minimum: 0, description: Net of refunds. }
         purchasable: { type: boolean, description: "Active, within its sale window, and in stock." }
+        waiting: { type: integer, format: int64, minimum: 0, description: Orders in line. }
+        turns: { type: integer, format: int64, minimum: 0, description: Given so far to orders that waited. }
       example:
         sku: runner-270
         name: Runner 270
@@ -1227,10 +1626,14 @@ components:
         starts_at: null
         ends_at: null
         restock_to: null
+        line_opens_at: null
+        max_held: null
         available: 47
         held: 1
         sold: 2
         purchasable: true
+        waiting: 0
+        turns: 0
     StockAdjustment:
       description: Give either `add` or `set`. `set` and `expect` count `available + held`, as a shelf count does.
       type: object
@@ -1256,10 +1659,65 @@ components:
       properties:
         customer: { $ref: "#/components/schemas/Opaque" }
         points: { $ref: "#/components/schemas/Count" }
-      example: { customer: ana, points: 10000 }
+        points_owed: { $ref: "#/components/schemas/PointsOwed" }
+      example: { customer: ana, points: 10000, points_owed: 0 }
+    PointsOwed: { type: integer, format: int64, minimum: 0, description: What refunds could not take back. It comes off the next points that reach the balance. }
+    Movement:
+      type: object
+      required: [seq, at, kind, amount, points, order_id, reason]
+      properties:
+        seq: { $ref: "#/components/schemas/Seq" }
+        at: { $ref: "#/components/schemas/Time" }
+        kind: { type: string, enum: [adjusted, spent, released, refunded, earned, unearned] }
+        amount: { type: integer, format: int64, description: Negative if it took points. }
+        points: { type: integer, format: int64, minimum: 0, description: The balance after it. }
+        order_id: { type: string, format: uuid, nullable: true }
+        reason: { $ref: "#/components/schemas/Reason" }
+      example: { seq: 121, at: "2030-01-31T09:00:00.125Z", kind: adjusted, amount: 10000, points: 12500, order_id: null, reason: top-up }
+    Erasure:
+      type: object
+      required: [alias]
+      properties:
+        alias: { type: string, nullable: true, minLength: 1, description: What stands for them in orders and events. Null for a stranger. }
+
+    CouponCode: { type: string, pattern: "^[A-Z0-9_-]{1,64}$" }
+    TypedCouponCode: { type: string, minLength: 1, description: "1 to 64 letters, digits, `-` or `_`. Case and surrounding spaces do not count." }
+    CouponSKUs: { type: array, nullable: true, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/Opaque" }, description: "The items it covers, or null for all." }
+    CouponDefinition:
+      description: Give either `percent_off` or `amount_off`.
+      type: object
+      additionalProperties: false
+      properties:
+        percent_off: { type: integer, nullable: true, minimum: 1, maximum: 100, description: "Of the lines it covers, rounded down." }
+        amount_off: { $ref: "#/components/schemas/OptionalPositive" }
+        skus: { $ref: "#/components/schemas/CouponSKUs" }
+        min_total: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: Of the lines it covers. }
+        max_uses: { $ref: "#/components/schemas/OptionalPositive" }
+        max_uses_per_customer: { $ref: "#/components/schemas/OptionalPositive" }
+        starts_at: { $ref: "#/components/schemas/OptionalTime" }
+        ends_at: { $ref: "#/components/schemas/OptionalTime" }
+        active: { type: boolean, nullable: true, description: "The default is `true`." }
+        code: { type: string, nullable: true, description: Ignored. }
+        uses: { type: integer, format: int64, nullable: true, description: Ignored. }
+      example: { percent_off: 10, max_uses_per_customer: 1 }
+    Coupon:
+      type: object
+      required: [code, percent_off, amount_off, skus, min_total, max_uses, max_uses_per_customer, starts_at, ends_at, active, uses]
+      properties:
+        code: { $ref: "#/components/schemas/CouponCode" }
+        percent_off: { type: integer, nullable: true, minimum: 1, maximum: 100 }
+        amount_off: { $ref: "#/components/schemas/OptionalPositive" }
+        skus: { $ref: "#/components/schemas/CouponSKUs" }
+        min_total: { $ref: "#/components/schemas/OptionalAmount" }
+        max_uses: { $ref: "#/components/schemas/OptionalPositive" }
+        max_uses_per_customer: { $ref: "#/components/schemas/OptionalPositive" }
+        starts_at: { $ref: "#/components/schemas/OptionalTime" }
+        ends_at: { $ref: "#/components/schemas/OptionalTime" }
+        active: { type: boolean }
+        uses: { type: integer, format: int64, minimum: 0, description: "Orders that are cancelled, expired or refunded have given theirs back." }
 
     OrderID: { type: string, format: uuid }
-    OrderStatus: { type: string, enum: [held, confirmed, cancelled, expired, refunded] }
+    OrderStatus: { type: string, enum: [waiting, held, confirmed, cancelled, expired, refunded] }
     Payment: { type: string, enum: [points, external] }
     Quantities:
       description: Lines of one SKU are merged, and the limit on a quantity holds for their sum.
@@ -1284,7 +1742,25 @@ components:
         hold_seconds: { type: integer, nullable: true, minimum: 1, maximum: 86400, description: Without it the order is confirmed at once. }
         expected_total: { $ref: "#/components/schemas/OptionalAmount" }
         reference: { $ref: "#/components/schemas/OptionalOpaque" }
+        wait_seconds: { type: integer, nullable: true, minimum: 1, maximum: 2592000, description: "How long it may wait in line. It needs `hold_seconds`, and one SKU with a quantity of at most 10." }
+        coupon: { type: string, nullable: true, minLength: 1, description: "A coupon's code. Case and surrounding spaces do not count." }
+        points: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "The most to take from the balance, on an `external` order." }
+        payment_reference: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Only without a hold. }
+        replaces: { $ref: "#/components/schemas/Replacement" }
       example: { customer: ana, lines: [{ sku: runner-270, quantity: 1 }], payment: external, hold_seconds: 600 }
+    Replacement:
+      description: >
+        What an exchange refunds, of an earlier order of the same customer's. The refund and the new order both happen,
+        or neither. The new order cannot be held or wait.
+      type: object
+      nullable: true
+      additionalProperties: false
+      required: [order_id, lines]
+      properties:
+        order_id: { $ref: "#/components/schemas/OrderID" }
+        lines: { $ref: "#/components/schemas/Quantities" }
+        restock: { type: boolean, nullable: true, description: "The default is `true`." }
+        reason: { $ref: "#/components/schemas/Reason" }
     OrderBatch:
       type: object
       additionalProperties: false
@@ -1292,7 +1768,7 @@ components:
       properties:
         orders: { type: array, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/BatchedOrder" } }
     BatchedOrder:
-      description: A NewOrder with its idempotency key, which is taken as it is, without unquoting.
+      description: A NewOrder with its idempotency key, which is taken as it is, without unquoting. It cannot be an exchange.
       type: object
       additionalProperties: false
       required: [idempotency_key, customer, lines, payment]
@@ -1304,6 +1780,10 @@ components:
         hold_seconds: { type: integer, nullable: true, minimum: 1, maximum: 86400, description: Without it the order is confirmed at once. }
         expected_total: { $ref: "#/components/schemas/OptionalAmount" }
         reference: { $ref: "#/components/schemas/OptionalOpaque" }
+        wait_seconds: { type: integer, nullable: true, minimum: 1, maximum: 2592000, description: "How long it may wait in line. It needs `hold_seconds`, and one SKU with a quantity of at most 10." }
+        coupon: { type: string, nullable: true, minLength: 1, description: "A coupon's code. Case and surrounding spaces do not count." }
+        points: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "The most to take from the balance, on an `external` order." }
+        payment_reference: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Only without a hold. }
       example: { idempotency_key: cart-1, customer: ana, lines: [{ sku: runner-270, quantity: 1 }], payment: external }
     OrderResult:
       description: What `placeOrder` would have answered. After a 503, send that order again under the same key.
@@ -1325,6 +1805,7 @@ components:
       properties:
         payment_reference: { $ref: "#/components/schemas/OptionalOpaque" }
         late: { type: boolean, nullable: true, description: "Confirm an expired hold too, if what it held can be taken again. The default is `false`." }
+        exclusive: { type: boolean, nullable: true, description: "Refuse an order that is confirmed under another `payment_reference`. The default is `false`." }
       example: { payment_reference: ch_1042 }
     Extension:
       type: object
@@ -1337,18 +1818,21 @@ components:
       type: object
       additionalProperties: false
       properties:
-        if_status: { type: string, nullable: true, enum: [held, confirmed, cancelled, expired, refunded, null] }
+        if_status: { type: string, nullable: true, enum: [waiting, held, confirmed, cancelled, expired, refunded, null] }
+        final: { type: boolean, nullable: true, description: "Cancel an expired hold too, so that no late confirmation can follow, and refuse a sale. The default is `false`." }
       example: { if_status: held }
     NewRefund:
+      description: Give either `lines` or `total`. A total moves no stock, allowance or ranking, and never changes the status.
       type: object
       additionalProperties: false
-      required: [lines]
       properties:
         lines: { $ref: "#/components/schemas/Quantities" }
+        total: { $ref: "#/components/schemas/OptionalPositive" }
         restock: { type: boolean, nullable: true, description: "The default is `true`." }
         reason: { $ref: "#/components/schemas/Reason" }
       example: { lines: [{ sku: runner-270, quantity: 1 }], restock: false, reason: damaged }
     Order:
+      description: The fields that are not required are missing only from the data of old events.
       type: object
       required:
         [id, customer, status, payment, lines, total, refunds, reference, payment_reference, created_at, expires_at,
@@ -1370,39 +1854,30 @@ components:
               quantity: { type: integer, minimum: 1, maximum: 1000000 }
               unit_price: { $ref: "#/components/schemas/Amount" }
               refunded: { type: integer, minimum: 0, maximum: 1000000, description: In units. }
+              discount: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: Its share of the order's. }
         total: { $ref: "#/components/schemas/Amount" }
-        refunds:
-          type: array
-          items:
-            type: object
-            required: [lines, amount, restock, reason, at]
-            properties:
-              lines:
-                type: array
-                minItems: 1
-                maxItems: 100
-                items:
-                  type: object
-                  required: [sku, quantity]
-                  properties:
-                    sku: { $ref: "#/components/schemas/Opaque" }
-                    quantity: { type: integer, minimum: 1, maximum: 1000000 }
-              amount: { $ref: "#/components/schemas/Amount" }
-              restock: { type: boolean }
-              reason: { $ref: "#/components/schemas/Reason" }
-              at: { $ref: "#/components/schemas/Time" }
+        refunds: { type: array, items: { $ref: "#/components/schemas/Refund" } }
         reference: { $ref: "#/components/schemas/OptionalOpaque" }
         payment_reference: { $ref: "#/components/schemas/OptionalOpaque" }
         created_at: { $ref: "#/components/schemas/Time" }
-        expires_at: { type: string, format: date-time, nullable: true, description: Null once the order is confirmed. }
+        expires_at: { type: string, format: date-time, nullable: true, description: The end of the wait or of the hold. Null once the order is confirmed. }
         confirmed_at: { $ref: "#/components/schemas/OptionalTime" }
         business_date: { type: string, format: date, description: "The business day of confirmation, and until then that of placement." }
+        place: { $ref: "#/components/schemas/Place" }
+        ticket: { type: string, nullable: true, minLength: 1, description: "For `getTicket`, on an order placed with `wait_seconds`. Null in events." }
+        coupon: { type: string, nullable: true, pattern: "^[A-Z0-9_-]{1,64}$" }
+        subtotal: { $ref: "#/components/schemas/Amount" }
+        discount: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: "`total` is `subtotal` less this." }
+        points: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: The part of `total` that the balance paid. }
+        due: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: The rest of `total`. }
+        earned: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: Points earned at confirmation. }
+        replaces: { type: string, format: uuid, nullable: true, description: The order that this one was exchanged for. }
       example:
         id: 01b8f6a2-7c00-7d4e-9b1a-3f5c2e8d4a61
         customer: ana
         status: held
         payment: external
-        lines: [{ sku: runner-270, quantity: 1, unit_price: 18000, refunded: 0 }]
+        lines: [{ sku: runner-270, quantity: 1, unit_price: 18000, refunded: 0, discount: 0 }]
         total: 18000
         refunds: []
         reference: null
@@ -1411,6 +1886,68 @@ components:
         expires_at: "2030-01-31T09:10:00.125Z"
         confirmed_at: null
         business_date: "2030-01-31"
+        place: null
+        ticket: null
+        coupon: null
+        subtotal: 18000
+        discount: 0
+        points: 0
+        due: 18000
+        earned: 0
+        replaces: null
+    Place: { type: integer, format: int64, nullable: true, minimum: 1, description: Null unless the order is waiting and the sale has started. Null in events. }
+    Ticket:
+      type: object
+      required: [status, place, waiting, sku, expires_at, retry_after]
+      properties:
+        status: { $ref: "#/components/schemas/OrderStatus" }
+        place: { $ref: "#/components/schemas/Place" }
+        waiting: { type: integer, format: int64, minimum: 0, description: Orders in the line. }
+        sku: { $ref: "#/components/schemas/Opaque" }
+        expires_at: { $ref: "#/components/schemas/OptionalTime" }
+        retry_after: { type: integer, nullable: true, minimum: 1, maximum: 60, description: Seconds to let pass before asking again. Null once the order is neither waiting nor held. }
+      example: { status: waiting, place: 212, waiting: 4800, sku: runner-270, expires_at: "2030-01-31T10:00:00Z", retry_after: 5 }
+    RefundedLines:
+      description: Empty if a total was refunded.
+      type: array
+      maxItems: 100
+      items:
+        type: object
+        required: [sku, quantity]
+        properties:
+          sku: { $ref: "#/components/schemas/Opaque" }
+          quantity: { type: integer, minimum: 1, maximum: 1000000 }
+    Refund:
+      description: The fields that are not required are missing only from the data of old events.
+      type: object
+      required: [lines, amount, restock, reason, at]
+      properties:
+        lines: { $ref: "#/components/schemas/RefundedLines" }
+        amount: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: "On an `external` order, the money that the shop owes: `total` less `points`. Otherwise `total`." }
+        restock: { type: boolean }
+        reason: { $ref: "#/components/schemas/Reason" }
+        at: { $ref: "#/components/schemas/Time" }
+        total: { $ref: "#/components/schemas/Amount" }
+        points: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: The part of `total` that went back to the balance. }
+        unearned: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: Earned points that it took back. }
+    ListedRefund:
+      description: A Refund with its order.
+      type: object
+      required: [seq, date, order_id, customer, payment, lines, amount, restock, reason, at, total, points, unearned]
+      properties:
+        seq: { $ref: "#/components/schemas/Seq" }
+        date: { $ref: "#/components/schemas/Date" }
+        order_id: { $ref: "#/components/schemas/OrderID" }
+        customer: { $ref: "#/components/schemas/Opaque" }
+        payment: { $ref: "#/components/schemas/Payment" }
+        lines: { $ref: "#/components/schemas/RefundedLines" }
+        amount: { $ref: "#/components/schemas/Amount" }
+        restock: { type: boolean }
+        reason: { $ref: "#/components/schemas/Reason" }
+        at: { $ref: "#/components/schemas/Time" }
+        total: { $ref: "#/components/schemas/Amount" }
+        points: { $ref: "#/components/schemas/Amount" }
+        unearned: { $ref: "#/components/schemas/Amount" }
 
     Rank:
       type: object
@@ -1437,13 +1974,17 @@ components:
         orders: { type: integer, format: int64, minimum: 0, description: Orders confirmed on that day. }
         total: { type: integer, format: int64, minimum: 0, description: "Their totals, before any refund." }
         refunded: { type: integer, format: int64, minimum: 0, description: "Refunded on that day, for orders of any day." }
-      example: { date: "2030-01-31", payment: points, orders: 96, total: 432000, refunded: 4500 }
+        points: { type: integer, format: int64, minimum: 0, description: The part of `total` that was points. }
+        points_refunded: { type: integer, format: int64, minimum: 0, description: The part of `refunded` that was points. }
+      example: { date: "2030-01-31", payment: points, orders: 96, total: 432000, refunded: 4500, points: 432000, points_refunded: 4500 }
 
     EventType:
       type: string
       enum:
         [order.held, order.extended, order.confirmed, order.cancelled, order.expired, order.refunded, item.saved,
-         stock.adjusted, points.adjusted, day.closed]
+         stock.adjusted, points.adjusted, day.closed, order.waiting, order.left, order.closed, item.deleted,
+         coupon.saved, customer.erased]
+    Actor: { type: string, nullable: true, minLength: 1, description: "The id of the key that caused it, `admin` for TILL_ADMIN_KEY, or null for the clock, old events and orphans." }
     Event:
       type: object
       required: [seq, type, at, data]
@@ -1451,6 +1992,7 @@ components:
         seq: { $ref: "#/components/schemas/Seq" }
         type: { $ref: "#/components/schemas/EventType" }
         at: { $ref: "#/components/schemas/Time" }
+        actor: { $ref: "#/components/schemas/Actor" }
         data: { description: It depends on the type. }
       allOf:
         - $ref: "#/components/schemas/EventData"
@@ -1458,7 +2000,8 @@ components:
         seq: 121
         type: points.adjusted
         at: "2030-01-31T09:00:00.125Z"
-        data: { customer: ana, amount: 10000, points: 12500, reason: top-up }
+        actor: admin
+        data: { customer: ana, amount: 10000, points: 12500, points_owed: 0, reason: top-up }
     EventData:
       description: Which data goes with which type. An order or an item is as it was after the change.
       oneOf:
@@ -1467,10 +2010,15 @@ components:
         - $ref: "#/components/schemas/StockEvent"
         - $ref: "#/components/schemas/PointsEvent"
         - $ref: "#/components/schemas/DayEvent"
+        - $ref: "#/components/schemas/DeletionEvent"
+        - $ref: "#/components/schemas/CouponEvent"
+        - $ref: "#/components/schemas/ErasureEvent"
     OrderEvent:
       required: [type, data]
       properties:
-        type: { type: string, enum: [order.held, order.extended, order.confirmed, order.cancelled, order.expired, order.refunded] }
+        type:
+          type: string
+          enum: [order.held, order.extended, order.confirmed, order.cancelled, order.expired, order.refunded, order.waiting, order.left, order.closed]
         data: { $ref: "#/components/schemas/Order" }
     ItemEvent:
       required: [type, data]
@@ -1492,6 +2040,33 @@ components:
       properties:
         type: { type: string, enum: [day.closed] }
         data: { $ref: "#/components/schemas/DayClosed" }
+    DeletionEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [item.deleted] }
+        data: { $ref: "#/components/schemas/ItemDeleted" }
+    CouponEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [coupon.saved] }
+        data: { $ref: "#/components/schemas/Coupon" }
+    ErasureEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [customer.erased] }
+        data: { $ref: "#/components/schemas/CustomerErased" }
+    ItemDeleted:
+      type: object
+      required: [sku, delta]
+      properties:
+        sku: { $ref: "#/components/schemas/Opaque" }
+        delta: { type: integer, format: int64, maximum: 0, description: It takes away all that was available. }
+    CustomerErased:
+      type: object
+      required: [alias, first_seq]
+      properties:
+        alias: { $ref: "#/components/schemas/Opaque" }
+        first_seq: { type: integer, format: int64, minimum: 1, description: "The first event that named them, by which a consumer finds its own copy." }
     StockAdjusted:
       description: An adjustment, or a refill at day close, whose reason is `restock`.
       type: object
@@ -1509,6 +2084,7 @@ components:
         customer: { $ref: "#/components/schemas/Opaque" }
         amount: { $ref: "#/components/schemas/Change" }
         points: { $ref: "#/components/schemas/Count" }
+        points_owed: { $ref: "#/components/schemas/PointsOwed" }
         reason: { $ref: "#/components/schemas/Reason" }
     DayClosed:
       type: object
@@ -1523,6 +2099,13 @@ components:
       nullable: true
       minItems: 1
       items: { $ref: "#/components/schemas/EventType" }
+    WebhookBatch:
+      description: >
+        The most events in one request, whose body is then `{"data": [events]}`. With null, the body is one event.
+      type: integer
+      nullable: true
+      minimum: 2
+      maximum: 1000
     NewWebhook:
       type: object
       additionalProperties: false
@@ -1530,6 +2113,7 @@ components:
       properties:
         url: { type: string, maxLength: 2048, description: "An http or https URL. It must be public, unless TILL_WEBHOOKS_ALLOW_PRIVATE is true." }
         types: { $ref: "#/components/schemas/WebhookTypes" }
+        batch: { $ref: "#/components/schemas/WebhookBatch" }
         after: { type: integer, format: int64, nullable: true, minimum: 0, description: "Deliver the events after this `seq`. By default, those from now on." }
       example: { url: "https://example.com/till", types: [order.confirmed] }
     WebhookResumption:
@@ -1549,6 +2133,7 @@ components:
         id: { type: string, format: uuid }
         url: { type: string }
         types: { $ref: "#/components/schemas/WebhookTypes" }
+        batch: { $ref: "#/components/schemas/WebhookBatch" }
         status: { type: string, enum: [active, paused, disabled], description: An answer of 410 disables a webhook. }
         position: { type: integer, format: int64, minimum: 0, description: "Every event up to this `seq` is delivered, or not of its types." }
         lag: { type: integer, format: int64, minimum: 0, description: "How many of the shop's events come after `position`." }
@@ -1567,8 +2152,14 @@ components:
         secret: { type: string, pattern: "^whsec_", description: Only in the answers that create and rotate it. }
     Scope:
       type: string
-      enum: [read, sell, manage]
-      description: "`sell` is `read` and the order routes. `manage` is all of one shop."
+      enum: [browse, read, sell, points, manage]
+      description: >
+        `browse` is active items and the ranking, and is safe in a page. `sell` is `read` and the order routes.
+        `points` is `sell` and adjusting points. `manage` is all of one shop.
+    ServiceScope:
+      type: string
+      enum: [admin, metrics]
+      description: "`metrics` is `/metrics` and `/v1/status`."
     Key:
       type: object
       required: [id, scope, name, created_at]
@@ -1578,6 +2169,24 @@ components:
         name: { $ref: "#/components/schemas/OptionalOpaque" }
         created_at: { $ref: "#/components/schemas/Time" }
         secret: { type: string, description: Only in the answer that creates the key. }
+    ServiceKey:
+      type: object
+      required: [id, scope, name, created_at]
+      properties:
+        id: { type: string, format: uuid }
+        scope: { $ref: "#/components/schemas/ServiceScope" }
+        name: { $ref: "#/components/schemas/OptionalOpaque" }
+        created_at: { $ref: "#/components/schemas/Time" }
+        secret: { type: string, description: Only in the answer that creates the key. }
+    OwnKey:
+      type: object
+      required: [id, scope, name, created_at, shop]
+      properties:
+        id: { type: string, description: "A UUID, or `admin` for TILL_ADMIN_KEY." }
+        scope: { type: string, enum: [browse, read, sell, points, manage, metrics, admin] }
+        name: { $ref: "#/components/schemas/OptionalOpaque" }
+        created_at: { $ref: "#/components/schemas/OptionalTime" }
+        shop: { type: string, nullable: true, description: Null for a key of the whole service. }
 
     Status:
       type: object
@@ -1603,6 +2212,8 @@ components:
               outbox_lag: { $ref: "#/components/schemas/Count" }
               outbox_age_seconds: { type: number, minimum: 0 }
               orphans: { $ref: "#/components/schemas/Count" }
+              waiting: { type: integer, format: int64, minimum: 0, description: Orders in all its lines. }
+              turns: { type: integer, format: int64, minimum: 0, description: Turns given so far. }
               webhook_lag:
                 type: integer
                 format: int64
@@ -1653,6 +2264,7 @@ components:
         seq: { $ref: "#/components/schemas/Seq" }
         type: { $ref: "#/components/schemas/EventType" }
         at: { $ref: "#/components/schemas/Time" }
+        actor: { $ref: "#/components/schemas/Actor" }
         data: { description: It depends on the type. }
       allOf:
         - $ref: "#/components/schemas/EventData"

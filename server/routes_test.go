@@ -29,6 +29,7 @@ func TestBatchedOrderIsDocumentedAsANewOrderWithAKey(t *testing.T) {
 	schemas := loadDocument(t).Components.Schemas
 	batched := schemas["BatchedOrder"].Value.Properties
 	delete(batched, "idempotency_key")
+	delete(schemas["NewOrder"].Value.Properties, "replaces") // An exchange cannot be batched.
 	got, _ := json.Marshal(batched)
 	want, _ := json.Marshal(schemas["NewOrder"].Value.Properties)
 	if difference := cmp.Diff(string(want), string(got)); difference != "" {
