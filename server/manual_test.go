@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"till/service"
 	"till/service/tilltest"
 )
 
@@ -18,33 +21,44 @@ var (
 	consoleStep = regexp.MustCompile(`(?:# (.*)\n)?\$ (.*\n(?: .*\n)*)((?:[^$#].*\n)*)`)
 )
 
-func readManual(t *testing.T) string {
-	t.Helper()
-	page, err := os.ReadFile("../docs/api.md")
-	tilltest.Must(t, err)
-	return string(page)
-}
-
 func TestManualsExamplesPrintWhatItShows(t *testing.T) {
 	t.Parallel()
-	f := newFleet(t, asyncInRedis)
-	f.clock.Set(t, "2030-01-07T08:00:00Z")
-	run := startShell(t, "TILL_URL="+f.servers[0].URL(), "TILL_ADMIN_KEY="+tilltest.AdminKey)
+	paths, err := filepath.Glob("../docs/*.md")
+	tilltest.Must(t, err)
+	var pages []string
+	for _, path := range paths {
+		page, err := os.ReadFile(path)
+		tilltest.Must(t, err)
+		if consoleBlock.Match(page) {
+			pages = append(pages, filepath.Base(path))
+			t.Run(filepath.Base(path), func(t *testing.T) { runExamples(t, string(page)) })
+		}
+	}
+	if !slices.Contains(pages, "api.md") {
+		t.Errorf("only %q have examples", pages)
+	}
+}
 
-	manual, commands := readManual(t), 0
-	for _, block := range consoleBlock.FindAllStringSubmatch(manual, -1) {
-		for _, step := range consoleStep.FindAllStringSubmatch(block[1], -1) {
+// runExamples gives a page a till and a shell of its own, so that it relies on no other.
+func runExamples(t *testing.T, page string) {
+	t.Parallel()
+	clock := tilltest.NewClock(t, "2030-01-07T08:00:00Z")
+	server := tilltest.NewStores(t).Serve(t, clock.Use, func(c *service.Config) { c.Engine.RedisTimeout = tilltest.Patience })
+	run := startShell(t, "TILL_URL="+server.URL(), "TILL_ADMIN_KEY="+tilltest.AdminKey)
+
+	for _, block := range consoleBlock.FindAllStringSubmatch(page, -1) {
+		steps := consoleStep.FindAllStringSubmatch(block[1], -1)
+		wantSame(t, "commands found in "+block[1], len(steps), max(1, strings.Count(block[0], "\n$ ")))
+		for _, step := range steps {
 			at, command, want := step[1], step[2], step[3]
 			if at != "" {
-				f.clock.Set(t, at)
+				clock.Set(t, at)
 			}
 			if got := run(command); got != want {
 				t.Fatalf("$ %sprinted\n%swant\n%s", command, got, want)
 			}
-			commands++
 		}
 	}
-	wantSame(t, "commands run", commands, max(1, strings.Count(manual, "\n$ ")))
 }
 
 // startShell returns a function that runs commands in one bash, and returns what each prints.
