@@ -3,6 +3,7 @@ package delivery_test
 import (
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -34,6 +35,14 @@ func (s *store) hold(key string) (id string) {
 	order["hold_seconds"] = 600
 	s.do("POST", key, order, &held, "orders")
 	return fmt.Sprint(held["id"])
+}
+
+var oneTea = []object{{"sku": "tea", "quantity": 1}}
+
+func teaOrderWith(fields object) object {
+	order := teaOrder("web")
+	maps.Copy(order, fields)
+	return order
 }
 
 func (b *broker) wantDeadLetters(codes ...string) []*kgo.Record {
@@ -95,6 +104,41 @@ func TestEveryCommandIsAppliedOnce(t *testing.T) {
 	}
 	server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/cafe/orders?idempotency_key=" + url.QueryEscape(oddKey)}).
 		Want(200, `{"data": [{"total": 2}]}`)
+}
+
+func TestCommandsCarryCouponsWaitsAndGuards(t *testing.T) {
+	t.Parallel()
+	_, server, cafe := serve(t)
+	cafe.do("PUT", "", object{"percent_off": 20}, nil, "coupons", "spring")
+	cafe.do("PUT", "", object{"name": "Cake", "price": 1}, nil, "items", "cake")
+	cafe.do("POST", "gift", object{"amount": 3}, nil, "customers", "아나", "points")
+	paid := cafe.hold("paid")
+	before := cafe.head()
+
+	b := startBroker(t, 1)
+	b.produce(
+		command("order.place", "typo", teaOrderWith(object{"coupon": "sprung"})),
+		command("order.place", "mixed", teaOrderWith(object{"coupon": "spring", "points": 5, "payment_reference": "card-0"})),
+		command("order.place", "wait", teaOrderWith(object{"lines": []object{{"sku": "cake", "quantity": 1}}, "hold_seconds": 60, "wait_seconds": 600})),
+		command("order.confirm", "pay", object{"payment_reference": "card-1", "exclusive": true}, "order_id", paid),
+		command("order.confirm", "pay-twice", object{"payment_reference": "card-2", "exclusive": true}, "order_id", paid),
+		command("order.cancel", "close", object{"final": true}, "order_id", paid),
+		command("order.refund", "goodwill", object{"total": 4}, "order_id", paid),
+		command("order.refund", "too-much", object{"total": 7}, "order_id", paid),
+	)
+	run(t, b.bridge(cafe))
+	b.awaitCommitted()
+
+	b.wantDeadLetters("coupon_not_found", "already_paid", "wrong_status", "refund_exceeds_order")
+	want := []string{"order.confirmed", "order.waiting", "order.confirmed", "order.refunded"}
+	if got := cafe.typesAfter(before); !slices.Equal(got, want) {
+		t.Errorf("the events are %q, want %q", got, want)
+	}
+	server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/cafe/orders?payment_reference=card-0"}).
+		Want(200, `{"data": [{"coupon": "SPRING", "total": 8, "points": 3, "due": 5}]}`)
+	server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/cafe/orders/" + paid}).
+		Want(200, `{"status": "confirmed", "refunds": [{"total": 4, "lines": []}]}`)
+	b.wantFeed(cafe)
 }
 
 func TestBadMessagesBecomeDeadLettersAndThePartitionMovesOn(t *testing.T) {
@@ -165,7 +209,7 @@ func TestOnlyADefiniteAnswerIsCommitted(t *testing.T) {
 func TestRedeliveryCannotChangeAnOutcome(t *testing.T) {
 	t.Parallel()
 	_, _, cafe := serve(t)
-	held, before := cafe.hold("held"), cafe.head()
+	held, exchanged, before := cafe.hold("held"), cafe.hold("exchanged"), cafe.head()
 	b := startBroker(t, 1)
 	run(t, b.bridge(cafe))
 	for _, pair := range [][]*kgo.Record{{
@@ -174,13 +218,17 @@ func TestRedeliveryCannotChangeAnOutcome(t *testing.T) {
 	}, {
 		command("order.confirm", "pay", nil, "order_id", held),
 		command("order.cancel", "undo", nil, "order_id", held),
+	}, {
+		command("order.confirm", "pay-again", nil, "order_id", exchanged),
+		command("order.place", "swap", teaOrderWith(object{"replaces": object{"order_id": exchanged, "lines": oneTea}})),
 	}} {
 		b.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.OffsetCommit}, Group: commandsGroup, Err: kerr.IllegalGeneration})
 		b.produce(pair...)
 		b.awaitCommitted()
 	}
 	b.wantDeadLetters("insufficient_points", "insufficient_points")
-	if got, want := cafe.typesAfter(before), []string{"points.adjusted", "order.confirmed", "order.refunded"}; !slices.Equal(got, want) {
+	want := []string{"points.adjusted", "order.confirmed", "order.refunded", "order.confirmed", "order.refunded", "order.confirmed"}
+	if got := cafe.typesAfter(before); !slices.Equal(got, want) {
 		t.Errorf("the events are %q, want %q", got, want)
 	}
 }

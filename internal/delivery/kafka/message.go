@@ -79,7 +79,20 @@ func parseCommand(shop string, value []byte) (command, error) {
 	if len(m.Data) > 0 && m.Data.Kind() != 'n' {
 		request.Body = m.Data
 	}
-	return command{request: request, orderID: strings.ToLower(m.OrderID)}, nil
+	return command{request: request, orderID: strings.ToLower(m.changedOrder())}, nil
+}
+
+// changedOrder is the message's target, or the order that an exchange refunds.
+func (m *message) changedOrder() string {
+	var exchange struct {
+		Replaces struct {
+			OrderID string `json:"order_id"`
+		} `json:"replaces"`
+	}
+	if m.Type != "order.place" || json.Unmarshal(m.Data, &exchange) != nil {
+		return m.OrderID
+	}
+	return exchange.Replaces.OrderID
 }
 
 func checkName(field, name string) error {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 )
@@ -32,7 +31,7 @@ func (p *producer) produce(ctx context.Context, mark bookmark, events []event) (
 		case count > 1:
 			p.flushBytes = size / 2
 		default:
-			return mark, fatalError{fmt.Errorf("event %d has %d bytes of data; raise the events topic's max.message.bytes: %w",
+			return mark, fatalError{fmt.Errorf("event %d has %d bytes; raise the events topic's max.message.bytes: %w",
 				events[0].Seq, size, err)}
 		}
 	}
@@ -42,10 +41,10 @@ func (p *producer) produce(ctx context.Context, mark bookmark, events []event) (
 // fitting returns how many of the events go in the next flush, at least one, and their size.
 func (p *producer) fitting(events []event) (count, size int) {
 	for _, e := range events {
-		if count > 0 && size+len(e.Data) > p.flushBytes {
+		if count > 0 && size+len(e.text) > p.flushBytes {
 			break
 		}
-		count, size = count+1, size+len(e.Data)
+		count, size = count+1, size+len(e.text)
 	}
 	return count, size
 }
@@ -57,11 +56,7 @@ func (p *producer) flush(ctx context.Context, events []event) (bookmark, error) 
 	var outcome kgo.FirstErrPromise
 	var record *kgo.Record
 	for _, e := range events {
-		value, err := json.Marshal(e)
-		if err != nil {
-			return bookmark{}, err
-		}
-		record = &kgo.Record{Key: []byte(p.shop), Value: value, Headers: []kgo.RecordHeader{
+		record = &kgo.Record{Key: []byte(p.shop), Value: e.text, Headers: []kgo.RecordHeader{
 			header("till-seq", strconv.FormatInt(e.Seq, 10)), header("till-type", e.Type),
 		}}
 		p.kafka.Produce(ctx, record, outcome.Promise())

@@ -24,10 +24,11 @@ const (
 )
 
 type event struct {
-	Seq  int64          `json:"seq"`
-	Type string         `json:"type"`
-	At   string         `json:"at"`
-	Data jsontext.Value `json:"data"`
+	Seq  int64  `json:"seq"`
+	Type string `json:"type"`
+	At   string `json:"at"`
+
+	text jsontext.Value // The whole event, with any fields that the bridge does not know.
 }
 
 // A bookmark names the last event published. It is kept as the metadata of a group's offset in
@@ -76,7 +77,7 @@ func (b *Bridge) publish(ctx context.Context, options []kgo.Opt) error {
 
 func (b *Bridge) readFeed(ctx context.Context, after int64, limit, waitSeconds int) ([]event, error) {
 	var page struct {
-		Data []event `json:"data"`
+		Data []jsontext.Value `json:"data"`
 	}
 	refusal, err := b.call(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(b.Shop, "events"), Query: url.Values{
 		"after": {strconv.FormatInt(after, 10)}, "limit": {strconv.Itoa(limit)}, "wait": {strconv.Itoa(waitSeconds)},
@@ -84,7 +85,17 @@ func (b *Bridge) readFeed(ctx context.Context, after int64, limit, waitSeconds i
 	if refusal != nil {
 		return nil, fatalError{fmt.Errorf("reading the events after %d: %w", after, refusal)}
 	}
-	return page.Data, err
+	if err != nil {
+		return nil, err
+	}
+	events := make([]event, len(page.Data))
+	for i, text := range page.Data {
+		if err := json.Unmarshal(text, &events[i]); err != nil {
+			return nil, fmt.Errorf("reading the events after %d: %w", after, err)
+		}
+		events[i].text = text
+	}
+	return events, nil
 }
 
 func header(key, value string) kgo.RecordHeader {
