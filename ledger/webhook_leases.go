@@ -17,6 +17,7 @@ type WebhookLease struct {
 	Shop          string
 	URL           string
 	Types         []shop.EventType // Nil for all.
+	Batch         int              // 0 for single events.
 	Secrets       []string         // Two during a rotation.
 }
 
@@ -33,7 +34,7 @@ type WebhookReport struct {
 // ClaimWebhooks leases up to limit webhooks that have an event due, longest unattended first.
 func (l *Ledger) ClaimWebhooks(ctx context.Context, limit int, term time.Duration) ([]WebhookLease, error) {
 	return collect(ctx, l.reads, func(row pgx.Row) (w WebhookLease, err error) {
-		err = row.Scan(&w.ID, &w.Token, &w.Revision, &w.Position, &w.Failures, &w.LastResponse, &w.Shop, &w.URL, &w.Types, &w.Secrets)
+		err = row.Scan(&w.ID, &w.Token, &w.Revision, &w.Position, &w.Failures, &w.LastResponse, &w.Shop, &w.URL, &w.Types, &w.Batch, &w.Secrets)
 		return w, err
 	}, statement("claim_webhooks"), limit, term)
 }

@@ -25,6 +25,7 @@ type Webhook struct {
 	ID     uuid.UUID         `json:"id"`
 	URL    string            `json:"url"`
 	Types  *[]shop.EventType `json:"types"` // Nil for all.
+	Batch  *int              `json:"batch"` // Nil for single events.
 	Status string            `json:"status"`
 	WebhookProgress
 	Lag       int64        `json:"lag"`
@@ -42,12 +43,12 @@ type WebhookProgress struct {
 // A WebhookResponse is the outcome of one attempt.
 type WebhookResponse struct {
 	At     shop.Instant `json:"at"`
-	Seq    int64        `json:"seq"`
+	Seq    int64        `json:"seq"`    // The last that it carried.
 	Status *int         `json:"status"` // Nil if no answer came.
 	Error  *string      `json:"error"`  // Nil on success.
 }
 
-const webhookColumns = `w.id, w.url, w.types, w.status, w.position, w.failures, w.next_attempt_at, w.last_response,
+const webhookColumns = `w.id, w.url, w.types, w.batch, w.status, w.position, w.failures, w.next_attempt_at, w.last_response,
 	(SELECT seq FROM till.shops WHERE number = w.shop) - w.position, w.created_at`
 
 func scanWebhook(row pgx.Row) (Webhook, error) {
@@ -56,7 +57,7 @@ func scanWebhook(row pgx.Row) (Webhook, error) {
 		nextAttempt *time.Time
 		created     time.Time
 	)
-	err := row.Scan(&w.ID, &w.URL, &w.Types, &w.Status, &w.Position, &w.Failures, &nextAttempt, &w.LastResponse, &w.Lag, &created)
+	err := row.Scan(&w.ID, &w.URL, &w.Types, &w.Batch, &w.Status, &w.Position, &w.Failures, &nextAttempt, &w.LastResponse, &w.Lag, &created)
 	w.CreatedAt = shop.InstantOf(created)
 	if nextAttempt != nil {
 		w.NextAttemptAt = new(shop.InstantOf(*nextAttempt))
@@ -68,6 +69,7 @@ func scanWebhook(row pgx.Row) (Webhook, error) {
 type NewWebhook struct {
 	URL    string
 	Types  []shop.EventType // Nil for all.
+	Batch  *int64           // Nil for single events.
 	After  *int64           // Nil for the shop's newest event.
 	Secret string
 }
@@ -84,10 +86,10 @@ func (l *Ledger) CreateWebhook(ctx context.Context, shopID string, spec NewWebho
 		}
 		t.uncommitted = true
 		w, err = one(ctx, t, scanWebhook, `
-			INSERT INTO till.webhooks AS w (shop, id, url, types, secret, position)
-			SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT count(*) FROM till.webhooks WHERE shop = $1) < $7
+			INSERT INTO till.webhooks AS w (shop, id, url, types, secret, position, batch)
+			SELECT $1, $2, $3, $4, $5, $6, $7 WHERE (SELECT count(*) FROM till.webhooks WHERE shop = $1) < $8
 			RETURNING `+webhookColumns,
-			t.Shop.Number, uuid.Must(uuid.NewV7()), spec.URL, spec.Types, spec.Secret, position, MaxWebhooks)
+			t.Shop.Number, uuid.Must(uuid.NewV7()), spec.URL, spec.Types, spec.Secret, position, spec.Batch, MaxWebhooks)
 		if errors.Is(err, ErrNotFound) {
 			return ErrTooManyWebhooks
 		}

@@ -2128,7 +2128,7 @@ components:
         overlap_seconds: { type: integer, nullable: true, minimum: 0, maximum: 604800, description: "How long the previous secret signs too. The default is `86400`." }
     Webhook:
       type: object
-      required: [id, url, types, status, position, lag, failures, next_attempt_at, last_response, created_at]
+      required: [id, url, types, batch, status, position, lag, failures, next_attempt_at, last_response, created_at]
       properties:
         id: { type: string, format: uuid }
         url: { type: string }
@@ -2145,7 +2145,7 @@ components:
           required: [at, seq, status, error]
           properties:
             at: { $ref: "#/components/schemas/Time" }
-            seq: { $ref: "#/components/schemas/Seq" }
+            seq: { type: integer, format: int64, minimum: 1, description: "The event, or the last of the batch." }
             status: { type: integer, nullable: true, description: Null if no answer came. }
             error: { type: string, nullable: true, description: Null on success. }
         created_at: { $ref: "#/components/schemas/Time" }

@@ -61,6 +61,7 @@ func (s *Server) createWebhook(c *call) error {
 	var body struct {
 		URL   string           `json:"url"`
 		Types []shop.EventType `json:"types"`
+		Batch *int64           `json:"batch"`
 		After *int64           `json:"after"`
 	}
 	c.decode(&body)
@@ -73,6 +74,7 @@ func (s *Server) createWebhook(c *call) error {
 	}
 	spec := ledger.NewWebhook{
 		URL: body.URL, Types: slices.Compact(slices.Sorted(slices.Values(body.Types))),
+		Batch: c.optionalNumber("batch", body.Batch, webhook.MinBatch, webhook.MaxBatch),
 		After: c.optionalNumber("after", body.After, 0, maxSeq), Secret: webhook.NewSecret(),
 	}
 	if !c.ok() {

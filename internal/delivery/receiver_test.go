@@ -1,6 +1,8 @@
 package delivery_test
 
 import (
+	"cmp"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +12,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"till/service/tilltest"
@@ -17,14 +20,32 @@ import (
 
 // An attempt is one request that a receiver got.
 type attempt struct {
-	seq    int64
+	seq    int64 // The last, of a batch.
+	events []jsontext.Value
 	body   string
 	header http.Header
 	at     time.Time
 	taken  bool // It was answered with 200.
 }
 
-func (a attempt) signedBy(t testing.TB, secret string) bool {
+func (a *attempt) unpack(batched bool) error {
+	a.events = []jsontext.Value{jsontext.Value(a.body)}
+	if batched {
+		var batch struct {
+			Data []jsontext.Value `json:"data"`
+		}
+		if err := json.Unmarshal([]byte(a.body), &batch, json.RejectUnknownMembers(true)); err != nil || len(batch.Data) == 0 {
+			return cmp.Or(err, errors.New("the batch is empty"))
+		}
+		a.events = batch.Data
+	}
+	var last event
+	err := json.Unmarshal(a.events[len(a.events)-1], &last)
+	a.seq = last.Seq
+	return err
+}
+
+func (a *attempt) signedBy(t testing.TB, secret string) bool {
 	verifier, err := standardwebhooks.NewWebhook(secret)
 	tilltest.Must(t, err)
 	return verifier.Verify([]byte(a.body), a.header) == nil
@@ -45,17 +66,16 @@ type reaction func(w http.ResponseWriter, r *http.Request, seq int64) bool
 
 func (s *store) subscribe(fields object, react reaction) *receiver {
 	s.t.Helper()
-	r := &receiver{store: s}
+	r, batched := &receiver{store: s}, fields["batch"] != nil
 	endpoint := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, err := io.ReadAll(request.Body)
 		if err != nil {
 			return // The sender was killed in mid-request.
 		}
-		var e event
-		if err := json.Unmarshal(body, &e); err != nil {
-			s.t.Errorf("%q is no event: %v", body, err)
+		a := attempt{body: string(body), header: request.Header, at: time.Now()}
+		if err := a.unpack(batched); err != nil {
+			s.t.Errorf("cannot read %q: %v", body, err)
 		}
-		a := attempt{seq: e.Seq, body: string(body), header: request.Header, at: time.Now()}
 		defer func() {
 			r.mu.Lock()
 			defer r.mu.Unlock()
@@ -63,7 +83,7 @@ func (s *store) subscribe(fields object, react reaction) *receiver {
 				r.highest = max(r.highest, a.seq)
 			}
 		}()
-		a.taken = react == nil || !react(w, request, e.Seq)
+		a.taken = react == nil || !react(w, request, a.seq)
 	}))
 	s.t.Cleanup(func() {
 		endpoint.Listener.Close()

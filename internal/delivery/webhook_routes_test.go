@@ -32,6 +32,8 @@ func TestBadWebhookRequestsNameTheFieldAndChangeNothing(t *testing.T) {
 		`{"url": 7}`:                 "url",
 		`{` + url + `, "types": []}`: "types",
 		`{` + url + `, "types": ["order.held", "order.paid"]}`: "types[1]",
+		`{` + url + `, "batch": 1}`:                            "batch",
+		`{` + url + `, "batch": 1001}`:                         "batch",
 		`{` + url + `, "after": -1}`:                           "after",
 		`{` + url + `, "after": 2}`:                            "after",
 		`{` + url + `, "secret": "mine"}`:                      "secret",
@@ -50,7 +52,7 @@ func TestBadWebhookRequestsNameTheFieldAndChangeNothing(t *testing.T) {
 		method, action, _ := strings.Cut(route, " ")
 		viaOtherShop.call(server, method, action, "").Want(404, `{"code": "not_found"}`)
 	}
-	status := r.call(server, "GET", "", "").Want(200, `{"status": "active", "types": null, "position": 1, "last_response": null}`)
+	status := r.call(server, "GET", "", "").Want(200, `{"status": "active", "types": null, "batch": null, "position": 1, "last_response": null}`)
 	if strings.Contains(string(status.Body), "secret") {
 		t.Errorf("a read shows the secret: %s", status.Body)
 	}

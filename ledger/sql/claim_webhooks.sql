@@ -14,5 +14,5 @@ UPDATE till.webhooks w
 SET lease = gen_random_uuid(), leased_until = now() + $2
 FROM due
 WHERE w.id = due.id
-RETURNING w.id, w.lease, w.revision, w.position, w.failures, w.last_response, due.shop, w.url, w.types,
+RETURNING w.id, w.lease, w.revision, w.position, w.failures, w.last_response, due.shop, w.url, w.types, coalesce(w.batch, 0),
     CASE WHEN w.old_secret_until > now() THEN ARRAY[w.secret, w.old_secret] ELSE ARRAY[w.secret] END

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -17,11 +16,12 @@ const (
 	// turnLength bounds how long a webhook keeps its courier, so that all get one in time.
 	turnLength    = 30 * time.Second
 	eventsPerRead = 200
+	pageLife      = time.Second
 	firstRetry    = time.Second
 	longestRetry  = 5 * time.Minute
 )
 
-// A courier delivers to one webhook, one event at a time, for one turn.
+// A courier delivers to one webhook, one request at a time, for one turn.
 type courier struct {
 	lease  ledger.WebhookLease
 	feed   Feed
@@ -59,37 +59,61 @@ func (c *courier) update(change func(*ledger.WebhookReport)) {
 
 func (c *courier) run() {
 	defer c.update(func(s *ledger.WebhookReport) { s.Finished = true })
-	for c.turn.Err() == nil {
-		events, err := c.feed(c.turn, c.lease.Shop, c.state.Position, eventsPerRead, turnLength)
+	perRequest, most := 1, eventsPerRead
+	if batch := c.lease.Batch; batch > 0 {
+		perRequest, most = batch, MaxBatch/batch*batch
+	}
+	for limit := most; c.turn.Err() == nil; {
+		before := c.state.Position
+		page, err := c.feed(c.turn, c.lease.Shop, before, limit, turnLength)
 		if err != nil && c.turn.Err() == nil {
 			c.log.Warn("webhook cannot read the feed", "error", err)
 			c.waitUntil(time.Now().Add(firstRetry))
 		}
-		for _, event := range events {
-			wanted := c.lease.Types == nil || slices.Contains(c.lease.Types, event.Type)
-			if wanted && !c.deliver(event) {
-				return
-			}
-			c.update(func(s *ledger.WebhookReport) { s.Position = event.Seq })
+		c.deliver(page)
+		if passed := int(c.state.Position - before); passed < len(page) {
+			limit = (passed/perRequest + 1) * perRequest // A slow endpoint would leave the rest again.
+		} else {
+			limit = min(2*limit, most)
 		}
 	}
 }
 
-// deliver reports whether the endpoint took the event in this turn.
-func (c *courier) deliver(event ledger.Event) bool {
-	for c.turn.Err() == nil {
-		answer := c.sender.send(c.leased, &c.lease, event)
-		if answer.status == 0 && c.leased.Err() != nil {
-			return false // Cut off by this server, which says nothing about the endpoint.
+// deliver works through a page until an attempt fails or the page is stale. The rest has to be
+// read again, since a customer whom it names may have been erased meanwhile.
+func (c *courier) deliver(page []ledger.Event) {
+	stale := time.Now().Add(pageLife)
+	for i := range page {
+		done := page[i].Seq
+		if done <= c.state.Position {
+			continue // It went with a batch.
 		}
-		c.update(func(s *ledger.WebhookReport) { record(s, event.Seq, answer) })
-		if answer.failure == "" {
-			return true
+		if wants(&c.lease, &page[i]) {
+			next := pack(&c.lease, page[i:])
+			if c.turn.Err() != nil || time.Now().After(stale) || !c.attempt(next) {
+				return
+			}
+			done = next.lastSeq
 		}
-		c.log.Warn("webhook attempt failed", "seq", event.Seq, "error", answer.failure, "failures", c.state.Failures, "disabled", c.state.Gone)
-		if c.state.Gone {
-			return false
-		}
+		c.update(func(s *ledger.WebhookReport) { s.Position = done })
+	}
+}
+
+// attempt reports whether the endpoint took the parcel. If not, it returns when a retry is due or
+// the turn is over.
+func (c *courier) attempt(p parcel) bool {
+	answer := c.sender.send(c.leased, &c.lease, p)
+	if answer.status == 0 && c.leased.Err() != nil {
+		return false // Cut off by this server, which says nothing about the endpoint.
+	}
+	c.update(func(s *ledger.WebhookReport) { record(s, p.lastSeq, answer) })
+	if answer.failure == "" {
+		return true
+	}
+	c.log.Warn("webhook attempt failed", "seq", p.lastSeq, "error", answer.failure, "failures", c.state.Failures, "disabled", c.state.Gone)
+	if c.state.Gone {
+		c.endTurn()
+	} else {
 		c.waitUntil(c.state.NextAttemptAt.Time())
 	}
 	return false

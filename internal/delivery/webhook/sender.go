@@ -60,8 +60,8 @@ type answer struct {
 	retryAfter time.Duration
 }
 
-func (s *sender) send(ctx context.Context, to *ledger.WebhookLease, event ledger.Event) answer {
-	request, err := signedRequest(ctx, to, event)
+func (s *sender) send(ctx context.Context, to *ledger.WebhookLease, p parcel) answer {
+	request, err := signedRequest(ctx, to, p)
 	if err != nil {
 		return answer{failure: describe(err)}
 	}
@@ -81,10 +81,7 @@ func (s *sender) send(ctx context.Context, to *ledger.WebhookLease, event ledger
 	return a
 }
 
-func signedRequest(ctx context.Context, to *ledger.WebhookLease, event ledger.Event) (*http.Request, error) {
-	body := event.AppendJSON(nil)
-	// The time tells the event from one that had its seq before the ledger was restored.
-	id := fmt.Sprintf("%s_%d_%d", to.Shop, event.Seq, event.At)
+func signedRequest(ctx context.Context, to *ledger.WebhookLease, p parcel) (*http.Request, error) {
 	now := time.Now()
 	signatures := make([]string, len(to.Secrets))
 	for i, secret := range to.Secrets {
@@ -92,17 +89,17 @@ func signedRequest(ctx context.Context, to *ledger.WebhookLease, event ledger.Ev
 		if err != nil {
 			return nil, err
 		}
-		if signatures[i], err = signer.Sign(id, now, body); err != nil {
+		if signatures[i], err = signer.Sign(p.id, now, p.body); err != nil {
 			return nil, err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, to.URL, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, to.URL, bytes.NewReader(p.body))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "till")
-	request.Header.Set(standardwebhooks.HeaderWebhookID, id)
+	request.Header.Set(standardwebhooks.HeaderWebhookID, p.id)
 	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	request.Header.Set(standardwebhooks.HeaderWebhookSignature, strings.Join(signatures, " "))
 	return request, nil

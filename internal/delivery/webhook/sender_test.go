@@ -16,7 +16,7 @@ import (
 
 func sendTo(t *testing.T, s *sender, url string) answer {
 	t.Cleanup(s.transport.CloseIdleConnections)
-	return s.send(t.Context(), &ledger.WebhookLease{URL: url, Secrets: []string{NewSecret()}}, ledger.Event{})
+	return s.send(t.Context(), &ledger.WebhookLease{URL: url, Secrets: []string{NewSecret()}}, parcel{})
 }
 
 func listen(t *testing.T, handler http.HandlerFunc) string {

@@ -1,0 +1,27 @@
+package webhook
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"till/ledger"
+)
+
+func TestABatchEndsAtFourMiB(t *testing.T) {
+	eventOf := func(seq int64, bytes int) ledger.Event {
+		return ledger.Event{Seq: seq, Data: []byte(`"` + strings.Repeat("a", bytes) + `"`)}
+	}
+	to := &ledger.WebhookLease{Batch: MaxBatch}
+	room := 4<<20 - len(pack(to, []ledger.Event{eventOf(1, 0), eventOf(2, 0)}).body)
+	for bytes, want := range map[int]int{room: 2, room + 1: 1, 5 << 20: 1} {
+		got := pack(to, []ledger.Event{eventOf(1, bytes), eventOf(2, 0), eventOf(3, 0)})
+		var body struct {
+			Data []struct{} `json:"data"`
+		}
+		if err := json.Unmarshal(got.body, &body); err != nil || len(body.Data) != want || got.lastSeq != int64(want) {
+			t.Errorf("after %d bytes: got %d events up to %d and error %v, want %d", bytes, len(body.Data), got.lastSeq, err, want)
+		}
+	}
+}
