@@ -45,12 +45,12 @@ const (
 // Append commits those of the entries that come next, and passes over the rest: those whose
 // numbers are taken, those after a gap, and those of an epoch that has been fenced. It returns
 // the shop's row, if it got so far, even with an error.
-func (l *Ledger) Append(ctx context.Context, id string, offer Offer) (row ShopRow, appended []*shop.Entry, err error) {
+func (l *Ledger) Append(ctx context.Context, ref Ref, offer Offer) (row ShopRow, appended []*shop.Entry, err error) {
 	crowded := l.appending.Add(1) > maxAppendsAlone || offer.Patience > 0
 	defer l.appending.Add(-1)
 	if crowded && offer.Events <= maxSharedEvents {
-		job := &appendJob{id: id, offer: offer}
-		committed, err := l.appends.askWithin(ctx, offer.Patience, job)
+		job := &appendJob{ref: ref, offer: offer}
+		committed, err := l.appends.AskWithin(ctx, offer.Patience, job)
 		if err != nil {
 			return ShopRow{}, nil, err
 		}
@@ -58,12 +58,12 @@ func (l *Ledger) Append(ctx context.Context, id string, offer Offer) (row ShopRo
 			return job.row, job.entries, nil
 		}
 	}
-	return l.appendAlone(ctx, id, offer)
+	return l.appendAlone(ctx, ref, offer)
 }
 
-func (l *Ledger) appendAlone(ctx context.Context, id string, offer Offer) (ShopRow, []*shop.Entry, error) {
+func (l *Ledger) appendAlone(ctx context.Context, ref Ref, offer Offer) (ShopRow, []*shop.Entry, error) {
 	var next []*shop.Entry
-	row, err := l.locked(ctx, id, func(t *Tx) (err error) {
+	row, err := l.locked(ctx, ref, func(t *Tx) (err error) {
 		if next, err = offer.nextFor(&t.Shop); err != nil {
 			return err
 		}
@@ -77,11 +77,11 @@ func (l *Ledger) appendAlone(ctx context.Context, id string, offer Offer) (ShopR
 	}
 	// Keep all that comes before the bad one.
 	half := len(next) / 2
-	row, appended, err := l.appendAlone(ctx, id, OfferOf(next[:half]...))
+	row, appended, err := l.appendAlone(ctx, ref, OfferOf(next[:half]...))
 	if err != nil {
 		return row, appended, err
 	}
-	row, more, err := l.appendAlone(ctx, id, OfferOf(next[half:]...))
+	row, more, err := l.appendAlone(ctx, ref, OfferOf(next[half:]...))
 	return row, slices.Concat(appended, more), err
 }
 
@@ -106,22 +106,22 @@ func (o Offer) nextFor(row *ShopRow) (next []*shop.Entry, err error) {
 
 // An appendJob is one shop's part of a shared transaction.
 type appendJob struct {
-	id    string
+	ref   Ref
 	offer Offer
 
 	row     ShopRow
 	entries []*shop.Entry
 }
 
-const lockFreeShops = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED`
+const lockFreeShops = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = ANY ($1) AND deleted_at IS NULL FOR NO KEY UPDATE SKIP LOCKED`
 
 // appendTogether commits the entries of many shops at once, and says which jobs it has done. It
 // leaves to their callers those that would have to wait for a lock, or that fail, so that no shop
 // holds up another.
 func (l *Ledger) appendTogether(ctx context.Context, jobs []*appendJob) ([]bool, error) {
-	ids, places := make([]string, len(jobs)), make(map[string]int, len(jobs))
+	ids, places := make([]string, len(jobs)), make(map[Ref]int, len(jobs))
 	for i, job := range jobs {
-		ids[i], places[job.id] = job.id, i
+		ids[i], places[job.ref] = job.ref.ID, i
 	}
 	var rows []ShopRow
 	done := make([]bool, len(jobs))
@@ -129,7 +129,10 @@ func (l *Ledger) appendTogether(ctx context.Context, jobs []*appendJob) ([]bool,
 	err := l.chain.transact(ctx, brief, lock, func(t transaction) error {
 		extensions := make([]extension, 0, len(rows))
 		for _, row := range rows {
-			place := places[row.ID]
+			place, asked := places[row.Ref]
+			if !asked {
+				continue
+			}
 			job := jobs[place]
 			if next, err := job.offer.nextFor(&row); err == nil && row.CheckFormat() == nil {
 				job.row, job.entries, done[place] = row, next, true

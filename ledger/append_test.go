@@ -19,7 +19,7 @@ func appendPatiently(books []*book, entries []*shop.Entry) []error {
 	for i, b := range books {
 		offer := ledger.OfferOf(entries[i])
 		offer.Patience = 500 * time.Millisecond
-		all.Go(func() { _, _, failures[i] = b.Append(b.t.Context(), b.row.ID, offer) })
+		all.Go(func() { _, _, failures[i] = b.Append(b.t.Context(), b.row.Ref, offer) })
 	}
 	all.Wait()
 	return failures

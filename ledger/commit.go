@@ -62,6 +62,7 @@ func (t transaction) commitEntries(ctx context.Context, extensions ...extension)
 	if err := queueOrders(batch, grown); err != nil {
 		return err
 	}
+	queueWaits(batch, grown)
 	if err := queueProjections(batch, grown); err != nil {
 		return err
 	}
@@ -105,6 +106,7 @@ func queueHeads(batch *pgx.Batch, extensions []extension) {
 	var (
 		shops                                              []int32
 		entries, seqs, periods, periodSeqs, lastPeriodSeqs []int64
+		earnRates, lastErasures                            []int64
 		tokens                                             []string
 		clocks, days, periodStarts                         []time.Time
 	)
@@ -115,8 +117,10 @@ func queueHeads(batch *pgx.Batch, extensions []extension) {
 		clocks, days = append(clocks, head.Clock.Time()), append(days, head.Day.Date())
 		periods, periodStarts = append(periods, head.Period), append(periodStarts, head.PeriodStart.Time())
 		periodSeqs, lastPeriodSeqs = append(periodSeqs, head.PeriodSeq), append(lastPeriodSeqs, head.LastPeriodSeq)
+		earnRates, lastErasures = append(earnRates, head.EarnRate), append(lastErasures, head.LastErasure)
 	}
-	batch.Queue(advanceHeads, shops, entries, seqs, tokens, clocks, days, periods, periodStarts, periodSeqs, lastPeriodSeqs)
+	batch.Queue(advanceHeads, shops, entries, seqs, tokens, clocks, days, periods, periodStarts, periodSeqs, lastPeriodSeqs,
+		earnRates, lastErasures)
 }
 
 // expectCount makes a statement that returns a count fail unless that is the wanted one.

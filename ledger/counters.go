@@ -18,14 +18,18 @@ import (
 // counterTables says where each family of counters is kept. A new family needs a table with a
 // CHECK on its value, and a line here.
 var counterTables = [...]counterTable{
-	shop.Balances:   counterTable{name: "till.balances", value: "points", customer: "customer"}.withSQL(),
-	shop.Allowances: counterTable{name: "till.allowances", value: "units", customer: "customer", subject: "limit_group"}.withSQL(),
-	shop.UnitsSold:  counterTable{name: "till.daily_units", value: "units", day: "day", subject: "sku"}.withSQL(),
+	shop.Balances:     counterTable{name: "till.balances", value: "points", net: "points - owed", customer: "customer", add: statement("add_balances")}.withSQL(),
+	shop.Allowances:   counterTable{name: "till.allowances", value: "units", customer: "customer", subject: "limit_group"}.withSQL(),
+	shop.UnitsSold:    counterTable{name: "till.daily_units", value: "units", day: "day", subject: "sku"}.withSQL(),
+	shop.CouponUses:   counterTable{name: "till.coupon_uses", value: "uses", subject: "code"}.withSQL(),
+	shop.CustomerUses: counterTable{name: "till.customer_uses", value: "uses", customer: "customer", subject: "code"}.withSQL(),
+	shop.Deletions:    counterTable{name: "till.item_deletions", value: "times", subject: "sku"}.withSQL(),
 }
 
 // A counterTable names a table's columns. Those for the parts that its family does not use are empty.
 type counterTable struct {
 	name, value            string
+	net                    string // An expression for the counter, if that is not just the value.
 	day, customer, subject string
 
 	add, lower, find, list string
@@ -40,13 +44,14 @@ func (t counterTable) withSQL() counterTable {
 			match = append(match, fmt.Sprintf("t.%s = asked.%[1]s", column.name))
 		}
 	}
-	fill := strings.NewReplacer("{table}", t.name, "{value}", t.value,
+	t.net = cmp.Or(t.net, t.value)
+	fill := strings.NewReplacer("{table}", t.name, "{value}", t.value, "{net}", t.net,
 		"{keys}", strings.Join(keys, ", "), "{arrays}", strings.Join(arrays, ", "), "{match}", strings.Join(match, " AND "))
-	t.add, t.lower = fill.Replace(statement("add_counters")), fill.Replace(statement("lower_counters"))
+	t.add, t.lower = cmp.Or(t.add, fill.Replace(statement("add_counters"))), fill.Replace(statement("lower_counters"))
 	t.find = fill.Replace(statement("find_counters"))
 	day := cmp.Or(t.day, "date '1970-01-01'") // A shop.Day of zero.
 	t.list = fmt.Sprintf(`SELECT %s, %s, %s, %s FROM %s WHERE shop = $1 AND %[4]s <> 0`,
-		day, cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''"), t.value, t.name)
+		day, cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''"), t.net, t.name)
 	return t
 }
 
@@ -95,7 +100,8 @@ func queueCounterChanges(batch *pgx.Batch, effects []effect) {
 	byCustomer := func(a, b shop.Counter) int { return strings.Compare(a.Customer, b.Customer) }
 	for _, effect := range effects {
 		for _, counter := range slices.SortedFunc(maps.Keys(effect.Counters), byCustomer) {
-			if amount := effect.Counters[counter]; amount < 0 {
+			mayOwe := counter.Family == shop.Balances && effect.Debtors[counter.Customer]
+			if amount := effect.Counters[counter]; amount < 0 && !mayOwe {
 				lowered.add(effect.shop, counter, amount)
 			} else {
 				raised.add(effect.shop, counter, amount)
@@ -166,7 +172,7 @@ func (t *Tx) eachCounter(ctx context.Context, from shop.Day, visit func(shop.Cou
 	return nil
 }
 
-// Points returns a customer's balance.
+// Points returns a customer's balance, which is below zero if they owe points.
 func (l *Ledger) Points(ctx context.Context, number int32, customer string) (int64, error) {
 	var set counterSet
 	set.add(number, shop.BalanceOf(customer), 0)

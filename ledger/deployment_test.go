@@ -50,11 +50,11 @@ func TestAServerThatStopsAnywhereDoesNotKeepTheLock(t *testing.T) {
 		link.FreezeAfter((link.Sent() - before) * (i + 1) / (servers + 1))
 
 		offer := ledger.OfferOf(sales())
-		go func() { _, _, _ = far.Append(t.Context(), b.row.ID, offer) }() // It ends with the test.
+		go func() { _, _, _ = far.Append(t.Context(), b.row.Ref, offer) }() // It ends with the test.
 		tilltest.Eventually(t, "the server has stopped", link.Frozen)
 		all.Go(func() {
 			// An append gives up on a lock after 8 s.
-			if row, _, err := healthy.Append(t.Context(), b.row.ID, offer); err != nil || row.Head.Entry != 4 {
+			if row, _, err := healthy.Append(t.Context(), b.row.Ref, offer); err != nil || row.Head.Entry != 4 {
 				t.Errorf("%s is at entry %d: %v", b.row.ID, row.Head.Entry, err)
 			}
 		})
@@ -80,7 +80,7 @@ func TestTheConnectionsThatWorkAreKeptWhenPostgresGivesNoMore(t *testing.T) {
 				for range 70 { // Too many to share a transaction with other shops.
 					commands = append(commands, buy("ana", shop.External))
 				}
-				if _, appended, err := l.Append(t.Context(), b.row.ID, ledger.OfferOf(b.entry(commands...))); len(appended) != 1 {
+				if _, appended, err := l.Append(t.Context(), b.row.Ref, ledger.OfferOf(b.entry(commands...))); len(appended) != 1 {
 					t.Errorf("%s: %v", b.row.ID, err)
 					return
 				}
@@ -106,14 +106,14 @@ func TestARolesDefaultsChangeNothing(t *testing.T) {
 
 	b := openShop(t, l, "shop")
 	b.wantAppend(nil, 1, b.entry(shoe(1)))
-	must(t, l.AddKey(t.Context(), newKey("shop")))
+	must(t, l.AddKey(t.Context(), newKey(b.row.Ref)))
 	if got, want := fmt.Sprint(stores.SQL(t, `SELECT DISTINCT settings FROM public.seen`)), "[[read committed, 0, on]]"; got != want {
 		t.Errorf("till wrote with %s, want %s", got, want)
 	}
 }
 
-func newKey(shopID string) ledger.Key {
-	return ledger.Key{ID: uuid.New(), Shop: shopID, Scope: "read", Hash: make([]byte, sha256.Size)}
+func newKey(owner ledger.Ref) ledger.Key {
+	return ledger.Key{ID: uuid.New(), Shop: owner, Scope: "read", Hash: make([]byte, sha256.Size)}
 }
 
 func TestAReadOnlyDatabaseIsNotTakenForTheLedger(t *testing.T) {
@@ -144,9 +144,9 @@ func TestEveryTableCanBePublished(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	l := open(t, stores)
 	stores.SQL(t, `CREATE PUBLICATION everything FOR ALL TABLES`)
-	key := newKey(openShop(t, l, "shop").row.ID)
+	key := newKey(openShop(t, l, "shop").row.Ref)
 	must(t, l.AddKey(t.Context(), key))
-	must(t, l.DeleteKey(t.Context(), key.Shop, key.ID))
+	must(t, l.DeleteKey(t.Context(), key.Shop.Number, key.ID))
 
 	keyless := stores.SQL(t, `SELECT relname::text FROM pg_class WHERE relnamespace = 'till'::regnamespace AND relkind = 'r'
 		AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = pg_class.oid AND indisprimary)`)

@@ -25,7 +25,7 @@ func (r *ShopRow) sameEpoch(other ShopRow) bool {
 // recovery to the caller. From then on no entry of an earlier epoch can be committed. It also
 // ends a halt, shuts out servers of format 1, and stores those settings that can change.
 func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings shop.Settings, lease time.Duration) (ShopRow, error) {
-	return l.locked(ctx, from.ID, func(t *Tx) error {
+	return l.locked(ctx, from.Ref, func(t *Tx) error {
 		if !t.Shop.sameEpoch(from) {
 			return ErrOvertaken
 		}
@@ -37,7 +37,7 @@ func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings 
 
 // Lease extends the caller's lease on a recovery. A lease only spares work: epochs keep it safe.
 func (l *Ledger) Lease(ctx context.Context, fenced ShopRow, lease time.Duration) error {
-	_, err := l.locked(ctx, fenced.ID, func(t *Tx) error {
+	_, err := l.locked(ctx, fenced.Ref, func(t *Tx) error {
 		if !t.Shop.sameEpoch(fenced) {
 			return ErrOvertaken
 		}
@@ -49,7 +49,7 @@ func (l *Ledger) Lease(ctx context.Context, fenced ShopRow, lease time.Duration)
 // HandBack lets Redis decide a fenced shop. It first runs open, under the row lock, so that
 // nothing can be committed between the last thing loaded and the switch.
 func (l *Ledger) HandBack(ctx context.Context, fenced ShopRow, open func(*Tx) error) (ShopRow, error) {
-	return l.locked(ctx, fenced.ID, func(t *Tx) error {
+	return l.locked(ctx, fenced.Ref, func(t *Tx) error {
 		if !t.Shop.sameEpoch(fenced) {
 			return ErrOvertaken
 		}
@@ -61,8 +61,8 @@ func (l *Ledger) HandBack(ctx context.Context, fenced ShopRow, open func(*Tx) er
 }
 
 // Halt stops a shop whose ledger has lost commits of the given epoch, unless that loss is known.
-func (l *Ledger) Halt(ctx context.Context, id string, lostEpoch int64) (ShopRow, error) {
-	return l.locked(ctx, id, func(t *Tx) error {
+func (l *Ledger) Halt(ctx context.Context, ref Ref, lostEpoch int64) (ShopRow, error) {
+	return l.locked(ctx, ref, func(t *Tx) error {
 		if lostEpoch <= t.Shop.LostEpoch {
 			return nil
 		}

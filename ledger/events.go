@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
@@ -16,10 +17,11 @@ const MaxPageBytes = 4 << 20
 
 // An Event is an event as the feed shows it.
 type Event struct {
-	Seq  int64          `json:"seq"`
-	Type shop.EventType `json:"type"`
-	At   shop.Instant   `json:"at"`
-	Data jsontext.Value `json:"data"`
+	Seq   int64          `json:"seq"`
+	Type  shop.EventType `json:"type"`
+	At    shop.Instant   `json:"at"`
+	Data  jsontext.Value `json:"data"`
+	Actor shop.Actor     `json:"actor"`
 }
 
 // AppendJSON appends the event without parsing its data again, which every reader would pay for.
@@ -27,16 +29,33 @@ func (e *Event) AppendJSON(b []byte) []byte {
 	b = strconv.AppendInt(append(b, `{"seq":`...), e.Seq, 10)
 	b = append(append(b, `,"type":"`...), e.Type...)
 	b = e.At.Time().AppendFormat(append(b, `","at":"`...), time.RFC3339Nano)
-	return append(append(append(b, `","data":`...), e.Data...), '}')
+	b = append(append(b, `","data":`...), e.Data...)
+	return append(e.Actor.AppendJSON(append(b, `,"actor":`...)), '}')
 }
 
-var eventsBetween = statement("events_between")
+var (
+	eventsBetween = statement("events_between")
+	orderHistory  = statement("order_history")
+)
 
 // Events returns a shop's events after the given seq: up to limit, and fewer if they are large.
-func (l *Ledger) Events(ctx context.Context, number int32, after int64, limit int) (events []Event, err error) {
+func (l *Ledger) Events(ctx context.Context, number int32, after int64, limit int) ([]Event, error) {
+	events, _, err := l.eventPage(ctx, limit, eventsBetween, number, after, after+int64(limit))
+	return events, err
+}
+
+// OrderEvents returns an order's events after the given seq, and whether it has more.
+func (l *Ledger) OrderEvents(ctx context.Context, number int32, id uuid.UUID, after int64, limit int) ([]Event, bool, error) {
+	return l.eventPage(ctx, limit, orderHistory, number, [16]byte(id), after, limit+1)
+}
+
+func (l *Ledger) eventPage(ctx context.Context, limit int, sql string, args ...any) (events []Event, more bool, err error) {
 	err = l.reads.query(ctx, func(rows pgx.Rows) error {
 		reader := newRecordReader()
-		for size := 0; size < MaxPageBytes && rows.Next(); {
+		for size := 0; rows.Next(); {
+			if more = len(events) == limit || size >= MaxPageBytes; more {
+				return nil
+			}
 			event, err := reader.feedEvent(rows)
 			if err != nil {
 				return err
@@ -44,8 +63,8 @@ func (l *Ledger) Events(ctx context.Context, number int32, after int64, limit in
 			events, size = append(events, event), size+len(event.Data)
 		}
 		return rows.Err()
-	}, eventsBetween, number, after, after+int64(limit))
-	return events, err
+	}, sql, args...)
+	return events, more, err
 }
 
 // Replay visits the shop's events after one seq and up to another, in order.

@@ -2,6 +2,9 @@ package ledger
 
 import (
 	"context"
+	"fmt"
+	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
@@ -10,17 +13,22 @@ import (
 )
 
 const (
-	itemColumns = `sku, definition, available, held, held_unlimited, sold`
-	selectItems = `SELECT ` + itemColumns + ` FROM till.items WHERE shop = $1`
+	itemColumns = `sku, definition, available, held, held_unlimited, sold, waiting, turns`
+	selectItems = `SELECT ` + itemColumns + ` FROM till.items i WHERE shop = $1`
 	itemsBySKU  = `SELECT i.* FROM unnest($2::text[]) AS asked, LATERAL (` + selectItems + ` AND sku = asked LIMIT 1) i`
 )
 
 func scanItem(row pgx.Row) (item shop.Item, err error) {
-	var definition []byte
+	var (
+		definition []byte
+		waiting    []int64
+	)
 	stock := &item.Stock
-	if err := row.Scan(&item.SKU, &definition, &stock.Available, &stock.Held, &stock.HeldUnlimited, &stock.Sold); err != nil {
+	err = row.Scan(&item.SKU, &definition, &stock.Available, &stock.Held, &stock.HeldUnlimited, &stock.Sold, &waiting, &stock.Turns)
+	if err != nil {
 		return item, err
 	}
+	copy(stock.Waiting[:], waiting)
 	err = json.Unmarshal(definition, &item.Definition)
 	return item, err
 }
@@ -36,9 +44,30 @@ func (l *Ledger) Item(ctx context.Context, number int32, sku string) (*shop.Item
 
 // Items returns a page of items.
 func (l *Ledger) Items(ctx context.Context, number int32, page shop.ItemPage) ([]shop.Item, error) {
-	const paged = ` AND sku > $2 ORDER BY sku LIMIT $3`
-	if page.Product == "" {
-		return collect(ctx, l.reads, scanItem, selectItems+paged, number, page.After, page.Limit)
+	sql, args := selectItems+` AND sku > $2`, []any{number, page.After, page.Limit}
+	if page.OnlyActive {
+		sql += ` AND (definition ->> 'active')::boolean`
 	}
-	return collect(ctx, l.reads, scanItem, selectItems+` AND product = $4`+paged, number, page.After, page.Limit, page.Product)
+	if page.Product != "" {
+		args = append(args, page.Product)
+		sql += fmt.Sprintf(` AND product = $%d`, len(args))
+	}
+	if page.Search != "" {
+		args = append(args, inAnyCase(page.Search))
+		sql += fmt.Sprintf(` AND (sku ~ $%d OR definition ->> 'name' ~ $%[1]d)`, len(args))
+	}
+	return collect(ctx, l.reads, scanItem, sql+` ORDER BY sku LIMIT $3`, args...)
+}
+
+// inAnyCase returns a regular expression for a text. ILIKE would fold only what the database's locale knows.
+func inAnyCase(text string) string {
+	var pattern strings.Builder
+	for _, letter := range text {
+		fmt.Fprintf(&pattern, `[\U%08x`, letter)
+		for other := unicode.SimpleFold(letter); other != letter; other = unicode.SimpleFold(other) {
+			fmt.Fprintf(&pattern, `\U%08x`, other)
+		}
+		pattern.WriteByte(']')
+	}
+	return pattern.String()
 }

@@ -11,44 +11,46 @@ import (
 	"till/shop"
 )
 
-// MaxKeys bounds the keys of one shop, since every server holds all keys in memory.
+// MaxKeys bounds the keys of one shop, and those of the service, since every server holds all keys in memory.
 const MaxKeys = 1000
 
-// ErrTooManyKeys means that the shop has MaxKeys.
-var ErrTooManyKeys = errors.New("the shop has too many keys")
+// ErrTooManyKeys means that the shop, or the service, has MaxKeys.
+var ErrTooManyKeys = errors.New("there are too many keys")
 
-// A Key lets its holder act on one shop. Its secret is kept nowhere.
+// A Key lets its holder act on one shop, or on the service if Shop is zero. Its secret is kept nowhere.
 type Key struct {
 	ID        uuid.UUID    `json:"id"`
-	Shop      string       `json:"-"`
+	Shop      Ref          `json:"-"`
 	Scope     string       `json:"scope"`
 	Name      *string      `json:"name"`
 	Hash      []byte       `json:"-"`
 	CreatedAt shop.Instant `json:"created_at"`
 }
 
-const selectKeys = `SELECT k.id, s.id, k.scope, k.name, k.hash, k.created_at FROM till.keys k JOIN till.shops s ON s.number = k.shop`
+const selectKeys = `SELECT k.id, coalesce(s.number, 0), coalesce(s.id, ''), k.scope, k.name, k.hash, k.created_at
+	FROM till.keys k LEFT JOIN till.shops s ON s.number = k.shop WHERE s.deleted_at IS NULL`
 
 func scanKey(row pgx.Row) (k Key, err error) {
 	var createdAt time.Time
-	err = row.Scan(&k.ID, &k.Shop, &k.Scope, &k.Name, &k.Hash, &createdAt)
+	err = row.Scan(&k.ID, &k.Shop.Number, &k.Shop.ID, &k.Scope, &k.Name, &k.Hash, &createdAt)
 	k.CreatedAt = shop.InstantOf(createdAt)
 	return k, err
 }
+
+// keyOwner is a condition on a key k, given a shop's number or zero as $2.
+const keyOwner = `(k.shop = $2 OR k.shop IS NULL AND $2 = 0)`
 
 // AddKey stores a key.
 func (l *Ledger) AddKey(ctx context.Context, k Key) error {
 	return l.changeKeys(ctx, ErrTooManyKeys, `
 		INSERT INTO till.keys (id, shop, scope, name, hash, created_at)
-		SELECT $1, number, $3, $4, $5, $6 FROM till.shops
-		WHERE id = $2 AND (SELECT count(*) FROM till.keys WHERE shop = number) < $7`,
-		k.ID, k.Shop, k.Scope, k.Name, k.Hash, k.CreatedAt.Time(), MaxKeys)
+		SELECT $1, nullif($2, 0), $3, $4, $5, $6 WHERE (SELECT count(*) FROM till.keys k WHERE `+keyOwner+`) < $7`,
+		k.ID, k.Shop.Number, k.Scope, k.Name, k.Hash, k.CreatedAt.Time(), MaxKeys)
 }
 
-// DeleteKey deletes one of a shop's keys.
-func (l *Ledger) DeleteKey(ctx context.Context, shopID string, id uuid.UUID) error {
-	return l.changeKeys(ctx, ErrNotFound,
-		`DELETE FROM till.keys WHERE id = $2 AND shop = (SELECT number FROM till.shops WHERE id = $1)`, shopID, id)
+// DeleteKey deletes one of a shop's keys, or with a number of zero one of the service's.
+func (l *Ledger) DeleteKey(ctx context.Context, number int32, id uuid.UUID) error {
+	return l.changeKeys(ctx, ErrNotFound, `DELETE FROM till.keys k WHERE id = $1 AND `+keyOwner, id, number)
 }
 
 // changeKeys runs one change at a time, and returns noRows if it changed nothing.
@@ -66,9 +68,9 @@ func (l *Ledger) changeKeys(ctx context.Context, noRows error, sql string, args 
 	})
 }
 
-// Keys returns a shop's keys after the given id, oldest first.
-func (l *Ledger) Keys(ctx context.Context, shopID string, after uuid.UUID, limit int) ([]Key, error) {
-	return collect(ctx, l.reads, scanKey, selectKeys+` WHERE s.id = $1 AND k.id > $2 ORDER BY k.id LIMIT $3`, shopID, after, limit)
+// Keys returns a shop's keys, or the service's, after the given id, oldest first.
+func (l *Ledger) Keys(ctx context.Context, number int32, after uuid.UUID, limit int) ([]Key, error) {
+	return collect(ctx, l.reads, scanKey, selectKeys+` AND k.id > $1 AND `+keyOwner+` ORDER BY k.id LIMIT $3`, after, number, limit)
 }
 
 // KeysSince returns the version of the keys and, unless that is the known one, the keys of all

@@ -19,6 +19,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"till/gather"
 	"till/shop"
 )
 
@@ -47,9 +48,10 @@ type Ledger struct {
 	snapshots chan struct{}
 
 	appending    atomic.Int32
-	appends      gatherer[*appendJob, bool]
-	keyLookups   gatherer[keyLookup, *shop.Event]
-	orderLookups gatherer[orderLookup, *shop.OrderRead]
+	appends      gather.Gatherer[*appendJob, bool]
+	keyLookups   gather.Gatherer[keyLookup, *shop.Event]
+	orderLookups gather.Gatherer[orderLookup, *shop.OrderRead]
+	standings    gather.Gatherer[orderLookup, shop.Standing]
 }
 
 // Open connects to Postgres and brings its schema up to date.
@@ -71,7 +73,8 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 		return nil, err
 	}
 	l := &Ledger{snapshots: make(chan struct{}, max(1, config.MaxConns/2))}
-	l.appends.answer, l.keyLookups.answer, l.orderLookups.answer = l.appendTogether, l.findKeys, l.findOrders
+	l.appends.AnswerAll, l.keyLookups.AnswerAll = l.appendTogether, l.findKeys
+	l.orderLookups.AnswerAll, l.standings.AnswerAll = l.findOrders, l.findStandings
 	if l.chain, err = newPool(ctx, config); err != nil {
 		return nil, err
 	}
@@ -86,4 +89,9 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 func (l *Ledger) Close() {
 	l.chain.connections.Close()
 	l.reads.connections.Close()
+}
+
+// Secret returns the one behind draws and tickets.
+func (l *Ledger) Secret(ctx context.Context) ([]byte, error) {
+	return one(ctx, l.chain, scalar[[]byte], `SELECT secret FROM till.secrets WHERE one`)
 }

@@ -43,7 +43,7 @@ func open(t testing.TB, stores *tilltest.Stores) *ledger.Ledger {
 func fencedShop(t testing.TB, l *ledger.Ledger, id string) *book {
 	settings, now := shop.DefaultSettings(), time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)
 	settings.Durability, settings.KeyRetentionHours = shop.Sync, 6
-	row, _, err := l.CreateShop(t.Context(), id, settings, shop.InstantOf(now), shop.DayOf(now), 0)
+	row, _, err := l.CreateShop(t.Context(), id, settings, ledger.Money{}, shop.InstantOf(now), shop.DayOf(now), 0)
 	must(t, err)
 	row, err = l.Fence(t.Context(), row, 1, settings, 0)
 	must(t, err)
@@ -73,7 +73,7 @@ func (b *book) entry(commands ...shop.Command) *shop.Entry {
 
 func (b *book) wantAppend(wantErr error, wantHead int64, entries ...*shop.Entry) {
 	b.t.Helper()
-	row, _, err := b.Append(b.t.Context(), b.row.ID, ledger.OfferOf(entries...))
+	row, _, err := b.Append(b.t.Context(), b.row.Ref, ledger.OfferOf(entries...))
 	if !errors.Is(err, wantErr) || row.Head.Entry != wantHead {
 		b.t.Fatalf("got head %d and error %v, want %d and %v", row.Head.Entry, err, wantHead, wantErr)
 	}
@@ -84,7 +84,7 @@ func shoe(stock int64) shop.Command {
 }
 
 func buy(customer string, payment shop.Payment) *shop.PlaceOrder {
-	return &shop.PlaceOrder{ID: uuid.Must(uuid.NewV7()), Customer: customer, Payment: payment, Lines: []shop.Quantity{{SKU: "shoe", Quantity: 1}}}
+	return &shop.PlaceOrder{Buyer: shop.Buyer{ID: uuid.Must(uuid.NewV7()), Customer: customer}, Payment: payment, Lines: []shop.Quantity{{SKU: "shoe", Quantity: 1}}}
 }
 
 // The ledger reads only what it expects a batch to touch. The model sees everything.
@@ -95,16 +95,21 @@ func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
 		b := fencedShop(t, l, fmt.Sprint("shop", seed))
 		var events []shop.Event
 		trial := shoptest.Trial{Model: b.model, Seen: seen, Decide: func(batch shop.Batch) shop.Step {
-			_, step, err := l.Decide(t.Context(), b.row.ID, shop.Position{}, batch)
+			_, step, err := l.Decide(t.Context(), b.row.Ref, shop.Position{}, batch)
 			if must(t, err); step.Entry != nil {
-				events = append(events, step.Entry.Events...)
+				events = withErasures(append(events, step.Entry.Events...))
 			}
 			return step
 		}}
 		crowd := shoptest.NewCrowd(seed, b.model)
-		for range 120 {
+		for i := range 120 {
 			trial.Offer(t, crowd.Batch())
+			if i%20 == 19 { // In between, the rules meet orders that have yet to be rewritten.
+				must(t, l.FinishErasures(t.Context(), b.row, func() {}))
+				b.wantStandingsOfTheModel()
+			}
 		}
+		b.wantStatementsToSumToBalances()
 		b.wantStored(events)
 		b.wantFeedInSQL(stores)
 		for sku, stock := range b.model.State.Stock {
@@ -117,10 +122,78 @@ func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
 	shoptest.WantEverythingSeen(t, seen)
 }
 
+// withErasures rewrites the events as the ledger should, if the last is an erasure.
+func withErasures(events []shop.Event) []shop.Event {
+	if len(events) == 0 || events[len(events)-1].Erasure == nil {
+		return events
+	}
+	erasure := *events[len(events)-1].Erasure
+	events[len(events)-1].Erasure = &shop.Erasure{Alias: erasure.Alias, FirstSeq: erasure.FirstSeq}
+	for i := range events {
+		e := &events[i]
+		if erasure.Customer == "" || e.Customer() != erasure.Customer {
+			continue
+		}
+		if !e.Key.IsZero() {
+			e.Key.Fingerprint = -1
+		}
+		if e.Order != nil {
+			e.Order = e.Order.Under(erasure.Alias)
+		} else {
+			e.Balance, e.Reason = &shop.Balance{Customer: erasure.Alias, Points: e.Balance.Points, Owed: e.Balance.Owed, Erased: true}, ""
+		}
+	}
+	return events
+}
+
+func (b *book) wantStandingsOfTheModel() {
+	b.t.Helper()
+	var (
+		tickets []shop.Ticket
+		want    []shop.Standing
+	)
+	for _, order := range b.model.Orders {
+		if order.Wait != nil {
+			tickets, want = append(tickets, order.Ticket()), append(want, b.model.Standing(order))
+		}
+	}
+	got, err := b.Standings(b.t.Context(), b.row.Number, tickets)
+	if must(b.t, err); !cmp.Equal(want, got, cmpopts.EquateEmpty()) {
+		b.t.Fatalf("standings differ (-model +ledger):\n%s", cmp.Diff(want, got))
+	}
+}
+
+func (b *book) wantStatementsToSumToBalances() {
+	b.t.Helper()
+	for counter, net := range b.model.State.Counters {
+		if counter.Family != shop.Balances {
+			continue
+		}
+		points := max(net, 0)
+		for next := (&ledger.StatementCursor{}); next != nil; {
+			var (
+				rows []shop.Movement
+				err  error
+			)
+			rows, next, err = b.Statement(b.t.Context(), b.row.Number, counter.Customer, *next, 7)
+			must(b.t, err)
+			for _, row := range rows {
+				if row.Points != points {
+					b.t.Fatalf("%s: %+v should leave %d", counter, row, points)
+				}
+				points -= row.Amount
+			}
+		}
+		if points != 0 {
+			b.t.Errorf("the statement of %q begins at %d", counter.Customer, points)
+		}
+	}
+}
+
 func (b *book) wantStored(want []shop.Event) {
 	b.t.Helper()
 	ctx := b.t.Context()
-	must(b.t, b.Snapshot(ctx, b.row.ID, func(tx *ledger.Tx) error {
+	must(b.t, b.Snapshot(ctx, b.row.Ref, func(tx *ledger.Tx) error {
 		var got []shop.Event
 		must(b.t, tx.Replay(ctx, 0, tx.Shop.Head.Seq, func(e *shop.Event) error { got = append(got, *e); return nil }))
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
@@ -164,7 +237,7 @@ func TestAnEntryIsAppendedOnceHoweverItIsOffered(t *testing.T) {
 	for relay := range 4 {
 		relays.Go(func() {
 			for end := relay + 1; end <= len(entries); end++ {
-				if _, _, err := b.Append(t.Context(), "shop", ledger.OfferOf(entries[:end]...)); err != nil {
+				if _, _, err := b.Append(t.Context(), ledger.Ref{ID: "shop"}, ledger.OfferOf(entries[:end]...)); err != nil {
 					t.Error(err)
 				}
 			}
@@ -189,7 +262,7 @@ func TestAFencedEpochCannotCommit(t *testing.T) {
 		t.Errorf("a second fence from the same row gave %v", err)
 	}
 	for range 2 {
-		row, err := b.KeepOrphans(t.Context(), "shop", []*shop.Entry{kept, late})
+		row, err := b.KeepOrphans(t.Context(), ledger.Ref{ID: "shop"}, []*shop.Entry{kept, late})
 		if must(t, err); row.Orphans != 1 {
 			t.Errorf("%d orphans, want just the late order", row.Orphans)
 		}
@@ -201,7 +274,7 @@ func TestTheLedgerRejectsWhatTheRulesForbid(t *testing.T) {
 	l := open(t, tilltest.NewStores(t))
 	for name, spoil := range map[string]func(bad, before *shop.Entry){
 		"oversell":        func(bad, _ *shop.Entry) { bad.Events[0].Order.Lines[0].Quantity = 5 },
-		"overdraft":       func(bad, _ *shop.Entry) { bad.Events[0].Order.Total = 91 },
+		"overdraft":       func(bad, _ *shop.Entry) { bad.Events[0].Order.Points = 91 },
 		"stranger pays":   func(bad, _ *shop.Entry) { bad.Events[0].Order.Customer = "ben" },
 		"unknown item":    func(bad, _ *shop.Entry) { bad.Events[0].Order.Lines[0].SKU = "hat" },
 		"key used twice":  func(bad, before *shop.Entry) { bad.Events[0].Key = before.Events[0].Key },
@@ -321,7 +394,7 @@ func TestSnapshotsLeaveConnectionsForReaders(t *testing.T) {
 	var snapshots sync.WaitGroup
 	for range wanted {
 		snapshots.Go(func() {
-			if err := l.Snapshot(t.Context(), id, func(*ledger.Tx) error { begun <- struct{}{}; <-release; return nil }); err != nil {
+			if err := l.Snapshot(t.Context(), ledger.Ref{ID: id}, func(*ledger.Tx) error { begun <- struct{}{}; <-release; return nil }); err != nil {
 				t.Error(err)
 			}
 		})
@@ -334,7 +407,7 @@ func TestSnapshotsLeaveConnectionsForReaders(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 	defer cancel()
 	for range 100 {
-		_, err := l.ShopForReader(ctx, id)
+		_, err := l.ShopForReader(ctx, ledger.Ref{ID: id})
 		must(t, err)
 	}
 	if len(begun) > 0 {

@@ -31,7 +31,7 @@ func (l *Ledger) EventsByKey(ctx context.Context, number int32, digests ...shop.
 	for i, digest := range digests {
 		lookups[i] = keyLookup{number, digest}
 	}
-	return l.keyLookups.ask(ctx, lookups...)
+	return l.keyLookups.Ask(ctx, lookups...)
 }
 
 func (l *Ledger) findKeys(ctx context.Context, lookups []keyLookup) ([]*shop.Event, error) {
@@ -54,7 +54,7 @@ func (l *Ledger) findKeys(ctx context.Context, lookups []keyLookup) ([]*shop.Eve
 // Order returns an order, with the epoch and period that the shop was in at that moment.
 // Concurrent calls share a query.
 func (l *Ledger) Order(ctx context.Context, number int32, id uuid.UUID) (*shop.OrderRead, error) {
-	reads, err := l.orderLookups.ask(ctx, orderLookup{number, id})
+	reads, err := l.orderLookups.Ask(ctx, orderLookup{number, id})
 	if err != nil {
 		return nil, err
 	}
@@ -69,14 +69,27 @@ func (l *Ledger) findOrders(ctx context.Context, lookups []orderLookup) ([]*shop
 	for i, lookup := range lookups {
 		shops[i], ids[i] = lookup.shop, lookup.id
 	}
-	var place, epoch, period int64
-	reads, reader := make([]*shop.OrderRead, len(lookups)), newRecordReader(&place, &epoch, &period)
-	err := l.reads.query(ctx, eachRow(func(row pgx.Row) error {
-		order, err := reader.order(row)
-		if err == nil {
-			reads[place-1] = &shop.OrderRead{Order: order, Epoch: epoch, Period: period}
-		}
-		return err
-	}), ordersByID, shops, ids)
+	reads := make([]*shop.OrderRead, len(lookups))
+	err := l.reads.query(ctx, eachOrderRead(func(place int, read *shop.OrderRead) { reads[place] = read }), ordersByID, shops, ids)
 	return reads, err
+}
+
+// eachOrderRead reads the rows of ordersByID.
+func eachOrderRead(visit func(place int, read *shop.OrderRead)) func(pgx.Rows) error {
+	var (
+		place int
+		read  shop.OrderRead
+		alias string
+	)
+	reader := newRecordReader(&place, &read.Epoch, &read.Period, &read.LastErasure, &alias)
+	return eachRow(func(row pgx.Row) (err error) {
+		if read.Order, err = reader.order(row); err != nil {
+			return err
+		}
+		if alias != "" {
+			read.Order = read.Order.Under(alias)
+		}
+		visit(place-1, new(read))
+		return nil
+	})
 }

@@ -140,14 +140,6 @@ func (d *dayColumns) cover(number int32, day shop.Day, seq int64) {
 	d.firstSeqs, d.lastSeqs = append(d.firstSeqs, seq), append(d.lastSeqs, seq)
 }
 
-// WithHoldsDue returns those of the shops that have a hold which has run out.
-func (l *Ledger) WithHoldsDue(ctx context.Context, numbers []int32, now shop.Instant) ([]int32, error) {
-	return collect(ctx, l.chain, scalar[int32], `
-		SELECT asked FROM unnest($1::integer[]) AS asked
-		WHERE (SELECT expires_at FROM till.order_states WHERE shop = asked AND status = 'held' ORDER BY expires_at LIMIT 1) <= $2`,
-		numbers, now.Time())
-}
-
 // An OrderDifference is a row of the index of orders that the events do not bear out.
 type OrderDifference struct{ ID, Stored, Derived string }
 

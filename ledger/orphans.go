@@ -20,8 +20,8 @@ type Orphan struct {
 
 // KeepOrphans saves those of the entries that are not in the chain. The caller must know that
 // they can no longer join it: their numbers are taken, or their epoch is fenced.
-func (l *Ledger) KeepOrphans(ctx context.Context, id string, entries []*shop.Entry) (ShopRow, error) {
-	return l.locked(ctx, id, func(t *Tx) error {
+func (l *Ledger) KeepOrphans(ctx context.Context, ref Ref, entries []*shop.Entry) (ShopRow, error) {
+	return l.locked(ctx, ref, func(t *Tx) error {
 		orphans := t.Shop.Orphans
 		for _, entry := range entries {
 			kept, err := t.keepOrphan(ctx, entry, orphans)
@@ -32,6 +32,9 @@ func (l *Ledger) KeepOrphans(ctx context.Context, id string, entries []*shop.Ent
 		}
 		if orphans == t.Shop.Orphans {
 			return nil
+		}
+		if _, err := t.connection.Exec(ctx, eraseOrphans, t.Shop.Number, t.Shop.Orphans, orphans); err != nil {
+			return err
 		}
 		return t.update(ctx, `orphans = $2`, orphans)
 	})

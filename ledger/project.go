@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 
 var (
 	saveDefinitions = statement("save_definitions")
+	saveCoupons     = statement("save_coupons")
+	deleteItem      = statement("delete_item")
 	addStock        = statement("add_stock")
 	addSales        = statement("add_sales")
 )
@@ -33,31 +36,42 @@ func queueProjections(batch *pgx.Batch, extensions []extension) error {
 			effects[i].AddEffects(event)
 		}
 	}
-	if err := queueDefinitions(batch, effects); err != nil {
-		return err
+	for i, effect := range effects {
+		for _, sku := range effect.Deleted {
+			batch.Queue(deleteItem, effect.shop, sku)
+		}
+		for _, e := range effect.Erased {
+			batch.Queue(beginErasure, effect.shop, e.Erasure.Customer, e.Erasure.Alias, extensions[i].row.Head.Epoch, e.Seq, e.At.Time())
+		}
 	}
+	err := errors.Join(
+		queueSaves(batch, saveDefinitions, effects, func(t *shop.Tally) map[string]shop.Definition { return t.Definitions }),
+		queueSaves(batch, saveCoupons, effects, func(t *shop.Tally) map[string]shop.Coupon { return t.Coupons }),
+	)
 	queueStock(batch, effects)
+	queueWaiting(batch, effects)
 	queueCounterChanges(batch, effects)
 	queueSales(batch, effects)
-	return nil
+	return err
 }
 
-func queueDefinitions(batch *pgx.Batch, effects []effect) error {
+// queueSaves stores what sellers have said of items or coupons, as JSON.
+func queueSaves[T any](batch *pgx.Batch, sql string, effects []effect, saved func(*shop.Tally) map[string]T) error {
 	var (
-		shops             []int32
-		skus, definitions []string
+		shops         []int32
+		names, values []string
 	)
 	for _, effect := range effects {
-		for sku, definition := range effect.Definitions {
-			encoded, err := json.Marshal(definition)
+		for name, value := range saved(effect.Tally) {
+			encoded, err := json.Marshal(value)
 			if err != nil {
 				return err
 			}
-			shops, skus, definitions = append(shops, effect.shop), append(skus, sku), append(definitions, string(encoded))
+			shops, names, values = append(shops, effect.shop), append(names, name), append(values, string(encoded))
 		}
 	}
 	if len(shops) > 0 {
-		batch.Queue(saveDefinitions, shops, skus, definitions)
+		batch.Queue(sql, shops, names, values)
 	}
 	return nil
 }
@@ -92,14 +106,16 @@ func queueSales(batch *pgx.Batch, effects []effect) {
 		days                     []time.Time
 		payments                 []string
 		orders, totals, refunded []int64
+		points, pointsRefunded   []int64
 	)
 	for _, effect := range effects {
 		for key, add := range effect.Sales {
 			shops, days, payments = append(shops, effect.shop), append(days, key.Day.Date()), append(payments, string(key.Payment))
 			orders, totals, refunded = append(orders, add.Orders), append(totals, add.Total), append(refunded, add.Refunded)
+			points, pointsRefunded = append(points, add.Points), append(pointsRefunded, add.PointsRefunded)
 		}
 	}
 	if len(shops) > 0 {
-		batch.Queue(addSales, shops, days, payments, orders, totals, refunded)
+		batch.Queue(addSales, shops, days, payments, orders, totals, refunded, points, pointsRefunded)
 	}
 }

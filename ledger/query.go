@@ -18,8 +18,13 @@ type querier interface {
 
 // query runs the statement as a transaction of its own, in one round trip.
 func (p *pool) query(ctx context.Context, read func(pgx.Rows) error, sql string, args ...any) error {
+	return p.atOnce(ctx, func(batch *pgx.Batch) { batch.Queue(sql, args...).Query(read) })
+}
+
+// atOnce runs some statements as one transaction, in one round trip.
+func (p *pool) atOnce(ctx context.Context, queue func(*pgx.Batch)) error {
 	whole := func(batch *pgx.Batch) {
-		batch.Queue(sql, args...).Query(read)
+		queue(batch)
 		batch.Queue("COMMIT")
 	}
 	return p.transact(ctx, brief, whole, func(transaction) error { return nil })

@@ -18,9 +18,9 @@ import (
 // withColumns fills in the columns of an event e, which are the same from either format's table.
 var withColumns = strings.NewReplacer(
 	"{record}", `e.seq, e.type::text, e.at, e.day, e.period::bigint, e.key_digest, e.fingerprint, e.data, e.detail,
-		e.order_id, e.payment::text, e.customer, e.reference, e.payment_reference, e.lines`,
+		e.order_id, e.payment::text, e.customer, e.reference, e.payment_reference, e.lines, e.actor`,
 	"{format_1}", `e.seq, e.type, e.at, e.day, e.period, e.key_digest, e.fingerprint, e.data, e.detail,
-		e.order_id, NULL::text, NULL::text, NULL::text, NULL::text, NULL::json`,
+		e.order_id, NULL::text, NULL::text, NULL::text, NULL::text, NULL::json, NULL::uuid`,
 )
 
 // A recordReader scans the rows of one query. What it has scanned lasts until the next row.
@@ -28,7 +28,7 @@ type recordReader struct {
 	seq, period                                    int64
 	fingerprint                                    pgtype.Int8
 	at, day                                        time.Time
-	digest, orderID                                pgtype.UUID
+	digest, orderID, actor                         pgtype.UUID
 	eventType                                      string
 	payment, customer, reference, paymentReference pgtype.Text
 	data, detail, lines                            pgtype.DriverBytes
@@ -44,7 +44,7 @@ func newRecordReader(more ...any) *recordReader {
 	r := &recordReader{}
 	r.targets = append([]any{
 		&r.seq, &r.eventType, &r.at, &r.day, &r.period, &r.digest, &r.fingerprint, &r.data, &r.detail,
-		&r.orderID, &r.payment, &r.customer, &r.reference, &r.paymentReference, &r.lines,
+		&r.orderID, &r.payment, &r.customer, &r.reference, &r.paymentReference, &r.lines, &r.actor,
 	}, more...)
 	return r
 }
@@ -71,14 +71,14 @@ func (r *recordReader) feedEvent(row pgx.Row) (Event, error) {
 	if err := row.Scan(r.targets...); err != nil {
 		return Event{}, err
 	}
-	shown := Event{Seq: r.seq, Type: shop.EventType(r.eventType), At: shop.InstantOf(r.at)}
+	shown := Event{Seq: r.seq, Type: shop.EventType(r.eventType), At: shop.InstantOf(r.at), Actor: r.actor.Bytes}
 	switch {
 	case r.lines != nil:
 		event, err := r.restore()
 		if err != nil {
 			return shown, err
 		}
-		const usualBytes = 400
+		const usualBytes = 560
 		shown.Data = event.Order.AppendJSON(make([]byte, 0, usualBytes))
 	case r.customer.Valid:
 		shown.Data = r.dataWithCustomer()
@@ -95,7 +95,7 @@ func (r *recordReader) dataWithCustomer() []byte {
 func (r *recordReader) restore() (*shop.Event, error) {
 	e := &shop.Event{
 		Seq: r.seq, Type: shop.EventType(r.eventType), At: shop.InstantOf(r.at), Day: shop.DayOf(r.day), Period: r.period,
-		Key: shop.Key{Digest: r.digest.Bytes, Fingerprint: r.fingerprint.Int64},
+		Key: shop.Key{Digest: r.digest.Bytes, Fingerprint: r.fingerprint.Int64}, Actor: r.actor.Bytes,
 	}
 	var err error
 	data := []byte(r.data)
@@ -121,8 +121,8 @@ func (r *recordReader) orderInColumns(e *shop.Event) (*shop.Order, error) {
 		}
 		r.lastCart, r.lastLines = append(r.lastCart[:0], r.lines...), lines
 	}
-	order := impliedOrder(e, slices.Clone(r.lastLines))
-	order.ID, order.Customer, order.Payment = r.orderID.Bytes, r.customer.String, shop.Payment(r.payment.String)
+	order := impliedOrder(e, slices.Clone(r.lastLines), shop.Payment(r.payment.String))
+	order.ID, order.Customer = r.orderID.Bytes, r.customer.String
 	order.Reference, order.PaymentReference = r.reference.String, r.paymentReference.String
 	return &order, nil
 }
@@ -136,7 +136,7 @@ func parseLines(cart []byte) ([]shop.Line, error) {
 	lines := make([]shop.Line, len(stored))
 	for i, values := range stored {
 		line := &lines[i]
-		targets := []any{&line.SKU, &line.Quantity, &line.UnitPrice, &line.Refunded}
+		targets := []any{&line.SKU, &line.Quantity, &line.UnitPrice, &line.Refunded, &line.Discount}
 		for place := range min(len(values), len(targets)) {
 			if err := json.Unmarshal(values[place], targets[place]); err != nil {
 				return nil, err

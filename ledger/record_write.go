@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	recordsTable = `till.records (shop, seq, at, day, period, type, fingerprint, key_digest,
+	recordsTable = `till.records (shop, seq, at, day, period, type, actor, fingerprint, key_digest,
 		order_id, version, payment, reference, payment_reference, lines, customer, data, detail)`
-	recordWidth = 17
+	recordWidth = 18
 )
 
 // A recordWriter encodes events as rows of till.records.
@@ -22,7 +22,7 @@ type recordWriter struct {
 }
 
 func encodeRecords(extensions []extension) (*copyRows, error) {
-	const usualBytes = 224
+	const usualBytes = 244
 	var count int64
 	for _, x := range extensions {
 		count += x.entries[len(x.entries)-1].Seq - x.row.Head.Seq
@@ -44,6 +44,11 @@ func (w *recordWriter) write(number int32, e *shop.Event) error {
 		return err
 	}
 	w.rows.start(recordWidth).integer(number).bigint(e.Seq).timestamp(e.At).date(e.Day).integer(int32(e.Period)).text(string(e.Type))
+	if e.Actor == (shop.Actor{}) {
+		w.rows.null()
+	} else {
+		w.rows.bytes(e.Actor[:])
+	}
 	if e.Key.IsZero() {
 		w.rows.null().null()
 	} else {
@@ -60,7 +65,7 @@ func (w *recordWriter) write(number int32, e *shop.Event) error {
 
 func (w *recordWriter) writeOrder(e *shop.Event) {
 	o := e.Order
-	implied := impliedOrder(e, o.Lines)
+	implied := impliedOrder(e, o.Lines, o.Payment)
 	w.lines, w.data = appendLines(w.lines[:0], o.Lines), o.AppendDifference(w.data[:0], &implied)
 	w.rows.bytes(o.ID[:]).integer(int32(o.Version)).text(string(o.Payment)).text(o.Reference).text(o.PaymentReference)
 	w.rows.bytes(w.lines).text(o.Customer).bytes(w.data)
@@ -86,20 +91,23 @@ func customerMember(customer string) []byte {
 
 // impliedOrder has what a record's other columns say of its order. Its data has only what differs,
 // which for a plain sale is nothing. The SQL function till.feed_data implies the same.
-func impliedOrder(e *shop.Event, lines []shop.Line) shop.Order {
-	order := shop.Order{Lines: lines, Total: shop.TotalOf(lines), CreatedAt: e.At, BusinessDate: e.Day}
+func impliedOrder(e *shop.Event, lines []shop.Line, payment shop.Payment) shop.Order {
+	order := shop.Order{Lines: lines, Total: shop.TotalOf(lines) - shop.DiscountOf(lines), Payment: payment, CreatedAt: e.At, BusinessDate: e.Day}
+	order.FillDefaults()
 	switch e.Type {
+	case shop.OrderWaiting:
+		order.Status = shop.Waiting
 	case shop.OrderHeld, shop.OrderExtended:
 		order.Status = shop.Held
 	case shop.OrderConfirmed:
 		order.Status, order.ConfirmedAt = shop.Confirmed, e.At
-	case shop.OrderCancelled:
+	case shop.OrderCancelled, shop.OrderClosed:
 		order.Status = shop.Cancelled
-	case shop.OrderExpired:
+	case shop.OrderExpired, shop.OrderLeft:
 		order.Status = shop.Expired
 	case shop.OrderRefunded:
 		order.Status = shop.Refunded
-	case shop.ItemSaved, shop.StockAdjusted, shop.PointsAdjusted, shop.DayClosed:
+	case shop.ItemSaved, shop.StockAdjusted, shop.ItemDeleted, shop.PointsAdjusted, shop.CouponSaved, shop.CustomerErased, shop.DayClosed:
 	}
 	return order
 }
@@ -114,8 +122,11 @@ func appendLines(b []byte, lines []shop.Line) []byte {
 		b = appendQuoted(append(b, '['), line.SKU)
 		b = strconv.AppendInt(append(b, ','), line.Quantity, 10)
 		b = strconv.AppendInt(append(b, ','), line.UnitPrice, 10)
-		if line.Refunded != 0 {
+		if line.Refunded != 0 || line.Discount != 0 {
 			b = strconv.AppendInt(append(b, ','), line.Refunded, 10)
+		}
+		if line.Discount != 0 {
+			b = strconv.AppendInt(append(b, ','), line.Discount, 10)
 		}
 		b = append(b, ']')
 	}

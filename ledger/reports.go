@@ -35,16 +35,23 @@ type DaySales struct {
 	Orders   int64          `json:"orders"`
 	Total    jsontext.Value `json:"total"`
 	Refunded jsontext.Value `json:"refunded"`
+	// These are the parts of the two that were points.
+	Points         jsontext.Value `json:"points"`
+	PointsRefunded jsontext.Value `json:"points_refunded"`
 }
 
 // Sales returns takings by day and then payment, from just after one such pair up to a day.
 func (l *Ledger) Sales(ctx context.Context, number int32, after shop.PaymentDay, to shop.Day, limit int) ([]DaySales, error) {
 	return collect(ctx, l.reads, func(row pgx.Row) (s DaySales, err error) {
 		var day time.Time
-		err = row.Scan(&day, &s.Payment, &s.Orders, (*[]byte)(&s.Total), (*[]byte)(&s.Refunded))
+		err = row.Scan(&day, &s.Payment, &s.Orders, (*[]byte)(&s.Total), (*[]byte)(&s.Refunded),
+			(*[]byte)(&s.Points), (*[]byte)(&s.PointsRefunded))
+		if s.Payment == shop.Points {
+			s.Points, s.PointsRefunded = s.Total, s.Refunded
+		}
 		s.Date = shop.DayOf(day)
 		return s, err
-	}, `SELECT day, payment, orders, total::text, refunded::text FROM till.daily_sales
+	}, `SELECT day, payment, orders, total::text, refunded::text, points::text, points_refunded::text FROM till.daily_sales
 		WHERE shop = $1 AND (day, payment) > ($2, $3) AND day <= $4 ORDER BY day, payment LIMIT $5`,
 		number, after.Day.Date(), after.Payment, to.Date(), limit)
 }

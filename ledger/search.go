@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
@@ -21,17 +20,18 @@ var lastEvent = withColumns.Replace(`LATERAL (
 
 // An OrderSearch picks orders. A zero field does not filter.
 type OrderSearch struct {
-	Customer  string
-	Reference string
-	Key       shop.Digest
-	Status    shop.Status
-	From, To  *shop.Day
-	Before    int64 // The cursor of the page before.
-	Limit     int
+	Customer         string
+	Reference        string
+	PaymentReference string
+	Key              shop.Digest
+	Status           shop.Status
+	From, To         *shop.Day
+	Before           int64 // The cursor of the page before.
+	Limit            int
 }
 
-// Orders returns a page of orders as JSON, newest first, and the cursor of the next page or 0.
-func (l *Ledger) Orders(ctx context.Context, number int32, search OrderSearch) (orders []jsontext.Value, next int64, err error) {
+// Orders returns a page of orders, newest first, and the cursor of the next page or 0.
+func (l *Ledger) Orders(ctx context.Context, number int32, search OrderSearch) (orders []*shop.Order, next int64, err error) {
 	q := searchQuery{OrderSearch: search, args: []any{number}}
 	sql := q.sql()
 	err = l.reads.query(ctx, func(rows pgx.Rows) error {
@@ -42,11 +42,11 @@ func (l *Ledger) Orders(ctx context.Context, number int32, search OrderSearch) (
 				next = placedSeq
 				return nil
 			}
-			event, err := reader.feedEvent(rows)
+			order, err := reader.order(rows)
 			if err != nil {
 				return err
 			}
-			orders, size = append(orders, event.Data), size+len(event.Data)
+			orders, size = append(orders, order), size+order.RoughBytes()
 		}
 		return rows.Err()
 	}, sql, q.args...)
@@ -79,6 +79,8 @@ func (q *searchQuery) arg(value any) string {
 func (q *searchQuery) sql() string {
 	var sources []source
 	switch {
+	case q.PaymentReference != "":
+		sources = []source{q.byPayment()}
 	case q.Key != shop.Digest{}:
 		filter := ` WHERE shop = $1 AND key_digest = ` + q.arg([16]byte(q.Key)) + ` ORDER BY period DESC LIMIT 1000)`
 		sources = []source{placedIn(`(SELECT * FROM till.records` + filter), placedInFormat1(`(SELECT * FROM till.events_1` + filter)}
@@ -117,6 +119,22 @@ func (q *searchQuery) byName() source {
 	} else {
 		walk.leading, walk.customer = `placed.customer`, ""
 		walk.where = append(walk.where, `placed.customer = ANY (ARRAY[`+q.arg(q.Customer)+`::text])`)
+	}
+	return walk
+}
+
+// byPayment finds the confirmations under a reference. There are few, so they can be sorted.
+func (q *searchQuery) byPayment() source {
+	reference := q.arg(q.PaymentReference) + `::text`
+	walk := placedIn(`(
+		SELECT shop, order_id, seq, day, customer, reference, type::text FROM till.records WHERE payment_reference = ` + reference + `
+		UNION ALL
+		SELECT shop, order_id, seq, day, (data ->> 'customer') COLLATE "C", (data ->> 'reference') COLLATE "C", type FROM till.events_1
+		WHERE data ->> 'payment_reference' IS NOT NULL AND (data ->> 'payment_reference') COLLATE "C" = ` + reference + `
+		OFFSET 0)`)
+	walk.where, walk.seq = []string{`placed.shop = $1`, `placed.type = 'order.confirmed'`}, `coalesce(o.seq, placed.seq)`
+	if q.Key != (shop.Digest{}) {
+		walk.where = append(walk.where, walk.seq+` IN (SELECT seq FROM till.events WHERE shop = $1 AND key_digest = `+q.arg([16]byte(q.Key))+`)`)
 	}
 	return walk
 }

@@ -14,10 +14,25 @@ import (
 // Format is the version of what this release stores.
 const Format = 2
 
+// ErrBeingDeleted means that a shop's id is not free yet.
+var ErrBeingDeleted = errors.New("the shop is being deleted")
+
+// A Ref names a shop. An id is used again after a deletion, and a number after a restore, so it takes both.
+type Ref struct {
+	Number int32 // Stands for the ID in the other tables. Zero is whichever shop has the ID.
+	ID     string
+}
+
+// Money is the settings that change without a rebuild.
+type Money struct {
+	EarnRate int64   `json:"earn_basis_points"`
+	Currency *string `json:"currency"`
+}
+
 // A ShopRow is a shop's row.
 type ShopRow struct {
-	Number    int32 // Stands for the ID in the other tables.
-	ID        string
+	Ref
+	Currency  *string
 	Settings  shop.Settings
 	Head      shop.Head // With the current epoch.
 	DecidedBy shop.Decider
@@ -29,6 +44,8 @@ type ShopRow struct {
 	LostEpoch int64
 	Orphans   int64
 	Revision  int64
+	// Rewrites counts the erasures that have finished. Events that were read before one are out of date.
+	Rewrites int64
 	// EpochFormat is that of the server which began the current epoch.
 	EpochFormat int32
 
@@ -36,6 +53,9 @@ type ShopRow struct {
 	needs  []string
 	readAt time.Time // By Postgres's clock.
 }
+
+// Money returns the settings that change without a rebuild.
+func (r *ShopRow) Money() Money { return Money{r.Head.EarnRate, r.Currency} }
 
 // CheckFormat fails with a shop.NewerError if a later release has stored what this one must not touch.
 func (r *ShopRow) CheckFormat() error {
@@ -47,7 +67,8 @@ func (r *ShopRow) CheckFormat() error {
 
 const shopColumns = `number, id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
 	epoch, decided_by, leased_until > clock_timestamp(), halted, lost_epoch, orphans, revision, epoch_format, format, needs,
-	entry, seq, token, clock, day, period, period_start, period_seq, last_period_seq, clock_timestamp()`
+	entry, seq, token, clock, day, period, period_start, period_seq, last_period_seq,
+	earn_basis_points, last_erasure, currency, rewrites, clock_timestamp()`
 
 func scanShop(row pgx.Row) (ShopRow, error) {
 	var (
@@ -59,7 +80,7 @@ func scanShop(row pgx.Row) (ShopRow, error) {
 		&s.Head.Epoch, (*string)(&s.DecidedBy), &s.Leased, &s.Halted, &s.LostEpoch, &s.Orphans, &s.Revision,
 		&s.EpochFormat, &s.format, &s.needs,
 		&s.Head.Entry, &s.Head.Seq, &s.Head.Token, &clock, &day, &s.Head.Period, &periodStart,
-		&s.Head.PeriodSeq, &s.Head.LastPeriodSeq, &s.readAt)
+		&s.Head.PeriodSeq, &s.Head.LastPeriodSeq, &s.Head.EarnRate, &s.Head.LastErasure, &s.Currency, &s.Rewrites, &s.readAt)
 	s.Head.Clock, s.Head.Day, s.Head.PeriodStart = shop.InstantOf(clock), shop.DayOf(day), shop.InstantOf(periodStart)
 	return s, err
 }
@@ -67,75 +88,61 @@ func scanShop(row pgx.Row) (ShopRow, error) {
 // CreateShop adds a shop that Redis has yet to load, leased to the caller. If the id is taken,
 // it returns the shop that has it.
 func (l *Ledger) CreateShop(
-	ctx context.Context, id string, settings shop.Settings, now shop.Instant, today shop.Day, lease time.Duration,
+	ctx context.Context, id string, settings shop.Settings, money Money, now shop.Instant, today shop.Day, lease time.Duration,
 ) (row ShopRow, created bool, err error) {
 	// Looking first keeps a repeated request from using up shop numbers.
-	if row, err = l.Shop(ctx, id); !errors.Is(err, ErrNotFound) {
+	taken, err := one(ctx, l.chain, scalar[bool], `SELECT EXISTS (SELECT FROM till.shops WHERE id = $1)`, id)
+	if err != nil {
 		return row, false, err
 	}
-	row, err = one(ctx, l.chain, scanShop, `
-		INSERT INTO till.shops (id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
-			decided_by, clock, period_start, day, leased_until, format, epoch_format)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, $9, clock_timestamp() + $10, $11, $11)
-		ON CONFLICT (id) DO NOTHING RETURNING `+shopColumns,
-		id, settings.Durability, settings.TimeZone, int32(settings.DayStartsAt), settings.RankingDays,
-		settings.KeyRetentionHours, settings.Durability.WithoutRedis(), now.Time(), today.Date(), lease, Format)
-	if !errors.Is(err, ErrNotFound) {
-		return row, err == nil, err
+	if !taken {
+		row, err = one(ctx, l.chain, scanShop, `
+			INSERT INTO till.shops (id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
+				decided_by, clock, period_start, day, leased_until, format, epoch_format, earn_basis_points, currency)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, $9, clock_timestamp() + $10, $11, $11, $12, $13)
+			ON CONFLICT (id) DO NOTHING RETURNING `+shopColumns,
+			id, settings.Durability, settings.TimeZone, int32(settings.DayStartsAt), settings.RankingDays, settings.KeyRetentionHours,
+			settings.Durability.WithoutRedis(), now.Time(), today.Date(), lease, Format, money.EarnRate, money.Currency)
+		if !errors.Is(err, ErrNotFound) {
+			return row, err == nil, err
+		}
 	}
-	row, err = l.Shop(ctx, id)
+	if row, err = l.Shop(ctx, Ref{ID: id}); errors.Is(err, ErrNotFound) {
+		err = ErrBeingDeleted
+	}
 	return row, false, err
 }
 
+// SetCurrency changes that setting.
+func (l *Ledger) SetCurrency(ctx context.Context, ref Ref, currency string) (ShopRow, error) {
+	return l.locked(ctx, ref, func(t *Tx) error { return t.update(ctx, `currency = $2`, currency) })
+}
+
 // Shop reads a shop's row for the work of selling, which must not wait behind readers.
-func (l *Ledger) Shop(ctx context.Context, id string) (ShopRow, error) {
-	return one(ctx, l.chain, scanShop, selectShop, id)
+func (l *Ledger) Shop(ctx context.Context, ref Ref) (ShopRow, error) {
+	return one(ctx, l.chain, scanShop, selectShop, ref.ID, ref.Number)
 }
 
 // ShopForReader reads a shop's row because a client asked, as any number of them may.
-func (l *Ledger) ShopForReader(ctx context.Context, id string) (ShopRow, error) {
-	return one(ctx, l.reads, scanShop, selectShop, id)
+func (l *Ledger) ShopForReader(ctx context.Context, ref Ref) (ShopRow, error) {
+	return one(ctx, l.reads, scanShop, selectShop, ref.ID, ref.Number)
+}
+
+const selectShops = `SELECT ` + shopColumns + ` FROM till.shops WHERE deleted_at IS NULL`
+
+// ShopByNumber is ShopForReader, for one who has no id.
+func (l *Ledger) ShopByNumber(ctx context.Context, number int32) (ShopRow, error) {
+	return one(ctx, l.reads, scanShop, selectShops+` AND number = $1`, number)
 }
 
 // Shops reads the rows of the shops after the given id, in order.
 func (l *Ledger) Shops(ctx context.Context, after string, limit int) ([]ShopRow, error) {
-	return collect(ctx, l.reads, scanShop, `SELECT `+shopColumns+` FROM till.shops WHERE id > $1 ORDER BY id LIMIT $2`, after, limit)
+	return collect(ctx, l.reads, scanShop, selectShops+` AND id > $1 ORDER BY id LIMIT $2`, after, limit)
 }
 
 // ShopsByID reads the rows of the given shops.
 func (l *Ledger) ShopsByID(ctx context.Context, ids []string) ([]ShopRow, error) {
-	return collect(ctx, l.chain, scanShop, `SELECT `+shopColumns+` FROM till.shops WHERE id = ANY ($1)`, ids)
-}
-
-// A Survey is a glance at the whole ledger.
-type Survey struct {
-	// Identity names the database. A standby that is promoted keeps it, and a copy by pg_dump does not.
-	Identity string
-	// Revisions has that of every shop's row, by id.
-	Revisions map[string]int64
-}
-
-const identity = `(SELECT current_database() || '@' || system_identifier FROM pg_control_system())`
-
-// Identity returns what a Survey would.
-func (l *Ledger) Identity(ctx context.Context) (string, error) {
-	return one(ctx, l.chain, scalar[string], `SELECT `+identity)
-}
-
-// Survey costs an idle shop only its revision.
-func (l *Ledger) Survey(ctx context.Context) (Survey, error) {
-	return one(ctx, l.chain, func(row pgx.Row) (survey Survey, err error) {
-		var (
-			ids       []string
-			revisions []int64
-		)
-		err = row.Scan(&survey.Identity, &ids, &revisions)
-		survey.Revisions = make(map[string]int64, len(ids))
-		for i, revision := range revisions {
-			survey.Revisions[ids[i]] = revision
-		}
-		return survey, err
-	}, `SELECT `+identity+`, array_agg(id), array_agg(revision) FROM till.shops`)
+	return collect(ctx, l.chain, scanShop, selectShops+` AND id = ANY ($1)`, ids)
 }
 
 // Committed returns which of the positions are in a shop's chain, by token.

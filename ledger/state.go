@@ -25,12 +25,12 @@ func (t *Tx) ReadState(size int, visit func(*shop.Tally) error) *StateReader {
 // Working reads all that Redis needs to decide.
 func (r *StateReader) Working(ctx context.Context) error {
 	row := r.tx.Shop
-	return r.read(ctx, r.items, r.countersFrom(row.Settings.WindowStart(row.Head.Day)), r.holds, r.keys)
+	return r.read(ctx, r.items, r.coupons, r.countersFrom(row.Settings.WindowStart(row.Head.Day)), r.holds, r.waits, r.keys)
 }
 
 // Totals reads every projection that is a sum over events.
 func (r *StateReader) Totals(ctx context.Context) error {
-	return r.read(ctx, r.items, r.countersFrom(0), r.sales)
+	return r.read(ctx, r.items, r.coupons, r.countersFrom(0), r.sales)
 }
 
 func (r *StateReader) read(ctx context.Context, parts ...func(context.Context) error) error {
@@ -69,6 +69,14 @@ func (r *StateReader) items(ctx context.Context) error {
 	}, selectItems)
 }
 
+func (r *StateReader) coupons(ctx context.Context) error {
+	return r.rows(ctx, func(row pgx.Row) error {
+		coupon, err := scanCoupon(row)
+		r.chunk.Coupons[coupon.Code] = coupon.Coupon
+		return err
+	}, selectCoupons)
+}
+
 func (r *StateReader) countersFrom(first shop.Day) func(context.Context) error {
 	return func(ctx context.Context) error {
 		return r.tx.eachCounter(ctx, first, func(counter shop.Counter, value int64) error {
@@ -87,6 +95,17 @@ func (r *StateReader) holds(ctx context.Context) error {
 		}
 		return err
 	}, `SELECT e.* FROM till.order_states o, `+lastEvent+` WHERE o.shop = $1 AND o.status = 'held'`)
+}
+
+func (r *StateReader) waits(ctx context.Context) error {
+	reader := newRecordReader()
+	return r.rows(ctx, func(row pgx.Row) error {
+		order, err := reader.order(row)
+		if err == nil {
+			r.chunk.Waits[order.Spot()] = order
+		}
+		return err
+	}, withColumns.Replace(`SELECT {record} FROM till.waits w JOIN till.records e USING (shop, seq) WHERE shop = $1`))
 }
 
 func (r *StateReader) keys(ctx context.Context) error {
@@ -109,8 +128,8 @@ func (r *StateReader) sales(ctx context.Context) error {
 		sales   shop.Sales
 	)
 	return r.rows(ctx, func(row pgx.Row) error {
-		err := row.Scan(&day, &payment, &sales.Orders, &sales.Total, &sales.Refunded)
+		err := row.Scan(&day, &payment, &sales.Orders, &sales.Total, &sales.Refunded, &sales.Points, &sales.PointsRefunded)
 		r.chunk.Sales[shop.PaymentDay{Day: shop.DayOf(day), Payment: payment}] = sales
 		return err
-	}, `SELECT day, payment, orders, total, refunded FROM till.daily_sales WHERE shop = $1`)
+	}, `SELECT day, payment, orders, total, refunded, points, points_refunded FROM till.daily_sales WHERE shop = $1`)
 }

@@ -15,15 +15,15 @@ type Tx struct {
 }
 
 const (
-	selectShop = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = $1`
+	selectShop = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = $1 AND $2 IN (number, 0) AND deleted_at IS NULL`
 	lockShop   = selectShop + ` FOR NO KEY UPDATE`
 )
 
 // locked runs work under the shop's row lock. It returns the row as the work left it if that was
 // committed, and otherwise as it was found.
-func (l *Ledger) locked(ctx context.Context, id string, work func(*Tx) error) (ShopRow, error) {
+func (l *Ledger) locked(ctx context.Context, ref Ref, work func(*Tx) error) (ShopRow, error) {
 	var found, left ShopRow
-	err := l.chain.onShop(ctx, brief, lockShop, id, func(t *Tx) error {
+	err := l.chain.onShop(ctx, brief, lockShop, ref, func(t *Tx) error {
 		found = t.Shop
 		if err := found.CheckFormat(); err != nil {
 			return err
@@ -43,20 +43,20 @@ func (l *Ledger) locked(ctx context.Context, id string, work func(*Tx) error) (S
 }
 
 // Snapshot runs work on the ledger as it stood at one moment, without holding anyone up.
-func (l *Ledger) Snapshot(ctx context.Context, id string, work func(*Tx) error) error {
+func (l *Ledger) Snapshot(ctx context.Context, ref Ref, work func(*Tx) error) error {
 	select {
 	case l.snapshots <- struct{}{}:
 		defer func() { <-l.snapshots }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return l.reads.onShop(ctx, snapshot, selectShop, id, work)
+	return l.reads.onShop(ctx, snapshot, selectShop, ref, work)
 }
 
 // onShop begins a transaction by reading a shop's row.
-func (p *pool) onShop(ctx context.Context, s style, read, id string, work func(*Tx) error) error {
+func (p *pool) onShop(ctx context.Context, s style, read string, ref Ref, work func(*Tx) error) error {
 	var rows []ShopRow
-	return p.transact(ctx, s, func(batch *pgx.Batch) { queueShops(batch, &rows, read, id) }, func(t transaction) error {
+	return p.transact(ctx, s, func(batch *pgx.Batch) { queueShops(batch, &rows, read, ref.ID, ref.Number) }, func(t transaction) error {
 		if len(rows) == 0 {
 			return ErrNotFound
 		}

@@ -76,7 +76,7 @@ type NewWebhook struct {
 
 // CreateWebhook adds an active webhook to a shop.
 func (l *Ledger) CreateWebhook(ctx context.Context, shopID string, spec NewWebhook) (w Webhook, err error) {
-	_, err = l.locked(ctx, shopID, func(t *Tx) error {
+	_, err = l.locked(ctx, Ref{ID: shopID}, func(t *Tx) error {
 		position := t.Shop.Head.Seq
 		if spec.After != nil {
 			if *spec.After > position {

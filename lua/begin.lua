@@ -18,15 +18,18 @@ end
 redis.call('HSET', keys.anchor, string.format('%d', head.epoch), '')
 redis.call('UNLINK', keys.outbox, unpack(KEYS, 4)) -- Leftovers that a lost anchor no longer lists.
 redis.call('XADD', keys.outbox, 'MAXLEN', '0', '0-1', '', '')
-for _, hash in ipairs({ keys.items, keys.stock, keys.counters, keys.holds }) do
+for _, hash in ipairs({ keys.items, keys.stock, keys.counters, keys.holds, keys.coupons, keys.waits }) do
   redis.call('HSET', hash, '', '')
 end
 redis.call('SADD', keys.dedup(0), '')
 redis.call('SADD', keys.dedup(1), '')
 -- Each sentinel is scored so as to lie outside every range that is read.
-redis.call('ZADD', keys.catalog, '0', '')
-redis.call('ZADD', keys.low, '0', '')
-redis.call('ZADD', keys.expiry, '+inf', '')
+for _, by_text in ipairs({ keys.catalog, keys.low, keys.line }) do
+  redis.call('ZADD', by_text, '0', '')
+end
+for _, by_time in ipairs({ keys.expiry, keys.wait_ends, keys.turns, keys.sale_ends }) do
+  redis.call('ZADD', by_time, '+inf', '')
+end
 redis.call('ZADD', keys.window, '1', '')
 for day = 1, keys.ranking_days do
   redis.call('ZADD', keys.day(day), '1', '')

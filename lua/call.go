@@ -35,38 +35,15 @@ type callHeader struct {
 	PeriodLength shop.Instant `msgpack:"period_length"`
 	Features     []string     `msgpack:"features"`
 	Ledger       string       `msgpack:"ledger"`
+	Shop         int32        `msgpack:"shop"`
+	OutOfMemory  bool         `msgpack:"out_of_memory,omitempty"`
 }
 
-func (c *Call) header(ledger string) *callHeader {
+func (c *Call) header(ledger string, number int32) *callHeader {
 	return &callHeader{
 		SentAt: time.Now().UnixMilli(), Now: c.Now, Today: c.Today, Token: c.Token,
 		KnownEntry: c.Known.Entry, KnownToken: c.Known.Token, CommittedSeq: c.Committed,
 		OutboxEvents: c.OutboxCap, OutboxBytes: maxOutboxBytes,
-		PeriodLength: c.Settings.PeriodLength(), Features: shop.Features(), Ledger: ledger,
+		PeriodLength: c.Settings.PeriodLength(), Features: shop.Features(), Ledger: ledger, Shop: number,
 	}
-}
-
-type broughtOrder struct {
-	Order  string `msgpack:"order"` // Packed.
-	Epoch  int64  `msgpack:"epoch"`
-	Period int64  `msgpack:"period"`
-}
-
-// packBrought packs the finished orders that requests bring along, by the request's place from 1.
-// They stay out of the entry, which has those that the script used among its minutes.
-func packBrought(requests []shop.Request) (string, error) {
-	brought := map[int]broughtOrder{}
-	for i, request := range requests {
-		command, ok := request.Command.(shop.OrderCommand)
-		if !ok || command.Target().Read == nil {
-			continue
-		}
-		read := command.Target().Read
-		order, err := pack(read.Order)
-		if err != nil {
-			return "", err
-		}
-		brought[i+1] = broughtOrder{order, read.Epoch, read.Period}
-	}
-	return pack(brought)
 }

@@ -13,13 +13,32 @@ import (
 // Redis says when a cached value changes; this only bounds how long an unused one is kept.
 const catalogTTL = time.Minute
 
+const activeMark = "\x02"
+
+// listings returns an item's members of the catalog, as lib/commit_edits.lua does.
+func listings(item *shop.Item) []string {
+	inAll := "\x00" + item.SKU
+	inProduct := inAll
+	if item.Definition.Product != nil {
+		inProduct = *item.Definition.Product + inAll
+	}
+	if item.Definition.Active {
+		return []string{inAll, inProduct, activeMark + inAll, activeMark + inProduct}
+	}
+	return []string{inAll, inProduct}
+}
+
 // Items returns a page of items, and the head at which their stock was read. The SKUs and
 // definitions come from rueidis's client-side cache, which sales do not disturb, since stock
 // lives under another key.
 func (s *Store) Items(ctx context.Context, space Keyspace, page shop.ItemPage) ([]shop.Item, Head, error) {
-	prefix := page.Product + "\x00"
+	list := page.Product
+	if page.OnlyActive {
+		list = activeMark + list
+	}
+	prefix := list + "\x00"
 	skus, err := s.client.DoCache(ctx, s.client.B().Zrange().Key(space.keys[catalogKey]).
-		Min("("+prefix+page.After).Max("("+page.Product+"\x01").Bylex().Limit(0, int64(page.Limit)).Cache(), catalogTTL).AsStrSlice()
+		Min("("+prefix+page.After).Max("("+list+"\x01").Bylex().Limit(0, int64(page.Limit)).Cache(), catalogTTL).AsStrSlice()
 	if err != nil {
 		return nil, Head{}, classify(err)
 	}
@@ -38,7 +57,7 @@ func (s *Store) Items(ctx context.Context, space Keyspace, page shop.ItemPage) (
 		s.client.B().Get().Key(space.keys[headKey]).Build())
 	stock, stockErr := live[0].AsStrSlice()
 	listed, listedErr := live[1].AsBool()
-	head, headErr := s.openHead(live[2])
+	head, headErr := s.openHead(space, live[2])
 	if err := errors.Join(classify(stockErr), classify(listedErr), headErr); err != nil {
 		return nil, Head{}, err
 	}

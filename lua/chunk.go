@@ -1,6 +1,8 @@
 package lua
 
 import (
+	"slices"
+
 	"github.com/google/uuid"
 
 	"till/shop"
@@ -8,6 +10,8 @@ import (
 
 // A chunk is a tally as load.lua takes it.
 type chunk struct {
+	Deleted      []string                   `msgpack:"deleted"`
+	Coupons      map[string]shop.Coupon     `msgpack:"coupons"`
 	Definitions  map[string]shop.Definition `msgpack:"definitions"`
 	Stock        map[string]shop.Stock      `msgpack:"stock"`
 	Fields       []string                   `msgpack:"fields"` // Of counters.
@@ -15,8 +19,39 @@ type chunk struct {
 	Units        []unitsSold                `msgpack:"units"`
 	Holds        []*shop.Order              `msgpack:"holds"`
 	EndedHolds   []uuid.UUID                `msgpack:"ended_holds"`
+	Waits        *waitChanges               `msgpack:"waits"`
 	Digests      []string                   `msgpack:"digests"`
 	OlderDigests []string                   `msgpack:"older_digests"`
+}
+
+// waitChanges has a value in each list but SKUs for each spot. The record of one that is left is empty.
+type waitChanges struct {
+	SKUs    []string       `msgpack:"skus"`
+	Spots   []string       `msgpack:"spots"`
+	Records []string       `msgpack:"records"`
+	Members []string       `msgpack:"members"`
+	Ends    []shop.Instant `msgpack:"ends"`
+}
+
+func waitChangesOf(waits map[shop.Spot]*shop.Order) (_ *waitChanges, err error) {
+	if len(waits) == 0 {
+		return nil, nil
+	}
+	n := len(waits)
+	c := &waitChanges{SKUs: []string{}, Records: make([]string, n), Members: make([]string, n), Ends: make([]shop.Instant, n)}
+	for spot, order := range waits {
+		i := len(c.Spots)
+		if c.Spots = append(c.Spots, string(spot[:])); order == nil {
+			continue
+		}
+		if c.Records[i], err = packWait(order); err != nil {
+			return nil, err
+		}
+		c.Members[i], c.Ends[i], c.SKUs = memberOf(order, spot), order.ExpiresAt, append(c.SKUs, order.Lines[0].SKU)
+	}
+	slices.Sort(c.SKUs)
+	c.SKUs = slices.Compact(c.SKUs)
+	return c, nil
 }
 
 type unitsSold struct {
@@ -26,8 +61,9 @@ type unitsSold struct {
 }
 
 // chunkOf leaves out the keys that are older than the last period.
-func chunkOf(t *shop.Tally, period int64) *chunk {
-	c := &chunk{ // Empty lists, since a nil one would be absent in Lua.
+func chunkOf(t *shop.Tally, period int64) (c *chunk, err error) {
+	c = &chunk{ // Empty lists, since a nil one would be absent in Lua.
+		Deleted: append([]string{}, t.Deleted...), Coupons: t.Coupons,
 		Definitions: t.Definitions, Stock: t.Stock, Fields: []string{}, Units: []unitsSold{},
 		Holds: []*shop.Order{}, EndedHolds: []uuid.UUID{}, Digests: []string{}, OlderDigests: []string{},
 	}
@@ -53,5 +89,6 @@ func chunkOf(t *shop.Tally, period int64) *chunk {
 			c.OlderDigests = append(c.OlderDigests, string(digest[:]))
 		}
 	}
-	return c
+	c.Waits, err = waitChangesOf(t.Waits)
+	return c, err
 }

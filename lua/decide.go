@@ -13,12 +13,13 @@ import (
 
 // Decide takes one step in Redis. The step's entry, if any, is also returned in its packed form.
 func (s *Store) Decide(ctx context.Context, space Keyspace, call Call) (shop.Step, PackedEntry, error) {
-	header := call.header(s.ledger())
+	header := call.header(s.ledger(), space.shop)
 	step, entry, err := s.decide(ctx, decideScript, space, header, call.Requests)
 	if !isOutOfMemory(err) {
 		return step, entry, err
 	}
 	// Ending a period or a hold is what frees memory, so it must not wait for any.
+	header.OutOfMemory = true
 	step, entry, upkeepErr := s.decide(ctx, upkeepScript, space, header, nil)
 	if upkeepErr != nil || entry.rest == "" && !step.MoreDue {
 		return shop.Step{}, PackedEntry{}, err
@@ -80,7 +81,9 @@ func (d decision) read(requests []shop.Request, packedRequests string, now shop.
 	if err != nil {
 		return step, packed, err
 	}
-	step.Head, step.MoreDue = head.Head, head.Rolling || head.HoldsDue(max(now, head.Clock))
+	now = max(now, head.Clock)
+	step.Head, step.Stalled = head.Head, head.LinesDue(now) && d.label == ""
+	step.MoreDue = head.Rolling || head.HoldsDue(now) || head.LinesDue(now) && !step.Stalled
 	if d.label != "" {
 		if packed, err = readPackedEntry(d.label); err != nil {
 			return step, packed, err

@@ -19,7 +19,7 @@ local function unfit(head)
   local unknown = head and heads.unknown_need(head, call.features)
   if unknown then
     return { 'newer', unknown }
-  elseif head and head.ledger ~= call.ledger then
+  elseif head and (head.ledger ~= call.ledger or head.shop ~= call.shop) then
     return { 'foreign' }
   elseif head and head.state ~= 'open' then
     return { 'sealed' }
@@ -66,17 +66,39 @@ local function decide_requests(room)
   end
 end
 
+---Does what the clock asks for. Turns wait while the outbox is full, since nobody could confirm one.
+---Waits that end leave most of it to others: a million can end at once.
+---@param backlog integer Events that the ledger lacks.
+---@param room integer
+local function do_upkeep(backlog, room)
+  local head, now = step.head, step.now
+  local departures = math.min(limits.DEPARTURE_BACKLOG - backlog, math.floor((room - backlog) / 2))
+  if head.next_turn and head.next_turn <= now and room > 0 and not call.out_of_memory then
+    require('upkeep.turns')(departures > 0)
+  end
+  if head.next_expiry ~= 0 and head.next_expiry <= now then
+    require('upkeep.expiry')()
+  end
+  if head.next_departure and head.next_departure <= now and departures > 0 then
+    require('upkeep.departures')(math.min(departures, limits.DEPARTURES_PER_STEP))
+  end
+end
+
 local head, head_json = heads.read()
 local refusal = unfit(head)
 if refusal then
   return refusal
 end
 step.head, step.now = head, math.max(head.clock, call.now)
+if head.bar and call.sent_at >= head.bar.ends_at then
+  head.bar = nil
+end
+step.barred = head.bar and head.bar.customer
 local committed_seq = math.max(call.committed_seq, head.trimmed_seq)
 -- A period ends only when the keys that it forgets are in the ledger, so both stores agree on which are live.
 local period_over = step.now >= head.period_start + call.period_length and committed_seq >= head.period_seq
 
-local rolled, closed, new_period = head.rolling, false, false
+local rolled, closed, new_period, earn_rate = head.rolling, false, false, head.earn_rate
 if head.rolling then
   head.rolling = require('upkeep.day').roll()
 elseif call.today > head.day then
@@ -85,15 +107,14 @@ elseif period_over then
   new_period = true
   head.period, head.period_start, head.period_seq = head.period + 1, step.now, head.seq
 else
-  if head.next_expiry ~= 0 and head.next_expiry <= step.now then
-    require('upkeep.expiry')()
-  end
-  local too_large = head.bytes - head.trimmed_bytes >= call.outbox_bytes
-  decide_requests(too_large and 0 or call.outbox_events - (head.seq - committed_seq))
+  local backlog = head.seq - committed_seq
+  local room = head.bytes - head.trimmed_bytes < call.outbox_bytes and call.outbox_events - backlog or 0
+  do_upkeep(backlog, room)
+  decide_requests(room)
 end
 
 local minutes, label = step.minutes(), ''
-if step.events > 0 or new_period or rolled then
+if step.events > 0 or new_period or rolled or head.earn_rate ~= earn_rate then
   local commit = require('lib.commit')
   if not rolled then
     label = commit.entry(call.token, minutes, call.packed_requests)
@@ -105,6 +126,8 @@ if step.events > 0 or new_period or rolled then
   if closed then
     head.day, head.rolling = head.day + 1, true
   end
+  head_json = heads.write(head)
+elseif step.head_changed then
   head_json = heads.write(head)
 end
 return { 'decided', head_json, label, minutes }

@@ -37,6 +37,8 @@ type minutes struct {
 	Verdicts []*shop.Verdict `msgpack:"verdicts"` // Each distinct one.
 	Sequence []int           `msgpack:"sequence"` // Places in Verdicts, from 1.
 	Orders   []string        `msgpack:"orders"`   // Each packed.
+	Waits    []string        `msgpack:"waits"`    // Each a record.
+	EarnRate int64           `msgpack:"earn_rate"`
 }
 
 // unpackMinutes leaves the requests and the seq for the caller to fill in.
@@ -46,7 +48,7 @@ func unpackMinutes(packed string) (m shop.Minutes, rest string, err error) {
 		return m, "", err
 	}
 	m = shop.Minutes{
-		At: stored.At, Day: stored.Day, Period: stored.Period,
+		At: stored.At, Day: stored.Day, Period: stored.Period, EarnRate: stored.EarnRate,
 		Verdicts: make([]*shop.Verdict, len(stored.Sequence)), Orders: make([]*shop.Order, len(stored.Orders)),
 	}
 	for i, place := range stored.Sequence {
@@ -61,6 +63,13 @@ func unpackMinutes(packed string) (m shop.Minutes, rest string, err error) {
 			return m, "", err
 		}
 	}
+	for _, record := range stored.Waits {
+		order, err := unpackWait(record)
+		if err != nil {
+			return m, "", err
+		}
+		m.Orders = append(m.Orders, order)
+	}
 	return m, rest, nil
 }
 
@@ -71,7 +80,8 @@ func (l *label) narrate(m shop.Minutes) (*shop.Entry, []shop.Outcome, error) {
 	if _, newer := errors.AsType[shop.NewerError](err); err != nil && !newer {
 		err = unreadable(err)
 	}
-	return &shop.Entry{Position: l.Position, Previous: l.Previous, At: m.At, Period: m.Period, Events: events}, outcomes, err
+	entry := &shop.Entry{Position: l.Position, Previous: l.Previous, At: m.At, Period: m.Period, EarnRate: m.EarnRate, Events: events}
+	return entry, outcomes, err
 }
 
 // A PackedEntry is an outbox entry as Redis has it, in a fraction of the memory of its events.

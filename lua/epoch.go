@@ -22,6 +22,17 @@ type Anchor struct {
 	ledger string // Empty until one has claimed the shop.
 }
 
+// Keyspaces names every key that the anchor's epochs may have.
+func (a Anchor) Keyspaces(shopID string) (spaces []Keyspace) {
+	for _, epoch := range a.Format1Epochs {
+		spaces = append(spaces, Format1Keyspace(shopID, epoch))
+	}
+	for _, epoch := range a.Epochs {
+		spaces = append(spaces, WholeKeyspace(shopID, epoch))
+	}
+	return spaces
+}
+
 // Anchor reads a shop's anchor, and the one that format 1 had.
 func (s *Store) Anchor(ctx context.Context, shopID string) (anchor Anchor, err error) {
 	if anchor.Format1Epochs, err = s.readAnchor(ctx, format1Prefix(shopID), &anchor); err != nil {
@@ -84,6 +95,25 @@ func (s *Store) Discard(ctx context.Context, space Keyspace) error {
 	return err
 }
 
+// Forget removes every key of a shop that has been deleted, unless they are another ledger's.
+func (s *Store) Forget(ctx context.Context, shopID string) error {
+	anchor, err := s.Anchor(ctx, shopID)
+	if err != nil || anchor.ledger != "" && anchor.ledger != s.ledger() {
+		return err
+	}
+	for _, space := range anchor.Keyspaces(shopID) {
+		if err := s.Discard(ctx, space); err != nil {
+			return err
+		}
+	}
+	for _, prefix := range []string{format1Prefix(shopID), shopPrefix(shopID)} {
+		if _, err := s.do(ctx, s.client.B().Unlink().Key(prefix+anchorName).Build()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // ErrLoadRefused means that Redis has lost part of a load, or that a later one has begun.
 var ErrLoadRefused = errors.New("the load was interrupted in Redis")
 
@@ -101,7 +131,7 @@ type Load struct {
 // Begin creates an epoch's keys, for the day and period of the given head.
 func (s *Store) Begin(ctx context.Context, space Keyspace, head shop.Head) (*Load, error) {
 	load := &Load{store: s, space: space, period: head.Period}
-	encoded, err := s.encodeHead(head, "loading")
+	encoded, err := s.encodeHead(space, head, "loading")
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +140,11 @@ func (s *Store) Begin(ctx context.Context, space Keyspace, head shop.Head) (*Loa
 
 // Add adds a tally to what has been loaded.
 func (l *Load) Add(ctx context.Context, tally *shop.Tally) error {
-	packed, err := pack(chunkOf(tally, l.period))
+	chunk, err := chunkOf(tally, l.period)
+	if err != nil {
+		return err
+	}
+	packed, err := pack(chunk)
 	if err != nil {
 		return err
 	}
@@ -121,7 +155,7 @@ func (l *Load) Add(ctx context.Context, tally *shop.Tally) error {
 
 // Open lets the epoch decide. What was loaded must be the shop's state at the given head.
 func (l *Load) Open(ctx context.Context, head shop.Head) error {
-	encoded, err := l.store.encodeHead(head, "open")
+	encoded, err := l.store.encodeHead(l.space, head, "open")
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -22,12 +23,14 @@ type Fact struct {
 
 // Name returns the fact in words.
 func (f Fact) Name() string {
-	field := strconv.Quote(strings.TrimLeft(strings.ReplaceAll(f.field, "\x00", " / "), " /"))
+	field := strconv.Quote(strings.TrimLeft(inWords.Replace(f.field), " /"))
 	switch {
 	case f.key == countersKey:
 		return counterAt(f.field).String()
 	case f.key >= dayKeys:
 		return fmt.Sprintf("day:%d of %s", f.key-dayKeys, field)
+	case f.IsOfAWait():
+		field = fmt.Sprintf("spot %x", f.field[max(0, len(f.field)-len(shop.Spot{})):])
 	case len(f.field) == len(uuid.UUID{}) && (f.key >= dedupKeys || f.key == holdsKey || f.key == expiryKey):
 		field = uuid.UUID([]byte(f.field)).String()
 	}
@@ -36,6 +39,8 @@ func (f Fact) Name() string {
 
 const present = "present"
 
+var inWords = strings.NewReplacer("\x00", " / ", activeMark, "active ")
+
 // CounterFact names a customer's counter.
 func CounterFact(counter shop.Counter) Fact { return Fact{countersKey, fieldOf(counter)} }
 
@@ -43,6 +48,19 @@ func CounterFact(counter shop.Counter) Fact { return Fact{countersKey, fieldOf(c
 func KeyFact(digest shop.Digest, period int64) Fact {
 	return Fact{dedupKeys + int(period%2), string(digest[:])}
 }
+
+// WaitFacts returns what Redis holds for an order while it waits.
+func WaitFacts(order *shop.Order) map[Fact]string {
+	spot := order.Spot()
+	return map[Fact]string{
+		{waitsKey, string(spot[:])}:      describeOrder(order),
+		{waitEndsKey, string(spot[:])}:   strconv.FormatInt(int64(order.ExpiresAt), 10),
+		{lineKey, memberOf(order, spot)}: present,
+	}
+}
+
+// IsOfAWait reports whether the fact is one of WaitFacts.
+func (f Fact) IsOfAWait() bool { return f.key == waitsKey || f.key == waitEndsKey || f.key == lineKey }
 
 // IsBulk reports whether the fact is a CounterFact or a KeyFact, of which a crowd makes millions.
 func (f Fact) IsBulk() bool { return f.key == countersKey || f.isKey() }
@@ -54,7 +72,7 @@ func (f Fact) Text(number int64) string {
 	switch {
 	case number == 0:
 		return ""
-	case f.isKey():
+	case f.isKey(), f.IsOfAWait():
 		return present
 	default:
 		return strconv.FormatInt(number, 10)
@@ -70,12 +88,14 @@ func Facts(state *shop.Tally, head shop.Head, settings shop.Settings) map[Fact]s
 		}
 	}
 	for sku := range state.Definitions {
-		item := state.Item(sku)
-		facts[Fact{itemsKey, sku}], facts[Fact{stockKey, sku}] = asJSON(item.Definition), asJSON(item.Stock)
-		facts[Fact{catalogKey, "\x00" + sku}] = present
-		facts[Fact{catalogKey, productOf(&item.Definition) + "\x00" + sku}] = present
-		if item.Shortfall() > 0 {
-			facts[Fact{lowKey, sku}] = present
+		addItemFacts(facts, state.Item(sku))
+	}
+	for code, coupon := range state.Coupons {
+		facts[Fact{couponsKey, code}] = asJSON(coupon)
+	}
+	for _, order := range state.Waits {
+		if order != nil {
+			maps.Copy(facts, WaitFacts(order))
 		}
 	}
 	window := map[string]int64{}
@@ -105,6 +125,25 @@ func Facts(state *shop.Tally, head shop.Head, settings shop.Settings) map[Fact]s
 	return facts
 }
 
+func addItemFacts(facts map[Fact]string, item *shop.Item) {
+	sku := item.SKU
+	facts[Fact{itemsKey, sku}], facts[Fact{stockKey, sku}] = asJSON(item.Definition), asJSON(item.Stock)
+	for _, member := range listings(item) {
+		facts[Fact{catalogKey, member}] = present
+	}
+	if item.Shortfall() > 0 {
+		facts[Fact{lowKey, sku}] = present
+	}
+	if item.Stock.Waiting.IsZero() {
+		return
+	}
+	facts[Fact{turnsKey, sku}] = present // When its turn is due depends on the time of its last change.
+	facts[Fact{saleEndsKey, sku}] = "+Inf"
+	if end := item.Definition.EndsAt; end != nil {
+		facts[Fact{saleEndsKey, sku}] = strconv.FormatInt(int64(*end), 10)
+	}
+}
+
 // A Sample is some of the facts that Redis had at one head.
 type Sample struct {
 	Head  Head
@@ -132,7 +171,7 @@ func (s *Store) Scan(ctx context.Context, space Keyspace) iter.Seq2[Sample, erro
 func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor string) (Sample, string, error) {
 	command, width := "ZSCAN", 2
 	switch key {
-	case itemsKey, stockKey, countersKey, holdsKey:
+	case itemsKey, stockKey, countersKey, holdsKey, couponsKey, waitsKey:
 		command = "HSCAN"
 	case dedupKeys, dedupKeys + 1:
 		command, width = "SSCAN", 1
@@ -169,7 +208,15 @@ func readFact(key int, field, stored string) string {
 		return describe(stored, asJSON[*shop.Stock])
 	case holdsKey:
 		return describe(stored, describeOrder)
-	case catalogKey, lowKey:
+	case couponsKey:
+		return describe(stored, asJSON[*shop.Coupon])
+	case waitsKey:
+		order, err := unpackWait(stored)
+		if err != nil {
+			return "unreadable"
+		}
+		return describeOrder(order)
+	case catalogKey, lowKey, lineKey, turnsKey:
 		return present
 	case countersKey:
 		return stored
@@ -180,18 +227,18 @@ func readFact(key int, field, stored string) string {
 		return present
 	}
 	score, _ := strconv.ParseFloat(stored, 64)
-	if key != expiryKey {
+	if key == windowKey || key >= dayKeys {
 		score = 0 - score
 	}
 	return strconv.FormatFloat(score, 'f', -1, 64)
 }
 
-func describe[T any](packed string, inWords func(*T) string) string {
+func describe[T any](packed string, toText func(*T) string) string {
 	var value T
 	if unpack(packed, &value) != nil {
 		return "unreadable"
 	}
-	return inWords(&value)
+	return toText(&value)
 }
 
 func describeOrder(order *shop.Order) string {
@@ -199,14 +246,14 @@ func describeOrder(order *shop.Order) string {
 	for i, line := range order.Lines {
 		taken[i] = line.Taken
 	}
-	return fmt.Sprintf("%s version %d taking %s", order.AppendJSON(nil), order.Version, asJSON(taken))
-}
-
-func productOf(definition *shop.Definition) string {
-	if definition.Product == nil {
-		return ""
+	text := fmt.Sprintf("%s version %d taking %s", order.AppendJSON(nil), order.Version, asJSON(taken))
+	if order.EarnRate != 0 {
+		text += fmt.Sprint(" earning ", order.EarnRate)
 	}
-	return *definition.Product
+	if order.Wait != nil {
+		text += fmt.Sprintf(" waiting %+v", *order.Wait)
+	}
+	return text
 }
 
 func asJSON[T any](value T) string {

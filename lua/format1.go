@@ -52,14 +52,6 @@ func (r format1Reader) array() int {
 	return min(int(length), len(r.b))
 }
 
-func (r format1Reader) instant() shop.Instant { return shop.Instant(r.number()) }
-
-func (r format1Reader) flag() bool {
-	set, rest, err := msgp.ReadBoolBytes(r.b)
-	r.advance(rest, err)
-	return set
-}
-
 func (r format1Reader) optional() *int64 {
 	if msgp.NextType(r.b) == msgp.BoolType {
 		r.flag()
@@ -90,17 +82,20 @@ func (r format1Reader) event(e *shop.Event) {
 		e.Ranking = r.ranking()
 	case shop.OrderHeld, shop.OrderExtended, shop.OrderConfirmed, shop.OrderCancelled, shop.OrderExpired, shop.OrderRefunded:
 		e.Order, e.Was = r.order(), shop.Status(r.text())
+	default: // Format 1 had no other.
 	}
 }
 
 func (r format1Reader) order() *shop.Order {
 	r.array()
-	return &shop.Order{
+	order := &shop.Order{
 		ID: r.id(), Version: r.number(), Customer: r.text(), Status: shop.Status(r.text()),
 		Payment: shop.Payment(r.text()), Total: r.number(), Reference: r.text(), PaymentReference: r.text(),
 		CreatedAt: r.instant(), ExpiresAt: r.instant(), ConfirmedAt: r.instant(), BusinessDate: shop.Day(r.number()),
 		Lines: readList(r, r.line), Refunds: readList(r, r.refund),
 	}
+	order.FillDefaults()
+	return order
 }
 
 func (r format1Reader) line() shop.Line {

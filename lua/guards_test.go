@@ -49,7 +49,7 @@ func TestACallFarFromRedisTimeDoesNothing(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
 	for _, skew := range []time.Duration{-time.Minute, time.Minute} {
 		call := e.call(e.batch(item("shoe", 5)))
-		header := call.header("")
+		header := call.header("", 0)
 		header.SentAt = time.Now().Add(skew).UnixMilli()
 		_, _, err := e.store.decide(t.Context(), decideScript, e.space, header, call.Requests)
 		wantError(t, err, ErrClock)
@@ -121,7 +121,7 @@ func TestTheOutboxIsBoundedInBytesUntilItIsTrimmed(t *testing.T) {
 	e.do(item("shoe", 5))
 	buy := func() shop.Step {
 		call := e.call(e.batch(order(1, "shoe")))
-		header := call.header("")
+		header := call.header("", 0)
 		header.OutboxBytes = 100
 		step, _, err := e.store.decide(t.Context(), decideScript, e.space, header, call.Requests)
 		must(t, err)

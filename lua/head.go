@@ -16,40 +16,56 @@ var ErrSealed = fmt.Errorf("%w: sealed", ErrBroken)
 // A Head is where an epoch stands in Redis. lib/head.lua describes its fields.
 type Head struct {
 	shop.Head
-	Rolling      bool
-	TrimmedEntry int64
-	nextExpiry   shop.Instant
-	ledger       string
-	open         bool
-	needs        []string
+	Rolling                             bool
+	TrimmedEntry                        int64
+	nextExpiry, nextTurn, nextDeparture shop.Instant // Zero for never.
+	ledger                              string
+	shop                                int32
+	open                                bool
+	needs                               []string
 }
 
 // HoldsDue reports whether a hold has run out.
-func (h Head) HoldsDue(now shop.Instant) bool { return h.nextExpiry != 0 && h.nextExpiry <= now }
+func (h Head) HoldsDue(now shop.Instant) bool { return isDue(h.nextExpiry, now) }
+
+// TurnDue reports whether a line has units for an order.
+func (h Head) TurnDue(now shop.Instant) bool { return isDue(h.nextTurn, now) }
+
+// LinesDue reports whether a turn is due, or a wait has ended.
+func (h Head) LinesDue(now shop.Instant) bool {
+	return h.TurnDue(now) || isDue(h.nextDeparture, now)
+}
+
+func isDue(at, now shop.Instant) bool { return at != 0 && at <= now }
 
 // storedHead is a Head as JSON, where times and days are plain numbers.
 type storedHead struct {
 	State  string `json:"state"`
 	Ledger string `json:"ledger"`
+	Shop   int32  `json:"shop"`
 	Loaded int    `json:"loaded"`
 	shop.Position
-	Clock        int64    `json:"clock"`
-	Day          int32    `json:"day"`
-	Rolling      bool     `json:"rolling"`
-	Period       int64    `json:"period"`
-	PeriodStart  int64    `json:"period_start"`
-	PeriodSeq    int64    `json:"period_seq"`
-	NextExpiry   int64    `json:"next_expiry"`
-	TrimmedEntry int64    `json:"trimmed_entry"`
-	Bytes        int64    `json:"bytes"`
-	TrimmedBytes int64    `json:"trimmed_bytes"`
-	Needs        []string `json:"needs,omitzero"`
+	Clock         int64    `json:"clock"`
+	Day           int32    `json:"day"`
+	Rolling       bool     `json:"rolling"`
+	Period        int64    `json:"period"`
+	PeriodStart   int64    `json:"period_start"`
+	PeriodSeq     int64    `json:"period_seq"`
+	NextExpiry    int64    `json:"next_expiry"`
+	NextTurn      int64    `json:"next_turn,omitzero"`
+	NextDeparture int64    `json:"next_departure,omitzero"`
+	EarnRate      int64    `json:"earn_rate,omitzero"`
+	LastErasure   int64    `json:"last_erasure,omitzero"`
+	TrimmedEntry  int64    `json:"trimmed_entry"`
+	Bytes         int64    `json:"bytes"`
+	TrimmedBytes  int64    `json:"trimmed_bytes"`
+	Needs         []string `json:"needs,omitzero"`
 }
 
-func (s *Store) encodeHead(h shop.Head, state string) (string, error) {
+func (s *Store) encodeHead(space Keyspace, h shop.Head, state string) (string, error) {
 	encoded, err := json.Marshal(storedHead{
-		State: state, Ledger: s.ledger(), Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
-		Period: h.Period, PeriodStart: int64(h.PeriodStart), PeriodSeq: h.PeriodSeq,
+		State: state, Ledger: s.ledger(), Shop: space.shop, Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
+		Period: h.Period, PeriodStart: int64(h.PeriodStart), PeriodSeq: h.PeriodSeq, EarnRate: h.EarnRate, LastErasure: h.LastErasure,
 	})
 	return string(encoded), err
 }
@@ -63,22 +79,24 @@ func decodeHead(text string) (Head, error) {
 		Head: shop.Head{
 			Position: h.Position, Clock: shop.Instant(h.Clock), Day: shop.Day(h.Day),
 			Period: h.Period, PeriodStart: shop.Instant(h.PeriodStart), PeriodSeq: h.PeriodSeq,
+			EarnRate: h.EarnRate, LastErasure: h.LastErasure,
 		},
-		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, nextExpiry: shop.Instant(h.NextExpiry),
-		ledger: h.Ledger, open: h.State == "open", needs: h.Needs,
+		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry,
+		nextExpiry: shop.Instant(h.NextExpiry), nextTurn: shop.Instant(h.NextTurn), nextDeparture: shop.Instant(h.NextDeparture),
+		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", needs: h.Needs,
 	}, nil
 }
 
 // openHead decodes the answer to a GET of the head, and fails unless the epoch can decide.
-func (s *Store) openHead(result rueidis.RedisResult) (Head, error) {
+func (s *Store) openHead(space Keyspace, result rueidis.RedisResult) (Head, error) {
 	text, err := result.ToString()
 	if err != nil && !rueidis.IsRedisNil(err) {
 		return Head{}, classify(err)
 	}
-	return s.decodeOpenHead(text)
+	return s.decodeOpenHead(space, text)
 }
 
-func (s *Store) decodeOpenHead(text string) (Head, error) {
+func (s *Store) decodeOpenHead(space Keyspace, text string) (Head, error) {
 	head, err := decodeHead(text)
 	if err != nil {
 		return head, err
@@ -86,7 +104,7 @@ func (s *Store) decodeOpenHead(text string) (Head, error) {
 	if err := shop.CheckNeeds(head.needs); err != nil {
 		return head, err
 	}
-	if head.ledger != s.ledger() {
+	if head.ledger != s.ledger() || space.shop != 0 && head.shop != space.shop {
 		return head, ErrForeign
 	}
 	if !head.open {
@@ -109,7 +127,24 @@ func (s *Store) Probe(ctx context.Context, spaces ...Keyspace) []Probe {
 	}
 	probes := make([]Probe, len(spaces))
 	for i, result := range s.client.DoMulti(ctx, commands...) {
-		probes[i].Head, probes[i].Err = s.openHead(result)
+		probes[i].Head, probes[i].Err = s.openHead(spaces[i], result)
 	}
 	return probes
+}
+
+// readWithHead runs a script that returns the head and a packed value, or nothing if a key is lost.
+func (s *Store) readWithHead(ctx context.Context, script *rueidis.Lua, space Keyspace, args ...string) (Head, string, error) {
+	message, err := s.run(ctx, script, space.keys, args...)
+	if err != nil {
+		return Head{}, "", err
+	}
+	reply, err := message.AsStrSlice()
+	if err != nil {
+		return Head{}, "", err
+	}
+	if len(reply) == 0 {
+		return Head{}, "", fmt.Errorf("%w: short of a key", ErrBroken)
+	}
+	head, err := s.decodeOpenHead(space, reply[0])
+	return head, reply[1], err
 }

@@ -19,6 +19,12 @@ const (
 	holdsKey
 	expiryKey
 	windowKey
+	couponsKey
+	waitsKey
+	lineKey
+	waitEndsKey
+	turnsKey
+	saleEndsKey
 	dedupKeys                 // Two.
 	dayKeys   = dedupKeys + 2 // One for each day of the window.
 )
@@ -27,13 +33,21 @@ const anchorName = "anchor"
 
 var keyNames = []string{
 	"head", "outbox", anchorName, "items", "stock", "catalog", "low", "counters", "holds", "expiry", "window",
-	"dedup:0", "dedup:1",
+	"coupons", "waits", "line", "wait_ends", "turns", "sale_ends", "dedup:0", "dedup:1",
 }
 
 // A Keyspace is the keys of one epoch of one shop. They share a hash tag, and so a shard.
 type Keyspace struct {
 	epoch int64
 	keys  []string
+	shop  int32 // Its number in the ledger, or zero if that does not matter.
+}
+
+// Of returns the keyspace of the shop with the given number. A server that has missed a shop's
+// deletion then finds the next one with its id foreign.
+func (k Keyspace) Of(number int32) Keyspace {
+	k.shop = number
+	return k
 }
 
 // NewKeyspace names the keys of an epoch.
@@ -59,7 +73,7 @@ func keyspaceAt(prefix string, names []string, epoch int64, rankingDays int) Key
 		keys = append(keys, inEpoch+"day:"+strconv.Itoa(day))
 	}
 	keys[anchorKey] = prefix + anchorName
-	return Keyspace{epoch, keys}
+	return Keyspace{epoch: epoch, keys: keys}
 }
 
 // chainKeys are all that sealing and trimming touch.

@@ -14,6 +14,42 @@ local keys = require('lib.keys')
 local ranking = require('view.ranking')
 local step = require('view.step')
 
+---@param sku string
+---@param added Stock
+local function add_stock(sku, added)
+  local stock, waiting = items.edit_stock(sku), added.waiting
+  added.waiting = nil
+  for name, count in pairs(added) do
+    stock[name] = (stock[name] or 0) + count
+  end
+  if waiting then
+    for quantity, orders in ipairs(stock.waiting or {}) do
+      waiting[quantity] = waiting[quantity] + orders
+    end
+    stock.waiting = math.max(unpack(waiting)) > 0 and waiting or nil
+    step.lined = step.lined or {}
+    step.lined[sku] = true
+  end
+end
+
+---@param changes { skus: string[], spots: string[], records: string[], members: string[], ends: integer[] }
+local function change_waits(changes)
+  local waits, wait_record = require('view.waits'), require('lib.wait_record')
+  local stored = redis.call('HMGET', keys.waits, unpack(changes.spots))
+  for i, spot in ipairs(changes.spots) do
+    if stored[i] then
+      local order = wait_record.unpack(stored[i])
+      waits.left[spot], step.lined[order.lines[1].sku] = wait_record.member(order, spot), true
+    end
+    if changes.records[i] ~= '' then
+      waits.joined[spot] = { record = changes.records[i], member = changes.members[i], expires_at = changes.ends[i] }
+    end
+  end
+  for _, sku in ipairs(changes.skus) do
+    step.lined[sku] = true
+  end
+end
+
 local head = heads.read()
 if not head or head.state ~= 'loading' or head.loaded ~= tonumber(ARGV[1]) or not keys.all_exist() then
   return 'refused'
@@ -21,14 +57,17 @@ end
 step.head = head
 
 local chunk = cmsgpack.unpack(ARGV[2])
+for _, sku in ipairs(chunk.deleted) do
+  items.delete(sku)
+end
+for code, coupon in pairs(chunk.coupons) do
+  require('view.coupons').save(code, coupon)
+end
 for sku, definition in pairs(chunk.definitions) do
   items.define(sku, definition)
 end
 for sku, added in pairs(chunk.stock) do
-  local stock = items.edit_stock(sku)
-  for name, count in pairs(added) do
-    stock[name] = (stock[name] or 0) + count
-  end
+  add_stock(sku, added)
 end
 counters.fetch(chunk.fields)
 for i, field in ipairs(chunk.fields) do
@@ -42,6 +81,9 @@ for _, order in ipairs(chunk.holds) do
 end
 for _, id in ipairs(chunk.ended_holds) do
   holds.changed[id] = false
+end
+if chunk.waits then
+  change_waits(chunk.waits)
 end
 
 commit.state()

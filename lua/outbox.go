@@ -29,10 +29,24 @@ func (s *Store) Outbox(ctx context.Context, space Keyspace, after int64) ([]Pack
 
 // Trim drops the outbox up to a committed position. It works when Redis is out of memory.
 func (s *Store) Trim(ctx context.Context, space Keyspace, committed shop.Position) error {
+	_, err := s.trim(ctx, space, committed)
+	return err
+}
+
+// TrimAway is Trim, and reports whether Redis has let go of the bytes of an earlier entry. It keeps
+// those until the entries that share their node of the stream are gone too.
+func (s *Store) TrimAway(ctx context.Context, space Keyspace, committed shop.Position, entry int64) (gone bool, err error) {
+	const entriesInANode = 100 // Redis's default stream-node-max-entries.
+	empty, err := s.trim(ctx, space, committed)
+	return err == nil && (empty || committed.Entry >= entry+entriesInANode), err
+}
+
+func (s *Store) trim(ctx context.Context, space Keyspace, committed shop.Position) (empty bool, err error) {
 	message, err := s.run(ctx, trimScript, space.chainKeys(),
 		strconv.FormatInt(committed.Entry, 10), strconv.FormatInt(committed.Seq, 10), committed.Token)
-	if verdict, _ := message.ToString(); err == nil && verdict != "trimmed" {
-		return fmt.Errorf("%w: its outbox has %s from the ledger", ErrBroken, verdict)
+	verdict, _ := message.ToString()
+	if verdict == "diverged" {
+		return false, fmt.Errorf("%w: its outbox has diverged from the ledger", ErrBroken)
 	}
-	return err
+	return verdict == "empty", err
 }

@@ -15,6 +15,7 @@ local needed = {
   { 'EXISTS', KEY },
   { 'GET', KEY },
   { 'HDEL', KEY, '' },
+  { 'HEXISTS', KEY, '' },
   { 'HGET', KEY, '' },
   { 'HGETALL', KEY },
   { 'HKEYS', KEY },
@@ -33,7 +34,9 @@ local needed = {
   { 'XTRIM', KEY, 'MINID', '0' },
   { 'ZADD', KEY, '0', '' },
   { 'ZINCRBY', KEY, '0', '' },
+  { 'ZLEXCOUNT', KEY, '-', '+' },
   { 'ZRANGE', KEY, '0', '0' },
+  { 'ZRANK', KEY, '' },
   { 'ZREM', KEY, '' },
   { 'ZSCAN', KEY, '0' },
 }

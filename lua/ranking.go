@@ -2,7 +2,6 @@ package lua
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 
 	"till/shop"
@@ -15,20 +14,9 @@ func (s *Store) Ranking(ctx context.Context, space Keyspace, rolling bool, limit
 	if rolling {
 		days = "window"
 	}
-	message, err := s.run(ctx, rankingScript, space.keys, days, strconv.Itoa(limit))
-	if err != nil {
-		return nil, head, err
+	head, packed, err := s.readWithHead(ctx, rankingScript, space, days, strconv.Itoa(limit))
+	if err == nil {
+		err = unpack(packed, &ranking)
 	}
-	reply, err := message.AsStrSlice()
-	if err != nil {
-		return nil, head, err
-	}
-	if len(reply) == 0 {
-		return nil, head, fmt.Errorf("%w: short of a key", ErrBroken)
-	}
-	if head, err = s.decodeOpenHead(reply[0]); err != nil {
-		return nil, head, err
-	}
-	err = unpack(reply[1], &ranking)
 	return ranking, head, err
 }

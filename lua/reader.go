@@ -1,6 +1,10 @@
 package lua
 
-import "github.com/tinylib/msgp/msgp"
+import (
+	"github.com/tinylib/msgp/msgp"
+
+	"till/shop"
+)
 
 // A reader takes packed values one after another. After an error it returns zeros. The strings
 // that it returns share the memory of its input.
@@ -25,6 +29,14 @@ func (r *reader) number() int64 {
 	n, rest, err := msgp.ReadInt64Bytes(r.b)
 	r.advance(rest, err)
 	return n
+}
+
+func (r *reader) instant() shop.Instant { return shop.Instant(r.number()) }
+
+func (r *reader) flag() bool {
+	set, rest, err := msgp.ReadBoolBytes(r.b)
+	r.advance(rest, err)
+	return set
 }
 
 func (r *reader) text() string {

@@ -23,15 +23,18 @@ type columns struct {
 	IDs        string `msgpack:"ids"`
 	Customers  string `msgpack:"customers"`
 	References string `msgpack:"references"`
+	// PaymentReferences has the few that there are, by the request's place from 0.
+	PaymentReferences map[int]string `msgpack:"payment_references,omitempty"`
 }
 
 type namedCommand[Fields any] struct {
 	Name   string `msgpack:"name"`
 	Writes bool   `msgpack:"writes"`
+	Actor  string `msgpack:"actor"` // Its 16 bytes.
 	Fields Fields `msgpack:"fields"`
 }
 
-// A commandList packs commands, and orders with the same terms only once.
+// A commandList packs commands, and orders with the same terms and actor only once.
 type commandList struct {
 	packed  bytes.Buffer
 	count   int
@@ -39,9 +42,10 @@ type commandList struct {
 	terms   []byte
 }
 
-func (l *commandList) add(command shop.Command) (place int, err error) {
+func (l *commandList) add(request *shop.Request) (place int, err error) {
+	command := request.Command
 	if order, ok := command.(*shop.PlaceOrder); ok {
-		l.terms = order.AppendTerms(l.terms[:0])
+		l.terms = order.AppendTerms(append(l.terms[:0], request.Actor[:]...))
 		if place, found := l.byTerms[string(l.terms)]; found {
 			return place, nil
 		}
@@ -49,22 +53,23 @@ func (l *commandList) add(command shop.Command) (place int, err error) {
 	}
 	l.count++
 	about := command.Describe()
-	return l.count, packInto(&l.packed, &namedCommand[shop.Command]{about.Name, about.Writes, command})
+	return l.count, packInto(&l.packed, &namedCommand[shop.Command]{about.Name, about.Writes, string(request.Actor[:]), command})
 }
 
 func packRequests(requests []shop.Request) (string, error) {
 	var (
-		commands     = commandList{byTerms: map[string]int{}}
-		picks        = make([]byte, 0, len(requests))
-		digests      = make([]byte, 0, 17*len(requests))
-		fingerprints = make([]byte, 0, 9*len(requests))
-		ids          = make([]byte, 0, 17*len(requests))
-		customers    = make([]byte, 0, 24*len(requests))
-		references   = make([]byte, 0, len(requests))
+		commands          = commandList{byTerms: map[string]int{}}
+		picks             = make([]byte, 0, len(requests))
+		digests           = make([]byte, 0, 17*len(requests))
+		fingerprints      = make([]byte, 0, 9*len(requests))
+		ids               = make([]byte, 0, 17*len(requests))
+		customers         = make([]byte, 0, 24*len(requests))
+		references        = make([]byte, 0, len(requests))
+		paymentReferences = map[int]string{}
 	)
 	for i := range requests {
 		request := &requests[i]
-		place, err := commands.add(request.Command)
+		place, err := commands.add(request)
 		if err != nil {
 			return "", err
 		}
@@ -75,6 +80,9 @@ func packRequests(requests []shop.Request) (string, error) {
 		}
 		if order, ok := request.Command.(*shop.PlaceOrder); ok {
 			id, customer, reference = order.ID[:], order.Customer, order.Reference
+			if order.PaymentReference != "" {
+				paymentReferences[i] = order.PaymentReference
+			}
 		}
 		picks = msgp.AppendInt(picks, place)
 		digests = msgp.AppendStringFromBytes(digests, digest)
@@ -88,6 +96,7 @@ func packRequests(requests []shop.Request) (string, error) {
 	packed.Grow(128 + commands.packed.Len() + len(picks) + len(digests) + len(fingerprints) + len(ids) + len(customers) + len(references))
 	err := packInto(&packed, &columns{
 		text(commands.packed.Bytes()), text(picks), text(digests), text(fingerprints), text(ids), text(customers), text(references),
+		paymentReferences,
 	})
 	return text(packed.Bytes()), err
 }
@@ -119,9 +128,10 @@ func unpackRequests(packed string, wanted []bool) ([]shop.Request, error) {
 		if requests[i].Command, err = commands[place-1].open(); err != nil {
 			return nil, err
 		}
+		copy(requests[i].Actor[:], commands[place-1].named.Actor)
 		if terms, ok := requests[i].Command.(*shop.PlaceOrder); ok {
 			order := *terms
-			order.ID, order.Customer, order.Reference = id, customer, reference
+			order.Buyer = shop.Buyer{ID: id, Customer: customer, Reference: reference, PaymentReference: c.PaymentReferences[i]}
 			requests[i].Command = &order
 		}
 	}

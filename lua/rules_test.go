@@ -26,6 +26,7 @@ func TestLuaAndGoDecideAlike(t *testing.T) {
 				if i%10 == 0 {
 					e.wantRedisToHoldTheModel()
 					e.wantRankingsOfTheModel()
+					e.wantStandingsOfTheModel()
 				}
 				if i%40 == 0 {
 					e.reload()
@@ -45,6 +46,23 @@ func (e *epoch) wantRankingsOfTheModel() {
 		got, _, err := e.store.Ranking(e.t.Context(), e.space, rolling, 4)
 		if must(e.t, err); !cmp.Equal(want, got, cmpopts.EquateEmpty()) {
 			e.t.Fatalf("rankings differ (-model +Redis):\n%s", cmp.Diff(want, got))
+		}
+	}
+}
+
+func (e *epoch) wantStandingsOfTheModel() {
+	e.t.Helper()
+	for _, order := range e.Model.Orders {
+		if order.Wait == nil {
+			continue
+		}
+		got, _, err := e.store.Standings(e.t.Context(), e.space, []shop.Ticket{order.Ticket()})
+		want := shop.Standing{}
+		if order.Status.IsOpen() {
+			want = e.Model.Standing(order)
+		}
+		if must(e.t, err); !cmp.Equal(want, got[0]) {
+			e.t.Fatalf("standings differ (-model +Redis):\n%s", cmp.Diff(want, got[0]))
 		}
 	}
 }

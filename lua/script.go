@@ -15,6 +15,7 @@ var sources embed.FS
 var (
 	decideScript  = script(source("decide.lua"))
 	rankingScript = script(source("ranking.lua"))
+	ticketsScript = script(source("tickets.lua"))
 	claimScript   = script(source("claim.lua"))
 	sealScript    = script(source("seal.lua"))
 	outboxScript  = script(source("outbox.lua"))

@@ -91,6 +91,11 @@ func (e *epoch) step(batch shop.Batch) shop.Step {
 		if step.Entry != nil {
 			e.wantInOutbox(step.Entry, packed)
 		}
+		if len(step.Outcomes) > 0 && step.Outcomes[0].AskLedger == shop.ForCustomer {
+			erase := batch.Requests[0].Command.(*shop.EraseCustomer)
+			erase.Read = new(e.Model.Customer(erase.Customer))
+			continue
+		}
 		for i, outcome := range step.Outcomes {
 			if outcome.AskLedger == shop.ForOrder {
 				step.Outcomes[i] = shop.Outcome{Refusal: &shop.Refusal{Code: shop.OrderNotFound}}
@@ -116,7 +121,7 @@ func (e *epoch) wantInOutbox(want *shop.Entry, kept PackedEntry) {
 }
 
 func (e *epoch) read(id uuid.UUID) *shop.OrderRead {
-	return &shop.OrderRead{Order: e.Model.Orders[id], Epoch: e.Model.Head.Epoch, Period: e.Model.Head.Period}
+	return &shop.OrderRead{Order: e.Model.Orders[id], Epoch: e.Model.Head.Epoch, Period: e.Model.Head.Period, LastErasure: e.Model.Head.LastErasure}
 }
 
 func (e *epoch) batch(commands ...shop.Command) shop.Batch {
@@ -160,7 +165,7 @@ func item(sku string, stock int64) *shop.SaveItem {
 }
 
 func order(quantity int64, skus ...string) *shop.PlaceOrder {
-	place := &shop.PlaceOrder{ID: uuid.New(), Customer: "ana", Payment: shop.External}
+	place := &shop.PlaceOrder{Buyer: shop.Buyer{ID: uuid.New(), Customer: "ana"}, Payment: shop.External}
 	for _, sku := range skus {
 		place.Lines = append(place.Lines, shop.Quantity{SKU: sku, Quantity: quantity})
 	}

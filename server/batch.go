@@ -19,7 +19,7 @@ func (s *Server) placeOrders(c *call) error {
 	if !c.ok() {
 		return nil
 	}
-	requests, problems := checkBatch(orders)
+	requests, problems := s.checkBatch(c, orders)
 	var answers []engine.Answer
 	if len(requests) > 0 {
 		var err error
@@ -31,27 +31,31 @@ func (s *Server) placeOrders(c *call) error {
 
 	c.http.SetContentType(contentTypeJSON)
 	response := &c.http.Response
-	response.SwapBody(s.appendResults(response.SwapBody(nil)[:0], problems, answers))
+	response.SwapBody(s.appendResults(c, response.SwapBody(nil)[:0], problems, answers))
 	return nil
 }
 
 // checkBatch returns a request for each good order, and for every order its problem or nil.
-func checkBatch(orders []batchedOrder) ([]shop.Request, []*problem) {
+func (s *Server) checkBatch(c *call, orders []batchedOrder) ([]shop.Request, []*problem) {
 	requests, problems := make([]shop.Request, 0, len(orders)), make([]*problem, len(orders))
 	for i := range orders {
 		order := &orders[i]
 		alone := call{invalid: order.unreadable}
 		command := order.check(&alone)
+		alone.require(order.Replaces == nil, "replaces", "cannot be sent in a batch")
 		key := alone.opaque("idempotency_key", order.Key)
 		if problems[i] = alone.invalid; alone.ok() {
-			requests = append(requests, shop.Keyed(key, command))
+			s.giveChance(c, command)
+			request := shop.Keyed(key, command)
+			request.Actor = c.actor()
+			requests = append(requests, request)
 		}
 	}
 	return requests, problems
 }
 
 // appendResults renders a batch's answer. The orders that have no problem yet take the answers in turn.
-func (s *Server) appendResults(b []byte, problems []*problem, answers []engine.Answer) []byte {
+func (s *Server) appendResults(c *call, b []byte, problems []*problem, answers []engine.Answer) []byte {
 	placed, refused := 0, map[shop.Refusal]*problem{}
 	b = append(b, `{"data":[`...)
 	for i, p := range problems {
@@ -62,11 +66,11 @@ func (s *Server) appendResults(b []byte, problems []*problem, answers []engine.A
 			answer := &answers[0]
 			answers = answers[1:]
 			if answer.Err == nil {
-				b = appendPlaced(b, &answer.Result)
+				b = s.appendPlaced(c, b, &answer.Result)
 				placed++
 				continue
 			}
-			p = s.batchProblem(answer.Err, refused)
+			p = s.batchProblem(c, answer.Err, refused)
 		}
 		b = appendProblem(b, p)
 		s.countBatched(p.Code, 1)
@@ -76,24 +80,24 @@ func (s *Server) appendResults(b []byte, problems []*problem, answers []engine.A
 }
 
 // batchProblem encodes each refusal once: after a sell-out, whole batches get the same one.
-func (s *Server) batchProblem(err error, seen map[shop.Refusal]*problem) *problem {
+func (s *Server) batchProblem(c *call, err error, seen map[shop.Refusal]*problem) *problem {
 	batch := route{method: fasthttp.MethodPost, path: inShop + batchRoute}
 	refusal, ok := errors.AsType[*shop.Refusal](err)
 	if !ok {
-		return s.problemFor(err, batch)
+		return s.problemFor(err, batch, c.requestID)
 	}
 	p := seen[*refusal]
 	if p == nil {
-		p = s.problemFor(err, batch)
+		p = problemOf(refusal)
 		p.encoded = p.json()
 		seen[*refusal] = p
 	}
 	return p
 }
 
-func appendPlaced(b []byte, result *engine.Result) []byte {
+func (s *Server) appendPlaced(c *call, b []byte, result *engine.Result) []byte {
 	b = strconv.AppendBool(append(b, `{"status":201,"replayed":`...), result.Replayed)
-	b = orderOf(result).AppendJSON(append(b, `,"order":`...))
+	b = s.appendOrder(c, append(b, `,"order":`...), result.Event.Order, result.Event.Place)
 	return append(b, '}')
 }
 

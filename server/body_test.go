@@ -31,7 +31,7 @@ func FuzzBody(f *testing.F) {
 				t.Errorf("%+v is stored as %s (%v)", definition, text, err)
 			}
 		}
-		if accepts(t, body, &cart, func(c *call) { cart.Lines = c.lines(cart.Lines) }) {
+		if accepts(t, body, &cart, func(c *call) { cart.Lines = c.lines("lines", cart.Lines) }) {
 			seen := map[string]bool{"": true}
 			for _, line := range cart.Lines {
 				if seen[line.SKU] || line.Quantity < 1 || line.Quantity > shop.MaxQuantity {

@@ -13,6 +13,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/engine"
+	"till/ledger"
 	"till/shop"
 )
 
@@ -30,8 +31,7 @@ type call struct {
 	ctx     context.Context
 	shop    *engine.Shop
 	invalid *problem
-	// onlyShop is the shop of a scoped key. It is empty for the admin key.
-	onlyShop string
+	key     *ledger.Key // Nil on a public route.
 }
 
 func newCall(http *fasthttp.RequestCtx) *call { return &call{http: http, ctx: context.Background()} }
@@ -66,8 +66,10 @@ func (c *call) optionalOpaque(field string, text *string) string {
 	return c.opaque(field, *text)
 }
 
-func (c *call) reason(text string) string {
-	c.require(len(text) <= maxReason && !strings.ContainsRune(text, 0), "reason", "must be at most 512 bytes, without NUL")
+func (c *call) reason(text string) string { return c.reasonIn("reason", text) }
+
+func (c *call) reasonIn(field, text string) string {
+	c.require(len(text) <= maxReason && !strings.ContainsRune(text, 0), field, "must be at most 512 bytes, without NUL")
 	return text
 }
 
@@ -135,11 +137,14 @@ func (c *call) keyed(command shop.KeyedCommand) shop.Request {
 	return shop.Keyed(c.opaque(header, key), command)
 }
 
+func (c *call) actor() shop.Actor { return shop.Actor(c.key.ID) }
+
 // do has a request decided, unless the call is not ok.
 func (c *call) do(request shop.Request) (engine.Result, error) {
 	if !c.ok() {
 		return engine.Result{}, c.invalid
 	}
+	request.Actor = c.actor()
 	result, err := c.shop.Do(c.ctx, request)
 	if result.Replayed {
 		c.http.Response.Header.Set("Idempotent-Replayed", "true")

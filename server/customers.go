@@ -1,8 +1,13 @@
 package server
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/valyala/fasthttp"
 
+	"till/internal/engine"
+	"till/ledger"
 	"till/shop"
 )
 
@@ -35,5 +40,48 @@ func (*Server) getCustomer(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.replyRead(points.Stale, shop.Balance{Customer: customer, Points: points.Value})
+	return c.replyRead(points.Stale, shop.NewBalance(customer, points.Value))
+}
+
+func (*Server) getStatement(c *call) error {
+	var from ledger.StatementCursor
+	customer, limit := c.customer(), c.limit(defaultLimit)
+	if place := c.cursor(); place != "" {
+		_, err := fmt.Sscan(place, &from.Seq, &from.Balance, &from.Shown)
+		c.require(err == nil && from.Seq > 0 && from.Shown >= 0 && max(from.Balance, -from.Balance) <= maxSeq, "cursor", badCursor)
+	}
+	if !c.ok() {
+		return c.invalid
+	}
+	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (list[shop.Movement], error) {
+		rows, next, err := book.Statement(ctx, number, customer, from, limit)
+		page := list[shop.Movement]{Data: rows}
+		if next != nil {
+			page.Next = nextCursor(fmt.Sprint(next.Seq, next.Balance, next.Shown))
+		}
+		return page, err
+	})
+	if err != nil {
+		return err
+	}
+	return c.replyRead(found.Stale, found.Value)
+}
+
+func (s *Server) eraseCustomer(c *call) error {
+	customer, forfeit := c.customer(), oneOf(c, "forfeit", c.query("forfeit"), "true", "false") == "true"
+	if !c.ok() {
+		return c.invalid
+	}
+	alias, err := c.shop.Erase(c.ctx, customer, forfeit, c.actor())
+	if err != nil {
+		return err
+	}
+	var body struct {
+		Alias *string `json:"alias"`
+	}
+	if alias != "" {
+		body.Alias = &alias
+		s.Log.Info("customer erased", "shop", c.shopID(), "alias", alias, "request_id", c.requestID())
+	}
+	return c.reply(fasthttp.StatusOK, body)
 }

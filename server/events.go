@@ -9,7 +9,7 @@ import (
 
 const (
 	maxWaitSeconds = 60
-	envelopeBytes  = 96 // Enough for all of an event but its data.
+	envelopeBytes  = 144 // Enough for all of an event but its data.
 )
 
 func (s *Server) listEvents(c *call) error {

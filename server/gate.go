@@ -1,6 +1,7 @@
 package server
 
 import (
+	"crypto/rand"
 	"errors"
 	"io"
 	"net"
@@ -61,6 +62,7 @@ func refuseConnection(connection net.Conn) {
 	}
 	var http fasthttp.RequestCtx
 	unavailable("the server has too many connections").write(&http)
+	http.Response.Header.Set(requestIDHeader, rand.Text())
 	http.SetConnectionClose()
 	if _, err := http.Response.WriteTo(connection); err == nil {
 		_, _ = io.Copy(io.Discard, connection) // Closing on an unread request would reset the connection.

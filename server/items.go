@@ -2,6 +2,8 @@ package server
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,6 +24,8 @@ type itemBody struct {
 	StartsAt         *time.Time `json:"starts_at"`
 	EndsAt           *time.Time `json:"ends_at"`
 	RestockTo        *int64     `json:"restock_to"`
+	LineOpensAt      *time.Time `json:"line_opens_at"`
+	MaxHeld          *int64     `json:"max_held"`
 
 	// Ignored, so that an item can be read, edited and saved.
 	SKU         jsontext.Value `json:"sku"`
@@ -29,6 +33,8 @@ type itemBody struct {
 	Held        jsontext.Value `json:"held"`
 	Sold        jsontext.Value `json:"sold"`
 	Purchasable jsontext.Value `json:"purchasable"`
+	Waiting     jsontext.Value `json:"waiting"`
+	Turns       jsontext.Value `json:"turns"`
 }
 
 func (b *itemBody) check(c *call, sku string) shop.Definition {
@@ -44,10 +50,10 @@ func (b *itemBody) check(c *call, sku string) shop.Definition {
 		StartsAt:         c.instant("starts_at", b.StartsAt),
 		EndsAt:           c.instant("ends_at", b.EndsAt),
 		RestockTo:        c.optionalNumber("restock_to", b.RestockTo, 0, shop.MaxStock),
+		LineOpensAt:      c.instant("line_opens_at", b.LineOpensAt),
+		MaxHeld:          c.optionalNumber("max_held", b.MaxHeld, 1, shop.MaxStock),
 	}
 	c.optionalOpaque("product", b.Product)
-	starts, ends := definition.StartsAt, definition.EndsAt
-	c.require(starts == nil || ends == nil || *starts < *ends, "ends_at", "must be after starts_at")
 	return definition
 }
 
@@ -68,7 +74,45 @@ func (s *Server) saveItem(c *call) error {
 	var body itemBody
 	sku := c.sku()
 	c.decode(&body)
-	result, err := c.do(shop.Request{Command: &shop.SaveItem{SKU: sku, Definition: body.check(c, sku)}})
+	definition := body.check(c, sku)
+	if field := definition.Flaw(); field != "" && c.ok() {
+		return &shop.Refusal{Code: shop.InvalidRequest, Cause: shop.Cause(field)}
+	}
+	return s.doItem(c, shop.Request{Command: &shop.SaveItem{SKU: sku, Definition: definition}})
+}
+
+// patchItem checks its body as a whole item, in which a null is the default, and then names what was sent.
+func (s *Server) patchItem(c *call) error {
+	var (
+		body itemBody
+		sent map[string]jsontext.Value
+	)
+	sku := c.sku()
+	if c.decode(&body); c.ok() {
+		c.decode(&sent)
+	}
+	if sent["name"] == nil {
+		body.Name = sku
+	}
+	if sent["price"] == nil {
+		body.Price = new(int64)
+	}
+	patch := &shop.PatchItem{SKU: sku, Fields: slices.Sorted(maps.Keys(sent)), Definition: body.check(c, sku)}
+	return s.doItem(c, shop.Request{Command: patch})
+}
+
+func (s *Server) deleteItem(c *call) error {
+	if _, err := c.do(shop.Request{Command: &shop.DeleteItem{SKU: c.sku()}}); err != nil {
+		return err
+	}
+	s.menu.forget(c.shop)
+	c.http.SetStatusCode(fasthttp.StatusNoContent)
+	return nil
+}
+
+// doItem has a request decided, and answers with the item.
+func (s *Server) doItem(c *call, request shop.Request) error {
+	result, err := c.do(request)
 	if err != nil {
 		return err
 	}
@@ -87,18 +131,13 @@ func (s *Server) adjustStock(c *call) error {
 	c.decode(&body)
 	c.require((body.Add == nil) != (body.Set == nil), "add", "or set is required, and not both")
 	c.require(body.Expect == nil || body.Set != nil, "expect", "goes only with set")
-	result, err := c.do(c.keyed(&shop.AdjustStock{
+	return s.doItem(c, c.keyed(&shop.AdjustStock{
 		SKU:    sku,
 		Add:    c.numberOr(0, "add", body.Add, -shop.MaxStock, shop.MaxStock),
 		Set:    c.optionalNumber("set", body.Set, 0, shop.MaxStock),
 		Expect: c.optionalNumber("expect", body.Expect, 0, shop.MaxStock),
 		Reason: c.reason(body.Reason),
 	}))
-	if err != nil {
-		return err
-	}
-	s.menu.forget(c.shop)
-	return c.reply(fasthttp.StatusOK, result.Event.Item.Listing(result.Event.At))
 }
 
 func (*Server) getItem(c *call) error {
@@ -109,6 +148,9 @@ func (*Server) getItem(c *call) error {
 	item, err := c.shop.Item(c.ctx, sku)
 	if c.markStale(item.Stale); err != nil {
 		return err
+	}
+	if c.isBrowsing() && !item.Value.Definition.Active {
+		return &shop.Refusal{Code: shop.ItemNotFound, SKU: sku}
 	}
 	return c.reply(fasthttp.StatusOK, item.Value.Listing(c.shop.Now()))
 }

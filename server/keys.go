@@ -9,7 +9,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/valyala/fasthttp"
 
-	"till/internal/keyring"
 	"till/ledger"
 	"till/shop"
 )
@@ -17,9 +16,34 @@ import (
 const keysTimeout = 5 * time.Second
 
 var (
-	errNoSuchKey   = newProblem(fasthttp.StatusNotFound, "not_found", "the shop has no such key")
-	errTooManyKeys = newProblem(fasthttp.StatusConflict, string(shop.OutOfRange), fmt.Sprintf("a shop may have at most %d keys", ledger.MaxKeys))
+	errNoSuchKey   = newProblem(fasthttp.StatusNotFound, "not_found", "there is no such key")
+	errTooManyKeys = newProblem(fasthttp.StatusConflict, string(shop.OutOfRange), fmt.Sprintf("a shop, or the service, may have at most %d keys", ledger.MaxKeys))
 )
+
+// keyOwner returns the shop whose keys the call is about, or zero for the service's.
+func (c *call) keyOwner() ledger.Ref {
+	if c.shop == nil {
+		return ledger.Ref{}
+	}
+	return c.shop.Row().Ref
+}
+
+func (*Server) getOwnKey(c *call) error {
+	body := struct {
+		ID        shop.Actor    `json:"id"`
+		Scope     string        `json:"scope"`
+		Name      *string       `json:"name"`
+		CreatedAt *shop.Instant `json:"created_at"`
+		Shop      *string       `json:"shop"`
+	}{ID: c.actor(), Scope: c.key.Scope, Name: c.key.Name}
+	if c.key != adminKey {
+		body.CreatedAt = &c.key.CreatedAt
+	}
+	if c.onlyShop() != "" {
+		body.Shop = new(c.onlyShop())
+	}
+	return c.reply(fasthttp.StatusOK, body)
+}
 
 func (s *Server) createKey(c *call) error {
 	var body struct {
@@ -29,19 +53,23 @@ func (s *Server) createKey(c *call) error {
 	c.decode(&body)
 	c.require(body.Scope != nil, "scope", "is required")
 	c.optionalOpaque("name", body.Name)
-	grant := keyring.Grant{Shop: c.shopID(), Scope: oneOf(c, "scope", body.Scope, "read", "sell", "manage")}
+	scopes := []string{"browse", "read", "sell", "points", "manage"}
+	if c.shop == nil {
+		scopes = []string{"admin", "metrics"}
+	}
+	granted := oneOf(c, "scope", body.Scope, scopes...)
 	if !c.ok() {
 		return c.invalid
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, keysTimeout)
 	defer cancel()
-	key, secret, err := s.Keys.Issue(ctx, grant, body.Name)
+	key, secret, err := s.Keys.Issue(ctx, c.keyOwner(), granted, body.Name)
 	if errors.Is(err, ledger.ErrTooManyKeys) {
 		return errTooManyKeys
 	} else if err != nil {
 		return err
 	}
-	s.Log.Info("key created", "shop", key.Shop, "id", key.ID, "scope", key.Scope)
+	s.Log.Info("key created", "shop", key.Shop.ID, "id", key.ID, "scope", key.Scope, "request_id", c.requestID())
 	c.http.Response.Header.Set("Cache-Control", "no-store")
 	return c.reply(fasthttp.StatusCreated, struct {
 		ledger.Key
@@ -60,7 +88,7 @@ func (s *Server) listKeys(c *call) error {
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, keysTimeout)
 	defer cancel()
-	keys, err := s.Ledger.Keys(ctx, c.shopID(), after, limit+1)
+	keys, err := s.Ledger.Keys(ctx, c.keyOwner().Number, after, limit+1)
 	if err != nil {
 		return err
 	}
@@ -74,12 +102,12 @@ func (s *Server) deleteKey(c *call) error {
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, keysTimeout)
 	defer cancel()
-	if err := s.Keys.Revoke(ctx, c.shopID(), id); errors.Is(err, ledger.ErrNotFound) {
+	if err := s.Keys.Revoke(ctx, c.keyOwner().Number, id); errors.Is(err, ledger.ErrNotFound) {
 		return errNoSuchKey
 	} else if err != nil {
 		return err
 	}
-	s.Log.Info("key revoked", "shop", c.shopID(), "id", id)
+	s.Log.Info("key revoked", "shop", c.keyOwner().ID, "id", id, "request_id", c.requestID())
 	c.http.SetStatusCode(fasthttp.StatusNoContent)
 	return nil
 }

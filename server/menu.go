@@ -36,7 +36,10 @@ type menuPage struct {
 }
 
 func (s *Server) listItems(c *call) error {
-	asked := shop.ItemPage{Product: c.queryOpaque("product"), After: c.cursor(), Limit: c.limit(defaultLimit)}
+	asked := shop.ItemPage{Product: c.queryOpaque("product"), After: c.cursor(), Limit: c.limit(defaultLimit), OnlyActive: c.isBrowsing()}
+	if search := c.query("q"); search != nil {
+		asked.Search = c.text("q", *search, maxName)
+	}
 	if !c.ok() {
 		return c.invalid
 	}
@@ -66,7 +69,11 @@ func (m *menu) page(s *engine.Shop, asked shop.ItemPage) func() (menuPage, error
 	}
 	m.count++
 	m.pages[s][asked] = sync.OnceValues(func() (page menuPage, err error) {
-		full := m.builds.run(max(leastListRows, asked.Limit), func() int {
+		rows := max(leastListRows, asked.Limit)
+		if asked.Search != "" {
+			rows = maxLimit // Postgres may have to look at every item.
+		}
+		full := m.builds.run(rows, func() int {
 			page, err = buildMenuPage(s, asked)
 			return len(page.body)
 		})

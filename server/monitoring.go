@@ -59,8 +59,8 @@ func (s *Server) getMetrics(c *call) error {
 
 func (s *Server) getStatus(c *call) error {
 	health := s.health()
-	if c.onlyShop != "" {
-		health.Shops = slices.DeleteFunc(health.Shops, func(each monitor.ShopHealth) bool { return each.ID != c.onlyShop })
+	if c.onlyShop() != "" {
+		health.Shops = slices.DeleteFunc(health.Shops, func(each monitor.ShopHealth) bool { return each.ID != c.onlyShop() })
 	}
 	return c.reply(fasthttp.StatusOK, health)
 }

@@ -1,17 +1,19 @@
 package server
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/valyala/fasthttp"
 
+	"till/internal/engine"
+	"till/internal/engine/outage"
 	"till/ledger"
 	"till/shop"
 )
 
-func (*Server) getOrder(c *call) error {
+func (s *Server) getOrder(c *call) error {
 	target := c.order()
 	if !c.ok() {
 		return c.invalid
@@ -20,17 +22,22 @@ func (*Server) getOrder(c *call) error {
 	if err != nil {
 		return err
 	}
+	places, err := c.placesOf(order.Value)
+	if err != nil {
+		return err
+	}
 	c.markStale(order.Stale)
-	return c.replyOrder(fasthttp.StatusOK, order.Value)
+	return s.replyOrder(c, fasthttp.StatusOK, order.Value, places[0])
 }
 
-func (*Server) listOrders(c *call) error {
+func (s *Server) listOrders(c *call) error {
 	search := ledger.OrderSearch{
-		Customer:  c.queryOpaque("customer"),
-		Reference: c.queryOpaque("reference"),
-		Status:    oneOf(c, "status", (*shop.Status)(c.query("status")), statuses...),
-		Before:    c.numberCursor(),
-		Limit:     c.limit(defaultLimit),
+		Customer:         c.queryOpaque("customer"),
+		Reference:        c.queryOpaque("reference"),
+		PaymentReference: c.queryOpaque("payment_reference"),
+		Status:           oneOf(c, "status", (*shop.Status)(c.query("status")), statuses...),
+		Before:           c.numberCursor(),
+		Limit:            c.limit(defaultLimit),
 	}
 	if key := c.queryOpaque("idempotency_key"); key != "" {
 		search.Key = shop.DigestOf(key)
@@ -42,29 +49,57 @@ func (*Server) listOrders(c *call) error {
 	if err != nil {
 		return err
 	}
+	places, err := c.placesOf(found.Value.Orders...)
+	if err != nil {
+		return err
+	}
 	c.markStale(found.Stale)
 	c.http.SetContentType(contentTypeJSON)
 	response := &c.http.Response
-	response.SwapBody(appendOrderPage(response.SwapBody(nil)[:0], found.Value.Orders, found.Value.Next))
+	response.SwapBody(s.appendOrderPage(c, response.SwapBody(nil)[:0], found.Value, places))
 	return nil
 }
 
-// appendOrderPage grows b once. An encoder would parse every order again, and leave several times
-// the page as garbage.
-func appendOrderPage(b []byte, orders []jsontext.Value, next int64) []byte {
+// appendOrderPage grows b once. An encoder would leave several times the page as garbage.
+func (s *Server) appendOrderPage(c *call, b []byte, page engine.OrderPage, places map[int]int64) []byte {
+	orders, next := page.Orders, page.Next
 	size := envelopeBytes
 	for _, order := range orders {
-		size += len(order) + len(",")
+		size += order.RoughBytes()
 	}
 	b = append(slices.Grow(b, size), `{"data":[`...)
 	for i, order := range orders {
 		if i > 0 {
 			b = append(b, ',')
 		}
-		b = append(b, order...)
+		b = s.appendOrder(c, b, order, places[i])
 	}
 	if b = append(b, `],"next":`...); next == 0 {
 		return append(b, "null}"...)
 	}
 	return append(strconv.AppendQuote(b, *nextCursor(strconv.FormatInt(next, 10))), '}')
+}
+
+func (*Server) listOrderEvents(c *call) error {
+	target, after, limit := c.order(), c.numberCursor(), c.limit(defaultLimit)
+	if !c.ok() {
+		return c.invalid
+	}
+	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (page list[ledger.Event], err error) {
+		var more bool
+		if page.Data, more, err = book.OrderEvents(ctx, number, target.ID, after, limit); more {
+			page.Next = nextCursor(strconv.FormatInt(page.Data[len(page.Data)-1].Seq, 10))
+		}
+		return page, err
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(found.Value.Data) > 0 || after > 0:
+		return c.replyRead(found.Stale, found.Value)
+	case found.Stale:
+		return outage.ErrNotInLedger
+	default:
+		return &shop.Refusal{Code: shop.OrderNotFound}
+	}
 }

@@ -7,33 +7,32 @@ import (
 	"github.com/google/uuid"
 	"github.com/valyala/fasthttp"
 
-	"till/internal/engine"
 	"till/shop"
 )
 
 const orderIDLength = 36
 
 var (
-	statuses = []shop.Status{shop.Held, shop.Confirmed, shop.Cancelled, shop.Expired, shop.Refunded}
+	statuses = []shop.Status{shop.Waiting, shop.Held, shop.Confirmed, shop.Cancelled, shop.Expired, shop.Refunded}
 	payments = []shop.Payment{shop.Points, shop.External}
 )
 
 // lines checks a cart, and merges the lines of each SKU into the first.
-func (c *call) lines(sent []shop.Quantity) []shop.Quantity {
-	if c.require(len(sent) >= 1 && len(sent) <= shop.MaxLines, "lines", "must have 1 to 100 lines"); !c.ok() {
+func (c *call) lines(field string, sent []shop.Quantity) []shop.Quantity {
+	if c.require(len(sent) >= 1 && len(sent) <= shop.MaxLines, field, "must have 1 to 100 lines"); !c.ok() {
 		return nil
 	}
 	merged := sent[:0]
 	for i, line := range sent {
 		if !isText(line.SKU, maxOpaque) {
-			c.opaque(fmt.Sprintf("lines[%d].sku", i), line.SKU)
+			c.opaque(fmt.Sprintf("%s[%d].sku", field, i), line.SKU)
 		}
 		at := slices.IndexFunc(merged, func(earlier shop.Quantity) bool { return earlier.SKU == line.SKU })
 		if at < 0 {
 			at, merged = len(merged), append(merged, shop.Quantity{SKU: line.SKU})
 		}
 		if line.Quantity < 1 || line.Quantity > shop.MaxQuantity-merged[at].Quantity {
-			c.require(false, fmt.Sprintf("lines[%d].quantity", i), "must be a whole number from 1 to 1000000, also summed over a SKU's lines")
+			c.require(false, fmt.Sprintf("%s[%d].quantity", field, i), "must be a whole number from 1 to 1000000, also summed over a SKU's lines")
 		}
 		merged[at].Quantity += line.Quantity
 	}
@@ -41,8 +40,9 @@ func (c *call) lines(sent []shop.Quantity) []shop.Quantity {
 }
 
 // order returns the order that the path names. Anything but an id names one that does not exist.
-func (c *call) order() shop.OrderTarget {
-	text := c.path("id")
+func (c *call) order() shop.OrderTarget { return orderNamed(c.path("id")) }
+
+func orderNamed(text string) shop.OrderTarget {
 	id, err := uuid.Parse(text)
 	if err != nil || len(text) != orderIDLength { // Parse takes an id between any two bytes, too.
 		id = uuid.Nil
@@ -51,91 +51,75 @@ func (c *call) order() shop.OrderTarget {
 }
 
 // doOrder has a request decided, and answers with the order.
-func (c *call) doOrder(status int, request shop.Request) error {
+func (s *Server) doOrder(c *call, status int, request shop.Request) error {
 	result, err := c.do(request)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	return c.replyOrder(status, orderOf(&result))
-}
-
-func orderOf(result *engine.Result) *shop.Order {
-	if result.Event != nil {
-		return result.Event.Order
-	}
-	return result.Order
-}
-
-// An orderBody is a new order, sent alone or in a batch.
-type orderBody struct {
-	Customer      string          `json:"customer"`
-	Lines         []shop.Quantity `json:"lines"`
-	Payment       shop.Payment    `json:"payment"`
-	HoldSeconds   *int64          `json:"hold_seconds"`
-	ExpectedTotal *int64          `json:"expected_total"`
-	Reference     *string         `json:"reference"`
-}
-
-func (body *orderBody) check(c *call) *shop.PlaceOrder {
-	return &shop.PlaceOrder{
-		ID:            uuid.Must(uuid.NewV7()), // It could fail only if crypto/rand did, which never does.
-		Customer:      c.opaque("customer", body.Customer),
-		Lines:         c.lines(body.Lines),
-		Payment:       oneOf(c, "payment", &body.Payment, payments...),
-		HoldSeconds:   c.numberOr(0, "hold_seconds", body.HoldSeconds, 1, shop.MaxHoldSeconds),
-		ExpectedTotal: c.optionalNumber("expected_total", body.ExpectedTotal, 0, shop.MaxAmount),
-		Reference:     c.optionalOpaque("reference", body.Reference),
+	case result.Event == nil:
+		return s.replyOrder(c, status, result.Order, 0)
+	default:
+		return s.replyOrder(c, status, result.Event.Order, result.Event.Place)
 	}
 }
 
-func (*Server) placeOrder(c *call) error {
-	if c.shop.Busy() { // Whatever an overloaded server spends on a 503 is lost to selling.
-		return errBusy
-	}
-	var body orderBody
-	c.decode(&body)
-	return c.doOrder(fasthttp.StatusCreated, c.keyed(body.check(c)))
+func (s *Server) replyOrder(c *call, status int, order *shop.Order, place int64) error {
+	c.http.SetStatusCode(status)
+	c.http.SetContentType(contentTypeJSON)
+	response := &c.http.Response
+	response.SwapBody(s.appendOrder(c, response.SwapBody(nil)[:0], order, place)) // Into the buffer that fasthttp recycles.
+	return nil
 }
 
-func (*Server) confirmOrder(c *call) error {
+func (s *Server) confirmOrder(c *call) error {
 	var body struct {
 		PaymentReference *string `json:"payment_reference"`
 		Late             bool    `json:"late"`
+		Exclusive        bool    `json:"exclusive"`
 	}
 	c.decode(&body)
-	return c.doOrder(fasthttp.StatusOK, shop.Request{Command: &shop.ConfirmOrder{
-		OrderTarget: c.order(), PaymentReference: c.optionalOpaque("payment_reference", body.PaymentReference), Late: body.Late,
+	return s.doOrder(c, fasthttp.StatusOK, shop.Request{Command: &shop.ConfirmOrder{
+		OrderTarget: c.order(), PaymentReference: c.optionalOpaque("payment_reference", body.PaymentReference),
+		Late: body.Late, Exclusive: body.Exclusive,
 	}})
 }
 
-func (*Server) extendOrder(c *call) error {
+func (s *Server) extendOrder(c *call) error {
 	var body struct {
 		HoldSeconds *int64 `json:"hold_seconds"`
 	}
 	c.decode(&body)
-	return c.doOrder(fasthttp.StatusOK, shop.Request{Command: &shop.ExtendOrder{
+	return s.doOrder(c, fasthttp.StatusOK, shop.Request{Command: &shop.ExtendOrder{
 		OrderTarget: c.order(), HoldSeconds: c.number("hold_seconds", body.HoldSeconds, 1, shop.MaxHoldSeconds),
 	}})
 }
 
-func (*Server) cancelOrder(c *call) error {
+func (s *Server) cancelOrder(c *call) error {
 	var body struct {
 		IfStatus *shop.Status `json:"if_status"`
+		Final    bool         `json:"final"`
 	}
 	c.decode(&body)
-	return c.doOrder(fasthttp.StatusOK, shop.Request{Command: &shop.CancelOrder{
-		OrderTarget: c.order(), IfStatus: oneOf(c, "if_status", body.IfStatus, statuses...),
+	return s.doOrder(c, fasthttp.StatusOK, shop.Request{Command: &shop.CancelOrder{
+		OrderTarget: c.order(), IfStatus: oneOf(c, "if_status", body.IfStatus, statuses...), Final: body.Final,
 	}})
 }
 
-func (*Server) refundOrder(c *call) error {
+func (s *Server) refundOrder(c *call) error {
 	var body struct {
 		Lines   []shop.Quantity `json:"lines"`
+		Total   *int64          `json:"total"`
 		Restock *bool           `json:"restock"`
 		Reason  string          `json:"reason"`
 	}
 	c.decode(&body)
-	return c.doOrder(fasthttp.StatusOK, c.keyed(&shop.RefundOrder{
-		OrderTarget: c.order(), Lines: c.lines(body.Lines), Restock: body.Restock == nil || *body.Restock, Reason: c.reason(body.Reason),
-	}))
+	refund := &shop.RefundOrder{OrderTarget: c.order()}
+	if body.Total == nil {
+		refund.Lines, refund.Restock = c.lines("lines", body.Lines), body.Restock == nil || *body.Restock
+	} else {
+		c.require(body.Lines == nil, "total", "cannot be combined with lines")
+		refund.Total = c.number("total", body.Total, 1, shop.MaxAmount)
+	}
+	refund.Reason = c.reason(body.Reason)
+	return s.doOrder(c, fasthttp.StatusOK, c.keyed(refund))
 }

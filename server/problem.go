@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,6 +22,7 @@ type problem struct {
 	Field       string      `json:"field,omitzero"`
 	SKU         string      `json:"sku,omitzero"`
 	OrderStatus shop.Status `json:"order_status,omitzero"`
+	Held        int64       `json:"held,omitzero"`
 
 	encoded []byte // Set on a problem that never changes and must be cheap.
 }
@@ -78,9 +80,16 @@ var refusals = func() map[shop.Code]*problem {
 	add := func(status int, code shop.Code, detail string) {
 		problems[code] = newProblem(status, string(code), detail)
 	}
+	add(400, shop.InvalidRequest, "the request is not valid")
 	add(404, shop.ShopNotFound, "there is no such shop")
 	add(404, shop.ItemNotFound, "there is no such item")
 	add(404, shop.OrderNotFound, "there is no such order")
+	add(404, shop.CouponNotFound, "there is no such coupon")
+	add(409, shop.MustWait, "the free units are for those who wait, or max_held allows no more holds; join the line with wait_seconds")
+	add(409, shop.CouponNotValid, "the coupon is not valid for this order")
+	add(409, shop.CouponUsedUp, "the coupon has no uses left")
+	add(409, shop.AlreadyPaid, "the order is confirmed under another payment_reference")
+	add(409, shop.InUse, "the item is held, or waited for")
 	add(409, shop.SoldOut, "not enough of the item is left")
 	add(409, shop.NotOnSale, "the item is inactive, or outside its sale window")
 	add(409, shop.LimitReached, "the customer would have more than the item's limit")
@@ -90,21 +99,55 @@ var refusals = func() map[shop.Code]*problem {
 	add(409, shop.SettingsDiffer, "the shop exists with other settings")
 	add(409, shop.OutOfRange, "a stock, balance, total or list of refunds would leave its range, or the item is unlimited")
 	add(409, shop.WrongStatus, "the order's status forbids this")
-	add(409, shop.RefundExceedsOrder, "the order has fewer such units left to refund")
+	add(409, shop.RefundExceedsOrder, "the order has fewer such units, or less of its total, left to refund")
 	add(422, shop.KeyReused, "this Idempotency-Key was used for another request")
 	return problems
 }()
 
-func (s *Server) problemFor(err error, r route) *problem {
+// causes has better words than a code's own, and the field that is at fault if one is.
+var causes = map[shop.Cause]struct{ field, detail string }{
+	shop.CouponInactive:       {"", "the coupon is inactive"},
+	shop.CouponEarly:          {"", "the coupon is not valid before its starts_at"},
+	shop.CouponLate:           {"", "the coupon has passed its ends_at"},
+	shop.CouponCoversNothing:  {"", "the coupon covers no line of the order"},
+	shop.CouponUnderMinimum:   {"", "the lines that the coupon covers are under its min_total"},
+	shop.CouponShared:         {"", "the order would wait, and so cannot have a coupon whose max_uses is above 1"},
+	shop.CouponUsedByCustomer: {"", "the customer has used the coupon as often as they may"},
+	shop.AlreadyWaiting:       {"", "the customer is already waiting for the item"},
+	shop.AboveMaxHeld:         {"", "the quantity is above the item's max_held, so its turn could never come"},
+	shop.CustomerIsErased:     {"", "the order's customer has been erased"},
+	shop.HasOpenOrders:        {"", "the customer has a held or waiting order; confirm or cancel it first"},
+	shop.HasPoints:            {"", "the customer has points; pay them out, or give them up with forfeit=true"},
+	shop.ShopBeingDeleted:     {"", "a shop with this id is still being deleted; try again in a few seconds"},
+	shop.OtherCustomer:        {"replaces.order_id", "replaces.order_id must be an order of the same customer"},
+	shop.EndsTooEarly:         {"ends_at", "ends_at must be after starts_at"},
+	shop.LineOpensTooLate:     {"line_opens_at", "line_opens_at needs a later starts_at"},
+}
+
+func problemOf(refusal *shop.Refusal) *problem {
+	p := *refusals[refusal.Code]
+	p.SKU, p.OrderStatus, p.Held = refusal.SKU, refusal.Status, refusal.Held
+	if cause, known := causes[refusal.Cause]; known {
+		p.Field, p.Detail = cause.field, cause.detail
+	} else if refusal.Cause == shop.BelowHeld {
+		p.Detail = fmt.Sprintf("the shelf cannot have fewer units than the %d that are held", refusal.Held)
+	}
+	return &p
+}
+
+func (s *Server) problemFor(err error, r route, requestID func() string) *problem {
 	if refusal, ok := errors.AsType[*shop.Refusal](err); ok {
-		p := *refusals[refusal.Code]
-		p.SKU, p.OrderStatus = refusal.SKU, refusal.Status
-		return &p
+		return problemOf(refusal)
+	}
+	if errors.Is(err, outage.ErrGone) {
+		return refusals[shop.ShopNotFound]
 	}
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
-	s.logFailure.Do(func() { s.Log.Warn("answering 503", "route", r.method+" "+r.path, "error", err) })
+	s.logFailure.Do(func() {
+		s.Log.Warn("answering 503", "route", r.method+" "+r.path, "request_id", requestID(), "error", err)
+	})
 	if reason, ok := errors.AsType[outage.Error](err); ok {
 		return unavailable(string(reason))
 	}

@@ -3,8 +3,6 @@ package server
 import (
 	"github.com/go-json-experiment/json"
 	"github.com/valyala/fasthttp"
-
-	"till/shop"
 )
 
 const contentTypeJSON = "application/json"
@@ -40,14 +38,6 @@ func (c *call) markStale(stale bool) {
 	if stale {
 		c.http.Response.Header.Set("Till-Stale", "true")
 	}
-}
-
-func (c *call) replyOrder(status int, order *shop.Order) error {
-	c.http.SetStatusCode(status)
-	c.http.SetContentType(contentTypeJSON)
-	response := &c.http.Response
-	response.SwapBody(order.AppendJSON(response.SwapBody(nil)[:0])) // Into the buffer that fasthttp recycles.
-	return nil
 }
 
 func createdOrOK(created bool) int {

@@ -2,7 +2,10 @@ package server
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"till/internal/engine"
@@ -56,4 +59,25 @@ func (*Server) listSales(c *call) error {
 	return c.replyRead(sales.Stale, pageOf(sales.Value, limit, func(s ledger.DaySales) string {
 		return s.Date.String() + " " + string(s.Payment)
 	}))
+}
+
+func (*Server) listRefunds(c *call) error {
+	from, to := c.days()
+	beforeDay, beforeSeq, limit := *cmp.Or(to, new(lastDay))+1, int64(0), c.limit(defaultLimit)
+	if place := c.cursor(); place != "" {
+		date, seq, _ := strings.Cut(place, " ")
+		var err error
+		beforeSeq, err = strconv.ParseInt(seq, 10, 64)
+		c.require(err == nil && beforeDay.UnmarshalText([]byte(date)) == nil, "cursor", badCursor)
+	}
+	if !c.ok() {
+		return c.invalid
+	}
+	refunds, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) ([]ledger.Refund, error) {
+		return book.Refunds(ctx, number, beforeDay, beforeSeq, *cmp.Or(from, new(shop.Day)), limit+1)
+	})
+	if err != nil {
+		return err
+	}
+	return c.replyRead(refunds.Stale, pageOf(refunds.Value, limit, func(r ledger.Refund) string { return fmt.Sprint(r.Date, " ", r.Seq) }))
 }

@@ -37,32 +37,49 @@ func routes() []route {
 		{"GET", "/openapi.yaml", public, "", (*Server).getOpenAPI},
 		{"GET", "/console", public, "", (*Server).getConsole},
 		{"GET", "/console/{file}", public, "", (*Server).getConsole},
-		{"GET", "/metrics", admin, "", (*Server).getMetrics},
-		{"GET", "/v1/status", read, "", (*Server).getStatus},
+		{"GET", "/metrics", metrics, "", (*Server).getMetrics},
+		{"GET", "/v1/status", status, "", (*Server).getStatus},
+		{"GET", ticketRoute, public, "", (*Server).getTicket},
+
+		{"GET", "/v1/key", anyKey, "", (*Server).getOwnKey},
+		{"POST", "/v1/keys", admin, "", (*Server).createKey},
+		{"GET", "/v1/keys", admin, paged, (*Server).listKeys},
+		{"DELETE", "/v1/keys/{id}", admin, "", (*Server).deleteKey},
 
 		{"GET", "/v1/shops", read, paged, (*Server).listShops},
 		{"PUT", inShop, manage, "", (*Server).createShop},
 		{"PATCH", inShop, manage, "", (*Server).changeShop},
 		{"GET", inShop, read, "", (*Server).getShop},
+		{"DELETE", inShop, admin, "confirm", (*Server).deleteShop},
 
-		{"GET", inShop + "/items", read, paged + " product", (*Server).listItems},
-		{"GET", inShop + "/items/{sku}", read, "", (*Server).getItem},
+		{"GET", inShop + "/items", browse, paged + " product q", (*Server).listItems},
+		{"GET", inShop + "/items/{sku}", browse, "", (*Server).getItem},
 		{"PUT", inShop + "/items/{sku}", manage, "", (*Server).saveItem},
+		{"PATCH", inShop + "/items/{sku}", manage, "", (*Server).patchItem},
+		{"DELETE", inShop + "/items/{sku}", manage, "", (*Server).deleteItem},
 		{"POST", inShop + "/items/{sku}/stock", manage, "", (*Server).adjustStock},
 
+		{"GET", inShop + "/coupons", manage, paged, (*Server).listCoupons},
+		{"GET", inShop + "/coupons/{code}", manage, "", (*Server).getCoupon},
+		{"PUT", inShop + "/coupons/{code}", manage, "", (*Server).saveCoupon},
+
 		{"GET", inShop + "/customers/{customer}", read, "", (*Server).getCustomer},
-		{"POST", inShop + "/customers/{customer}/points", manage, "", (*Server).adjustPoints},
+		{"DELETE", inShop + "/customers/{customer}", manage, "forfeit", (*Server).eraseCustomer},
+		{"GET", inShop + "/customers/{customer}/statement", read, paged, (*Server).getStatement},
+		{"POST", inShop + "/customers/{customer}/points", points, "", (*Server).adjustPoints},
 
 		{"POST", inShop + "/orders", sell, "", (*Server).placeOrder},
 		{"POST", inShop + batchRoute, sell, "", (*Server).placeOrders},
-		{"GET", inShop + "/orders", read, paged + " customer reference idempotency_key status from to", (*Server).listOrders},
+		{"GET", inShop + "/orders", read, paged + " customer reference payment_reference idempotency_key status from to", (*Server).listOrders},
 		{"GET", inShop + "/orders/{id}", read, "", (*Server).getOrder},
+		{"GET", inShop + "/orders/{id}/events", read, paged, (*Server).listOrderEvents},
 		{"POST", inShop + "/orders/{id}/confirm", sell, "", (*Server).confirmOrder},
 		{"POST", inShop + "/orders/{id}/extend", sell, "", (*Server).extendOrder},
 		{"POST", inShop + "/orders/{id}/cancel", sell, "", (*Server).cancelOrder},
 		{"POST", inShop + "/orders/{id}/refunds", sell, "", (*Server).refundOrder},
+		{"GET", inShop + "/refunds", read, paged + " from to", (*Server).listRefunds},
 
-		{"GET", inShop + "/ranking", read, "period from to limit", (*Server).getRanking},
+		{"GET", inShop + "/ranking", browse, "period from to limit", (*Server).getRanking},
 		{"GET", inShop + "/sales", read, paged + " from to", (*Server).listSales},
 		{"GET", inShop + "/events", read, "after limit wait", (*Server).listEvents},
 
@@ -92,7 +109,7 @@ func (s *Server) router() fasthttp.RequestHandler {
 	r.MethodNotAllowed = s.measured(unrouted, refuseMethod)
 	r.PanicHandler = func(ctx *fasthttp.RequestCtx, cause any) {
 		ctx.Response.Reset()
-		s.measured(unrouted, s.panicked(cause).write)(ctx)
+		s.measured(unrouted, s.panicked(cause, requestID(ctx)).write)(ctx)
 	}
 	for _, each := range routes() {
 		handle := s.measured(each.method+" "+each.path, s.handler(each))
@@ -101,11 +118,11 @@ func (s *Server) router() fasthttp.RequestHandler {
 			r.HEAD(each.path, handle)
 		}
 	}
-	return r.Handler
+	return answeringPreflights(r.Handler)
 }
 
-func (s *Server) panicked(cause any) *problem {
-	s.Log.Error("a request panicked", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
+func (s *Server) panicked(cause any, requestID string) *problem {
+	s.Log.Error("a request panicked", "request_id", requestID, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
 	return unavailable("the server failed on this request")
 }
 
@@ -119,8 +136,8 @@ func refuseMethod(ctx *fasthttp.RequestCtx) {
 func (s *Server) handler(r route) fasthttp.RequestHandler {
 	parameters := strings.Fields(r.query)
 	needsShop := strings.HasPrefix(r.path, inShop) && (r.path != inShop || r.method != "PUT")
-	needsBooks := strings.HasPrefix(r.path, "/v1/shops")
-	waits, handle := r.waits(), s.yielding(r)
+	needsBooks := strings.HasPrefix(r.path, "/v1/") && r.path != "/v1/status" && r.path != "/v1/key"
+	waits, forPages, handle := r.waits(), r.isForPages(), s.yielding(r)
 	serve := func(c *call) (err error) {
 		if err := s.authorize(c, r.scope); err != nil {
 			return err
@@ -132,9 +149,7 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 			c.allowQuery(parameters)
 		}
 		if needsShop {
-			if id := c.shopID(); c.ok() {
-				c.shop, err = s.Engine.Shop(c.ctx, id)
-			}
+			err = s.findShop(c)
 		}
 		if err != nil || !c.ok() {
 			return err
@@ -149,9 +164,21 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 		if err := serve(c); !c.ok() {
 			c.invalid.write(http)
 		} else if err != nil {
-			s.problemFor(err, r).write(http)
+			s.problemFor(err, r, c.requestID).write(http)
 		} else if http.IsGet() && r.scope != public { // Public answers are small, or the program's own bytes.
 			s.unsent.hold(http)
 		}
+		if forPages {
+			c.allowAnyOrigin()
+		}
 	}
+}
+
+func (s *Server) findShop(c *call) (err error) {
+	if id := c.shopID(); c.ok() {
+		if c.shop, err = s.Engine.Shop(c.ctx, id); err == nil && c.hasOutlivedItsShop() {
+			return errUnauthorized
+		}
+	}
+	return err
 }

@@ -18,6 +18,7 @@ import (
 	"till/internal/engine"
 	"till/internal/keyring"
 	"till/internal/monitor"
+	"till/internal/ticket"
 	"till/ledger"
 	"till/lua"
 )
@@ -44,6 +45,7 @@ type Books struct {
 	Ledger   *ledger.Ledger
 	Webhooks *webhook.Dispatcher
 	Keys     *keyring.Keyring
+	Tickets  *ticket.Office
 }
 
 // A Server answers HTTP requests.
@@ -73,7 +75,7 @@ func New(config Config) *Server {
 	s.menu.builds = newLane(&s.rush)
 	s.scrape = s.metricsHandler()
 	s.http = &fasthttp.Server{
-		Handler:                      s.sheddingConnections(s.router()),
+		Handler:                      identified(s.sheddingConnections(s.router())),
 		ErrorHandler:                 s.measureUnreadable,
 		HeaderReceived:               limitBody,
 		ExpectHandler:                refuseOversized,
@@ -112,6 +114,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 }
 
 func refuseUnreadable(ctx *fasthttp.RequestCtx, err error) {
+	setRequestID(ctx)
 	_, longHeaders := errors.AsType[*fasthttp.ErrSmallBuffer](err)
 	switch {
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
@@ -149,6 +152,7 @@ func refuseOversized(ctx *fasthttp.RequestCtx) int {
 	if ctx.Request.Header.ContentLength() <= bodyLimit(&ctx.Request.Header) {
 		return fasthttp.StatusContinue
 	}
+	setRequestID(ctx)
 	errBodyTooLarge.write(ctx)
 	return errBodyTooLarge.Status
 }

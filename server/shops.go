@@ -2,11 +2,13 @@ package server
 
 import (
 	"cmp"
+	"regexp"
 
 	"github.com/valyala/fasthttp"
 
 	"till/internal/engine"
 	"till/internal/engine/supervisor"
+	"till/ledger"
 	"till/shop"
 )
 
@@ -15,6 +17,7 @@ const maxRetentionHours = 8760
 type shopBody struct {
 	ID string `json:"id"`
 	shop.Settings
+	ledger.Money
 	Status statusBody `json:"status"`
 }
 
@@ -28,13 +31,22 @@ type statusBody struct {
 }
 
 func shopBodyOf(s engine.Status) shopBody {
-	return shopBody{s.ID, s.Settings, statusBody{s.DecidedBy, s.Epoch, s.Seq, s.OutboxLag, s.Orphans, s.Halted}}
+	return shopBody{s.ID, s.Settings, s.Money, statusBody{s.DecidedBy, s.Epoch, s.Seq, s.OutboxLag, s.Orphans, s.Halted}}
 }
 
 // changeableSettings are those that PATCH takes.
 type changeableSettings struct {
-	Durability  *shop.Durability `json:"durability"`
-	RankingDays *int64           `json:"ranking_days"`
+	Durability      *shop.Durability `json:"durability"`
+	RankingDays     *int64           `json:"ranking_days"`
+	EarnBasisPoints *int64           `json:"earn_basis_points"`
+	Currency        *string          `json:"currency"`
+}
+
+var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
+
+func (b *changeableSettings) checkMoney(c *call) engine.MoneyGiven {
+	c.require(b.Currency == nil || currencyCode.MatchString(*b.Currency), "currency", "must be an ISO 4217 code, such as EUR")
+	return engine.MoneyGiven{EarnRate: c.optionalNumber("earn_basis_points", b.EarnBasisPoints, 0, shop.MaxBasisPoints), Currency: b.Currency}
 }
 
 func (b *changeableSettings) check(c *call) func(*shop.Settings) {
@@ -55,13 +67,14 @@ func (s *Server) createShop(c *call) error {
 	id, settings := c.shopID(), shop.DefaultSettings()
 	c.decode(&body)
 	body.check(c)(&settings)
+	money := body.checkMoney(c)
 	settings.TimeZone, settings.DayStartsAt = *cmp.Or(body.TimeZone, &settings.TimeZone), body.DayStartsAt
 	settings.KeyRetentionHours = int(c.numberOr(int64(settings.KeyRetentionHours), "key_retention_hours", body.KeyRetentionHours, 1, maxRetentionHours))
 	_, err := shop.NewCalendar(settings.TimeZone, settings.DayStartsAt)
 	if c.require(err == nil, "time_zone", "must be the name of a time zone, such as UTC or Asia/Seoul"); !c.ok() {
 		return c.invalid
 	}
-	made, created, err := s.Engine.CreateShop(c.ctx, id, settings)
+	made, created, err := s.Engine.CreateShop(c.ctx, id, settings, money)
 	if err != nil {
 		return err
 	}
@@ -69,9 +82,18 @@ func (s *Server) createShop(c *call) error {
 }
 
 func (s *Server) changeShop(c *call) error {
-	var body changeableSettings
+	var body struct {
+		changeableSettings
+		TimeZone          any `json:"time_zone"`
+		DayStartsAt       any `json:"day_starts_at"`
+		KeyRetentionHours any `json:"key_retention_hours"`
+	}
 	c.decode(&body)
-	change := body.check(c)
+	const fixed = "is fixed when the shop is created, and cannot be changed"
+	c.require(body.TimeZone == nil, "time_zone", fixed)
+	c.require(body.DayStartsAt == nil, "day_starts_at", fixed)
+	c.require(body.KeyRetentionHours == nil, "key_retention_hours", fixed)
+	change, money := body.check(c), body.checkMoney(c)
 	if !c.ok() {
 		return c.invalid
 	}
@@ -82,11 +104,31 @@ func (s *Server) changeShop(c *call) error {
 			return err
 		}
 	}
+	if err := c.shop.ChangeMoney(c.ctx, money); err != nil {
+		return err
+	}
 	return s.getShop(c)
+}
+
+func (s *Server) deleteShop(c *call) error {
+	id, confirm := c.shopID(), c.query("confirm")
+	if c.require(confirm != nil && *confirm == id, "confirm", "must be the shop's id"); !c.ok() {
+		return c.invalid
+	}
+	if err := c.shop.Delete(c.ctx); err != nil {
+		return err
+	}
+	s.Log.Info("shop deleted", "shop", id, "request_id", c.requestID())
+	_ = s.Keys.CatchUp(c.ctx) // Otherwise its keys are refused within a second, and meanwhile find no shop.
+	c.http.SetStatusCode(fasthttp.StatusNoContent)
+	return nil
 }
 
 func (*Server) getShop(c *call) error {
 	status := c.shop.Status(c.ctx)
+	if status.Gone {
+		return &shop.Refusal{Code: shop.ShopNotFound}
+	}
 	return c.replyRead(status.DecidedBy == shop.ByNone, shopBodyOf(status))
 }
 
@@ -107,11 +149,11 @@ func (s *Server) listShops(c *call) error {
 }
 
 func (s *Server) visibleShops(c *call, after string, limit int) ([]*engine.Shop, error) {
-	if c.onlyShop == "" {
+	if c.onlyShop() == "" {
 		return s.Engine.Shops(c.ctx, after, limit)
 	}
-	own, err := s.Engine.Shop(c.ctx, c.onlyShop)
-	if err != nil || c.onlyShop <= after {
+	own, err := s.Engine.Shop(c.ctx, c.onlyShop())
+	if err != nil || c.onlyShop() <= after {
 		return nil, err
 	}
 	return []*engine.Shop{own}, nil

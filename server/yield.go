@@ -42,6 +42,8 @@ func (r route) rows() func(*call) int {
 	switch {
 	case r.path == "/metrics" || r.path == "/v1/status":
 		return fixed(maxLimit / 2) // They look at every shop.
+	case r.path == ticketRoute:
+		return fixed(4) // Polls share their calls, and a whole line sends them.
 	case r.query == "" || r.path == inShop+"/items": // The menu takes another turn if it must build the page.
 		return fixed(max(1, 64/runtime.GOMAXPROCS(0))) // These cost mostly this server's own cores.
 	case r.path == inShop+"/ranking":

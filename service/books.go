@@ -11,6 +11,7 @@ import (
 	"till/internal/delivery/webhook"
 	"till/internal/engine"
 	"till/internal/keyring"
+	"till/internal/ticket"
 	"till/ledger"
 	"till/server"
 )
@@ -35,6 +36,11 @@ func (s *Service) openBooks(ctx context.Context) error {
 		return fmt.Errorf("cannot read the database's identity: %w", err)
 	}
 	s.Redis.SetLedger(identity)
+	tickets, err := openTicketOffice(ctx, book)
+	if err != nil {
+		book.Close()
+		return fmt.Errorf("cannot read the secret of tickets: %w", err)
+	}
 	keys, err := keyring.Start(ctx, book)
 	if err != nil {
 		book.Close()
@@ -49,8 +55,16 @@ func (s *Service) openBooks(ctx context.Context) error {
 	webhooks := webhook.Start(book, s.Engine.Events, s.config.WebhooksAllowPrivate, s.files.couriers, s.config.Log)
 	s.onStop("webhooks", webhooksTimeout, func(context.Context) { webhooks.Close() })
 
-	s.server.Open(server.Books{Engine: s.Engine, Ledger: book, Webhooks: webhooks, Keys: keys})
+	s.server.Open(server.Books{Engine: s.Engine, Ledger: book, Webhooks: webhooks, Keys: keys, Tickets: tickets})
 	return nil
+}
+
+func openTicketOffice(ctx context.Context, book *ledger.Ledger) (*ticket.Office, error) {
+	secret, err := book.Secret(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return ticket.NewOffice(secret)
 }
 
 func (s *Service) engineConfig() engine.Config {

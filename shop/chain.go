@@ -20,7 +20,13 @@ type Entry struct {
 	Previous string // The token of the entry before.
 	At       Instant
 	Period   int64
-	Events   []Event // Empty when the entry only starts a period.
+	EarnRate int64   // The shop's, afterwards.
+	Events   []Event // Empty when the entry only starts a period, or sets the rate.
+}
+
+// endsWith finds the events that end their step.
+func (e *Entry) endsWith(last EventType) bool {
+	return len(e.Events) > 0 && e.Events[len(e.Events)-1].Type == last
 }
 
 // A Head is the end of a shop's chain, and the time that the shop has reached there.
@@ -33,6 +39,11 @@ type Head struct {
 	PeriodStart   Instant
 	PeriodSeq     int64 // The last event before this period.
 	LastPeriodSeq int64 // The last event before the one before. Only the ledger keeps it.
+
+	// EarnRate is the setting earn_basis_points. It is here so that all servers change over at once.
+	EarnRate int64
+	// LastErasure is the seq of the newest customer.erased. What was read before it is out of date.
+	LastErasure int64
 }
 
 // Precedes reports whether the entry comes directly after the head.
@@ -45,9 +56,12 @@ func (h Head) After(e *Entry) Head {
 	if e.Period != h.Period {
 		h.Period, h.PeriodStart, h.PeriodSeq, h.LastPeriodSeq = e.Period, e.At, h.Seq, h.PeriodSeq
 	}
-	if n := len(e.Events); n > 0 && e.Events[n-1].Type == DayClosed {
+	if e.endsWith(DayClosed) {
 		h.Day++
 	}
-	h.Position, h.Clock = e.Position, e.At
+	if e.endsWith(CustomerErased) {
+		h.LastErasure = e.Seq
+	}
+	h.Position, h.Clock, h.EarnRate = e.Position, e.At, e.EarnRate
 	return h
 }

@@ -44,9 +44,14 @@ var writeCommands = []func() Command{
 	func() Command { return new(ExtendOrder) },
 	func() Command { return new(CancelOrder) },
 	func() Command { return new(RefundOrder) },
+	func() Command { return new(ExchangeOrder) },
 	func() Command { return new(SaveItem) },
+	func() Command { return new(PatchItem) },
+	func() Command { return new(DeleteItem) },
 	func() Command { return new(AdjustStock) },
 	func() Command { return new(AdjustPoints) },
+	func() Command { return new(SaveCoupon) },
+	func() Command { return new(EraseCustomer) },
 }
 
 var writeCommandsByName = func() map[string]func() Command {
@@ -70,4 +75,5 @@ func NewCommand(name string) (Command, error) {
 type Request struct {
 	Command Command
 	Key     Key
+	Actor   Actor
 }

@@ -1,5 +1,10 @@
 package shop
 
+import (
+	"reflect"
+	"slices"
+)
+
 // SaveItem creates an item or replaces its definition.
 type SaveItem struct {
 	SKU        string     `msgpack:"sku"`
@@ -13,70 +18,91 @@ func (*SaveItem) Describe() Description {
 
 func (c *SaveItem) need(n *Needs) {
 	n.item(c.SKU)
+	n.counter(DeletionsOf(c.SKU))
 	n.Define(c.SKU, &c.Definition) // A later request of the batch may be held to its limit.
 }
 
 func (c *SaveItem) judge(v *View) Verdict {
-	item := &Item{SKU: c.SKU, Definition: c.Definition, Stock: v.State.Stock[c.SKU]}
-	_, exists := v.State.Definitions[c.SKU]
-	if !exists {
-		item.Stock.Available = c.Definition.InitialStock
+	item := v.State.Item(c.SKU)
+	if item != nil {
+		return v.redefine(item, c.Definition)
 	}
-	return Verdict{Event: ItemSaved, Item: item, Created: !exists}
+	item = &Item{SKU: c.SKU, Definition: c.Definition, Stock: Stock{Available: c.Definition.InitialStock}}
+	item.Definition.Past = Past{Life: v.State.Counters[DeletionsOf(c.SKU)], Draw: drawFor(&c.Definition)}
+	return Verdict{Event: ItemSaved, Item: item, Created: true}
+}
+
+func (v *View) redefine(item *Item, definition Definition) Verdict {
+	definition.Past = item.pastAfter(&definition, v.now())
+	item.Definition = definition
+	return Verdict{Event: ItemSaved, Item: item}
 }
 
 func (*SaveItem) narrate(n *narrator, verdict *Verdict) Outcome {
 	return n.emit(Event{Type: ItemSaved, Item: n.item(verdict), Created: verdict.Created})
 }
 
-// AdjustStock sets the shelf count if Set is given, and otherwise adds to it.
-type AdjustStock struct {
-	SKU    string `msgpack:"sku"`
-	Add    int64  `msgpack:"add"`
-	Set    *int64 `msgpack:"set,omitempty"`
-	Expect *int64 `msgpack:"expect,omitempty"`
-	Reason string `msgpack:"reason,omitempty"`
+// PatchItem gives some fields of an item the values that they have in a definition.
+type PatchItem struct {
+	SKU        string     `msgpack:"sku"`
+	Fields     []string   `msgpack:"fields,omitempty"` // By their JSON names.
+	Definition Definition `msgpack:"definition"`
 }
 
 // Describe is part of Command.
-func (*AdjustStock) Describe() Description {
-	return Description{Name: "adjust_stock", Weight: 1, Writes: true}
+func (*PatchItem) Describe() Description {
+	return Description{Name: "patch_item", Weight: 2, Writes: true, Repeat: NeedsKey}
 }
 
-func (c *AdjustStock) values(v values) values {
-	return v.text("stock").text(c.SKU).number(c.Add).optional(c.Set).optional(c.Expect).text(c.Reason)
+func (c *PatchItem) need(n *Needs) {
+	n.item(c.SKU)
+	n.Define(c.SKU, &c.Definition)
 }
 
-func (c *AdjustStock) need(n *Needs) { n.item(c.SKU) }
-
-func (c *AdjustStock) judge(v *View) Verdict {
+func (c *PatchItem) judge(v *View) Verdict {
 	item := v.State.Item(c.SKU)
 	if item == nil {
 		return refuse(ItemNotFound, c.SKU)
 	}
-	shelf, delta := item.Stock.shelf(), c.Add
-	if c.Set != nil {
-		delta = *c.Set - shelf
+	patched, given := item.Definition, reflect.ValueOf(c.Definition)
+	for field, value := range reflect.ValueOf(&patched).Elem().Fields() {
+		if slices.Contains(c.Fields, field.Tag.Get("json")) {
+			value.Set(given.FieldByIndex(field.Index))
+		}
 	}
-	switch {
-	case item.Definition.Unlimited:
-		return refuse(OutOfRange, c.SKU)
-	case c.Expect != nil && *c.Expect != shelf:
-		return refuse(StockChanged, c.SKU)
-	case item.Stock.Available+delta < 0:
-		return refuse(OutOfRange, c.SKU)
-	case delta > 0 && shelf+delta > MaxStock:
-		return refuse(OutOfRange, c.SKU)
+	if field := patched.Flaw(); field != "" {
+		return refuseBecause(InvalidRequest, Cause(field))
+	}
+	return v.redefine(item, patched)
+}
+
+func (*PatchItem) narrate(n *narrator, verdict *Verdict) Outcome {
+	return n.emit(Event{Type: ItemSaved, Item: n.item(verdict)})
+}
+
+// DeleteItem takes an item out of the shop. Orders keep their lines of it.
+type DeleteItem struct {
+	SKU string `msgpack:"sku"`
+}
+
+// Describe is part of Command.
+func (*DeleteItem) Describe() Description {
+	return Description{Name: "delete_item", Weight: 8, Writes: true, Repeat: NeedsKey}
+}
+
+func (c *DeleteItem) need(n *Needs) { n.item(c.SKU) }
+
+func (c *DeleteItem) judge(v *View) Verdict {
+	switch item := v.State.Item(c.SKU); {
+	case item == nil:
+		return refuse(ItemNotFound, c.SKU)
+	case item.Stock.Held+item.Stock.HeldUnlimited > 0 || !item.Stock.Waiting.IsZero():
+		return refuse(InUse, c.SKU)
 	default:
-		return addStock(item, delta)
+		return Verdict{Event: ItemDeleted, Delta: -item.Stock.Available}
 	}
 }
 
-func addStock(item *Item, delta int64) Verdict {
-	item.Stock.Available += delta
-	return Verdict{Event: StockAdjusted, Item: item, Delta: delta}
-}
-
-func (c *AdjustStock) narrate(n *narrator, verdict *Verdict) Outcome {
-	return n.emit(Event{Type: StockAdjusted, Item: n.item(verdict), Delta: verdict.Delta, Reason: c.Reason})
+func (c *DeleteItem) narrate(n *narrator, verdict *Verdict) Outcome {
+	return n.emit(Event{Type: ItemDeleted, Item: &Item{SKU: c.SKU}, Delta: verdict.Delta})
 }

@@ -21,7 +21,7 @@ func (c *AdjustPoints) need(n *Needs) { n.counter(BalanceOf(c.Customer)) }
 func (c *AdjustPoints) judge(v *View) Verdict {
 	points := v.State.Counters[BalanceOf(c.Customer)] + c.Amount
 	switch {
-	case points < 0:
+	case c.Amount < 0 && points < 0:
 		return refuse(InsufficientPoints, "")
 	case c.Amount > 0 && points > MaxBalance:
 		return refuse(OutOfRange, "")
@@ -31,6 +31,25 @@ func (c *AdjustPoints) judge(v *View) Verdict {
 }
 
 func (c *AdjustPoints) narrate(n *narrator, verdict *Verdict) Outcome {
-	balance := &Balance{Customer: c.Customer, Points: verdict.Points}
+	balance := NewBalance(c.Customer, verdict.Points)
 	return n.emit(Event{Type: PointsAdjusted, Balance: balance, Delta: c.Amount, Reason: c.Reason})
 }
+
+// SetEarnRate changes earn_basis_points. It is the one change that makes no event: its entry has the rate.
+type SetEarnRate struct {
+	BasisPoints int64 `msgpack:"basis_points"`
+}
+
+// Describe is part of Command.
+func (*SetEarnRate) Describe() Description {
+	return Description{Name: "set_earn_rate", Weight: 1, Writes: true}
+}
+
+func (*SetEarnRate) need(*Needs) {}
+
+func (c *SetEarnRate) judge(v *View) Verdict {
+	v.earnRate = c.BasisPoints
+	return Verdict{}
+}
+
+func (*SetEarnRate) narrate(*narrator, *Verdict) Outcome { return Outcome{} }

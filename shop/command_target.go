@@ -8,18 +8,19 @@ type OrderCommand interface {
 	Target() *OrderTarget
 }
 
-// An OrderTarget names an order. Redis has no finished order, so to change one there the
+// An OrderTarget names an order. Redis finds only a hold by its id, so to change any other there the
 // command must bring it along.
 type OrderTarget struct {
 	ID   uuid.UUID  `msgpack:"order"`
 	Read *OrderRead `msgpack:"-"`
 }
 
-// An OrderRead is a finished order as the ledger had it, in the given epoch and period.
+// An OrderRead is an order as the ledger had it, and where the shop was then.
 type OrderRead struct {
-	Order  *Order
-	Epoch  int64
-	Period int64
+	Order       *Order
+	Epoch       int64
+	Period      int64
+	LastErasure int64
 }
 
 // Target makes the commands that embed it OrderCommands.

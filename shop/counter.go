@@ -2,8 +2,8 @@ package shop
 
 import "fmt"
 
-// A Counter names one number that events add to, and that is never below zero. Tallies, both
-// stores, a rebuild and the audit treat all counters alike.
+// A Counter names one number that events add to. Tallies, both stores, a rebuild and the audit treat
+// all counters alike. Only a balance can be below zero, by the points that its customer owes.
 type Counter struct {
 	Family Family
 	// A family uses those of these that it needs.
@@ -20,10 +20,16 @@ const (
 	Balances Family = iota
 	Allowances
 	UnitsSold
+	CouponUses
+	CustomerUses
+	Deletions
 )
 
 // familyNames are stored, so they never change.
-var familyNames = [...]string{Balances: "points", Allowances: "allowance", UnitsSold: "units"}
+var familyNames = [...]string{
+	Balances: "points", Allowances: "allowance", UnitsSold: "units",
+	CouponUses: "uses", CustomerUses: "own_uses", Deletions: "deletions",
+}
 
 // Families lists every family.
 func Families() (families []Family) {
@@ -45,6 +51,17 @@ func AllowanceOf(customer, group string) Counter {
 
 // UnitsOf names the units of an item that were sold on a business day, less those refunded.
 func UnitsOf(sku string, day Day) Counter { return Counter{Family: UnitsSold, Subject: sku, Day: day} }
+
+// UsesOf names the orders that have a coupon.
+func UsesOf(code string) Counter { return Counter{Family: CouponUses, Subject: code} }
+
+// OwnUsesOf names those of them that are one customer's.
+func OwnUsesOf(customer, code string) Counter {
+	return Counter{Family: CustomerUses, Customer: customer, Subject: code}
+}
+
+// DeletionsOf names the times that a SKU has been deleted.
+func DeletionsOf(sku string) Counter { return Counter{Family: Deletions, Subject: sku} }
 
 // String names the counter for a person, as in: allowance of "ana" in "hats".
 func (c Counter) String() string {

@@ -17,20 +17,32 @@ type Step struct {
 	// Entry is what changed, or nil.
 	Entry *Entry
 	// Outcomes answers the requests from the first on. Those that it does not reach must be offered
-	// again: all of them if the step went on closing a day or a period, and the last if it grew long.
+	// again: all of them if the step went on closing a day or a period, and the last if it grew long
+	// or erased a customer.
 	Outcomes []Outcome
-	// MoreDue means that the step may have left holds that are due to expire.
+	// MoreDue means that the step may have left upkeep that is due.
 	MoreDue bool
+	// Stalled means that upkeep of a line is due, and waits for room in the outbox.
+	Stalled bool
 }
 
 // A View is the part of a shop that a batch can touch. Deciding changes it.
 type View struct {
 	Settings Settings
 	Head     Head
-	// State has the items, counters and live keys that the batch needs.
+	// State has the items, coupons, counters, spots and live keys that the batch needs.
 	State *Tally
-	// Orders has the orders that the batch names, and those in Due.
+	// Orders has the orders that the batch names, and those in the lists below.
 	Orders map[uuid.UUID]*Order
+	// Customers has those whom the batch erases.
+	Customers map[string]CustomerRead
+
+	// Fronts is for the first FrontsPerStep items that have a turn due, by starts_at and then SKU.
+	// Each has the first FrontLength orders that the item's free units are enough for.
+	Fronts [][]uuid.UUID
+	// Leaving lists the first DeparturesPerStep waits that have run out, by their end and then spot. If
+	// there are none, it has as many of the line whose sale ended first, by quantity and then place.
+	Leaving []uuid.UUID
 	// Due lists the first ExpiriesPerStep holds that have run out, by expiry and then id.
 	Due []uuid.UUID
 
@@ -40,6 +52,7 @@ type View struct {
 	Ranking []Rank
 
 	narrator *narrator
+	earnRate int64
 }
 
 // Time returns the instant at which the batch is decided: a shop's clock never runs backwards.
@@ -50,6 +63,8 @@ func (v *View) Decide(batch Batch) Step {
 	before := v.Head
 	v.narrator = &narrator{at: before.Time(batch), day: before.Day, period: before.Period, seq: before.Seq, orders: v.Orders}
 
+	v.earnRate = before.EarnRate
+
 	var step Step
 	period := before.Period
 	switch {
@@ -58,21 +73,34 @@ func (v *View) Decide(batch Batch) Step {
 	case v.now() >= before.PeriodStart+v.Settings.PeriodLength():
 		period++
 	default:
-		step.MoreDue = v.expireDue()
-		for _, request := range batch.Requests {
-			step.Outcomes = append(step.Outcomes, v.decide(request))
-		}
+		v.giveTurns()
+		v.expireDue()
+		v.endWaits()
+		didUpkeep := len(v.narrator.events) > 0
+		step.Outcomes = v.decideAll(batch.Requests)
+		step.MoreDue = didUpkeep || len(v.narrator.events) > 0 && v.owesTurns()
 	}
 
-	if events := v.narrator.events; len(events) > 0 || period != before.Period {
+	if events := v.narrator.events; len(events) > 0 || period != before.Period || v.earnRate != before.EarnRate {
 		step.Entry = &Entry{
 			Position: Position{Epoch: before.Epoch, Entry: before.Entry + 1, Seq: v.narrator.seq, Token: batch.Token},
-			Previous: before.Token, At: v.now(), Period: period, Events: events,
+			Previous: before.Token, At: v.now(), Period: period, EarnRate: v.earnRate, Events: events,
 		}
 		v.Head = before.After(step.Entry)
 	}
 	step.Head = v.Head
 	return step
+}
+
+func (v *View) decideAll(requests []Request) []Outcome {
+	outcomes := make([]Outcome, 0, len(requests))
+	for _, request := range requests {
+		outcome := v.decide(request)
+		if outcomes = append(outcomes, outcome); outcome.Event != nil && outcome.Event.Type == CustomerErased {
+			break // The view's orders still name the customer.
+		}
+	}
+	return outcomes
 }
 
 func (v *View) decide(request Request) Outcome {
@@ -85,15 +113,16 @@ func (v *View) decide(request Request) Outcome {
 		if order == nil {
 			return Outcome{Refusal: &Refusal{Code: OrderNotFound}}
 		}
-		// A hold that has run out expires first, so that no answer depends on how far expireDue has got.
-		if order.Status == Held && v.now() >= order.ExpiresAt {
-			v.expire(order.ID)
+		// An order that has run out expires first, so that no answer depends on how far upkeep has got.
+		if v.hasRunOut(order) {
+			v.expire(order)
 		}
 	}
 	verdict := request.Command.judge(v)
+	told := len(v.narrator.events)
 	outcome := v.narrator.answer(request, &verdict)
-	if outcome.Event != nil {
-		v.apply(outcome.Event)
+	for i := told; i < len(v.narrator.events); i++ {
+		v.apply(&v.narrator.events[i])
 	}
 	return outcome
 }

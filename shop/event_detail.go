@@ -15,6 +15,11 @@ type eventDetail struct {
 	Taken   []Taken `json:"taken,omitzero"`
 	Item    *Item   `json:"item,omitzero"`
 	Created bool    `json:"created,omitzero"`
+
+	EarnRate int64 `json:"earn_rate,omitzero"`
+	Wait     *Wait `json:"wait,omitzero"`
+	Place    int64 `json:"place,omitzero"`
+	Erased   bool  `json:"erased,omitzero"`
 }
 
 var justStock = Taken{Stock: true}
@@ -22,19 +27,25 @@ var justStock = Taken{Stock: true}
 // Detail returns what Restore needs besides the data. It is nil for the commonest event, a new
 // order whose lines took stock and no allowance.
 func (e *Event) Detail() ([]byte, error) {
-	if e.Item != nil {
+	if e.Type == ItemSaved || e.Type == StockAdjusted || e.Type == CouponSaved {
 		return json.Marshal(eventDetail{Item: e.Item, Created: e.Created})
 	}
-	if e.Order == nil {
+	order := e.Order
+	if order == nil {
 		return nil, nil
 	}
-	unusual := slices.ContainsFunc(e.Order.Lines, func(line Line) bool { return line.Taken != justStock })
-	if e.Was == "" && !unusual {
+	tookMore := slices.ContainsFunc(order.Lines, func(line Line) bool { return line.Taken != justStock })
+	if e.Was == "" && !tookMore && order.EarnRate == 0 && order.Wait == nil {
 		return nil, nil
 	}
-	detail := eventDetail{Version: e.Order.Version, Was: e.Was}
-	for _, line := range e.Order.Lines {
-		detail.Taken = append(detail.Taken, line.Taken)
+	detail := eventDetail{Was: e.Was, EarnRate: order.EarnRate, Wait: order.Wait, Place: e.Place, Erased: order.Erased}
+	if order.Version > 1 {
+		detail.Version = order.Version
+	}
+	if tookMore {
+		for _, line := range order.Lines {
+			detail.Taken = append(detail.Taken, line.Taken)
+		}
 	}
 	return json.Marshal(detail)
 }
@@ -48,12 +59,17 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 			return err
 		}
 	}
-	e.Was, e.Item, e.Created = detail.Was, detail.Item, detail.Created
+	e.Was, e.Item, e.Created, e.Place = detail.Was, detail.Item, detail.Created, detail.Place
 	switch e.Type {
-	case OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded:
+	case OrderWaiting, OrderLeft, OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded, OrderClosed:
 		return e.restoreOrder(data, detail)
 	case ItemSaved:
 		return nil
+	case ItemDeleted:
+		var deleted deletedData
+		err := json.Unmarshal(data, &deleted)
+		e.Item, e.Delta = &Item{SKU: deleted.SKU}, deleted.Delta
+		return err
 	case StockAdjusted:
 		var stock stockData
 		err := json.Unmarshal(data, &stock)
@@ -62,8 +78,13 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 	case PointsAdjusted:
 		var points pointsData
 		err := json.Unmarshal(data, &points)
-		e.Balance, e.Delta, e.Reason = &Balance{points.Customer, points.Points}, points.Amount, orEmpty(points.Reason)
+		e.Balance = &Balance{points.Customer, points.Points, points.Owed, detail.Erased}
+		e.Delta, e.Reason = points.Amount, orEmpty(points.Reason)
 		return err
+	case CouponSaved:
+		return json.Unmarshal(data, &e.Coupon)
+	case CustomerErased:
+		return json.Unmarshal(data, &e.Erasure)
 	case DayClosed:
 		var day dayData
 		err := json.Unmarshal(data, &day)
@@ -82,7 +103,8 @@ func (e *Event) restoreOrder(data []byte, detail eventDetail) error {
 			return err
 		}
 	}
-	e.Order.Version = detail.Version
+	e.Order.Version, e.Order.EarnRate, e.Order.Wait, e.Order.Erased = detail.Version, detail.EarnRate, detail.Wait, detail.Erased
+	e.Order.FillDefaults()
 	if detail.Taken != nil && len(detail.Taken) != len(e.Order.Lines) {
 		return errors.New("an order's detail does not match its lines")
 	}

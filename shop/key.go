@@ -36,7 +36,7 @@ type KeyedCommand interface {
 func Keyed(key string, command KeyedCommand) Request {
 	sum := sha256.Sum256(command.values(make(values, 0, 96)))
 	const spareBits = 12 // Lua's numbers hold 53.
-	return Request{command, Key{DigestOf(key), int64(binary.BigEndian.Uint64(sum[:]) >> spareBits)}}
+	return Request{Command: command, Key: Key{DigestOf(key), int64(binary.BigEndian.Uint64(sum[:]) >> spareBits)}}
 }
 
 type values []byte
@@ -57,6 +57,21 @@ func (v values) optional(n *int64) values {
 		return v.flag(false)
 	}
 	return v.flag(true).number(*n)
+}
+
+// namedNumber and namedText are for fields that came after the first release.
+func (v values) namedNumber(name string, n int64) values {
+	if n == 0 {
+		return v
+	}
+	return v.text(name).number(n)
+}
+
+func (v values) namedText(name, s string) values {
+	if s == "" {
+		return v
+	}
+	return v.text(name).text(s)
 }
 
 func (v values) lines(lines []Quantity) values {

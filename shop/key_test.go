@@ -10,7 +10,10 @@ func TestEveryValueIsInTheFingerprint(t *testing.T) {
 	one, two, zero := []Quantity{{"a", 1}}, []Quantity{{"a", 2}}, new(int64(0))
 	seen := map[int64]KeyedCommand{}
 	for _, command := range []KeyedCommand{
-		&PlaceOrder{}, &PlaceOrder{Customer: "x"}, &PlaceOrder{Reference: "x"}, &PlaceOrder{Lines: one}, &PlaceOrder{Lines: two},
+		&PlaceOrder{}, &PlaceOrder{Buyer: Buyer{Customer: "x"}}, &PlaceOrder{Buyer: Buyer{Reference: "x"}},
+		&PlaceOrder{Buyer: Buyer{PaymentReference: "x"}}, &PlaceOrder{Coupon: "x"}, &PlaceOrder{Points: 1}, &PlaceOrder{WaitSeconds: 1},
+		&ExchangeOrder{}, &ExchangeOrder{Returned: one}, &ExchangeOrder{Terms: PlaceOrder{Lines: one}}, &ExchangeOrder{Buyer: Buyer{Customer: "x"}},
+		&RefundOrder{Total: 1}, &PlaceOrder{Lines: one}, &PlaceOrder{Lines: two},
 		&PlaceOrder{Lines: []Quantity{{"b", 1}}}, &PlaceOrder{Payment: Points}, &PlaceOrder{HoldSeconds: 1}, &PlaceOrder{ExpectedTotal: zero},
 		&RefundOrder{}, &RefundOrder{OrderTarget: OrderTarget{ID: uuid.Max}}, &RefundOrder{Lines: one}, &RefundOrder{Restock: true},
 		&RefundOrder{Reason: "x"}, &AdjustStock{}, &AdjustStock{SKU: "x"}, &AdjustStock{Add: 1}, &AdjustStock{Set: zero},
@@ -23,7 +26,7 @@ func TestEveryValueIsInTheFingerprint(t *testing.T) {
 		}
 		seen[fingerprint] = command
 	}
-	first, repeat := &PlaceOrder{ID: uuid.New()}, &PlaceOrder{ID: uuid.New()}
+	first, repeat := &PlaceOrder{Buyer: Buyer{ID: uuid.New()}}, &PlaceOrder{Buyer: Buyer{ID: uuid.New()}}
 	if Keyed("key", first).Key != Keyed("key", repeat).Key {
 		t.Error("a repeat, which gets a new order id, is taken for another request")
 	}

@@ -14,6 +14,11 @@ const (
 	MaxLines       = 100
 	MaxHoldSeconds = 86_400
 	MaxRankingDays = 31
+
+	MaxWaitSeconds  = 2_592_000
+	MaxWaitQuantity = 10
+	MaxCouponSKUs   = 100
+	MaxBasisPoints  = 10_000
 )
 
 // maxRefundLines bounds an order's size, since each of its events repeats all its refunds.
@@ -21,8 +26,11 @@ const maxRefundLines = 1000
 
 // Bounds on the work that one step does unasked. lua/lib/limits.lua has the same.
 const (
-	RefillsPerStep   = 256
-	ExpiriesPerStep  = 256
-	ClosedDayRanking = 100
-	expiryLineBudget = 512
+	RefillsPerStep    = 256
+	ExpiriesPerStep   = 256
+	ClosedDayRanking  = 100
+	TurnsPerStep      = 256
+	FrontsPerStep     = 16
+	DeparturesPerStep = 256
+	expiryLineBudget  = 512
 )

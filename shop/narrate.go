@@ -9,10 +9,11 @@ import (
 
 // Minutes are all that one step in Redis records. The script decides, and leaves the telling to Go.
 type Minutes struct {
-	At     Instant
-	Day    Day
-	Period int64
-	Seq    int64 // Of the last event before the step.
+	At       Instant
+	Day      Day
+	Period   int64
+	Seq      int64 // Of the last event before the step.
+	EarnRate int64 // The shop's, after it.
 
 	// Requests may leave out the command of a request that caused no event.
 	Requests []Request
@@ -70,8 +71,10 @@ type narrator struct {
 
 	orders map[uuid.UUID]*Order // As they stand after the events so far.
 	events []Event
-	key    Key // Of the request being answered.
-	err    error
+	// Of the request being answered.
+	key   Key
+	actor Actor
+	err   error
 }
 
 func (n *narrator) answer(request Request, verdict *Verdict) Outcome {
@@ -81,29 +84,51 @@ func (n *narrator) answer(request Request, verdict *Verdict) Outcome {
 	if request.Command == nil {
 		return Outcome{}
 	}
-	n.key = request.Key
+	n.key, n.actor = request.Key, request.Actor
 	return request.Command.narrate(n, verdict)
 }
 
 func (n *narrator) upkeep(verdict *Verdict) {
-	n.key = Key{}
+	n.key, n.actor = Key{}, Actor{}
 	switch verdict.Event {
-	case OrderExpired:
-		n.release(n.order(verdict.Order), Expired, OrderExpired)
+	case OrderExpired, OrderLeft:
+		n.end(n.order(verdict.Order), Expired, verdict.Event)
+	case OrderHeld:
+		n.turn(n.order(verdict.Order), verdict)
 	case StockAdjusted:
 		n.emit(Event{Type: StockAdjusted, Item: n.item(verdict), Delta: verdict.Delta, Reason: "restock"})
 	case DayClosed:
 		n.emit(Event{Type: DayClosed, Ranking: verdict.Ranking})
-	case OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderRefunded, ItemSaved, PointsAdjusted:
+	case OrderWaiting, OrderExtended, OrderConfirmed, OrderCancelled, OrderRefunded, OrderClosed,
+		ItemSaved, ItemDeleted, PointsAdjusted, CouponSaved, CustomerErased:
 		n.err = NewerError("upkeep that ends in " + verdict.Event)
 	}
+}
+
+func (n *narrator) turn(was *Order, verdict *Verdict) {
+	if was.Wait == nil {
+		n.err = fmt.Errorf("%w: order %s was not waiting", errBadMinutes, was.ID)
+		return
+	}
+	order := was.next()
+	order.Status, order.Lines, order.ExpiresAt = Held, verdict.Lines, n.at.plusSeconds(was.Wait.HoldSeconds)
+	order.Wait = &Wait{HoldSeconds: was.Wait.HoldSeconds, Lot: was.Wait.Lot, TurnAt: n.at}
+	n.emit(Event{Type: OrderHeld, Order: order, Was: Waiting})
+}
+
+// withoutKey tells the first of a request's two events. The key belongs to the one that answers it.
+func (n *narrator) withoutKey(tell func()) {
+	key := n.key
+	n.key = Key{}
+	tell()
+	n.key = key
 }
 
 // emit records an event, and returns it as the request's outcome.
 func (n *narrator) emit(event Event) Outcome {
 	n.seq++
 	event.Seq, event.At, event.Day, event.Period = n.seq, n.at, n.day, n.period
-	event.Key = n.key
+	event.Key, event.Actor = n.key, n.actor
 	// The script keeps no record of a new sale, so no later verdict of the step can be about one.
 	if event.Order != nil && !event.IsPlainSale() {
 		n.orders[event.Order.ID] = event.Order

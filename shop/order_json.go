@@ -9,9 +9,12 @@ import (
 	"github.com/google/uuid"
 )
 
-// AppendJSON appends the order as the API shows it. It is written out by hand because every
-// sale is rendered. The SQL function till.feed_data writes the same bytes.
-func (o *Order) AppendJSON(b []byte) []byte {
+// AppendJSON appends the order as an event shows it. The SQL function till.feed_data writes the same bytes.
+func (o *Order) AppendJSON(b []byte) []byte { return o.AppendAnswer(b, 0, "") }
+
+// AppendAnswer appends the order with its place and ticket, if it has them. It is written out by
+// hand because every sale is rendered.
+func (o *Order) AppendAnswer(b []byte, place int64, ticket string) []byte {
 	b = appendID(append(b, `{"id":`...), o.ID)
 	b = appendText(b, `,"customer":`, o.Customer)
 	b = appendText(b, `,"status":`, string(o.Status))
@@ -25,7 +28,42 @@ func (o *Order) AppendJSON(b []byte) []byte {
 	b = appendInstant(b, `,"expires_at":`, o.ExpiresAt)
 	b = appendInstant(b, `,"confirmed_at":`, o.ConfirmedAt)
 	b = appendDay(b, `,"business_date":`, o.BusinessDate)
-	return append(b, '}')
+	if place == 0 {
+		b = append(b, `,"place":null`...)
+	} else {
+		b = appendNumber(b, `,"place":`, place)
+	}
+	b = appendText(b, `,"ticket":`, ticket)
+	b = appendText(b, `,"coupon":`, o.Coupon)
+	discount := DiscountOf(o.Lines)
+	b = appendNumber(b, `,"subtotal":`, o.Total+discount)
+	b = appendNumber(b, `,"discount":`, discount)
+	b = appendNumber(b, `,"points":`, o.Points)
+	b = appendNumber(b, `,"due":`, o.due())
+	b = appendNumber(b, `,"earned":`, o.Earned)
+	return append(o.appendReplaces(b), '}')
+}
+
+func (o *Order) appendReplaces(b []byte) []byte {
+	if o.Replaces == nil {
+		return append(b, `,"replaces":null`...)
+	}
+	return appendID(append(b, `,"replaces":`...), *o.Replaces)
+}
+
+// RoughBytes is about the length of the order's JSON, and seldom less.
+func (o *Order) RoughBytes() int {
+	size := 560 + len(o.Customer) + len(o.Reference) + len(o.PaymentReference)
+	for i := range o.Lines {
+		size += 72 + len(o.Lines[i].SKU)
+	}
+	for i := range o.Refunds {
+		size += 140 + len(o.Refunds[i].Reason)
+		for _, line := range o.Refunds[i].Lines {
+			size += 26 + len(line.SKU)
+		}
+	}
+	return size
 }
 
 // AppendDifference appends an object of those members in which the order differs from another
@@ -53,6 +91,18 @@ func (o *Order) AppendDifference(b []byte, from *Order) []byte {
 	if o.BusinessDate != from.BusinessDate {
 		b = appendDay(b, `,"business_date":`, o.BusinessDate)
 	}
+	if o.Coupon != from.Coupon {
+		b = appendText(b, `,"coupon":`, o.Coupon)
+	}
+	if o.Points != from.Points {
+		b = appendNumber(b, `,"points":`, o.Points)
+	}
+	if o.Earned != from.Earned {
+		b = appendNumber(b, `,"earned":`, o.Earned)
+	}
+	if o.Replaces != from.Replaces {
+		b = o.appendReplaces(b)
+	}
 	if len(b) == start {
 		return b
 	}
@@ -68,6 +118,7 @@ func appendLine(b []byte, line *Line) []byte {
 	b = appendNumber(b, `,"quantity":`, line.Quantity)
 	b = appendNumber(b, `,"unit_price":`, line.UnitPrice)
 	b = appendNumber(b, `,"refunded":`, line.Refunded)
+	b = appendNumber(b, `,"discount":`, line.Discount)
 	return append(b, '}')
 }
 
@@ -77,6 +128,9 @@ func appendRefund(b []byte, refund *Refund) []byte {
 	b = strconv.AppendBool(append(b, `,"restock":`...), refund.Restock)
 	b = appendText(b, `,"reason":`, refund.Reason)
 	b = appendInstant(b, `,"at":`, refund.At)
+	b = appendNumber(b, `,"total":`, refund.Total)
+	b = appendNumber(b, `,"points":`, refund.Points)
+	b = appendNumber(b, `,"unearned":`, refund.Unearned)
 	return append(b, '}')
 }
 
@@ -125,6 +179,9 @@ func appendDay(b []byte, prefix string, day Day) []byte {
 }
 
 func appendID(b []byte, id uuid.UUID) []byte {
+	if id == uuid.Nil {
+		return append(b, "null"...)
+	}
 	b = hex.AppendEncode(append(b, '"'), id[:4])
 	for _, part := range [...][]byte{id[4:6], id[6:8], id[8:10], id[10:]} {
 		b = hex.AppendEncode(append(b, '-'), part)

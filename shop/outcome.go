@@ -13,7 +13,7 @@ type Outcome struct {
 	// What a read found, or the order that a command left as it was.
 	Order  *Order
 	Item   *Item
-	Points int64
+	Points int64 // Below zero if they are owed.
 }
 
 // A Question is what to ask the ledger.
@@ -23,6 +23,10 @@ type Question string
 const (
 	ForKey   Question = "key"
 	ForOrder Question = "order"
+	// ForCustomer: Redis has barred the customer, so that what the ledger says of them will stay true.
+	ForCustomer Question = "customer"
+	// Later is no question: the request is about a customer who is barred, and must come again.
+	Later Question = "later"
 )
 
 // Code says why a request was refused.
@@ -44,8 +48,41 @@ const (
 	WrongStatus        Code = "wrong_status"
 	RefundExceedsOrder Code = "refund_exceeds_order"
 	KeyReused          Code = "key_reused"
+	MustWait           Code = "must_wait"
+	CouponNotFound     Code = "coupon_not_found"
+	CouponNotValid     Code = "coupon_not_valid"
+	CouponUsedUp       Code = "coupon_used_up"
+	AlreadyPaid        Code = "already_paid"
+	InUse              Code = "in_use"
+	// InvalidRequest is for what is malformed only in view of the shop's state.
+	InvalidRequest Code = "invalid_request"
 	// OutboxFull is Redis's alone: the ledger has fallen too far behind for it to take more.
 	OutboxFull Code = "outbox_full"
+)
+
+// A Cause tells apart refusals that share a code, for the words of the answer.
+type Cause string
+
+// The causes.
+const (
+	CouponInactive       Cause = "coupon_inactive"
+	CouponEarly          Cause = "coupon_early"
+	CouponLate           Cause = "coupon_late"
+	CouponCoversNothing  Cause = "coupon_covers_nothing"
+	CouponUnderMinimum   Cause = "coupon_under_minimum"
+	CouponShared         Cause = "coupon_shared"
+	CouponUsedByCustomer Cause = "coupon_used_by_customer"
+	AlreadyWaiting       Cause = "already_waiting"
+	AboveMaxHeld         Cause = "above_max_held"
+	BelowHeld            Cause = "below_held"
+	OtherCustomer        Cause = "other_customer"
+	CustomerIsErased     Cause = "customer_erased"
+	HasOpenOrders        Cause = "has_open_orders"
+	HasPoints            Cause = "has_points"
+	ShopBeingDeleted     Cause = "shop_being_deleted"
+	// These two are named as Definition.Flaw names them.
+	EndsTooEarly     Cause = "ends_at"
+	LineOpensTooLate Cause = "line_opens_at"
 )
 
 // A Refusal is a definite no: nothing changed, and the request's key is still unused.
@@ -53,6 +90,8 @@ type Refusal struct { //nolint:errname // It is an outcome first, and an error o
 	Code   Code   `msgpack:"code"`
 	SKU    string `msgpack:"sku"`    // The item that is the cause, if one is.
 	Status Status `msgpack:"status"` // The order's status, if that is the cause.
+	Cause  Cause  `msgpack:"cause"`
+	Held   int64  `msgpack:"held"` // With BelowHeld.
 }
 
 func (r *Refusal) Error() string { return string(r.Code) }

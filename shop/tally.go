@@ -1,6 +1,10 @@
 package shop
 
-import "github.com/google/uuid"
+import (
+	"maps"
+
+	"github.com/google/uuid"
+)
 
 // A Tally sums the effects of events. Over a whole chain it is the shop's state; over a stretch
 // of one, it is the change to apply to a store. The Go rules, the ledger's projections, a rebuild
@@ -8,12 +12,23 @@ import "github.com/google/uuid"
 type Tally struct {
 	Definitions map[string]Definition
 	Stock       map[string]Stock
+	Coupons     map[string]Coupon
 	Counters    map[Counter]int64
 	Sales       map[PaymentDay]Sales
 	// Holds has the open holds, and nil for each that has ended.
 	Holds map[uuid.UUID]*Order
+	// Waits has the waiting orders, and nil for each spot that has been left.
+	Waits map[Spot]*Order
 	// Keys has the period in which each key was last used.
 	Keys map[Digest]int64
+
+	// A store drops what it has of these items and customers, before it adds the rest.
+	Deleted []string
+	Erased  []*Event
+	// Debtors have had points taken back, which alone can put a balance below zero.
+	Debtors map[string]bool
+
+	unitDays map[Day]bool // Those on which Counters has units.
 }
 
 // A PaymentDay is one way of paying on one business day.
@@ -22,8 +37,8 @@ type PaymentDay struct {
 	Payment Payment
 }
 
-// Sales are a day's takings.
-type Sales struct{ Orders, Total, Refunded int64 }
+// Sales are a day's takings. The points within them are counted only for external orders.
+type Sales struct{ Orders, Total, Refunded, Points, PointsRefunded int64 }
 
 // NewTally returns the tally of no events.
 func NewTally() *Tally {
@@ -34,16 +49,23 @@ func NewTally() *Tally {
 		Sales:       map[PaymentDay]Sales{},
 		Holds:       map[uuid.UUID]*Order{},
 		Keys:        map[Digest]int64{},
+		Coupons:     map[string]Coupon{},
+		Waits:       map[Spot]*Order{},
+		Debtors:     map[string]bool{},
+		unitDays:    map[Day]bool{},
 	}
 }
 
 // Records counts the things in the tally.
 func (t *Tally) Records() int {
-	return len(t.Definitions) + len(t.Stock) + len(t.Counters) + len(t.Sales) + len(t.Holds) + len(t.Keys)
+	return len(t.Definitions) + len(t.Stock) + len(t.Coupons) + len(t.Counters) + len(t.Sales) +
+		len(t.Holds) + len(t.Waits) + len(t.Keys) + len(t.Deleted)
 }
 
-// Size estimates the work of storing the tally: a hold is many times that of anything else.
-func (t *Tally) Size() int { return t.Records() + 7*len(t.Holds) }
+// Size estimates the work of storing the tally: some things are many times that of a counter.
+func (t *Tally) Size() int {
+	return t.Records() + 7*(len(t.Holds)+len(t.Deleted)) + 3*len(t.Coupons) + len(t.Waits)
+}
 
 // Item returns an item that the tally defines, or nil.
 func (t *Tally) Item(sku string) *Item {
@@ -68,102 +90,60 @@ func (t *Tally) AddEffects(e *Event) {
 	case ItemSaved:
 		t.Definitions[e.Item.SKU] = e.Item.Definition
 		if e.Created {
-			t.addStock(e.Item.SKU, Stock{Available: e.Item.Definition.InitialStock})
+			t.addStock(e.Item.SKU, &Stock{Available: e.Item.Definition.InitialStock})
 		}
+	case ItemDeleted:
+		t.deleteItem(e.Item.SKU)
 	case StockAdjusted:
-		t.addStock(e.Item.SKU, Stock{Available: e.Delta})
+		t.addStock(e.Item.SKU, &Stock{Available: e.Delta})
 	case PointsAdjusted:
-		t.Counters[BalanceOf(e.Balance.Customer)] += e.Delta
-	case OrderHeld:
-		t.take(e.Order, 1)
-		t.hold(e.Order, 1)
-		t.Holds[e.Order.ID] = e.Order
-	case OrderExtended:
-		t.Holds[e.Order.ID] = e.Order
-	case OrderConfirmed:
-		if e.Was == Held {
-			t.endHold(e.Order)
-		} else {
-			t.take(e.Order, 1)
+		if !e.Balance.Erased {
+			t.Counters[BalanceOf(e.Balance.Customer)] += e.Delta
 		}
-		t.sell(e.Order)
-	case OrderCancelled, OrderExpired:
-		t.endHold(e.Order)
-		t.take(e.Order, -1)
+	case CouponSaved:
+		t.Coupons[e.Coupon.Code] = e.Coupon.Coupon
+	case CustomerErased:
+		t.erase(e)
+	case OrderWaiting, OrderLeft, OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired:
+		t.move(e.Order, e.Was)
 	case OrderRefunded:
 		t.refund(e.Order, e.Day)
-	case DayClosed:
+	case OrderClosed, DayClosed:
 	}
 }
 
-// take takes an order's stock, allowance and points, or with a sign of -1 gives them back.
-func (t *Tally) take(order *Order, sign int64) {
-	for i := range order.Lines {
-		line := &order.Lines[i]
-		t.takeUnits(order, line, sign*line.Quantity, true)
+func (t *Tally) deleteItem(sku string) {
+	delete(t.Definitions, sku)
+	delete(t.Stock, sku)
+	for day := range t.unitDays {
+		delete(t.Counters, UnitsOf(sku, day))
 	}
-	t.pay(order, sign*order.Total)
+	t.Counters[DeletionsOf(sku)]++
+	t.Deleted = append(t.Deleted, sku)
 }
 
-func (t *Tally) takeUnits(order *Order, line *Line, units int64, moveStock bool) {
-	if line.Taken.Stock && moveStock {
-		t.addStock(line.SKU, Stock{Available: -units})
-	}
-	if line.Taken.Group != "" {
-		t.Counters[AllowanceOf(order.Customer, line.Taken.Group)] += units
-	}
-}
-
-func (t *Tally) pay(order *Order, amount int64) {
-	if order.Payment == Points {
-		t.Counters[BalanceOf(order.Customer)] -= amount
+// erase has nothing to do for an event from the ledger, where those before it are marked as erased.
+func (t *Tally) erase(e *Event) {
+	if customer := e.Erasure.Customer; customer != "" {
+		maps.DeleteFunc(t.Counters, func(counter Counter, _ int64) bool { return counter.Customer == customer })
+		t.Erased = append(t.Erased, e)
 	}
 }
 
-func (t *Tally) hold(order *Order, sign int64) {
-	for _, line := range order.Lines {
-		if line.Taken.Stock {
-			t.addStock(line.SKU, Stock{Held: sign * line.Quantity})
-		} else {
-			t.addStock(line.SKU, Stock{HeldUnlimited: sign * line.Quantity})
-		}
+// addCounts adds another tally's stock and counters, times a sign.
+func (t *Tally) addCounts(other *Tally, sign int64) {
+	for sku, change := range other.Stock {
+		stock := t.Stock[sku]
+		stock.add(&change, sign)
+		t.Stock[sku] = stock
+	}
+	for counter, change := range other.Counters {
+		t.Counters[counter] += sign * change
 	}
 }
 
-func (t *Tally) endHold(order *Order) {
-	t.hold(order, -1)
-	t.Holds[order.ID] = nil
-}
-
-func (t *Tally) sell(order *Order) {
-	for _, line := range order.Lines {
-		t.sellUnits(order, line.SKU, line.Quantity)
-	}
-	t.addSales(PaymentDay{order.BusinessDate, order.Payment}, Sales{Orders: 1, Total: order.Total})
-}
-
-func (t *Tally) sellUnits(order *Order, sku string, units int64) {
-	t.addStock(sku, Stock{Sold: units})
-	t.Counters[UnitsOf(sku, order.BusinessDate)] += units
-}
-
-// refund applies the order's newest refund.
-func (t *Tally) refund(order *Order, today Day) {
-	refund := order.Refunds[len(order.Refunds)-1]
-	for _, line := range refund.Lines {
-		t.takeUnits(order, order.line(line.SKU), -line.Quantity, refund.Restock)
-		t.sellUnits(order, line.SKU, -line.Quantity)
-	}
-	t.pay(order, -refund.Amount)
-	t.addSales(PaymentDay{today, order.Payment}, Sales{Refunded: refund.Amount})
-}
-
-func (t *Tally) addStock(sku string, add Stock) {
-	s := t.Stock[sku]
-	t.Stock[sku] = Stock{s.Available + add.Available, s.Held + add.Held, s.HeldUnlimited + add.HeldUnlimited, s.Sold + add.Sold}
-}
-
-func (t *Tally) addSales(key PaymentDay, add Sales) {
-	s := t.Sales[key]
-	t.Sales[key] = Sales{s.Orders + add.Orders, s.Total + add.Total, s.Refunded + add.Refunded}
+func (t *Tally) addStock(sku string, change *Stock) {
+	stock := t.Stock[sku]
+	stock.add(change, 1)
+	t.Stock[sku] = stock
 }

@@ -1,7 +1,5 @@
 package shop
 
-import "github.com/google/uuid"
-
 // closeDay refills some items, and closes the day if they were the last. It keeps no cursor: a
 // refilled item is no longer low, so either decider can take over at any step.
 func (v *View) closeDay() {
@@ -14,17 +12,78 @@ func (v *View) closeDay() {
 	}
 }
 
-// expireDue expires a bounded number of holds, and reports whether more may be due.
-func (v *View) expireDue() bool {
+// giveTurns holds free units for the orders at the front of each line.
+func (v *View) giveTurns() {
+	for _, front := range v.Fronts {
+		for _, id := range front {
+			if !v.offerTurn(v.Orders[id]) {
+				break
+			}
+		}
+	}
+}
+
+// offerTurn reports whether the line may go on past the order.
+func (v *View) offerTurn(order *Order) bool {
+	line := order.Lines[0]
+	switch item := v.State.Item(line.SKU); {
+	case v.hasRunOut(order):
+		v.expire(order)
+	case !item.hasFree(line.Quantity): // Only now may a smaller order overtake it.
+	case !item.mayHold(line.Quantity):
+		return false
+	default:
+		line.Taken.Stock = !item.Definition.Unlimited
+		v.upkeep(Verdict{Event: OrderHeld, Order: order.ID, Lines: []Line{line}})
+	}
+	return true
+}
+
+// owesTurns reports whether an item that the view has read has units for its line.
+func (v *View) owesTurns() bool {
+	for sku, stock := range v.State.Stock {
+		if stock.Waiting.IsZero() {
+			continue
+		}
+		if item := v.State.Item(sku); item != nil && item.Definition.onSale(v.now()) && item.owesATurn(v.now()) {
+			return true
+		}
+	}
+	return false
+}
+
+// expireDue expires a bounded number of holds.
+func (v *View) expireDue() {
 	budget := expiryLineBudget
 	for _, id := range v.Due {
 		if budget <= 0 {
-			return true
+			return
 		}
 		budget -= len(v.Orders[id].Lines)
-		v.expire(id)
+		v.expire(v.Orders[id])
 	}
-	return len(v.Due) == ExpiriesPerStep
 }
 
-func (v *View) expire(id uuid.UUID) { v.upkeep(Verdict{Event: OrderExpired, Order: id}) }
+func (v *View) endWaits() {
+	for _, id := range v.Leaving {
+		if order := v.Orders[id]; order.Status == Waiting {
+			v.expire(order)
+		}
+	}
+}
+
+func (v *View) hasRunOut(order *Order) bool {
+	if order.Status == Waiting {
+		definition := v.State.Definitions[order.Lines[0].SKU]
+		return v.now() >= order.ExpiresAt || definition.hasEnded(v.now())
+	}
+	return order.Status == Held && v.now() >= order.ExpiresAt
+}
+
+func (v *View) expire(order *Order) {
+	event := OrderExpired
+	if order.Status == Waiting {
+		event = OrderLeft
+	}
+	v.upkeep(Verdict{Event: event, Order: order.ID})
+}

@@ -13,7 +13,7 @@ type Verdict struct {
 	// Unasked marks upkeep, which answers no request.
 	Unasked bool `msgpack:"unasked"`
 
-	Order     uuid.UUID `msgpack:"order"` // The hold that expires.
+	Order     uuid.UUID `msgpack:"order"` // The one that upkeep is about.
 	Lines     []Line    `msgpack:"lines"` // With their prices, and what they take.
 	ExpiresAt Instant   `msgpack:"expires_at"`
 	Item      *Item     `msgpack:"item"` // After the change.
@@ -21,10 +21,27 @@ type Verdict struct {
 	Delta     int64     `msgpack:"delta"`
 	Points    int64     `msgpack:"points"` // After the change.
 	Ranking   []Rank    `msgpack:"ranking"`
+
+	Lot      int64    `msgpack:"lot"`
+	Place    int64    `msgpack:"place"`
+	EarnRate int64    `msgpack:"earn_rate"`
+	Earned   int64    `msgpack:"earned"`
+	Uses     int64    `msgpack:"uses"`
+	Gone     []string `msgpack:"gone"` // Of the SKUs that are refunded, those whose items were deleted.
+	FirstSeq int64    `msgpack:"first_seq"`
 }
 
 func refuse(code Code, sku string) Verdict { return Verdict{Refusal: &Refusal{Code: code, SKU: sku}} }
 
+func refuseBecause(code Code, cause Cause) Verdict {
+	return Verdict{Refusal: &Refusal{Code: code, Cause: cause}}
+}
+
 func wrongStatus(order *Order) Verdict {
 	return Verdict{Refusal: &Refusal{Code: WrongStatus, Status: order.Status}}
+}
+
+// erasedStatus refuses what would give an erased customer goods again.
+func erasedStatus(order *Order) Verdict {
+	return Verdict{Refusal: &Refusal{Code: WrongStatus, Status: order.Status, Cause: CustomerIsErased}}
 }

@@ -14,7 +14,7 @@ import (
 
 const maxDifferences = 1000
 
-// ErrMoved means that the shop's day, period or epoch changed, so the audit must start again.
+// ErrMoved means that the shop's day, period or epoch changed, or that a customer was erased, so the audit must start again.
 var ErrMoved = errors.New("the shop moved on during the audit")
 
 // A Report is what an audit found.
@@ -32,7 +32,7 @@ type Report struct {
 type Config struct {
 	Redis  *lua.Store
 	Ledger *ledger.Ledger
-	Shop   string
+	Shop   ledger.Ref
 	// Await returns once a position that Redis has shown is committed.
 	Await func(context.Context, shop.Position) error
 	// Progress, if it is set, is called often.
@@ -85,4 +85,10 @@ func (a *audit) apply(event *shop.Event) {
 	if event.Order != nil && event.Order.Status != shop.Held {
 		delete(a.model.Holds, event.Order.ID)
 	}
+	if event.Type == shop.OrderWaiting || event.Was == shop.Waiting {
+		a.bulk.noteWait(event.Order)
+		delete(a.model.Waits, event.Order.Spot())
+	}
+	a.model.Deleted = nil
+	clear(a.model.Debtors)
 }

@@ -9,7 +9,8 @@ import (
 	"till/shop"
 )
 
-// A bulk is the part of the model that grows with the crowd: customers' counters and live keys.
+// A bulk is the part of the model that grows with the crowd: customers' counters, live keys and
+// waiting orders.
 // It keeps a hash in place of each name, which takes a quarter of the memory.
 type bulk struct {
 	seed   maphash.Seed
@@ -20,18 +21,18 @@ type bulk struct {
 type bulkValue int64
 
 const (
-	isKey bulkValue = 1 << iota // Its number is 1.
-	seen                        // It has been compared, or has changed while a store was read.
+	onlyInRedis bulkValue = 1 << iota // A key, whose number is 1, or a fact of a wait, whose number is a hash of its text.
+	seen                              // It has been compared, or has changed while a store was read.
 	one
 )
 
-func (v bulkValue) number() int64 { return int64((v &^ (isKey | seen)) / one) }
+func (v bulkValue) number() int64 { return int64((v &^ (onlyInRedis | seen)) / one) }
 
 func newBulk() *bulk { return &bulk{maphash.MakeSeed(), map[uint64]bulkValue{}} }
 
 func (b *bulk) hash(fact lua.Fact) uint64 { return maphash.Comparable(b.seed, fact) }
 
-func isBulk(counter shop.Counter) bool { return counter.Customer != "" }
+func isBulk(counter shop.Counter) bool { return counter.Family != shop.UnitsSold }
 
 // absorb moves what belongs here out of a tally.
 func (b *bulk) absorb(tally *shop.Tally) {
@@ -43,10 +44,27 @@ func (b *bulk) absorb(tally *shop.Tally) {
 		}
 	}
 	for digest, period := range tally.Keys {
-		b.values[b.hash(lua.KeyFact(digest, period))] = one | isKey | seen
+		b.values[b.hash(lua.KeyFact(digest, period))] = one | onlyInRedis | seen
 	}
 	clear(tally.Keys)
 }
+
+// noteWait takes an order that has just joined a line, or left one.
+func (b *bulk) noteWait(order *shop.Order) {
+	if order.Erased { // Its wait has ended too, and its facts can no longer be worked out.
+		return
+	}
+	for fact, text := range lua.WaitFacts(order) {
+		if order.Status == shop.Waiting {
+			b.values[b.hash(fact)] = bulkValue(b.numberFor(text))*one | onlyInRedis | seen
+		} else {
+			delete(b.values, b.hash(fact))
+		}
+	}
+}
+
+// numberFor stands for the text of a wait's fact.
+func (b *bulk) numberFor(text string) int64 { return int64(maphash.String(b.seed, text)>>4) | 1 }
 
 // startOver begins the comparison with another store.
 func (b *bulk) startOver() {
@@ -66,10 +84,10 @@ func (b *bulk) see(fact lua.Fact) int64 {
 }
 
 // missing returns the numbers, by hash, of some facts that the store should have shown.
-func (b *bulk) missing(keysToo bool) map[uint64]int64 {
+func (b *bulk) missing(inRedis bool) map[uint64]int64 {
 	missing := map[uint64]int64{}
 	for hash, value := range b.values {
-		if value&seen == 0 && value.number() != 0 && (keysToo || value&isKey == 0) && len(missing) <= maxDifferences {
+		if value&seen == 0 && value.number() != 0 && (inRedis || value&onlyInRedis == 0) && len(missing) <= maxDifferences {
 			missing[hash] = value.number()
 		}
 	}
@@ -94,7 +112,13 @@ func (b *bulk) name(ctx context.Context, t *ledger.Tx, missing map[uint64]int64,
 			try(lua.CounterFact(counter))
 		}
 		try(lua.KeyFact(event.Key.Digest, event.Period))
+		if event.Type == shop.OrderWaiting {
+			for fact := range lua.WaitFacts(event.Order) {
+				try(fact)
+			}
+		}
 		clear(touched.Counters)
+		clear(touched.Waits)
 		clear(touched.Holds)
 		return nil
 	})

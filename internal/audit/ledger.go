@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,6 +17,9 @@ const chunkSize = 2000
 
 func (a *audit) checkLedger(ctx context.Context, t *ledger.Tx) error {
 	a.row, a.Seq = t.Shop, t.Shop.Head.Seq
+	if erasing, err := t.IsErasing(ctx); err != nil || erasing {
+		return cmp.Or(err, ErrMoved)
+	}
 	if err := a.replay(ctx, t); err != nil {
 		return err
 	}
@@ -37,6 +41,7 @@ func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
 	stored, progress := shop.NewTally(), Progress{Step: "ledger"}
 	err := t.ReadState(chunkSize, func(chunk *shop.Tally) error {
 		maps.Copy(stored.Definitions, chunk.Definitions)
+		maps.Copy(stored.Coupons, chunk.Coupons)
 		maps.Copy(stored.Stock, chunk.Stock)
 		maps.Copy(stored.Sales, chunk.Sales)
 		for counter, value := range chunk.Counters {
@@ -55,6 +60,7 @@ func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
 	}
 	compare(a, func(sku string) string { return fmt.Sprintf("item %q", sku) }, asText(stored.Definitions), asText(a.model.Definitions))
 	compare(a, func(sku string) string { return fmt.Sprintf("stock of %q", sku) }, stored.Stock, a.model.Stock)
+	compare(a, func(code string) string { return fmt.Sprintf("coupon %q", code) }, asText(stored.Coupons), asText(a.model.Coupons))
 	compare(a, shop.Counter.String, stored.Counters, a.model.Counters)
 	compare(a, func(k shop.PaymentDay) string { return fmt.Sprintf("sales (%s) on %s", k.Payment, k.Day) }, stored.Sales, a.model.Sales)
 	return a.bulk.name(ctx, t, a.bulk.missing(false), func(fact lua.Fact, derived int64) { differs(fact, 0, derived) })
@@ -100,11 +106,11 @@ func compare[K, V comparable](a *audit, name func(K) string, stored, derived map
 	}
 }
 
-func asText(definitions map[string]shop.Definition) map[string]string {
+func asText[T any](definitions map[string]T) map[string]string {
 	texts := make(map[string]string, len(definitions))
-	for sku, definition := range definitions {
+	for name, definition := range definitions {
 		encoded, _ := json.Marshal(definition) // It has just been read from JSON.
-		texts[sku] = string(encoded)
+		texts[name] = string(encoded)
 	}
 	return texts
 }

@@ -33,7 +33,8 @@ func (a *redisAudit) run(ctx context.Context) error {
 			return ErrMoved
 		case err != nil:
 			return err
-		case head.Day != a.row.Head.Day || head.Rolling || head.Period != a.row.Head.Period || head.Seq < a.seq:
+		case head.Day != a.row.Head.Day || head.Rolling || head.Period != a.row.Head.Period || head.Seq < a.seq,
+			head.LastErasure != a.row.Head.LastErasure:
 			return ErrMoved
 		}
 		if err := a.advance(ctx, head.Position); err != nil {
@@ -41,15 +42,25 @@ func (a *redisAudit) run(ctx context.Context) error {
 		}
 		for fact, value := range sample.Facts {
 			*a.RedisValues++
-			a.compare(fact, value, a.see(fact))
+			a.compare(fact, value, a.see(fact, value))
 		}
 		a.Progress(Progress{Step: "redis", Checked: int64(*a.RedisValues)})
 	}
 	return a.noteMissing(ctx)
 }
 
-// see returns the value that a fact should have.
-func (a *redisAudit) see(fact lua.Fact) string {
+// see returns the value that a fact should have, given the one that it has.
+func (a *redisAudit) see(fact lua.Fact, found string) string {
+	if fact.IsOfAWait() {
+		switch a.bulk.see(fact) {
+		case a.bulk.numberFor(found):
+			return found
+		case 0:
+			return ""
+		default:
+			return "another value"
+		}
+	}
 	if fact.IsBulk() {
 		return fact.Text(a.bulk.see(fact))
 	}
@@ -61,8 +72,18 @@ func (a *redisAudit) noteMissing(ctx context.Context) error {
 	for fact, expected := range a.unseen {
 		a.compare(fact, "", expected)
 	}
-	return a.Ledger.Snapshot(ctx, a.Shop, func(t *ledger.Tx) error {
+	return a.snapshot(ctx, func(t *ledger.Tx) error {
 		return a.bulk.name(ctx, t, a.bulk.missing(true), func(fact lua.Fact, number int64) { a.compare(fact, "", fact.Text(number)) })
+	})
+}
+
+// snapshot fails with ErrMoved if the events may no longer be those that the model was made of.
+func (a *redisAudit) snapshot(ctx context.Context, read func(*ledger.Tx) error) error {
+	return a.Ledger.Snapshot(ctx, a.Shop, func(t *ledger.Tx) error {
+		if t.Shop.Head.LastErasure != a.row.Head.LastErasure {
+			return ErrMoved
+		}
+		return read(t)
 	})
 }
 
@@ -82,7 +103,7 @@ func (a *redisAudit) advance(ctx context.Context, to shop.Position) error {
 		return err
 	}
 	var events []*shop.Event
-	err := a.Ledger.Snapshot(ctx, a.row.ID, func(t *ledger.Tx) error {
+	err := a.snapshot(ctx, func(t *ledger.Tx) error {
 		return t.Replay(ctx, a.seq, to.Seq, func(event *shop.Event) error {
 			if events = append(events, event); len(events) == chunkSize {
 				a.applyAll(events)
@@ -118,15 +139,22 @@ func (a *redisAudit) modelOf(touched *shop.Tally) *shop.Tally {
 	part := shop.NewTally()
 	pick(part.Definitions, a.model.Definitions, touched.Definitions)
 	pick(part.Definitions, a.model.Definitions, touched.Stock)
+	ranked := map[string]bool{}
+	for _, sku := range touched.Deleted {
+		ranked[sku] = true
+	}
+	pick(part.Definitions, a.model.Definitions, ranked)
+	pick(part.Coupons, a.model.Coupons, touched.Coupons)
 	pick(part.Stock, a.model.Stock, part.Definitions)
 	pick(part.Holds, a.model.Holds, touched.Holds)
-	for sale := range touched.Counters {
-		if sale.Family != shop.UnitsSold {
-			continue
+	for counter := range touched.Counters {
+		if counter.Family == shop.UnitsSold {
+			ranked[counter.Subject] = true
 		}
-		// The window is a sum over all its days.
-		for sale.Day = a.row.Settings.WindowStart(a.row.Head.Day); sale.Day <= a.row.Head.Day; sale.Day++ {
-			part.Counters[sale] = a.model.Counters[sale]
+	}
+	for sku := range ranked { // The window is a sum over all its days.
+		for day := a.row.Settings.WindowStart(a.row.Head.Day); day <= a.row.Head.Day; day++ {
+			part.Counters[shop.UnitsOf(sku, day)] = a.model.Counters[shop.UnitsOf(sku, day)]
 		}
 	}
 	return part

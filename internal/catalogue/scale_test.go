@@ -91,7 +91,7 @@ func placeOrders(b *testing.B, s *testShop, from, to int) {
 		buyers.Go(func() error {
 			for n := next.Add(1); n <= int64(to); n = next.Add(1) {
 				customer := fmt.Sprint("customer-", n)
-				order := &shop.PlaceOrder{ID: uuid.Must(uuid.NewV7()), Customer: customer, Payment: shop.External, Lines: []shop.Quantity{{SKU: "tea", Quantity: 1}}}
+				order := &shop.PlaceOrder{Buyer: shop.Buyer{ID: uuid.Must(uuid.NewV7()), Customer: customer}, Payment: shop.External, Lines: []shop.Quantity{{SKU: "tea", Quantity: 1}}}
 				if _, err := target.Do(b.Context(), shop.Keyed(customer, order)); err != nil {
 					return err
 				}

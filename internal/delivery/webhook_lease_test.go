@@ -18,7 +18,7 @@ func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {
 	l, err := ledger.Open(ctx, stores.PostgresURL)
 	tilltest.Must(t, err)
 	defer l.Close()
-	row, err := l.Shop(ctx, "cafe")
+	row, err := l.Shop(ctx, ledger.Ref{ID: "cafe"})
 	tilltest.Must(t, err)
 	hook, err := l.CreateWebhook(ctx, "cafe", ledger.NewWebhook{URL: "unused", After: new(int64(0))})
 	tilltest.Must(t, err)

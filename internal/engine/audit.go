@@ -24,12 +24,13 @@ func (s *Shop) Audit(ctx context.Context, progress func(audit.Progress)) (audit.
 	for range 3 {
 		// Whatever is due happens now, rather than halfway through. An error shows again below.
 		_ = s.catchUp(ctx)
+		_ = s.finishErasures(ctx)
 		st := s.tracker.State()
 		if st.Mode == mode.Foreign || st.Mode == mode.NewFormat {
 			return audit.Report{}, st.Stopped()
 		}
 		report, err := audit.Run(ctx, audit.Config{
-			Redis: s.engine.redis, Ledger: s.engine.ledger, Shop: st.ID, Await: s.relay.Await, Progress: progress,
+			Redis: s.engine.redis, Ledger: s.engine.ledger, Shop: st.Ref, Await: s.relay.Await, Progress: progress,
 		})
 		if !errors.Is(err, audit.ErrMoved) && !errors.Is(err, relay.ErrLost) {
 			return report, err

@@ -145,7 +145,7 @@ func (d *decider) afterRedisFailed(ctx context.Context, st *tracker.State, sent 
 
 func (d *decider) stepInLedger(ctx context.Context, st *tracker.State, b *batch) error {
 	asked := time.Now()
-	row, step, err := d.engine.ledger.Decide(ctx, st.ID, st.Head.Position, d.offer(b))
+	row, step, err := d.engine.ledger.Decide(ctx, st.Ref, st.Head.Position, d.offer(b))
 	d.tracker.SawRow(row, asked)
 	switch {
 	case err == nil:
@@ -153,6 +153,9 @@ func (d *decider) stepInLedger(ctx context.Context, st *tracker.State, b *batch)
 		return nil
 	case errors.Is(err, ledger.ErrNotDeciding), d.tracker.State().Stopped() != nil:
 		return nil //nolint:nilerr // The row just seen says what to do.
+	case errors.Is(err, ledger.ErrNotFound):
+		d.tracker.Saw(st, mode.RowMissing, nil)
+		return outage.ErrGone
 	case errors.Is(err, ledger.ErrClock):
 		return outage.ErrClock
 	default:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -52,17 +53,8 @@ func (s *Shop) do(ctx context.Context, request shop.Request) (Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	for answer.AskLedger != "" {
-		switch err := s.relay.Await(ctx, answer.step.Head.Position); {
-		case errors.Is(err, relay.ErrLost): // So is the reason to ask. Start again.
-		case err != nil:
-			return Result{}, err
-		case answer.AskLedger == shop.ForKey:
-			replayed := s.replay(ctx, request)[0]
-			return replayed.Result, replayed.Err
-		default:
-			if result, done, err := s.fetchOrder(ctx, request); done {
-				return result, err
-			}
+		if result, done, err := s.followUp(ctx, request, answer); done {
+			return result, err
 		}
 		if ctx.Err() != nil {
 			return Result{}, outage.ErrTimeout
@@ -72,6 +64,28 @@ func (s *Shop) do(ctx context.Context, request shop.Request) (Result, error) {
 		}
 	}
 	return resultOf(answer.Outcome)
+}
+
+// followUp does what a decider has asked for. Unless that answers the request, it must be submitted again.
+func (s *Shop) followUp(ctx context.Context, request shop.Request, answer reply) (result Result, done bool, err error) {
+	if answer.AskLedger == shop.Later {
+		time.Sleep(retryPause)
+		return result, false, nil
+	}
+	switch err := s.relay.Await(ctx, answer.step.Head.Position); {
+	case errors.Is(err, relay.ErrLost): // So is the reason to ask.
+		return result, false, nil
+	case err != nil:
+		return result, true, err
+	case answer.AskLedger == shop.ForKey:
+		replayed := s.replay(ctx, request)[0]
+		return replayed.Result, true, replayed.Err
+	case answer.AskLedger == shop.ForCustomer:
+		err := s.fetchCustomer(ctx, request.Command.(*shop.EraseCustomer))
+		return result, err != nil, err
+	default:
+		return s.fetchOrder(ctx, request)
+	}
 }
 
 func resultOf(outcome *shop.Outcome) (Result, error) {
@@ -85,7 +99,7 @@ func resultOf(outcome *shop.Outcome) (Result, error) {
 	}
 }
 
-// fetchOrder reads a finished order. That answers a read; any other command takes it along.
+// fetchOrder reads an order that is not held. That answers a read; any other command takes it along.
 func (s *Shop) fetchOrder(ctx context.Context, request shop.Request) (result Result, done bool, err error) {
 	target := request.Command.(shop.OrderCommand).Target()
 	read, err := s.engine.ledger.Order(ctx, s.tracker.State().Number, target.ID)

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"time"
 
 	"till/internal/engine/outage"
 	"till/internal/engine/relay"
@@ -36,7 +37,9 @@ func (s *Shop) doAll(ctx context.Context, requests []shop.Request) []Answer {
 	)
 	for place, ticket := range s.queue.enterAll(requests) {
 		answer, err := ticket.wait()
-		if err == nil && answer.AskLedger != "" {
+		if err == nil && answer.AskLedger == shop.Later {
+			err = relay.ErrLost // It must be decided again, like one that is.
+		} else if err == nil && answer.AskLedger != "" {
 			if answer.step != awaited {
 				awaited, awaitErr = answer.step, s.relay.Await(ctx, answer.step.Head.Position)
 			}
@@ -56,24 +59,26 @@ func (s *Shop) doAll(ctx context.Context, requests []shop.Request) []Answer {
 		}
 	}
 	if len(repeated) > 0 {
-		scatter(answers, repeated, s.replay(ctx, gather(requests, repeated)...))
+		scatter(answers, repeated, s.replay(ctx, pick(requests, repeated)...))
 	}
 	if len(lost) > 0 {
-		scatter(answers, lost, s.doAll(ctx, gather(requests, lost)))
+		time.Sleep(retryPause)
+		scatter(answers, lost, s.doAll(ctx, pick(requests, lost)))
 	}
 	return answers
 }
 
-func gather(requests []shop.Request, places []int) []shop.Request {
-	gathered := make([]shop.Request, len(places))
+// pick returns the values at some places, and scatter puts values there.
+func pick[T any](from []T, places []int) []T {
+	picked := make([]T, len(places))
 	for i, place := range places {
-		gathered[i] = requests[place]
+		picked[i] = from[place]
 	}
-	return gathered
+	return picked
 }
 
-func scatter(into []Answer, places []int, answers []Answer) {
+func scatter[T any](into []T, places []int, values []T) {
 	for i, place := range places {
-		into[place] = answers[i]
+		into[place] = values[i]
 	}
 }

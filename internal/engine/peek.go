@@ -47,6 +47,11 @@ func (s *Shop) peek(ctx context.Context, read func(context.Context, lua.Keyspace
 func (s *Shop) Items(ctx context.Context, page shop.ItemPage) (read Read[[]shop.Item], err error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
+	if page.Search != "" {
+		return query(ctx, s, func(ctx context.Context, st *tracker.State) ([]shop.Item, error) {
+			return s.engine.ledger.Items(ctx, st.Number, page)
+		})
+	}
 	_, err = s.peek(ctx, func(ctx context.Context, space lua.Keyspace) (head lua.Head, err error) {
 		read.Value, head, err = s.engine.redis.Items(ctx, space, page)
 		return head, err

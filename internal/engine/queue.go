@@ -27,6 +27,7 @@ type queue struct {
 	ctx                  context.Context
 	decider              *decider
 	maxBatch, maxWaiting int
+	onMoreDue            func() // A cancel can make a turn due, which should not have to wait for a sweep.
 
 	waiting atomic.Int64
 
@@ -133,6 +134,9 @@ func (q *queue) run() {
 		began := time.Now()
 		err := q.decider.decide(ctx, b)
 		took := time.Since(began)
+		if n := len(b.parts); n > 0 && b.parts[n-1].MoreDue {
+			q.onMoreDue()
+		}
 		finish := func() {
 			defer cancel()
 			b.finish(ctx, err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
 	"till/internal/engine/outage"
@@ -82,7 +81,7 @@ func (s *Shop) Item(ctx context.Context, sku string) (Read[*shop.Item], error) {
 	return read, err
 }
 
-// Points returns a customer's balance.
+// Points returns a customer's balance, which is below zero if they owe points.
 func (s *Shop) Points(ctx context.Context, customer string) (Read[int64], error) {
 	return ask(ctx, s, &shop.ReadPoints{Customer: customer}, func(r Result) int64 { return r.Points },
 		func(ctx context.Context, number int32) (int64, error) {
@@ -105,9 +104,9 @@ func (s *Shop) Order(ctx context.Context, id uuid.UUID) (Read[*shop.Order], erro
 		})
 }
 
-// An OrderPage is orders as JSON, and the cursor of the next page or 0.
+// An OrderPage is orders, and the cursor of the next page or 0.
 type OrderPage struct {
-	Orders []jsontext.Value
+	Orders []*shop.Order
 	Next   int64
 }
 
@@ -124,6 +123,11 @@ func (s *Shop) Sales(ctx context.Context, after shop.PaymentDay, to shop.Day, li
 	return query(ctx, s, func(ctx context.Context, st *tracker.State) ([]ledger.DaySales, error) {
 		return s.engine.ledger.Sales(ctx, st.Number, after, to, limit)
 	})
+}
+
+// FromLedger runs any other query, once the ledger has every write confirmed so far.
+func FromLedger[T any](ctx context.Context, s *Shop, run func(ctx context.Context, book *ledger.Ledger, number int32) (T, error)) (Read[T], error) {
+	return query(ctx, s, func(ctx context.Context, st *tracker.State) (T, error) { return run(ctx, s.engine.ledger, st.Number) })
 }
 
 // Orphans returns events that never joined the chain. It works while the shop is halted.

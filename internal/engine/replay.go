@@ -37,6 +37,12 @@ func replayOf(request shop.Request, event *shop.Event) (Result, error) {
 		return Result{}, &shop.Refusal{Code: shop.KeyReused}
 	}
 	// If the order has this request's id, it was this server that repeated the call.
-	placed, _ := request.Command.(*shop.PlaceOrder)
-	return Result{Outcome: shop.Outcome{Event: event}, Replayed: placed == nil || placed.ID != event.Order.ID}, nil
+	replayed := true
+	switch command := request.Command.(type) {
+	case *shop.PlaceOrder:
+		replayed = command.ID != event.Order.ID
+	case *shop.ExchangeOrder:
+		replayed = command.Buyer.ID != event.Order.ID
+	}
+	return Result{Outcome: shop.Outcome{Event: event}, Replayed: replayed}, nil
 }

@@ -6,7 +6,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/gather"
 	"till/internal/engine/feed"
+	"till/internal/engine/mode"
 	"till/internal/engine/relay"
 	"till/internal/engine/supervisor"
 	"till/internal/engine/tracker"
@@ -24,9 +26,10 @@ type Shop struct {
 	relay      *relay.Relay
 	feed       *feed.Reader
 	lag        lag
+	polls      gather.Gatherer[shop.Ticket, polled]
 
-	ticking, trimming atomic.Bool // Each chore runs once at a time.
-	trimmed           time.Time   // Only the sweep uses it.
+	ticking, trimming, erasing atomic.Bool // Each chore runs once at a time.
+	trimmed                    time.Time   // Only the sweep uses it.
 }
 
 // newShop returns a shop that has yet to be told of its row.
@@ -37,17 +40,20 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 	}
 	s := &Shop{engine: e}
 	s.supervisor = &supervisor.Supervisor{Ctx: e.ctx, Redis: e.redis, Ledger: e.ledger, OnRebuild: e.config.OnRebuild}
-	s.tracker = tracker.New(row.ID, e.ledger, e.log, s.supervisor.Act)
+	s.tracker = tracker.New(row.Ref, e.ledger, e.log, s.supervisor.Act)
 	s.supervisor.Tracker = s.tracker
 	s.relay = relay.New(e.ctx, e.redis, e.ledger, s.tracker)
 	s.decider = &decider{engine: e, tracker: s.tracker, supervisor: s.supervisor, relay: s.relay, calendar: calendar}
-	s.queue = &queue{ctx: e.ctx, decider: s.decider, maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue}
+	s.queue = &queue{ctx: e.ctx, decider: s.decider, maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue, onMoreDue: s.tick}
+	s.polls.AnswerAll = s.pollRedis
 	s.feed = e.feed.Reader(s.tracker)
 	return s, nil
 }
 
 // Row returns the shop's row as last seen, which is at most a second ago while Postgres is up.
 func (s *Shop) Row() ledger.ShopRow { return s.tracker.State().ShopRow }
+
+func (s *Shop) isGone() bool { return s.tracker.State().Mode == mode.Gone }
 
 // Now returns the time that the shop lives by.
 func (s *Shop) Now() shop.Instant { return shop.InstantOf(s.engine.config.Now()) }

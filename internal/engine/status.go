@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"till/internal/engine/mode"
+	"till/ledger"
 	"till/shop"
 )
 
@@ -12,6 +13,7 @@ import (
 type Status struct {
 	ID       string
 	Settings shop.Settings
+	Money    ledger.Money
 	// DecidedBy is none also while an async shop's Redis does not answer.
 	DecidedBy shop.Decider
 	Epoch     int64
@@ -21,6 +23,7 @@ type Status struct {
 	OutboxAge time.Duration
 	Orphans   int64
 	Halted    bool
+	Gone      bool
 }
 
 // LastStatus returns the status as of the last sweep, without asking either store.
@@ -28,7 +31,7 @@ func (s *Shop) LastStatus() Status {
 	st := s.tracker.State()
 	status := Status{
 		ID: st.ID, Settings: st.Settings, DecidedBy: st.DecidedBy, Epoch: st.Head.Epoch, Seq: st.Head.Seq,
-		Orphans: st.Orphans, Halted: st.Mode == mode.Halted,
+		Orphans: st.Orphans, Halted: st.Mode == mode.Halted, Gone: st.Mode == mode.Gone, Money: st.Money(),
 	}
 	status.OutboxLag, status.OutboxAge = s.lag.behind(st.Head.Position)
 	if st.Stopped() != nil || st.Mode == mode.OldFormat || st.Mode != mode.InRedis && !st.Sync() {

@@ -10,6 +10,7 @@ import (
 
 	"till/internal/engine/mode"
 	"till/internal/engine/tracker"
+	"till/ledger"
 	"till/lua"
 	"till/shop"
 )
@@ -63,15 +64,19 @@ func (e *Engine) readRows() error {
 	revisions := survey.Revisions
 	for _, s := range e.all() {
 		st := s.tracker.State()
-		switch revision, listed := revisions[st.ID]; {
-		case !listed && st.Learned.Before(asked):
+		switch revision, listed := revisions[st.Ref]; {
+		case !listed && st.Learned.Before(asked), st.Mode == mode.Gone:
 			e.forget(s)
 		case revision == st.Revision && !st.Leased: // A lease runs out without a revision.
 			s.tracker.SawRow(st.ShopRow, asked)
-			delete(revisions, st.ID)
+			delete(revisions, st.Ref)
 		}
 	}
-	for ids := range slices.Chunk(slices.Collect(maps.Keys(revisions)), sweepPage) {
+	var changed []string
+	for ref := range revisions {
+		changed = append(changed, ref.ID)
+	}
+	for ids := range slices.Chunk(changed, sweepPage) {
 		rows, err := e.ledger.ShopsByID(ctx, ids)
 		if err != nil {
 			return err
@@ -82,7 +87,20 @@ func (e *Engine) readRows() error {
 			}
 		}
 	}
+	e.startChores(survey)
 	return nil
+}
+
+// startChores takes up deletions that no request is seeing to.
+func (e *Engine) startChores(survey ledger.Survey) {
+	if survey.PurgeDue {
+		inBackground(&e.purging, e.purge)
+	}
+	for _, number := range survey.Erasing {
+		if s := e.running(number); s != nil {
+			inBackground(&s.erasing, func() { s.tracker.Report(s.finishErasures(e.ctx)) })
+		}
+	}
 }
 
 func (e *Engine) tend(shops []*Shop) {
@@ -137,7 +155,7 @@ func (e *Engine) tendWithoutRedis(shops []*Shop) {
 	ctx, cancel := context.WithTimeout(e.ctx, sweepTimeout)
 	defer cancel()
 	// The next sweep reports a dead ledger.
-	due, _ := e.ledger.WithHoldsDue(ctx, slices.Collect(maps.Keys(byNumber)), shop.InstantOf(e.config.Now()))
+	due, _ := e.ledger.WithUpkeepDue(ctx, slices.Collect(maps.Keys(byNumber)), shop.InstantOf(e.config.Now()))
 	for _, number := range due {
 		byNumber[number].tick()
 	}

@@ -41,7 +41,7 @@ func (s *Shop) tend(st *tracker.State, head lua.Head) {
 		s.trimmed = time.Now()
 		inBackground(&s.trimming, func() { s.trim(st) })
 	}
-	if head.Rolling || head.HoldsDue(s.Now()) || s.upkeepDue(st, head.Head) {
+	if head.Rolling || head.HoldsDue(s.Now()) || head.LinesDue(s.Now()) || s.upkeepDue(st, head.Head) {
 		s.tick()
 	}
 }
@@ -75,9 +75,17 @@ func (s *Shop) tick() {
 	inBackground(&s.ticking, func() {
 		for more := true; more; {
 			answer, err := s.queue.enter(tick).wait()
-			more = err == nil && answer.step.MoreDue
+			more = err == nil && (answer.step.MoreDue || answer.step.Stalled && s.awaitRoom(answer.step.Head.Position))
 		}
 	})
+}
+
+// awaitRoom reports whether the ledger has since taken some of the outbox.
+func (s *Shop) awaitRoom(head shop.Position) bool {
+	ctx, cancel := context.WithTimeout(s.engine.ctx, requestTimeout)
+	defer cancel()
+	watch := s.relay.Watch(head)
+	return watch != nil && watch.Wait(ctx) == nil
 }
 
 func (s *Shop) trim(st *tracker.State) {

@@ -1,4 +1,4 @@
-// Package keyring issues and checks the scoped keys of shops.
+// Package keyring issues and checks scoped keys.
 //
 // Every server holds the hashes of all keys, so a check asks no store, and selling goes on while
 // Postgres is down. It looks for changes each second, and at once when it is shown a key that it
@@ -36,11 +36,8 @@ const (
 // ErrUnknown means that there is no such key.
 var ErrUnknown = errors.New("no such key")
 
-// A Grant is what a key may do.
-type Grant struct{ Shop, Scope string }
-
 type entry struct {
-	Grant
+	key       *ledger.Key
 	revokedAt time.Time
 }
 
@@ -82,41 +79,41 @@ func (k *Keyring) Close() {
 	k.running.Wait()
 }
 
-// Check returns what a secret may do. Any error but ErrUnknown means that the ledger could not
+// Check returns a secret's key. Any error but ErrUnknown means that the ledger could not
 // say whether another server has just issued it.
-func (k *Keyring) Check(ctx context.Context, secret []byte) (Grant, error) {
+func (k *Keyring) Check(ctx context.Context, secret []byte) (*ledger.Key, error) {
 	if len(secret) != len(secretPrefix)+hex.EncodedLen(secretBytes) || !bytes.HasPrefix(secret, []byte(secretPrefix)) {
-		return Grant{}, ErrUnknown
+		return nil, ErrUnknown
 	}
 	hash := sha256.Sum256(secret)
 	found, known := (*k.entries.Load())[hash]
 	if !known {
-		if err := k.catchUp(ctx); err != nil {
-			return Grant{}, err
+		if err := k.CatchUp(ctx); err != nil {
+			return nil, err
 		}
 		found, known = (*k.entries.Load())[hash]
 	}
 	if !known || !found.revokedAt.IsZero() {
-		return Grant{}, ErrUnknown
+		return nil, ErrUnknown
 	}
-	return found.Grant, nil
+	return found.key, nil
 }
 
 // Issue makes a key, and returns its secret, which cannot be had again.
-func (k *Keyring) Issue(ctx context.Context, grant Grant, name *string) (ledger.Key, string, error) {
+func (k *Keyring) Issue(ctx context.Context, owner ledger.Ref, scope string, name *string) (ledger.Key, string, error) {
 	random := make([]byte, secretBytes)
 	rand.Read(random)
 	secret := secretPrefix + hex.EncodeToString(random)
 	hash := sha256.Sum256([]byte(secret))
 	key := ledger.Key{
-		ID: uuid.Must(uuid.NewV7()), Shop: grant.Shop, Scope: grant.Scope, Name: name, Hash: hash[:], CreatedAt: shop.InstantOf(time.Now()),
+		ID: uuid.Must(uuid.NewV7()), Shop: owner, Scope: scope, Name: name, Hash: hash[:], CreatedAt: shop.InstantOf(time.Now()),
 	}
 	return key, secret, k.afterChange(ctx, k.ledger.AddKey(ctx, key))
 }
 
-// Revoke deletes one of a shop's keys.
-func (k *Keyring) Revoke(ctx context.Context, shopID string, id uuid.UUID) error {
-	return k.afterChange(ctx, k.ledger.DeleteKey(ctx, shopID, id))
+// Revoke deletes one of a shop's keys, or with a number of zero one of the service's.
+func (k *Keyring) Revoke(ctx context.Context, number int32, id uuid.UUID) error {
+	return k.afterChange(ctx, k.ledger.DeleteKey(ctx, number, id))
 }
 
 // afterChange makes a change hold on this server before it is confirmed.
@@ -124,11 +121,11 @@ func (k *Keyring) afterChange(ctx context.Context, err error) error {
 	if err != nil {
 		return err
 	}
-	return k.catchUp(ctx)
+	return k.CatchUp(ctx)
 }
 
-// catchUp waits for a reload that begins after the call.
-func (k *Keyring) catchUp(ctx context.Context) error {
+// CatchUp waits for a reload that begins after the call.
+func (k *Keyring) CatchUp(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*reloadTimeout)
 	defer cancel()
 	next := k.next.Load()
@@ -176,7 +173,7 @@ func (k *Keyring) load(ctx context.Context) error {
 		}
 	}
 	for _, key := range keys {
-		loaded[[sha256.Size]byte(key.Hash)] = entry{Grant: Grant{key.Shop, key.Scope}}
+		loaded[[sha256.Size]byte(key.Hash)] = entry{key: &key}
 	}
 	k.version = version
 	k.entries.Store(&loaded)

@@ -15,13 +15,17 @@ var (
 	outboxAge  = prometheus.NewDesc("till_outbox_age_seconds", "The longest that any shop's ledger has been behind Redis.", nil, nil)
 	orphans    = prometheus.NewDesc("till_orphans", "Orphans of all shops: what Redis decided and the ledger could not take.", nil, nil)
 	webhookLag = prometheus.NewDesc("till_webhook_lag_events", "The most events that any webhook that is not paused has yet to get.", nil, nil)
+
+	// Only shops that have had a line get these.
+	waiting = prometheus.NewDesc("till_waiting_orders", "Orders in a shop's lines.", []string{"shop"}, nil)
+	turns   = prometheus.NewDesc("till_turns_total", "Turns that a shop's items have given.", []string{"shop"}, nil)
 )
 
 // gauges sums a check up over the shops, at each scrape.
 type gauges func() Health
 
 func (gauges) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{storeUp, shops, halted, unsynced, outboxLag, outboxAge, orphans, webhookLag} {
+	for _, desc := range []*prometheus.Desc{storeUp, shops, halted, unsynced, outboxLag, outboxAge, orphans, webhookLag, waiting, turns} {
 		out <- desc
 	}
 }
@@ -42,6 +46,10 @@ func (check gauges) Collect(out chan<- prometheus.Metric) {
 		totals[outboxAge] = max(totals[outboxAge], s.OutboxAgeSeconds)
 		if s.WebhookLag != nil {
 			totals[webhookLag] = max(totals[webhookLag], float64(*s.WebhookLag))
+		}
+		if s.Waiting != nil && *s.Waiting+*s.Turns > 0 {
+			out <- prometheus.MustNewConstMetric(waiting, prometheus.GaugeValue, float64(*s.Waiting), s.ID)
+			out <- prometheus.MustNewConstMetric(turns, prometheus.CounterValue, float64(*s.Turns), s.ID)
 		}
 	}
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {

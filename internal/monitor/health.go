@@ -35,7 +35,9 @@ type ShopHealth struct {
 	OutboxLag        int64           `json:"outbox_lag"`
 	OutboxAgeSeconds float64         `json:"outbox_age_seconds"`
 	Orphans          int64           `json:"orphans"`
-	WebhookLag       *int64          `json:"webhook_lag"` // Nil if Postgres could not say.
+	WebhookLag       *int64          `json:"webhook_lag"` // Nil if Postgres could not say, like the next two.
+	Waiting          *int64          `json:"waiting"`
+	Turns            *int64          `json:"turns"`
 }
 
 // Check answers quickly whichever store is down.
@@ -48,13 +50,17 @@ func Check(ctx context.Context, e *engine.Engine, l *ledger.Ledger, fsync *Fsync
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	webhookLags, err := l.WebhookLag(ctx)
+	var lines map[string]ledger.Lines
+	if err == nil {
+		lines, err = l.Lines(ctx)
+	}
 	for _, s := range seen.Shops {
 		each := ShopHealth{
 			ID: s.ID, Durability: s.Settings.Durability, DecidedBy: s.DecidedBy, Halted: s.Halted, Epoch: s.Epoch,
 			OutboxLag: s.OutboxLag, OutboxAgeSeconds: s.OutboxAge.Round(time.Millisecond).Seconds(), Orphans: s.Orphans,
 		}
 		if err == nil {
-			each.WebhookLag = new(webhookLags[s.ID])
+			each.WebhookLag, each.Waiting, each.Turns = new(webhookLags[s.ID]), new(lines[s.ID].Waiting), new(lines[s.ID].Turns)
 		}
 		health.Shops = append(health.Shops, each)
 	}

@@ -63,7 +63,7 @@ func BenchmarkRebuild(b *testing.B) {
 
 func order(customer int) shop.KeyedCommand {
 	return &shop.PlaceOrder{
-		ID: uuid.Must(uuid.NewV7()), Customer: fmt.Sprint("customer-", customer), Payment: shop.Points,
+		Buyer: shop.Buyer{ID: uuid.Must(uuid.NewV7()), Customer: fmt.Sprint("customer-", customer)}, Payment: shop.Points,
 		Lines: []shop.Quantity{{SKU: "shoe", Quantity: 1}},
 	}
 }

@@ -3,6 +3,7 @@ package recovery
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"till/ledger"
@@ -28,7 +29,7 @@ func (r *Recovery) sealAndDrain(ctx context.Context) error {
 			return err
 		}
 		err = r.learn(func() (ledger.ShopRow, error) {
-			row, _, err := r.Ledger.Append(ctx, r.row.ID, ledger.OfferOf(entries...))
+			row, _, err := r.Ledger.Append(ctx, r.row.Ref, ledger.OfferOf(entries...))
 			return row, err
 		})
 		switch {
@@ -55,17 +56,10 @@ func (r *Recovery) retire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var spaces []lua.Keyspace
-	for _, epoch := range anchor.Format1Epochs {
-		spaces = append(spaces, lua.Format1Keyspace(r.row.ID, epoch))
+	if len(anchor.Epochs) > 0 && slices.Max(anchor.Epochs) >= r.row.Head.Epoch {
+		return ledger.ErrOvertaken
 	}
-	for _, epoch := range anchor.Epochs {
-		if epoch >= r.row.Head.Epoch {
-			return ledger.ErrOvertaken
-		}
-		spaces = append(spaces, lua.WholeKeyspace(r.row.ID, epoch))
-	}
-	for _, space := range spaces {
+	for _, space := range anchor.Keyspaces(r.row.ID) {
 		if _, err := r.seal(ctx, space); err != nil { // It may have been fenced without Redis.
 			return err
 		}
@@ -85,7 +79,7 @@ func (r *Recovery) keepOrphans(ctx context.Context, space lua.Keyspace) error {
 		if err != nil || last == after {
 			return err
 		}
-		if _, err := r.Ledger.KeepOrphans(ctx, r.row.ID, entries); err != nil {
+		if _, err := r.Ledger.KeepOrphans(ctx, r.row.Ref, entries); err != nil {
 			return err
 		}
 		after = last

@@ -16,7 +16,7 @@ const (
 	lastPass = 2000
 )
 
-var errOutdated = errors.New("a day or a period ended during the load")
+var errOutdated = errors.New("a day or a period ended, or a customer was erased, during the load")
 
 // rebuild loads the fenced epoch into Redis and opens it. A sync shop sells from the ledger
 // meanwhile, so after the snapshot come passes that each add the events since the one before.
@@ -29,11 +29,11 @@ func (r *Recovery) rebuild(ctx context.Context) error {
 	err := r.retire(ctx)
 	l := &loader{Recovery: r}
 	if err == nil {
-		err = r.Ledger.Snapshot(ctx, fenced.ID, func(t *ledger.Tx) error { return l.snapshot(ctx, t, fenced.Head.Epoch) })
+		err = r.Ledger.Snapshot(ctx, fenced.Ref, func(t *ledger.Tx) error { return l.snapshot(ctx, t, fenced.Head.Epoch) })
 	}
 	for pass, behind := 0, true; err == nil && behind && pass < maxPasses; pass++ {
 		r.Progress(CatchUp, l.size)
-		err = r.Ledger.Snapshot(ctx, fenced.ID, func(t *ledger.Tx) error {
+		err = r.Ledger.Snapshot(ctx, fenced.Ref, func(t *ledger.Tx) error {
 			behind = t.Shop.Head.Seq-l.head.Seq > lastPass
 			return l.catchUp(ctx, t)
 		})
@@ -61,7 +61,7 @@ func (r *Recovery) keepLease(ctx context.Context, fenced ledger.ShopRow, lost fu
 		case <-ctx.Done():
 			return
 		case <-renew.C:
-			if err := r.Ledger.Lease(ctx, fenced, Lease); errors.Is(err, ledger.ErrOvertaken) {
+			if err := r.Ledger.Lease(ctx, fenced, Lease); errors.Is(err, ledger.ErrOvertaken) || errors.Is(err, ledger.ErrNotFound) {
 				lost(err)
 			}
 		}
@@ -95,7 +95,7 @@ func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error 
 }
 
 func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {
-	if t.Shop.Head.Day != l.head.Day || t.Shop.Head.Period != l.head.Period {
+	if t.Shop.Head.Day != l.head.Day || t.Shop.Head.Period != l.head.Period || t.Shop.Head.LastErasure != l.head.LastErasure {
 		return errOutdated
 	}
 	chunk := shop.NewTally()

@@ -110,7 +110,7 @@ func (r *Recovery) Run(ctx context.Context, seen ledger.ShopRow) (err error) {
 // other's loads for ever.
 func (r *Recovery) yield(ctx context.Context) error {
 	for {
-		err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Shop(ctx, r.row.ID) })
+		err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Shop(ctx, r.row.Ref) })
 		if err != nil || !r.row.Leased {
 			return err
 		}
@@ -169,7 +169,7 @@ func (r *Recovery) attempt(ctx context.Context) error {
 // readRow fails with ErrOvertaken if the reason for an unplanned recovery has passed.
 func (r *Recovery) readRow(ctx context.Context) error {
 	seen := r.row
-	if err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Shop(ctx, seen.ID) }); err != nil {
+	if err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Shop(ctx, seen.Ref) }); err != nil {
 		return err
 	}
 	if !r.Planned && (r.row.Head.Epoch != seen.Head.Epoch || r.row.DecidedBy != seen.DecidedBy) {
@@ -230,7 +230,7 @@ func (r *Recovery) checkLedger(ctx context.Context, mark shop.Position) error {
 	if mark.Epoch > r.row.LostEpoch {
 		committed, err := r.Ledger.Committed(ctx, r.row.Number, mark)
 		if err == nil && !committed[mark.Token] {
-			err = r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Halt(ctx, r.row.ID, mark.Epoch) })
+			err = r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Halt(ctx, r.row.Ref, mark.Epoch) })
 		}
 		if err != nil {
 			return err
@@ -260,7 +260,7 @@ func (r *Recovery) keyspace() lua.Keyspace {
 	if r.inOldFormat() {
 		return lua.Format1Keyspace(r.row.ID, r.row.Head.Epoch)
 	}
-	return lua.NewKeyspace(r.row.ID, r.row.Head.Epoch, r.row.Settings.RankingDays)
+	return lua.NewKeyspace(r.row.ID, r.row.Head.Epoch, r.row.Settings.RankingDays).Of(r.row.Number)
 }
 
 // withRedis bounds a call, and tells a Redis that does not answer from one that answers no.

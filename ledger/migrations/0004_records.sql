@@ -26,8 +26,9 @@ CREATE TRIGGER shut_out_format_1 BEFORE UPDATE OF epoch, entry, halted, leased_u
 -- The record.
 
 CREATE TYPE till.event_type AS ENUM (
-    'order.held', 'order.extended', 'order.confirmed', 'order.cancelled', 'order.expired', 'order.refunded',
-    'item.saved', 'stock.adjusted', 'points.adjusted', 'day.closed'
+    'order.waiting', 'order.left', 'order.held', 'order.extended', 'order.confirmed', 'order.cancelled', 'order.expired',
+    'order.refunded', 'order.closed', 'item.saved', 'item.deleted', 'stock.adjusted', 'points.adjusted', 'coupon.saved',
+    'customer.erased', 'day.closed'
 );
 CREATE TYPE till.payment AS ENUM ('points', 'external');
 
@@ -44,10 +45,11 @@ CREATE TABLE till.records (
     payment           till.payment,
     key_digest        uuid, -- The first half of the SHA-256 of the idempotency key.
     order_id          uuid,
+    actor             uuid, -- The id of the key that caused it. All its bits are set for the admin key.
     customer          text COLLATE "C",
     reference         text COLLATE "C",
     payment_reference text COLLATE "C",
-    lines             json, -- Each is [sku, quantity, unit_price], and then refunded if any are.
+    lines             json, -- Each is [sku, quantity, unit_price], and then refunded and discount unless they are zero.
     data              json, -- The members of the feed's data that till.feed_data cannot work out.
     detail            json, -- What a rebuild needs besides. Null for a new order that took just stock.
     PRIMARY KEY (shop, seq)
@@ -57,6 +59,8 @@ CREATE UNIQUE INDEX records_use_a_key_once ON till.records (key_digest, shop, pe
 CREATE UNIQUE INDEX records_by_order ON till.records (order_id, version) WHERE order_id IS NOT NULL;
 CREATE INDEX records_by_customer ON till.records (customer, shop, seq) WHERE customer IS NOT NULL;
 CREATE INDEX records_by_reference ON till.records (reference, shop, seq) WHERE reference IS NOT NULL AND version = 1;
+CREATE INDEX records_by_payment ON till.records (payment_reference, shop) WHERE payment_reference IS NOT NULL;
+CREATE INDEX records_of_refunds ON till.records (shop, day, seq) WHERE type = 'order.refunded';
 CREATE TRIGGER insert_only BEFORE UPDATE OR DELETE OR TRUNCATE ON till.records EXECUTE FUNCTION till.refuse_change();
 
 CREATE FUNCTION till.time_json(at timestamptz) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
@@ -72,13 +76,12 @@ CREATE FUNCTION till.feed_data(r till.records) RETURNS json LANGUAGE sql STABLE 
             SELECT concat(
                 '{"id":', to_json(r.order_id),
                 ',"customer":', to_json(r.customer),
-                ',"status":', coalesce(r.data -> 'status', to_json(replace(substr(r.type::text, 7), 'extended', 'held'))),
+                ',"status":', coalesce(r.data -> 'status', to_json(CASE r.type
+                    WHEN 'order.extended' THEN 'held' WHEN 'order.left' THEN 'expired' WHEN 'order.closed' THEN 'cancelled'
+                    ELSE substr(r.type::text, 7)
+                END)),
                 ',"payment":', to_json(r.payment),
-                ',"lines":[', string_agg(concat(
-                    '{"sku":', line -> 0, ',"quantity":', line -> 1, ',"unit_price":', line -> 2,
-                    ',"refunded":', coalesce(line ->> 3, '0'), '}'
-                ), ',' ORDER BY place),
-                '],"total":', coalesce(r.data ->> 'total', sum((line ->> 1)::bigint * (line ->> 2)::bigint)::text),
+                ',"lines":[', lines, '],"total":', total,
                 ',"refunds":', coalesce(r.data -> 'refunds', '[]'),
                 ',"reference":', coalesce(to_json(r.reference), 'null'),
                 ',"payment_reference":', coalesce(to_json(r.payment_reference), 'null'),
@@ -88,9 +91,22 @@ CREATE FUNCTION till.feed_data(r till.records) RETURNS json LANGUAGE sql STABLE 
                     (r.data -> 'confirmed_at')::text, CASE WHEN r.type = 'order.confirmed' THEN till.time_json(r.at) END, 'null'
                 ),
                 ',"business_date":', coalesce(r.data -> 'business_date', to_json(r.day)),
+                ',"place":null,"ticket":null,"coupon":', coalesce(r.data -> 'coupon', 'null'),
+                ',"subtotal":', total + discount, ',"discount":', discount, ',"points":', points, ',"due":', total - points,
+                ',"earned":', coalesce(r.data -> 'earned', '0'),
+                ',"replaces":', coalesce(r.data -> 'replaces', 'null'),
                 '}'
             )::json
-            FROM json_array_elements(r.lines) WITH ORDINALITY AS lines (line, place)
+            FROM (
+                SELECT string_agg(concat(
+                    '{"sku":', line -> 0, ',"quantity":', line -> 1, ',"unit_price":', line -> 2,
+                    ',"refunded":', coalesce(line ->> 3, '0'), ',"discount":', coalesce(line ->> 4, '0'), '}'
+                ), ',' ORDER BY place) AS lines,
+                sum((line ->> 1)::bigint * (line ->> 2)::bigint) AS subtotal, coalesce(sum((line ->> 4)::bigint), 0) AS discount
+                FROM json_array_elements(r.lines) WITH ORDINALITY AS lines (line, place)
+            ) cart,
+            LATERAL (SELECT coalesce((r.data ->> 'total')::bigint, subtotal - discount) AS total) priced,
+            LATERAL (SELECT coalesce((r.data ->> 'points')::bigint, CASE r.payment WHEN 'points' THEN total ELSE 0 END) AS points) paid
         )
     END
 $$;
@@ -155,7 +171,7 @@ CROSS JOIN LATERAL (
     WHERE e.type = 'item.saved' AND (e.detail ->> 'created')::boolean
     UNION ALL
     SELECT e.data ->> 'sku', (e.data ->> 'delta')::bigint
-    WHERE e.type = 'stock.adjusted'
+    WHERE e.type IN ('stock.adjusted', 'item.deleted')
     UNION ALL
     SELECT sku, CASE
         WHEN e.type = 'order.held' OR e.type = 'order.confirmed' AND e.detail ->> 'was' IS DISTINCT FROM 'held'

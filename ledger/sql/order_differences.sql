@@ -3,7 +3,7 @@ WITH history AS (
     SELECT order_id, seq, data FROM till.events_1 WHERE shop = $1 AND order_id IS NOT NULL
     UNION ALL
     SELECT order_id, seq, till.feed_data(r) FROM till.records r
-    WHERE shop = $1 AND order_id IN (SELECT order_id FROM till.records WHERE shop = $1 AND (version > 1 OR type = 'order.held'))
+    WHERE shop = $1 AND order_id IN (SELECT order_id FROM till.records WHERE shop = $1 AND (version > 1 OR type IN ('order.held', 'order.waiting')))
 ), derived AS (
     SELECT DISTINCT ON (order_id)
         order_id AS id,
@@ -38,4 +38,17 @@ UNION ALL
 SELECT order_id::text, 'not found by date', r.day::text
 FROM till.records r LEFT JOIN till.order_days d ON d.shop = $1 AND d.day = r.day
 WHERE r.shop = $1 AND version = 1 AND type = 'order.confirmed' AND (seq BETWEEN d.first_seq AND d.last_seq) IS NOT TRUE
+UNION ALL
+SELECT coalesce(r.order_id::text, 'at seq ' || seq), coalesce(w.fields, 'not in line'), coalesce(r.fields, 'not in line')
+FROM (
+    SELECT seq, format('in line for %s × %s, with lot %s, until %s', quantity, sku, lot, expires_at) AS fields
+    FROM till.waits WHERE shop = $1
+) w FULL JOIN (
+    SELECT seq, order_id, format('in line for %s × %s, with lot %s, until %s',
+        lines -> 0 ->> 1, lines -> 0 ->> 0, detail -> 'wait' ->> 'lot', (data ->> 'expires_at')::timestamptz) AS fields
+    FROM till.records joined
+    WHERE shop = $1 AND type = 'order.waiting'
+        AND NOT EXISTS (SELECT FROM till.records later WHERE later.order_id = joined.order_id AND later.version = 2)
+) r USING (seq)
+WHERE w.fields IS DISTINCT FROM r.fields
 LIMIT $2

@@ -1,5 +1,10 @@
--- The last event of each order, with its place among those asked for, and its shop's epoch and period.
-SELECT e.*, asked.place, s.epoch, s.period
+-- The last event of each order, with its place among those asked for, where its shop stands, and the
+-- alias that it is about to get, if an erasure has yet to reach it.
+SELECT e.*, asked.place, s.epoch, s.period, s.last_erasure, coalesce((
+    SELECT alias FROM till.erasures x
+    WHERE s.last_erasure > e.seq AND x.shop = asked.shop AND x.customer = coalesce(e.customer, e.data ->> 'customer') AND x.seq > e.seq
+    ORDER BY x.seq LIMIT 1
+), '')
 FROM unnest($1::integer[], $2::uuid[]) WITH ORDINALITY AS asked (shop, id, place),
 LATERAL (
     SELECT {record} FROM (SELECT * FROM till.records WHERE order_id = asked.id ORDER BY version DESC LIMIT 1) e
@@ -10,4 +15,4 @@ LATERAL (
     WHERE o.shop = asked.shop
     LIMIT 1
 ) e,
-LATERAL (SELECT epoch, period FROM till.shops WHERE number = asked.shop LIMIT 1) s
+LATERAL (SELECT epoch, period, last_erasure FROM till.shops WHERE number = asked.shop LIMIT 1) s

@@ -14,8 +14,10 @@
 ---@field outbox_events integer
 ---@field outbox_bytes integer
 ---@field period_length integer
+---@field out_of_memory? boolean
 ---@field features string[] Those that the server knows.
 ---@field ledger string The identity of the database that the server writes to.
+---@field shop integer The shop's number there.
 local call = cmsgpack.unpack(ARGV[1])
 
 call.packed_requests = ARGV[2]
@@ -36,9 +38,9 @@ end
 
 local brought ---@type table?
 
----Returns the finished order that a request has brought along, as the ledger had it then.
+---Returns what a request has brought along, which its entry does not keep. See brought.go.
 ---@param request integer
----@return { order: string, epoch: integer, period: integer }?
+---@return table?
 function call.brought(request)
   brought = brought or cmsgpack.unpack(ARGV[3])
   return brought[request]

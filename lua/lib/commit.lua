@@ -1,5 +1,6 @@
 -- commit: stores what the view has gathered. No rule writes, so a refusal leaves nothing behind.
 
+local bulk = require('lib.bulk')
 local counters = require('view.counters')
 local dedup = require('view.dedup')
 local holds = require('view.holds')
@@ -9,39 +10,23 @@ local ranking = require('view.ranking')
 local step = require('view.step')
 
 local FORMAT = 2 -- Of an outbox entry.
-local MAX_ARGUMENTS = 4000 -- unpack fails at 8,000. Even, so that pairs stay together.
 
 local format = string.format
 
 local commit = {}
 
----@param command string
----@param key string
----@param arguments any[]
-local function call_in_parts(command, key, arguments)
-  for first = 1, #arguments, MAX_ARGUMENTS do
-    redis.call(command, key, unpack(arguments, first, math.min(first + MAX_ARGUMENTS - 1, #arguments)))
-  end
-end
-
+---A zero is no field, so nothing is left of a customer who has nothing.
 local function store_counters()
-  local fields, n = {}, 0
+  local fields, n, zeros = {}, 0, {}
   for field, value in pairs(counters.changed) do
-    fields[n + 1], fields[n + 2], n = field, format('%d', value), n + 2
-  end
-  call_in_parts('HSET', keys.counters, fields)
-end
-
-local function store_definitions()
-  for sku, old_product in pairs(items.saved) do
-    local definition = items.by_sku[sku].definition
-    local product = definition.product or ''
-    redis.call('HSET', keys.items, sku, cmsgpack.pack(definition))
-    if old_product ~= '' and old_product ~= product then
-      redis.call('ZREM', keys.catalog, old_product .. '\0' .. sku)
+    if value == 0 then
+      zeros[#zeros + 1] = field
+    else
+      fields[n + 1], fields[n + 2], n = field, format('%d', value), n + 2
     end
-    redis.call('ZADD', keys.catalog, '0', '\0' .. sku, '0', product .. '\0' .. sku)
   end
+  bulk('HSET', keys.counters, fields)
+  bulk('HDEL', keys.counters, zeros)
 end
 
 local function store_stock()
@@ -53,6 +38,10 @@ local function store_stock()
       redis.call('ZADD', keys.low, '0', sku)
     elseif refilled or items.saved[sku] then
       redis.call('ZREM', keys.low, sku)
+    end
+    if stock.waiting then
+      step.lined = step.lined or {}
+      step.lined[sku] = true
     end
   end
 end
@@ -71,10 +60,10 @@ local function store_holds()
       ended[#ended + 1] = id
     end
   end
-  call_in_parts('HSET', keys.holds, packed)
-  call_in_parts('ZADD', keys.expiry, expiries)
-  call_in_parts('HDEL', keys.holds, ended)
-  call_in_parts('ZREM', keys.expiry, ended)
+  bulk('HSET', keys.holds, packed)
+  bulk('ZADD', keys.expiry, expiries)
+  bulk('HDEL', keys.holds, ended)
+  bulk('ZREM', keys.expiry, ended)
   local first = redis.call('ZRANGE', keys.expiry, '0', '0', 'WITHSCORES')
   step.head.next_expiry = first[1] == '' and 0 or tonumber(first[2])
 end
@@ -112,16 +101,21 @@ end
 ---@param period integer
 ---@param digests string[]
 function commit.keys(period, digests)
-  call_in_parts('SADD', keys.dedup(period), digests)
+  bulk('SADD', keys.dedup(period), digests)
 end
 
 ---Stores every change but the head's.
 function commit.state()
   commit.keys(step.head.period, dedup.added)
   store_counters()
-  store_definitions()
+  if step.edits > 0 then
+    require('lib.commit_edits')()
+  end
   store_stock()
   store_holds()
+  if step.lined then
+    require('lib.commit_lines')()
+  end
   for day, units in pairs(ranking.added) do
     add_to_ranking(keys.day(day), units)
     add_to_ranking(keys.window, units)

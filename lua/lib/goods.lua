@@ -1,4 +1,4 @@
--- goods: what an order takes and gives back: stock, allowance, points and its place in the ranking.
+-- goods: what an order takes and gives back: stock, allowance, points, a coupon and its place in the ranking.
 
 local counters = require('view.counters')
 local items = require('view.items')
@@ -15,10 +15,19 @@ local goods = {}
 function goods.line(sku, quantity, unit_price)
   local definition = items.by_sku[sku].definition
   local line = { sku = sku, quantity = quantity, unit_price = unit_price, stock = not definition.unlimited }
+  line.life = definition.life
   if definition.limit_per_customer then
     line.group = definition.limit_group
   end
   return line
+end
+
+---Reports whether a line's item has been deleted, even if another has its SKU now.
+---@param line Line
+---@return boolean
+function goods.is_gone(line)
+  local item = items.by_sku[line.sku]
+  return not item or item.definition.life ~= line.life
 end
 
 ---@param customer string
@@ -41,19 +50,32 @@ local function check_allowance(customer, lines)
   end
 end
 
----Refuses lines whose allowance or stock is not there.
+---@param item Item
+---@param units_to_hold integer?
+---@return boolean
+local function must_wait(item, units_to_hold)
+  local sale = require('lib.sale')
+  return sale.owes_a_turn(item) or units_to_hold ~= nil and units_to_hold > sale.holdable(item)
+end
+
+---Refuses lines whose allowance or stock is not there, or whose units are owed to those who wait.
 ---@param customer string
 ---@param lines Line[]
+---@param holding any Whether they are for a new hold.
 ---@return Verdict? refusal
-function goods.check(customer, lines)
-  local limited, short = false, nil
+function goods.check(customer, lines, holding)
+  local limited, short, owed = false, nil, nil
   for i = #lines, 1, -1 do -- Backwards, to end on the first that is short.
     local line = lines[i]
+    local item = items.by_sku[line.sku]
+    local stock = item.stock
     if line.group then
       limited = true
     end
-    if line.stock and items.by_sku[line.sku].stock.available < line.quantity then
+    if line.stock and stock.available < line.quantity then
       short = line.sku
+    elseif (stock.waiting or holding and item.definition.max_held) and must_wait(item, holding and line.quantity) then
+      owed = line.sku
     end
   end
   local refusal = limited and check_allowance(customer, lines)
@@ -61,31 +83,46 @@ function goods.check(customer, lines)
     return refusal
   elseif short then
     return verdicts.refused('sold_out', short)
+  elseif owed then
+    return verdicts.refused('must_wait', owed)
   end
 end
 
----Takes a total from a balance, or refuses.
+---Takes points from a balance, or refuses.
 ---@param customer string
----@param total integer
+---@param points integer Above zero.
 ---@return Verdict? refusal
-function goods.spend(customer, total)
-  local left = counters.get(customer) - total
+function goods.spend(customer, points)
+  local left = counters.get(customer) - points
   if left < 0 then
     return verdicts.refused('insufficient_points')
   end
   counters.changed[customer] = left
 end
 
----@param order Order
----@param amount integer
-function goods.pay_back(order, amount)
-  if order.payment == 'points' then
-    counters.add(order.customer, amount)
+---Adds to a balance what there is room for.
+---@param customer string
+---@param points integer
+---@return integer earned
+function goods.earn(customer, points)
+  local earned = math.max(0, math.min(points, require('lib.limits').BALANCE - counters.get(customer)))
+  counters.add(customer, earned)
+  return earned
+end
+
+---Takes a use of a coupon.
+---@param customer string? Nil for one who is erased.
+---@param code string
+---@param sign 1|-1 Whether to take or to give back.
+function goods.use(customer, code, sign)
+  counters.add(counters.field('uses', '', code), sign)
+  if customer then
+    counters.add(counters.field('own_uses', customer, code), sign)
   end
 end
 
 ---Takes the stock and allowance of lines.
----@param customer string
+---@param customer string? Nil to leave allowances alone.
 ---@param lines Line[]
 ---@param sign 1|-1 Whether to take or to give back.
 function goods.take(customer, lines, sign)
@@ -95,7 +132,7 @@ function goods.take(customer, lines, sign)
       local stock = items.edit_stock(line.sku)
       stock.available = stock.available - sign * line.quantity
     end
-    if line.group then
+    if line.group and customer then
       counters.add(counters.field('allowance', customer, line.group), sign * line.quantity)
     end
   end

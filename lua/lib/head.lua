@@ -6,6 +6,7 @@ local keys = require('lib.keys')
 ---@class Head
 ---@field state 'loading'|'open'|'sealed'
 ---@field ledger string The identity of the database that the epoch was loaded from.
+---@field shop integer Its number there.
 ---@field loaded integer Chunks taken so far, while loading.
 ---@field epoch integer
 ---@field entry integer
@@ -18,6 +19,11 @@ local keys = require('lib.keys')
 ---@field period_start integer
 ---@field period_seq integer
 ---@field next_expiry integer 0 if nothing is held.
+---@field next_turn? integer
+---@field next_departure? integer When a wait runs out, or a sale with a line ends.
+---@field earn_rate? integer
+---@field last_erasure? integer Its seq.
+---@field bar? Bar
 ---@field bytes integer Of all the epoch's entries so far.
 ---@field needs? string[] Features that a server must know, to have any part in the shop.
 ---@field trimmed_bytes integer

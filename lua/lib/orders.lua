@@ -1,13 +1,15 @@
 -- orders: finds the order that a command is about, and notes its changes.
 --
--- Redis has open holds only. A finished order comes with the command, as the ledger had it.
--- Changing one claims its id and version in the dedup set, so two requests that read the same
--- version cannot both act on it.
+-- Redis finds only holds by their ids. Any other order comes with the command, as the ledger had it.
+-- A waiting one leads to its spot. Changing a finished one claims its id and version in the dedup
+-- set, so two requests that read the same version cannot both act on it.
 
 local call = require('lib.call')
+local counters = require('view.counters')
 local dedup = require('view.dedup')
 local goods = require('lib.goods')
 local holds = require('view.holds')
+local items = require('view.items')
 local keys = require('lib.keys')
 local step = require('view.step')
 local verdicts = require('lib.verdicts')
@@ -33,11 +35,15 @@ function orders.held(id)
   return packed and open(cmsgpack.unpack(packed), packed) or nil
 end
 
+---@param id string
 ---@param request integer
 ---@return Order?
-local function brought_along(request)
-  local read = call.brought(request)
-  if not read or read.epoch ~= step.head.epoch or read.period ~= step.head.period then
+local function brought_along(id, request)
+  local read, head = call.brought(request), step.head
+  if read and read.spot then
+    require('view.waits').open(read.spot)
+    return holds.known[id]
+  elseif not read or read.epoch ~= head.epoch or read.period ~= head.period or read.erasure ~= head.last_erasure then
     return nil
   end
   local order = cmsgpack.unpack(read.order)
@@ -50,6 +56,16 @@ local function brought_along(request)
   return open(order, read.order)
 end
 
+---Returns when an order's hold began, unless it never had its turn.
+---@param order Order
+---@return integer?
+function orders.held_at(order)
+  if order.wait then
+    return order.wait.turn_at
+  end
+  return order.created_at
+end
+
 ---Notes that an order gets one more event.
 ---@param order Order
 ---@param status string Its status afterwards.
@@ -58,40 +74,63 @@ function orders.change(order, status)
     dedup.add(claims[order.id])
     claims[order.id] = nil
   end
-  if order.status == 'held' then
+  if order.status == 'waiting' then
+    require('view.waits').leave(order)
+  end
+  if order.status == 'held' or status == 'held' then
     holds.changed[order.id] = status == 'held' and order
   end
   order.status, order.version = status, order.version + 1
 end
 
----Ends a hold, and gives back what it took.
+---Ends a wait or a hold, and gives back what it took.
 ---@param order Order
 ---@param status 'cancelled'|'expired'
 function orders.release(order, status)
-  goods.hold(order.lines, -1)
+  if order.status == 'held' then
+    goods.hold(order.lines, -1)
+  end
   goods.take(order.customer, order.lines, -1)
-  goods.pay_back(order, order.total)
+  if order.points then
+    counters.add(order.customer, order.points)
+  end
+  if order.coupon then
+    goods.use(order.customer, order.coupon, -1)
+  end
   orders.change(order, status)
 end
 
 ---@param order Order
-function orders.expire(order)
-  orders.release(order, 'expired')
-  step.record({ event = 'order.expired', unasked = true, order = order.id })
+---@return boolean
+function orders.has_run_out(order)
+  if order.status == 'waiting' then
+    return step.now >= order.expires_at or require('lib.sale').has_ended(items.by_sku[order.lines[1].sku].definition)
+  end
+  return order.status == 'held' and step.now >= order.expires_at
 end
 
----Makes a rule out of one that is about an order. A hold that has run out expires first, so that
----no answer depends on how far the regular expiry has got.
+---@param order Order
+function orders.expire(order)
+  local event = order.status == 'waiting' and 'order.left' or 'order.expired'
+  orders.release(order, 'expired')
+  step.record({ event = event, unasked = true, order = order.id })
+end
+
+---Makes a rule out of one that is about an order. One that has run out expires first, so that no
+---answer depends on how far upkeep has got.
 ---@param rule fun(order: Order, command: table): Verdict
 ---@return Rule
 function orders.rule(rule)
   return function(command, request)
-    local order = holds.known[command.order] or orders.held(command.order) or brought_along(request)
+    local id = command.order
+    local order = holds.known[id] or orders.held(id) or brought_along(id, request)
     if not order then
       return verdicts.ASK_FOR_ORDER
+    elseif order.customer == step.barred then
+      return verdicts.ASK_LATER
     end
     step.lines = step.lines + #order.lines
-    if order.status == 'held' and step.now >= order.expires_at then
+    if orders.has_run_out(order) then
       orders.expire(order)
     end
     return rule(order, command)

@@ -4,6 +4,7 @@ local verdicts = {
   UNCHANGED = {}, ---@type Verdict
   ASK_FOR_KEY = { ask = 'key' }, ---@type Verdict
   ASK_FOR_ORDER = { ask = 'order' }, ---@type Verdict
+  ASK_LATER = { ask = 'later' }, ---@type Verdict
 }
 
 local refusals = {} ---@type table<string, table<string, Verdict>> By code and SKU.
@@ -25,10 +26,23 @@ function verdicts.refused(code, sku)
   return verdict
 end
 
----@param order Order
+local explained = {} ---@type table<string, Verdict> By cause and SKU.
+
+---@param code string
+---@param cause string One of those in shop/outcome.go.
+---@param sku? string
 ---@return Verdict
-function verdicts.wrong_status(order)
-  return { refusal = { code = 'wrong_status', status = order.status } }
+function verdicts.refused_because(code, cause, sku)
+  local name = cause .. '\0' .. (sku or '')
+  explained[name] = explained[name] or { refusal = { code = code, cause = cause, sku = sku } }
+  return explained[name]
+end
+
+---@param order Order
+---@param cause? string
+---@return Verdict
+function verdicts.wrong_status(order, cause)
+  return { refusal = { code = 'wrong_status', status = order.status, cause = cause } }
 end
 
 return verdicts

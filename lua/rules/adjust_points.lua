@@ -5,13 +5,16 @@
 
 local counters = require('view.counters')
 local limits = require('lib.limits')
+local step = require('view.step')
 local verdicts = require('lib.verdicts')
 
 ---@param command { customer: string, amount: integer }
 ---@return Verdict
 return function(command)
   local points = counters.get(command.customer) + command.amount
-  if points < 0 then
+  if command.customer == step.barred then
+    return verdicts.ASK_LATER
+  elseif command.amount < 0 and points < 0 then
     return verdicts.refused('insufficient_points')
   elseif command.amount > 0 and points > limits.BALANCE then
     return verdicts.refused('out_of_range')

@@ -21,6 +21,8 @@ return function(command)
     return verdicts.refused('out_of_range', sku)
   elseif command.expect and command.expect ~= shelf then
     return verdicts.refused('stock_changed', sku)
+  elseif item.stock.available + delta < 0 and shelf + delta >= 0 then
+    return { refusal = { code = 'out_of_range', sku = sku, cause = 'below_held', held = item.stock.held } }
   elseif item.stock.available + delta < 0 then
     return verdicts.refused('out_of_range', sku)
   elseif delta > 0 and shelf + delta > limits.STOCK then

@@ -15,7 +15,7 @@ return orders.rule(function(order, command)
   if order.status ~= 'held' then
     return verdicts.wrong_status(order)
   end
-  order.expires_at = math.min(step.now + command.hold_seconds * 1000, order.created_at + limits.HOLD_MS)
+  order.expires_at = math.min(step.now + command.hold_seconds * 1000, orders.held_at(order) + limits.HOLD_MS)
   orders.change(order, 'held')
   return { event = 'order.extended', expires_at = order.expires_at }
 end)

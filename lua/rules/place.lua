@@ -1,127 +1,84 @@
--- place: takes stock, allowance and points for a cart, or refuses it whole.
+-- place: takes stock, allowance, points and a coupon for a cart, or refuses it whole.
 --
--- Emits   order.confirmed, or order.held if it has hold_seconds
--- Refuses item_not_found, not_on_sale, limit_reached, sold_out, out_of_range, price_changed,
---         insufficient_points, in that order
+-- Emits   order.confirmed; order.held if it has hold_seconds; order.waiting if it also has
+--         wait_seconds, and cannot be held now
+-- Refuses item_not_found, not_on_sale, limit_reached, sold_out, must_wait, coupon_not_found,
+--         coupon_not_valid, coupon_used_up, out_of_range, price_changed, insufficient_points, in that order
 
 local call = require('lib.call')
-local counters = require('view.counters')
+local checkout = require('lib.checkout')
 local goods = require('lib.goods')
 local holds = require('view.holds')
-local items = require('view.items')
-local limits = require('lib.limits')
+local new_quote = require('lib.quotes')
 local step = require('view.step')
 local verdicts = require('lib.verdicts')
 
----@class Terms What a crowd's orders have in common.
----@field lines Quantity[] With distinct SKUs.
----@field payment 'points'|'external'
----@field hold_seconds? integer
----@field expected_total? integer
-
----@class Quote What follows from the terms and the definitions alone.
----@field saves integer It is out of date once another item has been saved.
----@field not_for_sale? Verdict
----@field mispriced? Verdict It ranks after the refusals of allowance and stock.
----@field lines Line[]
----@field total integer
----@field accepted Verdict
-
 local customers = call.column('customers')
-local balances_fetched = false -- After a sell-out, they never are.
 local quotes = {} ---@type table<Terms, Quote>
 
----@param definition Definition
----@return boolean
-local function on_sale(definition)
-  local early = definition.starts_at and step.now < definition.starts_at
-  local late = definition.ends_at and step.now >= definition.ends_at
-  return definition.active and not early and not late
-end
-
----@param cart Quantity[]
----@return Verdict? refusal
-local function check_for_sale(cart)
-  for _, wanted in ipairs(cart) do
-    if not items.by_sku[wanted.sku] then
-      return verdicts.refused('item_not_found', wanted.sku)
-    end
-  end
-  for _, wanted in ipairs(cart) do
-    if not on_sale(items.by_sku[wanted.sku].definition) then
-      return verdicts.refused('not_on_sale', wanted.sku)
-    end
-  end
-end
-
 ---@param terms Terms
----@return Quote
-local function new_quote(terms)
-  local quote = { saves = items.saves, not_for_sale = check_for_sale(terms.lines), lines = {}, total = 0 }
-  if quote.not_for_sale then
-    return quote
-  end
-  for i, wanted in ipairs(terms.lines) do
-    local price = items.by_sku[wanted.sku].definition.price
-    quote.lines[i] = goods.line(wanted.sku, wanted.quantity, price)
-    quote.total = quote.total + wanted.quantity * price
-  end
-  if quote.total > limits.AMOUNT then
-    quote.mispriced = verdicts.refused('out_of_range')
-  elseif terms.expected_total and terms.expected_total ~= quote.total then
-    quote.mispriced = verdicts.refused('price_changed')
-  elseif terms.hold_seconds then
-    quote.accepted = { event = 'order.held', lines = quote.lines, expires_at = step.now + terms.hold_seconds * 1000 }
-  else
-    quote.accepted = { event = 'order.confirmed', lines = quote.lines }
-  end
-  return quote
+---@param quote Quote
+---@param request integer
+---@return Order
+local function new_order(terms, quote, request)
+  local reference = call.column('references')[request]
+  return {
+    id = call.column('ids')[request], version = 1, customer = customers[request],
+    reference = reference ~= '' and reference or nil, coupon = terms.coupon, total = quote.total,
+    payment = terms.payment, points = quote.points, earn_rate = quote.earn_rate,
+    created_at = step.now, business_date = step.head.day,
+  }
 end
 
 ---@param terms Terms
 ---@param quote Quote
 ---@param request integer
-local function start_hold(terms, quote, request)
-  local reference = call.column('references')[request]
-  ---@type Order
-  local order = {
-    id = call.column('ids')[request], version = 1, customer = customers[request], status = 'held',
-    payment = terms.payment, lines = quote.lines, total = quote.total, reference = reference ~= '' and reference or nil,
-    created_at = step.now, expires_at = quote.accepted.expires_at, business_date = step.head.day,
-  }
-  goods.hold(quote.lines, 1)
+---@return Verdict
+local function hold(terms, quote, request)
+  local order = new_order(terms, quote, request)
+  order.status, order.lines, order.expires_at = 'held', quote.lines, quote.accepted.expires_at
+  order.wait = terms.wait_seconds and { hold_seconds = terms.hold_seconds, turn_at = step.now }
+  goods.take(order.customer, order.lines, 1)
+  goods.hold(order.lines, 1)
   holds.changed[order.id], holds.known[order.id] = order, order
+  return quote.accepted
+end
+
+---@param quote Quote
+---@param refusal Verdict? Of allowance or stock.
+---@return boolean
+local function would_wait(quote, refusal)
+  if refusal then
+    return refusal.refusal.code ~= 'limit_reached'
+  end
+  return quote.early
 end
 
 ---@param terms Terms
 ---@param request integer
 ---@return Verdict
 return function(terms, request)
-  local quote = quotes[terms]
-  if not quote or quote.saves ~= items.saves then
+  local quote, customer = quotes[terms], customers[request]
+  if not quote or quote.edits ~= step.edits then
     quote = new_quote(terms)
     quotes[terms] = quote
   end
   step.lines = step.lines + #terms.lines
-
-  local customer, lines = customers[request], quote.lines
-  local refusal = quote.not_for_sale or goods.check(customer, lines) or quote.mispriced
-  if not refusal and terms.payment == 'points' then
-    if not balances_fetched then
-      counters.fetch(customers)
-      balances_fetched = true
-    end
-    refusal = goods.spend(customer, quote.total)
+  if customer == step.barred then
+    return verdicts.ASK_LATER
+  elseif quote.not_for_sale then
+    return quote.not_for_sale
   end
+
+  local refusal = goods.check(customer, quote.lines, terms.hold_seconds)
+  if terms.wait_seconds and would_wait(quote, refusal) then
+    return require('lib.joining')(terms, quote, new_order(terms, quote, request), request)
+  end
+  refusal = refusal or checkout.pay(terms, quote, customer)
   if refusal then
     return refusal
+  elseif terms.hold_seconds then
+    return hold(terms, quote, request)
   end
-
-  goods.take(customer, lines, 1)
-  if terms.hold_seconds then
-    start_hold(terms, quote, request)
-  else
-    goods.sell(lines, step.head.day, 1)
-  end
-  return quote.accepted
+  return checkout.sell(quote, customer)
 end

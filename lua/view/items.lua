@@ -1,11 +1,12 @@
 -- items: definitions and stock.
 
 local keys = require('lib.keys')
+local step = require('view.step')
 
 local items = {
   changed = {}, ---@type table<string, Item>
-  saved = {}, ---@type table<string, string> For each item saved, the product that it had, or ''.
-  saves = 0,
+  saved = {}, ---@type table<string, Definition|false> For each item saved or deleted, what Redis has.
+  deleted = {}, ---@type table<string, true> Even if they were made again.
 }
 
 ---@param found table<string, Item|false>
@@ -35,17 +36,30 @@ function items.edit_stock(sku)
   return item.stock
 end
 
+---@param sku string
+local function note_edit(sku)
+  if items.saved[sku] == nil then
+    items.saved[sku] = items.by_sku[sku] and items.by_sku[sku].definition
+  end
+  step.edits = step.edits + 1
+end
+
+---@param sku string
+function items.delete(sku)
+  note_edit(sku)
+  items.by_sku[sku], items.changed[sku], items.deleted[sku] = false, nil, true
+end
+
 ---Replaces an item's definition, or creates the item with no stock.
 ---@param sku string
 ---@param definition Definition
 function items.define(sku, definition)
   local item = items.by_sku[sku]
+  note_edit(sku)
   if not item then
-    item = { sku = sku, definition = {}, stock = { available = 0, held = 0, held_unlimited = 0, sold = 0 } }
+    item = { sku = sku, stock = { available = 0, held = 0, held_unlimited = 0, sold = 0 } }
     items.by_sku[sku] = item
   end
-  items.saved[sku] = items.saved[sku] or item.definition.product or ''
-  items.saves = items.saves + 1
   items.changed[sku] = item
   item.definition = definition
 end
@@ -56,7 +70,7 @@ end
 function items.snapshot(sku)
   local item, stock = items.by_sku[sku], {}
   for name, count in pairs(item.stock) do
-    stock[name] = count
+    stock[name] = type(count) == 'table' and { unpack(count) } or count
   end
   return { sku = sku, definition = item.definition, stock = stock }
 end

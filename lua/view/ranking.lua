@@ -23,6 +23,14 @@ function ranking.add(day, sku, units)
   of_day[sku] = (of_day[sku] or 0) + units
 end
 
+---Forgets what this call has counted for a SKU.
+---@param sku string
+function ranking.forget(sku)
+  for _, of_day in pairs(ranking.added) do
+    of_day[sku] = nil
+  end
+end
+
 ---Returns the best sellers, as they stood before this call.
 ---@param key string A day's zset, or the window.
 ---@param limit integer|string

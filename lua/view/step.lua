@@ -8,7 +8,13 @@ local step = {
   now = 0,
   events = 0,
   lines = 0, -- Counts the work done, so that a call stays short.
+  edits = 0, -- Counts changes to items, coupons and the earning rate, which put quotes out of date.
+  barred = nil, ---@type string? The customer whose requests must come again: see rules/erase.lua.
+  head_changed = false, -- In a way that needs no entry.
   orders = {}, ---@type string[] The earlier orders that it has opened, packed as they were then.
+  waits = nil, ---@type string[]? Likewise, those that were waiting.
+  coupons = nil, ---@type table<string, Coupon>? Those that it has saved.
+  lined = nil, ---@type table<string, true>? The SKUs whose lines it has had to do with.
 }
 
 local verdicts, numbers = {}, {} -- Each distinct verdict, and its place in that list.
@@ -33,8 +39,8 @@ end
 ---@return string
 function step.minutes()
   return cmsgpack.pack({
-    at = step.now, day = step.head.day, period = step.head.period,
-    verdicts = verdicts, sequence = sequence, orders = step.orders,
+    at = step.now, day = step.head.day, period = step.head.period, earn_rate = step.head.earn_rate,
+    verdicts = verdicts, sequence = sequence, orders = step.orders, waits = step.waits,
   })
 end
 

@@ -23,7 +23,7 @@ type Trial struct {
 
 // Only the ledger keeps LastPeriodSeq, and Redis knows better whether more is due.
 var alike = cmp.Options{
-	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq"), cmpopts.IgnoreFields(shop.Step{}, "MoreDue"),
+	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq"), cmpopts.IgnoreFields(shop.Step{}, "MoreDue", "Stalled"),
 }
 
 // Offer has both sides take steps until the batch is answered, and fails at the first difference.
@@ -55,11 +55,32 @@ func (trial *Trial) count(step shop.Step) {
 		for _, event := range step.Entry.Events {
 			trial.Seen[string(event.Type)]++
 			trial.Seen[fmt.Sprintf("%s from %s", event.Type, event.Was)]++
+			if event.Order != nil {
+				trial.countOrder(event.Order)
+			}
 		}
 	}
 	for _, outcome := range step.Outcomes {
 		if trial.Seen[string(outcome.AskLedger)]++; outcome.Refusal != nil {
 			trial.Seen[string(outcome.Refusal.Code)]++
+			trial.Seen[string(outcome.Refusal.Cause)]++
+		}
+	}
+}
+
+func (trial *Trial) countOrder(order *shop.Order) {
+	last := shop.Refund{}
+	if len(order.Refunds) > 0 {
+		last = *order.LastRefund()
+	}
+	for what, met := range map[string]bool{
+		"a discount": shop.DiscountOf(order.Lines) > 0, "a split payment": order.Points > 0 && order.Points < order.Total,
+		"an exchange": order.Replaces != nil, "points taken back": last.Unearned > 0, "a refund of a total": last.Total > 0 && last.Lines == nil,
+		"a refund of a deleted item": order.Lines[0].Taken.Gone, "a refund to an alias": order.Erased,
+		"a drawn lot": order.Status == shop.Waiting && order.Wait.Lot < 1<<52,
+	} {
+		if met {
+			trial.Seen[what]++
 		}
 	}
 }
@@ -70,7 +91,10 @@ func WantEverythingSeen(t testing.TB, seen map[string]int) {
 	wanted := []any{
 		"order.confirmed from held", "order.confirmed from expired", shop.ForKey, shop.ItemNotFound, shop.OrderNotFound,
 		shop.SoldOut, shop.NotOnSale, shop.LimitReached, shop.InsufficientPoints, shop.PriceChanged, shop.StockChanged,
-		shop.OutOfRange, shop.WrongStatus, shop.RefundExceedsOrder,
+		shop.OutOfRange, shop.WrongStatus, shop.RefundExceedsOrder, shop.MustWait, shop.CouponNotFound, shop.CouponNotValid,
+		shop.CouponUsedUp, shop.AlreadyPaid, shop.InUse, shop.InvalidRequest, shop.AlreadyWaiting, "order.held from waiting",
+		"a discount", "a split payment", "an exchange", "points taken back", "a refund of a total",
+		"a refund of a deleted item", "a refund to an alias", "a drawn lot",
 	}
 	for _, each := range shop.EventTypes() {
 		wanted = append(wanted, each)

@@ -3,9 +3,7 @@
 package shoptest
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -19,61 +17,119 @@ type Model struct {
 	shop.View
 	// What has come in from outside, to check the books against.
 	stocked map[string]int64
-	topUps  map[shop.Counter]int64
+	turns   map[string]int64
+	given   map[shop.Counter]int64
+
+	firstSeqs map[string]int64 // By customer.
 }
 
 // NewModel returns an empty shop.
 func NewModel(settings shop.Settings, head shop.Head) *Model {
 	return &Model{
 		View:    shop.View{Settings: settings, Head: head, State: shop.NewTally(), Orders: map[uuid.UUID]*shop.Order{}},
-		stocked: map[string]int64{}, topUps: map[shop.Counter]int64{},
+		stocked: map[string]int64{}, turns: map[string]int64{}, given: map[shop.Counter]int64{}, firstSeqs: map[string]int64{},
 	}
 }
 
 // Step takes one step with the Go rules.
 func (m *Model) Step(batch shop.Batch) shop.Step {
-	m.Due, m.Low, m.Ranking = m.due(m.Head.Time(batch)), m.low(), m.Best(m.Head.Day, m.Head.Day, shop.ClosedDayRanking)
-	step := m.Decide(batch)
-	if step.Entry != nil {
-		for _, e := range step.Entry.Events {
-			switch {
-			case e.Created:
-				m.stocked[e.Item.SKU] += e.Item.Definition.InitialStock
-			case e.Type == shop.StockAdjusted:
-				m.stocked[e.Item.SKU] += e.Delta
-			case e.Type == shop.PointsAdjusted:
-				m.topUps[shop.BalanceOf(e.Balance.Customer)] += e.Delta
-			}
+	m.findUpkeep(m.Head.Time(batch))
+	m.Low, m.Ranking = m.low(), m.Best(m.Head.Day, m.Head.Day, shop.ClosedDayRanking)
+	m.Customers = map[string]shop.CustomerRead{}
+	for _, request := range batch.Requests {
+		if erase, ok := request.Command.(*shop.EraseCustomer); ok {
+			m.Customers[erase.Customer] = m.Customer(erase.Customer)
 		}
 	}
+	step := m.Decide(batch)
+	if step.Entry != nil {
+		for i := range step.Entry.Events {
+			m.note(&step.Entry.Events[i])
+		}
+	}
+	m.State.Deleted, m.State.Erased = nil, nil // The state is whole, and no change to a store.
 	return step
 }
 
-func (m *Model) due(now shop.Instant) (ids []uuid.UUID) {
-	for id, order := range m.Orders {
-		if order.Status == shop.Held && order.ExpiresAt <= now {
-			ids = append(ids, id)
+func (m *Model) note(e *shop.Event) {
+	if customer := e.Customer(); m.firstSeqs[customer] == 0 {
+		m.firstSeqs[customer] = e.Seq
+	}
+	switch {
+	case e.Type == shop.ItemSaved && e.Created:
+		m.stocked[e.Item.SKU] = e.Item.Definition.InitialStock
+	case e.Type == shop.ItemDeleted:
+		delete(m.stocked, e.Item.SKU)
+		delete(m.turns, e.Item.SKU)
+		m.given[shop.DeletionsOf(e.Item.SKU)]++
+	case e.Type == shop.OrderHeld && e.Was == shop.Waiting:
+		m.turns[e.Order.Lines[0].SKU]++
+	case e.Type == shop.StockAdjusted:
+		m.stocked[e.Item.SKU] += e.Delta
+	case e.Type == shop.PointsAdjusted:
+		m.given[shop.BalanceOf(e.Balance.Customer)] += e.Delta
+	case e.Type == shop.CustomerErased:
+		delete(m.given, shop.BalanceOf(e.Erasure.Customer))
+		delete(m.firstSeqs, e.Erasure.Customer)
+		for id, order := range m.Orders {
+			if order.Customer == e.Erasure.Customer {
+				m.Orders[id] = order.Under(e.Erasure.Alias)
+			}
 		}
 	}
-	slices.SortFunc(ids, func(a, b uuid.UUID) int {
-		return cmp.Or(cmp.Compare(m.Orders[a].ExpiresAt, m.Orders[b].ExpiresAt), bytes.Compare(a[:], b[:]))
-	})
-	return ids[:min(len(ids), shop.ExpiriesPerStep)]
+}
+
+// Customer returns what the ledger would know of a customer.
+func (m *Model) Customer(customer string) shop.CustomerRead {
+	read := shop.CustomerRead{FirstSeq: m.firstSeqs[customer], Epoch: m.Head.Epoch, Seq: m.Head.Seq}
+	for _, order := range m.Orders {
+		if order.Customer == customer && order.Status.IsOpen() {
+			read.OpenOrders++
+		}
+	}
+	for counter := range m.State.Counters {
+		if counter.Customer == customer {
+			read.Counters = append(read.Counters, counter)
+		}
+	}
+	return read
+}
+
+// Standing returns how an order with a ticket is doing.
+func (m *Model) Standing(order *shop.Order) shop.Standing {
+	sku := order.Lines[0].SKU
+	standing := shop.Standing{Status: order.Status, ExpiresAt: order.ExpiresAt, HoldSeconds: order.Wait.HoldSeconds}
+	standing.Item = cmp.Or(m.State.Item(sku), &shop.Item{SKU: sku})
+	for _, other := range m.State.Waits {
+		if order.Status == shop.Waiting && other != nil && other.Lines[0].SKU == sku && shop.CompareInLine(other, order) <= 0 {
+			standing.Place++
+		}
+	}
+	return standing
 }
 
 func (m *Model) low() []string {
 	skus := slices.DeleteFunc(slices.Sorted(maps.Keys(m.State.Definitions)), func(sku string) bool {
 		return m.State.Item(sku).Shortfall() == 0
 	})
-	return skus[:min(len(skus), shop.RefillsPerStep)]
+	return first(skus, shop.RefillsPerStep)
+}
+
+// isOfALiveItem reports whether a line's item has not been deleted since.
+func (m *Model) isOfALiveItem(line shop.Line) bool {
+	definition, found := m.State.Definitions[line.SKU]
+	return found && definition.Life == line.Taken.Life
 }
 
 // Best ranks the items over some days, from the orders alone.
 func (m *Model) Best(from, to shop.Day, limit int) (ranking []shop.Rank) {
 	units := map[string]int64{}
 	for _, order := range m.Orders {
-		if order.Status == shop.Confirmed && order.BusinessDate >= from && order.BusinessDate <= to {
-			for _, line := range order.Lines {
+		if order.Status != shop.Confirmed || order.BusinessDate < from || order.BusinessDate > to {
+			continue
+		}
+		for _, line := range order.Lines {
+			if m.isOfALiveItem(line) {
 				units[line.SKU] += line.Quantity - line.Refunded
 			}
 		}
@@ -87,75 +143,7 @@ func (m *Model) Best(from, to shop.Day, limit int) (ranking []shop.Rank) {
 	for i := range ranking {
 		ranking[i].Rank = i + 1
 	}
-	return ranking[:min(len(ranking), limit)]
+	return first(ranking, limit)
 }
 
-// CheckBooks works the state out from the orders and from what came in, and compares.
-func (m *Model) CheckBooks() error {
-	stock, counters := map[string]shop.Stock{}, maps.Clone(m.topUps)
-	for sku, units := range m.stocked {
-		stock[sku] = shop.Stock{Available: units}
-	}
-	for _, order := range m.Orders {
-		if order.Status == shop.Cancelled || order.Status == shop.Expired {
-			continue
-		}
-		for _, line := range order.Lines {
-			kept := line.Quantity - line.Refunded
-			stock[line.SKU] = withLine(stock[line.SKU], order, line)
-			if line.Taken.Group != "" {
-				counters[shop.AllowanceOf(order.Customer, line.Taken.Group)] += kept
-			}
-			if order.Status != shop.Held {
-				counters[shop.UnitsOf(line.SKU, order.BusinessDate)] += kept
-			}
-			if order.Payment == shop.Points {
-				counters[shop.BalanceOf(order.Customer)] -= kept * line.UnitPrice
-			}
-		}
-	}
-	for sku, s := range stock {
-		if s.Available < 0 {
-			return fmt.Errorf("%q is oversold: %+v", sku, s)
-		}
-	}
-	for counter, value := range counters {
-		if value < 0 {
-			return fmt.Errorf("%s is %d", counter, value)
-		}
-	}
-	return cmp.Or(same(stock, m.State.Stock), same(counters, m.State.Counters))
-}
-
-func withLine(s shop.Stock, order *shop.Order, line shop.Line) shop.Stock {
-	switch {
-	case order.Status != shop.Held:
-		s.Sold += line.Quantity - line.Refunded
-	case line.Taken.Stock:
-		s.Held += line.Quantity
-	default:
-		s.HeldUnlimited += line.Quantity
-	}
-	if line.Taken.Stock {
-		s.Available -= line.Quantity
-		for _, refund := range order.Refunds {
-			for _, returned := range refund.Lines {
-				if refund.Restock && returned.SKU == line.SKU {
-					s.Available += returned.Quantity
-				}
-			}
-		}
-	}
-	return s
-}
-
-func same[K, V comparable](books, state map[K]V) error {
-	for _, keys := range []map[K]V{books, state} {
-		for key := range keys {
-			if books[key] != state[key] {
-				return fmt.Errorf("%v: the orders give %+v, the state has %+v", key, books[key], state[key])
-			}
-		}
-	}
-	return nil
-}
+func first[T any](list []T, most int) []T { return list[:min(len(list), most)] }

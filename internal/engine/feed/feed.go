@@ -83,7 +83,8 @@ func (r *Reader) Events(ctx context.Context, after int64, limit int, wait time.D
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryTimeout)
 	defer cancel()
-	page := page{reader: r, state: st, after: after, upTo: upTo}
+	st, verified := r.tracker.Verified()
+	page := page{reader: r, state: st, mayUseCache: verified, after: after, upTo: upTo}
 	if err := page.fill(ctx); err != nil {
 		return nil, err
 	}

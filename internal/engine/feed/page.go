@@ -21,8 +21,9 @@ type eventCache [cacheSlots]atomic.Pointer[cachedEvent]
 
 type cachedEvent struct {
 	ledger.Event
-	reader *Reader
-	epoch  int64 // A restored ledger reuses seqs, but in a later epoch.
+	reader   *Reader
+	epoch    int64 // A restored ledger reuses seqs, but in a later epoch.
+	rewrites int64
 }
 
 func (c *eventCache) slot(shopNumber int32, seq int64) *atomic.Pointer[cachedEvent] {
@@ -31,8 +32,10 @@ func (c *eventCache) slot(shopNumber int32, seq int64) *atomic.Pointer[cachedEve
 
 // A page is an answer being put together: the events after one seq, up to another.
 type page struct {
-	reader      *Reader
-	state       *tracker.State
+	reader *Reader
+	state  *tracker.State
+	// mayUseCache is false if the state is old enough to have missed an erasure.
+	mayUseCache bool
 	after, upTo int64
 
 	events              []ledger.Event
@@ -65,16 +68,19 @@ func (p *page) fill(ctx context.Context) error {
 			p.add(event)
 		}
 		if len(event.Data) <= maxCachedBytes {
-			p.reader.feed.cache.slot(p.state.Number, event.Seq).Store(&cachedEvent{event, p.reader, p.state.Head.Epoch})
+			p.reader.feed.cache.slot(p.state.Number, event.Seq).Store(&cachedEvent{event, p.reader, p.state.Head.Epoch, p.state.Rewrites})
 		}
 	}
 	return err
 }
 
 func (p *page) takeCached() {
-	for !p.full() && p.next() <= p.state.Head.Seq {
+	for p.mayUseCache && !p.full() && p.next() <= p.state.Head.Seq {
 		cached := p.reader.feed.cache.slot(p.state.Number, p.next()).Load()
-		if cached == nil || cached.Seq != p.next() || cached.reader != p.reader || cached.epoch != p.state.Head.Epoch {
+		if cached == nil || cached.Seq != p.next() || cached.reader != p.reader {
+			return
+		}
+		if cached.epoch != p.state.Head.Epoch || cached.rewrites != p.state.Rewrites {
 			return
 		}
 		p.add(cached.Event)

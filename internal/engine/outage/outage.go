@@ -20,7 +20,8 @@ const (
 	ErrOutboxFull Error = "the outbox is full, because the ledger has fallen behind"
 	ErrClock      Error = "this server's clock is more than 2 s from its store's"
 	ErrFeedBusy   Error = "too many readers are waiting for the feed during a rush"
-	ErrRestless   Error = "the shop kept changing its day or its epoch during the audit; run it again"
+	ErrPollsBusy  Error = "too many tickets are waiting for Postgres"
+	ErrRestless   Error = "the shop kept changing its day or its epoch, or erasing customers, during the audit; run it again"
 	ErrGone       Error = "the shop is no longer in the ledger"
 	ErrHalted     Error = "the shop is halted, because its ledger is behind what it once committed; " +
 		"restore a newer backup, or run till rebuild --accept-ledger-loss"

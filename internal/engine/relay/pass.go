@@ -41,7 +41,7 @@ func (r *Relay) pass() error {
 		return r.settle(ctx, nil)
 	}
 	asked := time.Now()
-	row, _, err := r.ledger.Append(ctx, st.ID, next.offer(r.patience()))
+	row, _, err := r.ledger.Append(ctx, st.Ref, next.offer(r.patience()))
 	r.tracker.SawRow(row, asked)
 	switch {
 	case err == nil:

@@ -96,7 +96,7 @@ func (r *Relay) keepOrphans(ctx context.Context, packed []lua.PackedEntry) error
 			return err
 		}
 		asked := time.Now()
-		row, err := r.ledger.KeepOrphans(ctx, r.tracker.State().ID, entries)
+		row, err := r.ledger.KeepOrphans(ctx, r.tracker.State().Ref, entries)
 		if r.tracker.SawRow(row, asked); err != nil {
 			return err
 		}

@@ -182,7 +182,7 @@ func (s *Supervisor) recordHalt(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	asked := time.Now()
-	row, err := s.Ledger.Halt(ctx, st.ID, st.MissedEpoch)
+	row, err := s.Ledger.Halt(ctx, st.Ref, st.MissedEpoch)
 	s.Tracker.SawRow(row, asked)
 	return err
 }

@@ -18,9 +18,9 @@ import (
 	"till/shop"
 )
 
-// maxUnverified is how long a sync shop trusts its row. A deposed primary can answer reads and
-// refusals for no longer.
-const maxUnverified = 900 * time.Millisecond
+// MaxUnverified is how long a sync shop trusts its row, and a cache what it read under one. A deposed
+// primary can answer reads and refusals for no longer.
+const MaxUnverified = 900 * time.Millisecond
 
 // A Tracker is safe for concurrent use.
 type Tracker struct {
@@ -36,23 +36,28 @@ type Tracker struct {
 	lastReport atomic.Value
 }
 
-// New returns a tracker that knows only the shop's id until it is given a row. It calls act, which
+// New returns a tracker that knows only which shop it is for until it is given a row. It calls act, which
 // must not wait, for each action that is due.
-func New(id string, book *ledger.Ledger, log *slog.Logger, act func(mode.Action, *State)) *Tracker {
-	t := &Tracker{Log: log.With("shop", id), ledger: book, act: act}
-	t.state.Store(&State{ShopRow: ledger.ShopRow{ID: id}, Mode: mode.Closed, changed: make(chan struct{})})
+func New(ref ledger.Ref, book *ledger.Ledger, log *slog.Logger, act func(mode.Action, *State)) *Tracker {
+	t := &Tracker{Log: log.With("shop", ref.ID), ledger: book, act: act}
+	t.state.Store(&State{ShopRow: ledger.ShopRow{Ref: ref}, Mode: mode.Closed, changed: make(chan struct{})})
 	return t
 }
 
 // State is at most a second old while Postgres is up.
 func (t *Tracker) State() *State { return t.state.Load() }
 
+// Verified returns the state, and whether the ledger has shown its row within MaxUnverified.
+func (t *Tracker) Verified() (*State, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.State(), time.Since(t.verified) <= MaxUnverified
+}
+
 // Current returns a state that may be acted on.
 func (t *Tracker) Current(ctx context.Context) (*State, error) {
-	t.mu.Lock()
-	st, age := t.State(), time.Since(t.verified)
-	t.mu.Unlock()
-	if st.Sync() && age > maxUnverified {
+	st, verified := t.Verified()
+	if st.Sync() && !verified {
 		var err error
 		if st, err = t.Refresh(ctx); err != nil {
 			return st, err
@@ -69,9 +74,13 @@ func (t *Tracker) RefreshForReader(ctx context.Context) (*State, error) {
 	return t.refresh(ctx, t.ledger.ShopForReader)
 }
 
-func (t *Tracker) refresh(ctx context.Context, read func(context.Context, string) (ledger.ShopRow, error)) (*State, error) {
+func (t *Tracker) refresh(ctx context.Context, read func(context.Context, ledger.Ref) (ledger.ShopRow, error)) (*State, error) {
 	asked := time.Now()
-	row, err := read(ctx, t.State().ID)
+	row, err := read(ctx, t.State().Ref)
+	if errors.Is(err, ledger.ErrNotFound) {
+		t.Saw(t.State(), mode.RowMissing, nil)
+		return t.State(), outage.ErrGone
+	}
 	if err != nil {
 		return t.State(), fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
 	}
@@ -99,12 +108,13 @@ func (t *Tracker) SawRow(row ledger.ShopRow, asked time.Time) {
 	if row.Lacks(before.Head.Position) {
 		next.MissedEpoch = max(before.MissedEpoch, before.Head.Epoch)
 	}
-	if row.Revision != before.Revision || before.Number == 0 {
+	isFirst := before.Learned.IsZero()
+	if row.Revision != before.Revision || isFirst {
 		next.Learned = time.Now()
 	}
 	if !next.sameHands(before) {
-		next.Space = lua.NewKeyspace(row.ID, row.Head.Epoch, row.Settings.RankingDays)
-		justMet := before.Number == 0 || before.Head.Epoch <= 1 && before.DecidedBy != shop.ByRedis
+		next.Space = lua.NewKeyspace(row.ID, row.Head.Epoch, row.Settings.RankingDays).Of(row.Number)
+		justMet := isFirst || before.Head.Epoch <= 1 && before.DecidedBy != shop.ByRedis
 		if !justMet {
 			next.ChangedHands = time.Now()
 			t.Log.Info("the shop has changed hands", "decided_by", row.DecidedBy, "epoch", row.Head.Epoch)
@@ -147,7 +157,9 @@ func (t *Tracker) advance(next State, seen mode.Observation, cause error) {
 	next.Mode, action = mode.Next(before.Mode, next.Settings.Durability, seen)
 	if next.Mode != before.Mode {
 		next.Cause = cause
-		if reason := next.Stopped(); reason != nil {
+		if reason := next.Stopped(); next.Mode == mode.Gone {
+			t.Log.Warn(reason.Error()) // It may well have been deleted.
+		} else if reason != nil {
 			t.Log.Error(reason.Error())
 		}
 	}

@@ -29,17 +29,17 @@ func (c *call) acceptsLines() bool {
 // replyLines answers with a task's progress, and then the line that it returns or its problem. The
 // task runs after the handler has returned, so it must not use the call.
 func (s *Server) replyLines(c *call, r route, task func(*lineWriter) (last any, err error)) error {
-	connection := c.http.Conn()
+	connection, id := c.http.Conn(), c.requestID()
 	c.http.SetContentType(contentTypeLines)
 	c.http.SetBodyStreamWriter(func(out *bufio.Writer) {
 		lines := &lineWriter{out: out, connection: connection}
 		defer func() { // The router's recovery does not reach this goroutine.
 			if cause := recover(); cause != nil {
-				lines.fail(s.panicked(cause))
+				lines.fail(s.panicked(cause, id))
 			}
 		}()
 		if last, err := task(lines); err != nil {
-			lines.fail(s.problemFor(err, r))
+			lines.fail(s.problemFor(err, r, func() string { return id }))
 		} else {
 			lines.send(last)
 		}

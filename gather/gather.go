@@ -1,4 +1,6 @@
-package ledger
+// Package gather lets concurrent questions share a round trip to a store. It is the service's own,
+// and no API.
+package gather
 
 import (
 	"context"
@@ -7,16 +9,17 @@ import (
 )
 
 const (
-	gatherLanes   = 2
-	maxGathered   = 512
-	gatherTimeout = 15 * time.Second
+	maxLanes = 2
+	// Most is how many questions go together, and so how many one call should bring.
+	Most    = 512
+	timeout = 15 * time.Second
 )
 
-// A gatherer lets concurrent questions share a statement. Whatever arrives while its lanes are
+// A Gatherer lets concurrent questions share a call. Whatever arrives while its lanes are
 // busy goes together next. A question waits for company only if it asks to.
-type gatherer[Question, Answer any] struct {
-	// answer returns an answer for each question.
-	answer func(context.Context, []Question) ([]Answer, error)
+type Gatherer[Question, Answer any] struct {
+	// AnswerAll returns an answer for each question.
+	AnswerAll func(context.Context, []Question) ([]Answer, error)
 
 	mu      sync.Mutex
 	waiting []*gathering[Question, Answer] // Bounded by the callers' queues.
@@ -31,13 +34,13 @@ type gathering[Question, Answer any] struct {
 	done      chan struct{}
 }
 
-// ask returns the answers to some questions, which are put after the call began.
-func (g *gatherer[Question, Answer]) ask(ctx context.Context, questions ...Question) ([]Answer, error) {
-	return g.askWithin(ctx, 0, questions...)
+// Ask returns the answers to some questions, which are put after the call began.
+func (g *Gatherer[Question, Answer]) Ask(ctx context.Context, questions ...Question) ([]Answer, error) {
+	return g.AskWithin(ctx, 0, questions...)
 }
 
-// askWithin lets the questions wait that long for others.
-func (g *gatherer[Question, Answer]) askWithin(ctx context.Context, patience time.Duration, questions ...Question) ([]Answer, error) {
+// AskWithin lets the questions wait that long for others.
+func (g *Gatherer[Question, Answer]) AskWithin(ctx context.Context, patience time.Duration, questions ...Question) ([]Answer, error) {
 	joined, first := g.join(patience, questions)
 	select {
 	case <-joined.done:
@@ -50,26 +53,26 @@ func (g *gatherer[Question, Answer]) askWithin(ctx context.Context, patience tim
 	return joined.answers[first : first+len(questions)], nil
 }
 
-func (g *gatherer[Question, Answer]) join(patience time.Duration, questions []Question) (joined *gathering[Question, Answer], first int) {
+func (g *Gatherer[Question, Answer]) join(patience time.Duration, questions []Question) (joined *gathering[Question, Answer], first int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if n := len(g.waiting); n == 0 || len(g.waiting[n-1].questions)+len(questions) > maxGathered {
+	if n := len(g.waiting); n == 0 || len(g.waiting[n-1].questions)+len(questions) > Most {
 		g.waiting = append(g.waiting, &gathering[Question, Answer]{due: time.Now().Add(patience), done: make(chan struct{})})
 	}
 	joined = g.waiting[len(g.waiting)-1]
 	first = len(joined.questions)
 	joined.questions = append(joined.questions, questions...)
-	if g.lanes < gatherLanes {
+	if g.lanes < maxLanes {
 		g.lanes++
 		go g.runLane()
 	}
 	return joined, first
 }
 
-func (g *gatherer[Question, Answer]) runLane() {
+func (g *Gatherer[Question, Answer]) runLane() {
 	for next := g.take(); next != nil; next = g.take() {
-		ctx, cancel := context.WithTimeout(context.Background(), gatherTimeout)
-		next.answers, next.err = g.answer(ctx, next.questions)
+		ctx, cancel := context.WithTimeout(context.Background(), timeout)
+		next.answers, next.err = g.AnswerAll(ctx, next.questions)
 		cancel()
 		close(next.done)
 		if next.err != nil {
@@ -79,7 +82,7 @@ func (g *gatherer[Question, Answer]) runLane() {
 }
 
 // take returns the oldest gathering once it is due, or ends the lane if there is none.
-func (g *gatherer[Question, Answer]) take() *gathering[Question, Answer] {
+func (g *Gatherer[Question, Answer]) take() *gathering[Question, Answer] {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for len(g.waiting) > 0 && time.Now().Before(g.waiting[0].due) {
@@ -97,9 +100,9 @@ func (g *gatherer[Question, Answer]) take() *gathering[Question, Answer] {
 	return next
 }
 
-// failWaiting keeps a backlog from growing behind a Postgres that does not answer. The newest
+// failWaiting keeps a backlog from growing behind a store that does not answer. The newest
 // gathering stays, since the failure may have been just one dead connection.
-func (g *gatherer[Question, Answer]) failWaiting(err error) {
+func (g *Gatherer[Question, Answer]) failWaiting(err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for ; len(g.waiting) > 1; g.waiting = g.waiting[1:] {

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"time"
+
+	"till/internal/engine/mode"
+	"till/internal/engine/outage"
+	"till/internal/engine/tracker"
+	"till/shop"
+)
+
+const (
+	erasureTimeout = 10 * time.Minute
+	// redisClearing is how long an erasure waits for a Redis that answers to let go of the id.
+	redisClearing = 4 * time.Second
+)
+
+// Erase returns once a customer's id is in neither store, with their alias, or "" for a stranger.
+// If it fails after its event is committed, any server finishes the work.
+func (s *Shop) Erase(ctx context.Context, customer string, forfeit bool, actor shop.Actor) (alias string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, erasureTimeout)
+	defer cancel()
+	if alias, err = s.beginErasure(ctx, customer, forfeit, actor); err != nil {
+		return "", err
+	}
+	if err := s.finishErasures(ctx); err != nil {
+		return "", fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
+	}
+	cachesOutdated := time.Now().Add(tracker.MaxUnverified)
+	s.clearRedis(ctx)
+	if alias == "" {
+		return "", nil
+	}
+	return alias, sleep(ctx, time.Until(cachesOutdated))
+}
+
+// beginErasure returns once the ledger knows of the erasure.
+func (s *Shop) beginErasure(ctx context.Context, customer string, forfeit bool, actor shop.Actor) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*requestTimeout)
+	defer cancel()
+	book, ref, alias := s.engine.ledger, s.Row().Ref, "erased-"+strings.ToLower(rand.Text())
+	result, err := s.Do(ctx, shop.Request{Command: &shop.EraseCustomer{Customer: customer, Alias: alias, Forfeit: forfeit}, Actor: actor})
+	if err == nil {
+		err = s.catchUp(ctx)
+	}
+	if err != nil {
+		return "", err
+	}
+	if result.Event != nil {
+		committed, err := book.HasErasure(ctx, ref.Number, alias)
+		if err == nil && !committed {
+			err = outage.ErrUnanswered // An async shop's Redis has lost it.
+		}
+		return alias, err
+	}
+	if earlier, err := book.UnfinishedErasure(ctx, ref.Number, customer); err != nil || earlier != "" {
+		return earlier, err
+	}
+	return "", book.EraseStranger(ctx, ref, customer, alias, s.Now())
+}
+
+// fetchCustomer gives the command what the ledger knows, once that has reached the customer's bar.
+func (s *Shop) fetchCustomer(ctx context.Context, command *shop.EraseCustomer) error {
+	read, err := s.engine.ledger.Customer(ctx, s.Row().Number, command.Customer)
+	if err != nil {
+		return fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
+	}
+	command.Read = &read
+	return nil
+}
+
+func (s *Shop) finishErasures(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, erasureTimeout)
+	defer cancel()
+	return s.engine.ledger.FinishErasures(ctx, s.Row(), resting(1))
+}
+
+// clearRedis trims away the entries so far. A Redis that is away loses its whole epoch when it is back.
+func (s *Shop) clearRedis(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, redisClearing)
+	defer cancel()
+	for last := s.Row().Head.Entry; s.engine.redisUp.Load(); {
+		if s.catchUp(ctx) == nil {
+			if st := s.tracker.State(); st.Mode == mode.InRedis {
+				if gone, _ := s.engine.redis.TrimAway(ctx, st.Space, st.Head.Position, last); gone {
+					return
+				}
+			}
+		}
+		if sleep(ctx, 2*retryPause) != nil {
+			return
+		}
+	}
+}
+
+// resting returns a function for long work to call between its steps. It sleeps so many times as
+// long as the step took, which leaves the stores to buyers.
+func resting(times time.Duration) func() {
+	const longest = time.Second
+	began := time.Now()
+	return func() {
+		time.Sleep(min(times*time.Since(began), longest))
+		began = time.Now()
+	}
+}

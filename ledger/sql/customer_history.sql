@@ -1,0 +1,10 @@
+-- A customer's events up to the seq $3, newest first.
+(
+    SELECT {record} FROM till.records e WHERE customer = ANY (ARRAY[$2::text]) AND shop = $1 AND seq <= $3
+    ORDER BY e.customer DESC, e.seq DESC LIMIT $4
+) UNION ALL (
+    SELECT {format_1} FROM till.events_1 e
+    WHERE shop = $1 AND data ->> 'customer' IS NOT NULL AND (data ->> 'customer') COLLATE "C" = ANY (ARRAY[$2::text]) AND seq <= $3
+    ORDER BY (data ->> 'customer') COLLATE "C" DESC, e.seq DESC LIMIT $4
+)
+LIMIT $4

@@ -1,0 +1,5 @@
+WITH unranked AS (
+    DELETE FROM till.daily_units
+    WHERE shop = $1 AND day = ANY (ARRAY(SELECT day FROM till.daily_sales WHERE shop = $1)) AND sku = $2
+)
+DELETE FROM till.items WHERE shop = $1 AND sku = $2

@@ -1,0 +1,70 @@
+-- commit_lines: the part of commit.lua that only a call with a line needs.
+
+local bulk = require('lib.bulk')
+local items = require('view.items')
+local keys = require('lib.keys')
+local line = require('lib.line')
+local step = require('view.step')
+local waits = require('view.waits')
+
+local format = string.format
+
+local function store_waits()
+  local spots, members = {}, {}
+  for spot, member in pairs(waits.left) do
+    spots[#spots + 1], members[#members + 1] = spot, member
+  end
+  bulk('HDEL', keys.waits, spots)
+  bulk('ZREM', keys.wait_ends, spots)
+  bulk('ZREM', keys.line, members)
+
+  local records, ends, places, n = {}, {}, {}, 0
+  for spot, wait in pairs(waits.joined) do
+    records[n + 1], records[n + 2] = spot, wait.record
+    ends[n + 1], ends[n + 2] = format('%d', wait.expires_at), spot
+    places[n + 1], places[n + 2] = '0', wait.member
+    n = n + 2
+  end
+  bulk('HSET', keys.waits, records)
+  bulk('ZADD', keys.wait_ends, ends)
+  bulk('ZADD', keys.line, places)
+end
+
+---@param at integer?
+---@return string
+local function score(at)
+  return at and format('%d', at) or '+inf'
+end
+
+---@param sku string
+local function schedule(sku)
+  local item = items.by_sku[sku]
+  if item and item.stock.waiting then
+    redis.call('ZADD', keys.turns, score(line.next_turn(item)), sku)
+    redis.call('ZADD', keys.sale_ends, score(item.definition.ends_at), sku)
+  else
+    redis.call('ZREM', keys.turns, sku)
+    redis.call('ZREM', keys.sale_ends, sku)
+  end
+end
+
+---@param ... string Zsets by time.
+---@return integer?
+local function earliest(...)
+  local at
+  for _, key in ipairs({ ... }) do
+    local first = redis.call('ZRANGE', key, '0', '0', 'WITHSCORES')
+    if first[1] ~= '' then -- The sentinel comes first among those that are never due.
+      at = math.min(at or math.huge, math.max(tonumber(first[2]), 1))
+    end
+  end
+  return at
+end
+
+return function()
+  store_waits()
+  for sku in pairs(step.lined) do
+    schedule(sku)
+  end
+  step.head.next_turn, step.head.next_departure = earliest(keys.turns), earliest(keys.wait_ends, keys.sale_ends)
+end

@@ -1,0 +1,105 @@
+-- wait_record: how Redis keeps a waiting order. wait_record.go has the same.
+--
+-- A million may wait, so the record is by position, in half the bytes. What few orders have follows
+-- it by name, as any field that is added must.
+
+local wait_record = {}
+
+---@param order Order
+---@return string
+function wait_record.pack(order)
+  local line, in_points = order.lines[1], order.payment == 'points'
+  local packed = cmsgpack.pack(
+    order.id, order.customer, line.sku, line.quantity, line.unit_price, line.group or '', in_points,
+    order.created_at, order.expires_at - order.created_at, order.business_date, order.wait.hold_seconds, order.wait.lot
+  )
+  local rest = {
+    reference = order.reference, coupon = order.coupon, discount = line.discount, life = line.life,
+    points = not in_points and order.points or nil, earn_rate = order.earn_rate,
+  }
+  return next(rest) and packed .. cmsgpack.pack(rest) or packed
+end
+
+---@param packed string
+---@return Order
+function wait_record.unpack(packed)
+  local id, customer, sku, quantity, unit_price, group, in_points, created_at, wait_ms, day, hold_seconds, lot, rest =
+    cmsgpack.unpack(packed)
+  rest = rest or {}
+  local total = quantity * unit_price - (rest.discount or 0)
+  local line = {
+    sku = sku, quantity = quantity, unit_price = unit_price, discount = rest.discount,
+    stock = false, group = group ~= '' and group or nil, life = rest.life,
+  }
+  return {
+    id = id, version = 1, status = 'waiting', customer = customer, reference = rest.reference,
+    lines = { line }, coupon = rest.coupon, total = total, earn_rate = rest.earn_rate,
+    payment = in_points and 'points' or 'external', points = in_points and total or rest.points,
+    created_at = created_at, expires_at = created_at + wait_ms, business_date = day,
+    wait = { hold_seconds = hold_seconds, lot = lot },
+  }
+end
+
+---Returns what a ticket needs of a record, for less than the whole order costs.
+---@param packed string
+---@return string id, string sku, integer quantity, integer expires_at, integer hold_seconds, integer lot
+function wait_record.glance(packed)
+  local id, _, sku, quantity, _, _, _, created_at, wait_ms, _, hold_seconds, lot = cmsgpack.unpack(packed)
+  return id, sku, quantity, created_at + wait_ms, hold_seconds, lot
+end
+
+---Returns how the members of the line's zset begin, for one item's orders of one quantity.
+---@param sku string
+---@param quantity integer
+---@return string
+function wait_record.prefix(sku, quantity)
+  return sku .. '\0' .. string.char(quantity)
+end
+
+---Returns the bounds of those members, for ZRANGE BYLEX.
+---@param sku string
+---@param quantity integer
+---@return string from
+---@return string to
+function wait_record.range(sku, quantity)
+  return '[' .. wait_record.prefix(sku, quantity), '(' .. wait_record.prefix(sku, quantity + 1)
+end
+
+---Returns the rest of a member, which sorts in the order of the line.
+---@param lot integer
+---@param spot string
+---@return string
+function wait_record.position(lot, spot)
+  return struct.pack('>I7', lot) .. spot
+end
+
+---@param order Order
+---@param spot string
+---@return string
+function wait_record.member(order, spot)
+  local line = order.lines[1]
+  return wait_record.prefix(line.sku, line.quantity) .. wait_record.position(order.wait.lot, spot)
+end
+
+---@param member string
+---@return string spot
+function wait_record.spot_of(member)
+  return string.sub(member, -12)
+end
+
+---Compares two members by their positions. Lua's own comparison of strings goes by the locale.
+---@param a string
+---@param b string
+---@return boolean
+function wait_record.is_ahead(a, b)
+  local a1, a2, a3 = struct.unpack('>I7I6I6', a, #a - 18)
+  local b1, b2, b3 = struct.unpack('>I7I6I6', b, #b - 18)
+  if a1 ~= b1 then
+    return a1 < b1
+  elseif a2 ~= b2 then
+    return a2 < b2
+  end
+  return a3 < b3
+end
+
+return wait_record

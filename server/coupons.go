@@ -1,0 +1,102 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/valyala/fasthttp"
+
+	"till/internal/engine"
+	"till/ledger"
+	"till/shop"
+)
+
+type couponBody struct {
+	PercentOff         *int64     `json:"percent_off"`
+	AmountOff          *int64     `json:"amount_off"`
+	SKUs               *[]string  `json:"skus"`
+	MinTotal           *int64     `json:"min_total"`
+	MaxUses            *int64     `json:"max_uses"`
+	MaxUsesPerCustomer *int64     `json:"max_uses_per_customer"`
+	StartsAt           *time.Time `json:"starts_at"`
+	EndsAt             *time.Time `json:"ends_at"`
+	Active             *bool      `json:"active"`
+
+	// Ignored, so that a coupon can be read, edited and saved.
+	Code jsontext.Value `json:"code"`
+	Uses jsontext.Value `json:"uses"`
+}
+
+func (b *couponBody) check(c *call) shop.Coupon {
+	c.require((b.PercentOff == nil) != (b.AmountOff == nil), "percent_off", "or amount_off is required, and not both")
+	coupon := shop.Coupon{
+		PercentOff:         c.optionalNumber("percent_off", b.PercentOff, 1, 100),
+		AmountOff:          c.optionalNumber("amount_off", b.AmountOff, 1, shop.MaxAmount),
+		SKUs:               b.SKUs,
+		MinTotal:           c.optionalNumber("min_total", b.MinTotal, 0, shop.MaxAmount),
+		MaxUses:            c.optionalNumber("max_uses", b.MaxUses, 1, shop.MaxStock),
+		MaxUsesPerCustomer: c.optionalNumber("max_uses_per_customer", b.MaxUsesPerCustomer, 1, shop.MaxStock),
+		StartsAt:           c.instant("starts_at", b.StartsAt),
+		EndsAt:             c.instant("ends_at", b.EndsAt),
+		Active:             b.Active == nil || *b.Active,
+	}
+	if b.SKUs != nil {
+		c.require(len(*b.SKUs) >= 1 && len(*b.SKUs) <= shop.MaxCouponSKUs, "skus", "must have 1 to 100 SKUs, or be left out for all")
+		for i, sku := range *b.SKUs {
+			c.opaque(fmt.Sprintf("skus[%d]", i), sku)
+		}
+	}
+	starts, ends := coupon.StartsAt, coupon.EndsAt
+	c.require(starts == nil || ends == nil || *starts < *ends, "ends_at", "must be after starts_at")
+	return coupon
+}
+
+func (c *call) couponCode(field, typed string) string {
+	code, ok := shop.CouponCode(typed)
+	c.require(ok, field, "must be 1 to 64 letters from A to Z, digits, - or _")
+	return code
+}
+
+func (*Server) saveCoupon(c *call) error {
+	var body couponBody
+	code := c.couponCode("code", c.path("code"))
+	c.decode(&body)
+	result, err := c.do(shop.Request{Command: &shop.SaveCoupon{Code: code, Coupon: body.check(c)}})
+	if err != nil {
+		return err
+	}
+	return c.reply(createdOrOK(result.Event.Created), result.Event.Coupon)
+}
+
+func (*Server) getCoupon(c *call) error {
+	code := c.couponCode("code", c.path("code"))
+	if !c.ok() {
+		return c.invalid
+	}
+	coupon, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (shop.CouponListing, error) {
+		return book.Coupon(ctx, number, code)
+	})
+	if c.markStale(coupon.Stale); errors.Is(err, ledger.ErrNotFound) {
+		return &shop.Refusal{Code: shop.CouponNotFound}
+	} else if err != nil {
+		return err
+	}
+	return c.reply(fasthttp.StatusOK, coupon.Value)
+}
+
+func (*Server) listCoupons(c *call) error {
+	after, limit := c.cursor(), c.limit(defaultLimit)
+	if !c.ok() {
+		return c.invalid
+	}
+	coupons, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) ([]shop.CouponListing, error) {
+		return book.Coupons(ctx, number, after, limit+1)
+	})
+	if err != nil {
+		return err
+	}
+	return c.replyRead(coupons.Stale, pageOf(coupons.Value, limit, func(each shop.CouponListing) string { return each.Code }))
+}

@@ -1,0 +1,136 @@
+package shoptest
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"till/shop"
+)
+
+func (c *Crowd) buyer() shop.Buyer {
+	buyer := shop.Buyer{Customer: pick(c, customers...), Reference: pick(c, "", "cart-1")}
+	binary.BigEndian.PutUint64(buyer.ID[:], c.random.Uint64())
+	return buyer
+}
+
+func (c *Crowd) terms() shop.PlaceOrder {
+	terms := shop.PlaceOrder{
+		Lines: c.lines(skus), Payment: pick(c, shop.Points, shop.External, shop.External),
+		ExpectedTotal: maybe(c, 14, pick[int64](c, 0, 5, 10)),
+	}
+	if c.oneIn(3) {
+		terms.Coupon = pick(c, codes...)
+	}
+	if terms.Payment == shop.External {
+		terms.Points = pick(c, 0, 0, 3, c.rarely(shop.MaxAmount, 12))
+	}
+	return terms
+}
+
+func (c *Crowd) place() shop.Command {
+	place := c.terms()
+	place.HoldSeconds = pick[int64](c, 0, 0, 0, 1, 3, c.rarely(shop.MaxHoldSeconds, 10))
+	return c.send(place)
+}
+
+func (c *Crowd) join() shop.Command {
+	place := c.terms()
+	place.Lines = []shop.Quantity{{SKU: pick(c, pick(c, scarce, scarce, skus)...), Quantity: pick[int64](c, 1, 1, 2, 3, shop.MaxWaitQuantity)}}
+	place.HoldSeconds, place.WaitSeconds = pick[int64](c, 1, 3), pick(c, 1, 5, c.rarely(shop.MaxWaitSeconds, 20))
+	return c.send(place)
+}
+
+func (c *Crowd) send(place shop.PlaceOrder) shop.Command {
+	if c.last != nil && c.oneIn(3) { // A crowd wants the same thing.
+		place = *c.last
+	}
+	place.Buyer, c.last = c.buyer(), &place
+	spot := place.Spot()
+	hash := sha256.Sum256(spot[:])
+	place.Chance = shop.Chance(hash[:])
+	if place.HoldSeconds > 0 {
+		c.orders = append(c.orders, place.ID)
+	} else {
+		c.sales, place.PaymentReference = append(c.sales, place.ID), pick(c, "", "pay-1")
+	}
+	return &place
+}
+
+func (c *Crowd) lines(from []string) (lines []shop.Quantity) {
+	for _, i := range c.random.Perm(len(from))[:min(len(from), pick(c, 1, 1, 2, 3))] {
+		lines = append(lines, shop.Quantity{SKU: from[i], Quantity: pick(c, 1, 1, 1, 2, 3, c.rarely(shop.MaxQuantity, 1))})
+	}
+	return lines
+}
+
+// target is mostly a recent order that was accepted, and sometimes any id that was tried.
+func (c *Crowd) target() shop.OrderTarget {
+	recent := c.orders[max(0, len(c.orders)-pick(c, 8, 40, 1000)):]
+	if !c.oneIn(8) {
+		recent = slices.DeleteFunc(slices.Clone(recent), func(id uuid.UUID) bool { return c.model.Orders[id] == nil })
+	}
+	if len(recent) == 0 {
+		return shop.OrderTarget{}
+	}
+	return shop.OrderTarget{ID: pick(c, recent...)}
+}
+
+// sale is a target that is more often confirmed.
+func (c *Crowd) sale() (target shop.OrderTarget) {
+	for range 4 {
+		if target = c.target(); c.model.Orders[target.ID] != nil && c.model.Orders[target.ID].Status == shop.Confirmed {
+			break
+		}
+	}
+	return target
+}
+
+func (c *Crowd) confirm() shop.Command {
+	return &shop.ConfirmOrder{OrderTarget: c.target(), PaymentReference: pick(c, "", "pay-1"), Late: c.oneIn(2), Exclusive: c.oneIn(3)}
+}
+
+func (c *Crowd) extend() shop.Command {
+	return &shop.ExtendOrder{OrderTarget: c.target(), HoldSeconds: pick(c, 1, 5, c.rarely(shop.MaxHoldSeconds, 2))}
+}
+
+func (c *Crowd) cancel() shop.Command {
+	return &shop.CancelOrder{OrderTarget: c.target(), IfStatus: pick(c, "", "", "", shop.Waiting, shop.Held, shop.Confirmed), Final: c.oneIn(4)}
+}
+
+func (c *Crowd) returned(target shop.OrderTarget) []shop.Quantity {
+	order := c.model.Orders[target.ID]
+	if order == nil || c.oneIn(8) {
+		return c.lines(skus)
+	}
+	var from []string
+	for _, line := range order.Lines {
+		from = append(from, line.SKU)
+	}
+	return c.lines(from)
+}
+
+func (c *Crowd) refund() shop.Command {
+	refund := &shop.RefundOrder{OrderTarget: c.sale(), Reason: pick(c, "", `"torn"`)}
+	if c.oneIn(3) {
+		refund.Total = pick(c, 1, 4, c.rarely(shop.MaxAmount/3, 15))
+	} else {
+		refund.Lines, refund.Restock = c.returned(refund.OrderTarget), !c.oneIn(3)
+	}
+	return refund
+}
+
+func (c *Crowd) exchange() shop.Command {
+	exchange := &shop.ExchangeOrder{OrderTarget: c.sale(), Restock: !c.oneIn(3), Buyer: c.buyer(), Terms: c.terms()}
+	exchange.Returned = c.returned(exchange.OrderTarget)
+	if old := c.model.Orders[exchange.ID]; old != nil && !old.Erased && !c.oneIn(8) {
+		exchange.Buyer.Customer = old.Customer
+		if c.oneIn(2) { // It needs what the refund frees.
+			exchange.Terms.Lines, exchange.Terms.Coupon = exchange.Returned, old.Coupon
+		}
+	}
+	c.sales = append(c.sales, exchange.Buyer.ID)
+	return exchange
+}

@@ -1,0 +1,82 @@
+package shoptest
+
+import (
+	"slices"
+
+	"till/shop"
+)
+
+func (c *Crowd) definition(sku string) shop.Definition {
+	d := shop.Definition{
+		Name: pick(c, "Shoe", "신발"), Price: pick(c, 0, 5, 7, 20, c.rarely(shop.MaxAmount/3, 1), c.rarely(shop.MaxAmount, 33)),
+		Product: maybe(c, 2, pick(c, "p", "q")), InitialStock: pick[int64](c, 0, 5, 30),
+		Unlimited: c.oneIn(4), Active: !c.oneIn(12),
+		LimitPerCustomer: maybe(c, 3, pick[int64](c, 1, 4, 30)), LimitGroup: pick(c, sku, "drop"),
+		StartsAt: maybe(c, 8, c.now+pick[shop.Instant](c, -1000, 1000)), EndsAt: maybe(c, 14, c.now+4000),
+		RestockTo: maybe(c, 2, pick[int64](c, 0, 10, 25)), MaxHeld: maybe(c, 5, pick[int64](c, 1, 2, 6)),
+	}
+	if slices.Contains(scarce, sku) {
+		d.InitialStock, d.Unlimited, d.StartsAt = 2, c.oneIn(12), maybe(c, 2, c.now+pick[shop.Instant](c, 1000, 3000))
+	}
+	if d.StartsAt != nil && !c.oneIn(4) {
+		d.LineOpensAt = new(*d.StartsAt - pick[shop.Instant](c, 500, 5000, 5000))
+	}
+	return d
+}
+
+func (c *Crowd) save() shop.Command {
+	sku := pick(c, skus...)
+	return &shop.SaveItem{SKU: sku, Definition: c.definition(sku)}
+}
+
+func (c *Crowd) patch() shop.Command {
+	sku := pick(c, skus...)
+	patch := &shop.PatchItem{SKU: sku, Definition: c.definition(sku)}
+	for range c.random.IntN(4) {
+		patch.Fields = append(patch.Fields, pick(c, "name", "price", "product", "unlimited", "active", "limit_per_customer",
+			"limit_group", "starts_at", "ends_at", "restock_to", "line_opens_at", "max_held", "sold"))
+	}
+	return patch
+}
+
+func (c *Crowd) deleteItem() shop.Command { return &shop.DeleteItem{SKU: pick(c, skus...)} }
+
+func (c *Crowd) adjustStock() shop.Command {
+	adjust := &shop.AdjustStock{SKU: pick(c, skus...), Reason: pick(c, "", "count")}
+	switch {
+	case c.oneIn(3):
+		shelf := c.model.State.Stock[adjust.SKU]
+		adjust.Set = new(pick[int64](c, 0, 3, 8))
+		adjust.Expect = maybe(c, 2, pick(c, 3, shelf.Available+shelf.Held))
+	case slices.Contains(scarce, adjust.SKU):
+		adjust.Add = pick[int64](c, -1, 1, 2, 5)
+	default:
+		adjust.Add = pick(c, -6, 0, 5, 12, c.rarely(shop.MaxStock, 30))
+	}
+	return adjust
+}
+
+func (c *Crowd) adjustPoints() shop.Command {
+	return &shop.AdjustPoints{
+		Customer: pick(c, customers...), Reason: pick(c, "", "gift\n"),
+		Amount: pick[int64](c, -200, -5, 0, 30, 100, 100, c.rarely(shop.MaxAmount, 7), c.rarely(-shop.MaxAmount, -1)),
+	}
+}
+
+func (c *Crowd) saveCoupon() shop.Command {
+	coupon := shop.Coupon{
+		SKUs: maybe(c, 4, skus[1:5]), MinTotal: maybe(c, 5, int64(12)), Active: !c.oneIn(10),
+		MaxUses: maybe(c, 3, pick[int64](c, 1, 8)), MaxUsesPerCustomer: maybe(c, 4, pick[int64](c, 1, 3)),
+		StartsAt: maybe(c, 10, c.now+1000), EndsAt: maybe(c, 10, c.now+3000),
+	}
+	if c.oneIn(2) {
+		coupon.PercentOff = new(pick[int64](c, 10, 33, 100))
+	} else {
+		coupon.AmountOff = new(pick(c, 1, 7, c.rarely(shop.MaxAmount/7, 50)))
+	}
+	return &shop.SaveCoupon{Code: pick(c, codes...), Coupon: coupon}
+}
+
+func (c *Crowd) setEarnRate() shop.Command {
+	return &shop.SetEarnRate{BasisPoints: pick[int64](c, 0, 3333, shop.MaxBasisPoints)}
+}
