@@ -16,16 +16,17 @@ var (
 	filterUsage = map[string]string{
 		"from":     "first business day, as YYYY-MM-DD",
 		"to":       "last business day, as YYYY-MM-DD",
-		"status":   "only orders that are held, confirmed, cancelled, expired or refunded",
+		"status":   "only orders that are waiting, held, confirmed, cancelled, expired or refunded",
 		"customer": "only this customer's orders",
 		"product":  "only this product's items",
 	}
 )
 
 func exportCommand() *cobra.Command {
-	return group("export", "Write a shop's items, orders or sales as CSV",
+	return group("export", "Write a shop's items, orders, refunds or sales as CSV",
 		exportList("items", "Write the items, in a form that imports again", (*catalogue.Clerk).ExportItems, "product"),
 		exportList("orders", "Write a row for each order line, newest first", (*catalogue.Clerk).ExportOrders, "from", "to", "status", "customer"),
+		exportList("refunds", "Write a row for each refund, newest first", (*catalogue.Clerk).ExportRefunds, "from", "to"),
 		exportList("sales", "Write a row for each business day and payment", (*catalogue.Clerk).ExportSales, "from", "to"),
 	)
 }
@@ -57,13 +58,7 @@ func exportList(name, short string, export exporter, filterNames ...string) *cob
 	target.addFlags(cmd.Flags())
 	cmd.Flags().StringVar(&separator, "separator", "comma", "comma, semicolon or tab")
 	for _, filter := range filterNames {
-		cmd.Flags().Func(filter, filterUsage[filter], func(value string) error {
-			if value == "" { // An unset variable in a script must not export everything.
-				return errors.New("must not be empty")
-			}
-			*fields[filter] = value
-			return nil
-		})
+		cmd.Flags().Func(filter, filterUsage[filter], nonEmpty(fields[filter]))
 	}
 	return cmd
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -12,70 +11,147 @@ import (
 	"till/internal/catalogue"
 )
 
+// importFlags holds the flags that every import has.
 type importFlags struct {
 	shopFlags
-	encoding string
+	source   catalogue.Source
+	decimals int
 	dryRun   bool
 }
 
+type (
+	importer func(*cobra.Command, *catalogue.Clerk, catalogue.Source) error
+	planner  func(*catalogue.Clerk, context.Context, catalogue.Source) (*catalogue.Plan, error)
+)
+
 func importCommand() *cobra.Command {
-	var flags importFlags
-	items := &cobra.Command{
-		Use:   "items FILE.csv",
-		Short: "Create and update items from a spreadsheet",
-		Long: "Create and update items from a CSV file with a sku column. Every row is checked before anything\n" +
-			"changes. A column that the file lacks leaves that field as it is, and live stock is never touched.",
-		Example: "  till import items examples/catalogue.csv --shop cafe",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return flags.run(cmd.Context(), args[0], cmd.OutOrStdout(), cmd.ErrOrStderr())
-		},
-	}
-	flags.addFlags(items.Flags())
-	items.Flags().StringVar(&flags.encoding, "encoding", "utf-8", "the file's encoding, such as euc-kr or windows-1252")
-	items.Flags().BoolVar(&flags.dryRun, "dry-run", false, "check the file and count the changes, but make none")
-	return group("import", "Load a shop from a spreadsheet", items)
+	return group("import", "Load a shop from a spreadsheet", importItemsCommand(), importStockCommand(), importCouponsCommand())
 }
 
-func (f *importFlags) run(ctx context.Context, path string, out, notes io.Writer) error {
-	file, err := os.Open(path)
-	if err != nil {
+func importItemsCommand() *cobra.Command {
+	var flags importFlags
+	cmd := flags.command(flags.saver((*catalogue.Clerk).PlanItems), &cobra.Command{
+		Use:   "items FILE.csv",
+		Short: "Create and update items from a spreadsheet, or from another shop program's export",
+		Long: "Create and update items from a CSV file with a sku column. Every row is checked before anything\n" +
+			"changes. A column that the file lacks leaves that field as it is, and live stock is never touched.",
+		Example: "  till import items examples/catalogue.csv --shop cafe\n" +
+			"  till import items prices.csv --shop cafe --decimals 2 --column sku=Code --column price=Retail\n" +
+			"  till import items products_export.csv --shop cafe --format shopify",
+	})
+	flags.addDecimals(cmd)
+	cmd.Flags().StringVar(&flags.source.Format, "format", "", "read the product export of shopify, woocommerce or square; implies --decimals 2")
+	cmd.Flags().StringVar(&flags.source.Location, "location", "", "which of Square's locations to take stock and prices from")
+	return cmd
+}
+
+func importCouponsCommand() *cobra.Command {
+	var flags importFlags
+	cmd := flags.command(flags.saver((*catalogue.Clerk).PlanCoupons), &cobra.Command{
+		Use:   "coupons FILE.csv",
+		Short: "Create and update coupons from a spreadsheet",
+		Long: "Create and update coupons from a CSV file with a code column. Every row is checked before anything\n" +
+			"changes. A column that the file lacks leaves that field as it is, and a coupon keeps its uses.",
+		Example: "  till import coupons coupons.csv --shop cafe",
+	})
+	flags.addDecimals(cmd)
+	return cmd
+}
+
+func importStockCommand() *cobra.Command {
+	var flags importFlags
+	var resume string
+	adjust := func(cmd *cobra.Command, clerk *catalogue.Clerk, source catalogue.Source) error {
+		out := cmd.OutOrStdout()
+		plan, err := clerk.PlanStock(cmd.Context(), source, resume)
+		if err != nil {
+			return err
+		}
+		if flags.dryRun {
+			fmt.Fprintf(out, "Dry run: %d to set to a count, %d to add to.\n", plan.Counts, plan.Additions)
+			return nil
+		}
+		fmt.Fprintf(out, "If this run is interrupted, finish it with --resume %s\n", plan.RunID())
+		result, err := clerk.ApplyStock(cmd.Context(), plan, showProgress(cmd, "Sent %d of %d rows.\n"))
+		if err == nil {
+			fmt.Fprintf(out, "%d adjusted, %d already done.\n", result.Applied, result.Earlier)
+		}
 		return err
 	}
-	defer file.Close()
-	sheet, err := catalogue.ReadSheet(file, f.encoding)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	cmd := flags.command(adjust, &cobra.Command{
+		Use:   "stock FILE.csv",
+		Short: "Set stock from a shelf count, or add a delivery to it",
+		Long: "Change live stock from a CSV file with a sku column, and count (what is on the shelf, held units\n" +
+			"included) or add (negative to remove). Every row is checked before anything changes. Running it\n" +
+			"again adds again: to finish a run that was interrupted, pass its id as --resume.",
+		Example: "  till import stock count.csv --shop cafe",
+	})
+	cmd.Flags().Func("resume", "the `id` of an interrupted run to finish, applying nothing twice", nonEmpty(&resume))
+	return cmd
+}
+
+// command gives an import the common flags, and has it run on the file that it is given.
+func (f *importFlags) command(run importer, cmd *cobra.Command) *cobra.Command {
+	f.addFlags(cmd.Flags())
+	cmd.Flags().StringVar(&f.source.Encoding, "encoding", "utf-8", "the file's encoding, such as cp949 or windows-1252")
+	cmd.Flags().StringArrayVar(&f.source.Columns, "column", nil, "read a field from a column of another name, as `FIELD=HEADING`; repeatable")
+	cmd.Flags().StringVar(&f.source.DecimalMark, "decimal-mark", "", `"." or ",": says what a number such as 14.000 means`)
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "check the file and count the changes, but make none")
+	cmd.Args = cobra.ExactArgs(1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		file, err := os.Open(args[0])
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		clerk, err := openCatalogue(cmd.Context(), &f.shopFlags)
+		if err != nil {
+			return err
+		}
+		if f.source.File, f.source.Notes = file, cmd.ErrOrStderr(); cmd.Flags().Changed("decimals") {
+			f.source.Decimals = &f.decimals
+		}
+		return run(cmd, clerk, f.source)
 	}
-	if ignored := sheet.Ignored(); len(ignored) > 0 {
-		fmt.Fprintf(notes, "Ignoring the columns %.40q.\n", ignored)
-	}
-	clerk, err := openCatalogue(ctx, &f.shopFlags)
-	if err != nil {
-		return err
-	}
-	plan, err := clerk.Plan(ctx, sheet)
-	if err != nil {
-		return err
-	}
-	if plan.StockKept > 0 {
-		fmt.Fprintf(notes, "Stock is set only for new items: %d existing ones keep theirs.\n", plan.StockKept)
-	}
-	if f.dryRun {
-		fmt.Fprintf(out, "Dry run: %d to create, %d to update, %d unchanged.\n", plan.Created, plan.Updated, plan.Unchanged)
+	return cmd
+}
+
+func (f *importFlags) addDecimals(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.decimals, "decimals", 0, "amounts are in the main unit, and `N` places (0-4) make the smallest: with 2, 4.50 is 450")
+}
+
+// saver returns an import that creates and updates what a plan says.
+func (f *importFlags) saver(makePlan planner) importer {
+	return func(cmd *cobra.Command, clerk *catalogue.Clerk, source catalogue.Source) error {
+		plan, err := makePlan(clerk, cmd.Context(), source)
+		if err != nil {
+			return err
+		}
+		summary := "Dry run: %d to create, %d to update, %d unchanged%s.\n"
+		if !f.dryRun {
+			summary = "%d created, %d updated, %d unchanged%s.\n"
+			if err := clerk.Apply(cmd.Context(), plan, showProgress(cmd, "Saved %d of %d "+plan.Noun+".\n")); err != nil {
+				return err
+			}
+		}
+		var skipped string
+		if plan.Skipped > 0 {
+			skipped = fmt.Sprintf(", %d skipped", plan.Skipped)
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), summary, plan.Created, plan.Updated, plan.Unchanged, skipped)
 		return nil
 	}
+}
+
+// showProgress prints a line every second, and at the end.
+func showProgress(cmd *cobra.Command, format string) catalogue.Progress {
 	shown := time.Now()
-	err = clerk.Apply(ctx, plan, func(saved, total int) {
-		if saved == total || time.Since(shown) >= time.Second {
+	return func(done, total int) {
+		if done == total || time.Since(shown) >= time.Second {
 			shown = time.Now()
-			fmt.Fprintf(notes, "Saved %d of %d items.\n", saved, total)
+			fmt.Fprintf(cmd.ErrOrStderr(), format, done, total)
 		}
-	})
-	if err == nil {
-		fmt.Fprintf(out, "%d created, %d updated, %d unchanged.\n", plan.Created, plan.Updated, plan.Unchanged)
 	}
-	return err
 }
 
 func openCatalogue(ctx context.Context, target *shopFlags) (*catalogue.Clerk, error) {
@@ -84,16 +160,4 @@ func openCatalogue(ctx context.Context, target *shopFlags) (*catalogue.Clerk, er
 		return nil, err
 	}
 	return catalogue.Open(ctx, client, target.shop)
-}
-
-// group returns a command that only holds others, and fails on a word that names none of them.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	parent := &cobra.Command{
-		Use:   name,
-		Short: short,
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	parent.AddCommand(commands...)
-	return parent
 }

@@ -45,6 +45,8 @@ func rootCommand() *cobra.Command {
 		serveCommand(),
 		importCommand(),
 		exportCommand(),
+		eraseCommand(),
+		deleteCommand(),
 		statusCommand(),
 		versionCommand(),
 	)

@@ -18,17 +18,9 @@ func TestImportExportAndStatus(t *testing.T) {
 	t.Setenv("TILL_ADMIN_KEY", srv.Call(t, tilltest.Request{Method: "POST", Path: "/v1/shops/cafe/keys", Body: `{"scope": "manage"}`}).Text("secret"))
 	file := filepath.Join(t.TempDir(), "menu.csv")
 	tilltest.Must(t, os.WriteFile(file, []byte("SKU;Name;Price;Note\ntea;\xb3\xec\xc2\xf7;4.500;\n"), 0o600))
-	run := func(args ...string) string {
-		var out strings.Builder
-		root := rootCommand()
-		root.SetArgs(args)
-		root.SetOut(&out)
-		root.SetErr(&out)
-		if err := root.ExecuteContext(t.Context()); err != nil {
-			out.WriteString("failed: " + err.Error())
-		}
-		return out.String()
-	}
+	other := filepath.Join(t.TempDir(), "other.csv")
+	tilltest.Must(t, os.WriteFile(other, []byte("Ref,Count,Amount off\ntea,12,1.5\n"), 0o600))
+	run := func(args ...string) string { return typed(t, "", args...) }
 	for _, step := range []struct {
 		args []string
 		want string
@@ -36,6 +28,11 @@ func TestImportExportAndStatus(t *testing.T) {
 		{[]string{"import", "items", file, "--encoding", "euc-kr", "--dry-run"}, "Ignoring the columns [\"Note\"].\nDry run: 1 to create, 0 to update, 0 unchanged.\n"},
 		{[]string{"import", "items", file, "--encoding", "euc-kr"}, "Saved 1 of 1 items.\n1 created, 0 updated, 0 unchanged.\n"},
 		{[]string{"export", "items", "--separator", "tab"}, "\r\ntea\t녹차\t4500\t"},
+		{[]string{"import", "stock", other, "--column", "sku=Ref", "--dry-run"}, "Dry run: 1 to set to a count, 0 to add to.\n"},
+		{[]string{"import", "stock", other, "--column", "sku=Ref"}, "1 adjusted, 0 already done.\n"},
+		{[]string{"import", "stock", other, "--resume", ""}, "must not be empty"},
+		{[]string{"import", "coupons", other, "--column", "code=Ref", "--decimals", "2"}, "Saved 1 of 1 coupons.\n1 created"},
+		{[]string{"export", "refunds"}, "seq,date,at,order_id,"},
 		{[]string{"export", "sales", "--from", "March"}, "failed: from must be a date"},
 		{[]string{"export", "customers"}, "failed: unknown command"},
 		{[]string{"status"}, "Redis is up. Postgres is up."},

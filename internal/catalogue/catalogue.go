@@ -1,5 +1,5 @@
-// Package catalogue moves a shop's items, orders and sales between spreadsheets and a running
-// till. It is an ordinary client of the HTTP API.
+// Package catalogue moves a shop's items, stock, coupons and takings between spreadsheets and a
+// running till. It is an ordinary client of the HTTP API.
 package catalogue
 
 import (
@@ -15,9 +15,12 @@ const itemListLag = time.Second
 
 // A Clerk imports into one shop of a running till, and exports from it.
 type Clerk struct {
-	shop   *client.ShopClient
-	zone   *time.Location
-	opened time.Time
+	till         *client.Client
+	shop         *client.ShopClient
+	shopID       string
+	zone         *time.Location
+	keyRetention time.Duration
+	opened       time.Time
 }
 
 // Open finds the shop. It asks once, so that a wrong address is reported at once.
@@ -28,11 +31,14 @@ func Open(ctx context.Context, till *client.Client, id string) (*Clerk, error) {
 		return nil, err
 	}
 	zone, err := time.LoadLocation(found.TimeZone)
-	return &Clerk{shop: till.Shop(id), zone: zone, opened: opened}, err
+	return &Clerk{
+		till: till, shop: till.Shop(id), shopID: id, zone: zone,
+		keyRetention: time.Duration(found.KeyRetentionHours) * time.Hour, opened: opened,
+	}, err
 }
 
 // items lists the items, with every edit made before Open. An import that started from an older
-// list would undo such an edit.
+// list would take a new item for a missing one, and replace it.
 func (c *Clerk) items(ctx context.Context, query client.ItemQuery) iter.Seq2[*client.Item, error] {
 	time.Sleep(time.Until(c.opened.Add(itemListLag)))
 	return c.shop.Items(ctx, query)

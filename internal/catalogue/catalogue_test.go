@@ -3,11 +3,12 @@ package catalogue
 import (
 	"bytes"
 	"context"
-	"encoding/csv"
+	"io"
 	"net/url"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -41,12 +42,14 @@ func (s *testShop) call(method, path, key, body string) *tilltest.Response {
 }
 
 func (s *testShop) plan(text string) (*Plan, error) {
-	sheet, err := ReadSheet(strings.NewReader(text), "utf-8")
-	tilltest.Must(s.t, err)
-	return s.Plan(s.t.Context(), sheet)
+	return s.PlanItems(s.t.Context(), fileOf(text))
 }
 
-func (s *testShop) mustImport(text string, created, updated, unchanged int) *Plan {
+func fileOf(text string) Source { return Source{File: strings.NewReader(text), Notes: io.Discard} }
+
+func noProgress(int, int) {}
+
+func (s *testShop) mustImport(text string, created, updated, unchanged int) {
 	s.t.Helper()
 	plan, err := s.plan(text)
 	tilltest.Must(s.t, err)
@@ -56,7 +59,6 @@ func (s *testShop) mustImport(text string, created, updated, unchanged int) *Pla
 		s.t.Fatalf("%d created, %d updated, %d unchanged and %d saved; want %d, %d and %d",
 			plan.Created, plan.Updated, plan.Unchanged, saved, created, updated, unchanged)
 	}
-	return plan
 }
 
 func (s *testShop) export(list func(context.Context, Output, Filters) error, filters Filters) string {
@@ -81,9 +83,7 @@ func TestImportChangesOnlyWhatTheFileSays(t *testing.T) {
 	tilltest.Eventually(t, "the outbox is empty", func() bool { return s.call("GET", "", "", "").Matches(`{"status": {"outbox_lag": 0}}`) })
 	s.call("GET", "", "", "").Want(200, `{"status": {"seq": 11}}`)
 
-	if plan := s.mustImport("sku;price;stock;starts at\ntee-m;2.900;500;2027-03-02 09:00", 0, 1, 0); plan.StockKept != 1 {
-		t.Errorf("%d items are said to keep their stock, want 1", plan.StockKept)
-	}
+	s.mustImport("sku;price;stock;starts at\ntee-m;2.900;500;2027-03-02 09:00", 0, 1, 0)
 	s.call("GET", "/items/tee-m", "", "").Want(200, `{"price": 2900, "starts_at": "2027-03-02T00:00:00Z", "available": 149,
 		"name": "Anniversary T-shirt, M", "product": "tee", "limit_per_customer": 1, "limit_group": "tee-drop", "initial_stock": 150}`)
 	s.mustImport("sku,limit_per_customer,limit_group\ntee-m,,", 0, 1, 0)
@@ -111,7 +111,8 @@ func TestExportedItemsImportAgain(t *testing.T) {
 	skus := []string{"007", "=1+1", " a/b c ", "..", "100%", "'x", "녹차", "a?b#c"}
 	for _, sku := range skus {
 		from.call("PUT", "/items/"+url.PathEscape(sku), "", `{"name": "@\"A\", b;", "price": 1000000000000, "product": "+1", "initial_stock": 3,
-			"active": false, "starts_at": "1900-01-01T00:00:00.123Z", "ends_at": "9999-12-31T23:59:59Z", "restock_to": 0}`).Want(201)
+			"active": false, "starts_at": "1900-01-01T00:00:00.123Z", "ends_at": "9999-12-31T23:59:59Z", "restock_to": 0,
+			"line_opens_at": "1899-01-01T00:00:00Z", "max_held": 2}`).Want(201)
 	}
 	from.mustImport(manyItems(1001), 1001, 0, 0) // More than a page.
 	file, items := from.export(from.ExportItems, Filters{}), 1001+len(skus)
@@ -122,37 +123,18 @@ func TestExportedItemsImportAgain(t *testing.T) {
 	}
 }
 
-func TestOrdersAndSalesExport(t *testing.T) {
+func TestImportKeepsAnEditMadeWhileItRuns(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, newServer(t), "cafe")
-	s.mustImport("sku,name,price,stock\n007,Mug,100,9\ntea,Tea,5,9", 2, 0, 0)
-	sold := s.call("POST", "/orders", "sold", `{"customer": "=cmd()", "payment": "external", "reference": "1-2",
-		"lines": [{"sku": "007", "quantity": 3}, {"sku": "tea", "quantity": 1}]}`).Want(201).Text("id")
-	s.call("POST", "/orders/"+sold+"/refunds", "refund", `{"lines": [{"sku": "007", "quantity": 2}]}`).Want(200)
-	held := s.call("POST", "/orders", "held", `{"customer": "김", "payment": "external", "hold_seconds": 60,
-		"lines": [{"sku": "tea", "quantity": 2}]}`).Want(201).Text("id")
-
-	const at = "2027-03-01T10:00:00+09:00"
-	heldRow := held + "," + at + ",,2027-03-01,held,김,external,,,tea,2,5,10,0,0"
-	soldRow := sold + "," + at + "," + at + ",2027-03-01,confirmed,'=cmd(),external,'1-2,,"
-	for _, each := range []struct {
-		file string
-		want []string
-	}{
-		{s.export(s.ExportOrders, Filters{}), []string{heldRow, soldRow + "'007,3,100,300,2,200", soldRow + "tea,1,5,5,0,0"}},
-		{s.export(s.ExportOrders, Filters{Status: "held"}), []string{heldRow}},
-		{s.export(s.ExportSales, Filters{}), []string{"2027-03-01,external,1,305,200"}},
-		{s.export(s.ExportSales, Filters{From: "2027-03-02"}), []string{}},
-	} {
-		if _, err := csv.NewReader(strings.NewReader(each.file)).ReadAll(); err != nil || !strings.HasPrefix(each.file, byteOrderMark) {
-			t.Errorf("%q is not CSV with a byte-order mark: %v", each.file, err)
-		}
-		if diff := cmp.Diff(each.want, strings.Fields(each.file)[1:]); diff != "" {
-			t.Errorf("(-want +got)\n%s", diff)
-		}
-	}
-	var file bytes.Buffer
-	if err := s.ExportOrders(t.Context(), Output{&file, ','}, Filters{From: "March"}); err == nil || file.Len() > 0 {
-		t.Errorf("a bad filter gave %v and %q", err, file.String())
-	}
+	s.call("PUT", "/items/tea%20", "", `{"name": "Tea", "price": 1, "product": "hot", "unlimited": true, "active": false, "restock_to": 5}`).Want(201)
+	plan, err := s.plan("sku,price,product,unlimited,active,restock_to,max_held\ntea,0,,no,,,4")
+	tilltest.Must(t, err)
+	s.call("PATCH", "/items/tea%20", "", `{"name": "Green tea", "limit_per_customer": 2}`).Want(200)
+	tilltest.Must(t, s.Apply(t.Context(), plan, noProgress))
+	s.call("GET", "/items/tea%20", "", "").Want(200, `{"name": "Green tea", "limit_per_customer": 2,
+		"price": 0, "product": null, "unlimited": false, "active": true, "restock_to": null, "max_held": 4}`)
+	s.call("GET", "/items/tea", "", "").Want(404)
 }
+
+// reopen starts afresh, as each run of the command does, so that lists have every change so far.
+func (s *testShop) reopen() { s.opened = time.Now() }

@@ -5,8 +5,11 @@ import (
 	"encoding/csv"
 	"io"
 	"iter"
+	"strconv"
+	"strings"
 
 	"till/client"
+	"till/internal/catalogue/cell"
 )
 
 // Without it, Excel reads UTF-8 in the machine's legacy encoding.
@@ -28,10 +31,10 @@ type Filters struct {
 
 // ExportItems writes the items that pass the filters, in a form that imports again unchanged.
 func (c *Clerk) ExportItems(ctx context.Context, out Output, filters Filters) error {
-	return exportItems(out, locale{zone: c.zone}, c.items(ctx, client.ItemQuery{Product: filters.Product}))
+	return exportItems(out, &cell.Locale{Zone: c.zone}, c.items(ctx, client.ItemQuery{Product: filters.Product}))
 }
 
-func exportItems(out Output, l locale, items iter.Seq2[*client.Item, error]) error {
+func exportItems(out Output, l *cell.Locale, items iter.Seq2[*client.Item, error]) error {
 	var header []string
 	for _, c := range itemColumns {
 		header = append(header, c.name)
@@ -45,38 +48,41 @@ func exportItems(out Output, l locale, items iter.Seq2[*client.Item, error]) err
 	})
 }
 
-// ExportOrders writes a row for each line of the orders that pass the filters, newest first.
-// No amount is repeated, so every column of amounts can be summed.
-func (c *Clerk) ExportOrders(ctx context.Context, out Output, filters Filters) error {
-	header := []string{
-		"id", "created_at", "confirmed_at", "business_date", "status", "customer", "payment", "reference", "payment_reference",
-		"sku", "quantity", "unit_price", "amount", "refunded_quantity", "refunded_amount",
-	}
-	l := locale{zone: c.zone}
-	orders := c.shop.Orders(ctx, client.OrderQuery{From: filters.From, To: filters.To, Status: filters.Status, Customer: filters.Customer})
-	return export(out, header, orders, func(o *client.Order) (rows [][]string) {
-		var confirmedAt string
-		if !o.ConfirmedAt.IsZero() {
-			confirmedAt = l.timeCell(o.ConfirmedAt)
-		}
-		for _, line := range o.Lines {
-			rows = append(rows, []string{
-				o.ID, l.timeCell(o.CreatedAt), confirmedAt, string(o.BusinessDate), string(o.Status),
-				textCell(o.Customer), string(o.Payment), textCell(o.Reference), textCell(o.PaymentReference),
-				textCell(line.SKU), numberCell(line.Quantity), numberCell(line.UnitPrice), numberCell(line.Quantity * line.UnitPrice),
-				numberCell(line.Refunded), numberCell(line.Refunded * line.UnitPrice),
-			})
-		}
-		return rows
-	})
-}
-
 // ExportSales writes a row for each business day and payment.
 func (c *Clerk) ExportSales(ctx context.Context, out Output, filters Filters) error {
 	days := c.shop.Sales(ctx, client.SalesQuery{From: filters.From, To: filters.To})
-	return export(out, []string{"date", "payment", "orders", "total", "refunded"}, days, func(d *client.Sales) [][]string {
-		return [][]string{{string(d.Date), string(d.Payment), numberCell(d.Orders), numberCell(d.Total), numberCell(d.Refunded)}}
+	header := []string{"date", "payment", "orders", "total", "refunded", "points", "points_refunded"}
+	return export(out, header, days, func(d *client.Sales) [][]string {
+		return [][]string{append([]string{string(d.Date), string(d.Payment)}, numbers(d.Orders, d.Total, d.Refunded, d.Points, d.PointsRefunded)...)}
 	})
+}
+
+// ExportRefunds writes a row for each refund that was made on the filters' days, newest first.
+func (c *Clerk) ExportRefunds(ctx context.Context, out Output, filters Filters) error {
+	header := []string{
+		"seq", "date", "at", "order_id", "customer", "payment", "lines", "restock", "reason", "quantity", "total", "points", "amount", "unearned",
+	}
+	l := &cell.Locale{Zone: c.zone}
+	refunds := c.shop.Refunds(ctx, client.RefundQuery{From: filters.From, To: filters.To})
+	return export(out, header, refunds, func(r *client.ListedRefund) [][]string {
+		var lines []string
+		var units int64
+		for _, line := range r.Lines {
+			lines, units = append(lines, cell.OfNumber(line.Quantity)+" x "+line.SKU), units+line.Quantity
+		}
+		return [][]string{append([]string{
+			cell.OfNumber(r.Seq), string(r.Date), l.OfTime(r.At), r.OrderID, cell.OfText(r.Customer), string(r.Payment),
+			strings.Join(lines, "; "), strconv.FormatBool(r.Restock), cell.OfText(r.Reason),
+		}, numbers(units, r.Total, r.Points, r.Amount, r.Unearned)...)}
+	})
+}
+
+func numbers(values ...int64) []string {
+	cells := make([]string, len(values))
+	for i, value := range values {
+		cells[i] = cell.OfNumber(value)
+	}
+	return cells
 }
 
 // export streams the list. A list that is refused outright leaves the output empty.

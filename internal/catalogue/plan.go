@@ -1,137 +1,78 @@
 package catalogue
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"reflect"
-	"strings"
-	"time"
+	"sync"
 
-	"till/client"
+	"golang.org/x/sync/errgroup"
 )
 
-const (
-	maxRows         = 1_000_000
-	maxListedErrors = 1000
-)
+// concurrentSaves is enough for the server to fill its batches, and leaves its queue to buyers.
+const concurrentSaves = 128
 
-// A Plan is what importing a sheet would change.
+// A Plan is what importing items or coupons would change.
 type Plan struct {
-	Created, Updated, Unchanged int
-	// StockKept counts the existing items for which the sheet has another initial stock.
-	StockKept int
+	Noun                                 string // "items" or "coupons".
+	Created, Updated, Unchanged, Skipped int
 
-	saves []client.Item
+	saves []save
 }
 
-// Plan checks every row against the shop's items, and changes nothing.
-func (c *Clerk) Plan(ctx context.Context, sheet *Sheet) (*Plan, error) {
-	existing := map[string]client.ItemDefinition{}
-	for item, err := range c.items(ctx, client.ItemQuery{}) {
-		if err != nil {
-			return nil, err
-		}
-		existing[item.SKU] = item.ItemDefinition
-	}
-	return plan(sheet, c.zone, existing)
+type save interface {
+	name() string
+	send(context.Context, *Clerk) error
 }
 
-type planner struct {
-	Plan
-	sheet    *Sheet
-	locale   locale
-	existing map[string]client.ItemDefinition
-	rowOf    map[string]int
-	errors   []string
-	failures int
+func (p *Plan) create(s save) {
+	p.Created++
+	p.saves = append(p.saves, s)
 }
 
-func plan(sheet *Sheet, zone *time.Location, existing map[string]client.ItemDefinition) (*Plan, error) {
-	p := planner{sheet: sheet, locale: locale{zone, sheet.separator == ','}, existing: existing, rowOf: map[string]int{}}
-	rows := 0
-	for r, err := range sheet.rows() {
-		if rows++; rows > maxRows {
-			return nil, fmt.Errorf("the file has more than %d rows; split it", maxRows)
-		}
-		if err != nil {
-			p.fail("row %d %v", r.number, err)
-			continue
-		}
-		p.add(r)
-	}
-	if p.failures == 0 {
-		return &p.Plan, nil
-	}
-	if unlisted := p.failures - len(p.errors); unlisted > 0 {
-		p.errors = append(p.errors, fmt.Sprintf("and %d more", unlisted))
-	}
-	return nil, errors.New("nothing was changed, because of these errors:\n  " + strings.Join(p.errors, "\n  "))
-}
-
-func (p *planner) add(r row) {
-	item := client.Item{ItemDefinition: client.ItemDefinition{Active: new(true)}}
-	skuAt := p.sheet.position("sku")
-	p.setCell(r, skuAt, &item)
-	before, exists := p.existing[item.SKU]
-	if exists {
-		item.ItemDefinition = before
-	}
-	for i, c := range p.sheet.columns {
-		if c != nil && i != skuAt {
-			p.setCell(r, i, &item)
-		}
-	}
-	if item.SKU == "" {
-		return
-	}
-	p.check(r, &item, exists)
-	item.LimitGroup = cmp.Or(item.LimitGroup, item.SKU)
-	if exists && item.InitialStock != before.InitialStock {
-		p.StockKept++
-		item.InitialStock = before.InitialStock
-	}
-	switch {
-	case !exists:
-		p.Created++
-	case !reflect.DeepEqual(item.ItemDefinition, before):
-		p.Updated++
-	default:
+func (p *Plan) update(s save, changed []string) {
+	if len(changed) == 0 {
 		p.Unchanged++
 		return
 	}
-	p.saves = append(p.saves, item)
+	p.Updated++
+	p.saves = append(p.saves, s)
 }
 
-func (p *planner) setCell(r row, i int, item *client.Item) {
-	c, cell := p.sheet.columns[i], r.cells[i]
-	if err := c.set(p.locale, cell, item); errors.Is(err, errBlank) && item.SKU != "" { // It may be a row of totals.
-		p.fail("row %d, column %s: is blank for the SKU %q", r.number, c.name, item.SKU)
-	} else if err != nil {
-		p.fail("row %d, column %s: %.40q %v", r.number, c.name, cell, err)
-	}
-}
+// Progress is told of each request that ends, one call at a time.
+type Progress func(done, total int)
 
-// check applies the rules that span cells or rows.
-func (p *planner) check(r row, item *client.Item, exists bool) {
-	if first, repeated := p.rowOf[item.SKU]; repeated {
-		p.fail("row %d, column sku: %q is also in row %d", r.number, item.SKU, first)
-	} else {
-		p.rowOf[item.SKU] = r.number
-	}
-	for _, needed := range []string{"name", "price"} {
-		if !exists && p.sheet.position(needed) < 0 {
-			p.fail("row %d, column %s: the file has no such column, and %q is a new item", r.number, needed, item.SKU)
+// Apply makes the plan's changes.
+func (c *Clerk) Apply(ctx context.Context, p *Plan, progress Progress) error {
+	saved, err := sendAll(ctx, len(p.saves), progress, func(ctx context.Context, i int) error {
+		if err := p.saves[i].send(ctx, c); err != nil {
+			return fmt.Errorf("saving %q: %w", p.saves[i].name(), err)
 		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("stopped after %d of %d %s, and importing again will finish the rest: %w", saved, len(p.saves), p.Noun, err)
 	}
-	if item.StartsAt != nil && item.EndsAt != nil && !item.EndsAt.After(*item.StartsAt) {
-		p.fail("row %d, column ends_at: %s is not after starts_at, %s", r.number, p.locale.timeCell(*item.EndsAt), p.locale.timeCell(*item.StartsAt))
-	}
+	return nil
 }
 
-func (p *planner) fail(format string, args ...any) {
-	if p.failures++; p.failures <= maxListedErrors {
-		p.errors = append(p.errors, fmt.Sprintf(format, args...))
+// sendAll makes some requests side by side, and stops at the first error.
+func sendAll(ctx context.Context, total int, progress Progress, send func(ctx context.Context, i int) error) (done int, err error) {
+	var mu sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	for worker := range concurrentSaves {
+		group.Go(func() error {
+			for i := worker; i < total; i += concurrentSaves {
+				if err := send(ctx, i); err != nil {
+					return err
+				}
+				mu.Lock()
+				done++
+				progress(done, total)
+				mu.Unlock()
+			}
+			return nil
+		})
 	}
+	err = group.Wait()
+	return done, err
 }

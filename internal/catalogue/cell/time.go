@@ -1,4 +1,4 @@
-package catalogue
+package cell
 
 import (
 	"cmp"
@@ -12,9 +12,9 @@ import (
 // The year must come first: 01/02/2027 is a different day in London and in New York.
 var dateAndTime = regexp.MustCompile(`^(\d{4})[-/.] ?(\d\d?)[-/.] ?(\d\d?)\.?(?:[T ]+(\d\d?:\d\d)(:\d\d(?:\.\d+)?)? ?([AP]M)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$`)
 
-// instant reads a time. Without an offset it is on the shop's clock, and without a time of day
-// it is midnight.
-func (l locale) instant(cell string) (time.Time, error) {
+// Time reads a time. Without an offset it is on the shop's clock, and without a time of day
+// it is the day's first moment.
+func (l *Locale) Time(cell string) (time.Time, error) {
 	errNotTime := errors.New("is not a time; write it year first, as in 2027-03-01 10:00")
 	match := dateAndTime.FindStringSubmatch(strings.ToUpper(plain(cell)))
 	if match == nil {
@@ -30,8 +30,15 @@ func (l locale) instant(cell string) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, errNotTime
 	}
+	if minutes == "" {
+		return l.firstMoment(wall), nil
+	}
 	if offset == "" {
-		return l.onShopClock(wall)
+		found := l.onShopClock(wall)
+		if len(found) != 1 {
+			return time.Time{}, errors.New("is skipped or repeated when the shop's clocks change; add an offset, such as +01:00")
+		}
+		return found[0], nil
 	}
 	offset = strings.NewReplacer("UTC", "Z", ":", "").Replace(offset)
 	if len(offset) == len("+09") {
@@ -44,28 +51,40 @@ func (l locale) instant(cell string) (time.Time, error) {
 	return asStored(t), nil
 }
 
-// onShopClock returns the one instant at which the shop's clock shows the wall time.
-func (l locale) onShopClock(wall time.Time) (time.Time, error) {
+// IsBareDate reports whether a cell is a date without a time of day.
+func IsBareDate(cell string) bool {
+	match := dateAndTime.FindStringSubmatch(plain(cell))
+	return match != nil && match[4] == ""
+}
+
+// firstMoment returns when the shop's clock first shows a midnight, or jumps past it.
+func (l *Locale) firstMoment(midnight time.Time) time.Time {
+	if found := l.onShopClock(midnight); len(found) > 0 {
+		return found[0]
+	}
+	_, jump := midnight.AddDate(0, 0, -1).In(l.Zone).ZoneBounds()
+	return asStored(jump)
+}
+
+// onShopClock returns the instants at which the shop's clock shows the wall time, in order.
+func (l *Locale) onShopClock(wall time.Time) []time.Time {
 	var found []time.Time
 	for _, nearby := range []time.Time{wall.AddDate(0, 0, -1), wall.AddDate(0, 0, 1)} {
-		_, offset := nearby.In(l.zone).Zone()
+		_, offset := nearby.In(l.Zone).Zone()
 		t := wall.Add(-time.Duration(offset) * time.Second)
-		if _, inForce := t.In(l.zone).Zone(); inForce == offset {
+		if _, inForce := t.In(l.Zone).Zone(); inForce == offset {
 			found = append(found, asStored(t))
 		}
 	}
-	if len(slices.Compact(found)) != 1 {
-		return time.Time{}, errors.New("is skipped or repeated when the shop's clocks change; add an offset, such as +01:00")
-	}
-	return found[0], nil
+	return slices.Compact(found)
 }
 
 // asStored returns a time as the API would give it back, so that the two compare equal.
 func asStored(t time.Time) time.Time { return t.Truncate(time.Millisecond).UTC() }
 
-// timeCell shows an instant on the shop's clock, with its offset.
-func (l locale) timeCell(at time.Time) string {
-	t := at.In(l.zone)
+// OfTime shows an instant on the shop's clock, with its offset.
+func (l *Locale) OfTime(at time.Time) string {
+	t := at.In(l.Zone)
 	if _, offset := t.Zone(); offset%60 != 0 || t.Year() > 9999 { // RFC 3339 cannot spell these.
 		t = t.UTC()
 	}

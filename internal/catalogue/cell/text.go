@@ -1,4 +1,4 @@
-package catalogue
+package cell
 
 import (
 	"errors"
@@ -14,6 +14,12 @@ import (
 // textMark goes before text that would not survive a spreadsheet, or an import, as it is.
 const textMark = "'"
 
+// The API's limits on text.
+const (
+	MaxIDBytes   = 128
+	MaxNameBytes = 256
+)
+
 var (
 	// Formulas start with = + - @, or their full-width forms, and error values with #.
 	formulaLike = regexp.MustCompile(`^[=+\-@＝＋－＠#]`)
@@ -22,10 +28,11 @@ var (
 		`jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)+$`)
 	// What a spreadsheet leaves of a barcode that it took for a number.
 	roundedCode = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
+	lineBreaks  = regexp.MustCompile(` *[\t\n\v\f\r\x{85}][ \t\n\v\f\r\x{85}]*`)
 )
 
-// textCell returns the cell that a spreadsheet shows as text, and that parseText reads as text.
-func textCell(text string) string {
+// OfText returns the cell that a spreadsheet shows as text, and that Text reads back.
+func OfText(text string) string {
 	if needsMark(text) {
 		return textMark + text
 	}
@@ -36,7 +43,7 @@ func textCell(text string) string {
 // cells, while '70s jacket is left alone.
 func needsMark(text string) bool {
 	bare := strings.TrimLeft(text, textMark)
-	return formulaLike.MatchString(bare) || isValue(bare) || tidy(bare) != bare || strings.ContainsRune(bare, utf8.RuneError)
+	return formulaLike.MatchString(bare) || isValue(bare) || Tidy(bare) != bare || strings.ContainsRune(bare, utf8.RuneError)
 }
 
 func isValue(text string) bool {
@@ -44,14 +51,14 @@ func isValue(text string) bool {
 		strings.ContainsFunc(text, unicode.IsNumber) && valueLike.MatchString(text)
 }
 
-// tidy removes differences that nobody can see in a spreadsheet.
-func tidy(cell string) string { return norm.NFC.String(strings.TrimSpace(cell)) }
+// Tidy removes differences that nobody can see in a spreadsheet.
+func Tidy(cell string) string { return norm.NFC.String(strings.TrimSpace(cell)) }
 
-// parseText reads a cell of at most maxBytes. Marked text is taken to the letter.
-func parseText(cell string, maxBytes int) (string, error) {
+// Text reads a cell of at most maxBytes. Marked text is taken to the letter.
+func Text(cell string, maxBytes int) (string, error) {
 	text, marked := strings.CutPrefix(strings.TrimLeft(cell, " "), textMark)
 	if !marked || !needsMark(text) {
-		if text = tidy(cell); strings.ContainsRune(text, utf8.RuneError) {
+		if text = Tidy(cell); strings.ContainsRune(text, utf8.RuneError) {
 			return "", errors.New("has bytes that are not in the file's encoding; name that with --encoding, such as euc-kr or windows-1252")
 		}
 	}
@@ -65,10 +72,16 @@ func parseText(cell string, maxBytes int) (string, error) {
 	return text, nil
 }
 
-// parseID reads a SKU, a product or a group.
-func parseID(cell string) (string, error) {
+// ID reads a SKU, a product or a group.
+func ID(cell string) (string, error) {
 	if roundedCode.MatchString(strings.TrimSpace(cell)) {
 		return "", errors.New("is a long number that a spreadsheet has rounded; format the column as text and enter it again")
 	}
-	return parseText(cell, maxIDBytes)
+	return Text(cell, MaxIDBytes)
 }
+
+// Name reads an item's name.
+func Name(cell string) (string, error) { return Text(OneLine(cell), MaxNameBytes) }
+
+// OneLine puts a space for each tab or line break.
+func OneLine(cell string) string { return lineBreaks.ReplaceAllString(cell, " ") }

@@ -1,0 +1,108 @@
+package catalogue
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"till/internal/catalogue/cell"
+	"till/internal/catalogue/sheet"
+)
+
+var errBlank = errors.New("is blank")
+
+// A column is one field of a record, such as an item, as a file has it.
+type column[R any] struct {
+	name string // As the API spells it.
+	// parse sets the field from a cell that is not blank. It is nil if the field is read-only.
+	parse func(l *cell.Locale, text string, record *R) error
+	// reset is what a blank cell does. It is nil if the field needs a value.
+	reset  func(record *R)
+	format func(l *cell.Locale, record *R) string
+	copy   func(from, to *R)
+	// remark returns what to note about a cell that was read, if anything.
+	remark func(l *cell.Locale, text string) string
+}
+
+func readOnly[R, T any](name string, kind cells[T], field func(*R) *T) column[R] {
+	return column[R]{name: name, format: func(l *cell.Locale, record *R) string { return kind.format(l, *field(record)) }}
+}
+
+func required[R, T any](name string, kind cells[T], field func(*R) *T) column[R] {
+	c := readOnly(name, kind, field)
+	c.remark = kind.remark
+	c.copy = func(from, to *R) { *field(to) = *field(from) }
+	c.parse = func(l *cell.Locale, text string, record *R) error {
+		value, err := kind.parse(l, text)
+		if err == nil {
+			*field(record) = value
+		}
+		return err
+	}
+	return c
+}
+
+func optional[R, T any](name string, kind cells[T], blank T, field func(*R) *T) column[R] {
+	c := required(name, kind, field)
+	c.reset = func(record *R) { *field(record) = blank }
+	return c
+}
+
+// set puts a row's cell in the record, or its error in the report.
+func (c *column[R]) set(r *reading, row sheet.Row, record *R) (ok bool) {
+	text, err := row.Cell(c.name), errBlank
+	switch {
+	case !cell.IsBlank(text):
+		err = c.parse(r.locale, text, record)
+	case c.reset != nil:
+		c.reset(record)
+		return true
+	}
+	if err != nil {
+		r.report.FailCell(row, c.name, err)
+	} else if c.remark != nil {
+		if remark := c.remark(r.locale, text); remark != "" {
+			r.report.Note(remark, row.Number, "%s %q is read as %s", c.name, text, c.format(r.locale, record))
+		}
+	}
+	return err == nil
+}
+
+// columns starts with the one that names a record.
+type columns[R any] []column[R]
+
+// layout asks for the first column, and any other.
+func (cs columns[R]) layout(wanted string) sheet.Layout {
+	layout := sheet.Layout{Wanted: wanted, Needs: [][]string{{cs[0].name}, nil}}
+	for i, c := range cs {
+		if c.parse == nil {
+			continue
+		}
+		field := sheet.Field{Name: c.name, Headings: append([]string{c.name}, otherHeadings[c.name]...), Shares: c.reset == nil}
+		if layout.Fields = append(layout.Fields, field); i > 0 {
+			layout.Needs[1] = append(layout.Needs[1], c.name)
+		}
+	}
+	return layout
+}
+
+// changed returns the names of the fields that two records differ in.
+func (cs columns[R]) changed(before, after *R) []string {
+	var names []string
+	l := &cell.Locale{Zone: time.UTC}
+	for _, c := range cs {
+		if c.format(l, before) != c.format(l, after) {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}
+
+// copy gives one record the named fields of another.
+func (cs columns[R]) copy(names []string, from, to *R) {
+	for _, c := range cs {
+		if slices.Contains(names, c.name) {
+			c.copy(from, to)
+		}
+	}
+}

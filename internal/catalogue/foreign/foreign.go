@@ -1,0 +1,72 @@
+// Package foreign reads the product exports of other shop programs, a file for each program.
+package foreign
+
+import (
+	"fmt"
+	"time"
+
+	"till/internal/catalogue/cell"
+	"till/internal/catalogue/sheet"
+)
+
+// A Listing is one thing that can be bought. What the export does not say is nil, or empty.
+type Listing struct {
+	Row                int
+	SKU, Name, Product string
+	Price              int64
+	Stock              *int64
+	Unlimited, Active  *bool
+}
+
+// A Format is one program's export.
+type Format struct {
+	Name    string // As --format takes it.
+	Program string
+	Layout  sheet.Layout
+
+	read func(*reader) error
+}
+
+var formats = []*Format{shopify, wooCommerce, square}
+
+// Named returns the format with a name.
+func Named(name string) (*Format, error) {
+	for _, format := range formats {
+		if format.Name == cell.Word(name) {
+			return format, nil
+		}
+	}
+	return nil, fmt.Errorf("--format must be shopify, woocommerce or square, not %q", name)
+}
+
+// Recognise returns the format whose headings a text has, or nil.
+func Recognise(text sheet.Text) *Format {
+	for _, format := range formats {
+		if table, _ := text.Find(format.Layout); table != nil { // Any other fault is for the reader to report.
+			return format
+		}
+	}
+	return nil
+}
+
+// HasLocations reports whether the format's stock and prices are by location.
+func (f *Format) HasLocations() bool { return f == square }
+
+// An Export is a table in one of the formats, and what it takes to read it.
+type Export struct {
+	Table    *sheet.Table
+	Locale   *cell.Locale
+	Report   *sheet.Report
+	Location string
+	Now      time.Time // Decides which sale prices are in force.
+}
+
+// Read passes on each listing. Rows that are faulty or left out go to the export's report.
+func (f *Format) Read(export Export, each func(Listing)) error {
+	return f.read(&reader{Export: export, format: f, each: each})
+}
+
+// field is short for a field and its headings, newer and older.
+func field(name string, headings ...string) sheet.Field {
+	return sheet.Field{Name: name, Headings: headings, Shares: true}
+}

@@ -1,0 +1,158 @@
+package foreign
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"till/internal/catalogue/cell"
+	"till/internal/catalogue/sheet"
+)
+
+// Square writes a row for each variation of an item, and a set of columns for each location.
+var square = &Format{
+	Name: "square", Program: "Square", read: readSquare,
+	Layout: sheet.Layout{
+		Fields: []sheet.Field{
+			field("token", "Token"),
+			field("name", "Item Name"),
+			field("variation", "Variation Name"),
+			field("option1", "Option Value 1"),
+			field("option2", "Option Value 2"),
+			field("option3", "Option Value 3"),
+			field("sku", "SKU"),
+			field("price", "Price"),
+			field("sale_price", "Online Sale Price"),
+			field("archived", "Archived"),
+			field("sellable", "Sellable"),
+			field("visibility", "Square Online Item Visibility"),
+			// The headings of these end in the location's name.
+			field("stock"),
+			field("enabled"),
+			field("local_price"),
+		},
+		Needs:  [][]string{{"name"}, {"price"}, {"token", "variation"}},
+		Wanted: "Square's Token, Item Name and Price",
+	},
+}
+
+var locationHeading = regexp.MustCompile(`(?is)^\s*(?:current[\s_-]*quantity|enabled)[\s_-]*(.*?)\s*$`)
+
+type squareReader struct {
+	*reader
+	items map[string]squareItem // By name: the export has no id for an item.
+}
+
+type squareItem struct {
+	variations int
+	archived   bool
+}
+
+func readSquare(shared *reader) error {
+	r := squareReader{shared, map[string]squareItem{}}
+	location, err := r.pickLocation()
+	if err != nil {
+		return err
+	}
+	r.Table.Bind("stock", "Current Quantity "+location)
+	r.Table.Bind("enabled", "Enabled "+location)
+	r.Table.Bind("local_price", "Price "+location)
+	for row := range r.lookAhead() {
+		name := cell.Tidy(row.Cell("name"))
+		item := r.items[name]
+		if item.variations++; item.variations == 1 { // Later rows may leave it blank.
+			item.archived, _ = cell.Flag(row.Cell("archived"))
+		}
+		r.items[name] = item
+	}
+	r.list(r.variation)
+	return nil
+}
+
+func (r squareReader) pickLocation() (string, error) {
+	var names []string
+	seen := map[string]bool{}
+	for _, heading := range r.Table.Headings() {
+		if match := locationHeading.FindStringSubmatch(heading); match != nil && !seen[sheet.Key(match[1])] {
+			seen[sheet.Key(match[1])], names = true, append(names, match[1])
+		}
+	}
+	switch {
+	case seen[sheet.Key(r.Location)]:
+		return r.Location, nil
+	case r.Location != "":
+		return "", fmt.Errorf("--location %q is not one of the file's locations, %.60q", r.Location, names)
+	case len(names) > 1:
+		return "", fmt.Errorf("the file has the locations %.60q; pick one with --location", names)
+	default:
+		return cmp.Or(names...), nil
+	}
+}
+
+func (r squareReader) variation(row sheet.Row) *Listing {
+	title, item := r.neededText(row, "name"), r.items[cell.Tidy(row.Cell("name"))]
+	options := r.options(row)
+	if name := r.text(row, "variation"); name != "" {
+		options = []string{name}
+	}
+	ids := append([]string{title}, options...)
+	if token := r.text(row, "token"); token != "" {
+		ids = []string{token}
+	}
+	if item.variations == 1 && strings.EqualFold(cmp.Or(options...), "Regular") { // Square's name for no option.
+		options = nil
+	}
+	listing := &Listing{Name: r.name(row, title, options)}
+	if len(options) > 0 {
+		listing.Product = fitID(title)
+	}
+
+	priceField := "local_price"
+	if cell.IsBlank(row.Cell(priceField)) {
+		priceField = "price"
+	}
+	if price := cell.Word(row.Cell(priceField)); price == "" || price == "variable" {
+		r.Report.Skip("the price is variable", row.Number, listing.Name)
+		return nil
+	}
+	if !r.flag(row, "sellable", true) {
+		r.Report.Skip("it is not sellable", row.Number, listing.Name)
+		return nil
+	}
+	listing.SKU = r.sku(row, ids...)
+	listing.Price = r.price(row, priceField, listing.SKU)
+	r.publish(row, listing, item)
+	switch stock := cell.Word(row.Cell("stock")); {
+	case !r.Table.Has("stock"):
+		r.Report.Note("The file has no Current Quantity column. New items start at 0; till import stock sets it", row.Number, "%q", listing.SKU)
+	case stock == "", stock == "no":
+		listing.Unlimited = new(true)
+	case !r.track(row, listing):
+		return nil
+	}
+	return listing
+}
+
+func (r squareReader) price(row sheet.Row, field, sku string) int64 {
+	regular := r.money(row, field)
+	if cell.IsBlank(row.Cell("sale_price")) {
+		return regular
+	}
+	sale := r.money(row, "sale_price")
+	if sale < regular {
+		r.Report.Note("The price is the online sale price", row.Number, "%q is %d, down from %d", sku, sale, regular)
+	}
+	return min(sale, regular)
+}
+
+func (r squareReader) publish(row sheet.Row, listing *Listing, item squareItem) {
+	archived, enabled := r.flag(row, "archived", item.archived), r.flag(row, "enabled", true)
+	if r.Table.Has("archived") || r.Table.Has("enabled") {
+		listing.Active = new(enabled && !archived)
+	}
+	if enabled && !archived && slices.Contains([]string{"hidden", "unavailable"}, cell.Word(row.Cell("visibility"))) {
+		r.Report.Note("These are not shown on Square Online, but are sold at the counter, so they count as active", row.Number, "%q", listing.SKU)
+	}
+}

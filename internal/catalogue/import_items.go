@@ -1,0 +1,196 @@
+package catalogue
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"till/client"
+	"till/internal/catalogue/cell"
+	"till/internal/catalogue/foreign"
+	"till/internal/catalogue/sheet"
+)
+
+// PlanItems checks every row against the shop's items, and changes nothing.
+func (c *Clerk) PlanItems(ctx context.Context, source Source) (*Plan, error) {
+	file, err := openItems(source, c.zone)
+	if err != nil {
+		return nil, err
+	}
+	shelf, err := c.shelf(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return planItems(file, shelf, time.Now())
+}
+
+type itemPlanner struct {
+	*reading
+	plan  Plan
+	shelf *shelf
+	seen  firstRows
+
+	sharedGroups map[string]bool // The limit groups that an item names, other than its own SKU.
+	limitless    []limitlessItem
+}
+
+type limitlessItem struct {
+	row        int
+	sku, group string
+}
+
+func planItems(file *itemFile, shelf *shelf, now time.Time) (*Plan, error) {
+	p := &itemPlanner{reading: file.reading, plan: Plan{Noun: "items"}, shelf: shelf, seen: firstRows{}, sharedGroups: map[string]bool{}}
+	if file.format == nil {
+		for row := range p.table.Rows(&p.report) {
+			p.addRow(row)
+		}
+	} else {
+		export := foreign.Export{Table: p.table, Locale: p.locale, Report: &p.report, Location: file.location, Now: now}
+		if err := file.format.Read(export, p.addListing); err != nil {
+			return nil, err
+		}
+	}
+	p.noteLimitless()
+	p.plan.Skipped = p.report.Skipped
+	return &p.plan, p.finish()
+}
+
+func (p *itemPlanner) addRow(row sheet.Row) {
+	item := &client.Item{}
+	itemColumns[0].set(p.reading, row, item)
+	item = p.startFrom(item.SKU, row.Cell("sku"), row.Number)
+	isNew := item.SKU != "" && p.shelf.items[item.SKU] == nil
+	for _, c := range itemColumns[1:] {
+		switch needed := c.parse != nil && c.reset == nil; {
+		case !p.table.Has(c.name):
+			if needed && isNew {
+				p.report.Fail("row %d, column %s: the file has no such column, and %q is a new item", row.Number, c.name, item.SKU)
+			}
+		case needed && item.SKU != "" && cell.IsBlank(row.Cell(c.name)): // It may be a row of totals.
+			p.report.Fail("row %d, column %s: is blank for the SKU %q", row.Number, p.table.Heading(c.name), item.SKU)
+		default:
+			c.set(p.reading, row, item)
+		}
+	}
+	p.add(item, row.Number, !cell.IsBlank(row.Cell("initial_stock")))
+}
+
+func (p *itemPlanner) addListing(listing foreign.Listing) {
+	item := p.startFrom(listing.SKU, listing.SKU, listing.Row)
+	item.Name, item.Price = listing.Name, listing.Price
+	item.Product, item.Active = cmp.Or(listing.Product, item.Product), cmp.Or(listing.Active, item.Active)
+	item.Unlimited, item.InitialStock = *cmp.Or(listing.Unlimited, &item.Unlimited), *cmp.Or(listing.Stock, &item.InitialStock)
+	p.add(item, listing.Row, listing.Stock != nil)
+}
+
+// startFrom returns a copy of the item that a SKU stands for, or a new one. That has no SKU if the
+// row's cannot be used.
+func (p *itemPlanner) startFrom(sku, written string, row int) *client.Item {
+	item := client.Item{ItemDefinition: client.ItemDefinition{Active: new(true)}}
+	if sku == "" {
+		return &item
+	}
+	sku, matched := p.shelf.match(sku, written, row, &p.report)
+	if !matched || !p.seen.admit(p.reading, "sku", sku, row) {
+		return &item
+	}
+	if other := p.shelf.lookalike(sku); other != "" {
+		p.report.Note("SKUs that differ only in case are different items", row, "%q and %q", sku, other)
+	}
+	if existing := p.shelf.items[sku]; existing != nil {
+		return new(*existing)
+	}
+	p.shelf.know(sku)
+	item.SKU = sku
+	return &item
+}
+
+func (p *itemPlanner) add(item *client.Item, row int, hasStock bool) {
+	if item.SKU == "" {
+		return
+	}
+	item.LimitGroup = cmp.Or(item.LimitGroup, item.SKU)
+	p.check(item, row)
+	before := p.shelf.items[item.SKU]
+	if before == nil {
+		p.plan.create(&itemSave{item: item})
+		return
+	}
+	if item.InitialStock = before.InitialStock; hasStock {
+		p.report.Note("Stock is set only for new items, so these keep theirs; till import stock changes it", row, "%q", item.SKU)
+	}
+	changed := itemColumns.changed(before, item)
+	p.plan.update(&itemSave{item, changed}, changed)
+}
+
+// check applies the rules that span cells.
+func (p *itemPlanner) check(item *client.Item, row int) {
+	p.checkWindow(row, item.StartsAt, item.EndsAt)
+	if opens := item.LineOpensAt; opens != nil && (item.StartsAt == nil || !item.StartsAt.After(*opens)) {
+		p.report.Fail("row %d, column line_opens_at: %s needs a later starts_at", row, p.locale.OfTime(*opens))
+	}
+	if item.LimitGroup != item.SKU {
+		p.sharedGroups[item.LimitGroup] = true
+	}
+	if item.LimitPerCustomer == nil {
+		p.limitless = append(p.limitless, limitlessItem{row, item.SKU, item.LimitGroup})
+	}
+}
+
+func (r *reading) checkWindow(row int, starts, ends *time.Time) {
+	if starts != nil && ends != nil && !ends.After(*starts) {
+		r.report.Fail("row %d, column ends_at: %s is not after starts_at, %s", row, r.locale.OfTime(*ends), r.locale.OfTime(*starts))
+	}
+}
+
+// noteLimitless comes last, since a later row may make a group of an earlier row's SKU.
+func (p *itemPlanner) noteLimitless() {
+	for sku, item := range p.shelf.items {
+		if _, inFile := p.seen[sku]; !inFile && item.LimitGroup != sku {
+			p.sharedGroups[item.LimitGroup] = true
+		}
+	}
+	for _, item := range p.limitless {
+		if p.sharedGroups[item.group] {
+			p.report.Note("These are in a limit group but have no limit_per_customer, so they are neither limited nor counted",
+				item.row, "%q in %q", item.sku, item.group)
+		}
+	}
+}
+
+// An itemSave creates an item, or changes just the named fields of one. So it undoes no edit that
+// someone makes to another field meanwhile.
+type itemSave struct {
+	item    *client.Item
+	changed []string
+}
+
+func (s *itemSave) name() string { return s.item.SKU }
+
+func (s *itemSave) send(ctx context.Context, c *Clerk) error {
+	if s.changed == nil {
+		_, err := c.shop.SaveItem(ctx, s.item.SKU, s.item.ItemDefinition)
+		return err
+	}
+	fields, err := fieldsOf(s.item.ItemDefinition)
+	if err != nil {
+		return err
+	}
+	patch := map[string]json.RawMessage{}
+	for _, name := range s.changed {
+		patch[name] = fields[name] // Null if it is at its default.
+	}
+	return c.till.Do(ctx, client.Request{Method: http.MethodPatch, Path: client.ShopPath(c.shopID, "items", s.item.SKU), Body: patch}, nil)
+}
+
+// fieldsOf returns a definition's fields under the names that the API and the columns give them.
+func fieldsOf(definition client.ItemDefinition) (fields map[string]json.RawMessage, err error) {
+	whole, err := json.Marshal(definition)
+	if err == nil {
+		err = json.Unmarshal(whole, &fields)
+	}
+	return fields, err
+}
