@@ -52,6 +52,32 @@ func wantBatches(t *testing.T, o *outcome) {
 	t.Error("no order was placed in a batch")
 }
 
+// wantEverything is for a long run, which has time for each thing that the checks are about.
+func wantEverything(t *testing.T, o *outcome) {
+	t.Helper()
+	var events []history.Event
+	var calls []history.Call
+	for _, s := range o.subjects {
+		events, calls = append(events, s.History().Books.Events...), append(calls, s.History().Calls...)
+	}
+	for _, kind := range []string{"order.waiting", "order.left", "order.refunded", "item.deleted", "customer.erased"} {
+		if !slices.ContainsFunc(events, func(e history.Event) bool { return e.Type == kind }) {
+			t.Errorf("no event was %s", kind)
+		}
+	}
+	for what, shows := range map[string]func(history.Call) bool{
+		"a place":         func(c history.Call) bool { return c.Request.Kind == history.Poll && c.Reply.Place > 0 },
+		"a turn":          func(c history.Call) bool { return c.Request.Kind == history.Poll && c.Reply.Status == "held" },
+		"a split payment": func(c history.Call) bool { return c.Reply.Points > 0 && c.Reply.Earned > 0 },
+		"an exchange":     func(c history.Call) bool { return c.Reply.Replaces != "" },
+		"coupon_used_up":  func(c history.Call) bool { return c.Code == "coupon_used_up" },
+	} {
+		if !slices.ContainsFunc(calls, shows) {
+			t.Errorf("no answer showed %s", what)
+		}
+	}
+}
+
 // underTheRaceDetector are the scenarios whose servers have it. It makes them too slow to do all so.
 var underTheRaceDetector = []string{"worst-case", "drop-replies"}
 
@@ -69,6 +95,9 @@ func TestOnRealProcesses(t *testing.T) {
 		options.binary, options.SaveDir = binary, filepath.Join("..", "..", "chaos-failures")
 		if slices.Contains(underTheRaceDetector, name) {
 			options.binary = must(buildWithDetector())(t)
+		}
+		if slices.Contains(atFullLength, name) {
+			options.Seed = remakeEvery
 		}
 		trial := must(options.plan())(t)[0]
 		for i, step := range trial.scenario.Steps {
@@ -92,6 +121,9 @@ func TestOnRealProcesses(t *testing.T) {
 			t.Parallel()
 			_, o, dir := play(t, name)
 			wantBatches(t, o)
+			if name == "freeze-server" {
+				wantEverything(t, o)
+			}
 			if name == "freeze-redis" || name == "kill-redis" {
 				wantSellingFromTheLedger(t, dir)
 			}
@@ -132,7 +164,10 @@ func TestOnRealProcesses(t *testing.T) {
 		trial, o, dir := play(t, "flush-scripts")
 		spoilt := o.subjects[0]
 		books := &spoilt.History().Books
-		i := slices.IndexFunc(books.Events, func(e history.Event) bool { return e.Type == "order.confirmed" })
+		i := slices.IndexFunc(books.Events, func(e history.Event) bool {
+			touched := slices.ContainsFunc(spoilt.History().Calls, func(c history.Call) bool { return c.Request.Order == e.Data.ID })
+			return e.Type == "order.confirmed" && !touched
+		})
 		books.Events = slices.Delete(books.Events, i, i+1)
 		if spoilt.verdict = spoilt.History().Check(false); spoilt.verdict.Lost != 1 || !o.failed() {
 			t.Fatalf("verdict %+v, want one request lost", spoilt.verdict)

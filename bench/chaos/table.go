@@ -40,10 +40,10 @@ func (t *table) add(trial trial, o *outcome) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, durability := range t.durabilities {
-		r := row{failed: o.err != nil}
+		r := row{failed: o.err != nil || len(o.side.Problems()) > 0}
 		for _, s := range o.subjects {
 			if v := s.verdict; s.durability == durability {
-				r.add(row{v.Confirmed, v.Lost, v.Doubled, s.History().Books.Orphans, v.Oversold, s.pause, max(0, s.back), len(v.Problems) > 0})
+				r.add(row{v.Confirmed, v.Lost, v.Doubled, len(s.History().Books.Orphans), v.Oversold, s.pause, max(0, s.back), len(v.Problems) > 0})
 			}
 		}
 		t.totals[durability].add(r)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,9 @@ const (
 	steadyTime    = 300 * time.Millisecond // For which they must then stay there.
 )
 
+// remakeEvery picks the runs that wait until the side shop can be made again, which takes seconds.
+const remakeEvery = 4
+
 // rigDir is the part of a worker's folder that is new for each trial.
 const rigDir = "rig"
 
@@ -37,6 +41,7 @@ type trial struct {
 // An outcome is what a trial showed.
 type outcome struct {
 	subjects []*subject
+	side     *traffic.SideShop
 	timeline timeline
 	err      error  // Why the trial could not be finished, or a server's crash.
 	saved    string // Where it was saved, if it failed.
@@ -56,6 +61,9 @@ func (o *outcome) failed() bool { return len(o.problems()) > 0 }
 func (o *outcome) problems() (problems []string) {
 	if o.err != nil {
 		problems = append(problems, o.err.Error())
+	}
+	if o.side != nil {
+		problems = append(problems, o.side.Problems()...)
 	}
 	for _, s := range o.subjects {
 		for _, problem := range s.verdict.Problems {
@@ -97,6 +105,7 @@ func (t trial) play(ctx context.Context, service *rig.Rig, o *outcome) error {
 		return err
 	}
 	var checks errgroup.Group
+	checks.Go(func() error { return o.side.Finish(ctx, t.seed%remakeEvery == 0) })
 	for _, s := range o.subjects {
 		checks.Go(func() error {
 			s.Retry(ctx)
@@ -113,7 +122,11 @@ func (t trial) play(ctx context.Context, service *rig.Rig, o *outcome) error {
 	return checks.Wait()
 }
 
-func (t trial) openShops(ctx context.Context, service *rig.Rig, o *outcome) error {
+func (t trial) openShops(ctx context.Context, service *rig.Rig, o *outcome) (err error) {
+	servers := traffic.Service{URLs: service.URLs(), Key: service.Key}
+	if o.side, err = traffic.OpenSideShop(ctx, servers, t.durabilities(), rand.New(rand.NewPCG(t.seed, math.MaxUint64))); err != nil {
+		return fmt.Errorf("open the side shop: %w", err)
+	}
 	for _, durability := range t.durabilities() {
 		names, err := service.NameShops(ctx, durability)
 		if err != nil {
@@ -121,7 +134,7 @@ func (t trial) openShops(ctx context.Context, service *rig.Rig, o *outcome) erro
 		}
 		for _, name := range names {
 			choices := rand.New(rand.NewPCG(t.seed, uint64(1+len(o.subjects))))
-			opened, err := traffic.Open(ctx, traffic.Service{URLs: service.URLs(), Key: service.Key}, name, durability, choices)
+			opened, err := traffic.Open(ctx, servers, name, durability, choices)
 			if err != nil {
 				return fmt.Errorf("open shop %s: %w", name, err)
 			}
@@ -138,6 +151,7 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 	var clients sync.WaitGroup
 	rate := t.options.Rate * len(t.durabilities()) / len(o.subjects) // The shops of a cluster share it.
 	span := history.Span{From: time.Now()}
+	clients.Go(func() { o.side.Drive(driving) })
 	for _, s := range o.subjects {
 		clients.Go(func() { s.Drive(driving, rate) })
 		clients.Go(func() { s.Watch(driving) })
@@ -148,6 +162,9 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 
 	var err error
 	o.timeline, err = t.injectFaults(ctx, service)
+	for _, s := range o.subjects {
+		s.WindDown()
+	}
 	if err == nil {
 		err = awaitReturn(ctx, service, o.subjects)
 	}

@@ -3,9 +3,7 @@ package history
 import (
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -31,6 +29,7 @@ func (h *History) Check(mayLose bool) Verdict {
 	var v Verdict
 	ledger := indexLedger(h.Books.Events)
 	requests := h.byRequest()
+	erasures := h.callsOf(Erase)
 
 	for _, id := range slices.Sorted(maps.Keys(requests)) {
 		v.checkRequest(id, requests[id], ledger, mayLose)
@@ -41,20 +40,22 @@ func (h *History) Check(mayLose bool) Verdict {
 		}
 	}
 	for _, call := range h.Calls {
-		if !call.Succeeded() && !call.Refused() && !call.Unknown() {
-			v.problem("%s %q was answered %d %s", call.Request.Kind, call.Request.ID, call.Status, call.Code)
-		}
+		v.checkAnswer(&call, erasures)
 	}
 	if v.Confirmed == 0 {
 		v.problem("no request was confirmed, so the run shows nothing")
 	}
 
-	v.checkConservation(&h.Books)
+	replayed := v.replay(&h.Books)
+	v.checkErasures(h, erasures, ledger, mayLose)
+	v.checkItemDeletions(h, mayLose)
 	for _, difference := range h.Books.Differences {
 		v.problem("audit: %s", difference)
 	}
 	if !mayLose {
 		v.checkMemory(h)
+		v.checkSecondPayments(h, ledger)
+		v.checkPlaces(h, ledger, replayed.stays)
 		v.checkLinearizable(h, ledger)
 	}
 	return v
@@ -71,25 +72,44 @@ func (h *History) byRequest() map[string][]Call {
 	return requests
 }
 
-func (v *Verdict) checkRequest(id string, calls []Call, ledger ledgerIndex, mayLose bool) {
-	events := ledger.caused[id]
-	if len(events) > 1 {
-		v.Doubled++
-		v.problem("doubled: %q was applied at events %d and %d", id, events[0].Seq, events[1].Seq)
+func (h *History) callsOf(kind Kind) (calls []Call) {
+	for _, call := range h.Calls {
+		if call.Request.Kind == kind {
+			calls = append(calls, call)
+		}
 	}
-	if len(events) > 0 && !slices.ContainsFunc(calls, func(c Call) bool { return !c.Refused() }) {
-		v.problem("%q was refused with %s, yet applied at event %d", id, calls[0].Code, events[0].Seq)
+	return calls
+}
+
+func (v *Verdict) checkRequest(id string, calls []Call, ledger ledgerIndex, mayLose bool) {
+	if seqs := ledger.applications(calls); len(seqs) > 1 {
+		v.Doubled++
+		v.problem("doubled: %q was applied at events %d and %d", id, seqs[0], seqs[1])
+	}
+	if events := ledger.caused[id]; len(events) > 0 && !slices.ContainsFunc(calls, func(c Call) bool { return c.mayCause(&events[0]) }) {
+		v.problem("%q was refused or asked for something else, yet applied at event %d", id, events[0].Seq)
 	}
 	if slices.ContainsFunc(calls, func(c Call) bool { return c.Succeeded() }) {
 		v.Confirmed++
 	}
 	if i := slices.IndexFunc(calls, func(c Call) bool { return c.Succeeded() && !ledger.bearsOut(&c) }); i >= 0 {
-		v.Lost++
-		if !mayLose {
-			v.problem("lost: server %d confirmed %q at %s, and the ledger does not hold that answer",
-				calls[i].Server, id, clock(calls[i].Answered))
-		}
+		v.lose(mayLose, "server %d confirmed %q at %s, and the ledger does not hold that answer", calls[i].Server, id, clock(calls[i].Answered))
 	}
+}
+
+func (v *Verdict) lose(mayLose bool, format string, args ...any) {
+	if v.Lost++; !mayLose {
+		v.problem("lost: "+format, args...)
+	}
+}
+
+// mayCause reports whether the call can be behind an event of its request. A final cancel never
+// refunds, and no other closes an order.
+func (c *Call) mayCause(event *Event) bool {
+	if c.Request.Final {
+		return !c.Refused() && event.Type != "order.refunded"
+	}
+	return !c.Refused() && event.Type != "order.closed"
 }
 
 // checkMemory finds refusals that forget an earlier success: of a repeat, which must get that
@@ -98,7 +118,7 @@ func (v *Verdict) checkMemory(h *History) {
 	known := map[string]time.Time{} // When a client first learned of each request and order.
 	for _, call := range h.Calls {
 		subject := call.Request.ID
-		if call.Code == "order_not_found" {
+		if call.Code == "order_not_found" || call.Request.Kind == Poll {
 			subject = call.Request.Order
 		}
 		if since, ok := known[subject]; ok && call.Refused() && since.Before(h.earliestView(&call)) {
@@ -107,7 +127,7 @@ func (v *Verdict) checkMemory(h *History) {
 		}
 		if _, repeat := known[subject]; call.Succeeded() && call.Request.Kind.Keyed() && !repeat {
 			known[subject] = call.Answered
-			if call.Request.Kind == Order {
+			if call.Request.Kind.places() {
 				known[call.Reply.ID] = call.Answered
 			}
 		}
@@ -126,64 +146,3 @@ func (h *History) earliestView(call *Call) time.Time {
 }
 
 func clock(t time.Time) string { return t.Format("15:04:05.000") }
-
-// ledgerIndex finds requests and orders among a shop's events.
-type ledgerIndex struct {
-	caused   map[string][]Event // By the ID of the request that caused them.
-	versions map[string][]Data  // Every state that each order has been in.
-}
-
-func indexLedger(events []Event) ledgerIndex {
-	ledger := ledgerIndex{caused: map[string][]Event{}, versions: map[string][]Data{}}
-	for _, event := range events {
-		if id := event.cause(); id != "" {
-			ledger.caused[id] = append(ledger.caused[id], event)
-		}
-		if strings.HasPrefix(event.Type, "order.") {
-			ledger.versions[event.Data.ID] = append(ledger.versions[event.Data.ID], event.Data)
-		}
-	}
-	return ledger
-}
-
-// cause returns the ID of the request behind the event, or "" if it needed none.
-func (e *Event) cause() string {
-	data := &e.Data
-	switch e.Type {
-	case "points.adjusted", "stock.adjusted":
-		return data.Reason
-	case "order.held":
-		return data.Reference
-	case "order.confirmed":
-		if data.PaymentReference != "" {
-			return data.PaymentReference
-		}
-		return data.Reference
-	case "order.refunded":
-		if n := len(data.Refunds); n > 0 && data.Refunds[n-1].Reason != "" {
-			return data.Refunds[n-1].Reason
-		}
-		return ChangeID(Cancel, data.ID)
-	case "order.cancelled":
-		return ChangeID(Cancel, data.ID)
-	}
-	return ""
-}
-
-// bearsOut reports whether the ledger holds what a successful call was told.
-func (l ledgerIndex) bearsOut(call *Call) bool {
-	request, reply := &call.Request, call.Reply
-	if !request.Kind.Keyed() { // It is answered with the order as it stands, changed or not.
-		return slices.ContainsFunc(l.versions[request.Order], func(order Data) bool { return reflect.DeepEqual(order, reply) })
-	}
-	return slices.ContainsFunc(l.caused[request.ID], func(event Event) bool {
-		switch data := event.Data; request.Kind {
-		case TopUp:
-			return data.Customer == request.Customer && data.Amount == request.Amount && data.Points == reply.Points
-		case Restock:
-			return data.SKU == request.SKU && data.Delta == request.Amount && data.Available == reply.Available
-		default:
-			return reflect.DeepEqual(data, reply)
-		}
-	})
-}

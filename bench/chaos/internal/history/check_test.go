@@ -31,20 +31,44 @@ func buy(id string, units int64) Request {
 // book puts an order in the ledger and moves the shop's figures to match, whatever they allow.
 func (h *History) book(request Request) Data {
 	units := request.Lines[0].Quantity
+	cost := units * ProbePrice
 	order := Data{
 		ID: fmt.Sprint("order-", len(h.Books.Events)), Reference: request.ID, Customer: probe, Status: "confirmed",
 		Payment: "points", Lines: []Line{{SKU: probe, Quantity: units, UnitPrice: ProbePrice}},
+		Subtotal: cost, Total: cost, Points: cost,
 	}
 	h.event("order.confirmed", order)
 	item := h.Books.Items[probe]
 	h.Books.Items[probe] = Data{Available: item.Available - units, Sold: item.Sold + units}
-	h.Books.Points[probe] -= units * ProbePrice
+	h.Books.Sales = append(h.Books.Sales, Sales{Payment: "points", Orders: 1, Total: cost, Points: cost})
+	h.credit(probe, -cost)
 	return order
+}
+
+// credit moves a balance and its statement in the books.
+func (h *History) credit(customer string, amount int64) {
+	points := h.Books.Balances[customer].Points + amount
+	h.Books.Balances[customer] = Data{Points: points}
+	h.Books.Statements[customer] = slices.Insert(h.Books.Statements[customer], 0, Movement{Amount: amount, Points: points})
+}
+
+func newHistory() *History {
+	return &History{Books: Books{Items: map[string]Data{}, Balances: map[string]Data{}, Statements: map[string][]Movement{}}}
+}
+
+// wantProblem wants a problem with the text in it, or for "" none at all.
+func wantProblem(t *testing.T, v Verdict, want string) {
+	t.Helper()
+	if found := slices.ContainsFunc(v.Problems, func(p string) bool { return strings.Contains(p, want) }); found != (want != "") {
+		t.Errorf("problems %q, want %q", v.Problems, want)
+	}
 }
 
 // sound returns a history with nothing wrong: of three units, one is sold at second 2, for 10 of 50 points.
 func sound() *History {
-	h := &History{Books: Books{Items: map[string]Data{probe: {Available: ProbeStock}}, Points: map[string]int64{probe: 50}}}
+	h := newHistory()
+	h.Books.Items[probe] = Data{Available: ProbeStock}
+	h.credit(probe, 50)
 	h.event("item.saved", Data{SKU: probe, Available: ProbeStock})
 	h.event("points.adjusted", Data{Customer: probe, Amount: 50, Points: 50, Reason: "gift"})
 	h.call(1, Request{ID: "gift", Kind: TopUp, Customer: probe, Amount: 50}, 200, Data{Points: 50})
@@ -117,7 +141,7 @@ func TestCheck(t *testing.T) {
 			call.Code, call.Request.Probe = "order_not_found", ""
 		}},
 		{name: "a unit missing", spoil: func(h *History) { h.Books.Items[probe] = Data{Available: 1, Sold: 1} }, want: "units not conserved"},
-		{name: "a point too many", spoil: func(h *History) { h.Books.Points[probe]++ }, want: "points not conserved"},
+		{name: "a point too many", spoil: func(h *History) { h.credit(probe, 1) }, want: "points not conserved"},
 		{name: "a gap in the feed", spoil: func(h *History) { h.Books.Events[2].Seq++ }, want: "from event 2 to 4"},
 		{name: "an unclean audit", spoil: func(h *History) { h.Books.Differences = []string{"ranking"} }, want: "audit: ranking"},
 		{name: "a server error", spoil: func(h *History) { h.call(3, buy("second", 1), 500, Data{}) }, want: "answered 500"},
@@ -141,10 +165,7 @@ func TestCheck(t *testing.T) {
 			h := sound()
 			c.spoil(h)
 			v := h.Check(c.mayLose)
-			found := slices.ContainsFunc(v.Problems, func(p string) bool { return strings.Contains(p, c.want) })
-			if found != (c.want != "") {
-				t.Errorf("problems %q, want %q", v.Problems, c.want)
-			}
+			wantProblem(t, v, c.want)
 			if v.Lost != c.lost || v.Doubled != c.doubled || v.Oversold != c.oversold {
 				t.Errorf("lost %d, doubled %d, oversold %d; want %d, %d, %d", v.Lost, v.Doubled, v.Oversold, c.lost, c.doubled, c.oversold)
 			}

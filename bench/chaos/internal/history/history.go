@@ -32,42 +32,71 @@ type Kind string
 // The kinds of request.
 const (
 	Order      Kind = "order"
+	Exchange   Kind = "exchange"
 	Confirm    Kind = "confirm"
 	Cancel     Kind = "cancel"
 	Refund     Kind = "refund"
 	TopUp      Kind = "top-up"
 	Restock    Kind = "restock"
+	SaveItem   Kind = "save-item"
+	RenameItem Kind = "rename-item"
+	DeleteItem Kind = "delete-item"
+	Erase      Kind = "erase"
 	ReadItem   Kind = "read-item"
 	ReadPoints Kind = "read-points"
+	Poll       Kind = "poll"
 )
 
 // Writes reports whether a request of this kind can change the shop.
-func (k Kind) Writes() bool { return k != ReadItem && k != ReadPoints }
+func (k Kind) Writes() bool { return k != ReadItem && k != ReadPoints && k != Poll }
 
 // Keyed reports whether a request of this kind carries an idempotency key.
-func (k Kind) Keyed() bool { return k.Writes() && k != Confirm && k != Cancel }
+func (k Kind) Keyed() bool { return k.places() || k == Refund || k == TopUp || k == Restock }
+
+// Repeatable reports whether a write of this kind happens once, however often it is sent.
+func (k Kind) Repeatable() bool { return k.Keyed() || k == Confirm || k == Cancel }
+
+func (k Kind) places() bool { return k == Order || k == Exchange }
 
 // A Request is something a client wants, however many times it asks.
 type Request struct {
-	// ID is the idempotency key. It is also sent as the reference or reason, which is how the
-	// request is found in the ledger. A confirm or a cancel takes its ID from ChangeID.
-	ID          string `json:"id"`
-	Kind        Kind   `json:"kind"`
-	Customer    string `json:"customer,omitzero"`
-	SKU         string `json:"sku,omitzero"`
-	Amount      int64  `json:"amount,omitzero"`
-	Order       string `json:"order,omitzero"`
+	// ID is the idempotency key. It is also sent as the reference, the reason or the item's name, which
+	// is how the request is found in the ledger. A confirm or a cancel takes its ID from ChangeID.
+	ID       string `json:"id"`
+	Kind     Kind   `json:"kind"`
+	Customer string `json:"customer,omitzero"`
+	SKU      string `json:"sku,omitzero"`
+	Amount   int64  `json:"amount,omitzero"` // Points, units, or the total of a refund.
+	Order    string `json:"order,omitzero"`  // The one to change, replace or poll.
+	Probe    string `json:"probe,omitzero"`  // Set if it is part of a probe's short history.
+
 	Lines       []Line `json:"lines,omitzero"`
 	Payment     string `json:"payment,omitzero"`
+	Points      int64  `json:"points,omitzero"`
+	Coupon      string `json:"coupon,omitzero"`
 	HoldSeconds int    `json:"hold_seconds,omitzero"`
-	Probe       string `json:"probe,omitzero"` // Set if it is part of a probe's short history.
+	WaitSeconds int    `json:"wait_seconds,omitzero"`
+
+	Returned  []Line    `json:"returned,omitzero"` // By a refund or an exchange.
+	Spoilt    bool      `json:"spoilt,omitzero"`   // What is returned is not restocked.
+	Exclusive bool      `json:"exclusive,omitzero"`
+	Final     bool      `json:"final,omitzero"`
+	Forfeit   bool      `json:"forfeit,omitzero"`
+	Ticket    string    `json:"ticket,omitzero"`
+	StartsAt  time.Time `json:"starts_at,omitzero"` // Of an item that is saved as a drop.
 }
 
 // ChangeID names the confirming or the cancelling of an order, which can each happen only once.
 func ChangeID(kind Kind, order string) string { return string(kind) + " " + order }
 
-// Opening is the reason on the top-ups that set a shop up, before any call is recorded.
-const Opening = "opening"
+const (
+	// Opening is the reason or the name on what sets a shop up, before any call is recorded.
+	Opening = "opening"
+	// Exchanged is the reason on the refund that is the first half of an exchange.
+	Exchanged = "exchanged"
+	// EarnBasisPoints is what every shop of a run earns. It is odd, so that most earnings are rounded.
+	EarnBasisPoints = 3333
+)
 
 // A Call is one attempt at a request.
 type Call struct {
@@ -94,58 +123,4 @@ func (c *Call) Refused() bool {
 // Unknown reports whether the call may or may not have taken effect.
 func (c *Call) Unknown() bool {
 	return c.Status == 0 || c.Status == http.StatusRequestTimeout || c.Status == http.StatusServiceUnavailable
-}
-
-// Data has the fields that the checks read from an order, an item, a balance or an adjustment.
-type Data struct {
-	ID               string     `json:"id,omitzero"`
-	Customer         string     `json:"customer,omitzero"`
-	Status           string     `json:"status,omitzero"`
-	Payment          string     `json:"payment,omitzero"`
-	Lines            []Line     `json:"lines,omitzero"`
-	Total            int64      `json:"total,omitzero"`
-	Refunds          []Returned `json:"refunds,omitzero"`
-	Reference        string     `json:"reference,omitzero"`
-	PaymentReference string     `json:"payment_reference,omitzero"`
-	CreatedAt        string     `json:"created_at,omitzero"`
-
-	SKU       string `json:"sku,omitzero"`
-	Available int64  `json:"available,omitzero"`
-	Held      int64  `json:"held,omitzero"`
-	Sold      int64  `json:"sold,omitzero"`
-	Limit     int64  `json:"limit_per_customer,omitzero"`
-	Delta     int64  `json:"delta,omitzero"`
-
-	Points int64  `json:"points,omitzero"`
-	Amount int64  `json:"amount,omitzero"`
-	Reason string `json:"reason,omitzero"`
-}
-
-// A Line is part of an order or of a refund.
-type Line struct {
-	SKU       string `json:"sku"`
-	Quantity  int64  `json:"quantity"`
-	UnitPrice int64  `json:"unit_price,omitzero"`
-	Refunded  int64  `json:"refunded,omitzero"`
-}
-
-// Returned is one of an order's refunds.
-type Returned struct {
-	Reason string `json:"reason"`
-}
-
-// Books is what the shop said about itself once the run was over, all as of one event.
-type Books struct {
-	Events      []Event          `json:"events"`
-	Items       map[string]Data  `json:"items"`
-	Points      map[string]int64 `json:"points"`
-	Differences []string         `json:"differences"` // Found by till's own audit.
-	Orphans     int              `json:"orphans"`
-}
-
-// An Event is an element of the shop's feed.
-type Event struct {
-	Seq  int64  `json:"seq"`
-	Type string `json:"type"`
-	Data Data   `json:"data"`
 }

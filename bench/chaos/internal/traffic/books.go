@@ -4,26 +4,40 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+	"golang.org/x/sync/errgroup"
 
 	"till/bench/chaos/internal/history"
 	"till/client"
 )
 
-const settleTimeout = 30 * time.Second
+const (
+	settleTimeout = 30 * time.Second
+	turnTimeout   = 3 * time.Second // For a turn that is due when the traffic has ended.
+	readers       = 8
+)
 
-// ReadBooks completes the history with the shop's events, stock, balances and audit.
+// ReadBooks completes the history with the shop's events, stock, money and audit.
 func (d *Driver) ReadBooks(ctx context.Context) error {
-	books := &d.record.Books
+	books, began := &d.record.Books, time.Now()
 	// Holds go on expiring, so read until nothing has happened in the meantime.
-	_, err := settle(ctx, func() (struct{}, error) { return struct{}{}, d.readAtOneEvent(ctx, books) })
+	err := keepTrying(ctx, func() error {
+		err := d.readAtOneEvent(ctx, books)
+		if err == nil && time.Since(began) < turnTimeout && books.TurnIsDue() {
+			return errors.New("a turn is due")
+		}
+		return err
+	})
+	if err == nil {
+		err = keepTrying(ctx, func() error { return d.readReports(ctx, books) })
+	}
 	if err != nil {
 		return fmt.Errorf("read the books: %w", err)
 	}
@@ -40,25 +54,76 @@ func (d *Driver) readAtOneEvent(ctx context.Context, books *history.Books) error
 	if err != nil {
 		return backoff.Permanent(err)
 	}
-	books.Items, books.Points, books.Orphans = map[string]history.Data{}, map[string]int64{}, int(before.Orphans)
-	for _, sku := range d.skus {
-		var item history.Data
-		if err := d.get(ctx, nil, &item, "items", sku); err != nil {
-			return err
+	read := func(kind string) func(string) (history.Data, error) {
+		return func(name string) (data history.Data, err error) {
+			err = d.get(ctx, nil, &data, kind, name)
+			return data, err
 		}
-		books.Items[sku] = item
 	}
-	for _, customer := range slices.Concat(customers, slices.Collect(maps.Keys(d.mix.probes))) {
-		var balance history.Data
-		if err := d.get(ctx, nil, &balance, "customers", customer); err != nil {
-			return err
-		}
-		books.Points[customer] = balance.Points
+	var itemsErr, balancesErr, couponsErr error
+	books.Items, itemsErr = readEach(slices.Concat(lastingSKUs, probes, d.mix.line.announced), read("items"))
+	books.Balances, balancesErr = readEach(everybody, read("customers"))
+	books.Coupons, couponsErr = readList[history.Data](ctx, d, "coupons")
+	if err := errors.Join(itemsErr, balancesErr, couponsErr); err != nil {
+		return err
 	}
+	books.At = time.Now()
 	if after, err := d.status(ctx, 0); err != nil || after != before {
 		return errors.Join(err, fmt.Errorf("the shop went on changing, from %+v to %+v", before, after))
 	}
 	return d.readFeed(ctx, books, before.Seq)
+}
+
+// readReports reads what expiries and turns leave alone, or only add to.
+func (d *Driver) readReports(ctx context.Context, books *history.Books) error {
+	var statementsErr, salesErr, orphansErr error
+	books.Statements, statementsErr = readEach(everybody, func(customer string) ([]history.Movement, error) {
+		rows, err := readList[history.Movement](ctx, d, "customers", customer, "statement")
+		return slices.DeleteFunc(rows, func(row history.Movement) bool { return row.Seq > int64(len(books.Events)) }), err
+	})
+	books.Sales, salesErr = readList[history.Sales](ctx, d, "sales")
+	books.Orphans, orphansErr = readList[history.Event](ctx, d, "orphans")
+	return errors.Join(statementsErr, salesErr, orphansErr)
+}
+
+// readEach reads several things at once. It leaves out an item that does not exist.
+func readEach[T any](names []string, read func(name string) (T, error)) (map[string]T, error) {
+	var (
+		mu    sync.Mutex
+		reads errgroup.Group
+	)
+	found := map[string]T{}
+	reads.SetLimit(readers)
+	for _, name := range names {
+		reads.Go(func() error {
+			value, err := read(name)
+			if errors.Is(err, client.ErrItemNotFound) {
+				return nil
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			found[name] = value
+			return err
+		})
+	}
+	return found, reads.Wait()
+}
+
+func readList[T any](ctx context.Context, d *Driver, parts ...string) (rows []T, err error) {
+	const mostPages = 10_000
+	var query url.Values
+	for range mostPages {
+		var page struct {
+			Data []T    `json:"data"`
+			Next string `json:"next"`
+		}
+		err := d.get(ctx, query, &page, parts...)
+		if rows = append(rows, page.Data...); err != nil || page.Next == "" {
+			return rows, err
+		}
+		query = url.Values{"cursor": {page.Next}}
+	}
+	return nil, fmt.Errorf("the list %q does not end", parts)
 }
 
 func (d *Driver) readFeed(ctx context.Context, books *history.Books, through int64) error {
@@ -101,4 +166,9 @@ func (d *Driver) awaitRelayed(ctx context.Context) (client.ShopStatus, error) {
 
 func settle[T any](ctx context.Context, try backoff.Operation[T]) (T, error) {
 	return backoff.Retry(ctx, try, backoff.WithBackOff(backoff.NewConstantBackOff(watchEvery)), backoff.WithMaxElapsedTime(settleTimeout))
+}
+
+func keepTrying(ctx context.Context, try func() error) error {
+	_, err := settle(ctx, func() (struct{}, error) { return struct{}{}, try() })
+	return err
 }

@@ -24,25 +24,28 @@ const (
 	retryRate   = 1000
 )
 
-// The crowd's items: one sells out and is restocked, one sells out for good, one has a limit.
-const scarce, rare, limited, plenty = "scarce", "rare", "limited", "plenty 한정/판"
-
-var (
-	crowdSKUs = []string{scarce, scarce, rare, limited, plenty, plenty, plenty, plenty}
-	customers = []string{"ana", "ben", "chloé", "dae-won", "ezra", "fatima", "gus", "하나"}
-)
-
 // A Service is some servers on the same stores.
 type Service struct {
 	URLs []string
 	Key  string
 }
 
+// connect returns a client for each server.
+func (s Service) connect(key string) (clients []*client.Client, err error) {
+	for _, url := range s.URLs {
+		c, err := client.New(client.Config{URLs: []string{url}, Key: key, RetryFor: settleTimeout})
+		if err != nil {
+			return nil, err
+		}
+		clients = append(clients, c)
+	}
+	return clients, nil
+}
+
 // A Driver sends one shop its traffic, and keeps the history.
 type Driver struct {
 	service Service
 	clients []*client.Client // One to each server.
-	skus    []string
 
 	mu        sync.Mutex
 	mix       *mix
@@ -65,47 +68,15 @@ func Open(ctx context.Context, service Service, name, durability string, rand *r
 		waiting:  make([]int, len(service.URLs)),
 		watched:  make([]view, len(service.URLs)),
 	}
-	for _, url := range service.URLs {
-		c, err := client.New(client.Config{URLs: []string{url}, Key: service.Key, RetryFor: settleTimeout})
-		if err != nil {
-			return nil, err
-		}
-		d.clients = append(d.clients, c)
+	var err error
+	if d.clients, err = service.connect(service.Key); err != nil {
+		return nil, err
 	}
 	if err := d.setUp(ctx, client.Durability(durability)); err != nil {
 		return nil, fmt.Errorf("set up shop %s: %w", name, err)
 	}
-	_, err := d.awaitRelayed(ctx)
+	_, err = d.awaitRelayed(ctx)
 	return d, err
-}
-
-func (d *Driver) setUp(ctx context.Context, durability client.Durability) error {
-	shop := d.clients[0].Shop(d.record.Shop)
-	if _, err := shop.Create(ctx, client.ShopSettings{Durability: durability}); err != nil {
-		return err
-	}
-	items := []client.ItemDefinition{
-		{Name: scarce, Price: 30, InitialStock: 10},
-		{Name: rare, Price: 50, InitialStock: 20},
-		{Name: limited, Price: 20, InitialStock: 1000, LimitPerCustomer: new(int64(3))},
-		{Name: plenty, Price: 7, InitialStock: 1_000_000_000},
-	}
-	for i := range probeCount {
-		items = append(items, client.ItemDefinition{Name: probeName(i), Price: history.ProbePrice, InitialStock: history.ProbeStock})
-	}
-	for _, item := range items {
-		d.skus = append(d.skus, item.Name)
-		if _, err := shop.SaveItem(ctx, item.Name, item); err != nil {
-			return err
-		}
-	}
-	for _, customer := range customers {
-		topUp := client.PointsAdjustment{IdempotencyKey: history.Opening + customer, Amount: 100, Reason: history.Opening}
-		if _, err := shop.AdjustPoints(ctx, customer, topUp); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // askOnce returns the shop as one server has it, without retries.
@@ -130,6 +101,13 @@ func (d *Driver) Drive(ctx context.Context, perSecond int) {
 		}
 		return calls
 	})
+}
+
+// WindDown stops the erasures. Each takes a second, which the end of the run would have to wait for.
+func (d *Driver) WindDown() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.mix.windingDown = true
 }
 
 // Retry sends once more each request whose outcome is still unknown, as a good client would.

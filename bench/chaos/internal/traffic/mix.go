@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	probeCount    = 6
 	probeInFlight = 3
 	probeSpacing  = 50 * time.Millisecond
 	largestBatch  = 8
@@ -26,6 +25,10 @@ type mix struct {
 	holds   []history.Data
 	orders  []history.Data
 	probes  map[string]*probe
+
+	line        line
+	guestOrders []history.Data
+	windingDown bool
 }
 
 // probe keeps the calls on one probe few and far enough apart for a search of their orderings.
@@ -37,17 +40,15 @@ type probe struct {
 
 func newMix(rand *rand.Rand) *mix {
 	m := &mix{rand: rand, probes: map[string]*probe{}}
-	for i := range probeCount {
-		m.probes[probeName(i)] = &probe{}
+	for _, name := range probes {
+		m.probes[name] = &probe{}
 	}
 	return m
 }
 
-func probeName(i int) string { return fmt.Sprint("probe-", i) }
-
 func (m *mix) next() history.Request {
 	if m.chance(0.25) {
-		name := probeName(m.rand.IntN(probeCount))
+		name := pick(m.rand, probes)
 		if p := m.probes[name]; p.inFlight < probeInFlight && time.Since(p.lastSent) >= probeSpacing {
 			p.inFlight, p.lastSent = p.inFlight+1, time.Now()
 			return m.probeRequest(name, p)
@@ -59,44 +60,26 @@ func (m *mix) next() history.Request {
 	case len(m.keyed) > 0 && m.chance(0.15):
 		return pickOften(m.rand, m.keyed) // The most recent may still be in flight.
 	}
-	request := m.crowdRequest()
+	request := m.newRequest()
 	if request.Kind.Keyed() {
 		m.keyed = append(m.keyed, request)
 	}
 	return request
 }
 
-func (m *mix) crowdRequest() history.Request {
-	request := history.Request{ID: m.newID()}
+func (m *mix) newRequest() history.Request {
 	switch roll := m.rand.IntN(100); {
-	case roll < 12:
-		request.Kind, request.Customer, request.Amount = history.TopUp, pick(m.rand, customers), 20+m.rand.Int64N(100)
-	case roll < 16:
-		request.Kind, request.SKU, request.Amount = history.Restock, scarce, 1+m.rand.Int64N(5)
-	case roll < 28 && len(m.holds) > 0:
-		return change(history.Confirm, pickOften(m.rand, m.holds))
-	case roll < 33 && len(m.holds) > 0:
-		return change(history.Cancel, pickOften(m.rand, m.holds))
-	case roll < 36 && len(m.orders) > 0:
-		return change(history.Cancel, pickOften(m.rand, m.orders))
-	case roll < 48 && len(m.orders) > 0:
-		order := pickOften(m.rand, m.orders)
-		request.Kind, request.Order = history.Refund, order.ID
-		request.Lines = []history.Line{{SKU: pick(m.rand, order.Lines).SKU, Quantity: 1}}
+	case m.line.needsDrop():
+		return m.announceDrop()
+	case roll < 36:
+		return m.lineRequest()
+	case roll < 46:
+		return m.guestRequest()
+	case roll < 52:
+		return m.seasonalRequest()
 	default:
-		return m.crowdOrder(request.ID)
+		return m.crowdRequest()
 	}
-	return request
-}
-
-func (m *mix) crowdOrder(id string) history.Request {
-	order := history.Request{ID: id, Kind: history.Order, Customer: pick(m.rand, customers)}
-	order.Payment = pick(m.rand, []string{"points", "external"})
-	order.HoldSeconds = pick(m.rand, []int{0, 0, 0, 0, 1, 3600})
-	for range 1 + m.rand.IntN(2) {
-		order.Lines = append(order.Lines, history.Line{SKU: pick(m.rand, crowdSKUs), Quantity: 1 + m.rand.Int64N(2)})
-	}
-	return order
 }
 
 // batchAround returns a batch that has the request, or nil if that is to go by its own route. The
@@ -105,10 +88,13 @@ func (m *mix) batchAround(request history.Request) []history.Request {
 	if request.Kind != history.Order || !m.chance(0.2) {
 		return nil
 	}
-	batch := []history.Request{request}
+	batch, another := []history.Request{request}, m.crowdOrder
+	if request.WaitSeconds > 0 {
+		another = m.join
+	}
 	for range m.rand.IntN(largestBatch) {
 		if len(m.keyed) == 0 || m.chance(0.7) {
-			m.keyed = append(m.keyed, m.crowdOrder(m.newID()))
+			m.keyed = append(m.keyed, another())
 			batch = append(batch, m.keyed[len(m.keyed)-1])
 		} else if earlier := pickOften(m.rand, m.keyed); earlier.Kind == history.Order {
 			batch = append(batch, earlier)
@@ -138,10 +124,6 @@ func (m *mix) probeRequest(name string, p *probe) history.Request {
 	return request
 }
 
-func change(kind history.Kind, order history.Data) history.Request {
-	return history.Request{ID: history.ChangeID(kind, order.ID), Kind: kind, Order: order.ID}
-}
-
 func (m *mix) learn(call *history.Call) {
 	unknown := &m.unknown
 	p := m.probes[call.Request.Probe]
@@ -149,12 +131,17 @@ func (m *mix) learn(call *history.Call) {
 		p.inFlight--
 		unknown = &p.unknown
 	}
-	switch {
-	case call.Unknown() && call.Request.Kind.Writes():
+	switch kind := call.Request.Kind; {
+	case call.Unknown() && kind.Repeatable():
 		*unknown = append(*unknown, call.Request)
-	case p != nil || call.Replayed:
+	case p != nil || call.Reply.Erased():
+	case kind == history.SaveItem || kind == history.Poll || call.Request.WaitSeconds > 0:
+		m.line.learn(call)
+	case call.Replayed:
 	case call.Reply.Status == "held":
 		m.holds = append(m.holds, call.Reply)
+	case call.Reply.Status == "confirmed" && slices.Contains(guests, call.Reply.Customer):
+		m.guestOrders = append(m.guestOrders, call.Reply)
 	case call.Reply.Status == "confirmed":
 		m.orders = append(m.orders, call.Reply)
 	}

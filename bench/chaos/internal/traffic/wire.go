@@ -1,7 +1,10 @@
 package traffic
 
 import (
+	"maps"
 	"net/http"
+	"reflect"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	vegeta "github.com/tsenart/vegeta/v12/lib"
@@ -12,36 +15,66 @@ import (
 
 type object = map[string]any
 
-// route returns a request's path within its shop, and its body, which is nil for a read.
-func route(r *history.Request) ([]string, object) {
+// route returns a request's method, its path within its shop, and its body if it has one.
+func route(r *history.Request) (method string, path []string, body object) {
 	switch r.Kind {
-	case history.Order:
-		body := object{"customer": r.Customer, "lines": r.Lines, "payment": r.Payment, "reference": r.ID}
-		if r.HoldSeconds > 0 {
-			body["hold_seconds"] = r.HoldSeconds
-		}
-		return []string{"orders"}, body
+	case history.Order, history.Exchange:
+		return http.MethodPost, []string{"orders"}, orderBody(r)
 	case history.Confirm:
-		return []string{"orders", r.Order, "confirm"}, object{"payment_reference": r.ID, "late": true}
+		return http.MethodPost, []string{"orders", r.Order, "confirm"}, object{"payment_reference": r.ID, "late": true, "exclusive": r.Exclusive}
 	case history.Cancel:
-		return []string{"orders", r.Order, "cancel"}, object{}
+		return http.MethodPost, []string{"orders", r.Order, "cancel"}, object{"final": r.Final}
 	case history.Refund:
-		return []string{"orders", r.Order, "refunds"}, object{"lines": r.Lines, "reason": r.ID}
+		if body = (object{"total": r.Amount, "reason": r.ID}); r.Amount == 0 {
+			body = object{"lines": r.Returned, "restock": !r.Spoilt, "reason": r.ID}
+		}
+		return http.MethodPost, []string{"orders", r.Order, "refunds"}, body
 	case history.TopUp:
-		return []string{"customers", r.Customer, "points"}, object{"amount": r.Amount, "reason": r.ID}
+		return http.MethodPost, []string{"customers", r.Customer, "points"}, object{"amount": r.Amount, "reason": r.ID}
 	case history.Restock:
-		return []string{"items", r.SKU, "stock"}, object{"add": r.Amount, "reason": r.ID}
+		return http.MethodPost, []string{"items", r.SKU, "stock"}, object{"add": r.Amount, "reason": r.ID}
+	case history.SaveItem:
+		return http.MethodPut, []string{"items", r.SKU}, itemBody(r)
+	case history.RenameItem:
+		return http.MethodPatch, []string{"items", r.SKU}, object{"name": r.ID}
+	case history.DeleteItem:
+		return http.MethodDelete, []string{"items", r.SKU}, nil
+	case history.Erase:
+		return http.MethodDelete, []string{"customers", r.Customer}, nil
 	case history.ReadItem:
-		return []string{"items", r.SKU}, nil
+		return http.MethodGet, []string{"items", r.SKU}, nil
 	default:
-		return []string{"customers", r.Customer}, nil
+		return http.MethodGet, []string{"customers", r.Customer}, nil
 	}
+}
+
+func orderBody(r *history.Request) object {
+	body := object{
+		"customer": r.Customer, "lines": r.Lines, "payment": r.Payment, "reference": r.ID,
+		"points": r.Points, "coupon": r.Coupon, "hold_seconds": r.HoldSeconds, "wait_seconds": r.WaitSeconds,
+	}
+	maps.DeleteFunc(body, func(_ string, value any) bool { return reflect.ValueOf(value).IsZero() })
+	if r.Kind == history.Exchange {
+		body["replaces"] = object{"order_id": r.Order, "lines": r.Returned, "restock": !r.Spoilt, "reason": history.Exchanged}
+	}
+	return body
+}
+
+func itemBody(r *history.Request) object {
+	body := object{"name": r.ID, "price": 13, "initial_stock": 8}
+	if start := r.StartsAt; !start.IsZero() {
+		maps.Copy(body, object{
+			"line_opens_at": start.Add(-time.Minute), "starts_at": start, "ends_at": start.Add(dropLength),
+			"max_held": 5, "limit_per_customer": 4,
+		})
+	}
+	return body
 }
 
 func batchRoute(calls []history.Call) ([]string, object) {
 	orders := make([]object, len(calls))
 	for i := range calls {
-		_, orders[i] = route(&calls[i].Request)
+		orders[i] = orderBody(&calls[i].Request)
 		orders[i]["idempotency_key"] = calls[i].Request.ID
 	}
 	return []string{"orders", "batch"}, object{"orders": orders}
@@ -49,19 +82,24 @@ func batchRoute(calls []history.Call) ([]string, object) {
 
 func (d *Driver) aim(target *vegeta.Target, calls []history.Call) (err error) {
 	call := &calls[0]
-	path, body := route(&call.Request)
+	if call.Request.Kind == history.Poll {
+		target.Method, target.URL = http.MethodGet, d.service.URLs[call.Server]+"/v1/tickets/"+call.Request.Ticket
+		return nil
+	}
+	method, path, body := route(&call.Request)
 	if call.Batch != 0 {
 		path, body = batchRoute(calls)
 	}
-	target.Method = http.MethodGet
-	target.URL = d.service.URLs[call.Server] + client.ShopPath(d.record.Shop, path...)
+	target.Method, target.URL = method, d.service.URLs[call.Server]+d.path(path...)
+	if call.Request.Forfeit {
+		target.URL += "?forfeit=true"
+	}
 	target.Header = http.Header{"Authorization": {"Bearer " + d.service.Key}}
 	if call.Request.Kind.Keyed() && call.Batch == 0 {
 		// In lower case, or net/http would resend the request unseen when a connection dies.
 		target.Header["idempotency-key"] = []string{call.Request.ID}
 	}
 	if body != nil {
-		target.Method = http.MethodPost
 		target.Body, err = json.Marshal(body, json.Deterministic(true))
 	}
 	return err

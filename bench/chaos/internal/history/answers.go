@@ -1,0 +1,70 @@
+package history
+
+import (
+	"slices"
+	"strings"
+)
+
+// checkAnswer judges an answer by its request alone.
+func (v *Verdict) checkAnswer(call *Call, erasures []Call) {
+	request := &call.Request
+	switch {
+	case call.Succeeded():
+		if flaw := flawOf(request, &call.Reply); flaw != "" {
+			v.problem("%s %q was answered with %s", request.Kind, request.ID, flaw)
+		}
+	case call.Refused() || call.Unknown():
+	case call.Code == "key_reused" && slices.ContainsFunc(erasures, call.mayFollowErasure):
+	default:
+		v.problem("%s %q was answered %d %s", request.Kind, request.ID, call.Status, call.Code)
+	}
+}
+
+func (c *Call) mayFollowErasure(erasure Call) bool {
+	return erasure.Request.Customer == c.Request.Customer && !erasure.Refused() && erasure.Sent.Before(c.Answered)
+}
+
+// flawOf says how a success is not what was asked for, or returns "".
+func flawOf(request *Request, reply *Data) string {
+	switch kind := request.Kind; {
+	case kind.places():
+		return flawOfPlacing(request, reply)
+	case kind == Refund && request.Amount > 0 && reply.lastRefund().Total != request.Amount:
+		return "a refund of another total"
+	case kind == Refund && !slices.Equal(reply.lastRefund().Lines, request.Returned):
+		return "a refund of other lines"
+	case request.Exclusive && reply.PaymentReference != request.ID && !reply.Erased():
+		return "an order that another payment confirmed"
+	case request.Final && reply.Status != "cancelled" && reply.Status != "refunded":
+		return "an order that is still " + reply.Status
+	default:
+		return ""
+	}
+}
+
+func flawOfPlacing(request *Request, order *Data) string {
+	switch {
+	case order.Coupon != strings.ToUpper(request.Coupon):
+		return "another coupon"
+	case request.Payment == "external" && order.Points != min(request.Points, order.Total):
+		return "another share in points"
+	case order.Replaces != request.Order:
+		return "an order that replaces another"
+	case (order.Ticket != "") != (request.WaitSeconds > 0):
+		return "a ticket missing, or not asked for"
+	default:
+		return ""
+	}
+}
+
+// checkSecondPayments finds a payment that was turned away as a second one, and was not.
+func (v *Verdict) checkSecondPayments(h *History, ledger ledgerIndex) {
+	for _, call := range h.callsOf(Confirm) {
+		paidByAnother := func(order *Data) bool {
+			return order.Status == "confirmed" && order.PaymentReference != call.Request.ID
+		}
+		if call.Code == "already_paid" && first(ledger.versions[call.Request.Order], paidByAnother) == nil {
+			v.problem("%q was refused as already_paid, and no other payment confirmed the order", call.Request.ID)
+		}
+	}
+}

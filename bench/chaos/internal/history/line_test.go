@@ -1,0 +1,110 @@
+package history
+
+import "testing"
+
+const shoe = "shoe"
+
+func free(id, status string, quantity int64) Data {
+	return Data{ID: id, Customer: id, Status: status, Payment: "external", Lines: []Line{{SKU: shoe, Quantity: quantity}}, ExpiresAt: at(100)}
+}
+
+func (s *story) shoes(edit func(*Data)) {
+	item := s.Books.Items[shoe]
+	edit(&item)
+	s.Books.Items[shoe] = item
+}
+
+func (s *story) join(id string, quantity int64, place int) {
+	call := s.place("order.waiting", free(id, "waiting", quantity))
+	call.Request.WaitSeconds, call.Reply.Ticket, call.Reply.Place = 100, id, place
+	s.shoes(func(item *Data) { item.Waiting++ })
+}
+
+func (s *story) supply(units int64) {
+	s.shoes(func(item *Data) { item.Available += units })
+	s.tell("stock.adjusted", Data{SKU: shoe, Delta: units, Available: s.Books.Items[shoe].Available})
+}
+
+func (s *story) turn(id string) {
+	units := s.change("order.held", id, status("held")).Lines[0].Quantity
+	s.shoes(func(item *Data) {
+		item.Available, item.Held, item.Waiting, item.Turns = item.Available-units, item.Held+units, item.Waiting-1, item.Turns+1
+	})
+}
+
+func (s *story) poll(id string, place int) *Call {
+	s.now += 0.01
+	return s.answer(Request{Kind: Poll, Order: id}, 200, Data{Status: "waiting", Place: place})
+}
+
+// decideFor passes time in which the shop goes on with other business.
+func (s *story) decideFor(seconds float64) {
+	for end := s.now + seconds; s.now < end; {
+		s.supply(0)
+	}
+}
+
+// soundLine has no stock, and max_held is 3. Ana and Ben joined before the start at second 1. Then came
+// Cy, who wants two, and Di.
+func soundLine() *story {
+	s := newStory()
+	s.tell("item.saved", Data{SKU: shoe, StartsAt: at(1), MaxHeld: 3})
+	s.join("ana", 1, 0)
+	s.join("ben", 1, 0)
+	s.now = 1
+	s.join("cy", 2, 3)
+	s.join("di", 1, 4)
+	return s
+}
+
+func TestTheLine(t *testing.T) {
+	serveEarly := func(s *story) { s.supply(2); s.turn("ben"); s.turn("ana") }
+	passBy := func(s *story) {
+		s.place("order.held", free("eve", "held", 1))
+		s.shoes(func(item *Data) { item.Available, item.Held = item.Available-1, item.Held+1 })
+	}
+	tryTwists(t, soundLine, []twist{
+		{"early joiners in either order", "", serveEarly},
+		{"a smaller order overtakes", "", func(s *story) { serveEarly(s); s.supply(1); s.turn("di") }},
+		{"a late joiner jumps an early one", "overtaken: event", func(s *story) { s.supply(1); s.turn("di") }},
+		{"a late joiner jumps one that fits", "overtaken: event", func(s *story) { serveEarly(s); s.supply(2); s.turn("di") }},
+		{"turns in the order shown", "", func(s *story) { s.poll("ben", 1); s.poll("ana", 2); s.poll("di", 4); serveEarly(s) }},
+		{"an early joiner jumps the order shown", "overtaken: no draw", func(s *story) { s.poll("ana", 1); s.poll("ben", 2); serveEarly(s) }},
+		{"an early joiner jumps one who was told first", "wrong place", func(s *story) { s.poll("ana", 1); serveEarly(s) }},
+		{"two are told first", "wrong place", func(s *story) { s.poll("ana", 1); s.poll("ben", 1) }},
+		{"a place gets worse", "back to 2", func(s *story) { s.poll("ana", 1); s.poll("ana", 2) }},
+		{"a place too far back", "wrong place", func(s *story) { s.poll("cy", 4) }},
+		{"a wrong place on joining", "on joining", func(s *story) { s.join("eve", 1, 4) }},
+		{"no place after the start", "that starts at", func(s *story) { s.poll("ana", 0) }},
+		{"a place before the start", "that starts at", func(s *story) { s.now = 0.5; s.poll("ana", 1) }},
+		{"a ticket shows a turn that never came", "the ticket of", func(s *story) { s.poll("ana", 0).Reply.Status = "held" }},
+		{"a ticket is forgotten", "though", func(s *story) { s.poll("ana", 0).Status = 404 }},
+		{"one customer joins twice", "twice", func(s *story) { s.join("eve", 1, 5); s.last("order.waiting").Customer = "di" }},
+		{"a turn before the start", "not on sale", func(s *story) { s.last("item.saved").StartsAt = at(9); serveEarly(s) }},
+		{"a wait ends early", "before its time", func(s *story) { s.change("order.left", "di", status("expired")) }},
+		{"a miscounted line", "line miscounted", func(s *story) { s.shoes(func(item *Data) { item.Waiting++ }) }},
+
+		{"a passer-by takes a unit that is owed", "passed the line", func(s *story) { s.supply(1); passBy(s) }},
+		{"a passer-by takes a unit that fits nobody", "", func(s *story) {
+			s.last("item.saved").MaxHeld = 0
+			serveEarly(s)
+			s.supply(1)
+			s.turn("di")
+			s.supply(1)
+			passBy(s)
+		}},
+		{"a late confirmation without a turn", "never had its turn", func(s *story) {
+			s.now = 100
+			s.change("order.left", "di", status("expired"))
+			s.supply(1)
+			s.change("order.confirmed", "di", status("confirmed"))
+		}},
+		{"a turn past max_held", "max_held", func(s *story) { serveEarly(s); s.supply(2); s.turn("cy") }},
+
+		{"a unit sits free", "idle:", func(s *story) { s.supply(1); s.decideFor(1.1); s.turn("ana") }},
+		{"a unit sits free after the traffic", "idle:", func(s *story) { s.supply(1); s.Books.At = at(s.now + 3) }},
+		{"a turn within the second", "", func(s *story) { s.supply(1); s.decideFor(0.9); s.turn("ana") }},
+		{"a turn after an outage", "", func(s *story) { s.supply(1); s.now += 9; s.turn("ana") }},
+		{"the line waits for max_held", "", func(s *story) { serveEarly(s); s.supply(2); s.decideFor(2) }},
+	})
+}

@@ -1,0 +1,137 @@
+package history
+
+import (
+	"slices"
+	"time"
+)
+
+// A replay is a shop's units, lines and money, worked out from its events alone.
+type replay struct {
+	*Verdict
+	previous Event
+
+	items      map[string]*stock // Those that exist.
+	orders     map[string]*order
+	allowances map[share]int64
+	stays      map[string]*stay // By order.
+
+	points  map[string]int64 // Below zero for what is owed.
+	coupons map[string]Data
+	uses    map[share]int64 // With no customer for all of them.
+	sales   map[string]Sales
+
+	firstSeqs map[string]int64 // By customer.
+	erased    map[string]bool
+}
+
+// A share is one customer's part of an item or a coupon.
+type share struct{ customer, of string }
+
+// An order keeps the items that it was placed for, though others may have their SKUs by now.
+type order struct {
+	Data
+	items map[string]*stock
+}
+
+// A move is a change of an order's status by an event.
+type move struct{ from, event, to string }
+
+var moves = []move{
+	{"", "order.waiting", "waiting"},
+	{"", "order.held", "held"},
+	{"", "order.confirmed", "confirmed"},
+	{"waiting", "order.held", "held"},
+	{"waiting", "order.left", "cancelled"},
+	{"waiting", "order.left", "expired"},
+	{"held", "order.confirmed", "confirmed"},
+	{"held", "order.cancelled", "cancelled"},
+	{"held", "order.expired", "expired"},
+	{"expired", "order.confirmed", "confirmed"},
+	{"expired", "order.closed", "cancelled"},
+	{"confirmed", "order.refunded", "confirmed"},
+	{"confirmed", "order.refunded", "refunded"},
+}
+
+// replay goes through the events. Each must keep the rules, and at the end the shop must hold what
+// the replay does.
+func (v *Verdict) replay(books *Books) *replay {
+	r := &replay{
+		Verdict: v, items: map[string]*stock{}, orders: map[string]*order{}, allowances: map[share]int64{}, stays: map[string]*stay{},
+		points: map[string]int64{}, coupons: map[string]Data{}, uses: map[share]int64{}, sales: map[string]Sales{},
+		firstSeqs: map[string]int64{}, erased: map[string]bool{},
+	}
+	for _, event := range books.Events {
+		if event.Seq != r.previous.Seq+1 {
+			v.problem("the feed goes from event %d to %d", r.previous.Seq, event.Seq)
+		}
+		r.passTime(event.At, longestStep)
+		r.checkExchange(&event)
+		r.apply(&event)
+		r.previous = event
+	}
+	r.passTime(books.At, time.Hour) // No fault is at work after the last event.
+	r.checkExchange(&Event{})
+	r.compareItems(books)
+	r.comparePoints(books)
+	r.compareCoupons(books)
+	r.compareSales(books)
+	return r
+}
+
+func (r *replay) apply(event *Event) {
+	if customer := event.Data.Customer; r.firstSeqs[customer] == 0 {
+		r.firstSeqs[customer] = event.Seq
+	}
+	switch event.Type {
+	case "item.saved":
+		r.saveItem(event)
+	case "item.deleted":
+		r.deleteItem(event)
+	case "stock.adjusted":
+		r.adjustStock(event)
+	case "points.adjusted":
+		r.adjustPoints(event)
+	case "coupon.saved":
+		r.coupons[event.Data.Code] = event.Data
+	case "customer.erased":
+		r.erase(event)
+	default:
+		if event.changesOrder() {
+			r.changeOrder(event)
+		}
+	}
+}
+
+func (r *replay) changeOrder(event *Event) {
+	after := &event.Data
+	before := r.orders[after.ID]
+	if before == nil {
+		before = &order{items: map[string]*stock{}}
+		for _, line := range after.Lines {
+			before.items[line.SKU] = r.item(line.SKU, event)
+		}
+		r.checkPrice(event)
+	}
+	if !slices.Contains(moves, move{before.Status, event.Type, after.Status}) {
+		r.problem("event %d is an %s that takes an order from %q to %q", event.Seq, event.Type, before.Status, after.Status)
+	}
+	if r.erased[after.Customer] && event.Type != "order.refunded" && event.Type != "order.closed" {
+		r.problem("event %d is an %s for a customer who was erased", event.Seq, event.Type)
+	}
+	r.moveInLine(before, event)
+	r.moveGoods(before, event)
+	r.moveCoupon(&before.Data, event)
+	r.moveMoney(&before.Data, event)
+	r.orders[after.ID] = &order{*after, before.items}
+}
+
+// checkExchange finds half of an exchange without the other half beside it.
+func (r *replay) checkExchange(event *Event) {
+	refund := &r.previous.Data
+	refunded := r.previous.Type == "order.refunded"
+	replaces := event.Data.Replaces != "" && event.Type == "order.confirmed"
+	whole := refunded && replaces && event.Data.Replaces == refund.ID && event.Data.Customer == refund.Customer
+	if !whole && (replaces || refunded && refund.lastRefund().Reason == Exchanged) {
+		r.problem("half an exchange: events %d and %d are not a refund and what replaces it", r.previous.Seq, r.previous.Seq+1)
+	}
+}

@@ -1,0 +1,113 @@
+package traffic
+
+import (
+	"slices"
+	"time"
+
+	"till/bench/chaos/internal/history"
+)
+
+// Drops follow each other, so that faults find them before their start, on sale and ending.
+const (
+	dropNotice = 400 * time.Millisecond // From its announcement to its start.
+	dropLength = 1800 * time.Millisecond
+	dropEvery  = 2 * time.Second
+	dropRetry  = 200 * time.Millisecond // After an announcement that is not confirmed.
+)
+
+// line is what the mix knows of the drops, and of those who stand in line.
+type line struct {
+	announced []string // Every drop that may exist.
+	drop      string   // The last that does.
+	startsAt  time.Time
+	nextDrop  time.Time
+
+	tickets []history.Data // Of every order that has one.
+	waiting []history.Data // Those last seen waiting.
+	turns   []history.Data // Those seen held, and not acted on.
+}
+
+func (l *line) needsDrop() bool { return time.Now().After(l.nextDrop) }
+
+func (l *line) isEarly() bool { return time.Now().Before(l.startsAt) }
+
+func (l *line) learn(call *history.Call) {
+	request, reply := &call.Request, call.Reply
+	switch {
+	case !call.Succeeded():
+	case request.StartsAt.After(l.startsAt):
+		l.drop, l.startsAt, l.nextDrop = request.SKU, request.StartsAt, call.Sent.Add(dropEvery)
+	case request.Kind == history.Poll && reply.Status != "waiting":
+		if i := slices.IndexFunc(l.waiting, func(order history.Data) bool { return order.ID == request.Order }); i >= 0 {
+			if reply.Status == "held" {
+				l.turns = append(l.turns, l.waiting[i])
+			}
+			l.waiting = slices.Delete(l.waiting, i, i+1)
+		}
+	case reply.Ticket != "" && reply.Status == "waiting":
+		l.tickets, l.waiting = append(l.tickets, reply), append(l.waiting, reply)
+	case reply.Ticket != "":
+		l.tickets, l.turns = append(l.tickets, reply), append(l.turns, reply)
+	}
+}
+
+func (m *mix) announceDrop() history.Request {
+	id := m.newID()
+	m.line.announced, m.line.nextDrop = append(m.line.announced, "drop-"+id), time.Now().Add(dropRetry)
+	return history.Request{ID: id, Kind: history.SaveItem, SKU: "drop-" + id, StartsAt: time.Now().Add(dropNotice).Truncate(time.Millisecond)}
+}
+
+func (m *mix) lineRequest() history.Request {
+	l := &m.line
+	switch roll := m.rand.IntN(100); {
+	case len(l.tickets) == 0 || m.chance(0.2) || l.isEarly() && m.chance(0.5):
+		return m.join()
+	case len(l.turns) > 0 && m.chance(0.3):
+		return m.takeTurn(take(m.rand, &l.turns))
+	case roll < 12:
+		return m.restock(m.lineSKU())
+	case roll < 15:
+		return history.Request{ID: m.newID(), Kind: history.RenameItem, SKU: m.lineSKU()}
+	case roll < 30: // A passer-by.
+		order := m.order(pick(m.rand, customers), m.lineSKU())
+		order.HoldSeconds = m.rand.IntN(2)
+		return order
+	case roll < 37:
+		return m.cancel(pickOften(m.rand, l.tickets))
+	case roll < 42: // Early, late or twice.
+		return m.confirm(pickOften(m.rand, l.tickets))
+	case roll < 50 || len(l.waiting) == 0:
+		return m.poll(pickOften(m.rand, l.tickets))
+	default:
+		return m.poll(pick(m.rand, l.waiting))
+	}
+}
+
+func (m *mix) lineSKU() string {
+	if m.line.drop == "" || !m.line.isEarly() && m.chance(0.4) {
+		return awaited
+	}
+	return m.line.drop
+}
+
+func (m *mix) join() history.Request {
+	order := m.order(pick(m.rand, pick(m.rand, [][]string{fans, fans, fans, customers})), m.lineSKU())
+	if slices.Contains(fans, order.Customer) { // Few of them have any points.
+		order.Payment, order.Points = "external", 0
+	}
+	// Most holds are long, or turns would follow expiries for long after the traffic.
+	order.HoldSeconds, order.WaitSeconds = pick(m.rand, []int{1, 3600, 3600}), pick(m.rand, []int{1, 3600, 3600, 3600})
+	return order
+}
+
+func (m *mix) poll(order history.Data) history.Request {
+	return history.Request{ID: m.newID(), Kind: history.Poll, Order: order.ID, Ticket: order.Ticket}
+}
+
+// takeTurn pays, or walks away.
+func (m *mix) takeTurn(order history.Data) history.Request {
+	if m.chance(0.5) {
+		return m.confirm(order)
+	}
+	return m.cancel(order)
+}
