@@ -87,24 +87,14 @@ func (s *Shop) pollLedger(ctx context.Context, tickets []shop.Ticket, head *shop
 	if err != nil {
 		return nil, err
 	}
-	standings, err := s.engine.ledger.Standings(ctx, st.Number, tickets)
-	if err == nil && head != nil && !allFinished(standings) { // The ledger has yet to hear of it.
+	if head != nil { // Even a finished order may have changed again, by a late confirmation or a refund.
 		if err := s.relay.Await(ctx, *head); err != nil && !errors.Is(err, relay.ErrLost) {
 			return nil, err
 		}
-		standings, err = s.engine.ledger.Standings(ctx, st.Number, tickets)
 	}
+	standings, err := s.engine.ledger.Standings(ctx, st.Number, tickets)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
 	}
 	return standings, nil
-}
-
-func allFinished(standings []shop.Standing) bool {
-	for _, standing := range standings {
-		if standing.Status == "" || standing.Status.IsOpen() {
-			return false
-		}
-	}
-	return true
 }
