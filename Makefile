@@ -4,7 +4,7 @@ PREFIX  ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build released run quick test lint chaos bench compat dist install clean help
+.PHONY: build released run storefront quick test lint chaos bench compat dist install clean help
 
 build: ## Build bin/till
 	$(BUILD) -o bin/till ./cmd/till
@@ -15,6 +15,9 @@ released: ## Build the released till from git, and print its path
 run: build ## Start till on a Redis and a Postgres of its own
 	@scripts/need redis postgres
 	bin/till dev $(ARGS)
+
+storefront: ## Open a drop in the browser, beside `make run`
+	go run ./examples/storefront $(ARGS)
 
 QUICK := go test -vet=off -timeout 5m
 
@@ -61,4 +64,4 @@ clean: ## Remove what was built; the data of `make run` stays
 	rm -rf bin dist .tools
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile

@@ -8,7 +8,7 @@ import (
 )
 
 // layers lists the top-level folders from the highest down. Each may import only those after it.
-var layers = []string{"cmd", "bench", "service", "server", "internal", "lua", "ledger", "shop", "gather", "stack", "client"}
+var layers = []string{"examples", "cmd", "bench", "service", "server", "internal", "lua", "ledger", "shop", "gather", "stack", "client"}
 
 func TestImportsPointOneWay(t *testing.T) {
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
