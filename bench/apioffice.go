@@ -24,14 +24,19 @@ const (
 // any service.
 type apiOffice struct {
 	shop      *client.ShopClient
+	plan      salePlan
 	opened    time.Time
 	skus      []string
 	customers int
 }
 
-func openAPIOffice(ctx context.Context, v *service, id, durability string) (*apiOffice, error) {
-	o := &apiOffice{shop: v.client.Shop(id), opened: time.Now()}
-	_, err := o.shop.Create(ctx, client.ShopSettings{Durability: client.Durability(durability)})
+func openAPIOffice(ctx context.Context, v *service, id string, plan salePlan) (*apiOffice, error) {
+	o := &apiOffice{shop: v.client.Shop(id), plan: plan, opened: time.Now()}
+	settings := client.ShopSettings{Durability: client.Durability(plan.durability)}
+	if plan.scenario.Earns {
+		settings.EarnBasisPoints = scenario.EarnBasisPoints
+	}
+	_, err := o.shop.Create(ctx, settings)
 	return o, err
 }
 
@@ -54,7 +59,25 @@ func (o *apiOffice) Stock(ctx context.Context, items []scenario.Item, customers 
 	}); err != nil {
 		return err
 	}
+	if err := o.saveCoupons(ctx); err != nil {
+		return err
+	}
 	return o.Drain(ctx)
+}
+
+func (o *apiOffice) saveCoupons(ctx context.Context) error {
+	save := func(ctx context.Context, code string) error {
+		_, err := o.shop.SaveCoupon(ctx, code, client.CouponDefinition{PercentOff: scenario.CouponPercentOff})
+		return err
+	}
+	if o.plan.scenario.Coupon {
+		if err := save(ctx, scenario.CouponCode); err != nil {
+			return err
+		}
+	}
+	return inParallel(ctx, parallelCalls, o.plan.idleCoupons, func(ctx context.Context, n int) error {
+		return save(ctx, fmt.Sprint("IDLE-", n))
+	})
 }
 
 func (o *apiOffice) Drain(ctx context.Context) error {
@@ -77,7 +100,7 @@ func (o *apiOffice) Books(ctx context.Context) (scenario.Books, error) {
 	if err := o.countItems(ctx, &books); err != nil {
 		return books, err
 	}
-	err := errors.Join(o.countPoints(ctx, &books), o.countLedger(ctx, &books))
+	err := errors.Join(o.countPoints(ctx, &books), o.countLedger(ctx, &books), o.countCouponUses(ctx, &books))
 	return books, err
 }
 
@@ -107,6 +130,17 @@ func (o *apiOffice) countPoints(ctx context.Context, books *scenario.Books) erro
 		return err
 	})
 	books.Points = total.Load()
+	return err
+}
+
+func (o *apiOffice) countCouponUses(ctx context.Context, books *scenario.Books) error {
+	if !o.plan.scenario.Coupon {
+		return nil
+	}
+	coupon, err := o.shop.Coupon(ctx, scenario.CouponCode)
+	if err == nil {
+		books.CouponUses = coupon.Uses
+	}
 	return err
 }
 

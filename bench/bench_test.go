@@ -48,14 +48,16 @@ func TestEveryScenarioRunsInAShopOfItsOwn(t *testing.T) {
 		"retry-storm":   {"accepted", "replayed"},
 		"hold-confirm":  {"accepted"},
 		"card-checkout": {"accepted"},
+		"coupon":        {"accepted"},
+		"split-payment": {"accepted"},
 		"batch":         {"accepted"},
 		"repeats":       {"replayed"},
 		"order-reads":   {"read"},
 		"refusals":      {"refused"},
 		"item-list":     {"read"},
 	} {
-		o := briefOptions()
-		if name == "hold-confirm" {
+		o, progress := briefOptions(), &strings.Builder{}
+		if o.Progress = progress; name == "hold-confirm" {
 			o.Durability = "sync"
 		}
 		if err := Run(t.Context(), o, Test{Scenario: name, URL: server.URL() + "/", AdminKey: tilltest.AdminKey}); err != nil {
@@ -64,6 +66,9 @@ func TestEveryScenarioRunsInAShopOfItsOwn(t *testing.T) {
 		run := reportIn(t, o).Runs[0]
 		if !run.BooksChecked {
 			t.Errorf("%s: the books were not checked", name)
+		}
+		if said := progress.String(); !strings.Contains(said, run.Shop) || !strings.Contains(said, "--delete") {
+			t.Errorf("%s: the run did not say how to be rid of its shop:\n%s", name, said)
 		}
 		if name == "batch" && run.Orders != scenario.BatchSize*run.Outcome("accepted").Count {
 			t.Errorf("%d orders from the batches %+v", run.Orders, run.Outcomes)
@@ -75,8 +80,8 @@ func TestEveryScenarioRunsInAShopOfItsOwn(t *testing.T) {
 			}
 		}
 	}
-	if shops := stores.SQL(t, "SELECT FROM till.shops"); len(shops) != 11 {
-		t.Errorf("%d shops after 11 runs", len(shops))
+	if shops := stores.SQL(t, "SELECT FROM till.shops"); len(shops) != 13 {
+		t.Errorf("%d shops after 13 runs", len(shops))
 	}
 }
 
@@ -121,13 +126,16 @@ func TestALostOrDoubledOrderFailsTheRunAndALostAnswerDoesNot(t *testing.T) {
 		}, nil},
 	} {
 		o := briefOptions()
-		err := Run(t.Context(), o, Test{URL: meddle(t, server, c.fault), AdminKey: tilltest.AdminKey})
+		err := Run(t.Context(), o, Test{URL: meddle(t, server, c.fault), AdminKey: tilltest.AdminKey, Delete: true})
 		if !errors.Is(err, c.want) {
 			t.Fatalf("%s: got %v, want %v", name, err, c.want)
 		}
 		run := reportIn(t, o).Runs[0]
 		if c.want == nil && unknownOutcomes(run) == 0 || c.want != nil && !strings.HasPrefix(run.Differences[0], "orders in the ledger") {
 			t.Errorf("%s: reported as %+v, %q", name, run.Outcomes, run.Differences)
+		}
+		if _, err := server.Client.Shop(run.Shop).Get(t.Context()); (err == nil) != (c.want != nil) {
+			t.Errorf("%s: --delete must spare only a shop whose books differ, and reading it gave %v", name, err)
 		}
 	}
 }
@@ -144,6 +152,8 @@ func TestBadSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 		"--rate and":           func(_ *Options, test *Test) { test.Rate = math.NaN() },
 		"needs a --rate":       func(_ *Options, test *Test) { test.RampTo = 10 },
 		"leave out --rate":     func(_ *Options, test *Test) { test.Rate, test.P99 = 10, time.Second },
+		"leave out --ramp-to":  func(_ *Options, test *Test) { test.Scenario, test.P99 = "drop", time.Second },
+		"a drop needs":         func(o *Options, test *Test) { test.Scenario, o.Customers = "drop", 9 },
 		"no key":               func(_ *Options, test *Test) { test.URL = "unused" },
 		"names a running one":  func(o *Options, test *Test) { test.URL, test.AdminKey, o.ServeArgs = "unused", "k", []string{"-x"} },
 		"must look like":       func(_ *Options, test *Test) { test.URL, test.AdminKey = "no address", "k" },

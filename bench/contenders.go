@@ -16,6 +16,8 @@ const (
 	otherSync  = "other-sync"
 )
 
+const manyCoupons = 100_000
+
 // A contender is one service under one kind of load.
 type contender struct {
 	name, summary string
@@ -26,6 +28,7 @@ type contender struct {
 	unit          string
 	shops         int    // Busy at once, if more than one.
 	redisDead     bool   // Killed once the shop is stocked.
+	idleCoupons   int    // That the shop has and nobody uses.
 	rival         string // The contender of another build that this one is held against.
 }
 
@@ -44,6 +47,13 @@ var contenders = []contender{
 	selling("sync-200-shops", "till, with 200 busy sync shops", contender{durability: "sync", shops: 200}),
 	selling("sync-5-servers", "five servers of till, sync", contender{durability: "sync", setup: setup{servers: 5}}),
 	selling("async-5-servers", "five servers of till, async", contender{durability: "async", setup: setup{servers: 5}}),
+	selling("split-payment", "till, async, with a coupon, split payment and earning in each order",
+		contender{durability: "async", scenario: scenario.SplitPayment}),
+	selling("async-among-100k", "till, async, with plain orders among 100,000 coupons",
+		contender{durability: "async", idleCoupons: manyCoupons}),
+	selling("coupon", "till, async, with the shop's only coupon on each order", contender{durability: "async", scenario: scenario.WithCoupon}),
+	selling("coupon-among-100k", "the same, among 100,000 coupons",
+		contender{durability: "async", scenario: scenario.WithCoupon, idleCoupons: manyCoupons}),
 	{
 		name: "repeats", summary: "till, answering repeats of finished orders",
 		durability: "async", scenario: scenario.Repeats, counts: scenario.Replayed, unit: "repeats",

@@ -76,7 +76,7 @@ func (s *session) watchIdleShops(ctx context.Context, v *service, shops int, per
 }
 
 func (s *session) openIdleShop(ctx context.Context, v *service) error {
-	office, err := openAPIOffice(ctx, v, newShopID(), s.Durability)
+	office, err := openAPIOffice(ctx, v, newShopID(), s.plan(scenario.HotItem))
 	if err != nil {
 		return err
 	}

@@ -85,6 +85,7 @@ type Test struct {
 
 	URL      string // A running till. Empty starts one.
 	AdminKey string
+	Delete   bool // Deletes the run's shops from that till afterwards.
 }
 
 func (t Test) check(o Options) error {
@@ -98,6 +99,10 @@ func (t Test) check(o Options) error {
 		return errors.New("--p99 must be positive")
 	case t.P99 > 0 && t.Rate > 0:
 		return errors.New("--p99 searches for the rate, so leave out --rate")
+	case t.Scenario == scenario.Drop.Name && (t.RampTo > 0 || t.P99 > 0):
+		return errors.New("a drop lasts until it has sold out, so leave out --ramp-to and --p99")
+	case t.Scenario == scenario.Drop.Name && o.Customers < scenario.SmallestDrop:
+		return fmt.Errorf("a drop needs --customers of at least %d", scenario.SmallestDrop)
 	case t.URL != "" && o.Binary != "":
 		return errors.New("--binary is for a till that bench starts, but --url or TILL_URL names a running one")
 	case t.URL != "" && t.AdminKey == "":

@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -28,8 +29,12 @@ func Run(ctx context.Context, o Options, test Test) error {
 		return err
 	}
 	title := fmt.Sprintf("%s, %s: %s", kind.Name, o.Durability, kind.Summary)
-	return inSession(ctx, o, title, func(s *session) error {
+	running := &service{key: test.AdminKey}
+	err = inSession(ctx, o, title, func(s *session) error {
 		use := func(v *service) error {
+			if kind.Name == scenario.Drop.Name {
+				return s.runDrop(ctx, v, test.Rate)
+			}
 			if test.P99 > 0 {
 				return s.search(ctx, v, kind, test.P99)
 			}
@@ -43,12 +48,12 @@ func Run(ctx context.Context, o Options, test Test) error {
 		if test.URL == "" {
 			return s.withService(ctx, setup{}, use)
 		}
-		running := &service{key: test.AdminKey}
 		if err := running.connect(ctx, test.URL); err != nil {
 			return err
 		}
 		return use(running)
 	})
+	return errors.Join(err, running.leaveShops(ctx, test, err, o.Progress))
 }
 
 func (s *session) runInNewShop(ctx context.Context, v *service, kind scenario.Scenario, name string, schedule load.Schedule) (run *report.Run, err error) {

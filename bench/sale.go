@@ -41,12 +41,13 @@ type stall struct {
 
 // A salePlan says what shops to open.
 type salePlan struct {
-	scenario   scenario.Scenario
-	durability string
-	shops      int
-	customers  int   // Of all the shops together.
-	buyers     int64 // For a finite scenario.
-	redisDead  bool
+	scenario    scenario.Scenario
+	durability  string
+	shops       int
+	customers   int   // Of all the shops together.
+	buyers      int64 // For a finite scenario.
+	redisDead   bool
+	idleCoupons int // Saved beside any that the crowd uses.
 }
 
 func (s *session) plan(kind scenario.Scenario) salePlan {
@@ -67,7 +68,13 @@ func (s *session) withSale(ctx context.Context, v *service, plan salePlan, use f
 		p.stalls = append(p.stalls, &stall{id: newShopID()})
 	}
 	defer p.close()
-	if err := p.atEachStall(ctx, func(ctx context.Context, st *stall) error { return st.open(ctx, v, plan) }); err != nil {
+	err := p.atEachStall(ctx, func(ctx context.Context, st *stall) error { return st.open(ctx, v, plan) })
+	for _, st := range p.stalls {
+		if st.office != nil {
+			v.opened = append(v.opened, st.id)
+		}
+	}
+	if err != nil {
 		return err
 	}
 	if plan.redisDead {
@@ -94,7 +101,7 @@ func (st *stall) open(ctx context.Context, v *service, plan salePlan) error {
 	if v.design == baseline.Ceiling {
 		return nil
 	}
-	office, err := openOffice(ctx, v, st.id, plan.durability)
+	office, err := openOffice(ctx, v, st.id, plan)
 	if err != nil {
 		return fmt.Errorf("open a shop: %w", err)
 	}
@@ -105,11 +112,11 @@ func (st *stall) open(ctx context.Context, v *service, plan salePlan) error {
 	return nil
 }
 
-func openOffice(ctx context.Context, v *service, id, durability string) (backOffice, error) {
+func openOffice(ctx context.Context, v *service, id string, plan salePlan) (backOffice, error) {
 	if v.design != "" {
 		return baseline.Open(ctx, v.design, v.redis.URL(), v.postgres.URL())
 	}
-	return openAPIOffice(ctx, v, id, durability)
+	return openAPIOffice(ctx, v, id, plan)
 }
 
 func (p *sale) placeEarlierOrders(ctx context.Context, schedule load.Schedule, connections int) error {

@@ -33,6 +33,7 @@ type service struct {
 	key    string
 	client *client.Client // Of the first server.
 	design string         // Of the baseline that it is. Empty for till.
+	opened []string       // The ids of the shops that were opened on it.
 
 	// What the session started.
 	servers             []*stack.Till

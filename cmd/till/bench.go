@@ -28,6 +28,7 @@ func benchCommand() *cobra.Command {
 	flags.DurationVar(&test.P99, "p99", 0, "search for the highest rate that keeps this p99, such as 50ms")
 	flags.StringVar(&test.URL, "url", "", "address of a running till to load")
 	flags.StringVar(&test.AdminKey, "admin-key", "", "key to call it with")
+	flags.BoolVar(&test.Delete, "delete", false, "delete the run's shops from that till afterwards")
 	fromEnvironment(flags, "url", "admin-key")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
@@ -119,7 +120,7 @@ func benchOptions(flags *pflag.FlagSet) *bench.Options {
 	flags.IntVar(&o.Connections, "connections", 256, "each carries one request at a time")
 	flags.IntVar(&o.BatchConnections, "batch-connections", 32, "the same for batches of 100; all must fit the server's --max-queue")
 	flags.StringVar(&o.Binary, "binary", "", "measure this build of till (default: the running one)")
-	flags.IntVar(&o.Customers, "customers", 10_000, "how many there are, each with a balance of points")
+	flags.IntVar(&o.Customers, "customers", 10_000, "how many there are, each with a balance of points; the crowd of a drop")
 	flags.StringArrayVar(&o.ServeArgs, "serve-arg", nil, "pass this to the server, as in --serve-arg=--max-batch=64; may be repeated")
 	flags.StringVar(&o.DataDir, "data", "", "folder for the stores' files meanwhile (default: the temporary folder)")
 	flags.BoolVar(&o.Pin, "pin", false, "give the generator half of the cores and the service the rest (Linux)")

@@ -55,9 +55,15 @@ func (c *connection) dial(ctx context.Context) (net.Conn, error) {
 // appendRequest appends a whole HTTP request.
 func (c *connection) appendRequest(b []byte, shopPath string, call *scenario.Call) []byte {
 	b = append(append(b, call.Route.Method()...), ' ')
-	b = call.AppendPath(append(append(b, c.server.Path...), shopPath...))
+	b = append(b, c.server.Path...)
+	if !call.Route.Public() {
+		b = append(b, shopPath...)
+	}
+	b = call.AppendPath(b)
 	b = append(append(b, " HTTP/1.1\r\nHost: "...), c.server.Host...)
-	b = append(append(b, "\r\nAuthorization: Bearer "...), c.key...)
+	if !call.Route.Public() {
+		b = append(append(b, "\r\nAuthorization: Bearer "...), c.key...)
+	}
 	b = call.AppendHeaders(append(b, "\r\n"...))
 	if call.Route.Method() == fasthttp.MethodPost {
 		c.body = call.AppendBody(c.body[:0])

@@ -57,7 +57,7 @@ type Hit struct {
 	// charged to every request that it held up.
 	*vegeta.Result
 	Server   *url.URL
-	ShopPath string
+	ShopPath string // Empty for a public route.
 	Route    scenario.Route
 	Outcome  scenario.Outcome
 	// Late is how long after its time the request left.
@@ -115,7 +115,10 @@ func (g *Generator) attack(ctx context.Context, name string, schedule Schedule, 
 	placeholder := func(*vegeta.Target) error { return nil } // The transport asks the crowd instead.
 	for result := range attacker.Attack(placeholder, pacer, schedule.Duration, "") {
 		answer := t.take(result.Seq)
-		hit := Hit{Result: result, Server: answer.server, ShopPath: g.audienceOf(result.Seq).Path, Route: answer.route, Outcome: answer.outcome}
+		hit := Hit{Result: result, Server: answer.server, Route: answer.route, Outcome: answer.outcome}
+		if !hit.Route.Public() {
+			hit.ShopPath = g.audienceOf(result.Seq).Path
+		}
 		if schedule.Paced() {
 			hit.Late = max(0, result.Timestamp.Sub(pacer.began)-schedule.due(result.Seq))
 			result.Timestamp, result.Latency = result.Timestamp.Add(-hit.Late), result.Latency+hit.Late

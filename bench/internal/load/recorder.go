@@ -37,7 +37,7 @@ func NewRecorder(schedule Schedule, onMoment func(report.Moment)) *Recorder {
 		schedule: schedule, all: newHistogram(), current: newHistogram(), onMoment: onMoment,
 		interval: max(shortestInterval, schedule.Duration/timelinePoints),
 	}
-	if schedule.Requests > 0 { // Its duration is only a limit.
+	if schedule.endsSooner() {
 		r.interval = min(r.interval, time.Second)
 	}
 	for i := range r.outcomes {
@@ -69,7 +69,7 @@ func (r *Recorder) Finish(run *report.Run) {
 	run.Requests, run.Latency, run.Timeline = r.all.TotalCount(), r.all.summary(), r.timeline
 	run.RequestedRate = r.schedule.MeanRate()
 	run.AchievedRate = float64(run.Requests) / elapsed.Seconds()
-	if r.schedule.Paced() && r.schedule.Requests == 0 { // Neither the last gap nor the last answers count.
+	if r.schedule.Paced() && !r.schedule.endsSooner() { // Neither the last gap nor the last answers count.
 		run.AchievedRate = float64(run.Requests) / r.schedule.Duration.Seconds()
 	}
 	run.MeanInFlight = r.inFlight.Seconds() / elapsed.Seconds()

@@ -11,8 +11,12 @@ type Schedule struct {
 	Rate     float64 // Requests per second at the start.
 	RampTo   float64 // And at the end; 0 keeps the rate fixed.
 	Duration time.Duration
-	Requests int64 // Ends the run sooner, unless 0.
+	Requests int64       // Ends the run sooner, unless 0.
+	Until    func() bool // Ends it sooner by returning true, unless nil.
 }
+
+// endsSooner reports whether the duration is only a limit.
+func (s Schedule) endsSooner() bool { return s.Requests > 0 || s.Until != nil }
 
 // Paced reports whether requests have set times.
 func (s Schedule) Paced() bool { return s.Rate > 0 }
@@ -47,7 +51,7 @@ func (p *pacer) Pace(elapsed time.Duration, sent uint64) (wait time.Duration, st
 	if sent == 0 {
 		p.began = time.Now().Add(-elapsed)
 	}
-	if p.Requests > 0 && sent >= uint64(p.Requests) {
+	if p.Requests > 0 && sent >= uint64(p.Requests) || p.Until != nil && p.Until() {
 		return 0, true
 	}
 	if !p.Paced() {

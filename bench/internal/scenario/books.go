@@ -8,6 +8,7 @@ type Books struct {
 	Points       int64                 // The sum of all balances.
 	LedgerOrders int64
 	LedgerTotal  int64
+	CouponUses   int64
 }
 
 // ItemBooks are the totals of one item.
@@ -19,9 +20,15 @@ type ItemBooks struct {
 }
 
 func (b *Books) apply(call Call, items []Item) {
-	if call.Route == TopUp {
+	switch call.Route {
+	case TopUp:
 		b.Points += topUp
 		return
+	case Join: // Nothing moves before its turn.
+		return
+	}
+	if call.coupon {
+		b.CouponUses++
 	}
 	sells := call.Route != Hold && call.Route != Cancel
 	if sells {
@@ -32,11 +39,7 @@ func (b *Books) apply(call Call, items []Item) {
 			break
 		}
 		item, units := b.Items[items[line.item].SKU], int64(line.quantity)
-		cost := units * items[line.item].Price
-		points := cost
-		if call.byCard {
-			points = 0
-		}
+		cost, points := call.charge(units * items[line.item].Price)
 		switch call.Route {
 		case Confirm:
 			item.Held -= units
@@ -72,6 +75,7 @@ func (c *Crowd) Differences(service Books) []string {
 	compare("orders in the ledger", service.LedgerOrders, c.books.LedgerOrders)
 	compare("takings in the ledger", service.LedgerTotal, c.books.LedgerTotal)
 	compare("customers' points", service.Points, c.books.Points)
+	compare("uses of the coupon", service.CouponUses, c.books.CouponUses)
 	if c.pastLimit > 0 {
 		found = append(found, fmt.Sprintf("%d buyers got more than their limit", c.pastLimit))
 	}

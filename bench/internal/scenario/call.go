@@ -25,6 +25,8 @@ const (
 	Cancel
 	Repeat // Of an order that is finished.
 	ReadOrder
+	Join // The line.
+	Poll // A ticket.
 )
 
 // Method returns the route's HTTP method.
@@ -35,18 +37,22 @@ func (r Route) Method() string {
 	return http.MethodPost
 }
 
-// Pattern returns the route's path below the shop.
+// Public reports whether the route needs no key, and lies outside the shop.
+func (r Route) Public() bool { return r == Poll }
+
+// Pattern returns the route's path, below the shop unless it is public.
 func (r Route) Pattern() string {
 	return [...]string{
 		Order: "/orders", Hold: "/orders", Confirm: "/orders/{id}/confirm",
 		TopUp: "/customers/{id}/points", ListItems: "/items", Ranking: "/ranking",
 		Batch: "/orders/batch", Cancel: "/orders/{id}/cancel", Repeat: "/orders", ReadOrder: "/orders/{id}",
+		Join: "/orders", Poll: "/v1/tickets/{ticket}",
 	}[r]
 }
 
-func (r Route) reads() bool { return r == ListItems || r == Ranking || r == ReadOrder }
+func (r Route) reads() bool { return r == ListItems || r == Ranking || r == ReadOrder || r == Poll }
 
-func (r Route) keyed() bool { return r == Order || r == Hold || r == TopUp || r == Repeat }
+func (r Route) keyed() bool { return r == Order || r == Hold || r == TopUp || r == Repeat || r == Join }
 
 // A Call is one request. It is a small value that writes itself into the caller's buffer,
 // because the generator takes its CPU from the server that it measures.
@@ -58,7 +64,10 @@ type Call struct {
 	customer   int
 	customers  int    // How many a batch's orders go round.
 	order      string // The id of the order that the call is about.
+	ticket     string
 	byCard     bool
+	coupon     bool
+	split      bool // Paid partly in points.
 	remembered bool // The crowd will come back to this order.
 }
 
@@ -67,7 +76,7 @@ type cart [3]line
 
 type line struct{ item, quantity uint8 }
 
-// AppendPath appends the path below the shop.
+// AppendPath appends the path, below the shop unless the route is public.
 func (c *Call) AppendPath(b []byte) []byte {
 	switch c.Route {
 	case Confirm:
@@ -76,6 +85,8 @@ func (c *Call) AppendPath(b []byte) []byte {
 		return append(append(append(b, "/orders/"...), c.order...), "/cancel"...)
 	case ReadOrder:
 		return append(append(b, "/orders/"...), c.order...)
+	case Poll:
+		return append(append(b, "/v1/tickets/"...), c.ticket...)
 	case TopUp:
 		return append(appendInt(b, "/customers/"+customerPrefix, c.customer), "/points"...)
 	default:
@@ -102,6 +113,8 @@ func (c *Call) AppendBody(b []byte) []byte {
 		return append(c.appendOrder(b), '}')
 	case Hold:
 		return append(c.appendOrder(b), `,"hold_seconds":86400}`...) // No hold may expire before the count.
+	case Join:
+		return append(c.appendOrder(b), `,"hold_seconds":86400,"wait_seconds":86400}`...)
 	case Batch:
 		return c.appendBatch(b)
 	case Cancel:
@@ -116,9 +129,15 @@ func (c *Call) AppendBody(b []byte) []byte {
 
 func (c *Call) appendOrder(b []byte) []byte {
 	b = appendInt(b, `{"customer":"`+customerPrefix, c.customer)
-	if c.byCard {
+	if c.coupon {
+		b = append(b, `","coupon":"`+CouponCode...)
+	}
+	switch {
+	case c.split:
+		b = append(appendInt(b, `","payment":"external","points":`, pointsInSplit), `,"lines":[`...)
+	case c.byCard:
 		b = append(b, `","payment":"external","lines":[`...)
-	} else {
+	default:
 		b = append(b, `","payment":"points","lines":[`...)
 	}
 	for i, line := range c.cart {

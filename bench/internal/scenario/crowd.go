@@ -58,6 +58,8 @@ type Crowd struct {
 
 	placed     []placed
 	revisiting bool
+
+	queue queue
 }
 
 // NewCrowd returns the crowd for a shop that has just been stocked with items, and whose
@@ -88,8 +90,11 @@ func (c *Crowd) Next() Call {
 // that no scenario should get, because timing those would measure nothing.
 func (c *Crowd) Record(call Call, status int, body []byte) (Outcome, error) {
 	if status/100 == 2 {
-		if call.Route == Batch {
+		switch call.Route {
+		case Batch:
 			return c.recordBatch(call, body)
+		case Join, Poll:
+			return c.recordInLine(call, body)
 		}
 		if err := errors.Join(call.learnOrder(body), call.checkSameOrder(body)); err != nil {
 			return NoAnswer, err

@@ -44,6 +44,10 @@ type Scenario struct {
 	Batched bool
 	// Revisits says that the crowd first places orders, which are not timed, until Crowd.Revisit.
 	Revisits bool
+	// Coupon says that every order carries CouponCode.
+	Coupon bool
+	// Earns says that the shop gives points, at EarnBasisPoints.
+	Earns bool
 	// Items returns what the shop sells to a crowd of the given size.
 	Items func(crowd int64) []Item
 
@@ -78,7 +82,16 @@ var All = []Scenario{HotItem, {
 	ByCard:  true,
 	Items:   shoeSizes,
 	call:    (*Crowd).checkOutByCard,
-}, Batches, Repeats, OrderReads, Refusals, ItemList}
+}, Drop, WithCoupon, SplitPayment, Batches, Repeats, OrderReads, Refusals, ItemList}
+
+// Drop is played in steps: see Crowd.Gather, Crowd.Release and Crowd.DonePolling.
+var Drop = Scenario{
+	Name:    "drop",
+	Summary: "a crowd joins a line, polls its tickets, and pays or walks away in turn",
+	ByCard:  true,
+	Items:   func(int64) []Item { return oneItem(0) },
+	call:    (*Crowd).standInLine,
+}
 
 // The scenarios that comparisons are built from.
 var (
@@ -87,6 +100,21 @@ var (
 		Summary: "everyone buys one item with points, and the stock is ample",
 		Items:   ample,
 		call:    (*Crowd).buyOne,
+	}
+	WithCoupon = Scenario{
+		Name:    "coupon",
+		Summary: "the hot item, with the same coupon on every order",
+		Coupon:  true,
+		Items:   ample,
+		call:    (*Crowd).buyWithCoupon,
+	}
+	SplitPayment = Scenario{
+		Name:    "split-payment",
+		Summary: "the hot item with a coupon, paid partly in points, and earning on the rest",
+		Coupon:  true,
+		Earns:   true,
+		Items:   ample,
+		call:    (*Crowd).buyWithSplitPayment,
 	}
 	Batches = Scenario{
 		Name:    "batch",
