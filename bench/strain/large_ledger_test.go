@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"till/client"
 	"till/service/tilltest"
 )
 
@@ -69,9 +68,7 @@ func BenchmarkAudit(b *testing.B) {
 }
 
 func (m *market) audit() {
-	till, err := client.New(client.Config{URLs: []string{m.URL()}, Key: tilltest.AdminKey})
-	tilltest.Must(m.b, err)
-	found, err := till.Shop("market").Audit(m.b.Context())
+	found, err := m.shop().Audit(m.b.Context())
 	tilltest.Must(m.b, err)
 	if found.Seq < largeLedger || found.RedisValues == nil || len(found.Differences) > 0 {
 		m.b.Errorf("the audit found %+v", found)

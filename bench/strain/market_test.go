@@ -1,6 +1,8 @@
 package strain_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -51,6 +53,24 @@ func (m *market) openShop(path, durability string) {
 
 // send reports whether a request succeeded. Any failure but a 503 fails the benchmark.
 func (m *market) send(method, path, body string, seen func([]byte)) bool {
+	return m.exchange(method, path, body, func(status int) bool { return status < 300 }, seen)
+}
+
+// expect is send for a request that must get one status, which may be a refusal.
+func (m *market) expect(want int, method, path, body string) bool {
+	return m.exchange(method, path, body, func(status int) bool { return status == want }, nil)
+}
+
+// read decodes a GET, which it repeats after a 503.
+func (m *market) read(path string, into any) {
+	var answer []byte
+	tilltest.Eventually(m.b, path+" is read", func() bool {
+		return m.send("GET", path, "", func(body []byte) { answer = bytes.Clone(body) })
+	})
+	tilltest.Must(m.b, json.Unmarshal(answer, into))
+}
+
+func (m *market) exchange(method, path, body string, wanted func(status int) bool, seen func([]byte)) bool {
 	request, response := fasthttp.AcquireRequest(), fasthttp.AcquireResponse()
 	defer fasthttp.ReleaseRequest(request)
 	defer fasthttp.ReleaseResponse(response)
@@ -61,13 +81,13 @@ func (m *market) send(method, path, body string, seen func([]byte)) bool {
 		request.Header.Set("Idempotency-Key", freshName("key"))
 	}
 	err := m.http.DoTimeout(request, response, tilltest.Patience)
-	if status := response.StatusCode(); err != nil || status >= 300 && status != 503 {
+	if status := response.StatusCode(); err != nil || !wanted(status) && status != 503 {
 		m.b.Errorf("%s %s: %v %s", method, path, err, response.Body())
 	}
 	if seen != nil {
 		seen(response.Body())
 	}
-	return err == nil && response.StatusCode() < 300
+	return err == nil && wanted(response.StatusCode())
 }
 
 func (m *market) buy(lines string) bool {
