@@ -35,7 +35,12 @@ func TestEveryOperationAndFieldOfTheAPI(t *testing.T) {
 	tour.reports(shop)
 	tour.keys(shop)
 	tour.webhooks(shop)
+	tour.line(shop)
+	tour.money(shop)
+	tour.catalogue(shop)
+	tour.serviceKeys(till)
 	tour.recovery(till, shop)
+	tour.deleting(shop)
 
 	spec := must(openapi3.NewLoader().LoadFromData(must(till.OpenAPI(t.Context()))(t)))(t)
 	for path, item := range spec.Paths.Map() {
@@ -113,7 +118,7 @@ func (t *tour) shops(till *client.Client, shop *client.ShopClient) {
 	ctx := t.Context()
 	tilltest.Must(t, till.Ping(ctx))
 	tilltest.Must(t, till.Ready(ctx))
-	settings := client.ShopSettings{Durability: client.Sync, TimeZone: "Asia/Seoul", DayStartsAt: "02:00", RankingDays: 3, KeyRetentionHours: 48}
+	settings := client.ShopSettings{Durability: client.Sync, TimeZone: "Asia/Seoul", DayStartsAt: "02:00", RankingDays: 3, KeyRetentionHours: 48, Currency: "KRW"}
 	want(t, "settings", whole(shop.Create(ctx, settings))(t).ShopSettings, settings)
 	wantFailure(t, errOf(shop.Create(ctx, client.ShopSettings{})), client.ErrSettingsDiffer)
 	want(t, "ranking days", whole(shop.Change(ctx, client.ShopChange{RankingDays: 5}))(t).RankingDays, 5)
@@ -157,7 +162,7 @@ func (t *tour) orders(shop *client.ShopClient) {
 	want(t, "the status in the way", whole(problem, nil)(t).OrderStatus, client.OrderConfirmed)
 
 	refund := whole(shop.RefundOrder(ctx, hold.ID, client.NewRefund{Lines: shoes(1), Restock: new(false), Reason: "worn"}))(t).Refunds[0]
-	want(t, "refund", refund, client.Refund{Lines: shoes(1), Amount: 10, Reason: "worn", At: refund.At})
+	want(t, "refund", refund, client.Refund{Lines: shoes(1), Amount: 10, Total: 10, Points: 10, Reason: "worn", At: refund.At})
 	want(t, "cancelled", whole(shop.CancelOrder(ctx, hold.ID, client.Cancellation{}))(t).Status, client.OrderRefunded)
 	want(t, "refunds", len(whole(shop.Order(ctx, hold.ID))(t).Refunds), 2)
 
@@ -210,7 +215,9 @@ func (t *tour) webhooks(shop *client.ShopClient) {
 	ctx := t.Context()
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTeapot) }))
 	defer receiver.Close()
-	hook := whole(shop.CreateWebhook(ctx, client.NewWebhook{URL: receiver.URL, Types: []client.EventType{client.EventItemSaved}, After: new(int64(0))}))(t)
+	hook := whole(shop.CreateWebhook(ctx, client.NewWebhook{
+		URL: receiver.URL, Types: []client.EventType{client.EventItemSaved}, After: new(int64(0)), Batch: 10,
+	}))(t)
 	tilltest.Eventually(t, "a delivery has failed", func() bool {
 		last := whole(shop.Webhook(ctx, hook.ID))(t).LastResponse
 		return last != nil && last.Status == http.StatusTeapot
@@ -280,7 +287,7 @@ func TestDoPassesJSONThrough(t *testing.T) {
 	tilltest.Must(t, sharedServer().Client.Do(t.Context(), client.Request{
 		Method: http.MethodPost, Path: client.ShopPath(shop.ID(), "customers", "a/b", "points"), IdempotencyKey: "k", Body: json.RawMessage(`{"amount": 7}`),
 	}, &answer))
-	want(t, "answer", string(answer), `{"customer":"a/b","points":7}`)
+	want(t, "answer", string(answer), `{"customer":"a/b","points":7,"points_owed":0}`)
 }
 
 func TestBadConfigurationIsRefused(t *testing.T) {

@@ -10,12 +10,14 @@ import (
 
 const (
 	usualResult = `{"status":201,"replayed":false,"order":{"id":"019b5c1e-7a10-7c3e-8f00-5d1c0a9b7e21","customer":"buyer-1",` +
-		`"status":"confirmed","payment":"external","lines":[{"sku":"shoe","quantity":1,"unit_price":10,"refunded":0}],"total":10,` +
+		`"status":"confirmed","payment":"external","lines":[{"sku":"shoe","quantity":1,"unit_price":10,"refunded":0,"discount":0}],"total":10,` +
 		`"refunds":[],"reference":null,"payment_reference":null,"created_at":"2030-01-01T00:00:00.125Z","expires_at":null,` +
-		`"confirmed_at":"2030-01-01T00:00:00.125Z","business_date":"2030-01-01"}}`
+		`"confirmed_at":"2030-01-01T00:00:00.125Z","business_date":"2030-01-01","place":null,"ticket":null,"coupon":null,` +
+		`"subtotal":10,"discount":0,"points":0,"due":10,"earned":0,"replaces":null}}`
 	unusualResult = `{"status":201,"replayed":true,"newer":[{"a":"]}\""}],"order":{"id":"2","customer":"하나 \"\\\u00e9","status":"held",` +
-		`"payment":"points","lines":[{"sku":"a","quantity":2,"unit_price":9223372036854775807,"refunded":1,"newer":1.5},{"sku":"ab"}],` +
+		`"payment":"points","lines":[{"sku":"a","quantity":2,"unit_price":9223372036854775807,"refunded":1,"discount":8,"newer":1.5},{"sku":"ab"}],` +
 		`"total":-3,"refunds":[{"lines":[{"sku":"a","quantity":1}],"amount":4,"restock":true,"at":"2030-01-02T00:00:00Z"}],` +
+		`"place":1,"ticket":"t","coupon":"C","subtotal":2,"discount":3,"points":4,"due":5,"earned":6,"replaces":"7",` +
 		`"reference":"r","payment_reference":"p","expires_at":"2030-01-03T00:00:00Z","newer":null}}`
 	refusedResult = `{"status":409,"problem":{"type":"urn:till:problem:sold_out","status":409,"code":"sold_out","detail":"d","sku":"shoe"}}`
 )

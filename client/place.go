@@ -8,7 +8,7 @@ import (
 // A NewOrder is a cart to buy or to hold.
 type NewOrder struct {
 	// IdempotencyKey makes the order happen once, however often it is placed. The client makes one
-	// if it is empty. Give your own, such as the cart's id, to be safe across your own restarts.
+	// if it is empty. Give one for each attempt to check out, to be safe across your own restarts.
 	IdempotencyKey string `json:"-"`
 
 	Customer string     `json:"customer"`

@@ -1503,7 +1503,7 @@ components:
       example: { durability: sync }
     Shop:
       type: object
-      required: [id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours, status]
+      required: [id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours, earn_basis_points, currency, status]
       properties:
         id: { $ref: "#/components/schemas/ShopID" }
         durability: { $ref: "#/components/schemas/Durability" }
@@ -1655,7 +1655,7 @@ components:
       example: { amount: 10000, reason: top-up }
     Balance:
       type: object
-      required: [customer, points]
+      required: [customer, points, points_owed]
       properties:
         customer: { $ref: "#/components/schemas/Opaque" }
         points: { $ref: "#/components/schemas/Count" }
@@ -1967,7 +1967,7 @@ components:
       example: { from: "2030-01-25", to: "2030-01-31", data: [{ rank: 1, sku: latte, name: Latte, units: 412 }] }
     Sales:
       type: object
-      required: [date, payment, orders, total, refunded]
+      required: [date, payment, orders, total, refunded, points, points_refunded]
       properties:
         date: { $ref: "#/components/schemas/Date" }
         payment: { $ref: "#/components/schemas/Payment" }
@@ -1987,7 +1987,7 @@ components:
     Actor: { type: string, nullable: true, minLength: 1, description: "The id of the key that caused it, `admin` for TILL_ADMIN_KEY, or null for the clock, old events and orphans." }
     Event:
       type: object
-      required: [seq, type, at, data]
+      required: [seq, type, at, actor, data]
       properties:
         seq: { $ref: "#/components/schemas/Seq" }
         type: { $ref: "#/components/schemas/EventType" }
@@ -2202,7 +2202,7 @@ components:
           type: array
           items:
             type: object
-            required: [id, durability, decided_by, halted, epoch, outbox_lag, outbox_age_seconds, orphans, webhook_lag]
+            required: [id, durability, decided_by, halted, epoch, outbox_lag, outbox_age_seconds, orphans, waiting, turns, webhook_lag]
             properties:
               id: { $ref: "#/components/schemas/ShopID" }
               durability: { $ref: "#/components/schemas/Durability" }
@@ -2257,7 +2257,7 @@ components:
       example: { step: load, loaded: 20000 }
     Orphan:
       type: object
-      required: [epoch, durability, seq, type, at, data]
+      required: [epoch, durability, seq, type, at, actor, data]
       properties:
         epoch: { $ref: "#/components/schemas/Count" }
         durability: { $ref: "#/components/schemas/Durability" }

@@ -118,7 +118,7 @@ func TestCommandsCarryCouponsWaitsAndGuards(t *testing.T) {
 	b := startBroker(t, 1)
 	b.produce(
 		command("order.place", "typo", teaOrderWith(object{"coupon": "sprung"})),
-		command("order.place", "mixed", teaOrderWith(object{"coupon": "spring", "points": 5, "payment_reference": "card-0"})),
+		command("order.place", "mixed", teaOrderWith(object{"coupon": "spring", "points": 3, "payment_reference": "card-0"})),
 		command("order.place", "wait", teaOrderWith(object{"lines": []object{{"sku": "cake", "quantity": 1}}, "hold_seconds": 60, "wait_seconds": 600})),
 		command("order.confirm", "pay", object{"payment_reference": "card-1", "exclusive": true}, "order_id", paid),
 		command("order.confirm", "pay-twice", object{"payment_reference": "card-2", "exclusive": true}, "order_id", paid),
