@@ -75,6 +75,9 @@ func (r recording) restore(t *testing.T) *tilltest.Stores {
 	stores := tilltest.NewStores(t)
 	stores.SQL(t, `CREATE SCHEMA till`)
 	migrateTo(t, stores.PostgresURL, r.Migration)
+	if r.Tables["secrets"] != nil {
+		stores.SQL(t, `DELETE FROM till.secrets`) // A migration has made another.
+	}
 	r.restoreTable(t, stores, "shops") // Other tables refer to it.
 	for table := range r.Tables {
 		if table != "shops" {
@@ -143,6 +146,9 @@ func makeRecording(t *testing.T) recording {
 		if key != "" || method == "GET" {
 			r.Calls = append(r.Calls, recordedCall{request, answer.Status, answer.Body})
 		}
+		if answer.Status == 204 {
+			return ""
+		}
 		return answer.Text("id")
 	}
 	trade := func(round string) (sale string) {
@@ -157,8 +163,11 @@ func makeRecording(t *testing.T) recording {
 		}
 		return call("POST", "/orders", "sale "+round, cart+`, "expected_total": 43}`)
 	}
-	call("PUT", "", "", `{"key_retention_hours": 48}`)
+	call("PUT", "", "", `{"key_retention_hours": 48, "earn_basis_points": 2000, "currency": "KRW"}`)
 	sale := trade("1")
+	tradeWithCouponsAndALine(call, "1")
+	server.Call(t, tilltest.Request{Method: "POST", Path: "/v1/shops/old/customers/gone/points", Key: "gone", Body: `{"amount": 5}`}).Want(200)
+	call("DELETE", "/customers/gone?forfeit=true", "", "")
 	clock.Advance(24 * time.Hour)
 	call("POST", "/orders/"+sale+"/refunds", "refund", `{"lines": [{"sku": "book", "quantity": 1}], "reason": "torn"}`)
 	server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/old/orders"}).Want(200) // It waits for the ledger.
@@ -170,6 +179,7 @@ func makeRecording(t *testing.T) recording {
 
 	stores.Postgres.Crash()
 	trade("2")
+	tradeWithCouponsAndALine(call, "2")
 	reply, err := stores.Redis.Do(t.Context(), "KEYS", "*")
 	must(t, err)
 	keys, _ := reply.AsStrSlice()
@@ -183,8 +193,26 @@ func makeRecording(t *testing.T) recording {
 	tilltest.Eventually(t, "the ledger is back", func() bool {
 		return server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/old/orders"}).Status == 200
 	})
-	for path := range strings.FieldsSeq("/orders /events /items/book /items/tea /customers/%EA%B9%80 /ranking /sales") {
+	for path := range strings.FieldsSeq("/orders /events /items/book /items/tea /customers/%EA%B9%80 /ranking /sales /coupons /refunds /customers/ben/statement") {
 		call("GET", path, "", "")
 	}
 	return r
+}
+
+// tradeWithCouponsAndALine stores what format 1 had no way to, without needing the ledger.
+func tradeWithCouponsAndALine(call func(method, path, key, body string) (id string), round string) {
+	call("PUT", "/coupons/TEN", "", `{"percent_off": 10, "max_uses_per_customer": 9}`)
+	call("PUT", "/items/typo", "", `{"name": "Typo", "price": 1, "initial_stock": 2}`)
+	call("DELETE", "/items/typo", "", "")
+	call("PUT", "/items/drop", "", `{"name": "Drop", "price": 90, "max_held": 1, "limit_per_customer": 5}`)
+	call("PATCH", "/items/drop", "", `{"price": 100}`)
+	call("POST", "/customers/ben/points", "ben "+round, `{"amount": 50}`)
+	call("POST", "/orders", "split "+round, `{"customer": "ben", "payment": "external", "points": 1, "coupon": "TEN",
+		"payment_reference": "pay", "lines": [{"sku": "tea", "quantity": 10}]}`)
+	for _, customer := range []string{"first", "second"} {
+		call("POST", "/orders", customer+round, `{"customer": "`+customer+round+`", "payment": "external", "coupon": "TEN",
+			"hold_seconds": 600, "wait_seconds": 999999, "lines": [{"sku": "drop", "quantity": 1}]}`)
+	}
+	call("POST", "/items/drop/stock", "release "+round, `{"add": 1}`)
+	call("PUT", "/coupons/LATER", "", `{"amount_off": 1}`) // Its step begins with the turn.
 }
