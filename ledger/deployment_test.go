@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"till/ledger"
 	"till/service/tilltest"
 	"till/shop"
+	"till/shop/shoptest"
 )
 
 // asRole returns the stores as a new role sees them, which owns the database and is no superuser.
@@ -152,5 +154,40 @@ func TestEveryTableCanBePublished(t *testing.T) {
 		AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = pg_class.oid AND indisprimary)`)
 	if len(keyless) > 0 {
 		t.Errorf("%v have no primary key", keyless)
+	}
+}
+
+func TestPurgingLeavesNoRowOfAShopAndAllOfItsNeighbours(t *testing.T) {
+	stores := tilltest.NewStores(t)
+	l := open(t, stores)
+	tables := stores.SQL(t, `SELECT c.relname::text FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
+		WHERE c.relnamespace = 'till'::regnamespace AND c.relkind = 'r' AND a.attname = 'shop'`)
+	rowsOf := func(b *book) (counts []any) {
+		for _, table := range tables {
+			counts = append(counts, stores.SQL(t, fmt.Sprint(`SELECT count(*) FROM till.`, table[0], ` WHERE shop = `, b.row.Number))[0][0])
+		}
+		return counts
+	}
+	doomed, neighbour, empty := openShop(t, l, "doomed"), openShop(t, l, "neighbour"), openShop(t, l, "empty")
+	for _, b := range []*book{doomed, neighbour} {
+		crowd := shoptest.NewCrowd(uint64(b.row.Number), b.model)
+		for range 40 {
+			batch := crowd.Batch()
+			batch.Token = shop.NewToken()
+			if entry := b.model.Step(batch).Entry; entry != nil {
+				b.wantAppend(nil, entry.Entry, entry)
+			}
+		}
+	}
+	before := rowsOf(neighbour)
+	must(t, l.MarkDeleted(t.Context(), doomed.row))
+	for _, b := range []*book{doomed, neighbour} { // It must do nothing to a shop that is not marked.
+		must(t, l.Purge(t.Context(), b.row.Ref, func() {}))
+	}
+	if left := rowsOf(doomed); !slices.Equal(left, rowsOf(empty)) {
+		t.Errorf("%v have %v rows left", tables, left)
+	}
+	if after := rowsOf(neighbour); !slices.Equal(before, after) {
+		t.Errorf("the neighbour's rows in %v went from %v to %v", tables, before, after)
 	}
 }
