@@ -2212,8 +2212,8 @@ components:
               outbox_lag: { $ref: "#/components/schemas/Count" }
               outbox_age_seconds: { type: number, minimum: 0 }
               orphans: { $ref: "#/components/schemas/Count" }
-              waiting: { type: integer, format: int64, minimum: 0, description: Orders in all its lines. }
-              turns: { type: integer, format: int64, minimum: 0, description: Turns given so far. }
+              waiting: { type: integer, format: int64, nullable: true, minimum: 0, description: Orders in all its lines. Null while Postgres is down. }
+              turns: { type: integer, format: int64, nullable: true, minimum: 0, description: Turns given so far. Null while Postgres is down. }
               webhook_lag:
                 type: integer
                 format: int64

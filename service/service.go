@@ -84,7 +84,7 @@ func Start(ctx context.Context, config Config) (_ *Service, err error) {
 	if unopened != nil {
 		s.openBooksLater(ctx, unopened)
 	}
-	if s.files.connections < mostConnections {
+	if s.files.connections < mostConnections/2 {
 		config.Log.Warn("the limit on open files allows few connections; raise it with ulimit -n or LimitNOFILE",
 			"connections", s.files.connections, "webhooks_at_once", s.files.couriers)
 	}

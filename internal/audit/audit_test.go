@@ -113,7 +113,11 @@ func TestAuditRaisesNoFalseAlarmDuringTraffic(t *testing.T) {
 			model := shoptest.NewModel(shop.DefaultSettings(), shop.Head{Clock: selling.Now()})
 			for crowd := shoptest.NewCrowd(seed, model); ; clock.Advance(100 * time.Millisecond) {
 				for _, request := range crowd.Batch().Requests {
-					if result, err := selling.Do(t.Context(), request); err == nil && result.Event != nil && result.Event.Order != nil {
+					if _, erases := request.Command.(*shop.EraseCustomer); erases {
+						continue // It would make the audit start again.
+					}
+					result, err := selling.Do(t.Context(), request)
+					if err == nil && result.Event != nil && result.Event.Order != nil && result.Event.Type != shop.OrderWaiting {
 						model.Orders[result.Event.Order.ID] = result.Event.Order // So that later requests are about it.
 					}
 				}

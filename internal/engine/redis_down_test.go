@@ -127,6 +127,11 @@ func TestAnIdleShopShortOfAKeyIsRebuiltAtItsNextRequest(t *testing.T) {
 				t.Parallel()
 				s := server.OpenStall(t, settings)
 				first := s.Buy("first").Want(201)
+				tilltest.Eventually(t, "the outbox is trimmed, which would make the anchor again", func() bool {
+					reply, err := stores.Redis.Do(t.Context(), "XLEN", fmt.Sprintf("till:{%s}:v2:1:outbox", s.ID))
+					entries, _ := reply.AsInt64()
+					return err == nil && entries == 0
+				})
 				_, err := stores.Redis.Do(t.Context(), "DEL", fmt.Sprintf("till:{%s}:v2:%s", s.ID, key))
 				must(t, err)
 				s.Await("/items/shoe", `{"sold": 1}`)
