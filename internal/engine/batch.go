@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"till/internal/engine/relay"
+	"till/lua"
 	"till/shop"
 )
 
@@ -15,6 +16,8 @@ type batch struct {
 	formed   time.Time
 	// followedAnother means that another server has changed the shop since this one's last step.
 	followedAnother bool
+	// turnstile is set while the batch has a place in it, which is until its first call has ended.
+	turnstile *lua.Turnstile
 
 	done chan struct{} // Closed once the rest is set.
 	// parts answer the requests from the first on. There is one, unless the script cut a step short.
@@ -33,6 +36,13 @@ type part struct {
 func (b *batch) add(step shop.Step, commit relay.Watch) {
 	b.parts = append(b.parts, part{Step: step, commit: commit})
 	b.answered += len(step.Outcomes)
+}
+
+func (b *batch) leaveTurnstile() {
+	if b.turnstile != nil {
+		b.turnstile.Leave()
+		b.turnstile = nil
+	}
 }
 
 func (b *batch) unanswered() []shop.Request { return b.requests[b.answered:] }

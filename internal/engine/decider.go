@@ -43,11 +43,15 @@ type decider struct {
 
 // decide takes steps until the whole batch is answered.
 func (d *decider) decide(ctx context.Context, b *batch) error {
+	defer b.leaveTurnstile()
 	for len(b.unanswered()) > 0 {
 		if ctx.Err() != nil {
 			return outage.ErrTimeout
 		}
 		st, err := d.tracker.Current(ctx)
+		if st.Mode != mode.InRedis {
+			b.leaveTurnstile()
+		}
 		switch {
 		case err != nil:
 		case st.Mode == mode.InRedis, st.Mode == mode.CutOff && !st.Sync():
@@ -84,6 +88,7 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 		Batch: d.offer(b), Settings: st.Settings, Known: d.known(st), Committed: st.Head.Seq, OutboxCap: config.OutboxCap,
 	})
 	cancel()
+	b.leaveTurnstile()
 	if err != nil {
 		return d.afterRedisFailed(ctx, st, sent, err)
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/relay"
 	"till/shop"
@@ -104,15 +105,28 @@ func (q *queue) add(request shop.Request) ticket {
 // take returns the first batch, or stops the queue if there is none.
 func (q *queue) take() *batch {
 	q.letArrivalsJoin()
+	if q.stopIfEmpty() {
+		return nil
+	}
+	turnstile := &q.decider.engine.redis.Turnstile
+	entered := q.decider.tracker.State().Mode == mode.InRedis && turnstile.Enter()
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	first := q.batches[0]
+	q.batches[0], q.batches = nil, q.batches[1:]
+	if entered {
+		first.turnstile = turnstile
+	}
+	return first
+}
+
+func (q *queue) stopIfEmpty() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.batches) == 0 {
 		q.batches, q.running = nil, false
-		return nil
 	}
-	first := q.batches[0]
-	q.batches[0], q.batches = nil, q.batches[1:]
-	return first
+	return !q.running
 }
 
 // letArrivalsJoin yields to handlers that are ready to run, for as long as that brings requests.
