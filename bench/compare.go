@@ -76,6 +76,7 @@ func inTurn[T any](all []T, round int) []T {
 func (s *session) enter(ctx context.Context, c contender, results map[string]series, measure func(*sale) (*report.Run, error)) error {
 	plan := s.plan(c.scenario)
 	plan.durability, plan.shops, plan.redisDead = c.durability, max(1, c.shops), c.redisDead
+	plan.atRandom = c.atRandom
 	plan.idleCoupons = c.idleCoupons
 	return s.withService(ctx, c.setup, func(v *service) error {
 		return s.withSale(ctx, v, plan, func(p *sale) error {

@@ -27,6 +27,7 @@ type contender struct {
 	counts        scenario.Outcome
 	unit          string
 	shops         int    // Busy at once, if more than one.
+	atRandom      bool   // Each order goes to any of them, and not to each in turn.
 	redisDead     bool   // Killed once the shop is stocked.
 	idleCoupons   int    // That the shop has and nobody uses.
 	rival         string // The contender of another build that this one is held against.
@@ -45,6 +46,7 @@ var contenders = []contender{
 		contender{durability: "sync", scenario: scenario.Batches, rival: otherSync}),
 	selling("sync-no-redis", "till, sync, with Redis dead and the ledger deciding", contender{durability: "sync", redisDead: true}),
 	selling("sync-200-shops", "till, with 200 busy sync shops", contender{durability: "sync", shops: 200}),
+	selling("sync-200-at-random", "the same, with each order for any of them", contender{durability: "sync", shops: 200, atRandom: true}),
 	selling("sync-5-servers", "five servers of till, sync", contender{durability: "sync", setup: setup{servers: 5}}),
 	selling("async-5-servers", "five servers of till, async", contender{durability: "async", setup: setup{servers: 5}}),
 	selling("split-payment", "till, async, with a coupon, split payment and earning in each order",

@@ -66,6 +66,7 @@ var furtherRatios = slices.Concat(
 		{rate, "repeats", "async", percent},
 		{rate, "order-reads", "async", percent},
 		{rate, "sync-200-shops", "sync", percent},
+		{rate, "sync-200-at-random", "sync", percent},
 		{serviceCPU, "async-5-servers", "async", times},
 		{serviceCPU, "sync-5-servers", "sync", times},
 		{rate, "async", baseline.ConditionalUpdate, times},

@@ -44,6 +44,7 @@ type salePlan struct {
 	scenario    scenario.Scenario
 	durability  string
 	shops       int
+	atRandom    bool
 	customers   int   // Of all the shops together.
 	buyers      int64 // For a finite scenario.
 	redisDead   bool
@@ -56,7 +57,7 @@ func (s *session) plan(kind scenario.Scenario) salePlan {
 
 // withSale lends use shops under new ids, so that a run never touches anyone's real one.
 func (s *session) withSale(ctx context.Context, v *service, plan salePlan, use func(*sale) error) error {
-	p := &sale{service: v, scenario: plan.scenario, target: load.Target{Key: v.key}}
+	p := &sale{service: v, scenario: plan.scenario, target: load.Target{Key: v.key, AtRandom: plan.atRandom}}
 	for _, address := range v.urls {
 		server, err := url.Parse(address)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -27,12 +28,13 @@ const settleTimeout, settlePause = 2 * time.Minute, 100 * time.Millisecond
 // audiences take turns.
 type Generator struct {
 	audiences []Audience
+	atRandom  bool
 	idle      chan *connection
 }
 
 // Connect opens every connection, so that no run pays for that.
 func Connect(ctx context.Context, target Target, audiences []Audience, connections int) (*Generator, error) {
-	g := &Generator{audiences: audiences, idle: make(chan *connection, connections)}
+	g := &Generator{audiences: audiences, atRandom: target.AtRandom, idle: make(chan *connection, connections)}
 	for i := range connections {
 		c := &connection{server: target.Servers[i%len(target.Servers)], key: target.Key}
 		if err := c.open(ctx); err != nil {
@@ -132,7 +134,14 @@ func (g *Generator) attack(ctx context.Context, name string, schedule Schedule, 
 	return context.Cause(ctx)
 }
 
-func (g *Generator) audienceOf(seq uint64) Audience { return g.audiences[seq%uint64(len(g.audiences))] }
+func (g *Generator) audienceOf(seq uint64) Audience {
+	if g.atRandom {
+		seq = maphash.Comparable(scatter, seq)
+	}
+	return g.audiences[seq%uint64(len(g.audiences))]
+}
+
+var scatter = maphash.MakeSeed()
 
 // transport is vegeta's HTTP client for one attack.
 type transport struct {
