@@ -27,7 +27,7 @@ func TestAGeneratedGoClientPlacesAnOrder(t *testing.T) {
 		return string(out)
 	}
 	goCommand("tool", "oapi-codegen", "-generate", "types,client", "-package", "main", "-o", "client.go", document)
-	const want = "confirmed sold_out 5000000000 2 true\n"
+	const want = "1 confirmed sold_out 5000000000 2 true\n"
 	if got := goCommand("run", ".", server.URL(), tilltest.AdminKey, "generated"); got != want {
 		t.Errorf("the client printed %q, want %q", got, want)
 	}

@@ -1561,30 +1561,31 @@ components:
         turns: { type: integer, format: int64, nullable: true, description: Ignored. }
       example: { name: Runner 270, price: 18000, product: runner, initial_stock: 50, limit_per_customer: 1, limit_group: runner-drop }
     ItemPatch:
+      # Without x-omitempty, a generated Go client sends null for each field that it does not set.
       description: The fields of an ItemDefinition to change.
       type: object
       additionalProperties: false
       properties:
         name: { $ref: "#/components/schemas/Name" }
         price: { $ref: "#/components/schemas/Amount" }
-        product: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Groups the options of one product. }
-        initial_stock: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "Used only at creation. The default is `0`." }
-        unlimited: { type: boolean, nullable: true, description: "The default is `false`." }
-        active: { type: boolean, nullable: true, description: "The default is `true`." }
-        limit_per_customer: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000 }
-        limit_group: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Items of one group share a limit. The default is the SKU. }
-        starts_at: { $ref: "#/components/schemas/OptionalTime" }
-        ends_at: { $ref: "#/components/schemas/OptionalTime" }
-        restock_to: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
-        line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join the line." }
-        max_held: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
-        sku: { type: string, nullable: true, description: Ignored. }
-        available: { type: integer, format: int64, nullable: true, description: Ignored. }
-        held: { type: integer, format: int64, nullable: true, description: Ignored. }
-        sold: { type: integer, format: int64, nullable: true, description: Ignored. }
-        purchasable: { type: boolean, nullable: true, description: Ignored. }
-        waiting: { type: integer, format: int64, nullable: true, description: Ignored. }
-        turns: { type: integer, format: int64, nullable: true, description: Ignored. }
+        product: { type: string, nullable: true, x-omitempty: true, minLength: 1, maxLength: 128, description: Groups the options of one product. }
+        initial_stock: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 0, maximum: 1000000000000, description: "Used only at creation. The default is `0`." }
+        unlimited: { type: boolean, nullable: true, x-omitempty: true, description: "The default is `false`." }
+        active: { type: boolean, nullable: true, x-omitempty: true, description: "The default is `true`." }
+        limit_per_customer: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000 }
+        limit_group: { type: string, nullable: true, x-omitempty: true, minLength: 1, maxLength: 128, description: Items of one group share a limit. The default is the SKU. }
+        starts_at: { type: string, format: date-time, nullable: true, x-omitempty: true }
+        ends_at: { type: string, format: date-time, nullable: true, x-omitempty: true }
+        restock_to: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
+        line_opens_at: { type: string, format: date-time, nullable: true, x-omitempty: true, description: "From then until a later `starts_at`, orders may join the line." }
+        max_held: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
+        sku: { type: string, nullable: true, x-omitempty: true, description: Ignored. }
+        available: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
+        held: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
+        sold: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
+        purchasable: { type: boolean, nullable: true, x-omitempty: true, description: Ignored. }
+        waiting: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
+        turns: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
       example: { price: 16000, ends_at: null }
     Item:
       description: The fields that are not required are missing only from the data of old events.
@@ -1724,13 +1725,14 @@ components:
       type: array
       minItems: 1
       maxItems: 100
-      items:
-        type: object
-        additionalProperties: false
-        required: [sku, quantity]
-        properties:
-          sku: { $ref: "#/components/schemas/Opaque" }
-          quantity: { type: integer, minimum: 1, maximum: 1000000 }
+      items: { $ref: "#/components/schemas/Quantity" }
+    Quantity:
+      type: object
+      additionalProperties: false
+      required: [sku, quantity]
+      properties:
+        sku: { $ref: "#/components/schemas/Opaque" }
+        quantity: { type: integer, minimum: 1, maximum: 1000000 }
     NewOrder:
       type: object
       additionalProperties: false
@@ -1826,7 +1828,7 @@ components:
       type: object
       additionalProperties: false
       properties:
-        lines: { $ref: "#/components/schemas/Quantities" }
+        lines: { type: array, nullable: true, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/Quantity" } }
         total: { $ref: "#/components/schemas/OptionalPositive" }
         restock: { type: boolean, nullable: true, description: "The default is `true`." }
         reason: { $ref: "#/components/schemas/Reason" }

@@ -31,5 +31,6 @@ func main() {
 	refusal := must(till.PlaceOrderWithResponse(ctx, shop, &PlaceOrderParams{IdempotencyKey: "second"}, cart)).ApplicationproblemJSON409
 	var takings int64 = must(till.ListSalesWithResponse(ctx, shop, &ListSalesParams{})).JSON200.Data[0].Total
 	event := must(till.ListEventsWithResponse(ctx, shop, &ListEventsParams{After: new(int64(1)), Wait: new(30)})).JSON200.Data[0]
-	fmt.Println(order.Status, refusal.Code, takings, event.Seq, must(event.AsOrderEvent()).Data.Id == order.Id)
+	patched := must(till.PatchItemWithResponse(ctx, shop, "house", ItemPatch{Price: new(int64(1))})).JSON200
+	fmt.Println(patched.InitialStock, order.Status, refusal.Code, takings, event.Seq, must(event.AsOrderEvent()).Data.Id == order.Id)
 }
