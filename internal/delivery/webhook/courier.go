@@ -16,7 +16,7 @@ const (
 	// turnLength bounds how long a webhook keeps its courier, so that all get one in time.
 	turnLength    = 30 * time.Second
 	eventsPerRead = 200
-	pageLife      = time.Second
+	pageLife      = time.Second / 2
 	firstRetry    = time.Second
 	longestRetry  = 5 * time.Minute
 )
