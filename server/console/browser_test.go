@@ -2,31 +2,55 @@ package console_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"till/service/tilltest"
 )
 
-const patience = 30 * time.Second
+// labelOf is a script's function that gives a control's name, as a person would read or hear it.
+const labelOf = `((e) => (e.ariaLabel ?? e.labels?.[0]?.innerText ?? e.innerText).trim())`
 
-// A browser is headless Chromium with one tab. A script error or a breach of the page's
-// content security policy fails the test.
-type browser struct {
+var chromium struct {
+	sync.Mutex
+	ctx context.Context
+}
+
+func sharedChromium(t *testing.T) context.Context {
+	chromium.Lock()
+	defer chromium.Unlock()
+	if chromium.ctx == nil {
+		ctx, cancel := chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(chromedp.DisableGPU,
+			chromedp.StartTimeout(tilltest.Patience), chromedp.Flag("disable-component-update", true), chromedp.Flag("lang", "en-US")))
+		tilltest.ForPackage(t).Cleanup(cancel)
+		if err := chromedp.Do(ctx); err != nil {
+			t.Fatalf("start Chromium (`scripts/need chromium` installs it): %v", err)
+		}
+		chromium.ctx = ctx
+	}
+	return chromium.ctx
+}
+
+// A tab is a window of headless Chromium. A script error or a breach of the page's content
+// security policy fails the test.
+type tab struct {
 	t   *testing.T
 	ctx context.Context
 }
 
-func newBrowser(t *testing.T) *browser {
-	ctx, cancel := chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(
-		chromedp.DisableGPU, chromedp.StartTimeout(patience), chromedp.Flag("disable-component-update", true), chromedp.Flag("lang", "en-US")))
-	if err := chromedp.Do(ctx); err != nil {
+func newTab(t *testing.T) *tab {
+	ctx, cancel := chromedp.NewContext(sharedChromium(t))
+	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800)); err != nil {
 		cancel()
-		t.Fatalf("start Chromium (`scripts/need chromium` installs it): %v", err)
+		t.Fatal(err)
 	}
 	messages, done := chromedp.Console(ctx), make(chan struct{})
 	go func() {
@@ -41,19 +65,19 @@ func newBrowser(t *testing.T) *browser {
 		cancel()
 		<-done
 	})
-	return &browser{t, ctx}
+	return &tab{t, ctx}
 }
 
-func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.ctx, tilltest.Patience)
 	defer cancel()
 	if err := chromedp.Do(ctx, steps...); err != nil {
 		b.t.Fatalf("%v; the page shows:\n%s", err, b.eval("document.body.innerText"))
 	}
 }
 
-func (b *browser) eval(expression string) string {
+func (b *tab) eval(expression string) string {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
 	if err != nil {
@@ -62,55 +86,96 @@ func (b *browser) eval(expression string) string {
 	return value
 }
 
+// want ends the test unless the expression has the value now.
+func (b *tab) want(expression, want string) {
+	b.t.Helper()
+	if got := b.eval(expression); got != want {
+		b.t.Fatalf("%s is %q, want %q", expression, got, want)
+	}
+}
+
 // waitFor waits until the function returns true for the arguments.
-func (b *browser) waitFor(function string, args ...any) {
+func (b *tab) waitFor(function string, args ...any) {
 	b.t.Helper()
 	poll := chromedp.PollFunction[bool](function, chromedp.WithPollingArgs(args...),
-		chromedp.WithPollingInterval(20*time.Millisecond), chromedp.WithPollingTimeout(patience))
+		chromedp.WithPollingInterval(20*time.Millisecond), chromedp.WithPollingTimeout(tilltest.Patience))
 	if _, err := chromedp.Run(b.ctx, poll); err != nil {
 		b.t.Fatalf("waiting for %s %q: %v; the page shows:\n%s", function, args, err, b.eval("document.body.innerText"))
 	}
 }
 
-// sees waits until an element is visible and shows the text.
-func (b *browser) sees(selector, text string) {
+// sees waits until an element is visible and shows all the texts.
+func (b *tab) sees(selector string, texts ...string) {
 	b.t.Helper()
-	b.waitFor(`(selector, text) => [...document.querySelectorAll(selector)].some((e) => e.checkVisibility() && e.innerText.includes(text))`, selector, text)
+	b.waitFor(`(selector, texts) => [...document.querySelectorAll(selector)].some((e) =>
+		e.checkVisibility() && texts.every((text) => e.innerText.includes(text)))`, selector, texts)
 }
 
-func (b *browser) press(keys string) {
+// counts waits until so many elements match.
+func (b *tab) counts(selector string, want int) {
+	b.t.Helper()
+	b.waitFor(`(selector, want) => document.querySelectorAll(selector).length === want`, selector, want)
+}
+
+func (b *tab) press(keys string) {
 	b.t.Helper()
 	b.do(chromedp.KeyEvent(keys))
 }
 
-// tabTo presses Tab until the focus is on the control whose label starts with the text.
-func (b *browser) tabTo(label string) {
+// focus waits for the control whose name starts with the label, and gives it the focus.
+func (b *tab) focus(label string) {
+	b.t.Helper()
+	b.waitFor(`(label) => {
+		const controls = (document.querySelector("dialog[open]") ?? document).querySelectorAll("a, button, input, select, summary");
+		const control = [...controls].find((e) => e.checkVisibility() && `+labelOf+`(e).startsWith(label));
+		control?.focus();
+		return control === document.activeElement;
+	}`, label)
+}
+
+func (b *tab) use(label string) {
+	b.t.Helper()
+	b.focus(label)
+	b.press(kb.Enter)
+}
+
+// fill types over whatever the field holds.
+func (b *tab) fill(label, text string) {
+	b.t.Helper()
+	b.focus(label)
+	b.eval("document.activeElement.select()")
+	b.press(text)
+}
+
+// tabTo presses Tab until the focus is on the control, and returns how many presses that took.
+func (b *tab) tabTo(label string) int {
 	b.t.Helper()
 	var passed []string
 	for range 100 {
-		focused := b.eval(`((e) => e === document.body ? "" : e.ariaLabel ?? e.labels?.[0]?.innerText ?? e.innerText)(document.activeElement)`)
-		if strings.HasPrefix(strings.TrimSpace(focused), label) {
-			return
+		focused := b.eval(`document.activeElement.matches("body, h1, section") ? "" : ` + labelOf + `(document.activeElement)`)
+		if strings.HasPrefix(focused, label) {
+			return len(passed)
 		}
 		passed = append(passed, focused)
 		b.press(kb.Tab)
 	}
 	b.t.Fatalf("Tab never reaches %q, only %q", label, passed)
+	return 0
 }
 
-func (b *browser) tap(selector string) {
+// middleOf returns where on the screen a control is.
+func (b *tab) middleOf(label string) (x, y float64) {
 	b.t.Helper()
-	b.do(chromedp.Tap(chromedp.CSS(selector), chromedp.NodeVisible))
+	b.focus(label)
+	_, err := fmt.Sscan(b.eval(`((r) => (r.x + r.width / 2) + " " + (r.y + r.height / 2))(document.activeElement.getBoundingClientRect())`), &x, &y)
+	tilltest.Must(b.t, err)
+	return x, y
 }
 
 // screenshot saves the page among the test's artifacts, which `go test -artifacts` keeps.
-func (b *browser) screenshot(name string) {
+func (b *tab) screenshot(name string) {
 	b.t.Helper()
 	image, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-	if err == nil {
-		err = os.WriteFile(filepath.Join(b.t.ArtifactDir(), name+".png"), image, 0o600)
-	}
-	if err != nil {
-		b.t.Fatal(err)
-	}
+	tilltest.Must(b.t, err)
+	tilltest.Must(b.t, os.WriteFile(filepath.Join(b.t.ArtifactDir(), name+".png"), image, 0o600))
 }

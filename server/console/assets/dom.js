@@ -1,131 +1,70 @@
-// Shared pieces of the page. Names from the API only ever become text nodes and attributes.
+// Builds elements, and brings the page in line with them. A string only ever becomes a text node or an attribute.
 
-import { newIdempotencyKey } from "./api.js";
+/** @typedef {Node | string | number | false | null | undefined} Child False, null, undefined and "" are left out. */
+/** @typedef {Child | Contents} Content */
+/** @typedef {{[index: number]: Content, length: number}} Contents */
 
-const NOTICE_MS = 6000;
-let noticeTimer = 0;
+const SVG_TAGS = new Set(["svg", "path"]);
+const HANDLERS = ["onclick", "onchange", "oninput", "onkeydown", "onpointerdown", "onpointermove", "onsubmit"];
 
-/** @typedef {"good" | "warn" | "bad" | "plain"} Tone */
-/** @typedef {Record<string, any>} Parts An element's descendants, by their data-part. */
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {string} id @returns {any} */
-export const byId = (id) => document.getElementById(id);
-
-/** @type {(n: number) => string} */
-export const number = new Intl.NumberFormat().format;
-
-/** @param {number} n @param {string} noun */
-export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
-
-/** @param {Element} element @returns {Parts} */
-export function partsOf(element) {
-  return Object.fromEntries([...element.querySelectorAll("[data-part]")].map((part) => [part.getAttribute("data-part"), part]));
+/**
+ * @param {string} tag @param {Record<string, unknown>} attributes Also any of HANDLERS. @param {...Content} content
+ * @returns {any}
+ */
+export function h(tag, attributes = {}, ...content) {
+  const element = SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (HANDLERS.includes(name)) Reflect.set(element, name, value);
+    else if (isPresent(value)) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  element.append(...nodesOf(content));
+  return element;
 }
 
 /**
- * Leaves unchanged text alone, so that it stays selected and is not announced again.
- * @param {HTMLElement} element @param {string} text @param {Tone} [tone]
+ * Makes the parent show the content. Elements that are there already are kept, matched by tag and
+ * data-key, and with them the focus, the selection and whatever has been typed.
+ * @param {HTMLElement} parent @param {...Content} content
  */
-export function show(element, text, tone) {
-  if (element.textContent !== text) element.textContent = text;
-  if (tone) element.dataset.tone = tone;
+export function draw(parent, ...content) {
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  const refuge = /** @type {HTMLElement | null} */ (focused.closest("section"));
+  reconcile(parent, nodesOf(content));
+  if (document.activeElement !== focused) (focused.isConnected ? focused : refuge)?.focus({ preventScroll: true });
 }
 
-/**
- * Makes a list show the records. A record keeps its row, and so the keyboard keeps its place.
- * @template T
- * @param {HTMLElement} list @param {string} template @param {T[]} records
- * @param {(record: T) => string} keyOf @param {(parts: Parts, record: T) => void} fill
- */
-export function showRows(list, template, records, keyOf, fill) {
-  const keys = new Set(records.map(keyOf));
-  const rows = new Map([...list.children].map((row) => [row.getAttribute("data-key") ?? "", row]));
-  rows.forEach((row, key) => keys.has(key) || row.remove());
-  records.forEach((record, i) => {
-    const row = rows.get(keyOf(record)) ?? byId(template).content.firstElementChild.cloneNode(true);
-    row.dataset.key = keyOf(record);
-    fill(partsOf(row), record);
-    if (list.children[i] !== row) list.insertBefore(row, list.children[i] ?? null);
-  });
+/** @param {unknown} value */
+const isPresent = (value) => value !== false && value !== null && value !== undefined;
+
+/** @param {unknown[]} content @returns {Node[]} */
+const nodesOf = (content) => content.flat(Infinity)
+  .filter((child) => isPresent(child) && child !== "")
+  .map((child) => (child instanceof Node ? child : new Text(String(child))));
+
+/** @param {Node} node */
+const identityOf = (node) => `${node.nodeName} ${node instanceof Element ? node.getAttribute("data-key") : ""}`;
+
+/** @param {Element} parent @param {Node[]} wanted */
+function reconcile(parent, wanted) {
+  const spare = Map.groupBy(parent.childNodes, identityOf);
+  const children = wanted.map((node) => update(spare.get(identityOf(node))?.shift() ?? node, node));
+  for (const node of [...spare.values()].flat()) node.remove();
+  children.forEach((node, i) => parent.childNodes[i] === node || parent.insertBefore(node, parent.childNodes[i] ?? null));
 }
 
-/** @param {string} text */
-export function notify(text) {
-  show(byId("notice"), text);
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => show(byId("notice"), ""), NOTICE_MS);
-}
-
-/** Tells the operator why something that they asked for failed. @param {Error} error */
-export function report(error) {
-  if (error.name !== "AbortError") notify(error.message);
-}
-
-/**
- * Runs the action when the form is submitted, once at a time, and shows its error in the form.
- * @param {HTMLFormElement} form @param {(fields: any) => Promise<void>} action
- */
-export function onSubmit(form, action) {
-  const error = /** @type {HTMLElement} */ (form.querySelector(".error"));
-  let busy = false;
-  show(error, "");
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (busy) return;
-    busy = true;
-    show(error, "");
-    await action(form.elements).catch((problem) => show(error, problem.message));
-    busy = false;
-  };
-}
-
-/**
- * Opens a dialog that makes one change. Every attempt has the same idempotency key, so trying
- * again after a lost answer cannot make the change twice.
- * @param {HTMLDialogElement} dialog
- * @param {(fields: any, idempotencyKey: string) => Promise<string>} change Returns what to tell the operator.
- */
-export function openChange(dialog, change) {
-  const form = /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
-  const idempotencyKey = newIdempotencyKey();
-  form.reset();
-  onSubmit(form, async (fields) => {
-    const done = await change(fields, idempotencyKey).catch((problem) => {
-      const unknown = problem.status === 0 || problem.status >= 500;
-      throw unknown ? new Error(`${problem.message}\nIt may have worked. Try again here: it will not happen twice.`) : problem;
-    });
-    dialog.close();
-    notify(done);
-  });
-  partsOf(dialog).close.onclick = () => dialog.close();
-  dialog.showModal();
-}
-
-/**
- * Calls back with the trimmed text when a search form is submitted or cleared.
- * @param {any} form @param {(text: string) => void} search
- */
-export function onSearch(form, search) {
-  const input = form.elements.text;
-  form.reset();
-  form.onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    search(input.value.trim());
-  };
-  input.oninput = () => input.value || search("");
-}
-
-/**
- * Returns a function that loads and then draws, unless a later call has begun meanwhile.
- * @template T
- * @param {() => Promise<T>} load @param {(loaded: T) => void} draw
- * @returns {() => Promise<void>}
- */
-export function latest(load, draw) {
-  let calls = 0;
-  return async () => {
-    const call = ++calls;
-    const loaded = await load();
-    if (call === calls) draw(loaded);
-  };
+/** @param {Node} node @param {Node} model */
+function update(node, model) {
+  if (node === model) return node;
+  if (node instanceof Element && model instanceof Element) {
+    for (const name of node.getAttributeNames()) if (!model.hasAttribute(name)) node.removeAttribute(name);
+    for (const { name, value } of model.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+    for (const name of HANDLERS) Reflect.set(node, name, Reflect.get(model, name));
+    reconcile(node, [...model.childNodes]);
+  } else if (node.nodeValue !== model.nodeValue) {
+    node.nodeValue = model.nodeValue;
+  }
+  return node;
 }

@@ -1,0 +1,31 @@
+// The top of the page: the views, whether the shop is selling, and the choice of shop.
+
+import { addressOf } from "./address.js";
+import { byId, draw, h } from "./dom.js";
+import { SECTIONS } from "./sections.js";
+import { button, pill } from "./widgets.js";
+
+/**
+ * @param {import("./view.js").View | undefined} view
+ * @param {import("./selling.js").Selling} selling @param {() => void} signOut
+ */
+export function showBar(view, selling, signOut) {
+  draw(byId("session"),
+    view && tabs(view),
+    h("div", { class: "controls" }, view && [pill([selling.label, selling.tone]), shopPicker(view)], button("Sign out", signOut)));
+  const picker = document.querySelector("select#shop");
+  if (view && picker instanceof HTMLSelectElement && picker.value !== view.shop.id) picker.value = view.shop.id;
+}
+
+/** @param {import("./view.js").View} view */
+function tabs({ shop, address }) {
+  return h("nav", { "aria-label": "Views" }, SECTIONS.filter(({ scope }) => shop.allows(scope)).map(({ path, name }) =>
+    h("a", { href: shop.address(path ? [path] : []), "aria-current": path === address.section && "page" }, name)));
+}
+
+/** @param {import("./view.js").View} view */
+function shopPicker({ shop, address, health }) {
+  const ids = new Set([...(health.data?.shops ?? []).map(({ id }) => id), shop.id]);
+  const onchange = (/** @type {any} */ event) => location.assign(addressOf([event.target.value, address.section].filter(Boolean)));
+  return h("select", { id: "shop", "aria-label": "Shop", onchange }, [...ids].map((id) => h("option", { "data-key": id }, id)));
+}

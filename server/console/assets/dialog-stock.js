@@ -1,0 +1,52 @@
+// Changing an item's stock: by a delivery, or by a count of the shelf.
+
+import { openDialog } from "./dialog.js";
+import { Mistake, textField, valuesOf, wholeField } from "./fields.js";
+import { count, number, signed } from "./format.js";
+import { note, own } from "./widgets.js";
+
+/** @typedef {import("./types.js").Item} Item */
+
+/** @param {string} name @returns {(item: Item) => string} */
+const nowLeft = (name) => (item) => `${name} now has ${number(item.available)} left.`;
+
+/** @param {import("./shop.js").Shop} shop @param {Item} item @param {string} name */
+export function openAddStock(shop, item, name) {
+  const add = wholeField("add", "Units", { hint: "A negative number takes some away.", min: -Infinity, required: true });
+  const reason = textField("reason", "Reason (optional)");
+  openDialog(shop, {
+    subject: `stock ${item.sku}`,
+    title: ["Add stock: ", own(name)],
+    content: [add.element, reason.element],
+    action: "Add stock",
+    plan() {
+      if (add.read() === 0) throw new Mistake("Enter a number other than 0.", add.name);
+      return {
+        title: `Stock of ${name} ${signed(add.read())}`,
+        request: shop.request("POST", ["items", item.sku, "stock"], valuesOf([add, reason])),
+        outcome: nowLeft(name),
+        refusals: { out_of_range: () => (add.read() < 0 ? "Fewer than that are left, and held units cannot be taken away. Take fewer." : "That is more than an item can hold. Add fewer.") },
+      };
+    },
+  });
+}
+
+/** @param {import("./shop.js").Shop} shop @param {Item} item @param {string} name */
+export function openCountStock(shop, item, name) {
+  const expect = item.available + item.held;
+  const set = wholeField("set", "Units on the shelf", { hint: "Count those that are held for customers too.", required: true });
+  const reason = textField("reason", "Reason (optional)");
+  openDialog(shop, {
+    subject: `stock ${item.sku}`,
+    title: ["Count stock: ", own(name)],
+    content: [note(`till has ${number(expect)}: ${number(item.available)} left and ${number(item.held)} held.`), set.element, reason.element],
+    action: "Save count",
+    preview: () => `The stock changes by ${signed(set.read() - expect)}.`,
+    plan: () => ({
+      title: `Count of ${number(set.read())} for ${name}`,
+      request: shop.request("POST", ["items", item.sku, "stock"], { ...valuesOf([set, reason]), expect }),
+      outcome: nowLeft(name),
+      refusals: { out_of_range: ({ held }) => (held ? `Customers hold ${count(held, "unit")}, so the count cannot be lower. Cancel holds first, or wait for them to end.` : "That is more than an item can hold. Check the count.") },
+    }),
+  });
+}

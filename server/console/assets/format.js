@@ -1,0 +1,27 @@
+// Numbers and times, in the browser's language and zone.
+
+/** @type {(n: number) => string} */
+export const number = new Intl.NumberFormat().format;
+
+/** @type {(n: number) => string} */
+export const signed = new Intl.NumberFormat(undefined, { signDisplay: "exceptZero" }).format;
+
+/** @param {number} n @param {string} noun */
+export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+/** @param {unknown[]} parts Joins those that are not blank. */
+export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+
+/** @template T @param {T[]} rows @param {(row: T) => number} valueOf */
+export const sum = (rows, valueOf) => rows.reduce((total, row) => total + valueOf(row), 0);
+
+const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+/** @param {string | null} at */
+export const time = (at) => at && dateAndTime.format(new Date(at));
+
+/** @param {string | null} at */
+export const isPast = (at) => at !== null && Date.parse(at) <= Date.now();
+
+/** @param {string | null} at */
+export const isFuture = (at) => at !== null && !isPast(at);

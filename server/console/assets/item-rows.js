@@ -1,0 +1,51 @@
+// How an item appears, in lists and at the head of its views.
+
+import { openAddStock } from "./dialog-stock.js";
+import { h } from "./dom.js";
+import { isFuture, isPast, joined, number } from "./format.js";
+import { pauseButton } from "./pause.js";
+import { button, link, meter, own, pill, row } from "./widgets.js";
+
+const LOW_SHARE = 0.15;
+
+/** @typedef {import("./types.js").Item} Item */
+/** @typedef {import("./shop.js").Shop} Shop */
+
+/** Sizes of one product often share a name, so the SKU goes with it. @param {{name: string, sku: string}} item */
+export const fullName = ({ name, sku }) => (name === sku ? sku : `${name} (${sku})`);
+
+/** @param {Item} item */
+export const unitsLeft = (item) => (item.unlimited ? "Unlimited" : number(item.available));
+
+/** @param {Item} item @returns {import("./widgets.js").State} */
+export function itemState(item) {
+  if (!item.active) return ["paused", "warn"];
+  if (item.purchasable) return ["on sale", "good"];
+  if (isFuture(item.starts_at)) return [isPast(item.line_opens_at) ? "line open" : "not started", "plain"];
+  if (isPast(item.ends_at)) return ["ended", "plain"];
+  if (item.available !== 0) return ["not on sale", "plain"];
+  return item.held > 0 ? ["all held", "warn"] : ["sold out", "bad"];
+}
+
+/** @param {Shop} shop @param {Item} item */
+export function stockButtons(shop, item) {
+  const name = fullName(item);
+  return shop.allows("manage") && [
+    !item.unlimited && button("Add stock", () => openAddStock(shop, item, name), { "aria-label": `Add stock: ${name}` }),
+    pauseButton(shop, { id: `item ${item.sku}`, name, active: item.active }, async (active) => shop.request("PATCH", ["items", item.sku], { active })),
+  ];
+}
+
+/** @param {Shop} shop @param {Item} item @param {string} [section] Where its name leads. */
+export function itemRow(shop, item, section = "items") {
+  const share = item.available / (item.available + item.held + item.sold || 1);
+  const state = itemState(item);
+  const elsewhere = joined(item.waiting && `${number(item.waiting)} in line`, item.held && `${number(item.held)} held`, `${number(item.sold)} sold`);
+  return row(item.sku,
+    [link(shop.address([section, item.sku]), item.name), " ", h("code", {}, own(item.sku))],
+    [shop.money.format(item.price), " ", state[1] !== "good" && pill(state)],
+    h("div", { class: "stock" },
+      h("b", {}, unitsLeft(item), !item.unlimited && " left"), h("span", { class: "quiet" }, ` · ${elsewhere}`),
+      !item.unlimited && meter(share, share < LOW_SHARE ? "warn" : undefined)),
+    shop.allows("manage") && h("div", { class: "actions" }, stockButtons(shop, item)));
+}

@@ -1,0 +1,60 @@
+// Today's takings, the rate of orders, and the best sellers.
+
+import { chart, Series } from "./chart.js";
+import { h } from "./dom.js";
+import { number, sum } from "./format.js";
+import { inMoneyAndPoints } from "./refund.js";
+import { EVERY } from "./view.js";
+import { card, choice, link, loaded, meter, own, rows, tile } from "./widgets.js";
+
+const BEST_SELLERS = 5;
+const MOST_SALES_ROWS = 1000;
+const PERIODS = { today: "Today", yesterday: "Yesterday", rolling: "Rolling window" };
+
+/** @typedef {{date: string, orders: number, total: number, refunded: number, points: number, points_refunded: number}} Sales */
+
+/**
+ * The rate is the growth of the ledger's daily totals, so it covers every server and costs the same at any speed.
+ * @param {import("./view.js").View} view
+ */
+export function watchSales(view) {
+  const { shop } = view;
+  const rate = new Series();
+  const day = { first: "", current: "", expires: 0 };
+  const source = view.watch("sales", EVERY.second, async () => {
+    if (performance.now() >= day.expires) {
+      const { to } = await shop.get(["ranking"], { period: "today", limit: 1 });
+      Object.assign(day, { first: day.first || to, current: to, expires: performance.now() + EVERY.seldom });
+    }
+    /** @type {import("./types.js").Page<Sales>} */
+    const { data } = await shop.get(["sales"], { from: day.first, limit: MOST_SALES_ROWS });
+    rate.addGrowth(sum(data, (row) => row.orders));
+    return data.filter((row) => row.date === day.current);
+  });
+
+  /** @param {Sales[]} today */
+  const takings = (today) => inMoneyAndPoints(shop.money, {
+    total: sum(today, (row) => row.total - row.refunded),
+    points: sum(today, (row) => row.points - row.points_refunded),
+  });
+
+  return {
+    tile: () => tile({
+      id: "today", title: "Orders today", stale: source.problem,
+      ...(source.data && { value: number(sum(source.data, (row) => row.orders)), detail: `${takings(source.data)}, after refunds` }),
+    }),
+    card: () => card({ id: "rate", title: "Orders per second", wide: true, aside: h("p", { class: "rate" }, (!source.problem && rate.latest) || "–") },
+      loaded(source, () => chart("Orders per second", rate))),
+  };
+}
+
+/** @param {import("./view.js").View} view */
+export function watchRanking(view) {
+  const { shop, address: { query: { period = "today" } } } = view;
+  /** @type {import("./poll.js").Source<import("./types.js").Page<{sku: string, name: string, units: number}>>} */
+  const source = view.watch("best sellers", period === "yesterday" ? EVERY.seldom : EVERY.often, () => shop.get(["ranking"], { period, limit: BEST_SELLERS }));
+  const choose = (/** @type {string} */ value) => location.assign(shop.address([], { period: value }));
+  return () => card({ id: "ranking", title: "Best sellers", aside: choice({ id: "period", label: "Period", value: period, choose }, PERIODS) },
+    loaded(source, ({ data }) => rows(data.map(({ sku, name, units }) => h("li", { class: "rank", "data-key": sku },
+      h("span", {}, link(shop.address(["items", sku]), name), " ", h("code", {}, own(sku))), h("b", {}, number(units)), meter(units / data[0].units))), "Nothing sold.")));
+}

@@ -1,0 +1,41 @@
+// How the webhooks are doing.
+
+import { count, number } from "./format.js";
+import { EVERY } from "./view.js";
+import { card, loaded, own, pill, row, rows, tile } from "./widgets.js";
+
+/** @typedef {import("./types.js").Webhook} Webhook */
+
+/** A shop has at most 100, which is one page. @param {import("./view.js").View} view */
+export function watchWebhooks(view) {
+  /** @type {import("./poll.js").Source<Webhook[]>} */
+  const source = view.watch("webhooks", EVERY.sometimes, async () => (await view.shop.get(["webhooks"])).data);
+  return {
+    tile: () => tile({ id: "webhook-health", title: "Webhooks", stale: source.problem, ...(source.data && summaryOf(source.data)) }),
+    card: () => Boolean(source.data?.length) && card({ id: "webhooks", title: "Webhooks" }, loaded(source, (webhooks) => rows(webhooks.map(webhookRow), ""))),
+  };
+}
+
+/** @param {Webhook[]} webhooks @returns {{value: string, tone: import("./widgets.js").Tone, detail: string}} */
+function summaryOf(webhooks) {
+  if (webhooks.length === 0) return { value: "None", tone: "plain", detail: "no endpoints" };
+  const detail = `${count(Math.max(...webhooks.map((webhook) => webhook.lag)), "event")} to deliver`;
+  const failing = webhooks.map(stateOf).filter(([, tone]) => tone === "bad").length;
+  const paused = webhooks.filter((webhook) => webhook.status === "paused").length;
+  if (failing > 0) return { value: `${failing} failing`, tone: "bad", detail };
+  return paused > 0 ? { value: `${paused} paused`, tone: "warn", detail } : { value: "Healthy", tone: "good", detail };
+}
+
+/** @param {Webhook} webhook */
+function webhookRow(webhook) {
+  const last = webhook.last_response;
+  const host = webhook.url.split("/")[2].split(/[?#]/)[0].split("@").pop() ?? ""; // The rest may hold a token.
+  return row(webhook.id, own(host), `${number(webhook.lag)} behind · ${last ? last.error ?? `answered ${last.status}` : "nothing sent yet"}`, pill(stateOf(webhook)));
+}
+
+/** @param {Webhook} webhook @returns {import("./widgets.js").State} */
+function stateOf({ status, failures }) {
+  if (status === "paused") return [status, "warn"];
+  if (status === "disabled") return [status, "bad"];
+  return failures > 0 ? ["failing", "bad"] : ["healthy", "good"];
+}

@@ -1,0 +1,35 @@
+// What a refund comes to, by the same rules as the server's, so that it can be shown before it is sent.
+
+import { sum } from "./format.js";
+import { POINTS } from "./money.js";
+
+/** @typedef {import("./types.js").Order} Order */
+/** @typedef {{total: number, points: number}} Sum The points are within the total. */
+
+/** @param {Order} order */
+export const leftToRefund = (order) => order.total - sum(order.refunds, (refund) => refund.total);
+
+/** Points go back first. @param {Order} order @param {number} total @returns {Sum} */
+export function refundOfTotal(order, total) {
+  return { total, points: Math.min(total, order.points - sum(order.refunds, (refund) => refund.points)) };
+}
+
+/** @param {Order} order @param {import("./types.js").Units[]} returned */
+export function refundOfLines(order, returned) {
+  const total = sum(order.lines, (line) => {
+    const units = returned.find(({ sku }) => sku === line.sku)?.quantity ?? 0;
+    return worth(line, line.refunded + units) - worth(line, line.refunded);
+  });
+  return refundOfTotal(order, Math.min(total, leftToRefund(order)));
+}
+
+/** @param {import("./money.js").Money} money @param {Sum} amount */
+export function inMoneyAndPoints(money, { total, points }) {
+  if (points === 0) return money.format(total);
+  return points === total ? POINTS.format(points) : `${money.format(total - points)} and ${POINTS.format(points)}`;
+}
+
+/** What a line's first units cost together. The product may pass 2^53. @param {import("./types.js").Line} line @param {number} units */
+function worth({ quantity, unit_price, discount }, units) {
+  return Number(BigInt(quantity * unit_price - discount) * BigInt(units) / BigInt(quantity));
+}

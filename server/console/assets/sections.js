@@ -1,0 +1,35 @@
+// The views, by the section of their address.
+
+import { couponsView } from "./view-coupons.js";
+import { customersView, customerView } from "./view-customer.js";
+import { dropView } from "./view-drop.js";
+import { dropsView } from "./view-drops.js";
+import { itemView } from "./view-item.js";
+import { itemsView } from "./view-items.js";
+import { orderView } from "./view-order.js";
+import { ordersView } from "./view-orders.js";
+import { overviewView } from "./view-overview.js";
+import { heading, note } from "./widgets.js";
+
+/** @typedef {import("./view.js").Opener} Opener */
+
+/** @type {{path: string, name: string, scope: string, all: Opener, one?: Opener}[]} */
+export const SECTIONS = [
+  { path: "", name: "Overview", scope: "read", all: overviewView },
+  { path: "drops", name: "Drops", scope: "read", all: dropsView, one: dropView },
+  { path: "items", name: "Items", scope: "read", all: itemsView, one: itemView },
+  { path: "orders", name: "Orders", scope: "read", all: ordersView, one: orderView },
+  { path: "customers", name: "Customers", scope: "read", all: customersView, one: customerView },
+  { path: "coupons", name: "Coupons", scope: "manage", all: couponsView },
+];
+
+/** @type {Opener} */
+export function openView(view) {
+  const { shop, address } = view;
+  const section = SECTIONS.find(({ path }) => path === address.section);
+  const open = address.id ? section?.one : section?.all;
+  if (!section || !open) return () => [heading("No such page"), note("Pick a view above.")];
+  if (shop.key.shop && shop.key.shop !== shop.id) return () => [heading("Another shop"), note(`Your key is for ${shop.key.shop}. Pick that shop above.`)];
+  if (!shop.allows(section.scope)) return () => [heading(section.name), note(`This needs a ${section.scope} key.`)];
+  return open(view);
+}

@@ -1,0 +1,37 @@
+// Whether a shop is selling, and if not, why. The store that last decided may be waiting for the other.
+
+/**
+ * @typedef {object} Selling
+ * @property {string} label
+ * @property {string} decider
+ * @property {import("./widgets.js").Tone} tone
+ * @property {string} [advice]
+ */
+
+/** @type {Selling} */
+const UNKNOWN = { label: "Unknown", decider: "Unknown", tone: "plain" };
+
+/** @param {import("./poll.js").Source<import("./types.js").Health>} health @param {string} [id] @returns {Selling} */
+export function sellingOf(health, id) {
+  if (!health.data || health.problem) return UNKNOWN;
+  const { redis_up, postgres_up, shops } = health.data;
+  const shop = shops.find((each) => each.id === id);
+  if (!shop) return postgres_up ? UNKNOWN : stopped("Postgres is down, and this server knows no shops without it. Bring Postgres back.");
+  if (shop.halted) return stopped("the shop is halted, because Postgres has lost commits. Restore a newer backup, or run till rebuild --accept-ledger-loss.");
+  if (shop.durability === "sync") {
+    if (!postgres_up) return stopped("Postgres is down, and a sync shop confirms nothing without it. Bring Postgres back.");
+    if (!redis_up) return hampered("Postgres", "Redis is down. The shop sells from Postgres, more slowly, and returns to Redis by itself.");
+    if (shop.decided_by === "ledger") return hampered("Postgres", "The shop sells from Postgres until it has been rebuilt in Redis.");
+  } else if (!redis_up) {
+    return stopped("Redis is down, and an async shop needs it. Bring Redis back. Until then, the figures are the ledger's, and may lack the last sales.");
+  }
+  if (shop.decided_by === "none") return stopped("the shop is being rebuilt, or Redis refuses it. If this lasts, read the server's log.");
+  if (!postgres_up) return hampered("Redis", "Postgres is down. The shop sells until its outbox is full. Bring Postgres back, and leave Redis running.");
+  return { label: "Selling", decider: "Redis", tone: "good" };
+}
+
+/** @param {string} reason @returns {Selling} */
+const stopped = (reason) => ({ label: "Not selling", decider: "Not selling", tone: "bad", advice: `Not selling: ${reason}` });
+
+/** @param {string} decider @param {string} advice @returns {Selling} */
+const hampered = (decider, advice) => ({ label: "Selling", decider, tone: "warn", advice });

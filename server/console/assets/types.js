@@ -1,0 +1,104 @@
+// The API's answers, as far as the console reads them. The page never loads this file.
+
+/**
+ * @template T
+ * @typedef {{data: T[], next: any}} Page
+ */
+
+/** @typedef {{id: string, scope: string, name: string | null, shop: string | null}} Key */
+
+/** @typedef {{redis_up: boolean, postgres_up: boolean, shops: ShopHealth[]}} Health */
+
+/**
+ * @typedef {object} ShopHealth
+ * @property {string} id
+ * @property {"sync" | "async"} durability
+ * @property {"redis" | "ledger" | "none"} decided_by
+ * @property {boolean} halted
+ * @property {number} epoch
+ * @property {number} outbox_lag
+ * @property {number} orphans
+ * @property {number} waiting
+ * @property {number} turns
+ */
+
+/**
+ * @typedef {object} Item
+ * @property {string} sku
+ * @property {string} name
+ * @property {number} price
+ * @property {string | null} product
+ * @property {boolean} active
+ * @property {boolean} unlimited
+ * @property {boolean} purchasable
+ * @property {number} available Null if the item is unlimited.
+ * @property {number} held
+ * @property {number} sold
+ * @property {number} waiting
+ * @property {number} turns
+ * @property {number | null} limit_per_customer
+ * @property {string} limit_group
+ * @property {number | null} restock_to
+ * @property {number | null} max_held
+ * @property {string | null} line_opens_at
+ * @property {string | null} starts_at
+ * @property {string | null} ends_at
+ */
+
+/** @typedef {{sku: string, quantity: number}} Units */
+/** @typedef {Units & {unit_price: number, discount: number, refunded: number}} Line */
+/** @typedef {{lines: Units[], total: number, points: number, unearned: number, restock: boolean, reason: string, at: string}} Refund */
+
+/**
+ * @typedef {object} Order
+ * @property {string} id
+ * @property {string} customer
+ * @property {string} status
+ * @property {"points" | "external"} payment
+ * @property {Line[]} lines
+ * @property {Refund[]} refunds
+ * @property {number} total
+ * @property {number} discount
+ * @property {number} points
+ * @property {number} due
+ * @property {number} earned
+ * @property {number | null} place
+ * @property {string | null} coupon
+ * @property {string | null} replaces
+ * @property {string | null} reference
+ * @property {string | null} payment_reference
+ * @property {string} created_at
+ * @property {string | null} expires_at
+ */
+
+/** @typedef {{seq: number, type: string, at: string, actor: string | null, data: Order}} OrderEvent */
+
+/** @typedef {{customer: string, points: number, points_owed: number}} Customer */
+/** @typedef {{at: string, kind: string, amount: number, points: number, order_id: string | null, reason: string | null}} Movement */
+
+/**
+ * @typedef {object} Coupon
+ * @property {string} code
+ * @property {boolean} active
+ * @property {number} uses
+ * @property {number | null} percent_off
+ * @property {number | null} amount_off
+ * @property {string[] | null} skus
+ * @property {number | null} min_total
+ * @property {number | null} max_uses
+ * @property {number | null} max_uses_per_customer
+ * @property {string | null} starts_at
+ * @property {string | null} ends_at
+ */
+
+/**
+ * @typedef {object} Webhook
+ * @property {string} id
+ * @property {string} url
+ * @property {string} status
+ * @property {number} failures
+ * @property {number} lag
+ * @property {{status: number | null, error: string | null} | null} last_response
+ */
+
+export {};
