@@ -154,6 +154,7 @@ func TestBadSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 		"leave out --rate":     func(_ *Options, test *Test) { test.Rate, test.P99 = 10, time.Second },
 		"leave out --ramp-to":  func(_ *Options, test *Test) { test.Scenario, test.P99 = "drop", time.Second },
 		"a drop needs":         func(o *Options, test *Test) { test.Scenario, o.Customers = "drop", 9 },
+		"--rate of at least 4": func(o *Options, test *Test) { test.Scenario, test.Rate, o.Customers = "drop", 3, 1000 },
 		"no key":               func(_ *Options, test *Test) { test.URL = "unused" },
 		"names a running one":  func(o *Options, test *Test) { test.URL, test.AdminKey, o.ServeArgs = "unused", "k", []string{"-x"} },
 		"must look like":       func(_ *Options, test *Test) { test.URL, test.AdminKey = "no address", "k" },

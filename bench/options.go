@@ -99,16 +99,27 @@ func (t Test) check(o Options) error {
 		return errors.New("--p99 must be positive")
 	case t.P99 > 0 && t.Rate > 0:
 		return errors.New("--p99 searches for the rate, so leave out --rate")
-	case t.Scenario == scenario.Drop.Name && (t.RampTo > 0 || t.P99 > 0):
-		return errors.New("a drop lasts until it has sold out, so leave out --ramp-to and --p99")
-	case t.Scenario == scenario.Drop.Name && o.Customers < scenario.SmallestDrop:
-		return fmt.Errorf("a drop needs --customers of at least %d", scenario.SmallestDrop)
 	case t.URL != "" && o.Binary != "":
 		return errors.New("--binary is for a till that bench starts, but --url or TILL_URL names a running one")
 	case t.URL != "" && t.AdminKey == "":
 		return errors.New("no key: set TILL_ADMIN_KEY or pass --admin-key")
 	case t.URL != "" && (len(o.ServeArgs) > 0 || o.DataDir != "" || o.Pin):
 		return errors.New("--serve-arg, --data and --pin are for a till that bench starts, but --url or TILL_URL names a running one")
+	case t.Scenario == scenario.Drop.Name:
+		return t.checkDrop(o)
+	}
+	return nil
+}
+
+func (t Test) checkDrop(o Options) error {
+	const longestRound = 300 // Seconds to poll everyone. The turns take several, which must fit maxDuration.
+	switch lowestRate := (o.Customers + longestRound - 1) / longestRound; {
+	case t.RampTo > 0 || t.P99 > 0:
+		return errors.New("a drop lasts until it has sold out, so leave out --ramp-to and --p99")
+	case o.Customers < scenario.SmallestDrop:
+		return fmt.Errorf("a drop needs --customers of at least %d", scenario.SmallestDrop)
+	case t.Rate > 0 && t.Rate < float64(lowestRate):
+		return fmt.Errorf("a drop for %d customers needs a --rate of at least %d", o.Customers, lowestRate)
 	}
 	return nil
 }

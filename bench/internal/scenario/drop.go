@@ -24,7 +24,16 @@ type queue struct {
 	stock    int64 // 0 until the units are released.
 	turns    int
 	polled   int // Whose ticket was polled last.
-	movedAt  time.Time
+
+	movedAt    time.Time // When the crowd last learned anything.
+	pollsSince int
+}
+
+func (q *queue) noteMovement() { q.movedAt, q.pollsSince = time.Now(), 0 }
+
+// stopped goes by polls too, since at a low rate it takes long to come round to whoever has a turn.
+func (q *queue) stopped() bool {
+	return q.pollsSince > 2*len(q.visitors) && time.Since(q.movedAt) > dropPatience
 }
 
 type visitor struct {
@@ -45,14 +54,15 @@ type orderAnswer struct {
 func (c *Crowd) Gather(early, late int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.queue = queue{visitors: make([]visitor, early+late), early: early, movedAt: time.Now()}
+	c.queue = queue{visitors: make([]visitor, early+late), early: early}
 }
 
 // Release tells the crowd that the drop's item has been given its stock.
 func (c *Crowd) Release(units int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.queue.stock, c.queue.movedAt = units, time.Now()
+	c.queue.stock = units
+	c.queue.noteMovement()
 	c.books.Items[sku(0)].Available += units
 }
 
@@ -62,7 +72,7 @@ func (c *Crowd) DonePolling() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch q := &c.queue; {
-	case time.Since(q.movedAt) > dropPatience+time.Duration(len(q.visitors))*time.Millisecond:
+	case q.stopped():
 		return true
 	case q.stock == 0:
 		return q.placed == len(q.visitors)
@@ -91,6 +101,7 @@ func (c *Crowd) standInLine(uint64) Call {
 			break
 		}
 	}
+	q.pollsSince++
 	return Call{Route: Poll, customer: q.polled, ticket: q.visitors[q.polled].ticket}
 }
 
@@ -111,11 +122,13 @@ func (c *Crowd) recordInLine(call Call, body []byte) (Outcome, error) {
 	case call.Route == Join && answer.Status != "waiting":
 		return NoAnswer, fmt.Errorf("an order is %q, though there is no stock to give it", answer.Status)
 	case call.Route == Join:
-		v.order, v.ticket, q.movedAt = answer.ID, answer.Ticket, time.Now()
+		v.order, v.ticket = answer.ID, answer.Ticket
+		q.noteMovement()
 	case answer.Status == "held" && !v.hadTurn:
 		c.takeTurn(call.customer)
 	case q.stock == 0 && v.place == 0 && answer.Place > 0:
-		v.place, q.movedAt = answer.Place, time.Now()
+		v.place = answer.Place
+		q.noteMovement()
 		q.placed++
 	}
 	return c.succeed(call), nil
@@ -125,7 +138,8 @@ func (c *Crowd) recordInLine(call Call, body []byte) (Outcome, error) {
 func (c *Crowd) takeTurn(customer int) {
 	q := &c.queue
 	q.turns++
-	q.visitors[customer].hadTurn, q.movedAt = true, time.Now()
+	q.visitors[customer].hadTurn = true
+	q.noteMovement()
 	c.books.apply(visitorCall(Hold, customer, 0), c.items)
 
 	end := visitorCall(Confirm, customer, uint64(len(q.visitors)+customer))

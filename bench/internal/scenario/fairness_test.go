@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // playDrop answers 20 early visitors and 2 late ones with these places, and sells to the first two.
@@ -61,5 +62,20 @@ func TestAnUnfairDropIsFoundOut(t *testing.T) {
 		if got := strings.Join(crowd.LineDifferences(record), "; "); !strings.HasPrefix(got, want) || want == "" && got != "" {
 			t.Errorf("found %q, want %q", got, want)
 		}
+	}
+}
+
+func TestTheCrowdGivesUpOnALineThatHasStopped(t *testing.T) {
+	crowd, record := playDrop(t, []int{20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 21, 22})
+	crowd.Release(3)
+	crowd.queue.movedAt = time.Now().Add(-2 * dropPatience)
+	for polls := range 45 {
+		if crowd.DonePolling() {
+			t.Fatalf("it gave up after %d polls of 22 tickets", polls)
+		}
+		crowd.Next()
+	}
+	if found := crowd.LineDifferences(record); !crowd.DonePolling() || !slices.Equal(found, []string{"the line stopped with 1 units unsold"}) {
+		t.Errorf("done: %v, found %q", crowd.DonePolling(), found)
 	}
 }
