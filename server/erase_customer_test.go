@@ -1,9 +1,12 @@
 package server_test
 
 import (
+	"net/url"
 	"strings"
 	"testing"
 	"time"
+
+	"till/service/tilltest"
 )
 
 func TestErasedCustomerBecomesAnAlias(t *testing.T) {
@@ -70,4 +73,26 @@ func TestErasureForgetsWhatACustomerOwes(t *testing.T) {
 	s.send("DELETE", "/customers/ana", "").Want(200)
 	s.wantOwed("ana", 0)
 	s.wantSoundBooks()
+}
+
+func TestErasureTakesAnyIdAndNobodyElses(t *testing.T) {
+	eachDecider(t, func(t *testing.T, s *store) {
+		const id, bystander, sku = `김 "q\","customer":"x' \1/%`, `김 "q`, `","reason":"size`
+		s.item(sku, `{"initial_stock": 2, "limit_per_customer": 9}`)
+		s.topUp(bystander, 5)
+		kept := s.order(bystander, line(sku, 1), cartPart{"reference": id}).Want(201)
+		sale := s.mustOrder(id, line(sku, 1), cartPart{"reference": id})
+		s.post(sale+"/refunds", asJSON(cartPart{"total": 1, "reason": "a\n" + id + `\`})).Want(200)
+		wait := s.order(id, line(sku, 1), heldFor(60), cartPart{"wait_seconds": 60}).Want(201)
+		s.post("/orders/"+wait.Text("id")+"/cancel", "").Want(200)
+
+		alias := s.send("DELETE", "/customers/"+url.PathEscape(id), "").Want(200).Text("alias")
+		erased := asJSON(cartPart{"customer": alias, "reference": nil, "lines": []cartPart{{"sku": sku}}})
+		s.get(sale).Want(200, erased, `{"refunds": [{"total": 1, "reason": null}]}`)
+		s.get(sale+"/events").Want(200, `{"data": [{"data": `+erased+`}, {"data": `+erased+`}]}`)
+		s.get("/orders/"+kept.Text("id")).Want(200, string(kept.Body))
+		s.wantPoints(bystander, 5)
+		s.servers[0].Call(t, tilltest.Request{Method: "GET", Path: "/v1/tickets/" + wait.Text("ticket")}).Want(200, `{"status": "cancelled"}`)
+		s.order(id, line(sku, 1), heldFor(60), cartPart{"wait_seconds": 60}).Want(201, `{"status": "waiting"}`)
+	})
 }

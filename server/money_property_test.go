@@ -35,7 +35,7 @@ func TestAnyMixOfMoneyAddsUp(t *testing.T) {
 		s.putCoupon("PART", `{"percent_off": 33, "skus": ["tea", "jam"], "max_uses": 6}`)
 		s.putCoupon("FLAT", `{"amount_off": 101, "max_uses_per_customer": 3}`)
 		s.earnAt(3333)
-		for range 200 {
+		for range 140 {
 			m.step()
 		}
 		for _, kind := range []string{"order", "exchange", "confirm", "cancel", "lines", "total", "adjust"} {

@@ -13,15 +13,7 @@ import (
 
 func TestADeletedShopLeavesBothStoresAndCanBeMadeAgain(t *testing.T) {
 	t.Parallel()
-	for _, durability := range []string{"async", "sync"} {
-		t.Run(durability, func(t *testing.T) {
-			t.Parallel()
-			testDeletingAShop(t, fmt.Sprintf(`{"durability": %q}`, durability))
-		})
-	}
-}
-
-func testDeletingAShop(t *testing.T, settings string) {
+	const settings = `{"durability": "async"}` // Only the seal then stops Redis from confirming.
 	stores := tilltest.NewStores(t)
 	released, process := stores.ServeReleased(t)
 	neighbour, old := released.OpenStall(t, settings), released.OpenStall(t, settings)

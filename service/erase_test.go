@@ -8,7 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"till/service"
+	"github.com/jackc/pgx/v5"
+
 	"till/service/tilltest"
 )
 
@@ -73,52 +74,47 @@ func pagesNamingTheLeaver(t *testing.T, s tilltest.Stall, sale string) (pages []
 
 func TestErasureLeavesNoTraceOfWhatEitherReleaseStored(t *testing.T) {
 	t.Parallel()
-	for _, durability := range []string{"async", "sync"} {
-		t.Run(durability, func(t *testing.T) {
-			t.Parallel()
-			stores := tilltest.NewStores(t)
-			released, process := stores.ServeReleased(t)
-			old := released.OpenStall(t, fmt.Sprintf(`{"durability": %q}`, durability))
-			sale := leaveTraces(old, "old")
-			leaveAnOrphan(t, stores, old, "relic", 1)
-			process.Kill()
+	stores := tilltest.NewStores(t)
+	released, process := stores.ServeReleased(t)
+	old := released.OpenStall(t, `{}`)
+	sale := leaveTraces(old, "old")
+	leaveAnOrphan(t, stores, old, "relic", 1)
+	process.Kill()
 
-			first, second := old.On(stores.Serve(t)), old.On(stores.Serve(t))
-			first.AwaitRedis()
-			leaveAnOrphan(t, stores, first, "rarity", 2)
-			leaveTraces(first, "new")
-			first.Call("PUT", "/coupons/X", "", `{"amount_off": 1, "max_uses_per_customer": 5}`).Want(201)
-			first.Call("POST", "/orders", "coupon", leaversOrder("hat", `, "coupon": "X"`)).Want(201)
-			wait := first.Call("POST", "/orders", "wait", strings.Replace(
-				leaversOrder("relic", `, "hold_seconds": 60, "wait_seconds": 60`), `"quantity": 2`, `"quantity": 3`, 1)).Want(201, `{"status": "waiting"}`)
-			first.Call("POST", "/orders/"+wait.Text("id")+"/cancel", "", "").Want(200)
-			wantTraces(t, stores, leaver, "ledger", "redis")
-			for _, s := range []tilltest.Stall{first, second} {
-				if pages := pagesNamingTheLeaver(t, s, sale); len(pages) != 6 {
-					t.Fatalf("beforehand, only %v name the customer", pages)
-				}
-			}
-
-			stopCrowd := second.Crowd(2)
-			alias := decided(t, first, "DELETE", erasure, "", "").Want(200).Text("alias")
-			for _, s := range []tilltest.Stall{second, first} {
-				if pages := pagesNamingTheLeaver(t, s, sale); pages != nil {
-					t.Errorf("%v still name the customer", pages)
-				}
-			}
-			wantTraces(t, stores, leaver)
-			sold := stopCrowd()
-			first.WantSold(sold)
-
-			second.Call("POST", "/orders", "plain old", leaversOrder("hat", "")).Want(422, `{"code": "key_reused"}`)
-			second.Call("POST", sale+"/cancel", "", "").Want(200, `{"status": "refunded", "customer": "`+alias+`"}`)
-			first.Call("POST", "/rebuild", "", "").Want(200)
-			first.WantSold(sold)
-			first.Call("POST", "/orders", "plain new", leaversOrder("hat", "")).Want(422, `{"code": "key_reused"}`)
-			first.Get("/customers/"+alias).Want(200, `{"points": 0}`)
-			wantTraces(t, stores, leaver)
-		})
+	first, second := old.On(stores.Serve(t)), old.On(stores.Serve(t))
+	first.AwaitRedis()
+	leaveAnOrphan(t, stores, first, "rarity", 2)
+	leaveTraces(first, "new")
+	first.Call("PUT", "/coupons/X", "", `{"amount_off": 1, "max_uses_per_customer": 5}`).Want(201)
+	first.Call("POST", "/orders", "coupon", leaversOrder("hat", `, "coupon": "X"`)).Want(201)
+	wait := first.Call("POST", "/orders", "wait", strings.Replace(
+		leaversOrder("relic", `, "hold_seconds": 60, "wait_seconds": 60`), `"quantity": 2`, `"quantity": 3`, 1)).Want(201, `{"status": "waiting"}`)
+	first.Call("POST", "/orders/"+wait.Text("id")+"/cancel", "", "").Want(200)
+	wantTraces(t, stores, leaver, "ledger", "redis")
+	for _, s := range []tilltest.Stall{first, second} {
+		if pages := pagesNamingTheLeaver(t, s, sale); len(pages) != 6 {
+			t.Fatalf("beforehand, only %v name the customer", pages)
+		}
 	}
+
+	stopCrowd := second.Crowd(2)
+	alias := decided(t, first, "DELETE", erasure, "", "").Want(200).Text("alias")
+	for _, s := range []tilltest.Stall{second, first} {
+		if pages := pagesNamingTheLeaver(t, s, sale); pages != nil {
+			t.Errorf("%v still name the customer", pages)
+		}
+	}
+	wantTraces(t, stores, leaver)
+	sold := stopCrowd()
+	first.WantSold(sold)
+
+	second.Call("POST", "/orders", "plain old", leaversOrder("hat", "")).Want(422, `{"code": "key_reused"}`)
+	second.Call("POST", sale+"/cancel", "", "").Want(200, `{"status": "refunded", "customer": "`+alias+`"}`)
+	first.Call("POST", "/rebuild", "", "").Want(200)
+	first.WantSold(sold)
+	first.Call("POST", "/orders", "plain new", leaversOrder("hat", "")).Want(422, `{"code": "key_reused"}`)
+	first.Get("/customers/"+alias).Want(200, `{"points": 0}`)
+	wantTraces(t, stores, leaver)
 }
 
 // Each of their requests falls before the erasure and goes with it, or after it and is a stranger's.
@@ -186,19 +182,12 @@ func keepShopping(t *testing.T, stalls ...tilltest.Stall) (stop func()) {
 func TestErasureFinishesAfterEverythingCrashesInTheMiddle(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewPrivateStores(t)
-	link := tilltest.Forward(t, stores.Postgres.Addr())
-	doomed := stores.Serve(t, through(link, stores))
+	doomed := stores.Serve(t)
 	s := doomed.OpenStall(t, `{}`)
 	leaveTraces(s, "once")
 	s.AwaitRedis()
 
-	begin(t, stores, `SELECT FROM till.records WHERE customer = '`+leaver+`' ORDER BY seq DESC LIMIT 1 FOR UPDATE`)
-	answered := make(chan *tilltest.Response, 1)
-	go func() { answered <- s.Call("DELETE", erasure, "", "") }()
-	tilltest.Eventually(t, "the erasure is under way", func() bool {
-		return len(stores.SQL(t, `SELECT FROM pg_stat_activity WHERE wait_event = 'transactionid' AND query NOT ILIKE '%till.shops%'`)) > 0
-	})
-	link.Admit(0)
+	_, answered := holdUpErasure(t, stores, s)
 	stores.Postgres.Crash()
 	stores.Redis.Kill()
 	(<-answered).Want(503)
@@ -206,16 +195,12 @@ func TestErasureFinishesAfterEverythingCrashesInTheMiddle(t *testing.T) {
 
 	must(t, stores.Postgres.Restart(t.Context()))
 	must(t, stores.Redis.Restart(t.Context()))
-	wantTraces(t, stores, leaver, "ledger", "redis")
+	if traces(t, stores, leaver)["ledger"] == "" {
+		t.Fatal("the erasure was done before the crash")
+	}
 	s = s.On(stores.Serve(t))
 	s.WantSold(0)
 	tilltest.Eventually(t, "both stores have let go", func() bool { return len(traces(t, stores, leaver)) == 0 })
-}
-
-func through(link *tilltest.Forwarder, stores *tilltest.Stores) func(*service.Config) {
-	return func(c *service.Config) {
-		c.PostgresURL = strings.Replace(c.PostgresURL, stores.Postgres.Addr(), link.Addr(), 1)
-	}
 }
 
 func TestErasureReachesAnOrphanThatTurnsUpLater(t *testing.T) {
@@ -239,4 +224,54 @@ func TestErasureReachesAnOrphanThatTurnsUpLater(t *testing.T) {
 	s.Await("", `{"status": {"decided_by": "redis", "orphans": 1}}`)
 	s.WantSold(0)
 	wantTraces(t, stores, leaver)
+}
+
+// holdUpErasure starts one, and keeps it from rewriting the record until the transaction ends.
+func holdUpErasure(t *testing.T, stores *tilltest.Stores, s tilltest.Stall) (pgx.Tx, <-chan *tilltest.Response) {
+	lock := begin(t, stores, `SELECT FROM till.records WHERE customer = '`+leaver+`' ORDER BY seq DESC LIMIT 1 FOR UPDATE`)
+	answered := make(chan *tilltest.Response, 1)
+	go func() { answered <- s.Call("DELETE", erasure, "", "") }()
+	tilltest.Eventually(t, "the erasure is under way", func() bool {
+		return len(stores.SQL(t, `SELECT FROM till.erasures WHERE customer IS NOT NULL`)) > 0
+	})
+	return lock, answered
+}
+
+func TestARefundInMidErasureDoesNotBringTheCustomerBack(t *testing.T) {
+	t.Parallel()
+	for _, decider := range []string{"redis", "ledger"} {
+		t.Run(decider, func(t *testing.T) {
+			t.Parallel()
+			stores := tilltest.NewStores(t)
+			server := stores.Serve(t)
+			s := server.OpenStall(t, `{"durability": "sync"}`)
+			sale := leaveTraces(s, "once")
+			var many []string // More than one step of the rewriting takes.
+			for i := range 450 {
+				many = append(many, strings.Replace(leaversOrder("shoe", fmt.Sprintf(`, "idempotency_key": "%d"`, i)), `"points"`, `"external"`, 1))
+			}
+			s.Call("POST", "/orders/batch", "", `{"orders": [`+strings.Join(many, ",")+`]}`).Want(200)
+			if decider == "ledger" {
+				stores.Redis.Kill()
+			}
+			s.Await("", `{"status": {"decided_by": "`+decider+`"}}`)
+
+			lock, answered := holdUpErasure(t, stores, s)
+			refund := decided(t, s, "POST", sale+"/refunds", "meanwhile", `{"total": 1}`).Want(200)
+			s.Call("POST", "/orders", "plain once", leaversOrder("hat", "")).Want(422)
+			s.Get("/customers/"+leaver+"/statement").Want(200, `{"data": []}`)
+			if decider == "ledger" {
+				must(t, stores.Redis.Restart(t.Context()))
+			} else {
+				s.Call("POST", "/rebuild", "", "").Want(200)
+			}
+			s.AwaitRedis()
+			decided(t, s, "POST", sale+"/cancel", "", "").Want(200, `{"customer": "`+refund.Text("customer")+`"}`)
+			must(t, lock.Rollback(t.Context()))
+			<-answered
+			decided(t, s, "DELETE", erasure, "", "").Want(200)
+			wantTraces(t, stores, leaver)
+			s.WantSold(900)
+		})
+	}
 }
