@@ -216,7 +216,12 @@ func readFact(key int, field, stored string) string {
 			return "unreadable"
 		}
 		return describeOrder(order)
-	case catalogKey, lowKey, lineKey, turnsKey:
+	case catalogKey, lowKey, lineKey:
+		if stored != "0" { // They sort by text only while their scores are equal.
+			return "out of order"
+		}
+		return present
+	case turnsKey:
 		return present
 	case countersKey:
 		return stored
