@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"strings"
 	"testing"
 
 	"till/service/tilltest"
@@ -132,13 +133,15 @@ func TestStockIsAddedAndTakenAway(t *testing.T) {
 }
 
 func TestShelfCountIncludesHeldUnits(t *testing.T) {
-	eachDecider(t, func(_ *testing.T, s *store) {
+	eachDecider(t, func(t *testing.T, s *store) {
 		s.item("tea", `{"initial_stock": 10}`)
 		hold := s.mustOrder("ana", line("tea", 3), heldFor(60))
 
 		s.post("/items/tea/stock", `{"set": 8, "expect": 7}`).Want(409, refusal("stock_changed"))
 		s.post("/items/tea/stock", `{"set": 8, "expect": 10}`).Want(200, `{"available": 5, "held": 3}`)
-		s.post("/items/tea/stock", `{"set": 2}`).Want(409, refusal("out_of_range"))
+		if short := s.post("/items/tea/stock", `{"set": 2}`).Want(409, `{"code": "out_of_range", "held": 3}`); !strings.Contains(short.Text("detail"), "3") {
+			t.Errorf("%v\ndoes not say how many are held", short)
+		}
 		s.post("/items/tea/stock", `{"add": -6}`).Want(409, refusal("out_of_range"))
 		s.post("/items/tea/stock", `{"set": 3}`).Want(200, `{"available": 0, "held": 3}`)
 		s.post(hold+"/confirm", "").Want(200)

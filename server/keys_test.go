@@ -39,47 +39,66 @@ func keysOrder(secret, key string) tilltest.Request {
 	}
 }
 
-// keysLeastScope says who may call a route, apart from the route table.
-func keysLeastScope(method, path string) string {
+// keysScopesFor says who may call a route, apart from the route table. "none" is an unknown key.
+func keysScopesFor(method, path string) []string {
+	all := []string{"none", "metrics", "browse", "read", "sell", "points", "manage", "admin"}
+	from := func(least string) []string { return all[slices.Index(all, least):] }
+	is := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(method + " " + path) }
 	switch {
 	case path == "/metrics":
-		return "admin"
-	case !strings.HasPrefix(path, "/v1/"):
-		return "none"
-	case regexp.MustCompile(`/(keys|webhooks|orphans)`).MatchString(path):
-		return "manage"
+		return []string{"metrics", "admin"}
+	case !is(` /v1/`), is(` /v1/tickets/`):
+		return all
+	case path == "/v1/key":
+		return from("metrics")
+	case path == "/v1/status":
+		return append([]string{"metrics"}, from("read")...)
+	case is(` /v1/keys`), is(`^DELETE /v1/shops/{shop}$`):
+		return from("admin")
+	case is(`/(keys|webhooks|orphans|coupons)`):
+		return from("manage")
+	case is(`^GET .*/(items|ranking)`):
+		return from("browse")
 	case method == "GET":
-		return "read"
-	case strings.Contains(path, "/orders"):
-		return "sell"
+		return from("read")
+	case is(`/orders`):
+		return from("sell")
+	case is(`/points$`):
+		return from("points")
 	}
-	return "manage"
+	return from("manage")
 }
 
 func TestEveryRouteWithEveryScope(t *testing.T) {
 	t.Parallel()
 	srv := keysServer(t, tilltest.NewStores(t))
-	scopes := []string{"none", "read", "sell", "manage", "admin"}
-	secrets := map[string]string{"none": "till_" + strings.Repeat("0", 40), "admin": tilltest.AdminKey}
-	for _, scope := range scopes[1:4] {
+	secrets := map[string]string{"none": "till_" + strings.Repeat("0", 40)}
+	for _, scope := range []string{"browse", "read", "sell", "points", "manage"} {
 		_, secrets[scope] = keysIssue(t, srv, scope)
+	}
+	for _, scope := range []string{"metrics", "admin"} {
+		secrets[scope] = srv.Call(t, tilltest.Request{Method: "POST", Path: "/v1/keys", Body: `{"scope": "` + scope + `"}`}).Want(201).Text("secret")
+	}
+	scopes := map[string]string{tilltest.AdminKey: "admin"}
+	for scope, secret := range secrets {
+		scopes[secret] = scope
 	}
 	document, err := openapi3.NewLoader().LoadFromFile("openapi.yaml")
 	tilltest.Must(t, err)
 	for path, item := range document.Paths.Map() {
 		for method := range item.Operations() {
-			least := slices.Index(scopes, keysLeastScope(method, path))
-			for rank, scope := range scopes {
+			for secret, scope := range scopes {
+				allowed := slices.Contains(keysScopesFor(method, path), scope)
 				for _, shopID := range []string{"ours", "theirs", "missing"} {
 					if shopID != "ours" && (scope == "admin" || scope == "none" || !strings.Contains(path, "{shop}")) {
 						continue
 					}
 					target := regexp.MustCompile(`{\w+}`).ReplaceAllString(strings.Replace(path, "{shop}", shopID, 1), "00000000-0000-7000-8000-000000000000")
-					got := srv.Call(t, tilltest.Request{Method: method, Path: target, Bearer: secrets[scope]})
+					got := srv.Call(t, tilltest.Request{Method: method, Path: target, Bearer: secret})
 					switch {
-					case rank < least && scope == "none":
+					case !allowed && scope == "none":
 						got.Want(401, `{"code": "unauthorized"}`)
-					case rank < least || shopID != "ours":
+					case !allowed || shopID != "ours":
 						got.Want(403, `{"code": "forbidden"}`)
 					case got.Status == 401 || got.Status == 403 || got.Status >= 500:
 						t.Errorf("a %s key was refused: %v", scope, got)

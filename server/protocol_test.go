@@ -63,9 +63,9 @@ func TestUnknownRouteOrMethodIsAProblem(t *testing.T) {
 	for _, path := range []string{"/", "/item", "/Items", "/items/", "/items/a/b", "//items", "/customers", "/orders/" + noSuchOrder + "/pay"} {
 		check(t, s.get(path), 404, refusal("not_found"))
 	}
-	for _, method := range []string{"DELETE", "POST", "OPTIONS"} {
+	for _, method := range []string{"POST", "OPTIONS"} {
 		refused := s.send(method, "/items/tea", "").Want(405, refusal("method_not_allowed"))
-		wantSame(t, "Allow", refused.Header.Get("Allow"), "GET, HEAD, PUT")
+		wantSame(t, "Allow", refused.Header.Get("Allow"), "DELETE, GET, HEAD, PATCH, PUT")
 	}
 }
 

@@ -49,6 +49,18 @@ func TestCreatingAShopAgainNeedsTheSameSettings(t *testing.T) {
 	})
 }
 
+func TestPatchOfAFixedSettingSaysThatItIsFixed(t *testing.T) {
+	t.Parallel()
+	s := anyStore(t)
+	for field, value := range map[string]any{"time_zone": "Asia/Seoul", "day_starts_at": "02:00", "key_retention_hours": 48} {
+		refused := s.send("PATCH", "", asJSON(cartPart{field: value, "ranking_days": 3})).Want(400, `{"field": "`+field+`"}`)
+		if !strings.Contains(refused.Text("detail"), "is fixed") {
+			t.Errorf("%v\ndoes not say that it is fixed", refused)
+		}
+	}
+	s.get("").Want(200, `{"time_zone": "UTC", "day_starts_at": "00:00", "key_retention_hours": 24, "ranking_days": 7}`)
+}
+
 func TestRacingCreatorsMakeOneShopThatSellsAtOnce(t *testing.T) {
 	eachDecider(t, func(t *testing.T, s *store) {
 		fresh := s.unopened(freshName("raced"))
