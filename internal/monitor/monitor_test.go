@@ -92,6 +92,13 @@ func TestRequestsAreCountedUnderBoundedLabels(t *testing.T) {
 	if !regexp.MustCompile(`till_batch_size_sum{decided_by="redis"} [1-9]`).MatchString(metrics) {
 		t.Errorf("no batch was recorded:\n%s", metrics)
 	}
+
+	openShop(t, srv, "drop", "async", 0) // Only a shop with a line has series of its own.
+	joining := order("drop", "key")
+	joining.Body = strings.Replace(joining.Body, "{", `{"hold_seconds": 60, "wait_seconds": 600, `, 1)
+	srv.Call(t, joining).Want(201)
+	shows(t, srv, `till_waiting_orders{shop="drop"} 1`, `till_turns_total{shop="drop"} 0`)
+	metrics = scrape(t, srv)
 	if problems, err := promlint.New(strings.NewReader(metrics)).Lint(); err != nil || len(problems) > 0 {
 		t.Errorf("the metrics break Prometheus's conventions: %v %v", problems, err)
 	}
