@@ -2,18 +2,22 @@ package traffic
 
 import "till/bench/chaos/internal/history"
 
-// guestRequest erases a guest, or races with that. Guests earn points and spend them at once, so a
-// refund often leaves them owing.
+// guestRequest erases a guest, or races with that. What guests earn is soon deducted, so a refund
+// can leave them owing.
 func (m *mix) guestRequest() history.Request {
 	guest := pick(m.rand, guests)
 	switch roll := m.rand.IntN(100); {
 	case roll < 15 && len(m.guestOrders) > 0 && !m.windingDown:
+		guest = pickOften(m.rand, m.guestOrders).Customer
 		return history.Request{ID: m.newID(), Kind: history.Erase, Customer: guest, Forfeit: m.chance(0.8)}
-	case roll < 20:
+	case roll < 17:
 		return m.topUp(guest)
-	case roll < 45 && len(m.guestOrders) > 0:
+	case roll < 40 && len(m.guestOrders) > 0:
 		return m.afterSale(pickOften(m.rand, m.guestOrders))
-	case roll < 50:
+	case roll < 60 && len(m.guestOrders) > 0:
+		order := pickOften(m.rand, m.guestOrders)
+		return history.Request{ID: m.newID(), Kind: history.TopUp, Customer: order.Customer, Amount: -max(order.Earned, 1)}
+	case roll < 65:
 		order := m.order(guest, awaited)
 		order.HoldSeconds, order.WaitSeconds = 1, m.rand.IntN(2)
 		return order
