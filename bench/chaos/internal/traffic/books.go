@@ -62,7 +62,7 @@ func (d *Driver) readAtOneEvent(ctx context.Context, books *history.Books) error
 	}
 	var itemsErr, balancesErr, couponsErr error
 	books.Items, itemsErr = readEach(slices.Concat(lastingSKUs, probes, d.mix.line.announced), read("items"))
-	books.Balances, balancesErr = readEach(everybody, read("customers"))
+	books.Balances, balancesErr = readEach(accounted, read("customers"))
 	books.Coupons, couponsErr = readList[history.Data](ctx, d, "coupons")
 	if err := errors.Join(itemsErr, balancesErr, couponsErr); err != nil {
 		return err
@@ -77,7 +77,7 @@ func (d *Driver) readAtOneEvent(ctx context.Context, books *history.Books) error
 // readReports reads what expiries and turns leave alone, or only add to.
 func (d *Driver) readReports(ctx context.Context, books *history.Books) error {
 	var statementsErr, salesErr, orphansErr error
-	books.Statements, statementsErr = readEach(everybody, func(customer string) ([]history.Movement, error) {
+	books.Statements, statementsErr = readEach(accounted, func(customer string) ([]history.Movement, error) {
 		rows, err := readList[history.Movement](ctx, d, "customers", customer, "statement")
 		return slices.DeleteFunc(rows, func(row history.Movement) bool { return row.Seq > int64(len(books.Events)) }), err
 	})

@@ -29,7 +29,8 @@ var (
 	customers = []string{"ana", "ben", "chloé", "dae-won", "ezra", "fatima", "gus", "하나"}
 	fans      = numbered("fan-", 20)  // They stand in lines.
 	guests    = numbered("guest-", 3) // They are erased, and come back as strangers.
-	everybody = slices.Concat(customers, fans, guests, probes)
+	// accounted are those whose balances and statements are read at the end. The audit has the fans.
+	accounted = slices.Concat(customers, guests, probes)
 )
 
 var coupons = map[string]object{

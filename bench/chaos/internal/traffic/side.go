@@ -18,6 +18,7 @@ const (
 	sideBuyer   = "tourist"
 	sideOldKey  = "first" // The idempotency key of the old shop's first order.
 	sideTimeout = 2 * time.Second
+	sidePause   = 150 * time.Millisecond
 )
 
 // A SideShop sells a little beside the others, is deleted in the middle of the faults, and is made again.
@@ -76,7 +77,7 @@ func (s *SideShop) buy(ctx context.Context, server *client.Client, key string) (
 // Drive orders until a random moment, then tries to delete the shop and to make it again, until ctx ends.
 func (s *SideShop) Drive(ctx context.Context) {
 	doomed := time.Now().Add(time.Duration(100+s.rand.IntN(600)) * time.Millisecond)
-	every(ctx, watchEvery, func() {
+	every(ctx, sidePause, func() {
 		if !s.remade {
 			_ = s.step(ctx, time.Now().After(doomed)) // Faults are at work. Finish reports what goes on failing.
 		}
