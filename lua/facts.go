@@ -7,6 +7,7 @@ import (
 	"maps"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
@@ -37,7 +38,11 @@ func (f Fact) Name() string {
 	return keyNames[f.key] + " of " + field
 }
 
-const present = "present"
+const (
+	present = "present"
+	never   = "+Inf"
+	anyTime = "some time"
+)
 
 var inWords = strings.NewReplacer("\x00", " / ", activeMark, "active ")
 
@@ -88,7 +93,7 @@ func Facts(state *shop.Tally, head shop.Head, settings shop.Settings) map[Fact]s
 		}
 	}
 	for sku := range state.Definitions {
-		addItemFacts(facts, state.Item(sku))
+		addItemFacts(facts, state.Item(sku), head.Clock)
 	}
 	for code, coupon := range state.Coupons {
 		facts[Fact{couponsKey, code}] = asJSON(coupon)
@@ -125,7 +130,7 @@ func Facts(state *shop.Tally, head shop.Head, settings shop.Settings) map[Fact]s
 	return facts
 }
 
-func addItemFacts(facts map[Fact]string, item *shop.Item) {
+func addItemFacts(facts map[Fact]string, item *shop.Item, now shop.Instant) {
 	sku := item.SKU
 	facts[Fact{itemsKey, sku}], facts[Fact{stockKey, sku}] = asJSON(item.Definition), asJSON(item.Stock)
 	for _, member := range listings(item) {
@@ -137,11 +142,29 @@ func addItemFacts(facts map[Fact]string, item *shop.Item) {
 	if item.Stock.Waiting.IsZero() {
 		return
 	}
-	facts[Fact{turnsKey, sku}] = present // When its turn is due depends on the time of its last change.
-	facts[Fact{saleEndsKey, sku}] = "+Inf"
+	facts[Fact{turnsKey, sku}], facts[Fact{saleEndsKey, sku}] = nextTurn(item, now), never
 	if end := item.Definition.EndsAt; end != nil {
 		facts[Fact{saleEndsKey, sku}] = strconv.FormatInt(int64(*end), 10)
 	}
+}
+
+func nextTurn(item *shop.Item, now shop.Instant) string {
+	const longestAudit = shop.Instant(time.Hour / time.Millisecond)
+	switch ready, sure := item.HasTurnReady(now + longestAudit); {
+	case !sure:
+		return anyTime
+	case !ready:
+		return never
+	case item.Definition.StartsAt == nil:
+		return "1"
+	default:
+		return strconv.FormatInt(max(1, int64(*item.Definition.StartsAt)), 10)
+	}
+}
+
+// Agrees reports whether the value that a fact has is one that it should have.
+func Agrees(found, expected string) bool {
+	return found == expected || expected == anyTime && found != ""
 }
 
 // A Sample is some of the facts that Redis had at one head.
@@ -220,8 +243,6 @@ func readFact(key int, field, stored string) string {
 		if stored != "0" { // They sort by text only while their scores are equal.
 			return "out of order"
 		}
-		return present
-	case turnsKey:
 		return present
 	case countersKey:
 		return stored

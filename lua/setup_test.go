@@ -155,7 +155,13 @@ func (e *epoch) wantRedisToHoldTheModel() {
 		must(e.t, err)
 		maps.Copy(found, sample.Facts)
 	}
-	if diff := cmp.Diff(Facts(e.Model.State, e.Model.Head, e.Model.Settings), found); diff != "" {
+	expected := Facts(e.Model.State, e.Model.Head, e.Model.Settings)
+	for fact, value := range found {
+		if Agrees(value, expected[fact]) {
+			expected[fact] = value
+		}
+	}
+	if diff := cmp.Diff(expected, found); diff != "" {
 		e.t.Fatalf("Redis differs (-model +Redis):\n%s", diff)
 	}
 }

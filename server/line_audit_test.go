@@ -54,6 +54,7 @@ func TestAuditNoticesALineChangedInRedisAndARebuildMendsIt(t *testing.T) {
 		{"wait_ends", `redis.call('ZINCRBY', KEYS[1], 1, redis.call('ZRANGE', KEYS[1], -2, -2)[1])`},
 		{"waits", `for _, spot in ipairs(redis.call('HKEYS', KEYS[1])) do if spot ~= '' then return redis.call('HDEL', KEYS[1], spot) end end`},
 		{"turns", `redis.call('ZREM', KEYS[1], 'shoe')`},
+		{"turns", `redis.call('ZADD', KEYS[1], 9e12, 'shoe')`},
 		{"sale_ends", `redis.call('ZINCRBY', KEYS[1], 1, 'shoe')`},
 	} {
 		s := storeWithALine(t, f)

@@ -77,6 +77,21 @@ func (i *Item) owesATurn(now Instant) bool {
 	return false
 }
 
+// HasTurnReady reports whether nothing but the sale's start keeps the next order from its turn, at
+// any time up to the given one. It is not sure if that depends on who is first, or on the sale's end.
+func (i *Item) HasTurnReady(until Instant) (ready, sure bool) {
+	var mayGo, mustWait bool
+	for place, orders := range i.Stock.Waiting {
+		if quantity := int64(place + 1); orders > 0 && i.hasFree(quantity) {
+			mayGo, mustWait = mayGo || i.mayHold(quantity), mustWait || !i.mayHold(quantity)
+		}
+	}
+	if !mayGo || !i.Definition.Active {
+		return false, true
+	}
+	return true, !mustWait && !i.Definition.hasEnded(until)
+}
+
 // FrontLength returns how many orders a step looks at in the item's line, if so many lines have a
 // turn due.
 func (i *Item) FrontLength(lines int) int64 {

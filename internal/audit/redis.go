@@ -88,7 +88,7 @@ func (a *redisAudit) snapshot(ctx context.Context, read func(*ledger.Tx) error) 
 }
 
 func (a *redisAudit) compare(fact lua.Fact, found, expected string) {
-	if found == expected {
+	if lua.Agrees(found, expected) {
 		return
 	}
 	a.note("redis: %s is %s, but the events give %s", fact.Name(), cmp.Or(found, "nothing"), cmp.Or(expected, "nothing"))
