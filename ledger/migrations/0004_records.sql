@@ -139,7 +139,10 @@ ALTER TABLE till.orders RENAME TO order_states;
 CREATE VIEW till.events AS
 SELECT shop, day, seq, at, period, fingerprint, key_digest, order_id, type, data, detail FROM till.events_1
 UNION ALL
-SELECT shop, day, seq, at, period::bigint, fingerprint, key_digest, order_id, type::text, till.feed_data(r), detail FROM till.records r;
+SELECT shop, day, seq, at, period::bigint, fingerprint, key_digest, order_id, type::text, till.feed_data(r),
+    -- A lot would tell a reader someone's place before the sale starts.
+    CASE WHEN detail -> 'wait' IS NULL THEN detail ELSE (detail::jsonb #- '{wait,lot}')::json END
+FROM till.records r;
 
 -- The filter stands outside the union, so that a join can still look an order up by its id.
 CREATE VIEW till.orders AS
