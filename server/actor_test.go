@@ -9,7 +9,7 @@ import (
 )
 
 func TestEventNamesTheKeyThatCausedIt(t *testing.T) {
-	eachDecider(t, func(t *testing.T, s *store) {
+	eachDecider(t, func(_ *testing.T, s *store) {
 		sellerID, seller := s.issueKey("sell")
 		cashierID, cashier := s.issueKey("points")
 		as := func(secret, path, body string) *tilltest.Response {

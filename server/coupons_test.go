@@ -173,10 +173,11 @@ func (s *store) rebuildIfInRedis() {
 	s.t.Helper()
 	if s.decider.by == "redis" {
 		s.post("/rebuild", "").Want(200)
-		tilltest.Eventually(s.t, "both servers are back in Redis", func() bool {
-			const inRedis = `{"status": {"decided_by": "redis"}}`
-			return s.get("").Matches(inRedis) && s.get("").Matches(inRedis)
-		})
+		for range s.servers { // Requests go to each in turn.
+			tilltest.Eventually(s.t, "the server is back in Redis", func() bool {
+				return s.get("").Matches(`{"status": {"decided_by": "redis"}}`)
+			})
+		}
 	}
 }
 

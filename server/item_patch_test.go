@@ -15,8 +15,8 @@ func TestPatchChangesOnlyTheFieldsGiven(t *testing.T) {
 	eachDecider(t, func(t *testing.T, s *store) {
 		var want map[string]any
 		s.send("PUT", "/items/shoe", itemWithNoDefaults).Want(201).Decode(&want)
-		s.editItem("shoe", `{}`).Want(200, asJSON(want))
-		s.editItem("shoe", `{"sku": "boot", "available": 1, "held": 1, "sold": 1, "purchasable": true, "waiting": 1, "turns": 1}`).Want(200, asJSON(want))
+		s.editShoe(`{}`).Want(200, asJSON(want))
+		s.editShoe(`{"sku": "boot", "available": 1, "held": 1, "sold": 1, "purchasable": true, "waiting": 1, "turns": 1}`).Want(200, asJSON(want))
 		before := s.committed()
 		changes := []string{
 			`{"name": "Boot"}`, `{"price": 0}`, `{"product": "walker"}`, `{"initial_stock": 1}`, `{"limit_per_customer": 1}`,
@@ -24,9 +24,9 @@ func TestPatchChangesOnlyTheFieldsGiven(t *testing.T) {
 			`{"line_opens_at": "2030-01-07T13:30:00Z"}`, `{"restock_to": 1}`, `{"max_held": 1}`, `{"active": true}`,
 		}
 		for _, change := range changes {
-			s.editItem("shoe", change).Want(200, s.merge(want, change))
+			s.editShoe(change).Want(200, s.merge(want, change))
 		}
-		s.editItem("shoe", `{"unlimited": false}`).Want(200, s.merge(want, `{"unlimited": false, "available": 5}`))
+		s.editShoe(`{"unlimited": false}`).Want(200, s.merge(want, `{"unlimited": false, "available": 5}`))
 		s.get("/items/shoe").Want(200, asJSON(want))
 		s.feed(before+len(changes)).Want(200, `{"data": [{"type": "item.saved", "data": {"name": "Boot", "unlimited": false}}]}`)
 		wantSame(t, "items of the new product", column[string](s.get("/items?product=walker"), "sku"), []string{"shoe"})
@@ -36,7 +36,7 @@ func TestPatchChangesOnlyTheFieldsGiven(t *testing.T) {
 func TestPatchWithNullClearsAField(t *testing.T) {
 	eachDecider(t, func(_ *testing.T, s *store) {
 		s.send("PUT", "/items/shoe", itemWithNoDefaults).Want(201)
-		cleared := s.editItem("shoe", `{"product": null, "initial_stock": null, "unlimited": null, "active": null, "limit_per_customer": null,
+		cleared := s.editShoe(`{"product": null, "initial_stock": null, "unlimited": null, "active": null, "limit_per_customer": null,
 			"limit_group": null, "starts_at": null, "ends_at": null, "restock_to": null, "max_held": null, "line_opens_at": null}`)
 		s.send("PUT", "/items/shoe", `{"name": "Shoe", "price": 20}`).Want(200, string(cleared.Body))
 	})

@@ -56,17 +56,17 @@ func TestJoiningAgainDrawsTheSameLot(t *testing.T) {
 	eachDecider(t, func(t *testing.T, s *store) {
 		s.item("shoe", `{`+dropTimes+`}`)
 		s.leave(s.join("ana", line("shoe", 1)))
-		s.editItem("shoe", `{"price": 21}`) // The line is empty, but its start is the same.
+		s.editShoe(`{"price": 21}`) // The line is empty, but its start is the same.
 		s.clock.Advance(time.Minute)
 		ben := s.join("ben", line("shoe", 1))
 		s.leave(s.join("ana", line("shoe", 2), cartPart{"reference": "again"}))
-		s.editItem("shoe", `{"starts_at": "2030-01-07T12:30:00Z"}`) // The start is new, but ben is waiting.
+		s.editShoe(`{"starts_at": "2030-01-07T12:30:00Z"}`) // The start is new, but ben is waiting.
 		s.rebuildIfInRedis()
 		ana := s.join("ana", line("shoe", 1))
 		wantSame(t, "ana's lots", len(s.lots("ana")), 1)
 
 		s.leave(ana, ben)
-		s.editItem("shoe", `{"starts_at": "2030-01-07T12:40:00Z"}`)
+		s.editShoe(`{"starts_at": "2030-01-07T12:40:00Z"}`)
 		s.join("ana", line("shoe", 1))
 		wantSame(t, "ana's lots after a new draw", len(s.lots("ana")), 2)
 	})
@@ -84,7 +84,7 @@ func TestNoEditReordersALine(t *testing.T) {
 		s.leave(waiters[first])
 		s.item("shoe", `{"price": 5, "line_opens_at": "`+noon+`", "starts_at": "2030-01-07T13:10:00Z"}`)
 		for _, edit := range []string{`{"active": false}`, `{"active": true, "max_held": 20}`, `{"starts_at": "2030-01-07T13:20:00Z"}`} {
-			s.editItem("shoe", edit)
+			s.editShoe(edit)
 		}
 		s.rebuildIfInRedis()
 		latecomers := []string{order[0], "zoe", "ana", "max"}
@@ -101,11 +101,11 @@ func TestNewStartOfAnEmptyLineIsANewDraw(t *testing.T) {
 		waiters := s.joinAll(fans(drawSize), line("shoe", 1))
 		s.clock.Set(t, dropStart)
 		first := s.byPlace(waiters)
-		s.editItem("shoe", `{"price": 5}`)
+		s.editShoe(`{"price": 5}`)
 		s.clock.Advance(time.Minute)
 		s.awaitEmptyLine("shoe")
 
-		s.editItem("shoe", `{"starts_at": "2030-01-07T14:00:00Z", "ends_at": null}`)
+		s.editShoe(`{"starts_at": "2030-01-07T14:00:00Z", "ends_at": null}`)
 		waiters = s.joinAll(fans(drawSize), line("shoe", 1))
 		s.clock.Set(t, "2030-01-07T14:00:00Z")
 		second := s.byPlace(waiters)

@@ -55,7 +55,7 @@ func TestTurnIsAHoldAtThePriceOfJoining(t *testing.T) {
 		s.get(ana.order).Want(200, string(joined.Body))
 		s.get("/orders?status=waiting").Want(200, `{"data": [`+string(joined.Body)+`]}`)
 
-		s.editItem("shoe", `{"price": 99}`)
+		s.editShoe(`{"price": 99}`)
 		s.clock.Set(t, "2030-01-09T12:00:00Z")
 		s.addStock("shoe", 2)
 		s.awaitTurn(ana)

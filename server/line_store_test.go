@@ -82,9 +82,9 @@ func (s *store) addStock(sku string, units int) {
 	s.post("/items/"+sku+"/stock", fmt.Sprintf(`{"add": %d}`, units)).Want(200)
 }
 
-func (s *store) editItem(sku, fields string) *tilltest.Response {
+func (s *store) editShoe(fields string) *tilltest.Response {
 	s.t.Helper()
-	return s.send("PATCH", "/items/"+sku, fields).Want(200)
+	return s.send("PATCH", "/items/shoe", fields).Want(200)
 }
 
 // poll reads a ticket as a visitor's page does, with no key.

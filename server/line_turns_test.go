@@ -107,7 +107,7 @@ func TestLineWaitsForTheOrderThatMaxHeldStops(t *testing.T) {
 		s.wantTurns(before, "ana", "ben")
 		s.post(ana.order+"/confirm", "").Want(200)
 		s.wantPlace(cem, 1)
-		s.editItem("shoe", `{"max_held": 4}`)
+		s.editShoe(`{"max_held": 4}`)
 		s.wantTurns(before, "ana", "ben", "cem")
 	})
 }
@@ -165,7 +165,7 @@ func TestNoCartExchangeOrLateConfirmationPassesTheLine(t *testing.T) {
 		s.item("sock", `{"initial_stock": 9}`)
 		late, bought := s.mustOrder("late", line("shoe", 1), heldFor(1)), s.order("ben", line("shoe", 1)).Want(201).Text("id")
 		s.clock.Advance(time.Second)
-		s.editItem("shoe", `{"max_held": 1}`)
+		s.editShoe(`{"max_held": 1}`)
 		blocker := s.mustOrder("blocker", line("shoe", 1), heldFor(600))
 		ana := s.join("ana", line("shoe", 1))
 
@@ -187,9 +187,9 @@ func TestItemThatBecomesUnlimitedServesItsWholeLine(t *testing.T) {
 		s.item("shoe", `{}`)
 		waiters := s.joinAll(fans(3), line("shoe", 2))
 		before := s.committed()
-		s.editItem("shoe", `{"unlimited": true}`)
+		s.editShoe(`{"unlimited": true}`)
 		s.wantTurns(before, fans(3)...)
-		s.editItem("shoe", `{"unlimited": false}`)
+		s.editShoe(`{"unlimited": false}`)
 		s.leave(waiters...)
 		s.wantStock("shoe", 0, 0, 0)
 	})
@@ -199,7 +199,7 @@ func TestLineOfAnInactiveItemStandsStill(t *testing.T) {
 	eachDecider(t, func(_ *testing.T, s *store) {
 		s.item("shoe", `{}`)
 		ana, ben := s.join("ana", line("shoe", 1)), s.join("ben", line("shoe", 1), waitingFor(60))
-		s.editItem("shoe", `{"active": false}`)
+		s.editShoe(`{"active": false}`)
 		s.addStock("shoe", 2)
 		before := s.committed()
 		s.clock.Advance(time.Minute)
@@ -208,7 +208,7 @@ func TestLineOfAnInactiveItemStandsStill(t *testing.T) {
 		s.wantPlace(ana, 1)
 		s.wantStock("shoe", 2, 0, 0)
 
-		s.editItem("shoe", `{"active": true}`)
+		s.editShoe(`{"active": true}`)
 		s.awaitTurn(ana)
 	})
 }

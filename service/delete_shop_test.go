@@ -38,7 +38,7 @@ func TestADeletedShopLeavesBothStoresAndCanBeMadeAgain(t *testing.T) {
 	}
 	second.Await("/items", `{"data": [{}, {}, {}]}`)
 	second.Buy("sale").Want(201)
-	wantTraces(t, stores, leaver, "ledger", "redis")
+	wantTraces(t, stores, "ledger", "redis")
 
 	confirm := "?confirm=" + old.ID
 	withOldKey(servers[1], "DELETE", confirm).Want(403)
@@ -53,7 +53,7 @@ func TestADeletedShopLeavesBothStoresAndCanBeMadeAgain(t *testing.T) {
 	neighbour.Buy("sale").Want(201)
 
 	tilltest.Eventually(t, "the shop's row is gone", func() bool { return len(stores.SQL(t, `SELECT FROM till.shops`)) == 1 })
-	wantTraces(t, stores, leaver)
+	wantTraces(t, stores)
 	wantNoKeysOf(t, stores, old.ID)
 	for _, row := range stores.SQL(t, `SELECT table_name::text FROM information_schema.columns WHERE table_schema = 'till' AND column_name = 'shop'`) {
 		if left := stores.SQL(t, fmt.Sprintf(`SELECT FROM till.%s WHERE shop::text NOT IN (SELECT unnest(ARRAY[id, number::text]) FROM till.shops)`, row[0])); len(left) > 0 {
@@ -98,6 +98,6 @@ func TestOnlyASyncShopIsDeletedWhileRedisIsAway(t *testing.T) {
 	must(t, stores.Redis.Restart(t.Context()))
 	tilltest.Eventually(t, "the id is free", func() bool { return safe.Call("PUT", "", "", `{}`).Status == 201 })
 	safe.Await("/items", `{"data": []}`)
-	wantTraces(t, stores, leaver)
+	wantTraces(t, stores)
 	awaitSale(t, fast, "still open")
 }

@@ -63,10 +63,10 @@ func traces(t *testing.T, stores *tilltest.Stores, text string) map[string]strin
 	return found
 }
 
-// wantTraces requires that just the named stores have the text.
-func wantTraces(t *testing.T, stores *tilltest.Stores, text string, in ...string) {
+// wantTraces requires that just the named stores have the id of the leaver.
+func wantTraces(t *testing.T, stores *tilltest.Stores, in ...string) {
 	t.Helper()
-	if found := traces(t, stores, text); !slices.Equal(slices.Sorted(maps.Keys(found)), in) {
-		t.Fatalf("want %q in %v, and found it in %v", text, in, found)
+	if found := traces(t, stores, leaver); !slices.Equal(slices.Sorted(maps.Keys(found)), in) {
+		t.Fatalf("want %q in %v, and found it in %v", leaver, in, found)
 	}
 }

@@ -90,7 +90,7 @@ func TestErasureLeavesNoTraceOfWhatEitherReleaseStored(t *testing.T) {
 	wait := first.Call("POST", "/orders", "wait", strings.Replace(
 		leaversOrder("relic", `, "hold_seconds": 60, "wait_seconds": 60`), `"quantity": 2`, `"quantity": 3`, 1)).Want(201, `{"status": "waiting"}`)
 	first.Call("POST", "/orders/"+wait.Text("id")+"/cancel", "", "").Want(200)
-	wantTraces(t, stores, leaver, "ledger", "redis")
+	wantTraces(t, stores, "ledger", "redis")
 	for _, s := range []tilltest.Stall{first, second} {
 		if pages := pagesNamingTheLeaver(t, s, sale); len(pages) != 6 {
 			t.Fatalf("beforehand, only %v name the customer", pages)
@@ -104,7 +104,7 @@ func TestErasureLeavesNoTraceOfWhatEitherReleaseStored(t *testing.T) {
 			t.Errorf("%v still name the customer", pages)
 		}
 	}
-	wantTraces(t, stores, leaver)
+	wantTraces(t, stores)
 	sold := stopCrowd()
 	first.WantSold(sold)
 
@@ -114,7 +114,7 @@ func TestErasureLeavesNoTraceOfWhatEitherReleaseStored(t *testing.T) {
 	first.WantSold(sold)
 	first.Call("POST", "/orders", "plain new", leaversOrder("hat", "")).Want(422, `{"code": "key_reused"}`)
 	first.Get("/customers/"+alias).Want(200, `{"points": 0}`)
-	wantTraces(t, stores, leaver)
+	wantTraces(t, stores)
 }
 
 // Each of their requests falls before the erasure and goes with it, or after it and is a stranger's.
@@ -148,7 +148,7 @@ func TestErasureBesideTheCustomersOwnRequests(t *testing.T) {
 				must(t, stores.Redis.Restart(t.Context()))
 				first.AwaitRedis()
 			}
-			wantTraces(t, stores, leaver)
+			wantTraces(t, stores)
 		})
 	}
 }
@@ -223,7 +223,7 @@ func TestErasureReachesAnOrphanThatTurnsUpLater(t *testing.T) {
 	must(t, stores.Redis.Restart(t.Context()))
 	s.Await("", `{"status": {"decided_by": "redis", "orphans": 1}}`)
 	s.WantSold(0)
-	wantTraces(t, stores, leaver)
+	wantTraces(t, stores)
 }
 
 // holdUpErasure starts one, and keeps it from rewriting the record until the transaction ends.
@@ -270,7 +270,7 @@ func TestARefundInMidErasureDoesNotBringTheCustomerBack(t *testing.T) {
 			must(t, lock.Rollback(t.Context()))
 			<-answered
 			decided(t, s, "DELETE", erasure, "", "").Want(200)
-			wantTraces(t, stores, leaver)
+			wantTraces(t, stores)
 			s.WantSold(900)
 		})
 	}

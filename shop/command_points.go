@@ -47,7 +47,7 @@ func (*SetEarnRate) Describe() Description {
 
 func (*SetEarnRate) need(*Needs) {}
 
-func (c *SetEarnRate) judge(v *View) Verdict {
+func (c *SetEarnRate) judge(v *View) Verdict { //nolint:unparam // It is part of Command.
 	v.earnRate = c.BasisPoints
 	return Verdict{}
 }

@@ -99,11 +99,11 @@ func (s *Shop) clearRedis(ctx context.Context) {
 
 // resting returns a function for long work to call between its steps. It sleeps so many times as
 // long as the step took, which leaves the stores to buyers.
-func resting(times time.Duration) func() {
+func resting(times int) func() {
 	const longest = time.Second
 	began := time.Now()
 	return func() {
-		time.Sleep(min(times*time.Since(began), longest))
+		time.Sleep(min(time.Duration(times)*time.Since(began), longest))
 		began = time.Now()
 	}
 }
