@@ -56,7 +56,7 @@ func TestASearchShowsEveryOrderInPages(t *testing.T) {
 	}
 	other := c.order("ben", "latte", 1, `"reference": "cart-7"`, `"payment_reference": "ch_7"`)
 	b := c.open("/orders")
-	b.fill("Order id", "ana"+kb.Enter)
+	b.fill("Id, customer", "ana"+kb.Enter)
 	b.sees("#orders", "Matches", "Page 1, more follow", "60 × latte")
 	b.use("Next")
 	b.sees("#orders", "Page 2, more follow", "35 × latte")
@@ -69,9 +69,9 @@ func TestASearchShowsEveryOrderInPages(t *testing.T) {
 	b.sees("#orders", "Page 3")
 
 	for _, text := range []string{other, "cart-7", "ch_7"} {
-		b.fill("Order id", "nobody"+kb.Enter)
+		b.fill("Id, customer", "nobody"+kb.Enter)
 		b.sees("#orders", "No order has")
-		b.fill("Order id", text+kb.Enter)
+		b.fill("Id, customer", text+kb.Enter)
 		b.sees("#orders li:only-child", "ben")
 	}
 }

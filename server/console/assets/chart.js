@@ -1,7 +1,7 @@
 // The last minute of a figure.
 
 import { h } from "./dom.js";
-import { number } from "./format.js";
+import { number, sum } from "./format.js";
 
 const SECONDS = 60;
 const HEIGHT = 100;
@@ -15,10 +15,12 @@ export class Series {
   /** @type {{at: number, total: number} | undefined} */
   #last;
 
-  /** The newest value, ready to show. */
-  get latest() {
-    const point = this.points.at(-1);
-    return point && number(Math.round(point.value));
+  /** The mean of the newest values, ready to show. @param {number} newest */
+  mean(newest) {
+    const points = this.points.slice(-newest);
+    if (points.length === 0) return undefined;
+    const mean = sum(points, (point) => point.value) / points.length;
+    return number(Number(mean.toFixed(mean < 10 ? 1 : 0)));
   }
 
   /** @param {number} value */

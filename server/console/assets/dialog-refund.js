@@ -61,7 +61,7 @@ function openRefund(shop, order, title, content, read) {
   openDialog(shop, {
     subject: `order ${order.id}`,
     title: [`${title} to `, own(order.customer)],
-    content: [last && note(`The last refund was ${inMoneyAndPoints(money, last)}, on ${time(last.at)}.`), content],
+    content: [last && note(`The last refund (${time(last.at)}) was ${inMoneyAndPoints(money, last)}.`), content],
     action: "Refund",
     preview() {
       const { amount, detail } = read();

@@ -9,18 +9,21 @@ export function ignoreSecondPresses() {
   let first;
 
   /** @param {MouseEvent} event */
-  const isSecond = (event) => first !== undefined && event.detail > 0 &&
+  const isSecond = (event) => first !== undefined && event.detail > 0 && !isRepeatable(event.target) &&
     Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < SAME_PLACE_PX &&
     (event.detail > 1 || event.timeStamp - first.timeStamp < DOUBLE_PRESS_MS); // Not every browser counts taps.
 
   addEventListener("mousedown", (event) => isSecond(event) && drop(event), true);
   addEventListener("click", (event) => {
     if (isSecond(event)) return drop(event);
-    const pressed = event.target instanceof Element && event.target.closest("a, button:not([data-repeatable])");
+    const pressed = event.target instanceof Element && event.target.closest("a, button");
     first = pressed && event.detail > 0 ? event : undefined;
   }, true);
   addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && drop(event), true);
 }
+
+/** Such as Next, which is meant to be pressed in quick succession. @param {EventTarget | null} target */
+const isRepeatable = (target) => target instanceof Element && target.hasAttribute("data-repeatable");
 
 /** @param {Event} event */
 function drop(event) {

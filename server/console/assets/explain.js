@@ -7,7 +7,7 @@ import { Problem } from "./api.js";
 /** @type {Wordings} */
 const WORDINGS = {
   no_answer: () => "till did not answer. Check your connection and the server.",
-  unavailable: ({ detail }) => `till cannot answer now: ${detail}.`,
+  unavailable: ({ detail = "" }) => `${detail.charAt(0).toUpperCase()}${detail.slice(1)}.`,
   only_dots: () => "A browser cannot ask for a name of only dots. Use the API for this one.",
   invalid_request: ({ detail }) => `Correct this and try again: ${detail?.replaceAll("_", " ")}.`,
   too_large: () => "That is too much text. Shorten it.",

@@ -15,10 +15,15 @@ export const joined = (...parts) => parts.filter(Boolean).join(" · ");
 /** @template T @param {T[]} rows @param {(row: T) => number} valueOf */
 export const sum = (rows, valueOf) => rows.reduce((total, row) => total + valueOf(row), 0);
 
-const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** @param {string | null} at */
-export const time = (at) => at && dateAndTime.format(new Date(at));
+/** Today's times need no date. @param {string | null} at */
+export function time(at) {
+  if (!at) return null;
+  const date = new Date(at);
+  return (date.toDateString() === new Date().toDateString() ? timeOfDay : dateAndTime).format(date);
+}
 
 /** @param {string | null} at */
 export const isPast = (at) => at !== null && Date.parse(at) <= Date.now();

@@ -14,6 +14,11 @@ const LOW_SHARE = 0.15;
 /** Sizes of one product often share a name, so the SKU goes with it. @param {{name: string, sku: string}} item */
 export const fullName = ({ name, sku }) => (name === sku ? sku : `${name} (${sku})`);
 
+/** @param {Shop} shop @param {{name: string, sku: string}} item @param {string} section */
+export function itemLink(shop, { name, sku }, section) {
+  return [link(shop.address([section, sku]), name), name !== sku && [" ", h("code", {}, own(sku))]];
+}
+
 /** @param {Item} item */
 export const unitsLeft = (item) => (item.unlimited ? "Unlimited" : number(item.available));
 
@@ -36,16 +41,19 @@ export function stockButtons(shop, item) {
   ];
 }
 
-/** @param {Shop} shop @param {Item} item @param {string} [section] Where its name leads. */
+/**
+ * Among the drops a row has no buttons, since lines come and go and would move them under the pointer.
+ * @param {Shop} shop @param {Item} item @param {string} [section] Where its name leads.
+ */
 export function itemRow(shop, item, section = "items") {
   const share = item.available / (item.available + item.held + item.sold || 1);
   const state = itemState(item);
   const elsewhere = joined(item.waiting && `${number(item.waiting)} in line`, item.held && `${number(item.held)} held`, `${number(item.sold)} sold`);
   return row(item.sku,
-    [link(shop.address([section, item.sku]), item.name), " ", h("code", {}, own(item.sku))],
+    itemLink(shop, item, section),
     [shop.money.format(item.price), " ", state[1] !== "good" && pill(state)],
     h("div", { class: "stock" },
       h("b", {}, unitsLeft(item), !item.unlimited && " left"), h("span", { class: "quiet" }, ` · ${elsewhere}`),
       !item.unlimited && meter(share, share < LOW_SHARE ? "warn" : undefined)),
-    shop.allows("manage") && h("div", { class: "actions" }, stockButtons(shop, item)));
+    section === "items" && shop.allows("manage") && h("div", { class: "actions" }, stockButtons(shop, item)));
 }

@@ -3,14 +3,16 @@
 import { chart, Series } from "./chart.js";
 import { h } from "./dom.js";
 import { number, sum } from "./format.js";
+import { itemLink } from "./item-rows.js";
 import { inMoneyAndPoints } from "./refund.js";
 import { EVERY } from "./view.js";
-import { card, choice, link, loaded, meter, own, rows, tile } from "./widgets.js";
+import { card, choice, loaded, meter, rows, tile } from "./widgets.js";
 
 const BEST_SELLERS = 5;
 const MOST_SALES_ROWS = 1000;
 const PERIODS = { today: "Today", yesterday: "Yesterday", rolling: "Rolling window" };
 
+/** @typedef {{sku: string, name: string, units: number}} Rank */
 /** @typedef {{date: string, orders: number, total: number, refunded: number, points: number, points_refunded: number}} Sales */
 
 /**
@@ -41,9 +43,9 @@ export function watchSales(view) {
   return {
     tile: () => tile({
       id: "today", title: "Orders today", stale: source.problem,
-      ...(source.data && { value: number(sum(source.data, (row) => row.orders)), detail: `${takings(source.data)}, after refunds` }),
+      ...(source.data && { value: number(sum(source.data, (row) => row.orders)), detail: `${takings(source.data)} after refunds` }),
     }),
-    card: () => card({ id: "rate", title: "Orders per second", wide: true, aside: h("p", { class: "rate" }, (!source.problem && rate.latest) || "–") },
+    card: () => card({ id: "rate", title: "Orders per second", wide: true, aside: h("p", { class: "rate" }, (!source.problem && rate.mean(1)) || "–") },
       loaded(source, () => chart("Orders per second", rate))),
   };
 }
@@ -51,10 +53,15 @@ export function watchSales(view) {
 /** @param {import("./view.js").View} view */
 export function watchRanking(view) {
   const { shop, address: { query: { period = "today" } } } = view;
-  /** @type {import("./poll.js").Source<import("./types.js").Page<{sku: string, name: string, units: number}>>} */
+  /** @type {import("./poll.js").Source<import("./types.js").Page<Rank>>} */
   const source = view.watch("best sellers", period === "yesterday" ? EVERY.seldom : EVERY.often, () => shop.get(["ranking"], { period, limit: BEST_SELLERS }));
   const choose = (/** @type {string} */ value) => location.assign(shop.address([], { period: value }));
   return () => card({ id: "ranking", title: "Best sellers", aside: choice({ id: "period", label: "Period", value: period, choose }, PERIODS) },
-    loaded(source, ({ data }) => rows(data.map(({ sku, name, units }) => h("li", { class: "rank", "data-key": sku },
-      h("span", {}, link(shop.address(["items", sku]), name), " ", h("code", {}, own(sku))), h("b", {}, number(units)), meter(units / data[0].units))), "Nothing sold.")));
+    loaded(source, ({ data }) => rows(data.map((rank) => rankRow(shop, rank, data[0].units)), "Nothing sold.")));
+}
+
+/** @param {import("./shop.js").Shop} shop @param {Rank} rank @param {number} mostUnits */
+function rankRow(shop, rank, mostUnits) {
+  return h("li", { class: "rank", "data-key": rank.sku },
+    h("span", {}, itemLink(shop, rank, "items")), h("b", {}, number(rank.units)), meter(rank.units / mostUnits));
 }

@@ -21,11 +21,13 @@ export function watchPages(view, name, everyMs, load) {
   });
 
   /** A disabled button would drop the focus. @param {string} label @param {unknown[] | false} cursors */
-  const turner = (label, cursors) => button(label, () => {
+  const turner = (label, cursors) => button(label, (event) => {
     if (!cursors) return;
     wanted = cursors;
     history.replaceState({ ...history.state, [name]: cursors }, "");
     source.refresh();
+    const card = /** @type {Element} */ (event.target).closest("section");
+    if (card && card.getBoundingClientRect().top < 0) card.scrollIntoView();
   }, { "aria-disabled": String(!cursors), "data-repeatable": true });
 
   return (row, whenEmpty) => loaded(source, ({ data, next, cursors }) => [

@@ -44,11 +44,11 @@ export function runSession(secret, key, ended) {
     document.title = [SECTIONS.find(({ path }) => path === address.section)?.name, address.shop, "till"].filter(Boolean).join(" · ");
     byId("view").replaceChildren();
     paint();
-    (document.getElementById(keepFocusOn || "") ?? document.querySelector("h1"))?.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    startAt(document.getElementById(keepFocusOn || "") ?? document.querySelector("h1"));
   }
 
   function paint() {
+    if (signal.aborted) return;
     if (health.problem instanceof Problem && health.problem.status === 401) return end("That key is no longer accepted.");
     const selling = sellingOf(health, view?.shop.id);
     showBar(view, selling, () => end());
@@ -78,4 +78,11 @@ export function runSession(secret, key, ended) {
   });
   addEventListener("hashchange", navigate, { signal });
   navigate();
+}
+
+/** @param {HTMLElement | null} element */
+function startAt(element) {
+  element?.focus({ preventScroll: true });
+  if (element instanceof HTMLInputElement) element.setSelectionRange(element.value.length, element.value.length);
+  scrollTo(0, 0);
 }

@@ -18,7 +18,7 @@ export function watchSizes(view) {
   return (item) => {
     product = item.product;
     if (!product) return null;
-    pages ??= watchPages(view, "the product's items", EVERY.often, (cursor) => shop.get(["items"], { product, cursor, limit: PAGE_SIZE }));
+    pages ??= watchPages(view, "the product's items", EVERY.sometimes, (cursor) => shop.get(["items"], { product, cursor, limit: PAGE_SIZE }));
     return card({ id: "sizes", title: `All of the product ${product}` }, pages((each) => itemRow(shop, each, address.section), "No items."));
   };
 }

@@ -11,6 +11,8 @@ import { itemHeading, itemRules, noSuchItem, stockTiles } from "./view-item.js";
 import { EVERY } from "./view.js";
 import { button, card, link, loaded, tile, tiles } from "./widgets.js";
 
+const TURNS_AVERAGED = 5; // Turns come in bursts, as holds end together.
+
 /** @typedef {import("./types.js").Item} Item */
 
 /** @type {import("./view.js").Opener} */
@@ -33,7 +35,7 @@ export function dropView(view) {
     loaded(source, (item) => (item ? [
       tiles(
         tile({ id: "waiting", title: "In line", value: number(item.waiting), detail: item.waiting > 0 && whatTheLineAwaits(item) }),
-        tile({ id: "turns", title: "Turns a second", value: turns.latest, detail: `${number(item.turns)} so far` }),
+        tile({ id: "turns", title: "Turns a second", value: turns.mean(TURNS_AVERAGED), detail: `${number(item.turns)} so far` }),
         stockTiles(item)),
       h("div", { class: "halves" },
         card({ id: "line-chart", title: "Length of the line" }, chart("The length of the line", length)),

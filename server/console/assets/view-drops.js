@@ -15,9 +15,10 @@ export function dropsView(view) {
   const { shop } = view;
   const lines = view.watch("the lines", EVERY.sometimes, () => itemsWaitedFor(shop));
   const items = itemsCard(view);
+  const inAll = (waiting = 0) => waiting > 0 && `${count(waiting, "order")} waiting in all`;
   return () => [
     heading("Drops", "Pick an item to watch its line."),
-    card({ id: "lines", title: "Lines joined last", aside: view.shopHealth && `${count(view.shopHealth.waiting, "order")} waiting in all` },
+    card({ id: "lines", title: "Lines now", aside: inAll(view.shopHealth?.waiting) },
       loaded(lines, (found) => rows(found.map((item) => itemRow(shop, item, "drops")), "Nobody is in line."))),
     items(),
   ];

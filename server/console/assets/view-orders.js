@@ -21,7 +21,7 @@ export function ordersView(view) {
   const pages = watchPages(view, "orders", q || status ? EVERY.sometimes : EVERY.often, (cursor) =>
     steady.load(() => (q ? search(shop, q, status, cursor) : shop.get(["orders"], { status, cursor, limit: PAGE_SIZE })), cursor));
   const form = () => searchForm(
-    { label: "Order id, customer or reference", value: q, addressFor: (text) => shop.address(["orders"], { q: text, status }) },
+    { label: "Id, customer or reference", value: q, addressFor: (text) => shop.address(["orders"], { q: text, status }) },
     choice({ id: "status", label: "Status", value: status, choose: (value) => location.assign(shop.address(["orders"], { q, status: value })) }, STATUSES));
   return () => [
     heading("Orders"),

@@ -19,7 +19,7 @@ export const note = (...content) => h("p", { class: "quiet" }, content);
 /** @param {string} href @param {string} text */
 export const link = (href, text) => h("a", { href }, own(text));
 
-/** @param {string} label @param {() => void} onclick @param {Record<string, unknown>} [attributes] */
+/** @param {string} label @param {(event: Event) => void} onclick @param {Record<string, unknown>} [attributes] */
 export const button = (label, onclick, attributes = {}) => h("button", { type: "button", "data-key": label, onclick, ...attributes }, label);
 
 /** @param {Content} title @param {Content} [subtitle] @param {...Content} actions */
