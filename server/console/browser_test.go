@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -19,24 +20,42 @@ import (
 // labelOf is a script's function that gives a control's name, as a person would read or hear it.
 const labelOf = `((e) => (e.ariaLabel ?? e.labels?.[0]?.innerText ?? e.innerText).trim())`
 
+// Opening a window costs more than most tests do, so they pass theirs on.
 var chromium struct {
 	sync.Mutex
-	ctx context.Context
+	ctx         context.Context
+	freeWindows []context.Context
 }
 
-func sharedChromium(t *testing.T) context.Context {
+func takeWindow(t *testing.T) context.Context {
 	chromium.Lock()
 	defer chromium.Unlock()
-	if chromium.ctx == nil {
-		ctx, cancel := chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(chromedp.DisableGPU,
-			chromedp.StartTimeout(tilltest.Patience), chromedp.Flag("disable-component-update", true), chromedp.Flag("lang", "en-US")))
-		tilltest.ForPackage(t).Cleanup(cancel)
-		if err := chromedp.Do(ctx); err != nil {
-			t.Fatalf("start Chromium (`scripts/need chromium` installs it): %v", err)
-		}
-		chromium.ctx = ctx
+	if last := len(chromium.freeWindows) - 1; last >= 0 {
+		window := chromium.freeWindows[last]
+		chromium.freeWindows = chromium.freeWindows[:last]
+		return window
 	}
-	return chromium.ctx
+	window, cancel := chromedp.NewContext(cmp.Or(chromium.ctx, context.Background()), firstWindowOptions()...)
+	tilltest.ForPackage(t).Cleanup(cancel)
+	if err := chromedp.Do(window); err != nil {
+		t.Fatalf("start Chromium (`scripts/need chromium` installs it): %v", err)
+	}
+	chromium.ctx = cmp.Or(chromium.ctx, window)
+	return window
+}
+
+func firstWindowOptions() []chromedp.ContextOption {
+	if chromium.ctx != nil {
+		return nil
+	}
+	return []chromedp.ContextOption{chromedp.WithAllocatorOptions(chromedp.DisableGPU, chromedp.StartTimeout(tilltest.Patience),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-back-forward-cache", true), chromedp.Flag("lang", "en-US"))}
+}
+
+func freeWindow(window context.Context) {
+	chromium.Lock()
+	defer chromium.Unlock()
+	chromium.freeWindows = append(chromium.freeWindows, window)
 }
 
 // A tab is a window of headless Chromium. A script error or a breach of the page's content
@@ -47,12 +66,10 @@ type tab struct {
 }
 
 func newTab(t *testing.T) *tab {
-	ctx, cancel := chromedp.NewContext(sharedChromium(t))
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800)); err != nil {
-		cancel()
-		t.Fatal(err)
-	}
-	messages, done := chromedp.Console(ctx), make(chan struct{})
+	b := &tab{t, takeWindow(t)}
+	b.do(chromedp.EmulateViewport(1280, 800))
+	listening, stop := context.WithCancel(b.ctx)
+	messages, done := chromedp.Console(listening), make(chan struct{})
 	go func() {
 		defer close(done)
 		for message, err := range messages {
@@ -62,10 +79,13 @@ func newTab(t *testing.T) *tab {
 		}
 	}()
 	t.Cleanup(func() {
-		cancel()
+		stop()
 		<-done
+		b.eval("sessionStorage.clear()")
+		b.do(chromedp.Navigate("about:blank"))
+		freeWindow(b.ctx)
 	})
-	return &tab{t, ctx}
+	return b
 }
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {

@@ -150,12 +150,15 @@ func TestAKeyIsOfferedOnlyWhatItMayDo(t *testing.T) {
 		{"", "49 left"}, {"/items", "Find"}, {"/items/latte", "Rules"}, {"/drops/latte", "In line"},
 		{"/orders/" + order, "Details"}, {"/customers/ana", "Balance"}, {"/coupons", "needs a manage key"},
 	}
+	b := c.open("/customers")
 	for scope, offered := range map[string][]string{
 		"read":   {"", "Find", "", "", "", "", ""},
 		"sell":   {"", "Find", "", "", refunds, "", ""},
 		"points": {"", "Find", "", "", refunds, "Adjust points", ""},
 	} {
-		b := c.openWith(c.key(scope), "")
+		b.use("Sign out")
+		b.signIn(c.key(scope))
+		b.sees("#bar", c.id, "Selling")
 		for i, view := range views {
 			b.visit(view.address)
 			b.sees("main", view.loaded)

@@ -47,7 +47,8 @@ export function openExchange(shop, order, nameOf, product) {
     action: "Exchange",
     preview() {
       const exchange = read();
-      return `Refunds ${inMoneyAndPoints(money, exchange.back)}, and the new order costs ${inMoneyAndPoints(money, exchange.cost)}. ${settlement(exchange)}`;
+      const [back, cost] = [exchange.back, exchange.cost].map((amount) => inMoneyAndPoints(money, amount));
+      return `Refunds ${back}, and the new order costs ${cost}. ${settlement(exchange)}`;
     },
     plan() {
       const exchange = read();

@@ -17,7 +17,8 @@ import { note, own } from "./widgets.js";
 export function returnFields(shop, order, nameOf) {
   const lines = order.lines.filter((line) => line.refunded < line.quantity).map(({ sku, quantity, refunded, unit_price }) => {
     const max = quantity - refunded;
-    return { sku, field: wholeField(`return ${sku}`, nameOf(sku), { max, hint: `up to ${number(max)}, bought at ${shop.moneyOf(order).format(unit_price)}` }) };
+    const hint = `up to ${number(max)}, bought at ${shop.moneyOf(order).format(unit_price)}`;
+    return { sku, field: wholeField(`return ${sku}`, nameOf(sku), { max, hint }) };
   });
   const options = [checkField("restock", "Put the units back on sale", true), textField("reason", "Reason (optional)")];
   return {
@@ -87,7 +88,8 @@ export function openCancel(shop, order) {
   openDialog(shop, {
     subject: `order ${order.id}`,
     title: ["Cancel the order of ", own(order.customer), "?"],
-    content: h("p", {}, order.status === "held" ? "Its units go back on sale." : "It loses its place in line.", " Any points and coupon are given back."),
+    content: h("p", {}, order.status === "held" ? "Its units go back on sale." : "It loses its place in line.",
+      " Any points and coupon are given back."),
     action: "End the order",
     danger: true,
     plan: () => ({

@@ -5,7 +5,13 @@ import { Mistake, textField, valuesOf, wholeField } from "./fields.js";
 import { count, number, signed } from "./format.js";
 import { note, own } from "./widgets.js";
 
+const TOO_FEW = "Fewer than that are left, and held units cannot be taken away. Take fewer.";
+const TOO_MANY = "That is more than an item can hold. Check the number.";
+
 /** @typedef {import("./types.js").Item} Item */
+
+/** @param {number} held */
+const belowHeld = (held) => `Customers hold ${count(held, "unit")}, so the count cannot be lower. Cancel holds first, or let them end.`;
 
 /** @param {string} name @returns {(item: Item) => string} */
 const nowLeft = (name) => (item) => `${name} now has ${number(item.available)} left.`;
@@ -25,7 +31,7 @@ export function openAddStock(shop, item, name) {
         title: `Stock of ${name} ${signed(add.read())}`,
         request: shop.request("POST", ["items", item.sku, "stock"], valuesOf([add, reason])),
         outcome: nowLeft(name),
-        refusals: { out_of_range: () => (add.read() < 0 ? "Fewer than that are left, and held units cannot be taken away. Take fewer." : "That is more than an item can hold. Add fewer.") },
+        refusals: { out_of_range: () => (add.read() < 0 ? TOO_FEW : TOO_MANY) },
       };
     },
   });
@@ -46,7 +52,7 @@ export function openCountStock(shop, item, name) {
       title: `Count of ${number(set.read())} for ${name}`,
       request: shop.request("POST", ["items", item.sku, "stock"], { ...valuesOf([set, reason]), expect }),
       outcome: nowLeft(name),
-      refusals: { out_of_range: ({ held }) => (held ? `Customers hold ${count(held, "unit")}, so the count cannot be lower. Cancel holds first, or wait for them to end.` : "That is more than an item can hold. Check the count.") },
+      refusals: { out_of_range: ({ held }) => (held ? belowHeld(held) : TOO_MANY) },
     }),
   });
 }

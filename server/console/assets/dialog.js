@@ -47,7 +47,8 @@ export function openDialog(shop, { title, content, action, danger, preview, plan
     summary.hidden = fieldset.hidden || !preview;
     draw(summary, previewText());
     draw(footer,
-      h("button", { class: danger ? "primary danger" : "primary", "aria-disabled": String(change?.state === "pending") }, unknown ? "Try again" : action),
+      h("button", { class: danger ? "primary danger" : "primary", "aria-disabled": String(change?.state === "pending") },
+        unknown ? "Try again" : action),
       button(change ? "Close" : "Cancel", () => dialog.close(), { "data-key": "close" }));
     draw(message, text && h("p", { class: "message", "data-tone": unknown ? "warn" : change ? "plain" : "bad" }, text));
     if (change) message.scrollIntoView({ block: "nearest" });

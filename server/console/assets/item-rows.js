@@ -35,9 +35,10 @@ export function itemState(item) {
 /** @param {Shop} shop @param {Item} item */
 export function stockButtons(shop, item) {
   const name = fullName(item);
+  const { sku, active } = item;
   return shop.allows("manage") && [
     !item.unlimited && button("Add stock", () => openAddStock(shop, item, name), { "aria-label": `Add stock: ${name}` }),
-    pauseButton(shop, { id: `item ${item.sku}`, name, active: item.active }, async (active) => shop.request("PATCH", ["items", item.sku], { active })),
+    pauseButton(shop, { id: `item ${sku}`, name, active }, async (wanted) => shop.request("PATCH", ["items", sku], { active: wanted })),
   ];
 }
 

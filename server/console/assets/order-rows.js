@@ -20,7 +20,8 @@ export function orderState({ status, refunds }) {
 export function orderRow(shop, order) {
   const { id, customer, lines, total, created_at } = order;
   const goods = lines.length === 1 ? `${lines[0].quantity} × ${lines[0].sku}` : count(sum(lines, (line) => line.quantity), "unit");
-  return row(id, link(shop.address(["orders", id]), customer), joined(shop.moneyOf(order).format(total), time(created_at), goods), pill(orderState(order)));
+  const summary = joined(shop.moneyOf(order).format(total), time(created_at), goods);
+  return row(id, link(shop.address(["orders", id]), customer), summary, pill(orderState(order)));
 }
 
 /**

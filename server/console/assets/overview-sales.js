@@ -40,12 +40,14 @@ export function watchSales(view) {
     points: sum(today, (row) => row.points - row.points_refunded),
   });
 
+  const latestRate = () => (source.problem ? undefined : rate.mean(1));
+
   return {
     tile: () => tile({
       id: "today", title: "Orders today", stale: source.problem,
       ...(source.data && { value: number(sum(source.data, (row) => row.orders)), detail: `${takings(source.data)} after refunds` }),
     }),
-    card: () => card({ id: "rate", title: "Orders per second", wide: true, aside: h("p", { class: "rate" }, (!source.problem && rate.mean(1)) || "–") },
+    card: () => card({ id: "rate", title: "Orders per second", wide: true, aside: h("p", { class: "rate" }, latestRate() ?? "–") },
       loaded(source, () => chart("Orders per second", rate))),
   };
 }
@@ -53,8 +55,9 @@ export function watchSales(view) {
 /** @param {import("./view.js").View} view */
 export function watchRanking(view) {
   const { shop, address: { query: { period = "today" } } } = view;
+  const every = period === "yesterday" ? EVERY.seldom : EVERY.often; // Postgres has to sum a past day.
   /** @type {import("./poll.js").Source<import("./types.js").Page<Rank>>} */
-  const source = view.watch("best sellers", period === "yesterday" ? EVERY.seldom : EVERY.often, () => shop.get(["ranking"], { period, limit: BEST_SELLERS }));
+  const source = view.watch("best sellers", every, () => shop.get(["ranking"], { period, limit: BEST_SELLERS }));
   const choose = (/** @type {string} */ value) => location.assign(shop.address([], { period: value }));
   return () => card({ id: "ranking", title: "Best sellers", aside: choice({ id: "period", label: "Period", value: period, choose }, PERIODS) },
     loaded(source, ({ data }) => rows(data.map((rank) => rankRow(shop, rank, data[0].units)), "Nothing sold.")));

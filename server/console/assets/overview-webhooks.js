@@ -12,7 +12,8 @@ export function watchWebhooks(view) {
   const source = view.watch("webhooks", EVERY.sometimes, async () => (await view.shop.get(["webhooks"])).data);
   return {
     tile: () => tile({ id: "webhook-health", title: "Webhooks", stale: source.problem, ...(source.data && summaryOf(source.data)) }),
-    card: () => Boolean(source.data?.length) && card({ id: "webhooks", title: "Webhooks" }, loaded(source, (webhooks) => rows(webhooks.map(webhookRow), ""))),
+    card: () => Boolean(source.data?.length) && card({ id: "webhooks", title: "Webhooks" },
+      loaded(source, (webhooks) => rows(webhooks.map(webhookRow), ""))),
   };
 }
 
@@ -30,7 +31,8 @@ function summaryOf(webhooks) {
 function webhookRow(webhook) {
   const last = webhook.last_response;
   const host = webhook.url.split("/")[2].split(/[?#]/)[0].split("@").pop() ?? ""; // The rest may hold a token.
-  return row(webhook.id, own(host), `${number(webhook.lag)} behind · ${last ? last.error ?? `answered ${last.status}` : "nothing sent yet"}`, pill(stateOf(webhook)));
+  const answer = last ? last.error ?? `answered ${last.status}` : "nothing sent yet";
+  return row(webhook.id, own(host), `${number(webhook.lag)} behind · ${answer}`, pill(stateOf(webhook)));
 }
 
 /** @param {Webhook} webhook @returns {import("./widgets.js").State} */

@@ -29,7 +29,9 @@ export function openView(view) {
   const section = SECTIONS.find(({ path }) => path === address.section);
   const open = address.id ? section?.one : section?.all;
   if (!section || !open) return () => [heading("No such page"), note("Pick a view above.")];
-  if (shop.key.shop && shop.key.shop !== shop.id) return () => [heading("Another shop"), note(`Your key is for ${shop.key.shop}. Pick that shop above.`)];
+  if (shop.key.shop && shop.key.shop !== shop.id) {
+    return () => [heading("Another shop"), note(`Your key is for ${shop.key.shop}. Pick that shop above.`)];
+  }
   if (!shop.allows(section.scope)) return () => [heading(section.name), note(`This needs a ${section.scope} key.`)];
   return open(view);
 }

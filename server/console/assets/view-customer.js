@@ -28,7 +28,8 @@ export function customerView(view) {
   const { shop, address: { id } } = view;
   /** @type {import("./poll.js").Source<import("./types.js").Customer>} */
   const source = view.watch("the balance", EVERY.often, () => shop.get(["customers", id]));
-  const statement = watchPages(view, "the statement", EVERY.sometimes, (cursor) => shop.get(["customers", id, "statement"], { cursor, limit: PAGE_SIZE }));
+  const statement = watchPages(view, "the statement", EVERY.sometimes, (cursor) =>
+    shop.get(["customers", id, "statement"], { cursor, limit: PAGE_SIZE }));
   const orders = watchPages(view, "orders", EVERY.sometimes, (cursor) => shop.get(["orders"], { customer: id, cursor, limit: PAGE_SIZE }));
 
   /** @param {import("./types.js").Customer} customer */
@@ -41,7 +42,8 @@ export function customerView(view) {
     heading(own(id), "Customer", source.data && actions(source.data)),
     loaded(source, ({ points, points_owed }) => tiles(
       tile({ id: "balance", title: "Balance", value: count(points, "point") }),
-      points_owed > 0 && tile({ id: "owed", title: "Owed", value: count(points_owed, "point"), tone: "warn", detail: "taken from the next that they get" }))),
+      points_owed > 0 &&
+        tile({ id: "owed", title: "Owed", value: count(points_owed, "point"), tone: "warn", detail: "taken from the next that they get" }))),
     h("div", { class: "halves" },
       card({ id: "orders", title: "Orders" }, h("div", { class: "orders" }, orders((order) => orderRow(shop, order), "No orders."))),
       card({ id: "statement", title: "Statement" }, statement((movement, index) => movementRow(shop, movement, index), "No points have moved."))),

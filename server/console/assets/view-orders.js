@@ -20,9 +20,10 @@ export function ordersView(view) {
   const steady = steadyList();
   const pages = watchPages(view, "orders", q || status ? EVERY.sometimes : EVERY.often, (cursor) =>
     steady.load(() => (q ? search(shop, q, status, cursor) : shop.get(["orders"], { status, cursor, limit: PAGE_SIZE })), cursor));
+  const choose = (/** @type {string} */ value) => location.assign(shop.address(["orders"], { q, status: value }));
   const form = () => searchForm(
     { label: "Id, customer or reference", value: q, addressFor: (text) => shop.address(["orders"], { q: text, status }) },
-    choice({ id: "status", label: "Status", value: status, choose: (value) => location.assign(shop.address(["orders"], { q, status: value })) }, STATUSES));
+    choice({ id: "status", label: "Status", value: status, choose }, STATUSES));
   return () => [
     heading("Orders"),
     card({ id: "orders", title: q ? "Matches" : "Newest first", aside: form() },

@@ -44,8 +44,9 @@ export function overviewView(view) {
 function healthTiles({ shop, health, shopHealth }) {
   const { decider, tone } = sellingOf(health, shop.id);
   const stale = health.problem;
+  const mode = shopHealth && `${shopHealth.durability} shop, epoch ${shopHealth.epoch}`;
   return [
-    tile({ id: "decider", title: "Decided by", value: decider, tone, detail: shopHealth && `${shopHealth.durability} shop, epoch ${shopHealth.epoch}` }),
+    tile({ id: "decider", title: "Decided by", value: decider, tone, detail: mode }),
     tile({ id: "lag", title: "Outbox lag", stale, value: shopHealth && count(shopHealth.outbox_lag, "event"), detail: "not yet in the ledger" }),
   ];
 }
