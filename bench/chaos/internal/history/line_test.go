@@ -73,6 +73,12 @@ func TestTheLine(t *testing.T) {
 		{"an early joiner jumps one who was told first", "wrong place", func(s *story) { s.poll("ana", 1); serveEarly(s) }},
 		{"two are told first", "wrong place", func(s *story) { s.poll("ana", 1); s.poll("ben", 1) }},
 		{"a place gets worse", "back to 2", func(s *story) { s.poll("ana", 1); s.poll("ana", 2) }},
+		{"a stale place misses an early joiner", "", func(s *story) {
+			s.Changeovers = []Span{{at(1), at(1.1)}}
+			s.poll("ana", 1)
+			s.now += 3
+			s.poll("ana", 2)
+		}},
 		{"a place too far back", "wrong place", func(s *story) { s.poll("cy", 4) }},
 		{"a wrong place on joining", "on joining", func(s *story) { s.join("eve", 1, 4) }},
 		{"no place after the start", "that starts at", func(s *story) { s.poll("ana", 0) }},

@@ -35,8 +35,9 @@ func (v *Verdict) checkPlaces(h *History, ledger ledgerIndex, stays map[string]*
 		lines[stays[id].item] = append(lines[stays[id].item], stays[id])
 	}
 	for item, sightings := range placed {
-		v.learnDraw(sightings, stays)
-		v.completeDraw(lines[item])
+		early := slices.DeleteFunc(slices.Clone(lines[item]), func(waiter *stay) bool { return !waiter.early })
+		v.learnDraw(sightings, early, stays)
+		v.completeDraw(early)
 		for _, seen := range sightings {
 			v.checkPlace(seen, stays[seen.Request.Order], lines[item])
 		}
@@ -87,12 +88,18 @@ func (v *Verdict) checkSecrecy(seen sighting, waiter *stay) bool {
 	return shown
 }
 
-// learnDraw compares early joiners' places. Those only fall, so whoever is later told a place that
-// is no better than another's is behind that one.
-func (v *Verdict) learnDraw(sightings []sighting, stays map[string]*stay) {
-	early := slices.DeleteFunc(slices.Clone(sightings), func(seen sighting) bool { return !stays[seen.Request.Order].early })
-	for _, earlier := range early {
-		for _, later := range early {
+// learnDraw compares early joiners' places. Once all have joined those only fall, so whoever is later
+// told a place that is no better than another's is behind that one.
+func (v *Verdict) learnDraw(sightings []sighting, early []*stay, stays map[string]*stay) {
+	var lastJoined int64
+	for _, waiter := range early {
+		lastJoined = max(lastJoined, waiter.joined)
+	}
+	drawn := slices.DeleteFunc(slices.Clone(sightings), func(seen sighting) bool {
+		return !stays[seen.Request.Order].early || seen.first < lastJoined
+	})
+	for _, earlier := range drawn {
+		for _, later := range drawn {
 			ahead, behind := stays[earlier.Request.Order], stays[later.Request.Order]
 			switch {
 			case !earlier.Answered.Before(later.from) || later.Reply.Place < earlier.Reply.Place:
@@ -106,8 +113,7 @@ func (v *Verdict) learnDraw(sightings []sighting, stays map[string]*stay) {
 }
 
 // completeDraw puts the followers of each stay's followers behind it too. None may be behind itself.
-func (v *Verdict) completeDraw(line []*stay) {
-	early := slices.DeleteFunc(slices.Clone(line), func(waiter *stay) bool { return !waiter.early })
+func (v *Verdict) completeDraw(early []*stay) {
 	for _, middle := range early {
 		for _, ahead := range early {
 			if ahead.followers[middle] {
