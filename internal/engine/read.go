@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -65,7 +66,9 @@ func query[T any](ctx context.Context, s *Shop, run func(context.Context, *track
 	if read.Stale = outage.WithoutRedis(err); err != nil && !read.Stale {
 		return read, err
 	}
-	read.Value, err = run(ctx, s.tracker.State())
+	if read.Value, err = run(ctx, s.tracker.State()); err != nil && ctx.Err() == nil && ledger.IsOutage(err) {
+		err = fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
+	}
 	return read, err
 }
 
