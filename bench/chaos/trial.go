@@ -124,7 +124,8 @@ func (t trial) play(ctx context.Context, service *rig.Rig, o *outcome) error {
 
 func (t trial) openShops(ctx context.Context, service *rig.Rig, o *outcome) (err error) {
 	servers := traffic.Service{URLs: service.URLs(), Key: service.Key}
-	if o.side, err = traffic.OpenSideShop(ctx, servers, t.durabilities(), rand.New(rand.NewPCG(t.seed, math.MaxUint64))); err != nil {
+	sideChoices := rand.New(rand.NewPCG(t.seed, math.MaxUint64))
+	if o.side, err = traffic.OpenSideShop(ctx, servers, t.durabilities(), t.scenario.LosesData(), sideChoices); err != nil {
 		return fmt.Errorf("open the side shop: %w", err)
 	}
 	for _, durability := range t.durabilities() {

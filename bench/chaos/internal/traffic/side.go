@@ -26,6 +26,7 @@ type SideShop struct {
 	clients, oldClients []*client.Client // One to each server. The old have a key of the first shop's.
 	durability          client.Durability
 	rand                *rand.Rand
+	mayLoseSeal         bool // Then an async shop sells on until each server has heard of the deletion.
 	oldOrder            string
 	orders              int
 
@@ -34,8 +35,9 @@ type SideShop struct {
 }
 
 // OpenSideShop creates the shop with one of the durabilities, and with a key, an item and an order.
-func OpenSideShop(ctx context.Context, service Service, durabilities []string, rand *rand.Rand) (s *SideShop, err error) {
+func OpenSideShop(ctx context.Context, service Service, durabilities []string, losesData bool, rand *rand.Rand) (s *SideShop, err error) {
 	s = &SideShop{durability: client.Durability(pick(rand, durabilities)), rand: rand}
+	s.mayLoseSeal = losesData && s.durability == client.Async
 	if s.clients, err = service.connect(service.Key); err != nil {
 		return nil, err
 	}
@@ -97,7 +99,7 @@ func (s *SideShop) step(ctx context.Context, doomed bool) error {
 			_, err := s.buy(ctx, server.WithoutRetries(), fmt.Sprint("order-", s.orders))
 			return err
 		})
-		if err == nil && s.deleted {
+		if err == nil && s.deleted && !s.mayLoseSeal {
 			s.problem("server %d confirmed an order after the shop was deleted", i)
 		}
 	}
@@ -185,7 +187,7 @@ func (s *SideShop) checkIsNew(ctx context.Context) error {
 }
 
 func (s *SideShop) problem(format string, args ...any) {
-	s.problems = append(s.problems, sideName+": "+fmt.Sprintf(format, args...))
+	s.problems = append(s.problems, fmt.Sprintf("%s (%s): ", sideName, s.durability)+fmt.Sprintf(format, args...))
 }
 
 // Problems returns what has been found. Nothing else of the shop may be running.

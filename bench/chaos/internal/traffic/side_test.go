@@ -12,7 +12,7 @@ func TestMain(m *testing.M) { tilltest.Main(m) }
 
 func TestASideShopThatOutlivesItsDeletionIsCaught(t *testing.T) {
 	service := Service{URLs: []string{tilltest.NewStores(t).Serve(t).URL()}, Key: tilltest.AdminKey}
-	side, err := OpenSideShop(t.Context(), service, []string{"sync"}, rand.New(rand.NewPCG(1, 1)))
+	side, err := OpenSideShop(t.Context(), service, []string{"sync"}, true, rand.New(rand.NewPCG(1, 1)))
 	tilltest.Must(t, err)
 
 	side.deleted = true // As if a server had said so, and done nothing.
