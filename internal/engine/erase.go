@@ -15,6 +15,7 @@ import (
 
 const (
 	erasureTimeout = 10 * time.Minute
+	loadPatience   = 15 * time.Second
 	// redisClearing is how long an erasure waits for a Redis that answers to let go of the id.
 	redisClearing = 4 * time.Second
 )
@@ -24,6 +25,7 @@ const (
 func (s *Shop) Erase(ctx context.Context, customer string, forfeit bool, actor shop.Actor) (alias string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, erasureTimeout)
 	defer cancel()
+	s.letLoadFinish(ctx)
 	if alias, err = s.beginErasure(ctx, customer, forfeit, actor); err != nil {
 		return "", err
 	}
@@ -36,6 +38,18 @@ func (s *Shop) Erase(ctx context.Context, customer string, forfeit bool, actor s
 		return "", nil
 	}
 	return alias, sleep(ctx, time.Until(cachesOutdated))
+}
+
+// letLoadFinish waits a while for a rebuild, which an erasure would make start again.
+func (s *Shop) letLoadFinish(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, loadPatience)
+	defer cancel()
+	isLoading := func(st *tracker.State) bool { return st.Mode == mode.InLedger && st.Leased && s.engine.redisUp.Load() }
+	for isLoading(s.tracker.State()) {
+		if sleep(ctx, 2*retryPause) != nil {
+			return
+		}
+	}
 }
 
 // beginErasure returns once the ledger knows of the erasure.
