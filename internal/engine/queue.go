@@ -18,8 +18,9 @@ const (
 	// maxBatchWeight keeps a batch of large carts as short in Redis as a batch of small ones.
 	maxBatchWeight = 1024
 	// crowd is the size of a batch after which the queue may rest, for at most maxRest.
-	crowd, maxRest = 8, 5 * time.Millisecond
-	maxYields      = 8
+	crowd, maxRest   = 8, 5 * time.Millisecond
+	maxRestForCommit = 25 * time.Millisecond
+	maxYields        = 8
 )
 
 // A queue has the requests that wait for a shop. One batch is being decided at a time, and
@@ -163,10 +164,23 @@ func (q *queue) run() {
 		if outage.WithoutRedis(err) {
 			q.failWaiting(err) // They would only wait as long again, for the same answer.
 		}
-		// The next call would only queue behind other servers', so its batch may as well grow.
-		if b.followedAnother && len(b.requests) >= crowd && !q.hasFullBatch() {
-			time.Sleep(min(took, maxRest))
+		if b.followedAnother && !q.hasFullBatch() {
+			q.rest(b, took)
 		}
+	}
+}
+
+// rest lets the next batch grow while servers take turns at a crowded shop. Its call would only
+// queue behind theirs, and its commit behind this one's.
+func (q *queue) rest(last *batch, took time.Duration) {
+	switch {
+	case last.awaitsLedger() && q.waiting.Load() >= crowd:
+		select {
+		case <-last.done:
+		case <-time.After(maxRestForCommit):
+		}
+	case len(last.requests) >= crowd:
+		time.Sleep(min(took, maxRest))
 	}
 }
 
