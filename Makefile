@@ -4,7 +4,7 @@ PREFIX  ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build released run storefront quick test lint chaos bench compat dist install clean help
+.PHONY: build released run storefront quick test test-with-race test-without-race lint chaos bench compat dist install clean help
 
 build: ## Build bin/till
 	$(BUILD) -o bin/till ./cmd/till
@@ -26,13 +26,25 @@ quick: ## Run the tests that matter most for a change to the rules, in about a m
 	$(QUICK) -p 4 ./shop/... ./lua ./ledger ./server
 	$(QUICK) -run '^TestWhatEachReleaseStoredStillOpens$$|^TestOnRealProcesses$$/^kill-redis$$' ./service ./bench/chaos
 
-# Each package starts its own stores, and mostly waits for them. Vetting is left to lint.
-# Several also build the binary, and would each compile all of it if the cache were cold.
-test: ## Run every test, with the race detector
+# The race detector would triple the time of the tests that only drive other processes, or compare two
+# deciders on one goroutine. Some chaos scenarios build their servers with it.
+DRIVERS    := ./bench/chaos ./server/console ./examples/storefront
+SEQUENTIAL := Alike$$|DecidesLikeAWholeShop$$
+TEST       := go test -vet=off -timeout 15m
+
+# Several packages build the binary, and would each compile all of it if the cache were cold.
+test: ## Run every test, all concurrent code with the race detector
 	@scripts/need cc redis postgres pgbouncer chromium kcat wrk curl jq
 	go build -o /dev/null ./cmd/till
 	go build -race -o /dev/null ./cmd/till
-	go test -race -vet=off -p 3 -timeout 15m $(ARGS) ./...
+	@$(MAKE) --no-print-directory -k -j2 test-with-race test-without-race
+
+test-with-race:
+	$(TEST) -race -p 2 -skip '$(SEQUENTIAL)' $(ARGS) $(filter-out $(DRIVERS:./%=till/%),$(shell go list ./...))
+
+test-without-race:
+	$(TEST) -p 1 $(ARGS) $(DRIVERS)
+	$(TEST) -p 1 -run '$(SEQUENTIAL)' $(ARGS) ./lua ./ledger
 
 lint: ## Check the Go, the Lua and the alert rules
 	@scripts/need luacheck

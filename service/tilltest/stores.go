@@ -33,7 +33,7 @@ func NewStores(t testing.TB, redisArgs ...string) *Stores {
 // NewPrivateStores is NewStores with a Postgres of the test's own.
 func NewPrivateStores(t testing.TB) *Stores {
 	t.Helper()
-	own, err := stack.StartPostgres(t.Context(), stack.PostgresOptions{Dir: t.TempDir()})
+	own, err := stack.StartPostgres(t.Context(), postgresOptions(t.TempDir()))
 	Must(t, err)
 	t.Cleanup(own.Crash)
 	return newStores(t, own, nil)

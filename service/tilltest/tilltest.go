@@ -9,6 +9,7 @@ package tilltest
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,10 +31,19 @@ var (
 
 	// One Postgres serves the whole package, with a database for each test.
 	startPostgres = sync.OnceValue(func() (err error) {
-		postgres, err = stack.StartPostgres(context.Background(), stack.PostgresOptions{Dir: filepath.Join(dir, "postgres")})
+		postgres, err = stack.StartPostgres(context.Background(), postgresOptions(filepath.Join(dir, "postgres")))
 		return err
 	})
 )
+
+// postgresOptions leaves fsync on only for benchmarks. A test crashes processes, never the machine,
+// and the checkpoint of each dropped database would stall every Redis on the disk.
+func postgresOptions(dir string) stack.PostgresOptions {
+	if flag.Lookup("test.bench").Value.String() != "" {
+		return stack.PostgresOptions{Dir: dir}
+	}
+	return stack.PostgresOptions{Dir: dir, Settings: map[string]string{"fsync": "off", "shared_buffers": "64MB"}}
+}
 
 // Main runs a package's tests, and then stops and removes what they shared.
 func Main(m *testing.M) {
