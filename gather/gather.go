@@ -4,12 +4,14 @@ package gather
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 )
 
 const (
-	maxLanes = 2
+	maxYields = 8
+	maxLanes  = 2
 	// Most is how many questions go together, and so how many one call should bring.
 	Most    = 512
 	timeout = 15 * time.Second
@@ -20,6 +22,9 @@ const (
 type Gatherer[Question, Answer any] struct {
 	// AnswerAll returns an answer for each question.
 	AnswerAll func(context.Context, []Question) ([]Answer, error)
+	// Thrifty is for calls that cost far more CPU than they wait. It makes one at a time, and first lets
+	// those who are about to ask join in.
+	Thrifty bool
 
 	mu      sync.Mutex
 	waiting []*gathering[Question, Answer] // Bounded by the callers' queues.
@@ -62,7 +67,7 @@ func (g *Gatherer[Question, Answer]) join(patience time.Duration, questions []Qu
 	joined = g.waiting[len(g.waiting)-1]
 	first = len(joined.questions)
 	joined.questions = append(joined.questions, questions...)
-	if g.lanes < maxLanes {
+	if g.lanes == 0 || g.lanes < maxLanes && !g.Thrifty {
 		g.lanes++
 		go g.runLane()
 	}
@@ -85,6 +90,12 @@ func (g *Gatherer[Question, Answer]) runLane() {
 func (g *Gatherer[Question, Answer]) take() *gathering[Question, Answer] {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	for yields, asked := 0, 0; g.Thrifty && yields < maxYields && len(g.waiting) == 1 && len(g.waiting[0].questions) > asked; yields++ {
+		asked = len(g.waiting[0].questions)
+		g.mu.Unlock()
+		runtime.Gosched()
+		g.mu.Lock()
+	}
 	for len(g.waiting) > 0 && time.Now().Before(g.waiting[0].due) {
 		due := g.waiting[0].due
 		g.mu.Unlock()

@@ -105,7 +105,9 @@ func (r *StateReader) waits(ctx context.Context) error {
 			r.chunk.Waits[order.Spot()] = order
 		}
 		return err
-	}, withColumns.Replace(`SELECT {record} FROM till.waits w JOIN till.records e USING (shop, seq) WHERE shop = $1`))
+	}, withColumns.Replace(`
+		SELECT e.* FROM till.waits w, LATERAL (SELECT {record} FROM till.records e WHERE shop = $1 AND seq = w.seq LIMIT 1) e
+		WHERE w.shop = $1`))
 }
 
 func (r *StateReader) keys(ctx context.Context) error {

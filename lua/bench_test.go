@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/google/uuid"
+
 	"till/shop"
 	"till/stack"
 )
@@ -172,5 +174,33 @@ func BenchmarkScript(b *testing.B) {
 			must(b, err)
 			b.ReportMetric(microseconds/float64(b.N), "script-µs/order")
 		})
+	}
+}
+
+// BenchmarkLongestCallInALine has Redis to itself, with 1,000,000 waiting.
+func BenchmarkLongestCallInALine(b *testing.B) {
+	const size, units, queueBatch = 1_000_000, 10_000, 128
+	for b.Loop() {
+		k, drop := newBulk(b, "--appendonly", "no"), item("shoe", units)
+		opens, starts, ends := k.now, k.now+1000, k.now+2000
+		drop.Definition.LineOpensAt, drop.Definition.StartsAt, drop.Definition.EndsAt = &opens, &starts, &ends
+		k.send(1, drop)
+		b.ReportMetric(k.longestCall(func() {
+			for first := 0; first < size; first += units {
+				k.send(queueBatch, repeat(units, func(i int) shop.Command {
+					join := joiner(first+i, "shoe")
+					join.Chance = shop.Chance(uuid.New())
+					return join
+				})...)
+			}
+		}), "ms/joining")
+		before := k.head.Seq
+		k.now = starts
+		b.ReportMetric(k.longestCall(func() { k.send(1, shop.Tick{}) }), "ms/turns")
+		k.now = ends
+		b.ReportMetric(k.longestCall(func() { k.send(1, shop.Tick{}) }), "ms/ending")
+		if got := k.head.Seq - before; got != size {
+			b.Fatalf("%d events, want a turn or an end for each", got)
+		}
 	}
 }

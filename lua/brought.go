@@ -12,10 +12,9 @@ type broughtOrder struct {
 	LastErasure int64  `msgpack:"erasure,omitempty"`
 }
 
-// A broughtSpot is for an order that waits, or may have to.
+// A broughtSpot is for an order that waits. One that may have to brings its spot and chance as one string.
 type broughtSpot struct {
-	Spot   string `msgpack:"spot"`
-	Chance string `msgpack:"chance"`
+	Spot string `msgpack:"spot"`
 }
 
 type broughtCustomer struct {
@@ -46,7 +45,7 @@ func broughtBy(command shop.Command) (any, error) {
 	case *shop.PlaceOrder:
 		if c.WaitSeconds > 0 {
 			spot := c.Spot()
-			return &broughtSpot{string(spot[:]), string(c.Chance[:])}, nil
+			return string(spot[:]) + string(c.Chance[:]), nil
 		}
 	case shop.OrderCommand:
 		if read := c.Target().Read; read != nil {

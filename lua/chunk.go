@@ -2,6 +2,7 @@ package lua
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/google/uuid"
 
@@ -24,30 +25,31 @@ type chunk struct {
 	OlderDigests []string                   `msgpack:"older_digests"`
 }
 
-// waitChanges has a value in each list but SKUs for each spot. The record of one that is left is empty.
+// waitChanges lists the spots that change, and then what commit_lines.lua adds for those that are taken.
 type waitChanges struct {
-	SKUs    []string       `msgpack:"skus"`
-	Spots   []string       `msgpack:"spots"`
-	Records []string       `msgpack:"records"`
-	Members []string       `msgpack:"members"`
-	Ends    []shop.Instant `msgpack:"ends"`
+	SKUs    []string `msgpack:"skus"`
+	Spots   []string `msgpack:"spots"`
+	Records []string `msgpack:"records"`
+	Ends    []string `msgpack:"ends"`
+	Members []string `msgpack:"members"`
 }
 
-func waitChangesOf(waits map[shop.Spot]*shop.Order) (_ *waitChanges, err error) {
+func waitChangesOf(waits map[shop.Spot]*shop.Order) (*waitChanges, error) {
 	if len(waits) == 0 {
 		return nil, nil
 	}
-	n := len(waits)
-	c := &waitChanges{SKUs: []string{}, Records: make([]string, n), Members: make([]string, n), Ends: make([]shop.Instant, n)}
+	c := &waitChanges{SKUs: []string{}, Records: []string{}, Ends: []string{}, Members: []string{}}
 	for spot, order := range waits {
-		i := len(c.Spots)
-		if c.Spots = append(c.Spots, string(spot[:])); order == nil {
+		field := string(spot[:])
+		if c.Spots = append(c.Spots, field); order == nil {
 			continue
 		}
-		if c.Records[i], err = packWait(order); err != nil {
+		record, err := packWait(order)
+		if err != nil {
 			return nil, err
 		}
-		c.Members[i], c.Ends[i], c.SKUs = memberOf(order, spot), order.ExpiresAt, append(c.SKUs, order.Lines[0].SKU)
+		c.Records, c.Ends = append(c.Records, field, record), append(c.Ends, strconv.FormatInt(int64(order.ExpiresAt), 10), field)
+		c.Members, c.SKUs = append(c.Members, "0", memberOf(order, spot)), append(c.SKUs, order.Lines[0].SKU)
 	}
 	slices.Sort(c.SKUs)
 	c.SKUs = slices.Compact(c.SKUs)

@@ -39,6 +39,9 @@ type minutes struct {
 	Orders   []string        `msgpack:"orders"`   // Each packed.
 	Waits    []string        `msgpack:"waits"`    // Each a record.
 	EarnRate int64           `msgpack:"earn_rate"`
+	// These have a value for each order that joined a line, so that a crowd can share a verdict.
+	Lots   []int64 `msgpack:"lots"`
+	Places []int64 `msgpack:"places"`
 }
 
 // unpackMinutes leaves the requests and the seq for the caller to fill in.
@@ -55,7 +58,15 @@ func unpackMinutes(packed string) (m shop.Minutes, rest string, err error) {
 		if place < 1 || place > len(stored.Verdicts) || stored.Verdicts[place-1] == nil {
 			return m, "", unreadable(errors.New("a verdict is missing"))
 		}
-		m.Verdicts[i] = stored.Verdicts[place-1]
+		if m.Verdicts[i] = stored.Verdicts[place-1]; m.Verdicts[i].Event != shop.OrderWaiting {
+			continue
+		}
+		if len(stored.Lots) == 0 || len(stored.Places) == 0 {
+			return m, "", unreadable(errors.New("a lot is missing"))
+		}
+		own := *m.Verdicts[i]
+		own.Lot, own.Place, stored.Lots, stored.Places = stored.Lots[0], stored.Places[0], stored.Lots[1:], stored.Places[1:]
+		m.Verdicts[i] = &own
 	}
 	for i, order := range stored.Orders {
 		m.Orders[i] = new(shop.Order)

@@ -46,12 +46,6 @@ func (p PackedEntry) unpackFormat1() (*shop.Entry, error) {
 	return entry, r.err
 }
 
-func (r format1Reader) array() int {
-	length, rest, err := msgp.ReadArrayHeaderBytes(r.b)
-	r.advance(rest, err)
-	return min(int(length), len(r.b))
-}
-
 func (r format1Reader) optional() *int64 {
 	if msgp.NextType(r.b) == msgp.BoolType {
 		r.flag()

@@ -32,19 +32,16 @@ local function add_stock(sku, added)
   end
 end
 
----@param changes { skus: string[], spots: string[], records: string[], members: string[], ends: integer[] }
+---@param changes { skus: string[], spots: string[], records: string[], ends: string[], members: string[] }
 local function change_waits(changes)
   local waits, wait_record = require('view.waits'), require('lib.wait_record')
-  local stored = redis.call('HMGET', keys.waits, unpack(changes.spots))
-  for i, spot in ipairs(changes.spots) do
-    if stored[i] then
-      local order = wait_record.unpack(stored[i])
+  for i, stored in ipairs(redis.call('HMGET', keys.waits, unpack(changes.spots))) do
+    if stored then
+      local spot, order = changes.spots[i], wait_record.unpack(stored)
       waits.left[spot], step.lined[order.lines[1].sku] = wait_record.member(order, spot), true
     end
-    if changes.records[i] ~= '' then
-      waits.joined[spot] = { record = changes.records[i], member = changes.members[i], expires_at = changes.ends[i] }
-    end
   end
+  waits.loaded = changes
   for _, sku in ipairs(changes.skus) do
     step.lined[sku] = true
   end

@@ -49,3 +49,10 @@ func (r *reader) id() (id [16]byte) {
 	copy(id[:], r.text())
 	return id
 }
+
+// array returns the length of a list, whose values follow.
+func (r *reader) array() int {
+	length, rest, err := msgp.ReadArrayHeaderBytes(r.b)
+	r.advance(rest, err)
+	return min(int(length), len(r.b))
+}

@@ -9,9 +9,9 @@ import (
 // Standings finds how some orders with tickets are doing, and the head at which that was read. The
 // standing of one that is neither waiting nor held is zero.
 func (s *Store) Standings(ctx context.Context, space Keyspace, tickets []shop.Ticket) ([]shop.Standing, Head, error) {
-	args := make([]string, 0, 2*len(tickets))
+	args := make([]string, 2*len(tickets))
 	for i := range tickets {
-		args = append(args, string(tickets[i].Order[:]), string(tickets[i].Spot[:]))
+		args[i], args[len(tickets)+i] = string(tickets[i].Order[:]), string(tickets[i].Spot[:])
 	}
 	head, packed, err := s.readWithHead(ctx, ticketsScript, space, args...)
 	if err != nil {
@@ -22,6 +22,7 @@ func (s *Store) Standings(ctx context.Context, space Keyspace, tickets []shop.Ti
 		return nil, head, err
 	}
 	r, standings := newReader(packed), make([]shop.Standing, len(tickets))
+	r.array()
 	for i := range standings {
 		status, item := shop.Status(r.text()), r.number()
 		standing := shop.Standing{Status: status, ExpiresAt: r.instant(), HoldSeconds: r.number(), Place: r.number()}

@@ -1,9 +1,9 @@
 #!lua flags=no-writes
 -- tickets: finds how some orders with tickets are doing, as the last step left them.
 --
--- ARGV    an order's id and then its spot, for each
--- Returns { head, packed values }, or {} if a key is lost. The values are a list of items, and then for each
---         order: its status ('' unless it is open), its item's place in that list, expires_at, hold_seconds, place
+-- ARGV    the orders' ids, and then their spots
+-- Returns { head, two packed lists }, or {} if a key is lost. The first has items. The second has for each order
+--         its status ('' unless it is open), its item's place in the first, expires_at, hold_seconds and place
 
 local heads = require('lib.head')
 local items = require('view.items')
@@ -15,34 +15,44 @@ if not head or not keys.all_exist() then
   return {}
 end
 
-local met, numbers = {}, {} -- Each item that an order has, and its place in that list.
-local before = {} ---@type table<string, integer> How many members come before a prefix.
+---@class Queue An item's line.
+---@field number integer The item's place in the reply.
+---@field prefixes table<integer, string> Of the members, for each quantity that somebody waits for.
+---@field before table<integer, integer> How many members come before each prefix.
+
+local call, met = redis.call, {}
+local queues = {} ---@type table<string, Queue>
 
 ---@param sku string
----@return integer
-local function number_of(sku)
-  if not numbers[sku] then
-    met[#met + 1] = items.by_sku[sku]
-    numbers[sku] = #met
+---@return Queue
+local function queue_of(sku)
+  if not queues[sku] then
+    local item = items.by_sku[sku]
+    met[#met + 1] = item
+    local queue = { number = #met, prefixes = {}, before = {} }
+    for quantity, orders in ipairs(item.stock.waiting or {}) do
+      if orders > 0 then
+        local prefix = wait_record.prefix(sku, quantity)
+        queue.prefixes[quantity], queue.before[quantity] = prefix, call('ZLEXCOUNT', keys.line, '-', '(' .. prefix)
+      end
+    end
+    queues[sku] = queue
   end
-  return numbers[sku]
+  return queues[sku]
 end
 
 ---Counts the orders of every quantity that are ahead of one.
----@param sku string
+---@param queue Queue
 ---@param own_quantity integer
 ---@param position string
 ---@return integer
-local function ahead_of(sku, own_quantity, position)
+local function ahead_of(queue, own_quantity, position)
   local ahead = 0
-  for quantity, orders in ipairs(items.by_sku[sku].stock.waiting) do
+  for quantity, prefix in pairs(queue.prefixes) do
     if quantity == own_quantity then
-      local prefix = wait_record.prefix(sku, quantity)
-      before[prefix] = before[prefix] or redis.call('ZLEXCOUNT', keys.line, '-', '(' .. prefix)
-      ahead = ahead + redis.call('ZRANK', keys.line, prefix .. position) - before[prefix]
-    elseif orders > 0 then
-      local prefix = wait_record.prefix(sku, quantity)
-      ahead = ahead + redis.call('ZLEXCOUNT', keys.line, '[' .. prefix, '(' .. prefix .. position)
+      ahead = ahead + call('ZRANK', keys.line, prefix .. position) - queue.before[quantity]
+    else
+      ahead = ahead + call('ZLEXCOUNT', keys.line, '[' .. prefix, '(' .. prefix .. position)
     end
   end
   return ahead
@@ -57,24 +67,22 @@ local function standing(id, spot, record)
   if record then
     local found, sku, quantity, expires_at, hold_seconds, lot = wait_record.glance(record)
     if found == id then
-      local place = ahead_of(sku, quantity, wait_record.position(lot, spot)) + 1
-      return 'waiting', number_of(sku), expires_at, hold_seconds, place
+      local queue = queue_of(sku)
+      local place = ahead_of(queue, quantity, wait_record.position(lot, spot)) + 1
+      return 'waiting', queue.number, expires_at, hold_seconds, place
     end
   end
-  local packed = redis.call('HGET', keys.holds, id)
+  local packed = call('HGET', keys.holds, id)
   if not packed then
     return '', 0, 0, 0, 0
   end
   local hold = cmsgpack.unpack(packed)
-  return 'held', number_of(hold.lines[1].sku), hold.expires_at, hold.wait.hold_seconds, 0
+  return 'held', queue_of(hold.lines[1].sku).number, hold.expires_at, hold.wait.hold_seconds, 0
 end
 
-local spots = {}
-for i = 2, #ARGV, 2 do
-  spots[i / 2] = ARGV[i]
+local count, found = #ARGV / 2, {}
+for i, record in ipairs(call('HMGET', keys.waits, unpack(ARGV, count + 1))) do
+  local n = 5 * i
+  found[n - 4], found[n - 3], found[n - 2], found[n - 1], found[n] = standing(ARGV[i], ARGV[count + i], record)
 end
-local found = {}
-for i, record in ipairs(redis.call('HMGET', keys.waits, unpack(spots))) do
-  found[i] = cmsgpack.pack(standing(ARGV[2 * i - 1], spots[i], record))
-end
-return { head_json, cmsgpack.pack(met) .. table.concat(found) }
+return { head_json, cmsgpack.pack(met) .. cmsgpack.pack(found) }

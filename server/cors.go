@@ -12,8 +12,11 @@ func (r route) isForPages() bool {
 
 // allowAnyOrigin lets pages read an answer, unless the call has a key that must never be in one.
 func (c *call) allowAnyOrigin() {
-	if c.key == nil || c.isBrowsing() {
-		c.http.Response.Header.Set("Access-Control-Allow-Origin", "*")
+	if c.key != nil && !c.isBrowsing() {
+		return
+	}
+	c.http.Response.Header.Set("Access-Control-Allow-Origin", "*")
+	if c.http.Request.Header.Peek("Origin") != nil {
 		c.http.Response.Header.Set("Access-Control-Expose-Headers", "Retry-After, Till-Stale, "+requestIDHeader)
 	}
 }

@@ -29,9 +29,10 @@ type Buyer struct {
 
 // Describe is part of Command.
 func (c *PlaceOrder) Describe() Description {
+	const joining = 8 // In a long line, each insert misses the cache at every level.
 	weight := len(c.Lines)
 	if c.WaitSeconds > 0 {
-		weight++
+		weight = joining
 	}
 	return Description{Name: "place", Weight: weight, Writes: true}
 }

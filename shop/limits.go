@@ -29,8 +29,8 @@ const (
 	RefillsPerStep    = 256
 	ExpiriesPerStep   = 256
 	ClosedDayRanking  = 100
-	TurnsPerStep      = 256
+	TurnsPerStep      = 128
 	FrontsPerStep     = 16
-	DeparturesPerStep = 256
+	DeparturesPerStep = 128
 	expiryLineBudget  = 512
 )

@@ -64,7 +64,7 @@ func (t *Tally) Records() int {
 
 // Size estimates the work of storing the tally: some things are many times that of a counter.
 func (t *Tally) Size() int {
-	return t.Records() + 7*(len(t.Holds)+len(t.Deleted)) + 3*len(t.Coupons) + len(t.Waits)
+	return t.Records() + 7*(len(t.Holds)+len(t.Deleted)) + 3*(len(t.Coupons)+len(t.Waits))
 }
 
 // Item returns an item that the tally defines, or nil.

@@ -22,8 +22,8 @@ type Verdict struct {
 	Points    int64     `msgpack:"points"` // After the change.
 	Ranking   []Rank    `msgpack:"ranking"`
 
-	Lot      int64    `msgpack:"lot"`
-	Place    int64    `msgpack:"place"`
+	Lot      int64    `msgpack:"-"` // An entry keeps this and the place beside its verdicts.
+	Place    int64    `msgpack:"-"`
 	EarnRate int64    `msgpack:"earn_rate"`
 	Earned   int64    `msgpack:"earned"`
 	Uses     int64    `msgpack:"uses"`

@@ -45,7 +45,7 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 	s.relay = relay.New(e.ctx, e.redis, e.ledger, s.tracker)
 	s.decider = &decider{engine: e, tracker: s.tracker, supervisor: s.supervisor, relay: s.relay, calendar: calendar}
 	s.queue = &queue{ctx: e.ctx, decider: s.decider, maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue, onMoreDue: s.tick}
-	s.polls.AnswerAll = s.pollRedis
+	s.polls.AnswerAll, s.polls.Thrifty = s.pollRedis, true
 	s.feed = e.feed.Reader(s.tracker)
 	return s, nil
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"till/ledger"
 	"till/lua"
 	"till/shop"
@@ -87,11 +89,30 @@ func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error 
 	if err != nil {
 		return err
 	}
-	return t.ReadState(lua.LoadChunk, func(chunk *shop.Tally) error {
-		err := l.add(ctx, chunk)
-		l.Progress(Load, l.size)
-		return err
-	}).Working(ctx)
+	// The next chunks are read while Redis takes one.
+	chunks := make(chan *shop.Tally, 2)
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() error {
+		defer close(chunks)
+		return t.ReadState(lua.LoadChunk, func(chunk *shop.Tally) error {
+			select {
+			case chunks <- chunk:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}).Working(ctx)
+	})
+	both.Go(func() error {
+		for chunk := range chunks {
+			if err := l.add(ctx, chunk); err != nil {
+				return err
+			}
+			l.Progress(Load, l.size)
+		}
+		return nil
+	})
+	return both.Wait()
 }
 
 func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {

@@ -40,7 +40,7 @@ local brought ---@type table?
 
 ---Returns what a request has brought along, which its entry does not keep. See brought.go.
 ---@param request integer
----@return table?
+---@return table|string|nil
 function call.brought(request)
   brought = brought or cmsgpack.unpack(ARGV[3])
   return brought[request]

@@ -9,6 +9,23 @@ local waits = require('view.waits')
 
 local format = string.format
 
+---@class Additions The arguments that add some waiting orders to each key.
+---@field records string[]
+---@field ends string[]
+---@field members string[]
+
+---@return Additions
+local function additions()
+  local records, ends, members, n = {}, {}, {}, 0
+  for spot, wait in pairs(waits.joined) do
+    records[n + 1], records[n + 2] = spot, wait.record
+    ends[n + 1], ends[n + 2] = format('%d', wait.expires_at), spot
+    members[n + 1], members[n + 2] = '0', wait.member
+    n = n + 2
+  end
+  return { records = records, ends = ends, members = members }
+end
+
 local function store_waits()
   local spots, members = {}, {}
   for spot, member in pairs(waits.left) do
@@ -18,16 +35,10 @@ local function store_waits()
   bulk('ZREM', keys.wait_ends, spots)
   bulk('ZREM', keys.line, members)
 
-  local records, ends, places, n = {}, {}, {}, 0
-  for spot, wait in pairs(waits.joined) do
-    records[n + 1], records[n + 2] = spot, wait.record
-    ends[n + 1], ends[n + 2] = format('%d', wait.expires_at), spot
-    places[n + 1], places[n + 2] = '0', wait.member
-    n = n + 2
-  end
-  bulk('HSET', keys.waits, records)
-  bulk('ZADD', keys.wait_ends, ends)
-  bulk('ZADD', keys.line, places)
+  local added = waits.loaded or additions()
+  bulk('HSET', keys.waits, added.records)
+  bulk('ZADD', keys.wait_ends, added.ends)
+  bulk('ZADD', keys.line, added.members)
 end
 
 ---@param at integer?

@@ -11,6 +11,8 @@ local waits = require('view.waits')
 
 local LATE_LOTS = 2 ^ 52 -- Above every lot that is drawn.
 
+step.lots, step.places = {}, {}
+
 ---Returns a lot as Chance.LotIn does in shop/line.go.
 ---@param chance string
 ---@param draw integer
@@ -20,18 +22,23 @@ local function drawn_lot(chance, draw)
   return tonumber(string.sub(hash, 1, 6), 16) * 2 ^ 28 + tonumber(string.sub(hash, 7, 13), 16)
 end
 
+---Returns the verdict that all who join on the same terms share. Their lots and places go beside it.
+---@param terms Terms
 ---@param quote Quote
----@return Line[] lines That take no stock.
-local function waiting_lines(quote)
-  if not quote.waiting_lines then
+---@return Verdict
+local function joined(terms, quote)
+  if not quote.joined then
     local line = {}
     for name, value in pairs(quote.lines[1]) do
       line[name] = value
     end
     line.stock = false
-    quote.waiting_lines = { line }
+    quote.joined = {
+      event = 'order.waiting', lines = { line }, earn_rate = quote.earn_rate,
+      expires_at = step.now + terms.wait_seconds * 1000,
+    }
   end
-  return quote.waiting_lines
+  return quote.joined
 end
 
 ---@param terms Terms
@@ -41,8 +48,8 @@ end
 ---@return Verdict
 return function(terms, quote, order, request)
   local brought, item = call.brought(request), items.by_sku[terms.lines[1].sku]
-  step.lines = step.lines + 1
-  if waits.is_taken(brought.spot) then
+  local spot = string.sub(brought, 1, 12)
+  if waits.is_taken(spot) then
     return verdicts.refused_because('limit_reached', 'already_waiting', item.sku)
   end
   local refusal = checkout.pay(terms, quote, order.customer, true)
@@ -50,21 +57,20 @@ return function(terms, quote, order, request)
     return refusal
   end
 
-  local lot, place = LATE_LOTS + step.head.seq + step.events + 1, nil
+  local lot, place = LATE_LOTS + step.head.seq + step.events + 1, 0
   if sale.has_started(item.definition) then
     place = 1
     for _, orders in ipairs(item.stock.waiting or {}) do
       place = place + orders
     end
   elseif not item.definition.drawn then
-    lot = drawn_lot(brought.chance, item.definition.draw or 0)
+    lot = drawn_lot(string.sub(brought, 13), item.definition.draw or 0)
   end
-  order.status, order.lines, order.expires_at = 'waiting', waiting_lines(quote), step.now + terms.wait_seconds * 1000
+  local verdict = joined(terms, quote)
+  order.status, order.lines, order.expires_at = 'waiting', verdict.lines, verdict.expires_at
   order.wait = { hold_seconds = terms.hold_seconds, lot = lot }
   goods.take(order.customer, order.lines, 1)
-  waits.join(order, brought.spot)
-  return {
-    event = 'order.waiting', lines = order.lines, expires_at = order.expires_at, earn_rate = order.earn_rate,
-    lot = lot, place = place,
-  }
+  waits.join(order, spot)
+  step.lots[#step.lots + 1], step.places[#step.places + 1] = lot, place
+  return verdict
 end

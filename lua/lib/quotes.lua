@@ -27,6 +27,7 @@ local verdicts = require('lib.verdicts')
 ---@field points? integer
 ---@field earn_rate? integer
 ---@field accepted Verdict
+---@field joined? Verdict
 
 ---@param terms Terms
 ---@param past_the_end boolean?

@@ -13,6 +13,8 @@ local step = {
   head_changed = false, -- In a way that needs no entry.
   orders = {}, ---@type string[] The earlier orders that it has opened, packed as they were then.
   waits = nil, ---@type string[]? Likewise, those that were waiting.
+  lots = nil, ---@type integer[]? For each order that has joined a line,
+  places = nil, ---@type integer[]? and its place or 0.
   coupons = nil, ---@type table<string, Coupon>? Those that it has saved.
   lined = nil, ---@type table<string, true>? The SKUs whose lines it has had to do with.
 }
@@ -40,7 +42,8 @@ end
 function step.minutes()
   return cmsgpack.pack({
     at = step.now, day = step.head.day, period = step.head.period, earn_rate = step.head.earn_rate,
-    verdicts = verdicts, sequence = sequence, orders = step.orders, waits = step.waits,
+    verdicts = verdicts, sequence = sequence, orders = step.orders, waits = step.waits, lots = step.lots,
+    places = step.places,
   })
 end
 

@@ -10,6 +10,7 @@ local wait_record = require('lib.wait_record')
 local waits = {
   left = {}, ---@type table<string, string> For each spot that Redis must drop, its member of the line.
   joined = {}, ---@type table<string, { record: string, member: string, expires_at: integer }>
+  loaded = nil, ---@type Additions? What a load has in place of joined.
 }
 
 local spots = {} ---@type table<string, string> By order id.
