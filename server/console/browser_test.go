@@ -40,7 +40,7 @@ func takeWindow(t *testing.T) context.Context {
 	if err := chromedp.Do(window); err != nil {
 		t.Fatalf("start Chromium (`scripts/need chromium` installs it): %v", err)
 	}
-	chromium.ctx = cmp.Or(chromium.ctx, window)
+	chromium.ctx = cmp.Or(chromium.ctx, window) //nolint:fatcontext // Only the first window is kept, as the parent of the rest.
 	return window
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -62,10 +63,8 @@ func (c *cafe) call(method, path, body string) *tilltest.Response {
 func (c *cafe) order(customer, sku string, quantity int, more ...string) string {
 	c.t.Helper()
 	body := fmt.Sprintf(`{"customer": %q, "payment": "external", "lines": [{"sku": %q, "quantity": %d}]`, customer, sku, quantity)
-	for _, member := range more {
-		body += ", " + member
-	}
-	return c.call("POST", "/orders", body+"}").Want(201).Text("id")
+	members := append([]string{body}, more...)
+	return c.call("POST", "/orders", strings.Join(members, ", ")+"}").Want(201).Text("id")
 }
 
 func (c *cafe) key(scope string) string {

@@ -31,6 +31,7 @@ type SideShop struct {
 	orders              int
 
 	deleted, remade bool
+	strayDeletion   bool // One timed out. A frozen server may yet carry it out, on a new shop too.
 	problems        []string
 }
 
@@ -80,7 +81,8 @@ func (s *SideShop) buy(ctx context.Context, server *client.Client, key string) (
 func (s *SideShop) Drive(ctx context.Context) {
 	doomed := time.Now().Add(time.Duration(100+s.rand.IntN(600)) * time.Millisecond)
 	every(ctx, sidePause, func() {
-		if !s.remade {
+		waitsForThaw := s.deleted && s.strayDeletion
+		if !s.remade && !waitsForThaw {
 			_ = s.step(ctx, time.Now().After(doomed)) // Faults are at work. Finish reports what goes on failing.
 		}
 	})
@@ -117,6 +119,7 @@ func (s *SideShop) step(ctx context.Context, doomed bool) error {
 		request := client.Request{Method: http.MethodDelete, Path: client.ShopPath(sideName), Query: url.Values{"confirm": {sideName}}}
 		err := once(func(ctx context.Context) error { return server.Do(ctx, request, nil) })
 		s.deleted = err == nil || errors.Is(err, client.ErrShopNotFound)
+		s.strayDeletion = s.strayDeletion || errors.Is(err, context.DeadlineExceeded)
 		return err
 	default:
 		return nil
