@@ -2,9 +2,9 @@ package console_test
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
