@@ -37,6 +37,8 @@ func TestTheNewestOrdersMoveOnAfterOneIsViewed(t *testing.T) {
 	c := newCafe(t)
 	c.order("ana", "latte", 1)
 	b := c.open("")
+	b.sees("main", "after refunds", "no endpoints", "49 left") // Each panel above the list moves it as it fills.
+	b.sees("#ranking", "Latte")
 	b.do(chromedp.MouseClickXY(b.middleOf("ana")))
 	b.sees("h1", "Order of ana")
 	b.eval("history.back()")
