@@ -92,6 +92,23 @@ func TestTheConnectionsThatWorkAreKeptWhenPostgresGivesNoMore(t *testing.T) {
 	all.Wait()
 }
 
+// A restart can be over before any connection has been idle for long.
+func TestNoConnectionIsLentOncePostgresHasEndedIt(t *testing.T) {
+	t.Parallel()
+	stores := tilltest.NewStores(t)
+	b := openShop(t, open(t, stores), "shop")
+	for entry := range int64(3) {
+		b.wantAppend(nil, entry+1, b.entry(shoe(entry+1)))
+		_, err := b.Customer(t.Context(), b.row.Number, "ana")
+		must(t, err)
+		ended := stores.SQL(t, `SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+			WHERE datname = current_database() AND application_name = 'till'`)
+		if len(ended) < 2 {
+			t.Fatalf("ended %v, want a connection of each pool", ended)
+		}
+	}
+}
+
 func TestARolesDefaultsChangeNothing(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	l := open(t, asRole(t, stores, "",

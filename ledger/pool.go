@@ -2,11 +2,11 @@ package ledger
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
-	"io"
 	"net"
-	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -18,6 +18,8 @@ const (
 	tooManyConnections = "53300"
 	// regrowAfter is how long a pool makes do with what it has, once Postgres has refused it more.
 	regrowAfter = time.Second
+	// trustIdleFor is how long a quiet connection is taken to be alive. A lost host hangs up on nobody.
+	trustIdleFor = time.Second
 )
 
 // A pool lends connections.
@@ -34,6 +36,7 @@ func newPool(ctx context.Context, config *pgxpool.Config) (p *pool, err error) {
 	config = config.Copy()
 	config.ConnConfig.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	config.BeforeConnect = p.chooseMode
+	config.ShouldPing = mayBeDead
 	p.connections, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
 	return p, err
 }
@@ -107,25 +110,32 @@ func (p *pool) release(connection *pgxpool.Conn, err error) {
 	}
 	if errors.Is(err, ErrReadOnly) {
 		p.connections.Reset() // Only a new connection can find the primary.
-	} else if isHangUp(err) {
-		go p.dropDead()
 	}
 }
 
-// isHangUp reports whether Postgres has ended a connection, as it does to all when it restarts.
-func isHangUp(err error) bool {
-	failure, onTheWire := errors.AsType[*net.OpError](err)
-	return onTheWire && !failure.Timeout() || errors.Is(err, io.ErrUnexpectedEOF) || strings.HasPrefix(sqlState(err), "57P")
+// mayBeDead picks the idle connections to try before lending, so that each dead one does not fail a
+// request of its own.
+func mayBeDead(_ context.Context, idle pgxpool.ShouldPingParams) bool {
+	return idle.IdleDuration > trustIdleFor || !isQuiet(idle.Conn.PgConn().Conn())
 }
 
-// dropDead tries the idle connections, so that each dead one does not fail a request of its own.
-func (p *pool) dropDead() {
-	ctx, cancel := context.WithTimeout(context.Background(), connectTimeout)
-	defer cancel()
-	for _, connection := range p.connections.AcquireAllIdle(ctx) {
-		_ = connection.Ping(ctx) // A failure closes it, and the pool keeps no closed one.
-		connection.Release()
+// isQuiet reports whether a socket is open, with nothing to read. It costs no round trip, and finds
+// a Postgres that has hung up, as it does on all when it restarts.
+func isQuiet(connection net.Conn) bool {
+	if secured, ok := connection.(*tls.Conn); ok {
+		connection = secured.NetConn()
 	}
+	socket, ok := connection.(syscall.Conn)
+	if !ok {
+		return false
+	}
+	raw, err := socket.SyscallConn()
+	if err != nil {
+		return false
+	}
+	var peeked error
+	err = raw.Control(func(fd uintptr) { _, _, peeked = syscall.Recvfrom(int(fd), make([]byte, 1), syscall.MSG_PEEK) })
+	return err == nil && errors.Is(peeked, syscall.EAGAIN)
 }
 
 func sqlState(err error) string {
