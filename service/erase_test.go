@@ -231,8 +231,9 @@ func holdUpErasure(t *testing.T, stores *tilltest.Stores, s tilltest.Stall) (pgx
 	lock := begin(t, stores, `SELECT FROM till.records WHERE customer = '`+leaver+`' ORDER BY seq DESC LIMIT 1 FOR UPDATE`)
 	answered := make(chan *tilltest.Response, 1)
 	go func() { answered <- s.Call("DELETE", erasure, "", "") }()
-	tilltest.Eventually(t, "the erasure is under way", func() bool {
-		return len(stores.SQL(t, `SELECT FROM till.erasures WHERE customer IS NOT NULL`)) > 0
+	tilltest.Eventually(t, "the erasure has come to that record", func() bool {
+		return len(stores.SQL(t, `SELECT FROM pg_stat_activity
+			WHERE datname = current_database() AND wait_event = 'transactionid' AND query LIKE '%till.records%'`)) > 0
 	})
 	return lock, answered
 }
