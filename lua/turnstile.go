@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// maxSteps keeps Redis busy, and lets its calls share an fsync.
-	maxSteps = 32
+	// maxSteps keeps Redis busy, and lets its calls share an fsync. With more, each costs it more CPU.
+	maxSteps = 16
 	// turnstilePatience bounds what shops on a frozen shard can cost those on the others.
 	turnstilePatience = 100 * time.Millisecond
 )

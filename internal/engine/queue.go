@@ -17,10 +17,9 @@ import (
 const (
 	// maxBatchWeight keeps a batch of large carts as short in Redis as a batch of small ones.
 	maxBatchWeight = 1024
-	// crowd is the size of a batch after which the queue may rest, for at most maxRest.
-	crowd, maxRest   = 8, 5 * time.Millisecond
-	maxRestForCommit = 25 * time.Millisecond
-	maxYields        = 8
+	// crowd is the size of a batch after which the queue may rest. maxRest bounds each part of that.
+	crowd, maxRest = 8, 25 * time.Millisecond
+	maxYields      = 8
 )
 
 // A queue has the requests that wait for a shop. One batch is being decided at a time, and
@@ -171,14 +170,17 @@ func (q *queue) run() {
 }
 
 // rest lets the next batch grow while servers take turns at a crowded shop. Its call would only
-// queue behind theirs, and its commit behind this one's.
+// queue behind theirs, and its commit behind this one's. It goes on for as long again as the last
+// batch had to wait, since the callers that were just answered need a moment to send more.
 func (q *queue) rest(last *batch, took time.Duration) {
 	switch {
 	case last.awaitsLedger() && q.waiting.Load() >= crowd:
+		began := time.Now()
 		select {
 		case <-last.done:
-		case <-time.After(maxRestForCommit):
+		case <-time.After(maxRest):
 		}
+		time.Sleep(min(time.Since(began), maxRest))
 	case len(last.requests) >= crowd:
 		time.Sleep(min(took, maxRest))
 	}
