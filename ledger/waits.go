@@ -1,11 +1,13 @@
 package ledger
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
@@ -87,6 +89,51 @@ func queueWaiting(batch *pgx.Batch, effects []effect) {
 
 // Postgres cannot unnest an array of arrays one row at a time.
 var asArrayLiteral = strings.NewReplacer("[", "{", " ", ",", "]", "}")
+
+// ReadLines streams the members of all the shop's lines, each quantity's from the front, so many at a time.
+func (t *Tx) ReadLines(ctx context.Context, size int, visit func([]shop.LineMember) error) error {
+	var members []shop.LineMember
+	err := t.each(ctx, func(row pgx.Row) error {
+		var (
+			member shop.LineMember
+			spot   []byte
+		)
+		if err := row.Scan(&member.SKU, &member.Quantity, &member.Lot, &spot); err != nil {
+			return err
+		}
+		copy(member.Spot[:], spot)
+		if members = append(members, member); len(members) < size {
+			return nil
+		}
+		full := members
+		members = nil
+		return visit(full)
+	}, `SELECT sku, quantity, lot, spot FROM till.waits WHERE shop = $1 ORDER BY sku, quantity, lot, spot`)
+	if err != nil {
+		return err
+	}
+	return visit(members)
+}
+
+// SpotDifferences lists up to limit waiting orders that are stored under a spot other than their own.
+func (t *Tx) SpotDifferences(ctx context.Context, limit int) (found []OrderDifference, err error) {
+	var (
+		id            uuid.UUID
+		stored        []byte
+		sku, customer string
+	)
+	err = t.each(ctx, func(row pgx.Row) error {
+		if err := row.Scan(&id, &stored, &sku, &customer); err != nil {
+			return err
+		}
+		if own := shop.SpotOf(sku, customer); !bytes.Equal(stored, own[:]) && len(found) < limit {
+			found = append(found, OrderDifference{id.String(), fmt.Sprintf("at spot %x", stored), fmt.Sprintf("spot %x", own[:])})
+		}
+		return nil
+	}, `SELECT r.order_id, w.spot, w.sku, r.customer FROM till.waits w JOIN till.records r USING (shop, seq)
+		WHERE shop = $1 AND r.type = 'order.waiting'`)
+	return found, err
+}
 
 // Lines sums a shop's lines.
 type Lines struct{ Waiting, Turns int64 }

@@ -1,7 +1,6 @@
 package lua
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/google/uuid"
@@ -9,8 +8,51 @@ import (
 	"till/shop"
 )
 
-// A chunk is a tally as load.lua takes it.
-type chunk struct {
+// A Chunk is some state that is ready to be added to a load.
+type Chunk struct {
+	Records int
+	packed  string
+}
+
+// PackState readies a part of a snapshot, but for its lines. Packing may run while a chunk is added.
+func (l *Load) PackState(part *shop.Tally) (Chunk, error) {
+	fields, err := chunkFieldsOf(part, l.period)
+	if err != nil {
+		return Chunk{}, err
+	}
+	return fields.chunk(part.Records())
+}
+
+// PackLine readies some members of a snapshot's lines. Redis takes a long line fastest in its
+// own order, since each member then goes beside the last.
+func (l *Load) PackLine(members []shop.LineMember) (Chunk, error) {
+	fields, err := chunkFieldsOf(shop.NewTally(), l.period)
+	if err != nil {
+		return Chunk{}, err
+	}
+	fields.Waits = newWaitChanges()
+	for _, member := range members {
+		fields.Waits.addMember(member)
+	}
+	return fields.chunk(len(members))
+}
+
+// PackChanges readies the tally of some events, which follow what has been loaded.
+func (l *Load) PackChanges(changes *shop.Tally) (Chunk, error) {
+	fields, err := chunkFieldsOf(changes, l.period)
+	if err != nil {
+		return Chunk{}, err
+	}
+	for spot, order := range changes.Waits {
+		if fields.Waits.Spots = append(fields.Waits.Spots, string(spot[:])); order != nil {
+			fields.Waits.addMember(memberOf(order, spot))
+		}
+	}
+	return fields.chunk(changes.Records())
+}
+
+// chunkFields are a tally as load.lua takes it.
+type chunkFields struct {
 	Deleted      []string                   `msgpack:"deleted"`
 	Coupons      map[string]shop.Coupon     `msgpack:"coupons"`
 	Definitions  map[string]shop.Definition `msgpack:"definitions"`
@@ -25,7 +67,12 @@ type chunk struct {
 	OlderDigests []string                   `msgpack:"older_digests"`
 }
 
-// waitChanges lists the spots that change, and then what commit_lines.lua adds for those that are taken.
+func (c *chunkFields) chunk(records int) (Chunk, error) {
+	packed, err := pack(c)
+	return Chunk{records, packed}, err
+}
+
+// waitChanges lists the spots to clear, and then what commit_lines.lua adds.
 type waitChanges struct {
 	SKUs    []string `msgpack:"skus"`
 	Spots   []string `msgpack:"spots"`
@@ -34,26 +81,30 @@ type waitChanges struct {
 	Members []string `msgpack:"members"`
 }
 
-func waitChangesOf(waits map[shop.Spot]*shop.Order) (*waitChanges, error) {
-	if len(waits) == 0 {
-		return nil, nil
-	}
-	c := &waitChanges{SKUs: []string{}, Records: []string{}, Ends: []string{}, Members: []string{}}
+func newWaitChanges() *waitChanges {
+	return &waitChanges{SKUs: []string{}, Spots: []string{}, Records: []string{}, Ends: []string{}, Members: []string{}}
+}
+
+func (c *waitChanges) addRecords(waits map[shop.Spot]*shop.Order) error {
 	for spot, order := range waits {
-		field := string(spot[:])
-		if c.Spots = append(c.Spots, field); order == nil {
+		if order == nil {
 			continue
 		}
 		record, err := packWait(order)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		c.Records, c.Ends = append(c.Records, field, record), append(c.Ends, strconv.FormatInt(int64(order.ExpiresAt), 10), field)
-		c.Members, c.SKUs = append(c.Members, "0", memberOf(order, spot)), append(c.SKUs, order.Lines[0].SKU)
+		c.Records = append(c.Records, string(spot[:]), record)
+		c.Ends = append(c.Ends, strconv.FormatInt(int64(order.ExpiresAt), 10), string(spot[:]))
 	}
-	slices.Sort(c.SKUs)
-	c.SKUs = slices.Compact(c.SKUs)
-	return c, nil
+	return nil
+}
+
+func (c *waitChanges) addMember(member shop.LineMember) {
+	c.Members = append(c.Members, "0", packMember(member))
+	if n := len(c.SKUs); n == 0 || c.SKUs[n-1] != member.SKU {
+		c.SKUs = append(c.SKUs, member.SKU)
+	}
 }
 
 type unitsSold struct {
@@ -62,9 +113,9 @@ type unitsSold struct {
 	Units int64    `msgpack:"units"`
 }
 
-// chunkOf leaves out the keys that are older than the last period.
-func chunkOf(t *shop.Tally, period int64) (c *chunk, err error) {
-	c = &chunk{ // Empty lists, since a nil one would be absent in Lua.
+// chunkFieldsOf leaves out the lines' members, and the keys that are older than the last period.
+func chunkFieldsOf(t *shop.Tally, period int64) (c *chunkFields, err error) {
+	c = &chunkFields{ // Empty lists, since a nil one would be absent in Lua.
 		Deleted: append([]string{}, t.Deleted...), Coupons: t.Coupons,
 		Definitions: t.Definitions, Stock: t.Stock, Fields: []string{}, Units: []unitsSold{},
 		Holds: []*shop.Order{}, EndedHolds: []uuid.UUID{}, Digests: []string{}, OlderDigests: []string{},
@@ -91,6 +142,9 @@ func chunkOf(t *shop.Tally, period int64) (c *chunk, err error) {
 			c.OlderDigests = append(c.OlderDigests, string(digest[:]))
 		}
 	}
-	c.Waits, err = waitChangesOf(t.Waits)
+	if len(t.Waits) > 0 {
+		c.Waits = newWaitChanges()
+		err = c.Waits.addRecords(t.Waits)
+	}
 	return c, err
 }

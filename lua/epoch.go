@@ -117,7 +117,7 @@ func (s *Store) Forget(ctx context.Context, shopID string) error {
 // ErrLoadRefused means that Redis has lost part of a load, or that a later one has begun.
 var ErrLoadRefused = errors.New("the load was interrupted in Redis")
 
-// LoadChunk is the Size of tally at which to call Add. Twice that is still safe.
+// LoadChunk is the Size of tally at which to pack it. Twice that is still safe.
 const LoadChunk = 2000
 
 // A Load fills a new epoch. After any error it must be given up, along with its epoch.
@@ -138,17 +138,9 @@ func (s *Store) Begin(ctx context.Context, space Keyspace, head shop.Head) (*Loa
 	return load, load.run(ctx, beginScript, encoded)
 }
 
-// Add adds a tally to what has been loaded.
-func (l *Load) Add(ctx context.Context, tally *shop.Tally) error {
-	chunk, err := chunkOf(tally, l.period)
-	if err != nil {
-		return err
-	}
-	packed, err := pack(chunk)
-	if err != nil {
-		return err
-	}
-	err = l.run(ctx, loadScript, strconv.Itoa(l.chunks), packed)
+// Add adds a chunk to what has been loaded.
+func (l *Load) Add(ctx context.Context, chunk Chunk) error {
+	err := l.run(ctx, loadScript, strconv.Itoa(l.chunks), chunk.packed)
 	l.chunks++
 	return err
 }

@@ -58,9 +58,9 @@ func KeyFact(digest shop.Digest, period int64) Fact {
 func WaitFacts(order *shop.Order) map[Fact]string {
 	spot := order.Spot()
 	return map[Fact]string{
-		{waitsKey, string(spot[:])}:      describeOrder(order),
-		{waitEndsKey, string(spot[:])}:   strconv.FormatInt(int64(order.ExpiresAt), 10),
-		{lineKey, memberOf(order, spot)}: present,
+		{waitsKey, string(spot[:])}:                  describeOrder(order),
+		{waitEndsKey, string(spot[:])}:               strconv.FormatInt(int64(order.ExpiresAt), 10),
+		{lineKey, packMember(memberOf(order, spot))}: present,
 	}
 }
 

@@ -232,12 +232,14 @@ func TestSealAndTrimWorkOutOfMemory(t *testing.T) {
 
 func TestALoadTakesEachChunkOnceAndInOrder(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
-	ctx, head, chunk := t.Context(), e.Model.Head, shop.NewTally()
+	ctx, head := t.Context(), e.Model.Head
 	_, err := e.store.Begin(ctx, e.space, head)
 	wantError(t, err, ErrLoadRefused)
 
 	head.Epoch++
 	load, err := e.store.Begin(ctx, NewKeyspace(e.id, head.Epoch, 3), head)
+	must(t, err)
+	chunk, err := load.PackChanges(shop.NewTally())
 	must(t, err)
 	repeated, skipping := *load, *load
 	skipping.chunks = 2

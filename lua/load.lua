@@ -35,7 +35,8 @@ end
 ---@param changes { skus: string[], spots: string[], records: string[], ends: string[], members: string[] }
 local function change_waits(changes)
   local waits, wait_record = require('view.waits'), require('lib.wait_record')
-  for i, stored in ipairs(redis.call('HMGET', keys.waits, unpack(changes.spots))) do
+  local records = #changes.spots > 0 and redis.call('HMGET', keys.waits, unpack(changes.spots)) or {}
+  for i, stored in ipairs(records) do
     if stored then
       local spot, order = changes.spots[i], wait_record.unpack(stored)
       waits.left[spot], step.lined[order.lines[1].sku] = wait_record.member(order, spot), true

@@ -68,7 +68,9 @@ func (e *epoch) reload() {
 	e.space = NewKeyspace(e.id, e.Model.Head.Epoch, e.Model.Settings.RankingDays)
 	load, err := e.store.Begin(e.t.Context(), e.space, e.Model.Head)
 	must(e.t, err)
-	must(e.t, load.Add(e.t.Context(), e.Model.State))
+	chunk, err := load.PackChanges(e.Model.State)
+	must(e.t, err)
+	must(e.t, load.Add(e.t.Context(), chunk))
 	must(e.t, load.Open(e.t.Context(), e.Model.Head))
 }
 

@@ -61,10 +61,13 @@ func unpackWait(record string) (*shop.Order, error) {
 	return order, r.err
 }
 
-// memberOf returns a waiting order's member of the line's zset.
-func memberOf(order *shop.Order, spot shop.Spot) string {
-	line := &order.Lines[0]
-	b := append(append(make([]byte, 0, 64), line.SKU...), 0)
-	b = binary.BigEndian.AppendUint64(b, uint64(line.Quantity)<<56|uint64(order.Wait.Lot))
-	return string(append(b, spot[:]...))
+func memberOf(order *shop.Order, spot shop.Spot) shop.LineMember {
+	return shop.LineMember{SKU: order.Lines[0].SKU, Quantity: order.Lines[0].Quantity, Lot: order.Wait.Lot, Spot: spot}
+}
+
+// packMember returns a member as the line's zset has it.
+func packMember(member shop.LineMember) string {
+	b := append(append(make([]byte, 0, 64), member.SKU...), 0)
+	b = binary.BigEndian.AppendUint64(b, uint64(member.Quantity)<<56|uint64(member.Lot))
+	return string(append(b, member.Spot[:]...))
 }

@@ -32,6 +32,7 @@ func TestAuditNoticesALineChangedInTheLedger(t *testing.T) {
 		`UPDATE till.waits SET lot = 1 WHERE seq = 3`,
 		`UPDATE till.waits SET quantity = 2 WHERE seq = 3`,
 		`UPDATE till.waits SET expires_at = expires_at + '1 s' WHERE seq = 3`,
+		`UPDATE till.waits SET spot = 'somebodyelse' WHERE seq = 3`,
 		`DELETE FROM till.waits WHERE seq = 3`,
 		`UPDATE till.items SET waiting[1] = 2 WHERE sku = 'shoe'`,
 		`UPDATE till.items SET turns = 1 WHERE sku = 'shoe'`,

@@ -43,6 +43,13 @@ func SpotOf(sku, customer string) Spot {
 // Spot returns the spot of an order that has one line.
 func (o *Order) Spot() Spot { return SpotOf(o.Lines[0].SKU, o.Customer) }
 
+// A LineMember is all that says where a waiting order stands.
+type LineMember struct {
+	SKU           string
+	Quantity, Lot int64
+	Spot          Spot
+}
+
 // CompareInLine puts two waiting orders in the order of their line.
 func CompareInLine(a, b *Order) int {
 	if a.Wait.Lot != b.Wait.Lot {

@@ -54,6 +54,15 @@ func (g gauges) longestScript() (longest float64) {
 	return longest
 }
 
+// awaitAOFRewrite returns once Redis is not rewriting its log, which takes one of the cores.
+func (g gauges) awaitAOFRewrite() {
+	awaitLong(g.b, "Redis has rewritten its AOF", func() bool {
+		info, err := g.Redis.Info(g.b.Context(), "persistence")
+		tilltest.Must(g.b, err)
+		return info["aof_rewrite_in_progress"] == "0"
+	})
+}
+
 // redisBytes returns the memory that Redis has in use, but for its buffers.
 func (g gauges) redisBytes() float64 {
 	time.Sleep(1500 * time.Millisecond) // For a sweep to trim the outbox.

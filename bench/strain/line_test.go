@@ -98,6 +98,7 @@ func (l *longLine) keepTickets(answer []byte) {
 func (l *longLine) joinBesideHolds() {
 	rateOfOrders := func(sku, terms string) func() float64 {
 		return func() float64 {
+			l.gauges.awaitAOFRewrite()
 			defer l.awaitRedis()
 			return rateOf(256, func() bool { return l.order(sku, terms) })
 		}

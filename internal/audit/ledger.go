@@ -27,7 +27,11 @@ func (a *audit) checkLedger(ctx context.Context, t *ledger.Tx) error {
 		return err
 	}
 	orders, err := t.OrderDifferences(ctx, maxDifferences+1)
-	for _, order := range orders {
+	if err != nil {
+		return err
+	}
+	spots, err := t.SpotDifferences(ctx, maxDifferences+1)
+	for _, order := range append(orders, spots...) {
 		a.note("ledger: order %s is %s, but the events give %s", order.ID, order.Stored, order.Derived)
 	}
 	return err

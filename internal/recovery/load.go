@@ -89,19 +89,12 @@ func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error 
 	if err != nil {
 		return err
 	}
-	// The next chunks are read while Redis takes one.
-	chunks := make(chan *shop.Tally, 2)
+	// The next chunks are read and packed while Redis takes one.
+	chunks := make(chan lua.Chunk, 2)
 	both, ctx := errgroup.WithContext(ctx)
 	both.Go(func() error {
 		defer close(chunks)
-		return t.ReadState(lua.LoadChunk, func(chunk *shop.Tally) error {
-			select {
-			case chunks <- chunk:
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}).Working(ctx)
+		return l.pack(ctx, t, chunks)
 	})
 	both.Go(func() error {
 		for chunk := range chunks {
@@ -115,24 +108,50 @@ func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error 
 	return both.Wait()
 }
 
+// pack sends the snapshot in chunks.
+func (l *loader) pack(ctx context.Context, t *ledger.Tx, chunks chan<- lua.Chunk) error {
+	send := func(chunk lua.Chunk, err error) error {
+		if err != nil {
+			return err
+		}
+		select {
+		case chunks <- chunk:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	err := t.ReadState(lua.LoadChunk, func(part *shop.Tally) error { return send(l.load.PackState(part)) }).Working(ctx)
+	if err != nil {
+		return err
+	}
+	return t.ReadLines(ctx, lua.LoadChunk, func(members []shop.LineMember) error { return send(l.load.PackLine(members)) })
+}
+
 func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {
 	if t.Shop.Head.Day != l.head.Day || t.Shop.Head.Period != l.head.Period || t.Shop.Head.LastErasure != l.head.LastErasure {
 		return errOutdated
 	}
-	chunk := shop.NewTally()
+	tally := shop.NewTally()
+	flush := func() error {
+		chunk, err := l.load.PackChanges(tally)
+		if err != nil {
+			return err
+		}
+		tally = shop.NewTally()
+		return l.add(ctx, chunk)
+	}
 	err := t.Replay(ctx, l.head.Seq, t.Shop.Head.Seq, func(event *shop.Event) error {
-		if chunk.Add(event); chunk.Size() < lua.LoadChunk {
+		if tally.Add(event); tally.Size() < lua.LoadChunk {
 			return nil
 		}
-		full := chunk
-		chunk = shop.NewTally()
-		return l.add(ctx, full)
+		return flush()
 	})
 	if err != nil {
 		return err
 	}
 	l.head = t.Shop.Head
-	return l.add(ctx, chunk)
+	return flush()
 }
 
 func (l *loader) open(ctx context.Context, t *ledger.Tx) error {
@@ -142,10 +161,10 @@ func (l *loader) open(ctx context.Context, t *ledger.Tx) error {
 	return withRedis(ctx, func(ctx context.Context) error { return l.load.Open(ctx, l.head) })
 }
 
-func (l *loader) add(ctx context.Context, chunk *shop.Tally) error {
-	if chunk.Records() == 0 {
+func (l *loader) add(ctx context.Context, chunk lua.Chunk) error {
+	if chunk.Records == 0 {
 		return nil
 	}
-	l.size += chunk.Records()
+	l.size += chunk.Records
 	return withRedis(ctx, func(ctx context.Context) error { return l.load.Add(ctx, chunk) })
 }

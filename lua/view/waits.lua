@@ -51,7 +51,7 @@ local function count(order, sign)
     end
   end
   stock.waiting[line.quantity] = stock.waiting[line.quantity] + sign
-  if math.max(unpack(stock.waiting)) == 0 then
+  if sign < 0 and math.max(unpack(stock.waiting)) == 0 then
     stock.waiting = nil
   end
   step.lined[line.sku] = true
