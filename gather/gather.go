@@ -12,6 +12,8 @@ import (
 const (
 	maxYields = 8
 	maxLanes  = 2
+	// enough questions make a call's own cost small. Waiting for more would only leave the store idle.
+	enough = 48
 	// Most is how many questions go together, and so how many one call should bring.
 	Most    = 512
 	timeout = 15 * time.Second
@@ -22,8 +24,8 @@ const (
 type Gatherer[Question, Answer any] struct {
 	// AnswerAll returns an answer for each question.
 	AnswerAll func(context.Context, []Question) ([]Answer, error)
-	// Thrifty is for calls that cost far more CPU than they wait. It makes one at a time, and first lets
-	// those who are about to ask join in.
+	// Thrifty is for calls that cost far more CPU than they wait. Until there are enough questions, it
+	// makes one at a time, and first lets those who are about to ask join in.
 	Thrifty bool
 
 	mu      sync.Mutex
@@ -67,7 +69,7 @@ func (g *Gatherer[Question, Answer]) join(patience time.Duration, questions []Qu
 	joined = g.waiting[len(g.waiting)-1]
 	first = len(joined.questions)
 	joined.questions = append(joined.questions, questions...)
-	if g.lanes == 0 || g.lanes < maxLanes && !g.Thrifty {
+	if g.lanes == 0 || g.lanes < maxLanes && (!g.Thrifty || len(joined.questions) >= enough) {
 		g.lanes++
 		go g.runLane()
 	}
@@ -90,11 +92,8 @@ func (g *Gatherer[Question, Answer]) runLane() {
 func (g *Gatherer[Question, Answer]) take() *gathering[Question, Answer] {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for yields, asked := 0, 0; g.Thrifty && yields < maxYields && len(g.waiting) == 1 && len(g.waiting[0].questions) > asked; yields++ {
-		asked = len(g.waiting[0].questions)
-		g.mu.Unlock()
-		runtime.Gosched()
-		g.mu.Lock()
+	if g.Thrifty {
+		g.letOthersJoin()
 	}
 	for len(g.waiting) > 0 && time.Now().Before(g.waiting[0].due) {
 		due := g.waiting[0].due
@@ -109,6 +108,20 @@ func (g *Gatherer[Question, Answer]) take() *gathering[Question, Answer] {
 	next := g.waiting[0]
 	g.waiting = g.waiting[1:]
 	return next
+}
+
+// letOthersJoin yields, with the lock released, for as long as that brings questions that are needed.
+func (g *Gatherer[Question, Answer]) letOthersJoin() {
+	asked := 0
+	for range maxYields {
+		if len(g.waiting) != 1 || len(g.waiting[0].questions) == asked || len(g.waiting[0].questions) >= enough {
+			return
+		}
+		asked = len(g.waiting[0].questions)
+		g.mu.Unlock()
+		runtime.Gosched()
+		g.mu.Lock()
+	}
 }
 
 // failWaiting keeps a backlog from growing behind a store that does not answer. The newest
