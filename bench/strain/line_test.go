@@ -39,12 +39,13 @@ func BenchmarkLongLine(b *testing.B) {
 
 		l := newLongLine(b)
 		l.fill("drop", nil, *size, l.keepTickets)
-		l.joinBesideHolds()
+		l.joinBesideHolds("early")
 		l.open()
 		l.pollBesideRefusals()
 		l.sellBesidePolls()
 		show(b, l.gauges.longestScript(), "ms/longest-script-selling")
 		l.rebuild()
+		l.joinBesideHolds("late")
 		l.endSale()
 	}
 }
@@ -95,7 +96,7 @@ func (l *longLine) keepTickets(answer []byte) {
 	}
 }
 
-func (l *longLine) joinBesideHolds() {
+func (l *longLine) joinBesideHolds(when string) {
 	rateOfOrders := func(sku, terms string) func() float64 {
 		return func() float64 {
 			l.gauges.awaitAOFRewrite()
@@ -104,8 +105,8 @@ func (l *longLine) joinBesideHolds() {
 		}
 	}
 	joins, percent := inRounds(rateOfOrders("drop", waitFields), rateOfOrders(shortSKU(0), holdFields))
-	show(l.b, joins, "joins/s")
-	show(l.b, percent, "joining-%-of-holds")
+	show(l.b, joins, "joins/s-"+when)
+	show(l.b, percent, "joining-%-of-holds-"+when)
 }
 
 // open lets the clock start the sale. It sends nothing before the start, and then only reads.

@@ -5,6 +5,7 @@ local items = require('view.items')
 local keys = require('lib.keys')
 local line = require('lib.line')
 local step = require('view.step')
+local wait_record = require('lib.wait_record')
 local waits = require('view.waits')
 
 local format = string.format
@@ -17,10 +18,13 @@ local format = string.format
 ---@return Additions
 local function additions()
   local records, ends, members, n = {}, {}, {}, 0
-  for spot, wait in pairs(waits.joined) do
-    records[n + 1], records[n + 2] = spot, wait.record
-    ends[n + 1], ends[n + 2] = format('%d', wait.expires_at), spot
-    members[n + 1], members[n + 2] = '0', wait.member
+  local scores = {} ---@type table<integer, string> A crowd has few distinct times.
+  for spot, order in pairs(waits.joined) do
+    local expires_at = order.expires_at
+    scores[expires_at] = scores[expires_at] or format('%d', expires_at)
+    records[n + 1], records[n + 2] = spot, wait_record.pack(order)
+    ends[n + 1], ends[n + 2] = scores[expires_at], spot
+    members[n + 1], members[n + 2] = '0', wait_record.member(order, spot)
     n = n + 2
   end
   return { records = records, ends = ends, members = members }

@@ -5,6 +5,8 @@
 
 local wait_record = {}
 
+local named = {} -- The part by name. It is nearly always empty, so records share the table.
+
 ---@param order Order
 ---@return string
 function wait_record.pack(order)
@@ -13,11 +15,9 @@ function wait_record.pack(order)
     order.id, order.customer, line.sku, line.quantity, line.unit_price, line.group or '', in_points,
     order.created_at, order.expires_at - order.created_at, order.business_date, order.wait.hold_seconds, order.wait.lot
   )
-  local rest = {
-    reference = order.reference, coupon = order.coupon, discount = line.discount, life = line.life,
-    points = not in_points and order.points or nil, earn_rate = order.earn_rate,
-  }
-  return next(rest) and packed .. cmsgpack.pack(rest) or packed
+  named.reference, named.coupon, named.discount, named.life = order.reference, order.coupon, line.discount, line.life
+  named.points, named.earn_rate = not in_points and order.points or nil, order.earn_rate
+  return next(named) and packed .. cmsgpack.pack(named) or packed
 end
 
 ---@param packed string
@@ -73,12 +73,13 @@ function wait_record.position(lot, spot)
   return struct.pack('>I7', lot) .. spot
 end
 
+---Returns an order's prefix and position.
 ---@param order Order
 ---@param spot string
 ---@return string
 function wait_record.member(order, spot)
   local line = order.lines[1]
-  return wait_record.prefix(line.sku, line.quantity) .. wait_record.position(order.wait.lot, spot)
+  return struct.pack('>sBI7c0', line.sku, line.quantity, order.wait.lot, spot)
 end
 
 ---@param member string

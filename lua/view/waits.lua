@@ -9,7 +9,7 @@ local wait_record = require('lib.wait_record')
 
 local waits = {
   left = {}, ---@type table<string, string> For each spot that Redis must drop, its member of the line.
-  joined = {}, ---@type table<string, { record: string, member: string, expires_at: integer }>
+  joined = {}, ---@type table<string, Order> By spot.
   loaded = nil, ---@type Additions? What a load has in place of joined.
 }
 
@@ -61,9 +61,7 @@ end
 ---@param spot string
 function waits.join(order, spot)
   holds.known[order.id], spots[order.id] = order, spot
-  waits.joined[spot] = {
-    record = wait_record.pack(order), member = wait_record.member(order, spot), expires_at = order.expires_at,
-  }
+  waits.joined[spot] = order
   count(order, 1)
 end
 
