@@ -20,7 +20,7 @@ export function sellingOf(health, id) {
   if (shop.halted) return stopped("Postgres has lost commits. Restore a newer backup, or run till rebuild --accept-ledger-loss.");
   if (shop.durability === "sync") {
     if (!postgres_up) return stopped("Postgres is down, and a sync shop confirms nothing without it. Bring Postgres back.");
-    if (!redis_up) return hampered("Postgres", "Redis is down. The shop sells from Postgres, more slowly, and returns to Redis by itself.");
+    if (!redis_up) return hampered("Postgres", "Redis is down. The shop sells from Postgres, and returns to Redis by itself.");
     if (shop.decided_by === "ledger") return hampered("Postgres", "The shop sells from Postgres until it has been rebuilt in Redis.");
   } else if (!redis_up) {
     return stopped("Redis is down, and an async shop needs it. Bring Redis back. These figures may lack the last sales.");
