@@ -47,6 +47,23 @@ func TestADoubleClickOnPausePauses(t *testing.T) {
 	b.sees("#changes", "no longer paused")
 }
 
+func TestNoAmountIsAskedForBeforeTheCurrencyIsKnown(t *testing.T) {
+	t.Parallel()
+	for view, create := range map[string]string{"/items": "New item", "/coupons": "New coupon"} {
+		t.Run(create, func(t *testing.T) {
+			t.Parallel()
+			c := newCafe(t)
+			sendSettings := c.network.delayNext(t, "GET /v1/shops/"+c.id)
+			b := c.open(view)
+			b.sees("main", "Loading")
+			b.want(`document.querySelector("main").innerText.includes("`+create+`")`, "false")
+			sendSettings()
+			b.use(create)
+			b.sees("dialog", "(USD)")
+		})
+	}
+}
+
 func TestTypingOneRefundsOneUnitAndShowsItsAmountFirst(t *testing.T) {
 	t.Parallel()
 	c := newCafe(t)

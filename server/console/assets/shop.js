@@ -27,6 +27,11 @@ export class Shop {
     return SCOPES.indexOf(this.key.scope) >= SCOPES.indexOf(scope);
   }
 
+  /** Whether to offer a new item or coupon. Their amounts are typed in the currency, so that must be known. */
+  get canCreate() {
+    return this.#settingsKnown && this.allows("manage");
+  }
+
   /** @param {string[]} path @param {import("./api.js").Query} [query] */
   get(path, query) {
     return call(this.secret, { path: ["shops", this.id, ...path], query });

@@ -22,7 +22,7 @@ export function couponsView(view) {
     : shop.get(["coupons"], { cursor, limit: PAGE_SIZE })));
   const search = { label: "A whole code", value: q, addressFor: (/** @type {string} */ text) => shop.address(["coupons"], { q: text }) };
   return () => [
-    heading("Coupons", null, button("New coupon", () => openNewCoupon(shop), { class: "primary" })),
+    heading("Coupons", null, shop.canCreate && button("New coupon", () => openNewCoupon(shop), { class: "primary" })),
     card({ id: "coupons", title: q ? "Matches" : "All coupons", aside: searchForm(search) },
       pages((coupon) => couponRow(shop, coupon), q ? "No coupon has that code." : "No coupons.")),
   ];

@@ -10,7 +10,7 @@ import { button, card, heading, searchForm } from "./widgets.js";
 export function itemsView(view) {
   const { shop } = view;
   const items = itemsCard(view);
-  return () => [heading("Items", null, shop.allows("manage") && button("New item", () => openNewItem(shop), { class: "primary" })), items()];
+  return () => [heading("Items", null, shop.canCreate && button("New item", () => openNewItem(shop), { class: "primary" })), items()];
 }
 
 /** The items, with a search. Each leads to its view in the section that is open. @param {import("./view.js").View} view */
