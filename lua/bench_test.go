@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/google/uuid"
@@ -48,7 +49,7 @@ func (k *bulk) command(args ...string) {
 	must(k.t, err)
 }
 
-// longestCall returns the longest time that Redis spent on one call of the work, in milliseconds.
+// longestCall returns the longest time that Redis spent on one script call of the work, in milliseconds.
 func (k *bulk) longestCall(work func()) (longest float64) {
 	k.command("CONFIG", "SET", "slowlog-log-slower-than", "500", "slowlog-max-len", "100000")
 	k.command("SLOWLOG", "RESET")
@@ -59,7 +60,10 @@ func (k *bulk) longestCall(work func()) (longest float64) {
 	for _, entry := range entries {
 		fields, _ := entry.ToArray()
 		microseconds, _ := fields[2].AsInt64()
-		longest = max(longest, float64(microseconds)/1000)
+		args, _ := fields[3].AsStrSlice()
+		if strings.HasPrefix(args[0], "EVAL") { // Emptying a long log is slow too, and is logged.
+			longest = max(longest, float64(microseconds)/1000)
+		}
 	}
 	return longest
 }

@@ -98,7 +98,7 @@ func rateOf(clients int, request func() bool) float64 {
 // the first, and of its percentage of the second.
 func inRounds(of, against func() float64) (rate, percent float64) {
 	var all, percents []float64
-	for round := range 5 {
+	for round := range 9 {
 		var base float64
 		if round%2 == 0 {
 			base = against()
