@@ -252,3 +252,11 @@ func TestBadNameInThePathIsRefused(t *testing.T) {
 	}
 	wantSame(t, "last event", s.committed(), 0)
 }
+
+func TestAShopIDMayUseItsWholeAlphabetAndLength(t *testing.T) {
+	t.Parallel()
+	s := anyStore(t)
+	for _, id := range []string{"q", "0az9_-", strings.Repeat("z", 63)} {
+		check(t, s.unopened(id).get("/items"), 404, refusal("shop_not_found"))
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,6 +17,7 @@ import (
 )
 
 const (
+	maxShopID = 63
 	maxOpaque = 128
 	maxName   = 256
 	maxReason = 512
@@ -113,11 +113,15 @@ func (c *call) path(name string) string {
 	return text
 }
 
-var shopIDPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
+// isShopID runs for every request, so it is no regexp: that took 2% of an overloaded server's core.
+func isShopID(id string) bool {
+	foreign := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_' && r != '-' }
+	return id != "" && len(id) <= maxShopID && id[0] != '_' && id[0] != '-' && !strings.ContainsFunc(id, foreign)
+}
 
 func (c *call) shopID() string {
 	id := c.path("shop")
-	c.require(shopIDPattern.MatchString(id), "shop", "must match [a-z0-9][a-z0-9_-]{0,62}")
+	c.require(isShopID(id), "shop", "must match [a-z0-9][a-z0-9_-]{0,62}")
 	return id
 }
 
