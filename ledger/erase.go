@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"till/shop"
 )
@@ -21,6 +22,7 @@ var (
 	eraseEvents1     = statement("erase_events_1")
 	eraseOrderStates = statement("erase_order_states")
 	eraseOrphans     = statement("erase_orphans")
+	finishErasure    = statement("finish_erasure")
 	forgetErasures   = statement("forget_erasures")
 )
 
@@ -54,16 +56,27 @@ func (l *Ledger) UnfinishedErasure(ctx context.Context, number int32, customer s
 		(SELECT alias FROM till.erasures WHERE shop = $1 AND customer = $2 AND seq > 0 ORDER BY seq DESC LIMIT 1), '')`, number, customer)
 }
 
-// EraseStranger begins the erasure of someone whom no event names, though orphans may.
-func (l *Ledger) EraseStranger(ctx context.Context, ref Ref, customer, alias string, now shop.Instant) error {
+// EraseStranger begins the erasure of someone whom no event names, though orphans may. It makes no
+// event, so its key is kept here.
+func (l *Ledger) EraseStranger(ctx context.Context, ref Ref, customer, alias string, key shop.Key, now shop.Instant) error {
 	_, err := l.locked(ctx, ref, func(t *Tx) error {
 		t.uncommitted = true
 		_, err := t.connection.Exec(ctx, `
-			INSERT INTO till.erasures (shop, customer, digest, alias, epoch, seq, at) VALUES ($1, $2, till.digest($2), $3, $4, 0, $5)`,
-			t.Shop.Number, customer, alias, t.Shop.Head.Epoch, now.Time())
+			INSERT INTO till.erasures (shop, customer, digest, alias, epoch, seq, at, key_digest)
+			VALUES ($1, $2, till.digest($2), $3, $4, 0, $5, $6)`,
+			t.Shop.Number, customer, alias, t.Shop.Head.Epoch, now.Time(), pgtype.UUID{Bytes: key.Digest, Valid: !key.IsZero()})
 		return err
 	})
 	return err
+}
+
+// FoundStranger reports whether an erasure under the key has found the customer to be one.
+func (l *Ledger) FoundStranger(ctx context.Context, number int32, customer string, key shop.Key) (bool, error) {
+	if key.IsZero() {
+		return false, nil
+	}
+	return one(ctx, l.reads, scalar[bool], `SELECT EXISTS (SELECT FROM till.erasures WHERE digest = till.digest($2) AND shop = $1 AND key_digest = $3)`,
+		number, customer, [16]byte(key.Digest))
 }
 
 // IsErasing reports whether some events that name an erased customer have yet to be rewritten.
@@ -114,7 +127,8 @@ func (l *Ledger) finishErasure(ctx context.Context, e erasure, rest func()) erro
 	}
 	// The erasure's row is locked before the shop's, as in rewriteSome.
 	return l.reads.atOnce(ctx, func(batch *pgx.Batch) {
-		batch.Queue(`UPDATE till.erasures SET customer = NULL, due_at = now() + interval '1 day' WHERE shop = $1 AND alias = $2`, e.ref.Number, e.alias)
+		batch.Queue(finishErasure, e.ref.Number, e.alias)
+		batch.Queue(wantAOFRewrite)
 		if e.seq > 0 {
 			batch.Queue(`UPDATE till.shops SET rewrites = rewrites + 1, revision = revision + 1 WHERE number = $1`, e.ref.Number)
 		}

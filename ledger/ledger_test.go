@@ -36,6 +36,7 @@ func open(t testing.TB, stores *tilltest.Stores) *ledger.Ledger {
 	l, err := ledger.Open(t.Context(), stores.PostgresURL)
 	must(t, err)
 	t.Cleanup(l.Close)
+	stores.SQL(t, `UPDATE till.secrets SET secret = ''`) // For shoptest.Mark.
 	return l
 }
 
@@ -138,7 +139,7 @@ func withErasures(events []shop.Event) []shop.Event {
 			e.Key.Fingerprint = -1
 		}
 		if e.Order != nil {
-			e.Order = e.Order.Under(erasure.Alias)
+			e.Order = e.Order.Under(erasure.Alias, shoptest.Mark(e.Order.PaymentReference))
 		} else {
 			e.Balance, e.Reason = &shop.Balance{Customer: erasure.Alias, Points: e.Balance.Points, Owed: e.Balance.Owed, Erased: true}, ""
 		}

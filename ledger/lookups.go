@@ -77,17 +77,17 @@ func (l *Ledger) findOrders(ctx context.Context, lookups []orderLookup) ([]*shop
 // eachOrderRead reads the rows of ordersByID.
 func eachOrderRead(visit func(place int, read *shop.OrderRead)) func(pgx.Rows) error {
 	var (
-		place int
-		read  shop.OrderRead
-		alias string
+		place              int
+		read               shop.OrderRead
+		alias, paymentMark string
 	)
-	reader := newRecordReader(&place, &read.Epoch, &read.Period, &read.LastErasure, &alias)
+	reader := newRecordReader(&place, &read.Epoch, &read.Period, &read.LastErasure, &alias, &paymentMark)
 	return eachRow(func(row pgx.Row) (err error) {
 		if read.Order, err = reader.order(row); err != nil {
 			return err
 		}
 		if alias != "" {
-			read.Order = read.Order.Under(alias)
+			read.Order = read.Order.Under(alias, paymentMark)
 		}
 		visit(place-1, new(read))
 		return nil

@@ -22,7 +22,7 @@ const (
 
 // shopTables has every table that belongs to shops.
 var shopTables = []string{
-	"keys", "webhooks", "erasures", "orphans", "waits", "order_states", "order_days", "daily_sales", "daily_units",
+	"keys", "webhooks", "pulses", "erasures", "orphans", "waits", "order_states", "order_days", "daily_sales", "daily_units",
 	"balances", "allowances", "customer_uses", "coupon_uses", "coupons", "item_deletions", "items", "entries", "events_1", "records",
 }
 
@@ -71,8 +71,10 @@ func (l *Ledger) Purge(ctx context.Context, ref Ref, rest func()) error {
 			rest()
 		}
 	}
-	_, err := collect(ctx, l.reads, scalar[bool], `DELETE FROM till.shops WHERE number = $1 AND id = $2 AND deleted_at IS NOT NULL`, ref.Number, ref.ID)
-	return err
+	return l.reads.atOnce(ctx, func(batch *pgx.Batch) {
+		batch.Queue(wantAOFRewrite)
+		batch.Queue(`DELETE FROM till.shops WHERE number = $1 AND id = $2 AND deleted_at IS NOT NULL`, ref.Number, ref.ID)
+	})
 }
 
 // purgeSome holds the shop's row, so it does nothing to one that a restore has brought back.

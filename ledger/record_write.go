@@ -107,7 +107,7 @@ func impliedOrder(e *shop.Event, lines []shop.Line, payment shop.Payment) shop.O
 		order.Status = shop.Expired
 	case shop.OrderRefunded:
 		order.Status = shop.Refunded
-	case shop.ItemSaved, shop.StockAdjusted, shop.ItemDeleted, shop.PointsAdjusted, shop.CouponSaved, shop.CustomerErased, shop.DayClosed:
+	case shop.OrderReferenced, shop.ItemSaved, shop.StockAdjusted, shop.ItemDeleted, shop.PointsAdjusted, shop.CouponSaved, shop.CustomerErased, shop.DayClosed:
 	}
 	return order
 }

@@ -18,6 +18,9 @@ var lastEvent = withColumns.Replace(`LATERAL (
 	LIMIT 1
 ) e`)
 
+// notErased is a condition on an event that has a key. An erasure leaves the key used, but leading to nobody.
+const notErased = `fingerprint <> -1`
+
 // An OrderSearch picks orders. A zero field does not filter.
 type OrderSearch struct {
 	Customer         string
@@ -82,7 +85,7 @@ func (q *searchQuery) sql() string {
 	case q.PaymentReference != "":
 		sources = []source{q.byPayment()}
 	case q.Key != shop.Digest{}:
-		filter := ` WHERE shop = $1 AND key_digest = ` + q.arg([16]byte(q.Key)) + ` ORDER BY period DESC LIMIT 1000)`
+		filter := ` WHERE shop = $1 AND key_digest = ` + q.arg([16]byte(q.Key)) + ` AND ` + notErased + ` ORDER BY period DESC LIMIT 1000)`
 		sources = []source{placedIn(`(SELECT * FROM till.records` + filter), placedInFormat1(`(SELECT * FROM till.events_1` + filter)}
 	case q.Customer != "" || q.Reference != "":
 		sources = []source{q.byName(), format1States()}
@@ -132,7 +135,7 @@ func (q *searchQuery) byPayment() source {
 		SELECT shop, order_id, seq, day, (data ->> 'customer') COLLATE "C", (data ->> 'reference') COLLATE "C", type FROM till.events_1
 		WHERE data ->> 'payment_reference' IS NOT NULL AND (data ->> 'payment_reference') COLLATE "C" = ` + reference + `
 		OFFSET 0)`)
-	walk.where, walk.seq = []string{`placed.shop = $1`, `placed.type = 'order.confirmed'`}, `coalesce(o.seq, placed.seq)`
+	walk.where, walk.seq = []string{`placed.shop = $1`, `placed.type IN ('order.confirmed', 'order.referenced')`}, `coalesce(o.seq, placed.seq)`
 	if q.Key != (shop.Digest{}) {
 		walk.where = append(walk.where, walk.seq+` IN (SELECT seq FROM till.events WHERE shop = $1 AND key_digest = `+q.arg([16]byte(q.Key))+`)`)
 	}

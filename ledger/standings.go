@@ -58,7 +58,7 @@ func (l *Ledger) findStandings(ctx context.Context, lookups []orderLookup) ([]sh
 		}
 		for _, i := range asked {
 			order := reads[i].Order
-			standings[i] = shop.Standing{Status: order.Status, ExpiresAt: order.ExpiresAt, HoldSeconds: order.Wait.HoldSeconds, Item: item}
+			standings[i] = shop.Standing{Status: order.Status, ExpiresAt: order.ExpiresAt, HoldSeconds: order.Wait.HoldSeconds, EarlySeconds: order.Wait.Seconds, Item: item}
 			if order.Status == shop.Waiting {
 				standings[i].Place = places[order.Wait.Lot]
 			}

@@ -16,6 +16,8 @@ type Survey struct {
 	Erasing []int32
 	// PurgeDue means that a deleted shop's data is there for any server to remove.
 	PurgeDue bool
+	// AOFRewriteDue means that Redis's AOF may still hold what has been erased.
+	AOFRewriteDue bool
 }
 
 const identity = `(SELECT current_database() || '@' || system_identifier FROM pg_control_system())`
@@ -33,7 +35,7 @@ func (l *Ledger) Survey(ctx context.Context) (Survey, error) {
 			ids       []string
 			revisions []int64
 		)
-		err = row.Scan(&survey.Identity, &numbers, &ids, &revisions, &survey.PurgeDue, &survey.Erasing)
+		err = row.Scan(&survey.Identity, &numbers, &ids, &revisions, &survey.PurgeDue, &survey.Erasing, &survey.AOFRewriteDue)
 		survey.Revisions = make(map[Ref]int64, len(ids))
 		for i, revision := range revisions {
 			survey.Revisions[Ref{numbers[i], ids[i]}] = revision
@@ -41,6 +43,7 @@ func (l *Ledger) Survey(ctx context.Context) (Survey, error) {
 		return survey, err
 	}, `SELECT `+identity+`, array_agg(number) FILTER (WHERE lives), array_agg(id) FILTER (WHERE lives),
 			array_agg(revision) FILTER (WHERE lives), coalesce(bool_or(NOT lives AND leased_until <= now()), false),
-			ARRAY(SELECT shop FROM till.erasures WHERE due_at <= now() ORDER BY due_at LIMIT 100)
+			ARRAY(SELECT shop FROM till.erasures WHERE due_at <= now() ORDER BY due_at LIMIT 100),
+			coalesce((SELECT due_at <= now() FROM till.aof_rewrite WHERE one), false)
 		FROM (SELECT *, deleted_at IS NULL AS lives FROM till.shops) s`)
 }

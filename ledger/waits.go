@@ -24,7 +24,7 @@ func queueWaits(batch *pgx.Batch, extensions []extension) {
 	var (
 		endedShops, shops, quantities []int32
 		endedSpots, spots             [][]byte
-		seqs, lots                    []int64
+		seqs, lots, seconds           []int64
 		ends                          []time.Time
 		skus                          []string
 	)
@@ -37,6 +37,7 @@ func queueWaits(batch *pgx.Batch, extensions []extension) {
 			line := &e.Order.Lines[0]
 			shops, spots, seqs = append(shops, x.row.Number), append(spots, spot[:]), append(seqs, e.Seq)
 			lots, ends = append(lots, e.Order.Wait.Lot), append(ends, e.Order.ExpiresAt.Time())
+			seconds = append(seconds, e.Order.Wait.Seconds)
 			quantities, skus = append(quantities, int32(line.Quantity)), append(skus, line.SKU)
 		}
 	}
@@ -44,7 +45,7 @@ func queueWaits(batch *pgx.Batch, extensions []extension) {
 		batch.Queue(endWaits, endedShops, endedSpots)
 	}
 	if len(shops) > 0 {
-		batch.Queue(addWaits, shops, spots, seqs, lots, ends, quantities, skus)
+		batch.Queue(addWaits, shops, spots, seqs, lots, ends, quantities, skus, seconds)
 	}
 }
 
@@ -108,7 +109,8 @@ func (t *Tx) ReadLines(ctx context.Context, size int, visit func([]shop.LineMemb
 		full := members
 		members = nil
 		return visit(full)
-	}, `SELECT sku, quantity, lot, spot FROM till.waits WHERE shop = $1 ORDER BY sku, quantity, lot, spot`)
+	}, `(SELECT sku, quantity, lot, spot FROM till.waits WHERE shop = $1 ORDER BY sku, quantity, lot, spot) UNION ALL
+		(SELECT sku, $2, seconds, spot FROM till.waits WHERE shop = $1 AND seconds > 0 ORDER BY sku, seconds, spot)`, shop.EarlyWaits)
 	if err != nil {
 		return err
 	}

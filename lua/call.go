@@ -36,12 +36,13 @@ type callHeader struct {
 	Features     []string     `msgpack:"features"`
 	Ledger       string       `msgpack:"ledger"`
 	Shop         int32        `msgpack:"shop"`
+	Paused       shop.Paused  `msgpack:"paused"`
 	OutOfMemory  bool         `msgpack:"out_of_memory,omitempty"`
 }
 
 func (c *Call) header(ledger string, number int32) *callHeader {
 	return &callHeader{
-		SentAt: time.Now().UnixMilli(), Now: c.Now, Today: c.Today, Token: c.Token,
+		SentAt: time.Now().UnixMilli(), Now: c.Now, Today: c.Today, Token: c.Token, Paused: c.Paused,
 		KnownEntry: c.Known.Entry, KnownToken: c.Known.Token, CommittedSeq: c.Committed,
 		OutboxEvents: c.OutboxCap, OutboxBytes: maxOutboxBytes,
 		PeriodLength: c.Settings.PeriodLength(), Features: shop.Features(), Ledger: ledger, Shop: number,

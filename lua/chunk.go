@@ -45,7 +45,9 @@ func (l *Load) PackChanges(changes *shop.Tally) (Chunk, error) {
 	}
 	for spot, order := range changes.Waits {
 		if fields.Waits.Spots = append(fields.Waits.Spots, string(spot[:])); order != nil {
-			fields.Waits.addMember(memberOf(order, spot))
+			for _, member := range membersOf(order, spot) {
+				fields.Waits.addMember(member)
+			}
 		}
 	}
 	return fields.chunk(changes.Records())
@@ -95,7 +97,9 @@ func (c *waitChanges) addRecords(waits map[shop.Spot]*shop.Order) error {
 			return err
 		}
 		c.Records = append(c.Records, string(spot[:]), record)
-		c.Ends = append(c.Ends, strconv.FormatInt(int64(order.ExpiresAt), 10), string(spot[:]))
+		if order.Wait.Seconds == 0 {
+			c.Ends = append(c.Ends, strconv.FormatInt(int64(order.ExpiresAt), 10), string(spot[:]))
+		}
 	}
 	return nil
 }

@@ -53,7 +53,7 @@ func (s *Store) decide(
 		return shop.Step{}, PackedEntry{}, err
 	}
 	decided := decision{head: reply[1], label: reply[2], minutes: reply[3]}
-	return decided.read(requests, packedRequests, header.Now)
+	return decided.read(requests, packedRequests, header)
 }
 
 func refusalIn(reply []string) error {
@@ -76,14 +76,15 @@ func refusalIn(reply []string) error {
 // A decision is what decide.lua replies. The caller has the requests, so it does not repeat them.
 type decision struct{ head, label, minutes string }
 
-func (d decision) read(requests []shop.Request, packedRequests string, now shop.Instant) (step shop.Step, packed PackedEntry, err error) {
+func (d decision) read(requests []shop.Request, packedRequests string, call *callHeader) (step shop.Step, packed PackedEntry, err error) {
 	head, err := decodeHead(d.head)
 	if err != nil {
 		return step, packed, err
 	}
-	now = max(now, head.Clock)
+	now := max(call.Now, head.Clock)
+	step.NextExpiry = head.NextExpiry
 	step.Head, step.Stalled = head.Head, head.LinesDue(now) && d.label == ""
-	step.MoreDue = head.Rolling || head.HoldsDue(now) || head.LinesDue(now) && !step.Stalled
+	step.MoreDue = head.Rolling || head.HoldsDue(now) && !call.Paused.Holds && d.label != "" || head.LinesDue(now) && !step.Stalled
 	if d.label != "" {
 		if packed, err = readPackedEntry(d.label); err != nil {
 			return step, packed, err

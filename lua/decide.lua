@@ -73,10 +73,10 @@ end
 local function do_upkeep(backlog, room)
   local head, now = step.head, step.now
   local departures = math.min(limits.DEPARTURE_BACKLOG - backlog, math.floor((room - backlog) / 2))
-  if head.next_turn and head.next_turn <= now and room > 0 and not call.out_of_memory then
+  if head.next_turn and head.next_turn <= now and room > 0 and not call.out_of_memory and not call.paused.turns then
     require('upkeep.turns')(departures > 0)
   end
-  if head.next_expiry ~= 0 and head.next_expiry <= now then
+  if head.next_expiry ~= 0 and head.next_expiry <= now and not call.paused.holds then
     require('upkeep.expiry')()
   end
   if head.next_departure and head.next_departure <= now and departures > 0 then
@@ -109,6 +109,7 @@ elseif period_over then
 else
   local backlog = head.seq - committed_seq
   local room = head.bytes - head.trimmed_bytes < call.outbox_bytes and call.outbox_events - backlog or 0
+  call.paused.holds = call.paused.holds or room <= 0
   do_upkeep(backlog, room)
   decide_requests(room)
 end

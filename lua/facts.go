@@ -57,11 +57,14 @@ func KeyFact(digest shop.Digest, period int64) Fact {
 // WaitFacts returns what Redis holds for an order while it waits.
 func WaitFacts(order *shop.Order) map[Fact]string {
 	spot := order.Spot()
-	return map[Fact]string{
-		{waitsKey, string(spot[:])}:                  describeOrder(order),
-		{waitEndsKey, string(spot[:])}:               strconv.FormatInt(int64(order.ExpiresAt), 10),
-		{lineKey, packMember(memberOf(order, spot))}: present,
+	facts := map[Fact]string{{waitsKey, string(spot[:])}: describeOrder(order)}
+	if order.Wait.Seconds == 0 {
+		facts[Fact{waitEndsKey, string(spot[:])}] = strconv.FormatInt(int64(order.ExpiresAt), 10)
 	}
+	for _, member := range membersOf(order, spot) {
+		facts[Fact{lineKey, packMember(member)}] = present
+	}
+	return facts
 }
 
 // IsOfAWait reports whether the fact is one of WaitFacts.
@@ -142,10 +145,7 @@ func addItemFacts(facts map[Fact]string, item *shop.Item, now shop.Instant) {
 	if item.Stock.Waiting.IsZero() {
 		return
 	}
-	facts[Fact{turnsKey, sku}], facts[Fact{saleEndsKey, sku}] = nextTurn(item, now), never
-	if end := item.Definition.EndsAt; end != nil {
-		facts[Fact{saleEndsKey, sku}] = strconv.FormatInt(int64(*end), 10)
-	}
+	facts[Fact{turnsKey, sku}], facts[Fact{saleEndsKey, sku}] = nextTurn(item, now), anyTime
 }
 
 func nextTurn(item *shop.Item, now shop.Instant) string {

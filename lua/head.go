@@ -17,16 +17,21 @@ var ErrSealed = fmt.Errorf("%w: sealed", ErrBroken)
 type Head struct {
 	shop.Head
 	Rolling                             bool
-	TrimmedEntry                        int64
-	nextExpiry, nextTurn, nextDeparture shop.Instant // Zero for never.
+	TrimmedEntry, OutboxBytes           int64
+	NextExpiry, nextTurn, nextDeparture shop.Instant // Zero for never.
 	ledger                              string
 	shop                                int32
 	open                                bool
 	needs                               []string
 }
 
+// IsFull reports whether the outbox takes no more, given what the ledger has and how many events it may lack.
+func (h Head) IsFull(committedSeq, outboxCap int64) bool {
+	return h.Seq-committedSeq >= outboxCap || h.OutboxBytes >= maxOutboxBytes
+}
+
 // HoldsDue reports whether a hold has run out.
-func (h Head) HoldsDue(now shop.Instant) bool { return isDue(h.nextExpiry, now) }
+func (h Head) HoldsDue(now shop.Instant) bool { return isDue(h.NextExpiry, now) }
 
 // TurnDue reports whether a line has units for an order.
 func (h Head) TurnDue(now shop.Instant) bool { return isDue(h.nextTurn, now) }
@@ -82,7 +87,8 @@ func decodeHead(text string) (Head, error) {
 			EarnRate: h.EarnRate, LastErasure: h.LastErasure,
 		},
 		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry,
-		nextExpiry: shop.Instant(h.NextExpiry), nextTurn: shop.Instant(h.NextTurn), nextDeparture: shop.Instant(h.NextDeparture),
+		OutboxBytes: h.Bytes - h.TrimmedBytes,
+		NextExpiry:  shop.Instant(h.NextExpiry), nextTurn: shop.Instant(h.NextTurn), nextDeparture: shop.Instant(h.NextDeparture),
 		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", needs: h.Needs,
 	}, nil
 }

@@ -39,7 +39,7 @@ local function change_waits(changes)
   for i, stored in ipairs(records) do
     if stored then
       local spot, order = changes.spots[i], wait_record.unpack(stored)
-      waits.left[spot], step.lined[order.lines[1].sku] = wait_record.member(order, spot), true
+      waits.left[spot], step.lined[order.lines[1].sku] = order, true
     end
   end
   waits.loaded = changes

@@ -135,7 +135,7 @@ func TestBothRulesKeepTheCaps(t *testing.T) {
 	paid := order(1, "gold")
 	paid.Payment = shop.Points
 	e.do(paid, &shop.AdjustPoints{Customer: "ana", Amount: 10}, &shop.AdjustStock{SKU: "gold", Add: 1})
-	wantRefusal("", &shop.CancelOrder{OrderTarget: shop.OrderTarget{ID: paid.ID}}) // A release may pass a cap.
+	wantRefusal("", &shop.CancelOrder{OrderTarget: shop.OrderTarget{ID: paid.ID}, IfStatus: shop.Confirmed}) // A release may pass a cap.
 	wantRefusal("", &shop.AdjustPoints{Customer: "ana", Amount: -1})
 
 	cart := order(20, skus(100)...)
@@ -148,6 +148,6 @@ func TestBothRulesKeepTheCaps(t *testing.T) {
 		wantRefusal("", refund)
 	}
 	wantRefusal(shop.OutOfRange, refund)
-	wantRefusal("", &shop.CancelOrder{OrderTarget: refund.OrderTarget})
+	wantRefusal("", &shop.CancelOrder{OrderTarget: refund.OrderTarget, IfStatus: shop.Confirmed})
 	e.wantRedisToHoldTheModel()
 }

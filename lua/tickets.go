@@ -25,7 +25,7 @@ func (s *Store) Standings(ctx context.Context, space Keyspace, tickets []shop.Ti
 	r.array()
 	for i := range standings {
 		status, item := shop.Status(r.text()), r.number()
-		standing := shop.Standing{Status: status, ExpiresAt: r.instant(), HoldSeconds: r.number(), Place: r.number()}
+		standing := shop.Standing{Status: status, ExpiresAt: r.instant(), HoldSeconds: r.number(), Place: r.number(), EarlySeconds: r.number()}
 		if item >= 1 && item <= int64(len(items)) {
 			standing.Item = items[item-1]
 			standings[i] = standing

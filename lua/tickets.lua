@@ -65,24 +65,25 @@ end
 ---@return integer ...
 local function standing(id, spot, record)
   if record then
-    local found, sku, quantity, expires_at, hold_seconds, lot = wait_record.glance(record)
+    local found, sku, quantity, expires_at, hold_seconds, lot, rest = wait_record.glance(record)
     if found == id then
       local queue = queue_of(sku)
       local place = ahead_of(queue, quantity, wait_record.position(lot, spot)) + 1
-      return 'waiting', queue.number, expires_at, hold_seconds, place
+      return 'waiting', queue.number, expires_at, hold_seconds, place, rest and rest.seconds or 0
     end
   end
   local packed = call('HGET', keys.holds, id)
   if not packed then
-    return '', 0, 0, 0, 0
+    return '', 0, 0, 0, 0, 0
   end
   local hold = cmsgpack.unpack(packed)
-  return 'held', queue_of(hold.lines[1].sku).number, hold.expires_at, hold.wait.hold_seconds, 0
+  return 'held', queue_of(hold.lines[1].sku).number, hold.expires_at, hold.wait.hold_seconds, 0, hold.wait.seconds or 0
 end
 
 local count, found = #ARGV / 2, {}
 for i, record in ipairs(call('HMGET', keys.waits, unpack(ARGV, count + 1))) do
-  local n = 5 * i
-  found[n - 4], found[n - 3], found[n - 2], found[n - 1], found[n] = standing(ARGV[i], ARGV[count + i], record)
+  local n = 6 * i
+  found[n - 5], found[n - 4], found[n - 3], found[n - 2], found[n - 1], found[n] =
+    standing(ARGV[i], ARGV[count + i], record)
 end
 return { head_json, cmsgpack.pack(met) .. cmsgpack.pack(found) }

@@ -17,9 +17,10 @@
 ---@field restock_to? integer
 ---@field line_opens_at? integer
 ---@field max_held? integer
----@field life? integer These three are the rules' own: see Past in shop/item.go.
+---@field life? integer These four are the rules' own: see Past in shop/item.go.
 ---@field draw? integer
 ---@field drawn? boolean
+---@field opened_at? integer
 
 ---@class Stock
 ---@field available integer
@@ -71,8 +72,10 @@
 ---@field points? integer The part of the total that the balance paid.
 ---@field earn_rate? integer
 ---@field earned? integer
----@field wait? { hold_seconds: integer, lot: integer?, turn_at: integer? }
+---@field wait? { hold_seconds: integer, lot: integer?, seconds: integer?, turn_at: integer? }
 ---@field erased? boolean
+---@field payment_mark? string
+---@field hold_seconds? integer
 ---@field refunds? { lines: Quantity[]?, total: integer, points: integer, unearned: integer }[]
 ---@field created_at integer
 ---@field expires_at integer

@@ -16,6 +16,7 @@ type waitRest struct {
 	Life      int64  `msgpack:"life,omitempty"`
 	Points    int64  `msgpack:"points,omitempty"` // Of an external order.
 	EarnRate  int64  `msgpack:"earn_rate,omitempty"`
+	Seconds   int64  `msgpack:"seconds,omitempty"`
 }
 
 func packWait(order *shop.Order) (string, error) {
@@ -29,7 +30,7 @@ func packWait(order *shop.Order) (string, error) {
 	b = msgp.AppendInt64(msgp.AppendInt64(b, order.Wait.HoldSeconds), order.Wait.Lot)
 
 	rest := waitRest{Reference: order.Reference, Coupon: order.Coupon, Discount: line.Discount, Life: line.Taken.Life, EarnRate: order.EarnRate}
-	if !inPoints {
+	if rest.Seconds = order.Wait.Seconds; !inPoints {
 		rest.Points = order.Points
 	}
 	if rest == (waitRest{}) {
@@ -54,15 +55,20 @@ func unpackWait(record string) (*shop.Order, error) {
 	if len(r.b) > 0 {
 		r.err = unpack(msgp.UnsafeString(r.b), &rest)
 	}
-	line.Discount, line.Taken.Life = rest.Discount, rest.Life
+	line.Discount, line.Taken.Life, order.Wait.Seconds = rest.Discount, rest.Life, rest.Seconds
 	order.Lines, order.Total = []shop.Line{line}, line.Quantity*line.UnitPrice-line.Discount
 	order.Reference, order.Coupon, order.Points, order.EarnRate = rest.Reference, rest.Coupon, rest.Points, rest.EarnRate
 	order.FillDefaults()
 	return order, r.err
 }
 
-func memberOf(order *shop.Order, spot shop.Spot) shop.LineMember {
-	return shop.LineMember{SKU: order.Lines[0].SKU, Quantity: order.Lines[0].Quantity, Lot: order.Wait.Lot, Spot: spot}
+func membersOf(order *shop.Order, spot shop.Spot) []shop.LineMember {
+	line := &order.Lines[0]
+	members := []shop.LineMember{{SKU: line.SKU, Quantity: line.Quantity, Lot: order.Wait.Lot, Spot: spot}}
+	if order.Wait.Seconds > 0 {
+		members = append(members, shop.LineMember{SKU: line.SKU, Quantity: shop.EarlyWaits, Lot: order.Wait.Seconds, Spot: spot})
+	}
+	return members
 }
 
 // packMember returns a member as the line's zset has it.

@@ -19,7 +19,7 @@ func TestEventNamesTheKeyThatCausedIt(t *testing.T) {
 		as(cashier, "/customers/ana/points", `{"amount": 5}`).Want(200)
 		order := "/orders/" + as(seller, "/orders", cart("ana", line("shoe", 1))).Want(201).Text("id")
 		as(seller, "/orders/batch", `{"orders": [`+cart("ben", line("shoe", 1), patiently, cartPart{"idempotency_key": "k"})+`]}`).Want(200)
-		as(cashier, order+"/cancel", "").Want(200)
+		as(cashier, order+"/cancel", undoSale).Want(200)
 		s.wantTurns(0, "ben")
 		s.clock.Advance(10 * time.Minute)
 		s.wantStock("shoe", 1, 0, 0)

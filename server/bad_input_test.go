@@ -84,7 +84,7 @@ func (s *store) bodyRoutes() []bodyRoute {
 		{"POST", sale + "/refunds", `{"lines": [{"sku": "tea", "quantity": 1}]}`, map[string][]string{
 			"lines": lines, "restock": flags, "reason": badTexts(512),
 		}},
-		{"POST", hold + "/cancel", `{}`, map[string][]string{"if_status": words}},
+		{"POST", hold + "/cancel", undoSale, map[string][]string{"if_status": words}},
 		{"POST", "/audit", `{}`, nil},
 		{"POST", "/rebuild", `{}`, map[string][]string{"accept_redis_loss": flags, "accept_ledger_loss": flags}},
 	}

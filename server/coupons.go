@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,7 +33,6 @@ type couponBody struct {
 }
 
 func (b *couponBody) check(c *call) shop.Coupon {
-	c.require((b.PercentOff == nil) != (b.AmountOff == nil), "percent_off", "or amount_off is required, and not both")
 	coupon := shop.Coupon{
 		PercentOff:         c.optionalNumber("percent_off", b.PercentOff, 1, 100),
 		AmountOff:          c.optionalNumber("amount_off", b.AmountOff, 1, shop.MaxAmount),
@@ -49,8 +50,6 @@ func (b *couponBody) check(c *call) shop.Coupon {
 			c.opaque(fmt.Sprintf("skus[%d]", i), sku)
 		}
 	}
-	starts, ends := coupon.StartsAt, coupon.EndsAt
-	c.require(starts == nil || ends == nil || *starts < *ends, "ends_at", "must be after starts_at")
 	return coupon
 }
 
@@ -64,7 +63,28 @@ func (*Server) saveCoupon(c *call) error {
 	var body couponBody
 	code := c.couponCode("code", c.path("code"))
 	c.decode(&body)
-	result, err := c.do(shop.Request{Command: &shop.SaveCoupon{Code: code, Coupon: body.check(c)}})
+	coupon := body.check(c)
+	if cause := coupon.Flaw(); cause != "" && c.ok() {
+		return &shop.Refusal{Code: shop.InvalidRequest, Cause: cause}
+	}
+	return c.doCoupon(&shop.SaveCoupon{Code: code, Coupon: coupon, OnlyCreate: c.onlyCreates()})
+}
+
+func (*Server) patchCoupon(c *call) error {
+	var (
+		body couponBody
+		sent map[string]jsontext.Value
+	)
+	code := c.couponCode("code", c.path("code"))
+	if c.decode(&body); c.ok() {
+		c.decode(&sent)
+	}
+	return c.doCoupon(&shop.SaveCoupon{Code: code, Coupon: body.check(c), Patch: true, Fields: slices.Sorted(maps.Keys(sent))})
+}
+
+// doCoupon has a save decided, and answers with the coupon.
+func (c *call) doCoupon(save *shop.SaveCoupon) error {
+	result, err := c.do(c.maybeKeyed(save))
 	if err != nil {
 		return err
 	}

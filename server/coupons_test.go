@@ -158,7 +158,7 @@ func TestCouponLimitsAndEarningSurviveARebuild(t *testing.T) {
 		s.putCoupon("TWO", `{"amount_off": 4, "skus": ["tea"], "max_uses": 2, "max_uses_per_customer": 1}`)
 		s.topUp("ana", 6)
 		hold := s.mustOrder("ana", line("tea", 1), usingCoupon("TWO"), spending(6), heldFor(60))
-		s.post(s.owe("dee", 10)+"/cancel", "").Want(200)
+		s.post(s.owe("dee", 10)+"/cancel", undoSale).Want(200)
 		s.rebuildIfInRedis()
 
 		s.order("ana", line("tea", 1), usingCoupon("TWO")).Want(409, refusal("coupon_used_up"))

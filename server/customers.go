@@ -16,6 +16,7 @@ func (c *call) customer() string { return c.opaque("customer", c.path("customer"
 func (*Server) adjustPoints(c *call) error {
 	var body struct {
 		Amount *int64 `json:"amount"`
+		Expect *int64 `json:"expect"`
 		Reason string `json:"reason"`
 	}
 	customer := c.customer()
@@ -23,6 +24,7 @@ func (*Server) adjustPoints(c *call) error {
 	result, err := c.do(c.keyed(&shop.AdjustPoints{
 		Customer: customer,
 		Amount:   c.number("amount", body.Amount, -shop.MaxAmount, shop.MaxAmount),
+		Expect:   c.optionalNumber("expect", body.Expect, 0, maxSeq),
 		Reason:   c.reason(body.Reason),
 	}))
 	if err != nil {
@@ -68,13 +70,20 @@ func (*Server) getStatement(c *call) error {
 }
 
 func (s *Server) eraseCustomer(c *call) error {
-	customer, forfeit := c.customer(), oneOf(c, "forfeit", c.query("forfeit"), "true", "false") == "true"
+	erase := &shop.EraseCustomer{Customer: c.customer(), Forfeit: oneOf(c, "forfeit", c.query("forfeit"), "true", "false") == "true"}
+	if c.query("expect") != nil {
+		erase.Expect = new(c.queryNumber(0, "expect", 0, maxSeq))
+	}
+	request := c.maybeKeyed(erase)
 	if !c.ok() {
 		return c.invalid
 	}
-	alias, err := c.shop.Erase(c.ctx, customer, forfeit, c.actor())
+	alias, replayed, err := c.shop.Erase(c.ctx, erase, request.Key, c.actor())
 	if err != nil {
 		return err
+	}
+	if replayed {
+		c.http.Response.Header.Set("Idempotent-Replayed", "true")
 	}
 	var body struct {
 		Alias *string `json:"alias"`

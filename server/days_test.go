@@ -87,7 +87,7 @@ func TestDayCloseRefillsAndReportsWithoutARequest(t *testing.T) {
 		s.wantStock("jam", 2, 0, 1)
 		s.feed(before).Want(200, closing)
 
-		s.post(sale+"/cancel", "").Want(200)
+		s.post(sale+"/cancel", undoSale).Want(200)
 		s.wantSoon(fmt.Sprintf("/events?after=%d&limit=3", before), closing)
 	})
 }

@@ -107,7 +107,7 @@ func TestPointsThatARefundCannotTakeBackAreOwed(t *testing.T) {
 		s.post(parked+"/cancel", "").Want(200)
 		s.wantOwed("ana", 0)
 
-		s.post(s.owe("ben", 100)+"/cancel", "").Want(200)
+		s.post(s.owe("ben", 100)+"/cancel", undoSale).Want(200)
 		s.post("/customers/ben/points", `{"amount": 30}`).Want(200, `{"points": 0, "points_owed": 70}`)
 		s.post("/customers/ben/points", `{"amount": -1}`).Want(409, refusal("insufficient_points"))
 		s.order("ben", line("bun", 1), spending(1)).Want(409, refusal("insufficient_points"))
@@ -136,7 +136,7 @@ func TestTheLargestTotalsAreExact(t *testing.T) {
 		s.wantPoints("ana", 1_444_388_888_889)
 		s.refund(order, line("ore", 777_773)).Want(200, `{"refunds": [{"total": 518506518572, "amount": 407395407461, "unearned": 407354667920}]}`)
 		s.wantPoints("ana", 1_148_145_332_080)
-		s.post(order+"/cancel", "").Want(200)
+		s.post(order+"/cancel", undoSale).Want(200)
 		s.wantPoints("ana", 1_000_000_000_000)
 		s.get("/sales").Want(200, `{"data": [{"total": 666666666667, "refunded": 666666666667, "points": 111111111111, "points_refunded": 111111111111}]}`)
 	})

@@ -54,7 +54,7 @@ func TestErasedCustomerBecomesAnAlias(t *testing.T) {
 
 		// The id is a stranger's now, to whom the old order gives nothing back.
 		s.order("ana", line("tea", 5), usingCoupon("X")).Want(201, `{"customer": "ana", "earned": 40}`)
-		s.post(sale+"/cancel", "").Want(200, asJSON(cartPart{"status": "refunded", "customer": alias}))
+		s.post(sale+"/cancel", undoSale).Want(200, asJSON(cartPart{"status": "refunded", "customer": alias}))
 		s.wantPoints("ana", 40)
 		s.wantPoints(alias, 0)
 		s.order("ana", line("tea", 1)).Want(409, refusal("limit_reached"))
@@ -69,8 +69,8 @@ func TestErasureForgetsWhatACustomerOwes(t *testing.T) {
 	s := anyStore(t)
 	s.earnAt(5000)
 	s.item("tea", `{"unlimited": true}`)
-	s.post(s.owe("ana", 10)+"/cancel", "").Want(200)
-	s.send("DELETE", "/customers/ana", "").Want(200)
+	s.post(s.owe("ana", 10)+"/cancel", undoSale).Want(200)
+	s.send("DELETE", "/customers/ana?forfeit=true", "").Want(200)
 	s.wantOwed("ana", 0)
 	s.wantSoundBooks()
 }

@@ -29,7 +29,7 @@ func TestFeedTellsEachChangeAsItsAnswerDid(t *testing.T) {
 		told("order.extended", s.post(sale+"/extend", `{"hold_seconds": 90}`))
 		told("order.confirmed", s.post(sale+"/confirm", `{"payment_reference": "ch_1"}`))
 		told("order.refunded", s.refund(sale, line("tea", 1)))
-		told("order.refunded", s.post(sale+"/cancel", ""))
+		told("order.refunded", s.post(sale+"/cancel", undoSale))
 		s.order("ben", line("tea", 99)).Want(409)
 		hold := told("order.held", s.order("ben", line("tea", 1), heldFor(60)))
 		told("order.cancelled", s.post(hold+"/cancel", ""))

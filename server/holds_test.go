@@ -127,7 +127,7 @@ func TestLateConfirmationTakesEverythingAgain(t *testing.T) {
 		for customer, code := range map[string]string{"ana": "limit_reached", "ben": "sold_out"} {
 			rival := s.mustOrder(customer, line("shoe", 1))
 			confirmLate().Want(409, refusalOf("shoe", code))
-			s.post(rival+"/cancel", "").Want(200)
+			s.post(rival+"/cancel", undoSale).Want(200)
 		}
 		s.topUp("ana", -1)
 		confirmLate().Want(409, refusal("insufficient_points"))
@@ -156,7 +156,7 @@ func TestWhatEachStatusAllows(t *testing.T) {
 			{"/confirm", ``, [5]string{"confirmed", "confirmed", no, no, no}},
 			{"/confirm", `{"late": true}`, [5]string{"confirmed", "confirmed", no, "confirmed", no}},
 			{"/extend", `{"hold_seconds": 600}`, [5]string{"held", no, no, no, no}},
-			{"/cancel", ``, [5]string{"cancelled", "refunded", "cancelled", "expired", "refunded"}},
+			{"/cancel", ``, [5]string{"cancelled", no, "cancelled", "expired", "refunded"}},
 			{"/cancel", `{"if_status": "held"}`, [5]string{"cancelled", no, "cancelled", "expired", "refunded"}},
 			{"/cancel", `{"if_status": "confirmed"}`, [5]string{no, "refunded", "cancelled", "expired", "refunded"}},
 			{"/refunds", `{"lines": [{"sku": "tea", "quantity": 1}]}`, [5]string{no, "refunded", no, no, no}},
@@ -166,7 +166,7 @@ func TestWhatEachStatusAllows(t *testing.T) {
 				orders[i] = s.mustOrder("ana", line("tea", 1), cartPart{"hold_seconds": seconds})
 			}
 			s.post(orders[2]+"/cancel", "").Want(200)
-			s.post(orders[4]+"/cancel", "").Want(200)
+			s.post(orders[4]+"/cancel", undoSale).Want(200)
 			s.clock.Advance(time.Second)
 
 			for i, order := range orders {
@@ -211,8 +211,9 @@ func TestRacingRepeatsOfConfirmAndCancelActOnce(t *testing.T) {
 		paid, dropped := s.mustOrder("ana", line("shoe", 2), inPoints, heldFor(60)), s.mustOrder("ana", line("shoe", 3), inPoints, heldFor(60))
 		before := s.committed()
 
-		for _, path := range []string{paid + "/confirm", dropped + "/cancel", paid + "/cancel"} {
-			wantSame(t, path, tallyOf(race(8, func(int) *tilltest.Response { return s.post(path, "") })), tally{"ok": 8})
+		for i, path := range []string{paid + "/confirm", dropped + "/cancel", paid + "/cancel"} {
+			body := []string{"", "", undoSale}[i]
+			wantSame(t, path, tallyOf(race(8, func(int) *tilltest.Response { return s.post(path, body) })), tally{"ok": 8})
 		}
 		wantSame(t, "events", column[string](s.feed(before), "type"), []string{"order.confirmed", "order.cancelled", "order.refunded"})
 		s.wantStock("shoe", 5, 0, 0)

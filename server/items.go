@@ -78,7 +78,9 @@ func (s *Server) saveItem(c *call) error {
 	if field := definition.Flaw(); field != "" && c.ok() {
 		return &shop.Refusal{Code: shop.InvalidRequest, Cause: shop.Cause(field)}
 	}
-	return s.doItem(c, shop.Request{Command: &shop.SaveItem{SKU: sku, Definition: definition}})
+	return s.doItem(c, c.maybeKeyed(&shop.SaveItem{
+		SKU: sku, Definition: definition, GroupGiven: body.LimitGroup != nil, OnlyCreate: c.onlyCreates(),
+	}))
 }
 
 // patchItem checks its body as a whole item, in which a null is the default, and then names what was sent.
@@ -98,11 +100,11 @@ func (s *Server) patchItem(c *call) error {
 		body.Price = new(int64)
 	}
 	patch := &shop.PatchItem{SKU: sku, Fields: slices.Sorted(maps.Keys(sent)), Definition: body.check(c, sku)}
-	return s.doItem(c, shop.Request{Command: patch})
+	return s.doItem(c, c.maybeKeyed(patch))
 }
 
 func (s *Server) deleteItem(c *call) error {
-	if _, err := c.do(shop.Request{Command: &shop.DeleteItem{SKU: c.sku()}}); err != nil {
+	if _, err := c.do(c.maybeKeyed(&shop.DeleteItem{SKU: c.sku()})); err != nil {
 		return err
 	}
 	s.menu.forget(c.shop)

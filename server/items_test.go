@@ -108,15 +108,13 @@ func TestOrderGivesBackOnlyTheStockThatItTook(t *testing.T) {
 		s.item("tea", `{"unlimited": true}`)
 		uncounted := []string{s.mustOrder("ben", line("tea", 30)), s.mustOrder("ben", line("tea", 40), heldFor(60))}
 
-		for _, order := range counted {
-			s.post(order+"/cancel", "").Want(200)
-		}
+		s.post(counted[0]+"/cancel", undoSale).Want(200)
+		s.post(counted[1]+"/cancel", "").Want(200)
 		s.item("tea", `{}`)
 		s.wantStock("tea", 10, 0, 30) // The 40 are held, but not from this shelf.
 		s.post("/items/tea/stock", `{"set": 10, "expect": 10}`).Want(200, `{"available": 10, "held": 0}`)
-		for _, order := range uncounted {
-			s.post(order+"/cancel", "").Want(200)
-		}
+		s.post(uncounted[0]+"/cancel", undoSale).Want(200)
+		s.post(uncounted[1]+"/cancel", "").Want(200)
 		s.wantStock("tea", 10, 0, 0)
 	})
 }
@@ -167,7 +165,7 @@ func TestStockIsCappedButARefundIsNot(t *testing.T) {
 		s.post(order+"/confirm", "").Want(200)
 		s.post("/items/sand/stock", `{"add": 2}`).Want(200)
 
-		s.post(order+"/cancel", "").Want(200)
+		s.post(order+"/cancel", undoSale).Want(200)
 		s.wantStock("sand", 1_000_000_000_002, 0, 0)
 		s.post("/items/sand/stock", `{"add": -1}`).Want(200, `{"available": 1000000000001}`)
 		s.post("/items/sand/stock", `{"set": 5}`).Want(200, `{"available": 5}`)

@@ -72,7 +72,7 @@ func TestRefundFromBeforeALimitEarnsNoAllowance(t *testing.T) {
 		s.refund(sale, line("shoe", 2)).Want(200)
 		s.order("ana", line("shoe", 2)).Want(409, refusal("limit_reached"))
 		s.mustOrder("ana", line("shoe", 1))
-		s.post(sale+"/cancel", "").Want(200)
+		s.post(sale+"/cancel", undoSale).Want(200)
 		s.post(hold+"/cancel", "").Want(200)
 		s.order("ana", line("shoe", 1)).Want(409, refusal("limit_reached"))
 		s.wantStock("shoe", 99, 0, 1)
@@ -85,7 +85,7 @@ func TestRefundAfterALimitIsLiftedStillFreesTheAllowance(t *testing.T) {
 		sale := s.mustOrder("ana", line("shoe", 1))
 		s.item("shoe", `{}`)
 		s.mustOrder("ana", line("shoe", 5))
-		s.post(sale+"/cancel", "").Want(200)
+		s.post(sale+"/cancel", undoSale).Want(200)
 
 		s.item("shoe", `{"limit_per_customer": 1}`)
 		s.mustOrder("ana", line("shoe", 1))
@@ -100,7 +100,7 @@ func TestNewGroupStartsANewDrop(t *testing.T) {
 		s.item("shoe", `{"limit_per_customer": 1, "limit_group": "autumn"}`)
 		s.mustOrder("ana", line("shoe", 1))
 
-		s.post(spring+"/cancel", "").Want(200)
+		s.post(spring+"/cancel", undoSale).Want(200)
 		s.order("ana", line("shoe", 1)).Want(409, refusal("limit_reached"))
 		s.item("shoe", `{"limit_per_customer": 1, "limit_group": "spring"}`)
 		s.mustOrder("ana", line("shoe", 1))

@@ -14,6 +14,8 @@ func storeWithALine(t *testing.T, f *fleet) *store {
 	s := newStore(t, f, asyncInRedis, `{}`)
 	s.item("shoe", `{"initial_stock": 1, "ends_at": "2030-01-08T00:00:00Z", `+dropTimes+`}`)
 	s.joinAll(fans(3), line("shoe", 1))
+	s.item("hat", `{}`)
+	s.join("late", line("hat", 1))
 	s.wantSoundBooks()
 	return s
 }
@@ -56,7 +58,7 @@ func TestAuditNoticesALineChangedInRedisAndARebuildMendsIt(t *testing.T) {
 		{"waits", `for _, spot in ipairs(redis.call('HKEYS', KEYS[1])) do if spot ~= '' then return redis.call('HDEL', KEYS[1], spot) end end`},
 		{"turns", `redis.call('ZREM', KEYS[1], 'shoe')`},
 		{"turns", `redis.call('ZADD', KEYS[1], 9e12, 'shoe')`},
-		{"sale_ends", `redis.call('ZINCRBY', KEYS[1], 1, 'shoe')`},
+		{"sale_ends", `redis.call('ZREM', KEYS[1], 'shoe')`},
 	} {
 		s := storeWithALine(t, f)
 		_, err := f.stores.Redis.Do(t.Context(), "EVAL", damage[1]+" return 0", "1", fmt.Sprintf("till:{%s}:v2:1:%s", s.id, damage[0]))

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"till/service/tilltest"
 )
 
 // Two fair draws of so many agree less than once in 10^13 times.
@@ -90,7 +92,7 @@ func TestNoEditReordersALine(t *testing.T) {
 		latecomers := []string{order[0], "zoe", "ana", "max"}
 		waiters = append(slices.Delete(waiters, first, first+1), s.joinAll(latecomers, line("shoe", 1))...)
 
-		s.item("shoe", `{}`)
+		s.editShoe(`{"line_opens_at": null, "starts_at": null, "max_held": null}`)
 		wantSame(t, "the line", s.byPlace(waiters), slices.Concat(order[1:], latecomers))
 	})
 }
@@ -111,5 +113,31 @@ func TestNewStartOfAnEmptyLineIsANewDraw(t *testing.T) {
 		second := s.byPlace(waiters)
 		wantShuffled(t, "the second line", second, first)
 		wantShuffled(t, "the second line", second, fans(drawSize))
+	})
+}
+
+func TestEarlyWaitCountsFromTheStartAsThatNowIs(t *testing.T) {
+	eachDecider(t, func(_ *testing.T, s *store) {
+		endsAt := func(w waiter, at string) {
+			s.poll(w).Want(200, `{"status": "waiting", "expires_at": "`+at+`"}`)
+			s.get(w.order).Want(200, `{"status": "waiting", "expires_at": "`+at+`"}`)
+		}
+		s.item("shoe", `{`+dropTimes+`}`)
+		brief, patient := s.join("ana", line("shoe", 1), waitingFor(60)), s.join("ben", line("shoe", 1), waitingFor(600))
+		s.clock.Set(s.t, "2030-01-07T12:59:00Z")
+		endsAt(brief, "2030-01-07T13:01:00Z")
+
+		s.editShoe(`{"starts_at": "2030-01-07T15:00:00Z"}`)
+		s.clock.Set(s.t, "2030-01-07T14:00:00Z")
+		s.post("/rebuild", "")
+		endsAt(brief, "2030-01-07T15:01:00Z")
+
+		s.editShoe(`{"starts_at": null, "line_opens_at": null}`) // The sale starts now.
+		endsAt(brief, "2030-01-07T14:01:00Z")
+		s.wantSoundBooks()
+		s.clock.Set(s.t, "2030-01-07T14:01:00Z")
+		tilltest.Eventually(s.t, "one has left", func() bool { return s.get("/items/shoe").Matches(`{"waiting": 1}`) })
+		s.get(brief.order).Want(200, `{"status": "expired", "expires_at": "2030-01-07T14:01:00Z"}`)
+		endsAt(patient, "2030-01-07T14:10:00Z")
 	})
 }

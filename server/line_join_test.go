@@ -69,7 +69,7 @@ func TestTurnIsAHoldAtThePriceOfJoining(t *testing.T) {
 		s.post(ana.order+"/confirm", "").Want(200, `{"status": "confirmed", "total": 40, "business_date": "2030-01-09"}`)
 		s.wantStock("shoe", 0, 0, 2)
 		s.wantPoints("ana", 10)
-		s.post(ana.order+"/cancel", "").Want(200, `{"status": "refunded"}`)
+		s.post(ana.order+"/cancel", undoSale).Want(200, `{"status": "refunded"}`)
 		s.wantStock("shoe", 2, 0, 0)
 	})
 }

@@ -46,7 +46,7 @@ func TestAnyMixOfMoneyAddsUp(t *testing.T) {
 		m.wantSums()
 
 		for _, order := range m.orders {
-			s.post(order.path+"/cancel", "").Want(200)
+			s.post(order.path+"/cancel", `{"if_status": "`+s.get(order.path).Text("status")+`"}`).Want(200)
 		}
 		m.wantSums()
 		for _, customer := range mixedCustomers {

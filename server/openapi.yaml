@@ -361,7 +361,12 @@ paths:
       operationId: saveItem
       tags: [items]
       summary: Create an item or replace its definition
-      description: Omitted fields are reset. The stock of an item that exists is not touched.
+      description: >
+        Omitted fields are reset. The stock of an item that exists is not touched. While orders wait for it, leaving out
+        its `starts_at`, `line_opens_at`, `max_held`, `limit_per_customer` or `limit_group` is refused with `in_use`.
+      parameters:
+        - $ref: "#/components/parameters/optionalKey"
+        - $ref: "#/components/parameters/onlyCreate"
       requestBody:
         required: true
         content:
@@ -374,13 +379,18 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "412": { $ref: "#/components/responses/AlreadyExists" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/KeyReused" }
         "503": { $ref: "#/components/responses/Unavailable" }
     patch:
       operationId: patchItem
       tags: [items]
       summary: Change some fields of an item
       description: The change is atomic. Null resets a field to its default.
+      parameters:
+        - $ref: "#/components/parameters/optionalKey"
       requestBody:
         required: true
         content:
@@ -393,12 +403,15 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/KeyReused" }
         "503": { $ref: "#/components/responses/Unavailable" }
     delete:
       operationId: deleteItem
       tags: [items]
       summary: Delete an item
       description: Orders keep it, and the SKU can be made again. Refuses with `in_use` while it is held or waited for.
+      parameters:
+        - $ref: "#/components/parameters/optionalKey"
       responses:
         "204": { description: The item is deleted. }
         "400": { $ref: "#/components/responses/Invalid" }
@@ -406,6 +419,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Refused" }
+        "422": { $ref: "#/components/responses/KeyReused" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/items/{sku}/stock:
@@ -457,9 +471,12 @@ paths:
       summary: Erase a customer
       description: >
         Their id, references and reasons leave both stores, and a random alias stands for them. Refuses with `in_use`
-        while they have a held or waiting order, or points that are not forfeited.
+        while they have a held or waiting order, or have or owe points that are not forfeited, and with
+        `points_changed`.
       parameters:
-        - { name: forfeit, in: query, description: Give up their points., schema: { type: boolean, default: false } }
+        - $ref: "#/components/parameters/optionalKey"
+        - { name: expect, in: query, description: "Their `points`, as you read them.", schema: { type: integer, format: int64, minimum: 0 } }
+        - { name: forfeit, in: query, description: "Give up their points, or write off what they owe.", schema: { type: boolean, default: false } }
       responses:
         "200":
           description: They are erased.
@@ -471,6 +488,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Refused" }
+        "422": { $ref: "#/components/responses/KeyReused" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/customers/{customer}/points:
@@ -481,7 +499,7 @@ paths:
       operationId: adjustPoints
       tags: [customers]
       summary: Top up or deduct points
-      description: Refuses with `insufficient_points` or `out_of_range`.
+      description: Refuses with `points_changed`, `insufficient_points` or `out_of_range`.
       parameters:
         - $ref: "#/components/parameters/idempotencyKey"
       requestBody:
@@ -580,6 +598,9 @@ paths:
       tags: [coupons]
       summary: Create a coupon or replace its definition
       description: Omitted fields are reset. `uses` is kept.
+      parameters:
+        - $ref: "#/components/parameters/optionalKey"
+        - $ref: "#/components/parameters/onlyCreate"
       requestBody:
         required: true
         content:
@@ -592,7 +613,30 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "412": { $ref: "#/components/responses/AlreadyExists" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/KeyReused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    patch:
+      operationId: patchCoupon
+      tags: [coupons]
+      summary: Change some fields of a coupon
+      description: The change is atomic. Null resets a field to its default.
+      parameters:
+        - $ref: "#/components/parameters/optionalKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/CouponPatch" }
+      responses:
+        "200": { $ref: "#/components/responses/CouponAnswer" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/KeyReused" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/orders:
@@ -717,7 +761,8 @@ paths:
       tags: [orders]
       summary: Turn a hold into a sale
       description: >
-        A confirmed order is returned as it is. Refuses with `wrong_status`, and a late confirmation also with
+        A confirmed order is returned as it is, but takes a `payment_reference` if it has none.
+        Refuses with `wrong_status`, and a late confirmation also with
         `item_not_found`, `not_on_sale`, `limit_reached`, `sold_out`, `must_wait`, `coupon_used_up` or
         `insufficient_points`. An exclusive one may get `already_paid`.
       requestBody:
@@ -768,7 +813,8 @@ paths:
       summary: End a wait, release a hold, or refund and restock what is left of a sale
       description: >
         An order that is cancelled, expired or refunded is returned as it is, whatever `if_status` says,
-        except that `final` cancels an expired hold. Refuses with `wrong_status`.
+        except that `final` cancels an expired hold. A confirmed order needs `if_status: confirmed`.
+        Refuses with `wrong_status`.
       requestBody:
         content:
           application/json:
@@ -1274,6 +1320,12 @@ components:
         a key for at least `key_retention_hours`. A repeat gets the first success again. A refusal leaves the key unused.
       schema: { type: string, minLength: 1 }
       example: checkout-7f3a
+    optionalKey:
+      name: Idempotency-Key
+      in: header
+      description: With one, a repeat gets the first answer, and cannot undo what others have done since.
+      schema: { type: string, minLength: 1 }
+    onlyCreate: { name: If-None-Match, in: header, description: Replace nothing., schema: { type: string, enum: ["*"] } }
     cursor: { name: cursor, in: query, description: "The `next` of the page before.", schema: { type: string, minLength: 1 } }
     limit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
     from: { name: from, in: query, description: The first business day., schema: { $ref: "#/components/schemas/Date" } }
@@ -1400,6 +1452,7 @@ components:
                       - insufficient_points
                       - price_changed
                       - stock_changed
+                      - points_changed
                       - settings_differ
                       - out_of_range
                       - wrong_status
@@ -1417,6 +1470,14 @@ components:
             allOf:
               - $ref: "#/components/schemas/Problem"
               - properties: { status: { type: integer, enum: [413] }, code: { type: string, enum: [too_large] } }
+    AlreadyExists:
+      description: It exists, and `If-None-Match` asked only to create.
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Problem"
+              - properties: { status: { type: integer, enum: [412] }, code: { type: string, enum: [already_exists] } }
     KeyReused:
       description: The Idempotency-Key was used for another request.
       content:
@@ -1652,6 +1713,7 @@ components:
       required: [amount]
       properties:
         amount: { $ref: "#/components/schemas/Change" }
+        expect: { type: integer, format: int64, nullable: true, minimum: 0, description: "The customer's `points`, as you read them." }
         reason: { $ref: "#/components/schemas/Reason" }
       example: { amount: 10000, reason: top-up }
     Balance:
@@ -1701,6 +1763,23 @@ components:
         code: { type: string, nullable: true, description: Ignored. }
         uses: { type: integer, format: int64, nullable: true, description: Ignored. }
       example: { percent_off: 10, max_uses_per_customer: 1 }
+    CouponPatch:
+      description: The fields of a CouponDefinition to change. To switch between `percent_off` and `amount_off`, make the other null.
+      type: object
+      additionalProperties: false
+      properties:
+        percent_off: { type: integer, nullable: true, x-omitempty: true, minimum: 1, maximum: 100 }
+        amount_off: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000 }
+        skus: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/Opaque" } }
+        min_total: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 0, maximum: 1000000000000 }
+        max_uses: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000 }
+        max_uses_per_customer: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000 }
+        starts_at: { type: string, format: date-time, nullable: true, x-omitempty: true }
+        ends_at: { type: string, format: date-time, nullable: true, x-omitempty: true }
+        active: { type: boolean, nullable: true, x-omitempty: true, description: "The default is `true`." }
+        code: { type: string, nullable: true, x-omitempty: true, description: Ignored. }
+        uses: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
+      example: { active: false }
     Coupon:
       type: object
       required: [code, percent_off, amount_off, skus, min_total, max_uses, max_uses_per_customer, starts_at, ends_at, active, uses]
@@ -1807,7 +1886,7 @@ components:
       properties:
         payment_reference: { $ref: "#/components/schemas/OptionalOpaque" }
         late: { type: boolean, nullable: true, description: "Confirm an expired hold too, if what it held can be taken again. The default is `false`." }
-        exclusive: { type: boolean, nullable: true, description: "Refuse an order that is confirmed under another `payment_reference`. The default is `false`." }
+        exclusive: { type: boolean, nullable: true, description: "Refuse an order that is confirmed under another `payment_reference`. The default is `true` if one is given." }
       example: { payment_reference: ch_1042 }
     Extension:
       type: object
@@ -1984,7 +2063,7 @@ components:
       type: string
       enum:
         [order.held, order.extended, order.confirmed, order.cancelled, order.expired, order.refunded, item.saved,
-         stock.adjusted, points.adjusted, day.closed, order.waiting, order.left, order.closed, item.deleted,
+         stock.adjusted, points.adjusted, day.closed, order.waiting, order.left, order.closed, order.referenced, item.deleted,
          coupon.saved, customer.erased]
     Actor: { type: string, nullable: true, minLength: 1, description: "The id of the key that caused it, `admin` for TILL_ADMIN_KEY, or null for the clock, old events and orphans." }
     Event:
@@ -2020,7 +2099,7 @@ components:
       properties:
         type:
           type: string
-          enum: [order.held, order.extended, order.confirmed, order.cancelled, order.expired, order.refunded, order.waiting, order.left, order.closed]
+          enum: [order.held, order.extended, order.confirmed, order.cancelled, order.expired, order.refunded, order.waiting, order.left, order.closed, order.referenced]
         data: { $ref: "#/components/schemas/Order" }
     ItemEvent:
       required: [type, data]

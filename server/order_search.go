@@ -22,12 +22,13 @@ func (s *Server) getOrder(c *call) error {
 	if err != nil {
 		return err
 	}
-	places, err := c.placesOf(order.Value)
+	orders := []*shop.Order{order.Value}
+	places, err := c.placesOf(orders...)
 	if err != nil {
 		return err
 	}
 	c.markStale(order.Stale)
-	return s.replyOrder(c, fasthttp.StatusOK, order.Value, places[0])
+	return s.replyOrder(c, fasthttp.StatusOK, orders[0], places[0])
 }
 
 func (s *Server) listOrders(c *call) error {

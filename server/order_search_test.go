@@ -29,7 +29,7 @@ func TestOrdersAreFoundByEveryFilter(t *testing.T) {
 		s.post(overnight+"/confirm", "").Want(200)
 		s.postAs("refund", partly+"/refunds", `{"lines": [{"sku": "tea", "quantity": 1}]}`).Want(200)
 		s.clock.Advance(24 * time.Hour)
-		s.post(returned+"/cancel", "").Want(200)
+		s.post(returned+"/cancel", undoSale).Want(200)
 		place("g", "ben", heldFor(60))
 
 		for query, want := range map[string]string{
@@ -96,7 +96,7 @@ func TestPagingIsNotDisturbedByNewOrdersOrChanges(t *testing.T) {
 			page := s.get("/orders?limit=2" + cursor)
 			seen, cursor = append(seen, column[string](page, "id")...), fmt.Sprint("&cursor=", page.Text("next"))
 			s.mustOrder("ana", line("tea", 1))
-			s.post("/orders/"+placed[len(placed)-1]+"/cancel", "").Want(200)
+			s.post("/orders/"+placed[len(placed)-1]+"/cancel", undoSale).Want(200)
 		}
 		wantSame(t, "orders", seen, placed)
 	})

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -75,12 +76,13 @@ func (s *Server) confirmOrder(c *call) error {
 	var body struct {
 		PaymentReference *string `json:"payment_reference"`
 		Late             bool    `json:"late"`
-		Exclusive        bool    `json:"exclusive"`
+		Exclusive        *bool   `json:"exclusive"`
 	}
 	c.decode(&body)
+	reference := c.optionalOpaque("payment_reference", body.PaymentReference)
 	return s.doOrder(c, fasthttp.StatusOK, shop.Request{Command: &shop.ConfirmOrder{
-		OrderTarget: c.order(), PaymentReference: c.optionalOpaque("payment_reference", body.PaymentReference),
-		Late: body.Late, Exclusive: body.Exclusive,
+		OrderTarget: c.order(), PaymentReference: reference, Mark: s.Tickets.Mark(reference),
+		Late: body.Late, Exclusive: *cmp.Or(body.Exclusive, new(reference != "")),
 	}})
 }
 

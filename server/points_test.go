@@ -31,7 +31,7 @@ func TestBalanceIsCappedButARefundIsNot(t *testing.T) {
 		s.wantPoints("ana", 9_000_000_000_001)
 		s.topUp("ana", 999_999_999_999)
 
-		s.post(order+"/cancel", "").Want(200)
+		s.post(order+"/cancel", undoSale).Want(200)
 		s.wantPoints("ana", 10_999_999_999_999)
 		s.post("/customers/ana/points", `{"amount": -1}`).Want(200, `{"points": 10999999999998}`)
 	})
@@ -43,7 +43,7 @@ func TestOnlyPointsOrdersSpendPoints(t *testing.T) {
 		s.item("water", `{"price": 0, "unlimited": true}`)
 		s.topUp("ana", 40)
 
-		s.post(s.mustOrder("ana", line("tea", 5))+"/cancel", "").Want(200)
+		s.post(s.mustOrder("ana", line("tea", 5))+"/cancel", undoSale).Want(200)
 		s.wantPoints("ana", 40)
 		s.order("ana", line("tea", 3), inPoints).Want(409, refusal("insufficient_points"))
 		s.mustOrder("ana", line("tea", 2), inPoints)

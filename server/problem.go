@@ -100,6 +100,8 @@ var refusals = func() map[shop.Code]*problem {
 	add(409, shop.OutOfRange, "a stock, balance, total or list of refunds would leave its range, or the item is unlimited")
 	add(409, shop.WrongStatus, "the order's status forbids this")
 	add(409, shop.RefundExceedsOrder, "the order has fewer such units, or less of its total, left to refund")
+	add(409, shop.PointsChanged, "the customer's points are not as expected")
+	add(412, shop.AlreadyExists, "it exists, and If-None-Match asks only to create")
 	add(422, shop.KeyReused, "this Idempotency-Key was used for another request")
 	return problems
 }()
@@ -118,6 +120,9 @@ var causes = map[shop.Cause]struct{ field, detail string }{
 	shop.CustomerIsErased:     {"", "the order's customer has been erased"},
 	shop.HasOpenOrders:        {"", "the customer has a held or waiting order; confirm or cancel it first"},
 	shop.HasPoints:            {"", "the customer has points; pay them out, or give them up with forfeit=true"},
+	shop.OwesPoints:           {"", "the customer owes points; settle that, or write it off with forfeit=true"},
+	shop.DropsATerm:           {"", "orders wait for the item, so a PUT must keep its starts_at, line_opens_at, max_held, limit_per_customer and limit_group; PATCH can remove them"},
+	shop.NotOneKindOff:        {"percent_off", "percent_off or amount_off is required, and not both"},
 	shop.ShopBeingDeleted:     {"", "a shop with this id is still being deleted; try again in a few seconds"},
 	shop.OtherCustomer:        {"replaces.order_id", "replaces.order_id must be an order of the same customer"},
 	shop.EndsTooEarly:         {"ends_at", "ends_at must be after starts_at"},

@@ -27,7 +27,7 @@ func TestRefundsReturnThePricePaid(t *testing.T) {
 			Want(200, `{"status": "confirmed", "refunds": [{"amount": 40}, {"amount": 70, "restock": false, "reason": "stale"}]}`)
 		s.wantStock("cake", 8, 0, 0)
 
-		s.post(order+"/cancel", "").Want(200, `{"status": "refunded", "total": 170, "lines": [{"refunded": 5}, {"refunded": 2}],
+		s.post(order+"/cancel", undoSale).Want(200, `{"status": "refunded", "total": 170, "lines": [{"refunded": 5}, {"refunded": 2}],
 			"refunds": [{}, {}, {"lines": [{"sku": "tea", "quantity": 3}], "amount": 60, "restock": true}]}`)
 		s.wantStock("tea", 10, 0, 0)
 		s.wantStock("cake", 8, 0, 0)
@@ -87,7 +87,7 @@ func TestRefundRacingACancelReturnsEachUnitOnce(t *testing.T) {
 		for range 5 {
 			order := s.mustOrder("ana", line("tea", 5), inPoints)
 			race(2, func(i int) *tilltest.Response {
-				return s.post(order+[]string{"/cancel", "/refunds"}[i], []string{``, `{"lines": [{"sku": "tea", "quantity": 3}]}`}[i])
+				return s.post(order+[]string{"/cancel", "/refunds"}[i], []string{undoSale, `{"lines": [{"sku": "tea", "quantity": 3}]}`}[i])
 			})[0].Want(200, `{"status": "refunded"}`)
 			s.wantPoints("ana", 100)
 			s.wantStock("tea", 5, 0, 0)
@@ -110,7 +110,7 @@ func TestOrderTakesAThousandRefundLinesAndThenOnlyTheRest(t *testing.T) {
 		}
 		s.refund(order, line("0", 1)).Want(409, refusal("out_of_range"))
 		s.refund(order, slices.Concat(ones[:50], ones[:50])...).Want(409, refusal("out_of_range"))
-		s.post(order+"/cancel", "").Want(200, `{"status": "refunded"}`)
+		s.post(order+"/cancel", undoSale).Want(200, `{"status": "refunded"}`)
 		s.wantStock("99", 12, 0, 0)
 	})
 }

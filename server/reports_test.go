@@ -120,7 +120,7 @@ func TestSalesAreBookedOnTheDayOfConfirmationOrRefund(t *testing.T) {
 		s.clock.Advance(18 * time.Hour)
 		s.post(overnight+"/confirm", "").Want(200)
 		s.clock.Advance(48 * time.Hour)
-		s.post(inCash+"/cancel", "").Want(200)
+		s.post(inCash+"/cancel", undoSale).Want(200)
 
 		s.get("/sales").Want(200, `{"next": null, "data": [
 			{"date": "2030-01-07", "payment": "external", "orders": 1, "total": 100, "refunded": 0},

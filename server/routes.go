@@ -62,9 +62,10 @@ func routes() []route {
 		{"GET", inShop + "/coupons", manage, paged, (*Server).listCoupons},
 		{"GET", inShop + "/coupons/{code}", manage, "", (*Server).getCoupon},
 		{"PUT", inShop + "/coupons/{code}", manage, "", (*Server).saveCoupon},
+		{"PATCH", inShop + "/coupons/{code}", manage, "", (*Server).patchCoupon},
 
 		{"GET", inShop + "/customers/{customer}", read, "", (*Server).getCustomer},
-		{"DELETE", inShop + "/customers/{customer}", manage, "forfeit", (*Server).eraseCustomer},
+		{"DELETE", inShop + "/customers/{customer}", manage, "forfeit expect", (*Server).eraseCustomer},
 		{"GET", inShop + "/customers/{customer}/statement", read, paged, (*Server).getStatement},
 		{"POST", inShop + "/customers/{customer}/points", points, "", (*Server).adjustPoints},
 

@@ -50,6 +50,12 @@ func (s *store) logIfFailed() {
 	}
 }
 
+func (s *store) object(text string) (members map[string]any) {
+	s.t.Helper()
+	tilltest.Must(s.t, json.Unmarshal([]byte(text), &members))
+	return members
+}
+
 // merge returns the defaults with the members of a JSON object laid over them.
 func (s *store) merge(defaults map[string]any, object string) string {
 	s.t.Helper()

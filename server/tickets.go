@@ -89,7 +89,8 @@ func (s *Server) appendOrder(c *call, b []byte, order *shop.Order, place int64) 
 	return order.AppendAnswer(b, place, ticket)
 }
 
-// placesOf returns the present places of those of the orders that are waiting, by their index.
+// placesOf returns the present places of those of the orders that are waiting, by their index. It
+// replaces each with a copy that has the present end of its wait.
 func (c *call) placesOf(orders ...*shop.Order) (map[int]int64, error) {
 	var (
 		waiting []int
@@ -110,6 +111,10 @@ func (c *call) placesOf(orders ...*shop.Order) (map[int]int64, error) {
 	places := make(map[int]int64, len(waiting))
 	for i, standing := range standings.Value {
 		places[waiting[i]] = standing.Place
+		if standing.Status == shop.Waiting {
+			current := *orders[waiting[i]]
+			current.ExpiresAt, orders[waiting[i]] = standing.ExpiresAt, &current
+		}
 		if standing.Status == shop.Held { // Its turn has come since it was read.
 			places[waiting[i]] = 1
 		}

@@ -15,7 +15,7 @@ func TestTicketFollowsItsOrderToTheEnd(t *testing.T) {
 	eachDecider(t, func(t *testing.T, s *store) {
 		s.item("shoe", `{`+dropTimes+`}`)
 		ana := s.join("ana", line("shoe", 1))
-		early := s.poll(ana).Want(200, `{"status": "waiting", "place": null, "waiting": 1, "sku": "shoe", "expires_at": "2030-01-07T14:00:00Z"}`)
+		early := s.poll(ana).Want(200, `{"status": "waiting", "place": null, "waiting": 1, "sku": "shoe", "expires_at": "2030-01-07T15:00:00Z"}`)
 		var members map[string]any
 		early.Decode(&members)
 		wantSame(t, "members", slices.Sorted(maps.Keys(members)), []string{"expires_at", "place", "retry_after", "sku", "status", "waiting"})
@@ -30,7 +30,7 @@ func TestTicketFollowsItsOrderToTheEnd(t *testing.T) {
 		s.poll(ana).Want(200, `{"place": null, "waiting": 1, "expires_at": "2030-01-07T13:10:00Z", "retry_after": 1}`)
 		s.post(ana.order+"/confirm", "").Want(200, `{"ticket": "`+ana.ticket+`"}`)
 		s.poll(ana).Want(200, `{"status": "confirmed", "place": null, "waiting": 1, "sku": "shoe", "expires_at": null, "retry_after": null}`)
-		s.post(ana.order+"/cancel", "").Want(200)
+		s.post(ana.order+"/cancel", undoSale).Want(200)
 		s.poll(ana).Want(200, `{"status": "refunded", "retry_after": null}`)
 	})
 }

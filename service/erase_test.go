@@ -109,7 +109,7 @@ func TestErasureLeavesNoTraceOfWhatEitherReleaseStored(t *testing.T) {
 	first.WantSold(sold)
 
 	second.Call("POST", "/orders", "plain old", leaversOrder("hat", "")).Want(422, `{"code": "key_reused"}`)
-	second.Call("POST", sale+"/cancel", "", "").Want(200, `{"status": "refunded", "customer": "`+alias+`"}`)
+	second.Call("POST", sale+"/cancel", "", `{"if_status": "confirmed"}`).Want(200, `{"status": "refunded", "customer": "`+alias+`"}`)
 	first.Call("POST", "/rebuild", "", "").Want(200)
 	first.WantSold(sold)
 	first.Call("POST", "/orders", "plain new", leaversOrder("hat", "")).Want(422, `{"code": "key_reused"}`)
@@ -267,7 +267,7 @@ func TestARefundInMidErasureDoesNotBringTheCustomerBack(t *testing.T) {
 				s.Call("POST", "/rebuild", "", "").Want(200)
 			}
 			s.AwaitRedis()
-			decided(t, s, "POST", sale+"/cancel", "", "").Want(200, `{"customer": "`+refund.Text("customer")+`"}`)
+			decided(t, s, "POST", sale+"/cancel", "", `{"if_status": "confirmed"}`).Want(200, `{"customer": "`+refund.Text("customer")+`"}`)
 			must(t, lock.Rollback(t.Context()))
 			<-answered
 			decided(t, s, "DELETE", erasure, "", "").Want(200)

@@ -17,7 +17,7 @@ func TestATicketSeesAChangeToAFinishedOrder(t *testing.T) {
 	for i := range 10 { // The poll races with the relay.
 		order := stall.Call("POST", "/orders", fmt.Sprint("join-", i), join).Want(http.StatusCreated)
 		stall.Call("POST", "/orders/"+order.Text("id")+"/confirm", "", `{}`).Want(http.StatusOK)
-		stall.Call("POST", "/orders/"+order.Text("id")+"/cancel", "", `{}`).Want(http.StatusOK)
+		stall.Call("POST", "/orders/"+order.Text("id")+"/cancel", "", `{"if_status": "confirmed"}`).Want(http.StatusOK)
 		server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/tickets/" + order.Text("ticket")}).Want(http.StatusOK, `{"status": "refunded"}`)
 	}
 }

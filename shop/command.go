@@ -31,7 +31,7 @@ type Repeat int
 const (
 	// Harmless: the second run changes nothing, or the client's key stops it.
 	Harmless Repeat = iota
-	// NeedsKey: it would be applied again, and clients send no key for it.
+	// NeedsKey: it would be applied again, and clients need send no key for it.
 	NeedsKey
 	// MayBeRefused: the first run can make the second fail.
 	MayBeRefused
@@ -42,6 +42,7 @@ var writeCommands = []func() Command{
 	func() Command { return new(PlaceOrder) },
 	func() Command { return new(ConfirmOrder) },
 	func() Command { return new(ExtendOrder) },
+	func() Command { return new(GiveGrace) },
 	func() Command { return new(CancelOrder) },
 	func() Command { return new(RefundOrder) },
 	func() Command { return new(ExchangeOrder) },

@@ -1,6 +1,6 @@
 package shop
 
-// CancelOrder ends a wait or a hold, or refunds what is left of a sale.
+// CancelOrder ends a wait or a hold, or with an IfStatus of Confirmed refunds what is left of a sale.
 type CancelOrder struct {
 	OrderTarget
 	IfStatus Status `msgpack:"if_status,omitempty"`
@@ -27,7 +27,7 @@ func (c *CancelOrder) judge(v *View) Verdict {
 		return Verdict{Event: OrderLeft}
 	case order.Status == Held:
 		return Verdict{Event: OrderCancelled}
-	case c.Final:
+	case c.Final, c.IfStatus != Confirmed:
 		return wrongStatus(order)
 	default:
 		return v.judgeRefund(order, order.unrefunded(), 0)

@@ -8,6 +8,7 @@ type EraseCustomer struct {
 	Customer string `msgpack:"customer"`
 	Alias    string `msgpack:"alias"`
 	Forfeit  bool   `msgpack:"forfeit,omitempty"`
+	Expect   *int64 `msgpack:"expect,omitempty"`
 	// Read is for Redis, which cannot find things by their customer.
 	Read *CustomerRead `msgpack:"-"`
 }
@@ -34,6 +35,12 @@ func (*EraseCustomer) Describe() Description {
 	return Description{Name: "erase", Weight: 2, Writes: true, Repeat: NeedsKey}
 }
 
+// values has too little of the id to test a guess against, since the fingerprint outlives the erasure.
+func (c *EraseCustomer) values(v values) values {
+	hint := DigestOf(c.Customer)
+	return v.text("erase").text(string(hint[:2])).flag(c.Forfeit).optional(c.Expect)
+}
+
 func (c *EraseCustomer) need(n *Needs) {
 	n.customer(c.Customer)
 	n.counter(BalanceOf(c.Customer))
@@ -42,12 +49,16 @@ func (c *EraseCustomer) need(n *Needs) {
 func (c *EraseCustomer) judge(v *View) Verdict {
 	known, points := v.customerNow(c.Customer), v.State.Counters[BalanceOf(c.Customer)]
 	switch {
+	case c.Expect != nil && *c.Expect != max(points, 0):
+		return refuse(PointsChanged, "")
 	case known.FirstSeq == 0:
 		return Verdict{}
 	case known.OpenOrders > 0:
 		return refuseBecause(InUse, HasOpenOrders)
 	case points > 0 && !c.Forfeit:
 		return refuseBecause(InUse, HasPoints)
+	case points < 0 && !c.Forfeit:
+		return refuseBecause(InUse, OwesPoints)
 	default:
 		return Verdict{Event: CustomerErased, FirstSeq: known.FirstSeq, Delta: -max(points, 0)}
 	}
@@ -85,15 +96,16 @@ func (c *EraseCustomer) narrate(n *narrator, verdict *Verdict) Outcome {
 }
 
 // Under returns the order as an erasure leaves it. The SQL function till.without_names does the same.
-func (o *Order) Under(alias string) *Order {
+func (o *Order) Under(alias, paymentMark string) *Order {
 	erased := *o
+	erased.PaymentMark = paymentMark
 	erased.Customer, erased.Reference, erased.PaymentReference, erased.Erased = alias, "", "", true
 	erased.Refunds = slices.Clone(o.Refunds)
 	for i := range erased.Refunds {
 		erased.Refunds[i].Reason = ""
 	}
 	if o.Wait != nil { // A drawn lot follows from the id.
-		erased.Wait = &Wait{HoldSeconds: o.Wait.HoldSeconds, TurnAt: o.Wait.TurnAt}
+		erased.Wait = &Wait{HoldSeconds: o.Wait.HoldSeconds, Seconds: o.Wait.Seconds, TurnAt: o.Wait.TurnAt}
 	}
 	return &erased
 }

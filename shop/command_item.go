@@ -9,6 +9,8 @@ import (
 type SaveItem struct {
 	SKU        string     `msgpack:"sku"`
 	Definition Definition `msgpack:"definition"`
+	GroupGiven bool       `msgpack:"group_given,omitempty"`
+	OnlyCreate bool       `msgpack:"only_create,omitempty"`
 }
 
 // Describe is part of Command.
@@ -24,12 +26,40 @@ func (c *SaveItem) need(n *Needs) {
 
 func (c *SaveItem) judge(v *View) Verdict {
 	item := v.State.Item(c.SKU)
-	if item != nil {
+	switch {
+	case item == nil:
+	case c.OnlyCreate:
+		return refuse(AlreadyExists, c.SKU)
+	case !item.Stock.Waiting.IsZero() && c.dropsATermOf(&item.Definition):
+		return Verdict{Refusal: &Refusal{Code: InUse, SKU: c.SKU, Cause: DropsATerm}}
+	default:
 		return v.redefine(item, c.Definition)
 	}
 	item = &Item{SKU: c.SKU, Definition: c.Definition, Stock: Stock{Available: c.Definition.InitialStock}}
 	item.Definition.Past = Past{Life: v.State.Counters[DeletionsOf(c.SKU)], Draw: drawFor(&c.Definition)}
 	return Verdict{Event: ItemSaved, Item: item, Created: true}
+}
+
+// dropsATermOf reports whether the save leaves out something that those who wait rely on.
+func (c *SaveItem) dropsATermOf(had *Definition) bool {
+	has := &c.Definition
+	return had.StartsAt != nil && has.StartsAt == nil || had.LineOpensAt != nil && has.LineOpensAt == nil ||
+		had.MaxHeld != nil && has.MaxHeld == nil || had.LimitPerCustomer != nil && has.LimitPerCustomer == nil ||
+		had.LimitGroup != c.SKU && !c.GroupGiven
+}
+
+func (c *SaveItem) values(v values) values   { return v.text("save item").whole(c) }
+func (c *PatchItem) values(v values) values  { return v.text("patch item").whole(c) }
+func (c *DeleteItem) values(v values) values { return v.text("delete item").whole(c) }
+
+// patched returns a struct with some fields, named as in JSON, taken from another.
+func patched[T any](into, from T, fields []string) T {
+	for field, value := range reflect.ValueOf(&into).Elem().Fields() {
+		if slices.Contains(fields, field.Tag.Get("json")) {
+			value.Set(reflect.ValueOf(from).FieldByIndex(field.Index))
+		}
+	}
+	return into
 }
 
 func (v *View) redefine(item *Item, definition Definition) Verdict {
@@ -64,12 +94,7 @@ func (c *PatchItem) judge(v *View) Verdict {
 	if item == nil {
 		return refuse(ItemNotFound, c.SKU)
 	}
-	patched, given := item.Definition, reflect.ValueOf(c.Definition)
-	for field, value := range reflect.ValueOf(&patched).Elem().Fields() {
-		if slices.Contains(c.Fields, field.Tag.Get("json")) {
-			value.Set(given.FieldByIndex(field.Index))
-		}
-	}
+	patched := patched(item.Definition, c.Definition, c.Fields)
 	if field := patched.Flaw(); field != "" {
 		return refuseBecause(InvalidRequest, Cause(field))
 	}

@@ -145,7 +145,10 @@ func (c *PlaceOrder) join(v *View, verdict *Verdict) {
 	verdict.Lot = lateLots + v.narrator.seq + 1
 	if item.Definition.hasStarted(v.now()) {
 		verdict.Place = item.Stock.Waiting.Orders() + 1
-	} else if !item.Definition.Drawn {
+		return
+	}
+	verdict.Early, verdict.ExpiresAt = true, item.Definition.waitsFrom().plusSeconds(c.WaitSeconds)
+	if !item.Definition.Drawn {
 		verdict.Lot = c.Chance.LotIn(item.Definition.Draw)
 	}
 }
@@ -174,6 +177,9 @@ func (c *PlaceOrder) order(n *narrator, verdict *Verdict) *Order {
 		order.Status, order.ConfirmedAt = Confirmed, n.at
 	case verdict.Event == OrderWaiting:
 		order.Status, order.Wait = Waiting, &Wait{HoldSeconds: c.HoldSeconds, Lot: verdict.Lot}
+		if verdict.Early {
+			order.Wait.Seconds = c.WaitSeconds
+		}
 	case c.WaitSeconds > 0:
 		order.Status, order.Wait = Held, &Wait{HoldSeconds: c.HoldSeconds, TurnAt: n.at}
 	default:

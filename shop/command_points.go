@@ -4,6 +4,7 @@ package shop
 type AdjustPoints struct {
 	Customer string `msgpack:"customer"`
 	Amount   int64  `msgpack:"amount"`
+	Expect   *int64 `msgpack:"expect,omitempty"`
 	Reason   string `msgpack:"reason,omitempty"`
 }
 
@@ -13,7 +14,7 @@ func (*AdjustPoints) Describe() Description {
 }
 
 func (c *AdjustPoints) values(v values) values {
-	return v.text("points").text(c.Customer).number(c.Amount).text(c.Reason)
+	return v.text("points").text(c.Customer).number(c.Amount).text(c.Reason).namedOptional("expect", c.Expect)
 }
 
 func (c *AdjustPoints) need(n *Needs) { n.counter(BalanceOf(c.Customer)) }
@@ -21,6 +22,8 @@ func (c *AdjustPoints) need(n *Needs) { n.counter(BalanceOf(c.Customer)) }
 func (c *AdjustPoints) judge(v *View) Verdict {
 	points := v.State.Counters[BalanceOf(c.Customer)] + c.Amount
 	switch {
+	case c.Expect != nil && *c.Expect != max(points-c.Amount, 0):
+		return refuse(PointsChanged, "")
 	case c.Amount < 0 && points < 0:
 		return refuse(InsufficientPoints, "")
 	case c.Amount > 0 && points > MaxBalance:

@@ -29,7 +29,9 @@ func (c *RefundOrder) narrate(n *narrator, verdict *Verdict) Outcome {
 }
 
 func (n *narrator) refund(was *Order, refund Refund, verdict *Verdict) Outcome {
-	refund.At = n.at
+	if refund.At = n.at; was.Erased {
+		refund.Reason = ""
+	}
 	order := was.withRefund(refund, verdict.Gone)
 	if order == nil {
 		n.err = fmt.Errorf("%w: order %s has no line to refund", errBadMinutes, was.ID)

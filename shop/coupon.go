@@ -35,6 +35,18 @@ func CouponCode(typed string) (code string, ok bool) {
 	return strings.ToUpper(typed), couponCode.MatchString(typed)
 }
 
+// Flaw says which of the terms do not go together, or is empty.
+func (c *Coupon) Flaw() Cause {
+	switch {
+	case (c.PercentOff == nil) == (c.AmountOff == nil):
+		return NotOneKindOff
+	case c.StartsAt != nil && c.EndsAt != nil && *c.EndsAt <= *c.StartsAt:
+		return EndsTooEarly
+	default:
+		return ""
+	}
+}
+
 func (c *Coupon) covers(line *Line) bool {
 	return c.SKUs == nil || slices.Contains(*c.SKUs, line.SKU)
 }

@@ -8,6 +8,15 @@ type Batch struct {
 	Now      Instant
 	Today    Day
 	Token    string
+	// Paused says what must wait, because buyers could not pay now.
+	Paused Paused
+}
+
+// Paused is the upkeep that an outage holds up.
+type Paused struct {
+	// Holds do not expire. A request about one that has run out must come again, unless it gives it grace.
+	Holds bool `msgpack:"holds,omitempty"`
+	Turns bool `msgpack:"turns,omitempty"`
 }
 
 // A Step is the result of offering a batch to a decider.
@@ -24,6 +33,8 @@ type Step struct {
 	MoreDue bool
 	// Stalled means that upkeep of a line is due, and waits for room in the outbox.
 	Stalled bool
+	// NextExpiry is when the first hold runs out, if Redis has decided and there is one.
+	NextExpiry Instant
 }
 
 // A View is the part of a shop that a batch can touch. Deciding changes it.
@@ -53,6 +64,7 @@ type View struct {
 
 	narrator *narrator
 	earnRate int64
+	paused   Paused
 }
 
 // Time returns the instant at which the batch is decided: a shop's clock never runs backwards.
@@ -63,7 +75,7 @@ func (v *View) Decide(batch Batch) Step {
 	before := v.Head
 	v.narrator = &narrator{at: before.Time(batch), day: before.Day, period: before.Period, seq: before.Seq, orders: v.Orders}
 
-	v.earnRate = before.EarnRate
+	v.earnRate, v.paused = before.EarnRate, batch.Paused
 
 	var step Step
 	period := before.Period
@@ -73,8 +85,12 @@ func (v *View) Decide(batch Batch) Step {
 	case v.now() >= before.PeriodStart+v.Settings.PeriodLength():
 		period++
 	default:
-		v.giveTurns()
-		v.expireDue()
+		if !v.paused.Turns {
+			v.giveTurns()
+		}
+		if !v.paused.Holds {
+			v.expireDue()
+		}
 		v.endWaits()
 		didUpkeep := len(v.narrator.events) > 0
 		step.Outcomes = v.decideAll(batch.Requests)
@@ -114,7 +130,11 @@ func (v *View) decide(request Request) Outcome {
 			return Outcome{Refusal: &Refusal{Code: OrderNotFound}}
 		}
 		// An order that has run out expires first, so that no answer depends on how far upkeep has got.
-		if v.hasRunOut(order) {
+		switch _, givesGrace := command.(*GiveGrace); {
+		case givesGrace, !v.hasRunOut(order):
+		case order.Status == Held && v.paused.Holds:
+			return Outcome{AskLedger: Later}
+		default:
 			v.expire(order)
 		}
 	}

@@ -11,26 +11,27 @@ type EventType string
 
 // The event types.
 const (
-	OrderWaiting   EventType = "order.waiting"
-	OrderLeft      EventType = "order.left"
-	OrderHeld      EventType = "order.held"
-	OrderExtended  EventType = "order.extended"
-	OrderConfirmed EventType = "order.confirmed"
-	OrderCancelled EventType = "order.cancelled"
-	OrderExpired   EventType = "order.expired"
-	OrderRefunded  EventType = "order.refunded"
-	OrderClosed    EventType = "order.closed"
-	ItemSaved      EventType = "item.saved"
-	ItemDeleted    EventType = "item.deleted"
-	StockAdjusted  EventType = "stock.adjusted"
-	PointsAdjusted EventType = "points.adjusted"
-	CouponSaved    EventType = "coupon.saved"
-	CustomerErased EventType = "customer.erased"
-	DayClosed      EventType = "day.closed"
+	OrderWaiting    EventType = "order.waiting"
+	OrderLeft       EventType = "order.left"
+	OrderHeld       EventType = "order.held"
+	OrderExtended   EventType = "order.extended"
+	OrderConfirmed  EventType = "order.confirmed"
+	OrderReferenced EventType = "order.referenced"
+	OrderCancelled  EventType = "order.cancelled"
+	OrderExpired    EventType = "order.expired"
+	OrderRefunded   EventType = "order.refunded"
+	OrderClosed     EventType = "order.closed"
+	ItemSaved       EventType = "item.saved"
+	ItemDeleted     EventType = "item.deleted"
+	StockAdjusted   EventType = "stock.adjusted"
+	PointsAdjusted  EventType = "points.adjusted"
+	CouponSaved     EventType = "coupon.saved"
+	CustomerErased  EventType = "customer.erased"
+	DayClosed       EventType = "day.closed"
 )
 
 var eventTypes = []EventType{
-	OrderWaiting, OrderLeft, OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded, OrderClosed,
+	OrderWaiting, OrderLeft, OrderHeld, OrderExtended, OrderConfirmed, OrderReferenced, OrderCancelled, OrderExpired, OrderRefunded, OrderClosed,
 	ItemSaved, ItemDeleted, StockAdjusted, PointsAdjusted, CouponSaved, CustomerErased, DayClosed,
 }
 
@@ -116,7 +117,7 @@ func (e *Event) AppendData(b []byte) ([]byte, error) {
 	reason := orNull(e.Reason)
 	var data any
 	switch e.Type {
-	case OrderWaiting, OrderLeft, OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded, OrderClosed:
+	case OrderWaiting, OrderLeft, OrderHeld, OrderExtended, OrderConfirmed, OrderReferenced, OrderCancelled, OrderExpired, OrderRefunded, OrderClosed:
 		return e.Order.AppendJSON(b), nil
 	case ItemSaved:
 		data = e.Item.Listing(e.At)

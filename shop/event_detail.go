@@ -20,6 +20,9 @@ type eventDetail struct {
 	Wait     *Wait `json:"wait,omitzero"`
 	Place    int64 `json:"place,omitzero"`
 	Erased   bool  `json:"erased,omitzero"`
+
+	PaymentMark string `json:"payment_mark,omitzero"`
+	HoldSeconds int64  `json:"hold_seconds,omitzero"`
 }
 
 var justStock = Taken{Stock: true}
@@ -39,6 +42,7 @@ func (e *Event) Detail() ([]byte, error) {
 		return nil, nil
 	}
 	detail := eventDetail{Was: e.Was, EarnRate: order.EarnRate, Wait: order.Wait, Place: e.Place, Erased: order.Erased}
+	detail.PaymentMark, detail.HoldSeconds = order.PaymentMark, order.HoldSeconds
 	if order.Version > 1 {
 		detail.Version = order.Version
 	}
@@ -61,7 +65,7 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 	}
 	e.Was, e.Item, e.Created, e.Place = detail.Was, detail.Item, detail.Created, detail.Place
 	switch e.Type {
-	case OrderWaiting, OrderLeft, OrderHeld, OrderExtended, OrderConfirmed, OrderCancelled, OrderExpired, OrderRefunded, OrderClosed:
+	case OrderWaiting, OrderLeft, OrderHeld, OrderExtended, OrderConfirmed, OrderReferenced, OrderCancelled, OrderExpired, OrderRefunded, OrderClosed:
 		return e.restoreOrder(data, detail)
 	case ItemSaved:
 		return nil
@@ -104,6 +108,7 @@ func (e *Event) restoreOrder(data []byte, detail eventDetail) error {
 		}
 	}
 	e.Order.Version, e.Order.EarnRate, e.Order.Wait, e.Order.Erased = detail.Version, detail.EarnRate, detail.Wait, detail.Erased
+	e.Order.PaymentMark, e.Order.HoldSeconds = detail.PaymentMark, detail.HoldSeconds
 	e.Order.FillDefaults()
 	if detail.Taken != nil && len(detail.Taken) != len(e.Order.Lines) {
 		return errors.New("an order's detail does not match its lines")

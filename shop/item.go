@@ -27,6 +27,8 @@ type Past struct {
 	Draw int64 `json:"draw,omitzero" msgpack:"draw,omitempty"`
 	// Drawn means that places have been shown, so that even an early order joins at the back.
 	Drawn bool `json:"drawn,omitzero" msgpack:"drawn,omitempty"`
+	// OpenedAt keeps an edit that moves starts_at into the past from ending early waits at once.
+	OpenedAt Instant `json:"opened_at,omitzero" msgpack:"opened_at,omitempty"`
 }
 
 // Flaw returns the field whose time is out of order with another, or "".

@@ -3,6 +3,8 @@ package shop
 import (
 	"crypto/sha256"
 	"encoding/binary"
+
+	"github.com/go-json-experiment/json"
 )
 
 // A Digest stands for an idempotency key, at a fixed size.
@@ -67,11 +69,24 @@ func (v values) namedNumber(name string, n int64) values {
 	return v.text(name).number(n)
 }
 
+func (v values) namedOptional(name string, n *int64) values {
+	if n == nil {
+		return v
+	}
+	return v.text(name).number(*n)
+}
+
 func (v values) namedText(name, s string) values {
 	if s == "" {
 		return v
 	}
 	return v.text(name).text(s)
+}
+
+// whole is for a rare command with many fields. Those that are not set add nothing.
+func (v values) whole(command Command) values {
+	encoded, _ := json.Marshal(command, json.OmitZeroStructFields(true)) // Its values have been checked.
+	return append(v, encoded...)
 }
 
 func (v values) lines(lines []Quantity) values {

@@ -7,13 +7,14 @@ package shop
 
 // Limits of the API. Every amount stays far below 2^53, where Lua's numbers stop being exact.
 const (
-	MaxAmount      = 1_000_000_000_000 // A price, a total or a top-up.
-	MaxBalance     = 10 * MaxAmount
-	MaxStock       = 1_000_000_000_000
-	MaxQuantity    = 1_000_000
-	MaxLines       = 100
-	MaxHoldSeconds = 86_400
-	MaxRankingDays = 31
+	MaxAmount       = 1_000_000_000_000 // A price, a total or a top-up.
+	MaxBalance      = 10 * MaxAmount
+	MaxStock        = 1_000_000_000_000
+	MaxQuantity     = 1_000_000
+	MaxLines        = 100
+	MaxHoldSeconds  = 86_400
+	MaxGraceSeconds = 60
+	MaxRankingDays  = 31
 
 	MaxWaitSeconds  = 2_592_000
 	MaxWaitQuantity = 10

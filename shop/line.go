@@ -27,8 +27,25 @@ func (w Waiters) Orders() (orders int64) {
 type Wait struct {
 	HoldSeconds int64 `json:"hold_seconds"`
 	// Lot orders the line, lowest first. It is zero if the order was held at once.
-	Lot    int64   `json:"lot,omitzero" msgpack:"lot,omitempty"`
-	TurnAt Instant `json:"turn_at,omitzero" msgpack:"turn_at,omitempty"`
+	Lot int64 `json:"lot,omitzero" msgpack:"lot,omitempty"`
+	// Seconds is the length of a wait that counts from the start of the sale, since the order came before it.
+	Seconds int64   `json:"seconds,omitzero" msgpack:"seconds,omitempty"`
+	TurnAt  Instant `json:"turn_at,omitzero" msgpack:"turn_at,omitempty"`
+}
+
+// EarlyWaits takes the place of the quantity in a second member that each early order has in its
+// line. In place of the lot, that has the length of the wait.
+const EarlyWaits = 100
+
+// waitsFrom returns when the waits of early orders begin to count.
+func (d *Definition) waitsFrom() Instant { return max(d.OpenedAt, Instant(drawFor(d))) }
+
+// WaitEnd returns when a waiting order for the item runs out, given the end that it was last shown.
+func (d *Definition) WaitEnd(shown Instant, earlySeconds int64) Instant {
+	if earlySeconds == 0 {
+		return shown
+	}
+	return d.waitsFrom().plusSeconds(earlySeconds)
 }
 
 // A Spot stands for one customer in one item's line, at a fixed size.
@@ -118,6 +135,7 @@ func (i *Item) pastAfter(next *Definition, now Instant) Past {
 	switch {
 	case !i.Stock.Waiting.IsZero():
 		past.Drawn = past.Drawn || i.Definition.hasStarted(now)
+		past.OpenedAt = min(i.Definition.waitsFrom(), now)
 	case drawFor(next) != drawFor(&i.Definition):
 		past.Draw, past.Drawn = drawFor(next), false
 	}

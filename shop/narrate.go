@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -92,14 +93,15 @@ func (n *narrator) upkeep(verdict *Verdict) {
 	n.key, n.actor = Key{}, Actor{}
 	switch verdict.Event {
 	case OrderExpired, OrderLeft:
-		n.end(n.order(verdict.Order), Expired, verdict.Event)
+		ended := n.end(n.order(verdict.Order), Expired, verdict.Event).Event.Order
+		ended.ExpiresAt = cmp.Or(verdict.ExpiresAt, ended.ExpiresAt)
 	case OrderHeld:
 		n.turn(n.order(verdict.Order), verdict)
 	case StockAdjusted:
 		n.emit(Event{Type: StockAdjusted, Item: n.item(verdict), Delta: verdict.Delta, Reason: "restock"})
 	case DayClosed:
 		n.emit(Event{Type: DayClosed, Ranking: verdict.Ranking})
-	case OrderWaiting, OrderExtended, OrderConfirmed, OrderCancelled, OrderRefunded, OrderClosed,
+	case OrderWaiting, OrderExtended, OrderConfirmed, OrderReferenced, OrderCancelled, OrderRefunded, OrderClosed,
 		ItemSaved, ItemDeleted, PointsAdjusted, CouponSaved, CustomerErased:
 		n.err = NewerError("upkeep that ends in " + verdict.Event)
 	}
@@ -112,7 +114,7 @@ func (n *narrator) turn(was *Order, verdict *Verdict) {
 	}
 	order := was.next()
 	order.Status, order.Lines, order.ExpiresAt = Held, verdict.Lines, n.at.plusSeconds(was.Wait.HoldSeconds)
-	order.Wait = &Wait{HoldSeconds: was.Wait.HoldSeconds, Lot: was.Wait.Lot, TurnAt: n.at}
+	order.Wait = &Wait{HoldSeconds: was.Wait.HoldSeconds, Lot: was.Wait.Lot, Seconds: was.Wait.Seconds, TurnAt: n.at}
 	n.emit(Event{Type: OrderHeld, Order: order, Was: Waiting})
 }
 

@@ -56,6 +56,10 @@ type Order struct {
 	Wait *Wait `json:"-" msgpack:"wait,omitempty"`
 	// Erased means that Customer is an alias, which has no balance, allowance or uses.
 	Erased bool `json:"-" msgpack:"erased,omitempty"`
+	// PaymentMark stands for the PaymentReference of an erased order.
+	PaymentMark string `json:"-" msgpack:"payment_mark,omitempty"`
+	// HoldSeconds is the length that a hold was last given, once it has been extended.
+	HoldSeconds int64 `json:"-" msgpack:"hold_seconds,omitempty"`
 }
 
 // A Line is one SKU of an order.

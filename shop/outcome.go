@@ -25,7 +25,7 @@ const (
 	ForOrder Question = "order"
 	// ForCustomer: Redis has barred the customer, so that what the ledger says of them will stay true.
 	ForCustomer Question = "customer"
-	// Later is no question: the request is about a customer who is barred, and must come again.
+	// Later is no question: the request is about a customer who is barred or a hold that is paused, and must come again.
 	Later Question = "later"
 )
 
@@ -54,6 +54,8 @@ const (
 	CouponUsedUp       Code = "coupon_used_up"
 	AlreadyPaid        Code = "already_paid"
 	InUse              Code = "in_use"
+	AlreadyExists      Code = "already_exists"
+	PointsChanged      Code = "points_changed"
 	// InvalidRequest is for what is malformed only in view of the shop's state.
 	InvalidRequest Code = "invalid_request"
 	// OutboxFull is Redis's alone: the ledger has fallen too far behind for it to take more.
@@ -79,6 +81,9 @@ const (
 	CustomerIsErased     Cause = "customer_erased"
 	HasOpenOrders        Cause = "has_open_orders"
 	HasPoints            Cause = "has_points"
+	OwesPoints           Cause = "owes_points"
+	DropsATerm           Cause = "drops_a_term"
+	NotOneKindOff        Cause = "not_one_kind_off"
 	ShopBeingDeleted     Cause = "shop_being_deleted"
 	// These two are named as Definition.Flaw names them.
 	EndsTooEarly     Cause = "ends_at"

@@ -20,6 +20,8 @@ type Standing struct {
 	Status      Status
 	ExpiresAt   Instant
 	HoldSeconds int64
+	// EarlySeconds is the Seconds of its Wait.
+	EarlySeconds int64
 	// Place counts from 1. It is zero unless the order is waiting.
 	Place int64
 	// Item has only its SKU if it has been deleted.
@@ -30,6 +32,9 @@ type Standing struct {
 // a place is a secret until the sale starts.
 func (s Standing) At(now Instant) Standing {
 	definition := &s.Item.Definition
+	if s.Status == Waiting {
+		s.ExpiresAt = definition.WaitEnd(s.ExpiresAt, s.EarlySeconds)
+	}
 	if s.Status == Waiting && (now >= s.ExpiresAt || definition.hasEnded(now)) {
 		s.Status = Expired
 	}

@@ -35,7 +35,7 @@ func (e *Event) pointsMoved() (m pointsMoved) {
 		m.released = e.Order.Points
 	case OrderRefunded:
 		m.refunded, m.unearned = e.Order.LastRefund().Points, e.Order.LastRefund().Unearned
-	case OrderExtended, OrderClosed, ItemSaved, ItemDeleted, StockAdjusted, CouponSaved, CustomerErased, DayClosed:
+	case OrderExtended, OrderReferenced, OrderClosed, ItemSaved, ItemDeleted, StockAdjusted, CouponSaved, CustomerErased, DayClosed:
 	}
 	return m
 }

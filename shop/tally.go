@@ -108,7 +108,7 @@ func (t *Tally) AddEffects(e *Event) {
 		t.move(e.Order, e.Was)
 	case OrderRefunded:
 		t.refund(e.Order, e.Day)
-	case OrderClosed, DayClosed:
+	case OrderReferenced, OrderClosed, DayClosed:
 	}
 }
 

@@ -75,15 +75,16 @@ func (v *View) endWaits() {
 func (v *View) hasRunOut(order *Order) bool {
 	if order.Status == Waiting {
 		definition := v.State.Definitions[order.Lines[0].SKU]
-		return v.now() >= order.ExpiresAt || definition.hasEnded(v.now())
+		return v.now() >= definition.WaitEnd(order.ExpiresAt, order.Wait.Seconds) || definition.hasEnded(v.now())
 	}
 	return order.Status == Held && v.now() >= order.ExpiresAt
 }
 
 func (v *View) expire(order *Order) {
-	event := OrderExpired
+	verdict := Verdict{Event: OrderExpired, Order: order.ID}
 	if order.Status == Waiting {
-		event = OrderLeft
+		definition := v.State.Definitions[order.Lines[0].SKU]
+		verdict.Event, verdict.ExpiresAt = OrderLeft, definition.WaitEnd(order.ExpiresAt, order.Wait.Seconds)
 	}
-	v.upkeep(Verdict{Event: event, Order: order.ID})
+	v.upkeep(verdict)
 }

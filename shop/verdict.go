@@ -13,17 +13,20 @@ type Verdict struct {
 	// Unasked marks upkeep, which answers no request.
 	Unasked bool `msgpack:"unasked"`
 
-	Order     uuid.UUID `msgpack:"order"` // The one that upkeep is about.
-	Lines     []Line    `msgpack:"lines"` // With their prices, and what they take.
-	ExpiresAt Instant   `msgpack:"expires_at"`
-	Item      *Item     `msgpack:"item"` // After the change.
-	Created   bool      `msgpack:"created"`
-	Delta     int64     `msgpack:"delta"`
-	Points    int64     `msgpack:"points"` // After the change.
-	Ranking   []Rank    `msgpack:"ranking"`
+	Order       uuid.UUID `msgpack:"order"` // The one that upkeep is about.
+	Lines       []Line    `msgpack:"lines"` // With their prices, and what they take.
+	ExpiresAt   Instant   `msgpack:"expires_at"`
+	HoldSeconds int64     `msgpack:"hold_seconds"`
+	Item        *Item     `msgpack:"item"`   // After the change.
+	Coupon      *Coupon   `msgpack:"coupon"` // After a patch.
+	Created     bool      `msgpack:"created"`
+	Delta       int64     `msgpack:"delta"`
+	Points      int64     `msgpack:"points"` // After the change.
+	Ranking     []Rank    `msgpack:"ranking"`
 
 	Lot      int64    `msgpack:"-"` // An entry keeps this and the place beside its verdicts.
 	Place    int64    `msgpack:"-"`
+	Early    bool     `msgpack:"early"` // The order has joined before the sale starts.
 	EarnRate int64    `msgpack:"earn_rate"`
 	Earned   int64    `msgpack:"earned"`
 	Uses     int64    `msgpack:"uses"`

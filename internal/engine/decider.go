@@ -12,6 +12,7 @@ import (
 	"till/internal/engine/relay"
 	"till/internal/engine/supervisor"
 	"till/internal/engine/tracker"
+	"till/internal/engine/vigil"
 	"till/ledger"
 	"till/lua"
 	"till/shop"
@@ -35,6 +36,8 @@ type decider struct {
 	supervisor *supervisor.Supervisor
 	relay      *relay.Relay
 	calendar   shop.Calendar
+	vigil      *vigil.Vigil
+	lag        *lag
 
 	unanswered   atomic.Int64                  // Calls so far that may have run in Redis without a reply.
 	shown        atomic.Pointer[shop.Position] // The last head that Redis has shown.
@@ -70,7 +73,10 @@ func (d *decider) decide(ctx context.Context, b *batch) error {
 
 func (d *decider) offer(b *batch) shop.Batch {
 	now := d.engine.config.Now()
-	return shop.Batch{Requests: b.unanswered(), Now: shop.InstantOf(now), Today: d.calendar.Day(now), Token: shop.NewToken()}
+	_, lag := d.lag.behind(d.tracker.State().Head.Position)
+	return shop.Batch{
+		Requests: b.unanswered(), Now: shop.InstantOf(now), Today: d.calendar.Day(now), Token: shop.NewToken(), Paused: d.vigil.Paused(lag),
+	}
 }
 
 // known returns the newest position of the epoch that this server has seen in either store.
@@ -95,6 +101,8 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 	d.failingSince = time.Time{}
 	last := d.shown.Swap(new(step.Head.Position))
 	d.tracker.SawRedis(st, nil)
+	d.lag.note(step.Head.Position, st.Head.Position)
+	d.vigil.SawHolds(step.NextExpiry)
 	if step.Entry != nil {
 		d.relay.Keep(entry)
 		b.followedAnother = last != nil && last.Token != entry.Previous()

@@ -25,6 +25,9 @@ type Result struct {
 func (s *Shop) Do(ctx context.Context, request shop.Request) (Result, error) {
 	switch request.Command.Describe().Repeat {
 	case shop.NeedsKey:
+		if !request.Key.IsZero() {
+			break
+		}
 		request.Key = shop.Key{Digest: shop.Digest(uuid.New())}
 		result, err := s.do(ctx, request)
 		result.Replayed = false

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"till/internal/engine/feed"
+	"till/internal/engine/vigil"
 	"till/ledger"
 	"till/lua"
 	"till/shop"
@@ -47,6 +48,8 @@ type Config struct {
 
 	// RedisTimeout is how long a call may take before Redis counts as down.
 	RedisTimeout time.Duration
+	// OutagePatience is how long a shop may be unable to confirm before its holds are owed a grace.
+	OutagePatience time.Duration
 	// Now is the time that shops live by. Tests move it.
 	Now func() time.Time
 
@@ -71,9 +74,9 @@ type Engine struct {
 	shops    map[string]*Shop
 	byNumber map[int32]*Shop
 
-	redisUp, ledgerUp atomic.Bool
-	purging           atomic.Bool
-	ledgerPolls       atomic.Int64
+	redisUp, ledgerUp     atomic.Bool
+	purging, rewritingAOF atomic.Bool
+	ledgerPolls           atomic.Int64
 }
 
 // Start returns a running engine, after a first look at every shop: one whose ledger was restored
@@ -83,6 +86,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	config.MaxQueue = cmp.Or(config.MaxQueue, DefaultMaxQueue)
 	config.OutboxCap = cmp.Or(config.OutboxCap, DefaultOutboxCap)
 	config.RedisTimeout = cmp.Or(config.RedisTimeout, DefaultRedisTimeout)
+	config.OutagePatience = cmp.Or(config.OutagePatience, vigil.DefaultPatience)
 	if config.Now == nil {
 		config.Now = time.Now
 	}
@@ -102,6 +106,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	e.ledgerUp.Store(true)
 	e.sweep()
 	go e.keepSweeping()
+	go e.keepTakingPulses()
 	go e.finishUpgrade()
 	return e
 }

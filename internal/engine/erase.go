@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
+	"till/lua"
 	"till/shop"
 )
 
@@ -22,22 +24,22 @@ const (
 
 // Erase returns once a customer's id is in neither store, with their alias, or "" for a stranger.
 // If it fails after its event is committed, any server finishes the work.
-func (s *Shop) Erase(ctx context.Context, customer string, forfeit bool, actor shop.Actor) (alias string, err error) {
+func (s *Shop) Erase(ctx context.Context, erase *shop.EraseCustomer, key shop.Key, actor shop.Actor) (alias string, replayed bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, erasureTimeout)
 	defer cancel()
 	s.letLoadFinish(ctx)
-	if alias, err = s.beginErasure(ctx, customer, forfeit, actor); err != nil {
-		return "", err
+	if alias, replayed, err = s.beginErasure(ctx, erase, key, actor); err != nil {
+		return "", false, err
 	}
 	if err := s.finishErasures(ctx); err != nil {
-		return "", fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
+		return "", false, fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
 	}
 	cachesOutdated := time.Now().Add(tracker.MaxUnverified)
 	s.clearRedis(ctx)
 	if alias == "" {
-		return "", nil
+		return "", replayed, nil
 	}
-	return alias, sleep(ctx, time.Until(cachesOutdated))
+	return alias, replayed, sleep(ctx, time.Until(cachesOutdated))
 }
 
 // letLoadFinish waits a while for a rebuild, which an erasure would make start again.
@@ -53,28 +55,34 @@ func (s *Shop) letLoadFinish(ctx context.Context) {
 }
 
 // beginErasure returns once the ledger knows of the erasure.
-func (s *Shop) beginErasure(ctx context.Context, customer string, forfeit bool, actor shop.Actor) (string, error) {
+func (s *Shop) beginErasure(ctx context.Context, erase *shop.EraseCustomer, key shop.Key, actor shop.Actor) (alias string, replayed bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*requestTimeout)
 	defer cancel()
-	book, ref, alias := s.engine.ledger, s.Row().Ref, "erased-"+strings.ToLower(rand.Text())
-	result, err := s.Do(ctx, shop.Request{Command: &shop.EraseCustomer{Customer: customer, Alias: alias, Forfeit: forfeit}, Actor: actor})
+	book, ref := s.engine.ledger, s.Row().Ref
+	if replayed, err := book.FoundStranger(ctx, ref.Number, erase.Customer, key); replayed || err != nil {
+		return "", replayed, err
+	}
+	erase.Alias = "erased-" + strings.ToLower(rand.Text())
+	result, err := s.Do(ctx, shop.Request{Command: erase, Key: key, Actor: actor})
 	if err == nil {
 		err = s.catchUp(ctx)
 	}
-	if err != nil {
-		return "", err
-	}
-	if result.Event != nil {
-		committed, err := book.HasErasure(ctx, ref.Number, alias)
+	switch {
+	case err != nil:
+		return "", false, err
+	case result.Event != nil && result.Event.Erasure.Alias != erase.Alias:
+		return result.Event.Erasure.Alias, true, nil
+	case result.Event != nil:
+		committed, err := book.HasErasure(ctx, ref.Number, erase.Alias)
 		if err == nil && !committed {
 			err = outage.ErrUnanswered // An async shop's Redis has lost it.
 		}
-		return alias, err
+		return erase.Alias, false, err
 	}
-	if earlier, err := book.UnfinishedErasure(ctx, ref.Number, customer); err != nil || earlier != "" {
-		return earlier, err
+	if earlier, err := book.UnfinishedErasure(ctx, ref.Number, erase.Customer); err != nil || earlier != "" {
+		return earlier, false, err
 	}
-	return "", book.EraseStranger(ctx, ref, customer, alias, s.Now())
+	return "", false, book.EraseStranger(ctx, ref, erase.Customer, erase.Alias, key, s.Now())
 }
 
 // fetchCustomer gives the command what the ledger knows, once that has reached the customer's bar.
@@ -109,6 +117,19 @@ func (s *Shop) clearRedis(ctx context.Context) {
 			return
 		}
 	}
+}
+
+// rewriteAOF asks Redis to drop from its files what has been erased. If it is away or busy, a later sweep asks again.
+func (e *Engine) rewriteAOF() {
+	ctx, cancel := context.WithTimeout(e.ctx, requestTimeout)
+	defer cancel()
+	err := e.redis.RewriteAOF(ctx)
+	if errors.Is(err, lua.ErrRewriteDenied) {
+		e.log.Warn("Redis's AOF keeps erased ids until it is rewritten; allow BGREWRITEAOF, or run it yourself", "error", err)
+	} else if err != nil {
+		return
+	}
+	_ = e.ledger.NoteAOFRewrite(ctx) // Otherwise it is only asked for once more.
 }
 
 // resting returns a function for long work to call between its steps. It sleeps so many times as

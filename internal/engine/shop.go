@@ -12,6 +12,7 @@ import (
 	"till/internal/engine/relay"
 	"till/internal/engine/supervisor"
 	"till/internal/engine/tracker"
+	"till/internal/engine/vigil"
 	"till/ledger"
 	"till/shop"
 )
@@ -26,10 +27,11 @@ type Shop struct {
 	relay      *relay.Relay
 	feed       *feed.Reader
 	lag        lag
+	vigil      *vigil.Vigil
 	polls      gather.Gatherer[shop.Ticket, polled]
 
-	ticking, trimming, erasing atomic.Bool // Each chore runs once at a time.
-	trimmed                    time.Time   // Only the sweep uses it.
+	ticking, trimming, erasing, givingGrace atomic.Bool // Each chore runs once at a time.
+	trimmed                                 time.Time   // Only the sweep uses it.
 }
 
 // newShop returns a shop that has yet to be told of its row.
@@ -38,12 +40,12 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the time zone of shop %s: %w", row.ID, err)
 	}
-	s := &Shop{engine: e}
+	s := &Shop{engine: e, vigil: vigil.New(e.config.OutagePatience, e.config.Now)}
 	s.supervisor = &supervisor.Supervisor{Ctx: e.ctx, Redis: e.redis, Ledger: e.ledger, OnRebuild: e.config.OnRebuild}
 	s.tracker = tracker.New(row.Ref, e.ledger, e.log, s.supervisor.Act)
 	s.supervisor.Tracker = s.tracker
 	s.relay = relay.New(e.ctx, e.redis, e.ledger, s.tracker)
-	s.decider = &decider{engine: e, tracker: s.tracker, supervisor: s.supervisor, relay: s.relay, calendar: calendar}
+	s.decider = &decider{engine: e, tracker: s.tracker, supervisor: s.supervisor, relay: s.relay, calendar: calendar, vigil: s.vigil, lag: &s.lag}
 	s.queue = &queue{ctx: e.ctx, decider: s.decider, maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue, onMoreDue: s.tick}
 	s.polls.AnswerAll, s.polls.Thrifty = s.pollRedis, true
 	s.feed = e.feed.Reader(s.tracker)

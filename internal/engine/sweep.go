@@ -96,6 +96,9 @@ func (e *Engine) startChores(survey ledger.Survey) {
 	if survey.PurgeDue {
 		inBackground(&e.purging, e.purge)
 	}
+	if survey.AOFRewriteDue {
+		inBackground(&e.rewritingAOF, e.rewriteAOF)
+	}
 	for _, number := range survey.Erasing {
 		if s := e.running(number); s != nil {
 			inBackground(&s.erasing, func() { s.tracker.Report(s.finishErasures(e.ctx)) })

@@ -20,6 +20,7 @@ func (s *Shop) look(st *tracker.State, probe lua.Probe) error {
 	s.tracker.SawRedis(st, err)
 	if err == nil {
 		s.lag.note(head.Position, st.Head.Position)
+		s.vigil.SawHolds(head.NextExpiry)
 	}
 	return err
 }
@@ -41,7 +42,7 @@ func (s *Shop) tend(st *tracker.State, head lua.Head) {
 		s.trimmed = time.Now()
 		inBackground(&s.trimming, func() { s.trim(st) })
 	}
-	if head.Rolling || head.HoldsDue(s.Now()) || head.LinesDue(s.Now()) || s.upkeepDue(st, head.Head) {
+	if head.Rolling || head.LinesDue(s.Now()) || s.upkeepDue(st, head.Head) {
 		s.tick()
 	}
 }

@@ -1,5 +1,5 @@
-// Package ticket has all that rests on the ledger's secret: the strings that stand for tickets, and
-// customers' chances in draws.
+// Package ticket has all that rests on the ledger's secret: the strings that stand for tickets,
+// customers' chances in draws, and the marks of payments.
 package ticket
 
 import (
@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
+	"encoding/hex"
 	"hash"
 	"slices"
 	"sync"
@@ -29,6 +30,7 @@ const (
 type Office struct {
 	cipher        cipher.Block
 	tags, chances *signer
+	secret        []byte
 }
 
 // NewOffice returns the office for a secret. Every server with that secret gives the same answers.
@@ -38,7 +40,7 @@ func NewOffice(secret []byte) (*Office, error) {
 		return nil, err
 	}
 	block, err := aes.NewCipher(keys[:32])
-	return &Office{block, newSigner(keys[32:64]), newSigner(keys[64:])}, err
+	return &Office{block, newSigner(keys[32:64]), newSigner(keys[64:]), secret}, err
 }
 
 // Issue returns a ticket's string. Its tag is also the cipher's IV, so it is the same every time,
@@ -71,6 +73,15 @@ func (o *Office) Read(text string) (number int32, ticket shop.Ticket, ok bool) {
 // Chance returns what decides the lot of a spot in one of a shop's lines.
 func (o *Office) Chance(number int32, spot shop.Spot) shop.Chance {
 	return shop.Chance(o.chances.sign(binary.BigEndian.AppendUint32(spot[:], uint32(number))))
+}
+
+// Mark returns what an erased order keeps of a payment reference, as the SQL function till.mark does.
+func (o *Office) Mark(reference string) string {
+	if reference == "" {
+		return ""
+	}
+	sum := sha256.Sum256(slices.Concat(o.secret, []byte(reference)))
+	return hex.EncodeToString(sum[:16])
 }
 
 // A signer reuses HMACs, since setting one up costs more than using it.

@@ -5,7 +5,8 @@ WITH found AS MATERIALIZED (
     ORDER BY (data ->> 'customer') COLLATE "C", seq LIMIT $5
 ), rewritten AS (
     UPDATE till.events_1
-    SET fingerprint = CASE WHEN key_digest IS NOT NULL THEN -1 END, data = till.without_names(data, $3), detail = till.as_erased(detail)
+    SET fingerprint = CASE WHEN key_digest IS NOT NULL THEN -1 END, data = till.without_names(data, $3),
+        detail = till.as_erased(detail, data ->> 'payment_reference')
     WHERE shop = $1 AND seq = ANY (ARRAY(SELECT seq FROM found))
 )
 SELECT count(*) FROM found

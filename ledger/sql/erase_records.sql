@@ -4,7 +4,7 @@ WITH found AS MATERIALIZED (
 ), rewritten AS (
     UPDATE till.records
     SET customer = $3, reference = NULL, payment_reference = NULL, fingerprint = CASE WHEN key_digest IS NOT NULL THEN -1 END,
-        data = till.without_names(data, $3), detail = till.as_erased(detail)
+        data = till.without_names(data, $3), detail = till.as_erased(detail, payment_reference)
     WHERE shop = $1 AND seq = ANY (ARRAY(SELECT seq FROM found))
 )
 SELECT count(*) FROM found

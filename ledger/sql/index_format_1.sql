@@ -6,3 +6,5 @@ CREATE INDEX IF NOT EXISTS events_1_by_payment ON till.events_1 (((data ->> 'pay
     WHERE data ->> 'payment_reference' IS NOT NULL;
 CREATE INDEX IF NOT EXISTS events_1_by_customer ON till.events_1 (shop, ((data ->> 'customer') COLLATE "C"), seq)
     WHERE data ->> 'customer' IS NOT NULL;
+ALTER INDEX till.events_1_by_payment ALTER 1 SET STATISTICS 0;
+ALTER INDEX till.events_1_by_customer ALTER 2 SET STATISTICS 0;

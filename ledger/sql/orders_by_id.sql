@@ -1,10 +1,11 @@
 -- The last event of each order, with its place among those asked for, where its shop stands, and the
--- alias that it is about to get, if an erasure has yet to reach it.
+-- alias and payment mark that it is about to get, if an erasure has yet to reach it.
 SELECT e.*, asked.place, s.epoch, s.period, s.last_erasure, coalesce((
     SELECT alias FROM till.erasures x
     WHERE s.last_erasure > e.seq AND x.shop = asked.shop AND x.customer = coalesce(e.customer, e.data ->> 'customer') AND x.seq > e.seq
     ORDER BY x.seq LIMIT 1
-), '')
+), ''),
+    CASE WHEN s.last_erasure > e.seq THEN till.mark(coalesce(e.payment_reference, e.data ->> 'payment_reference')) ELSE '' END
 FROM unnest($1::integer[], $2::uuid[]) WITH ORDINALITY AS asked (shop, id, place),
 LATERAL (
     SELECT {record} FROM (SELECT * FROM till.records WHERE order_id = asked.id ORDER BY version DESC LIMIT 1) e

@@ -14,6 +14,7 @@
 ---@field outbox_events integer
 ---@field outbox_bytes integer
 ---@field period_length integer
+---@field paused { holds: boolean?, turns: boolean? }
 ---@field out_of_memory? boolean
 ---@field features string[] Those that the server knows.
 ---@field ledger string The identity of the database that the server writes to.

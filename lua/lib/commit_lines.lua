@@ -23,8 +23,15 @@ local function additions()
     local expires_at = order.expires_at
     scores[expires_at] = scores[expires_at] or format('%d', expires_at)
     records[n + 1], records[n + 2] = spot, wait_record.pack(order)
-    ends[n + 1], ends[n + 2] = scores[expires_at], spot
-    members[n + 1], members[n + 2] = '0', wait_record.member(order, spot)
+    members[#members + 1] = '0'
+    members[#members + 1] = wait_record.member(order, spot)
+    if order.wait.seconds then
+      members[#members + 1] = '0'
+      members[#members + 1] = wait_record.early_member(order, spot)
+    else
+      ends[#ends + 1] = scores[expires_at]
+      ends[#ends + 1] = spot
+    end
     n = n + 2
   end
   return { records = records, ends = ends, members = members }
@@ -32,8 +39,9 @@ end
 
 local function store_waits()
   local spots, members = {}, {}
-  for spot, member in pairs(waits.left) do
-    spots[#spots + 1], members[#members + 1] = spot, member
+  for spot, order in pairs(waits.left) do
+    spots[#spots + 1], members[#members + 1] = spot, wait_record.member(order, spot)
+    members[#members + 1] = order.wait.seconds and wait_record.early_member(order, spot)
   end
   bulk('HDEL', keys.waits, spots)
   bulk('ZREM', keys.wait_ends, spots)
@@ -56,7 +64,7 @@ local function schedule(sku)
   local item = items.by_sku[sku]
   if item and item.stock.waiting then
     redis.call('ZADD', keys.turns, score(line.next_turn(item)), sku)
-    redis.call('ZADD', keys.sale_ends, score(item.definition.ends_at), sku)
+    redis.call('ZADD', keys.sale_ends, score(line.next_ending(item)), sku)
   else
     redis.call('ZREM', keys.turns, sku)
     redis.call('ZREM', keys.sale_ends, sku)

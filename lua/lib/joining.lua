@@ -35,7 +35,9 @@ local function joined(terms, quote)
     line.stock = false
     quote.joined = {
       event = 'order.waiting', lines = { line }, earn_rate = quote.earn_rate,
-      expires_at = step.now + terms.wait_seconds * 1000,
+      early = quote.early or nil,
+      expires_at = (quote.early and sale.waits_from(items.by_sku[line.sku].definition) or step.now)
+        + terms.wait_seconds * 1000,
     }
   end
   return quote.joined
@@ -68,7 +70,7 @@ return function(terms, quote, order, request)
   end
   local verdict = joined(terms, quote)
   order.status, order.lines, order.expires_at = 'waiting', verdict.lines, verdict.expires_at
-  order.wait = { hold_seconds = terms.hold_seconds, lot = lot }
+  order.wait = { hold_seconds = terms.hold_seconds, lot = lot, seconds = verdict.early and terms.wait_seconds }
   goods.take(order.customer, order.lines, 1)
   waits.join(order, spot)
   step.lots[#step.lots + 1], step.places[#step.places + 1] = lot, place

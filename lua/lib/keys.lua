@@ -22,7 +22,7 @@ local keys = {
   line = KEYS[14], -- zset by text: every waiting order, by SKU, quantity and lot
   wait_ends = KEYS[15], -- zset: spot by expires_at
   turns = KEYS[16], -- zset: each SKU with a line, by when its next turn is due
-  sale_ends = KEYS[17], -- zset: each SKU with a line, by its ends_at
+  sale_ends = KEYS[17], -- zset: each SKU with a line, by when its sale or an early wait ends
   ranking_days = #KEYS - FIXED,
 }
 

@@ -47,4 +47,17 @@ function line.next_turn(item)
   return math.max(item.definition.starts_at or 1, 1)
 end
 
+---Returns when the item's sale ends, or the first of its early waits, if that is sooner.
+---@param item Item One with a line.
+---@return integer?
+function line.next_ending(item)
+  local from, to = wait_record.range(item.sku, wait_record.EARLY)
+  local first = redis.call('ZRANGE', keys.line, from, to, 'BYLEX', 'LIMIT', '0', '1')[1]
+  if not first then
+    return item.definition.ends_at
+  end
+  local wait_end = sale.waits_from(item.definition) + struct.unpack('>I7', first, #first - 18) * 1000
+  return math.min(wait_end, item.definition.ends_at or wait_end)
+end
+
 return line

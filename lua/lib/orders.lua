@@ -100,11 +100,18 @@ function orders.release(order, status)
   orders.change(order, status)
 end
 
+---@param order Order One that waits.
+---@return integer
+local function wait_end(order)
+  local seconds, definition = order.wait.seconds, items.by_sku[order.lines[1].sku].definition
+  return seconds and require('lib.sale').waits_from(definition) + seconds * 1000 or order.expires_at
+end
+
 ---@param order Order
 ---@return boolean
 function orders.has_run_out(order)
   if order.status == 'waiting' then
-    return step.now >= order.expires_at or require('lib.sale').has_ended(items.by_sku[order.lines[1].sku].definition)
+    return step.now >= wait_end(order) or require('lib.sale').has_ended(items.by_sku[order.lines[1].sku].definition)
   end
   return order.status == 'held' and step.now >= order.expires_at
 end
@@ -112,8 +119,9 @@ end
 ---@param order Order
 function orders.expire(order)
   local event = order.status == 'waiting' and 'order.left' or 'order.expired'
+  local expires_at = order.status == 'waiting' and wait_end(order) or nil
   orders.release(order, 'expired')
-  step.record({ event = event, unasked = true, order = order.id })
+  step.record({ event = event, unasked = true, order = order.id, expires_at = expires_at })
 end
 
 ---Makes a rule out of one that is about an order. One that has run out expires first, so that no
@@ -131,6 +139,9 @@ function orders.rule(rule)
     end
     step.lines = step.lines + #order.lines
     if orders.has_run_out(order) then
+      if order.status == 'held' and call.paused.holds then
+        return verdicts.ASK_LATER
+      end
       orders.expire(order)
     end
     return rule(order, command)

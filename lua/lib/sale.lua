@@ -16,6 +16,12 @@ function sale.has_ended(definition)
   return definition.ends_at ~= nil and step.now >= definition.ends_at
 end
 
+---@param definition Definition
+---@return integer at When the waits of early orders begin to count.
+function sale.waits_from(definition)
+  return math.max(definition.opened_at or 0, definition.starts_at or 0)
+end
+
 ---@param item Item
 ---@return number units That are there to be taken.
 function sale.free(item)

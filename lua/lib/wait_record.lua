@@ -17,6 +17,7 @@ function wait_record.pack(order)
   )
   named.reference, named.coupon, named.discount, named.life = order.reference, order.coupon, line.discount, line.life
   named.points, named.earn_rate = not in_points and order.points or nil, order.earn_rate
+  named.seconds = order.wait.seconds
   return next(named) and packed .. cmsgpack.pack(named) or packed
 end
 
@@ -36,7 +37,7 @@ function wait_record.unpack(packed)
     lines = { line }, coupon = rest.coupon, total = total, earn_rate = rest.earn_rate,
     payment = in_points and 'points' or 'external', points = in_points and total or rest.points,
     created_at = created_at, expires_at = created_at + wait_ms, business_date = day,
-    wait = { hold_seconds = hold_seconds, lot = lot },
+    wait = { hold_seconds = hold_seconds, lot = lot, seconds = rest.seconds },
   }
 end
 
@@ -44,8 +45,8 @@ end
 ---@param packed string
 ---@return string id, string sku, integer quantity, integer expires_at, integer hold_seconds, integer lot
 function wait_record.glance(packed)
-  local id, _, sku, quantity, _, _, _, created_at, wait_ms, _, hold_seconds, lot = cmsgpack.unpack(packed)
-  return id, sku, quantity, created_at + wait_ms, hold_seconds, lot
+  local id, _, sku, quantity, _, _, _, created_at, wait_ms, _, hold_seconds, lot, rest = cmsgpack.unpack(packed)
+  return id, sku, quantity, created_at + wait_ms, hold_seconds, lot, rest
 end
 
 ---Returns how the members of the line's zset begin, for one item's orders of one quantity.
@@ -80,6 +81,16 @@ end
 function wait_record.member(order, spot)
   local line = order.lines[1]
   return struct.pack('>sBI7c0', line.sku, line.quantity, order.wait.lot, spot)
+end
+
+wait_record.EARLY = 100 -- EarlyWaits in shop/line.go.
+
+---Returns the second member of an early order, which sorts by the length of its wait.
+---@param order Order
+---@param spot string
+---@return string
+function wait_record.early_member(order, spot)
+  return struct.pack('>sBI7c0', order.lines[1].sku, wait_record.EARLY, order.wait.seconds, spot)
 end
 
 ---@param member string

@@ -14,6 +14,8 @@ return function(command)
   local points = counters.get(command.customer) + command.amount
   if command.customer == step.barred then
     return verdicts.ASK_LATER
+  elseif command.expect and command.expect ~= math.max(points - command.amount, 0) then
+    return verdicts.refused('points_changed')
   elseif command.amount < 0 and points < 0 then
     return verdicts.refused('insufficient_points')
   elseif command.amount > 0 and points > limits.BALANCE then

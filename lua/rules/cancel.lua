@@ -25,7 +25,7 @@ return orders.rule(function(order, command)
   elseif ended then
     orders.release(order, 'cancelled')
     return ended
-  elseif command.final then
+  elseif command.final or command.if_status ~= 'confirmed' then
     return verdicts.wrong_status(order)
   end
   local refunds = require('lib.refunds')

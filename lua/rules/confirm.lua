@@ -1,6 +1,6 @@
 -- confirm: turns a hold into a sale. A late one takes an expired hold's goods again.
 --
--- Emits   order.confirmed
+-- Emits   order.confirmed, order.referenced
 -- Refuses wrong_status, already_paid; a late one also item_not_found, not_on_sale, limit_reached,
 --         sold_out, must_wait, coupon_used_up, insufficient_points
 
@@ -72,12 +72,25 @@ local function confirm_late(order, command)
 end
 
 ---@param order Order
----@param command { payment_reference: string?, late: boolean?, exclusive: boolean? }
+---@param command table
+---@return Verdict
+local function confirm_again(order, command)
+  local field = order.erased and 'payment_mark' or 'payment_reference'
+  local given = order.erased and command.mark or command.payment_reference
+  if given and not order[field] then
+    order[field] = given
+    orders.change(order, 'confirmed')
+    return { event = 'order.referenced' }
+  end
+  return command.exclusive and order[field] ~= given and verdicts.refused('already_paid') or verdicts.UNCHANGED
+end
+
+---@param order Order
+---@param command { payment_reference: string?, mark: string?, late: boolean?, exclusive: boolean? }
 ---@return Verdict
 return orders.rule(function(order, command)
-  if order.status == 'confirmed' then
-    local by_another = command.exclusive and order.payment_reference ~= command.payment_reference
-    return by_another and verdicts.refused('already_paid') or verdicts.UNCHANGED
+  if order.status == 'confirmed' or order.status == 'refunded' and order.payment_mark then
+    return confirm_again(order, command)
   elseif order.status == 'expired' and command.late and orders.held_at(order) then
     return confirm_late(order, command)
   elseif order.status ~= 'held' then

@@ -42,12 +42,16 @@ return function(command, request)
 
   set_bar(nil)
   local points = math.max(counters.get(customer), 0)
-  if read.first_seq == 0 then
+  if command.expect and command.expect ~= points then
+    return verdicts.refused('points_changed')
+  elseif read.first_seq == 0 then
     return verdicts.UNCHANGED
   elseif read.open_orders > 0 then
     return verdicts.refused_because('in_use', 'has_open_orders')
   elseif points > 0 and not command.forfeit then
     return verdicts.refused_because('in_use', 'has_points')
+  elseif counters.get(customer) < 0 and not command.forfeit then
+    return verdicts.refused_because('in_use', 'owes_points')
   end
   counters.changed[customer] = 0
   for _, field in ipairs(read.counters or {}) do

@@ -15,7 +15,8 @@ return orders.rule(function(order, command)
   if order.status ~= 'held' then
     return verdicts.wrong_status(order)
   end
-  order.expires_at = math.min(step.now + command.hold_seconds * 1000, orders.held_at(order) + limits.HOLD_MS)
+  local latest = math.max(orders.held_at(order) + limits.HOLD_MS, order.expires_at)
+  order.expires_at, order.hold_seconds = math.min(step.now + command.hold_seconds * 1000, latest), command.hold_seconds
   orders.change(order, 'held')
-  return { event = 'order.extended', expires_at = order.expires_at }
+  return { event = 'order.extended', expires_at = order.expires_at, hold_seconds = order.hold_seconds }
 end)

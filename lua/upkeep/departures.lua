@@ -4,6 +4,7 @@
 
 local keys = require('lib.keys')
 local orders = require('lib.orders')
+local sale = require('lib.sale')
 local step = require('view.step')
 local wait_record = require('lib.wait_record')
 local waits = require('view.waits')
@@ -14,7 +15,13 @@ local function leaving(most)
   local spots = redis.call('ZRANGE', keys.wait_ends, '-inf', step.now, 'BYSCORE', 'LIMIT', '0', most)
   local sku = #spots == 0 and redis.call('ZRANGE', keys.sale_ends, '-inf', step.now, 'BYSCORE', 'LIMIT', '0', '1')[1]
   if sku then
-    local members = redis.call('ZRANGE', keys.line, '[' .. sku .. '\0', '(' .. sku .. '\1', 'BYLEX', 'LIMIT', '0', most)
+    local definition, early = require('view.items').by_sku[sku].definition, wait_record.prefix(sku, wait_record.EARLY)
+    local from, to = wait_record.prefix(sku, 1), early
+    if not sale.has_ended(definition) then
+      local waited = math.floor((step.now - sale.waits_from(definition)) / 1000)
+      from, to = early, early .. wait_record.position(math.max(waited + 1, 0), '')
+    end
+    local members = redis.call('ZRANGE', keys.line, '[' .. from, '(' .. to, 'BYLEX', 'LIMIT', '0', most)
     for i, member in ipairs(members) do
       spots[i] = wait_record.spot_of(member)
     end

@@ -8,7 +8,7 @@ local step = require('view.step')
 local wait_record = require('lib.wait_record')
 
 local waits = {
-  left = {}, ---@type table<string, string> For each spot that Redis must drop, its member of the line.
+  left = {}, ---@type table<string, Order> By spot, those that Redis must drop.
   joined = {}, ---@type table<string, Order> By spot.
   loaded = nil, ---@type Additions? What a load has in place of joined.
 }
@@ -71,7 +71,7 @@ function waits.leave(order)
   if waits.joined[spot] then
     waits.joined[spot] = nil
   else
-    waits.left[spot] = wait_record.member(order, spot)
+    waits.left[spot] = order
   end
   count(order, -1)
 end

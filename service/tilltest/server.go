@@ -34,6 +34,7 @@ func (s *Stores) Serve(t testing.TB, options ...func(*service.Config)) *Server {
 		Listen: "127.0.0.1:0", RedisURL: s.Redis.URL(), PostgresURL: s.PostgresURL, AdminKey: AdminKey,
 		Log: slog.New(slog.NewTextHandler(server.log, nil)), Metrics: true,
 	}
+	config.Engine.OutagePatience = 4 * Patience // A busy machine is no outage.
 	for _, option := range options {
 		option(&config)
 	}

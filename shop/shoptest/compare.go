@@ -23,7 +23,7 @@ type Trial struct {
 
 // Only the ledger keeps LastPeriodSeq, and Redis knows better whether more is due.
 var alike = cmp.Options{
-	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq"), cmpopts.IgnoreFields(shop.Step{}, "MoreDue", "Stalled"),
+	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq"), cmpopts.IgnoreFields(shop.Step{}, "MoreDue", "Stalled", "NextExpiry"),
 }
 
 // Offer has both sides take steps until the batch is answered, and fails at the first difference.

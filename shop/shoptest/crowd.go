@@ -45,6 +45,7 @@ func (c *Crowd) Batch() shop.Batch {
 		batch.Requests = []shop.Request{{Command: erase, Actor: shop.Admin}}
 		return batch
 	}
+	batch.Paused = shop.Paused{Holds: c.oneIn(6), Turns: c.oneIn(10)}
 	for range 1 + c.random.IntN(32) {
 		request := shop.Request{Command: c.command()}
 		if keyed, ok := request.Command.(shop.KeyedCommand); ok {
@@ -82,7 +83,7 @@ func (c *Crowd) command() shop.Command {
 		weight int
 		make   func() shop.Command
 	}{
-		{28, c.place}, {14, c.join}, {10, c.confirm}, {3, c.extend}, {8, c.cancel}, {12, c.refund}, {4, c.exchange},
+		{28, c.place}, {14, c.join}, {10, c.confirm}, {3, c.extend}, {3, c.giveGrace}, {8, c.cancel}, {12, c.refund}, {4, c.exchange},
 		{6, c.save}, {3, c.patch}, {1, c.deleteItem}, {7, c.adjustStock}, {7, c.adjustPoints}, {2, c.saveCoupon},
 		{1, c.setEarnRate}, {6, c.read},
 	}

@@ -89,15 +89,25 @@ func (c *Crowd) sale() (target shop.OrderTarget) {
 }
 
 func (c *Crowd) confirm() shop.Command {
-	return &shop.ConfirmOrder{OrderTarget: c.target(), PaymentReference: pick(c, "", "pay-1"), Late: c.oneIn(2), Exclusive: c.oneIn(3)}
+	reference := pick(c, "", "pay-1", "pay-2")
+	return &shop.ConfirmOrder{OrderTarget: c.target(), PaymentReference: reference, Mark: Mark(reference), Late: c.oneIn(2), Exclusive: c.oneIn(2)}
 }
 
 func (c *Crowd) extend() shop.Command {
 	return &shop.ExtendOrder{OrderTarget: c.target(), HoldSeconds: pick(c, 1, 5, c.rarely(shop.MaxHoldSeconds, 2))}
 }
 
+func (c *Crowd) giveGrace() shop.Command {
+	for _, id := range slices.Backward(c.orders) {
+		if order := c.model.Orders[id]; order != nil && order.Status == shop.Held && c.oneIn(2) {
+			return &shop.GiveGrace{OrderTarget: shop.OrderTarget{ID: id}, Long: c.oneIn(2)}
+		}
+	}
+	return shop.Tick{}
+}
+
 func (c *Crowd) cancel() shop.Command {
-	return &shop.CancelOrder{OrderTarget: c.target(), IfStatus: pick(c, "", "", "", shop.Waiting, shop.Held, shop.Confirmed), Final: c.oneIn(4)}
+	return &shop.CancelOrder{OrderTarget: c.target(), IfStatus: pick(c, "", "", shop.Confirmed, shop.Waiting, shop.Held, shop.Confirmed), Final: c.oneIn(4)}
 }
 
 func (c *Crowd) returned(target shop.OrderTarget) []shop.Quantity {

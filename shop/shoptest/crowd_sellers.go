@@ -26,7 +26,7 @@ func (c *Crowd) definition(sku string) shop.Definition {
 
 func (c *Crowd) save() shop.Command {
 	sku := pick(c, skus...)
-	return &shop.SaveItem{SKU: sku, Definition: c.definition(sku)}
+	return &shop.SaveItem{SKU: sku, Definition: c.definition(sku), GroupGiven: !c.oneIn(4), OnlyCreate: c.oneIn(10)}
 }
 
 func (c *Crowd) patch() shop.Command {
@@ -58,7 +58,7 @@ func (c *Crowd) adjustStock() shop.Command {
 
 func (c *Crowd) adjustPoints() shop.Command {
 	return &shop.AdjustPoints{
-		Customer: pick(c, customers...), Reason: pick(c, "", "gift\n"),
+		Customer: pick(c, customers...), Reason: pick(c, "", "gift\n"), Expect: maybe(c, 6, pick[int64](c, 0, 100)),
 		Amount: pick[int64](c, -200, -5, 0, 30, 100, 100, c.rarely(shop.MaxAmount, 7), c.rarely(-shop.MaxAmount, -1)),
 	}
 }
@@ -74,7 +74,11 @@ func (c *Crowd) saveCoupon() shop.Command {
 	} else {
 		coupon.AmountOff = new(pick(c, 1, 7, c.rarely(shop.MaxAmount/7, 50)))
 	}
-	return &shop.SaveCoupon{Code: pick(c, codes...), Coupon: coupon}
+	save := &shop.SaveCoupon{Code: pick(c, codes...), Coupon: coupon, OnlyCreate: c.oneIn(10), Patch: c.oneIn(3)}
+	for range c.random.IntN(3) {
+		save.Fields = append(save.Fields, pick(c, "percent_off", "amount_off", "max_uses", "starts_at", "active", "uses"))
+	}
+	return save
 }
 
 func (c *Crowd) setEarnRate() shop.Command {

@@ -4,6 +4,7 @@ package shoptest
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -73,7 +74,7 @@ func (m *Model) note(e *shop.Event) {
 		delete(m.firstSeqs, e.Erasure.Customer)
 		for id, order := range m.Orders {
 			if order.Customer == e.Erasure.Customer {
-				m.Orders[id] = order.Under(e.Erasure.Alias)
+				m.Orders[id] = order.Under(e.Erasure.Alias, Mark(order.PaymentReference))
 			}
 		}
 	}
@@ -98,7 +99,7 @@ func (m *Model) Customer(customer string) shop.CustomerRead {
 // Standing returns how an order with a ticket is doing.
 func (m *Model) Standing(order *shop.Order) shop.Standing {
 	sku := order.Lines[0].SKU
-	standing := shop.Standing{Status: order.Status, ExpiresAt: order.ExpiresAt, HoldSeconds: order.Wait.HoldSeconds}
+	standing := shop.Standing{Status: order.Status, ExpiresAt: order.ExpiresAt, HoldSeconds: order.Wait.HoldSeconds, EarlySeconds: order.Wait.Seconds}
 	standing.Item = cmp.Or(m.State.Item(sku), &shop.Item{SKU: sku})
 	for _, other := range m.State.Waits {
 		if order.Status == shop.Waiting && other != nil && other.Lines[0].SKU == sku && shop.CompareInLine(other, order) <= 0 {
@@ -147,3 +148,11 @@ func (m *Model) Best(from, to shop.Day, limit int) (ranking []shop.Rank) {
 }
 
 func first[T any](list []T, most int) []T { return list[:min(len(list), most)] }
+
+// Mark is what an erased order keeps of a payment reference, in a ledger whose secret is empty.
+func Mark(reference string) string {
+	if reference == "" {
+		return ""
+	}
+	return fmt.Sprintf("%x", shop.DigestOf(reference))
+}

@@ -21,7 +21,7 @@ func (m *Model) findUpkeep(now shop.Instant) {
 			dueHolds = append(dueHolds, order)
 		case order.Status == shop.Waiting:
 			lines[order.Lines[0].SKU] = append(lines[order.Lines[0].SKU], order)
-			if order.ExpiresAt <= now {
+			if order.ExpiresAt <= now && order.Wait.Seconds == 0 {
 				runOut = append(runOut, order)
 			}
 		}
@@ -51,13 +51,30 @@ func (m *Model) HasUpkeep(batch shop.Batch) bool {
 	return len(m.Due)+len(m.Leaving)+len(m.Fronts) > 0 || batch.Today > m.Head.Day || endsPeriod
 }
 
+// endedLine returns those who leave the line in which the sale or an early wait ended first.
 func (m *Model) endedLine(lines map[string][]*shop.Order, now shop.Instant) (ended []*shop.Order) {
+	earliest := now
 	for _, sku := range slices.Backward(slices.Sorted(maps.Keys(lines))) {
-		if end := m.State.Definitions[sku].EndsAt; end != nil && *end <= now {
-			ended, now = slices.Clone(lines[sku]), *end
+		definition := m.State.Definitions[sku]
+		leaving := slices.DeleteFunc(slices.Clone(lines[sku]), func(order *shop.Order) bool {
+			return order.Wait.Seconds == 0 || definition.WaitEnd(0, order.Wait.Seconds) > now
+		})
+		slices.SortFunc(leaving, func(a, b *shop.Order) int {
+			one, other := a.Spot(), b.Spot()
+			return cmp.Or(cmp.Compare(a.Wait.Seconds, b.Wait.Seconds), bytes.Compare(one[:], other[:]))
+		})
+		at := now + 1
+		if len(leaving) > 0 {
+			at = definition.WaitEnd(0, leaving[0].Wait.Seconds)
+		}
+		if end := definition.EndsAt; end != nil && *end <= now {
+			at, leaving = min(at, *end), slices.Clone(lines[sku])
+			slices.SortStableFunc(leaving, func(a, b *shop.Order) int { return cmp.Compare(a.Lines[0].Quantity, b.Lines[0].Quantity) })
+		}
+		if at <= earliest {
+			ended, earliest = leaving, at
 		}
 	}
-	slices.SortStableFunc(ended, func(a, b *shop.Order) int { return cmp.Compare(a.Lines[0].Quantity, b.Lines[0].Quantity) })
 	return ended
 }
 

@@ -19,6 +19,7 @@ const HAPPENINGS = {
   "order.confirmed": "Confirmed",
   "order.cancelled": "Cancelled",
   "order.expired": "Expired",
+  "order.referenced": "Payment reference added",
   "order.closed": "Closed for good",
   "order.refunded": "Refunded",
 };

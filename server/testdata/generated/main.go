@@ -24,13 +24,13 @@ func main() {
 		return nil
 	})))
 	must(till.CreateShopWithResponse(ctx, shop, NewShop{}))
-	must(till.SaveItemWithResponse(ctx, shop, "house", ItemDefinition{Name: "House", Price: 5_000_000_000, InitialStock: new(int64(1))}))
+	must(till.SaveItemWithResponse(ctx, shop, "house", nil, ItemDefinition{Name: "House", Price: 5_000_000_000, InitialStock: new(int64(1))}))
 
 	cart := NewOrder{Customer: "ana", Payment: "external", Lines: Quantities{{Sku: "house", Quantity: 1}}}
 	order := must(till.PlaceOrderWithResponse(ctx, shop, &PlaceOrderParams{IdempotencyKey: "first"}, cart)).JSON201
 	refusal := must(till.PlaceOrderWithResponse(ctx, shop, &PlaceOrderParams{IdempotencyKey: "second"}, cart)).ApplicationproblemJSON409
 	var takings int64 = must(till.ListSalesWithResponse(ctx, shop, &ListSalesParams{})).JSON200.Data[0].Total
 	event := must(till.ListEventsWithResponse(ctx, shop, &ListEventsParams{After: new(int64(1)), Wait: new(30)})).JSON200.Data[0]
-	patched := must(till.PatchItemWithResponse(ctx, shop, "house", ItemPatch{Price: new(int64(1))})).JSON200
+	patched := must(till.PatchItemWithResponse(ctx, shop, "house", nil, ItemPatch{Price: new(int64(1))})).JSON200
 	fmt.Println(patched.InitialStock, order.Status, refusal.Code, takings, event.Seq, must(event.AsOrderEvent()).Data.Id == order.Id)
 }

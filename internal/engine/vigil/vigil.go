@@ -1,0 +1,139 @@
+// Package vigil works out whether a shop's buyers can pay. While they cannot, no hold may expire,
+// and afterwards some holds are owed a grace. It does no I/O.
+//
+// Outages are measured by the real clock, whatever time the shop lives by.
+package vigil
+
+import (
+	"sync"
+	"time"
+
+	"till/shop"
+)
+
+const (
+	// DefaultPatience is the longest silence that is no outage.
+	DefaultPatience = time.Second
+	// longOutage, in patiences, is what earns a grace for holds that have not run out.
+	longOutage = 5
+	// ahead is how soon a hold must run out to be at stake. A later one gains nothing by any grace.
+	ahead = shop.MaxGraceSeconds*1000 + 5000
+	// forever is the silence of a shop that nobody has been heard to watch.
+	forever = 100_000 * time.Hour
+)
+
+// A Vigil is one server's watch over one shop. It is safe for concurrent use.
+type Vigil struct {
+	patience time.Duration
+	shopTime func() time.Time
+
+	mu      sync.Mutex
+	atStake bool
+	// awake is the last time at which the shop could confirm, and owed no grace.
+	awake  time.Time
+	proven shop.Instant
+	// These are when each store was last found to be doing its part.
+	redis, ledger moment
+	revision      int64
+}
+
+// A moment is a time by both clocks.
+type moment struct {
+	time.Time
+	inShop shop.Instant
+}
+
+func (v *Vigil) now() moment { return moment{time.Now(), shop.InstantOf(v.shopTime())} }
+
+// New returns the vigil of a shop that is taken to be in an outage until more is known.
+func New(patience time.Duration, shopTime func() time.Time) *Vigil {
+	return &Vigil{patience: patience, shopTime: shopTime, atStake: true, awake: time.Now().Add(-forever)}
+}
+
+// SawHolds takes note of when Redis's first hold runs out, which is zero if it has none.
+func (v *Vigil) SawHolds(first shop.Instant) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.atStake = first != 0 && first < shop.InstantOf(v.shopTime())+ahead; !v.atStake {
+		v.awake = time.Now()
+	}
+}
+
+// AtStake reports whether an outage could matter to any hold, as far as Redis has said.
+func (v *Vigil) AtStake() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.atStake
+}
+
+// SawRedis takes note that Redis would decide a confirmation, or is not needed for one.
+func (v *Vigil) SawRedis() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.redis = v.now()
+}
+
+// SawLedger takes note of the silence that the ledger knows of, and of signs that it would commit.
+func (v *Vigil) SawLedger(silence time.Duration, free bool, revision int64) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if heard := time.Now().Add(-silence); heard.After(v.awake) {
+		v.awake = heard
+	}
+	if free || revision != v.revision {
+		v.ledger = v.now()
+	}
+	v.revision = revision
+}
+
+// Silence returns how long ago the shop was last known to be able to confirm.
+func (v *Vigil) Silence() time.Duration {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return time.Since(v.awake)
+}
+
+// Proven returns the shop's time when this server last found it able to confirm. A hold that had
+// run out by then has had all its time.
+func (v *Vigil) Proven() shop.Instant {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.proven
+}
+
+// Paused returns the upkeep that must wait, given how far the ledger is behind.
+func (v *Vigil) Paused(lag time.Duration) shop.Paused {
+	doubtful := v.Silence() > v.patience/2
+	// A lag may have begun up to a sweep before it was noticed.
+	return shop.Paused{Holds: doubtful, Turns: doubtful && v.AtStake() || lag > v.patience*7/5}
+}
+
+// An Outage is one that has just ended.
+type Outage struct{ Long bool }
+
+// Review draws the conclusion of what has been seen. If that is an outage which has ended, the caller
+// must give grace, and then call Resume.
+func (v *Vigil) Review(needsLedger bool) *Outage {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	able := v.redis
+	if needsLedger && v.ledger.Before(able.Time) {
+		able = v.ledger
+	}
+	switch silence := able.Sub(v.awake); {
+	case silence <= v.patience:
+		if v.proven = able.inShop; silence > 0 {
+			v.awake = able.Time
+		}
+	case time.Since(able.Time) < v.patience/2:
+		return &Outage{Long: silence > longOutage*v.patience}
+	}
+	return nil
+}
+
+// Resume lets holds expire again.
+func (v *Vigil) Resume() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.awake = time.Now()
+}
