@@ -26,7 +26,7 @@ func TestHoldTakesStockAndPointsUntilItIsConfirmed(t *testing.T) {
 			"payment_reference": "ch_1", "created_at": "2030-01-07T12:00:00Z", "confirmed_at": "2030-01-07T12:00:59.999Z", "expires_at": null}`)
 
 		s.clock.Advance(time.Hour)
-		s.post(order+"/confirm", `{"payment_reference": "ch_2", "late": true}`).Want(200, string(confirmed.Body))
+		s.post(order+"/confirm", `{"payment_reference": "ch_2", "late": true, "exclusive": false}`).Want(200, string(confirmed.Body))
 		s.wantStock("shoe", 0, 0, 2)
 		s.wantPoints("ana", 10)
 	})

@@ -37,7 +37,7 @@ func TestRepeatGetsTheFirstAnswerHoweverTheShopHasChanged(t *testing.T) {
 			firsts = append(firsts, s.postAs(string(rune('a'+len(firsts))), r.path, r.body))
 		}
 		for _, first := range firsts[:3] {
-			s.post("/orders/"+first.Text("id")+"/cancel", undoSale).Want(200)
+			s.post("/orders/"+first.Text("id")+"/cancel", `{"if_status": "`+first.Text("status")+`"}`).Want(200)
 		}
 		s.item("tea", `{"name": "Old tea", "price": 1, "active": false}`)
 		before := s.committed()

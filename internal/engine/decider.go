@@ -38,6 +38,8 @@ type decider struct {
 	calendar   shop.Calendar
 	vigil      *vigil.Vigil
 	lag        *lag
+	// firstPulse tells the vigil what other servers know, which a step in the ledger does not.
+	firstPulse func()
 
 	unanswered   atomic.Int64                  // Calls so far that may have run in Redis without a reply.
 	shown        atomic.Pointer[shop.Position] // The last head that Redis has shown.
@@ -157,6 +159,7 @@ func (d *decider) afterRedisFailed(ctx context.Context, st *tracker.State, sent 
 }
 
 func (d *decider) stepInLedger(ctx context.Context, st *tracker.State, b *batch) error {
+	d.firstPulse()
 	asked := time.Now()
 	row, step, err := d.engine.ledger.Decide(ctx, st.Ref, st.Head.Position, d.offer(b))
 	d.tracker.SawRow(row, asked)

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -41,11 +42,15 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 		return nil, fmt.Errorf("the time zone of shop %s: %w", row.ID, err)
 	}
 	s := &Shop{engine: e, vigil: vigil.New(e.config.OutagePatience, e.config.Now)}
+	if row.Head.Seq == 0 { // It has no holds yet.
+		s.vigil.Resume()
+	}
 	s.supervisor = &supervisor.Supervisor{Ctx: e.ctx, Redis: e.redis, Ledger: e.ledger, OnRebuild: e.config.OnRebuild}
 	s.tracker = tracker.New(row.Ref, e.ledger, e.log, s.supervisor.Act)
 	s.supervisor.Tracker = s.tracker
 	s.relay = relay.New(e.ctx, e.redis, e.ledger, s.tracker)
 	s.decider = &decider{engine: e, tracker: s.tracker, supervisor: s.supervisor, relay: s.relay, calendar: calendar, vigil: s.vigil, lag: &s.lag}
+	s.decider.firstPulse = sync.OnceFunc(func() { e.pulseLedger([]*Shop{s}) })
 	s.queue = &queue{ctx: e.ctx, decider: s.decider, maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue, onMoreDue: s.tick}
 	s.polls.AnswerAll, s.polls.Thrifty = s.pollRedis, true
 	s.feed = e.feed.Reader(s.tracker)
