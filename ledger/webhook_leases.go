@@ -15,10 +15,13 @@ import (
 type WebhookLease struct {
 	WebhookReport // As the lease begins.
 	Shop          string
+	History       string // The shop's, in which Position counts.
 	URL           string
 	Types         []shop.EventType // Nil for all.
 	Batch         int              // 0 for single events.
 	Secrets       []string         // Two during a rotation.
+	// AllowsPlainHTTP is for a webhook from before public addresses needed https.
+	AllowsPlainHTTP bool
 }
 
 // A WebhookReport is what the holder of a lease has done with it.
@@ -34,7 +37,8 @@ type WebhookReport struct {
 // ClaimWebhooks leases up to limit webhooks that have an event due, longest unattended first.
 func (l *Ledger) ClaimWebhooks(ctx context.Context, limit int, term time.Duration) ([]WebhookLease, error) {
 	return collect(ctx, l.reads, func(row pgx.Row) (w WebhookLease, err error) {
-		err = row.Scan(&w.ID, &w.Token, &w.Revision, &w.Position, &w.Failures, &w.LastResponse, &w.Shop, &w.URL, &w.Types, &w.Batch, &w.Secrets)
+		err = row.Scan(&w.ID, &w.Token, &w.Revision, &w.Position, &w.Failures, &w.LastResponse, &w.Shop, &w.URL, &w.Types, &w.Batch, &w.Secrets,
+			&w.History, &w.AllowsPlainHTTP)
 		return w, err
 	}, statement("claim_webhooks"), limit, term)
 }

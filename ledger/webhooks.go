@@ -20,6 +20,17 @@ var (
 	ErrNoSuchSeq       = errors.New("the shop's events have not reached that seq")
 )
 
+// The causes for which till pauses a webhook by itself.
+const (
+	forOtherLedger = "other ledger"
+	forLedgerLoss  = "ledger loss"
+)
+
+var pauseReasons = map[string]string{
+	forOtherLedger: "it was set up in another database; resume it here only if this one replaces that",
+	forLedgerLoss:  "a loss of the ledger's last events was accepted, and other events take their seqs; resume it once the endpoint expects that",
+}
+
 // A Webhook is a webhook as the API shows it.
 type Webhook struct {
 	ID     uuid.UUID         `json:"id"`
@@ -27,6 +38,7 @@ type Webhook struct {
 	Types  *[]shop.EventType `json:"types"` // Nil for all.
 	Batch  *int              `json:"batch"` // Nil for single events.
 	Status string            `json:"status"`
+	Reason *string           `json:"reason"` // Why till has paused it, if it has.
 	WebhookProgress
 	Lag       int64        `json:"lag"`
 	CreatedAt shop.Instant `json:"created_at"`
@@ -49,15 +61,24 @@ type WebhookResponse struct {
 }
 
 const webhookColumns = `w.id, w.url, w.types, w.batch, w.status, w.position, w.failures, w.next_attempt_at, w.last_response,
-	(SELECT seq FROM till.shops WHERE number = w.shop) - w.position, w.created_at`
+	(SELECT seq FROM till.shops WHERE number = w.shop) - w.position, w.created_at, coalesce(w.paused_for, ''), w.ledger = ` + identity
 
 func scanWebhook(row pgx.Row) (Webhook, error) {
 	var (
 		w           Webhook
 		nextAttempt *time.Time
 		created     time.Time
+		pausedFor   string
+		atHome      bool
 	)
-	err := row.Scan(&w.ID, &w.URL, &w.Types, &w.Batch, &w.Status, &w.Position, &w.Failures, &nextAttempt, &w.LastResponse, &w.Lag, &created)
+	err := row.Scan(&w.ID, &w.URL, &w.Types, &w.Batch, &w.Status, &w.Position, &w.Failures, &nextAttempt, &w.LastResponse, &w.Lag, &created,
+		&pausedFor, &atHome)
+	if w.Status == "active" && !atHome {
+		w.Status, pausedFor = "paused", forOtherLedger
+	}
+	if reason, known := pauseReasons[pausedFor]; known && w.Status == "paused" {
+		w.Reason = &reason
+	}
 	w.CreatedAt = shop.InstantOf(created)
 	if nextAttempt != nil {
 		w.NextAttemptAt = new(shop.InstantOf(*nextAttempt))
@@ -111,10 +132,10 @@ func (l *Ledger) Webhooks(ctx context.Context, number int32, after uuid.UUID, li
 
 // PauseWebhook stops delivery, and keeps the position.
 func (l *Ledger) PauseWebhook(ctx context.Context, number int32, id uuid.UUID) (Webhook, error) {
-	return l.editWebhook(ctx, number, id, `status = 'paused'`)
+	return l.editWebhook(ctx, number, id, `status = 'paused', paused_for = NULL`)
 }
 
-// ResumeWebhook makes a webhook due at once, from after the given seq or, if nil, where it was.
+// ResumeWebhook makes a webhook due at once in this database, from after the given seq or, if nil, where it was.
 func (l *Ledger) ResumeWebhook(ctx context.Context, number int32, id uuid.UUID, after *int64) (Webhook, error) {
 	if after != nil {
 		newest, err := one(ctx, l.reads, scalar[int64], `SELECT seq FROM till.shops WHERE number = $1`, number)
@@ -126,7 +147,8 @@ func (l *Ledger) ResumeWebhook(ctx context.Context, number int32, id uuid.UUID, 
 		}
 	}
 	return l.editWebhook(ctx, number, id,
-		`status = 'active', resumed_in = revision + 1, position = coalesce($3, position), failures = 0, next_attempt_at = NULL`, after)
+		`status = 'active', paused_for = NULL, ledger = `+identity+`,
+		resumed_in = revision + 1, position = coalesce($3, position), failures = 0, next_attempt_at = NULL`, after)
 }
 
 // RotateWebhookSecret replaces the secret. The one before signs too for as long as the overlap.
@@ -146,10 +168,10 @@ func (l *Ledger) DeleteWebhook(ctx context.Context, number int32, id uuid.UUID) 
 	return err
 }
 
-// WebhookLag returns, by shop, how many events its slowest webhook has yet to get. Paused
-// webhooks do not count, and a shop with no others is left out.
+// WebhookLag returns, by shop, how many events its slowest webhook has yet to get. Those that
+// somebody chose to pause do not count, and a shop with no others is left out.
 func (l *Ledger) WebhookLag(ctx context.Context) (map[string]int64, error) {
 	return collectMap[string, int64](ctx, l.reads, `
 		SELECT s.id, max(s.seq - w.position) FROM till.webhooks w JOIN till.shops s ON s.number = w.shop
-		WHERE w.status <> 'paused' GROUP BY s.id`)
+		WHERE w.status <> 'paused' OR w.paused_for IS NOT NULL GROUP BY s.id`)
 }

@@ -72,15 +72,17 @@ func (s *Server) authorize(c *call, needed scope) (err error) {
 	switch c.key, err = s.keyOf(c); {
 	case err != nil:
 		return err
-	case c.key.Scope == adminKey.Scope:
-		return nil
 	case c.onlyShop() != "" && c.http.UserValue("shop") != nil && c.path("shop") != c.onlyShop():
 		return errOtherShop
-	case !slices.Contains(keyScopes[c.key.Scope], needed):
+	case !c.may(needed):
 		return errNeedsScope[needed]
 	default:
 		return nil
 	}
+}
+
+func (c *call) may(needed scope) bool {
+	return c.key.Scope == adminKey.Scope || slices.Contains(keyScopes[c.key.Scope], needed)
 }
 
 func (s *Server) keyOf(c *call) (*ledger.Key, error) {

@@ -47,11 +47,10 @@ func TestFeedIsReadFromAnySeq(t *testing.T) {
 		race(5, func(int) *tilltest.Response { return s.post("/customers/ana/points", `{"amount": 1}`) })
 		s.wantSoon("/events?after=4", `{"data": [{"seq": 5, "data": {"points": 5}}]}`)
 		for query, want := range map[string]string{
-			"limit=2":                `{"seq": 1}, {"seq": 2}`,
-			"after=2&limit=2":        `{"seq": 3}, {"seq": 4}`,
-			"after=3&wait=60":        `{"seq": 4}, {"seq": 5}`,
-			"after=5":                ``,
-			"after=9007199254740991": ``,
+			"limit=2":         `{"seq": 1}, {"seq": 2}`,
+			"after=2&limit=2": `{"seq": 3}, {"seq": 4}`,
+			"after=3&wait=60": `{"seq": 4}, {"seq": 5}`,
+			"after=5":         ``,
 		} {
 			s.wantSoon("/events?"+query, `{"data": [`+want+`]}`)
 		}

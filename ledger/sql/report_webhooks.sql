@@ -11,5 +11,5 @@ FROM till.shops s, jsonb_to_recordset($1) AS r (
     id uuid, token uuid, revision bigint, position bigint, failures integer, next_attempt_at timestamptz,
     last_response jsonb, gone boolean, finished boolean
 )
-WHERE w.id = r.id AND w.lease = r.token AND s.number = w.shop
+WHERE w.id = r.id AND w.lease = r.token AND s.number = w.shop AND w.ledger = (SELECT till.identity())
 RETURNING r.token, w.revision <> r.revision

@@ -2,12 +2,14 @@ package webhook
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"math/rand/v2"
 	"net/http"
 	"sync"
 	"time"
 
+	"till/internal/engine/feed"
 	"till/ledger"
 	"till/shop"
 )
@@ -37,8 +39,8 @@ type courier struct {
 	state ledger.WebhookReport // Only run writes it.
 }
 
-func newCourier(lease ledger.WebhookLease, deadline time.Time, feed Feed, s *sender, log *slog.Logger) *courier {
-	c := &courier{lease: lease, feed: feed, sender: s, log: log.With("shop", lease.Shop, "webhook", lease.ID), state: lease.WebhookReport}
+func newCourier(lease ledger.WebhookLease, deadline time.Time, events Feed, s *sender, log *slog.Logger) *courier {
+	c := &courier{lease: lease, feed: events, sender: s, log: log.With("shop", lease.Shop, "webhook", lease.ID), state: lease.WebhookReport}
 	c.leased, c.abort = context.WithCancel(context.Background())
 	c.turn, c.endTurn = context.WithTimeout(c.leased, turnLength)
 	c.expiry = time.AfterFunc(time.Until(deadline), c.abort)
@@ -65,13 +67,16 @@ func (c *courier) run() {
 	}
 	for limit := most; c.turn.Err() == nil; {
 		before := c.state.Position
-		page, err := c.feed(c.turn, c.lease.Shop, before, limit, turnLength)
+		page, err := c.feed(c.turn, c.lease.Shop, feed.Query{History: c.lease.History, After: before, Limit: limit, Wait: turnLength})
+		if errors.Is(err, feed.ErrHistoryChanged) {
+			return
+		}
 		if err != nil && c.turn.Err() == nil {
 			c.log.Warn("webhook cannot read the feed", "error", err)
 			c.waitUntil(time.Now().Add(firstRetry))
 		}
-		c.deliver(page)
-		if passed := int(c.state.Position - before); passed < len(page) {
+		c.deliver(page.Events)
+		if passed := int(c.state.Position - before); passed < len(page.Events) {
 			limit = (passed/perRequest + 1) * perRequest // A slow endpoint would leave the rest again.
 		} else {
 			limit = min(2*limit, most)

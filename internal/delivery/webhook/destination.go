@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -12,7 +13,10 @@ import (
 
 const maxURLBytes = 2048
 
-var errPrivate = errors.New("private and loopback destinations are refused unless TILL_WEBHOOKS_ALLOW_PRIVATE=true")
+var (
+	errPrivate = errors.New("private and loopback destinations are refused unless TILL_WEBHOOKS_ALLOW_PRIVATE=true")
+	errPlain   = errors.New("must use https on a public address")
+)
 
 var (
 	globalIPv6 = netip.MustParsePrefix("2000::/3")
@@ -52,6 +56,18 @@ func refusePrivate(_, address string, _ syscall.RawConn) error {
 	return nil
 }
 
+// refusePublic is the Control for plain HTTP, which must not cross the internet.
+func refusePublic(network, address string, _ syscall.RawConn) error {
+	if refusePrivate(network, address, nil) == nil {
+		return fmt.Errorf("the URL %w", errPlain)
+	}
+	return nil
+}
+
+func refuseBoth(network, address string, _ syscall.RawConn) error {
+	return cmp.Or(refusePrivate(network, address, nil), refusePublic(network, address, nil))
+}
+
 // checkURL reports what can be seen to be wrong with a destination without looking it up.
 func checkURL(destination string, allowPrivate bool) error {
 	if len(destination) > maxURLBytes {
@@ -64,8 +80,17 @@ func checkURL(destination string, allowPrivate bool) error {
 	if port, err := strconv.ParseUint(parsed.Port(), 10, 16); parsed.Port() != "" && (err != nil || port == 0) {
 		return errors.New("must have a port from 1 to 65535")
 	}
-	if address, err := netip.ParseAddr(parsed.Hostname()); err == nil && !allowPrivate && !isPublic(address) {
-		return fmt.Errorf("must be public: %w", errPrivate)
+	// Where private addresses are refused, a name can only be of use if it is public.
+	public := !allowPrivate
+	if address, err := netip.ParseAddr(parsed.Hostname()); err == nil {
+		public = isPublic(address)
 	}
-	return nil
+	switch {
+	case !public && !allowPrivate:
+		return fmt.Errorf("must be public: %w", errPrivate)
+	case public && parsed.Scheme == "http":
+		return errPlain
+	default:
+		return nil
+	}
 }

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"errors"
 	"net"
 	"strings"
 	"testing"
@@ -24,6 +25,9 @@ func TestOnlyPublicAddressesPassTheGuard(t *testing.T) {
 			if err := refusePrivate("tcp", net.JoinHostPort(host, "443"), nil); (err == nil) != want {
 				t.Errorf("%s: the guard says %v, want public = %t", host, err, want)
 			}
+			if err := refusePublic("tcp", net.JoinHostPort(host, "80"), nil); errors.Is(err, errPlain) != want {
+				t.Errorf("%s: the guard of plain HTTP says %v, want public = %t", host, err, want)
+			}
 		}
 	}
 }
@@ -35,7 +39,12 @@ func TestCheckURL(t *testing.T) {
 		want         string
 	}{
 		{url: "https://example.com/hook?token=a"},
-		{url: "HTTP://user:password@example.com:8080"},
+		{url: "HTTPS://user:password@example.com:8080"},
+		{url: "HTTP://example.com", want: "https"},
+		{url: "http://1.2.3.4/", want: "https"},
+		{url: "http://1.2.3.4/", allowPrivate: true, want: "https"},
+		{url: "https://1.2.3.4/", allowPrivate: true},
+		{url: "http://receiver:9000/", allowPrivate: true},
 		{url: "http://10.0.0.1/", allowPrivate: true},
 		{url: "http://10.0.0.1/", want: "TILL_WEBHOOKS_ALLOW_PRIVATE"},
 		{url: "http://[::ffff:127.0.0.1]:80/", want: "TILL_WEBHOOKS_ALLOW_PRIVATE"},

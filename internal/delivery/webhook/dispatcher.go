@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"till/internal/engine/feed"
 	"till/ledger"
 )
 
@@ -28,8 +29,8 @@ const (
 	shutdownGrace = 2 * time.Second
 )
 
-// A Feed returns a shop's committed events after a seq, waiting up to wait for the first.
-type Feed func(ctx context.Context, shop string, after int64, limit int, wait time.Duration) ([]ledger.Event, error)
+// A Feed returns a shop's committed events after a seq.
+type Feed func(ctx context.Context, shop string, query feed.Query) (feed.Page, error)
 
 // A Dispatcher runs this server's share of all webhooks.
 type Dispatcher struct {
@@ -49,9 +50,9 @@ type Dispatcher struct {
 
 // Start returns a running dispatcher. It delivers to at most maxCouriers webhooks at once, and keeps
 // as many connections idle.
-func Start(l *ledger.Ledger, feed Feed, allowPrivate bool, maxCouriers int, log *slog.Logger) *Dispatcher {
+func Start(l *ledger.Ledger, events Feed, allowPrivate bool, maxCouriers int, log *slog.Logger) *Dispatcher {
 	d := &Dispatcher{
-		ledger: l, feed: feed, sender: newSender(allowPrivate, maxCouriers), log: log,
+		ledger: l, feed: events, sender: newSender(allowPrivate, maxCouriers), log: log,
 		allowPrivate: allowPrivate, maxCouriers: maxCouriers,
 		wake: make(chan struct{}, 1), couriers: map[uuid.UUID]*courier{},
 	}
@@ -154,7 +155,7 @@ func (d *Dispatcher) handBack() {
 		defer time.AfterFunc(shutdownGrace, c.abort).Stop()
 	}
 	d.working.Wait()
-	d.sender.transport.CloseIdleConnections()
+	d.sender.closeIdle()
 	ctx, cancel := context.WithTimeout(context.Background(), shutdownGrace)
 	defer cancel()
 	if err := d.report(ctx); err != nil {

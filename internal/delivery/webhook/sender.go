@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 	"unicode"
 
@@ -28,29 +29,40 @@ const (
 // A sender makes single attempts. It follows no redirect and uses no proxy, either of which
 // would lead it past the check of the destination.
 type sender struct {
-	transport *http.Transport
-	client    *http.Client
+	usual *http.Client
+	// neverPublic is for plain HTTP. It has connections of its own, since a guard sees only new ones.
+	neverPublic *http.Client
 }
 
+// A guard is a dialer's Control.
+type guard func(network, address string, connection syscall.RawConn) error
+
 func newSender(allowPrivate bool, maxIdle int) *sender {
-	dialer := &net.Dialer{Timeout: requestTimeout, Control: refusePrivate}
-	if allowPrivate {
-		dialer.Control = nil
+	if allowPrivate { // Both clients then hold connections, and share the bound.
+		return &sender{usual: newClient(nil, maxIdle/2+1), neverPublic: newClient(refusePublic, maxIdle/2+1)}
 	}
-	transport := &http.Transport{
-		DialContext:            dialer.DialContext,
-		TLSHandshakeTimeout:    requestTimeout,
-		DisableCompression:     true,
-		MaxResponseHeaderBytes: maxResponseBytes,
-		MaxIdleConns:           maxIdle,
-		MaxIdleConnsPerHost:    maxIdle,
-		IdleConnTimeout:        30 * time.Second,
-	}
-	return &sender{transport, &http.Client{
-		Transport:     transport,
+	return &sender{usual: newClient(refusePrivate, maxIdle), neverPublic: newClient(refuseBoth, maxIdle)}
+}
+
+func newClient(check guard, maxIdle int) *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			DialContext:            (&net.Dialer{Timeout: requestTimeout, Control: check}).DialContext,
+			TLSHandshakeTimeout:    requestTimeout,
+			DisableCompression:     true,
+			MaxResponseHeaderBytes: maxResponseBytes,
+			MaxIdleConns:           maxIdle,
+			MaxIdleConnsPerHost:    maxIdle,
+			IdleConnTimeout:        30 * time.Second,
+		},
 		Timeout:       requestTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+	}
+}
+
+func (s *sender) closeIdle() {
+	s.usual.CloseIdleConnections()
+	s.neverPublic.CloseIdleConnections()
 }
 
 // An answer is how an attempt went.
@@ -65,7 +77,11 @@ func (s *sender) send(ctx context.Context, to *ledger.WebhookLease, p parcel) an
 	if err != nil {
 		return answer{failure: describe(err)}
 	}
-	response, err := s.client.Do(request)
+	client := s.usual
+	if request.URL.Scheme == "http" && !to.AllowsPlainHTTP {
+		client = s.neverPublic
+	}
+	response, err := client.Do(request)
 	if err != nil {
 		return answer{failure: describe(err)}
 	}
@@ -99,6 +115,7 @@ func signedRequest(ctx context.Context, to *ledger.WebhookLease, p parcel) (*htt
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "till")
+	request.Header.Set("Till-History", to.History)
 	request.Header.Set(standardwebhooks.HeaderWebhookID, p.id)
 	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	request.Header.Set(standardwebhooks.HeaderWebhookSignature, strings.Join(signatures, " "))

@@ -15,7 +15,7 @@ import (
 )
 
 func sendTo(t *testing.T, s *sender, url string) answer {
-	t.Cleanup(s.transport.CloseIdleConnections)
+	t.Cleanup(s.closeIdle)
 	return s.send(t.Context(), &ledger.WebhookLease{URL: url, Secrets: []string{NewSecret()}}, parcel{})
 }
 
@@ -60,7 +60,7 @@ func TestRedirectIsAFailureAndIsNotFollowed(t *testing.T) {
 func TestAnswersAreBounded(t *testing.T) {
 	t.Run("endless body", func(t *testing.T) {
 		s := newSender(true, 1)
-		s.client.Timeout = 0 // Only the bound on size can end this one.
+		s.neverPublic.Timeout = 0 // Only the bound on size can end this one.
 		got := sendTo(t, s, listen(t, func(w http.ResponseWriter, _ *http.Request) {
 			for err := error(nil); err == nil; {
 				_, err = w.Write(make([]byte, 4096))
@@ -80,10 +80,10 @@ func TestAnswersAreBounded(t *testing.T) {
 	})
 	t.Run("silence", func(t *testing.T) {
 		s := newSender(true, 1)
-		if s.client.Timeout != requestTimeout {
-			t.Fatalf("the timeout is %s", s.client.Timeout)
+		if s.neverPublic.Timeout != requestTimeout {
+			t.Fatalf("the timeout is %s", s.neverPublic.Timeout)
 		}
-		s.client.Timeout = 50 * time.Millisecond
+		s.neverPublic.Timeout = 50 * time.Millisecond
 		got := sendTo(t, s, listen(t, func(_ http.ResponseWriter, r *http.Request) {
 			_, _ = io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()

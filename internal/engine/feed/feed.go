@@ -3,6 +3,7 @@ package feed
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,6 +25,9 @@ const (
 
 	queryTimeout = 5 * time.Second
 )
+
+// ErrHistoryChanged means that a reader's seqs are not those of the shop's events.
+var ErrHistoryChanged = errors.New("the shop has another history")
 
 // A Feed is what the readers of all shops share: recent events, and a budget.
 type Feed struct {
@@ -63,33 +67,78 @@ type Reader struct {
 // Reader returns the reader of the shop that a tracker follows.
 func (f *Feed) Reader(t *tracker.Tracker) *Reader { return &Reader{feed: f, tracker: t} }
 
-// Events returns committed events after a seq. If there are none, it waits for some until the
-// wait is over or ctx ends. Waiting costs no queries: the relay and the sweep keep the head fresh.
-// The events' data is shared, and must not be changed.
-func (r *Reader) Events(ctx context.Context, after int64, limit int, wait time.Duration) ([]ledger.Event, error) {
-	waiting, stop := context.WithTimeout(ctx, wait)
-	defer stop()
-	st := r.tracker.State()
-	for ; st.Head.Seq <= after && waiting.Err() == nil; st = r.tracker.State() {
-		select {
-		case <-st.Changed():
-		case <-waiting.Done():
+// A Query asks for the events after a seq.
+type Query struct {
+	History string // In which After counts, or empty for whichever the shop has.
+	After   int64
+	Limit   int
+	Wait    time.Duration // For the first event.
+}
+
+func (q Query) fits(st *tracker.State) bool { return q.History == "" || q.History == st.History }
+
+// A Page is committed events of one history. Their data is shared, and must not be changed.
+type Page struct {
+	History string
+	Events  []ledger.Event
+}
+
+// Read returns a page. If there are no events, it waits for some until the wait is over or ctx
+// ends. Waiting costs no queries: the relay and the sweep keep the head fresh.
+func (r *Reader) Read(ctx context.Context, q Query) (Page, error) {
+	if !q.fits(r.tracker.State()) { // The reader may know better than this server.
+		if err := r.refresh(ctx); err != nil {
+			return Page{}, err
 		}
 	}
-	upTo := after + int64(limit)
-	if wait > 0 && st.Head.Seq > after {
+	r.await(ctx, q)
+	page, err := r.readNow(ctx, q)
+	if err != nil || len(page.Events) > 0 || q.After == r.tracker.State().Head.Seq {
+		return page, err
+	}
+	// The ledger has no more, and yet the reader is not at the head that this server knows.
+	if err := r.refresh(ctx); err != nil {
+		return Page{}, err
+	}
+	return r.readNow(ctx, q)
+}
+
+func (r *Reader) refresh(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryTimeout)
+	defer cancel()
+	_, err := r.tracker.RefreshForReader(ctx)
+	return err
+}
+
+func (r *Reader) await(ctx context.Context, q Query) {
+	ctx, cancel := context.WithTimeout(ctx, q.Wait)
+	defer cancel()
+	for st := r.tracker.State(); st.Head.Seq <= q.After && q.fits(st) && ctx.Err() == nil; st = r.tracker.State() {
+		select {
+		case <-st.Changed():
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (r *Reader) readNow(ctx context.Context, q Query) (Page, error) {
+	st, verified := r.tracker.Verified()
+	if !q.fits(st) {
+		return Page{}, ErrHistoryChanged
+	}
+	upTo := q.After + int64(q.Limit)
+	if q.Wait > 0 && st.Head.Seq > q.After {
 		// A follower will ask again, so Postgres need not be asked whether it has still more.
 		upTo = min(upTo, st.Head.Seq)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryTimeout)
 	defer cancel()
-	st, verified := r.tracker.Verified()
-	page := page{reader: r, state: st, mayUseCache: verified, after: after, upTo: upTo}
-	if err := page.fill(ctx); err != nil {
-		return nil, err
+	draft := draft{reader: r, state: st, mayUseCache: verified, after: q.After, upTo: upTo}
+	if err := draft.fill(ctx); err != nil {
+		return Page{}, err
 	}
-	if err := r.feed.spend(ctx, page.bytes+page.queriedBytes); err != nil {
-		return nil, err
+	if err := r.feed.spend(ctx, draft.bytes+draft.queriedBytes); err != nil {
+		return Page{}, err
 	}
-	return page.events, nil
+	return Page{st.History, draft.events}, nil
 }

@@ -30,8 +30,8 @@ func (c *eventCache) slot(shopNumber int32, seq int64) *atomic.Pointer[cachedEve
 	return &c[(int64(shopNumber)*shopStride+seq)%cacheSlots]
 }
 
-// A page is an answer being put together: the events after one seq, up to another.
-type page struct {
+// A draft is a page being put together: the events after one seq, up to another.
+type draft struct {
 	reader *Reader
 	state  *tracker.State
 	// mayUseCache is false if the state is old enough to have missed an erasure.
@@ -42,47 +42,47 @@ type page struct {
 	bytes, queriedBytes int
 }
 
-func (p *page) next() int64 { return p.after + int64(len(p.events)) + 1 }
+func (d *draft) next() int64 { return d.after + int64(len(d.events)) + 1 }
 
-func (p *page) full() bool { return p.next() > p.upTo || p.bytes >= ledger.MaxPageBytes }
+func (d *draft) full() bool { return d.next() > d.upTo || d.bytes >= ledger.MaxPageBytes }
 
-func (p *page) add(event ledger.Event) {
-	p.events, p.bytes = append(p.events, event), p.bytes+len(event.Data)
+func (d *draft) add(event ledger.Event) {
+	d.events, d.bytes = append(d.events, event), d.bytes+len(event.Data)
 }
 
 // fill takes what it can from the cache, and the rest from the ledger. One reader of a shop
 // queries at a time, so those that wake together find what the first has read.
-func (p *page) fill(ctx context.Context) error {
-	p.events = make([]ledger.Event, 0, max(0, min(p.upTo, p.state.Head.Seq)-p.after))
-	if p.takeCached(); p.full() {
+func (d *draft) fill(ctx context.Context) error {
+	d.events = make([]ledger.Event, 0, max(0, min(d.upTo, d.state.Head.Seq)-d.after))
+	if d.takeCached(); d.full() {
 		return nil
 	}
-	p.reader.querying.Lock()
-	defer p.reader.querying.Unlock()
-	if p.takeCached(); p.full() {
+	d.reader.querying.Lock()
+	defer d.reader.querying.Unlock()
+	if d.takeCached(); d.full() {
 		return nil
 	}
-	events, err := p.reader.feed.ledger.Events(ctx, p.state.Number, p.next()-1, int(p.upTo-p.next()+1))
+	events, err := d.reader.feed.ledger.FeedEvents(ctx, &d.state.ShopRow, d.next()-1, int(d.upTo-d.next()+1))
 	for _, event := range events {
-		if p.queriedBytes += len(event.Data); !p.full() {
-			p.add(event)
+		if d.queriedBytes += len(event.Data); !d.full() {
+			d.add(event)
 		}
 		if len(event.Data) <= maxCachedBytes {
-			p.reader.feed.cache.slot(p.state.Number, event.Seq).Store(&cachedEvent{event, p.reader, p.state.Head.Epoch, p.state.Rewrites})
+			d.reader.feed.cache.slot(d.state.Number, event.Seq).Store(&cachedEvent{event, d.reader, d.state.Head.Epoch, d.state.Rewrites})
 		}
 	}
 	return err
 }
 
-func (p *page) takeCached() {
-	for p.mayUseCache && !p.full() && p.next() <= p.state.Head.Seq {
-		cached := p.reader.feed.cache.slot(p.state.Number, p.next()).Load()
-		if cached == nil || cached.Seq != p.next() || cached.reader != p.reader {
+func (d *draft) takeCached() {
+	for d.mayUseCache && !d.full() && d.next() <= d.state.Head.Seq {
+		cached := d.reader.feed.cache.slot(d.state.Number, d.next()).Load()
+		if cached == nil || cached.Seq != d.next() || cached.reader != d.reader {
 			return
 		}
-		if cached.epoch != p.state.Head.Epoch || cached.rewrites != p.state.Rewrites {
+		if cached.epoch != d.state.Head.Epoch || cached.rewrites != d.state.Rewrites {
 			return
 		}
-		p.add(cached.Event)
+		d.add(cached.Event)
 	}
 }
