@@ -91,7 +91,7 @@ func TestDrawAndTicketsOutliveTheAdminKeyAndTheirSecretsShowNowhere(t *testing.T
 	s.poll(first).Want(200)
 	shown := s.servers[0].Log() + s.servers[1].Log()
 
-	const newKey = "another-admin-key"
+	const newKey = "another-admin-key-that-is-long-enough"
 	s.restartWith(t, func(c *service.Config) { c.AdminKey = newKey })
 	s.get("").Want(401)
 	s.poll(first).Want(200, `{"status": "cancelled"}`)

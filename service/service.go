@@ -57,6 +57,9 @@ type Service struct {
 // Start connects to both stores, migrates the ledger, and starts answering. It fails for a wrong
 // setting, but not for a store that is down: the service connects when the store is back.
 func Start(ctx context.Context, config Config) (_ *Service, err error) {
+	if err := checkAdminKey(config.AdminKey); err != nil {
+		return nil, err
+	}
 	s := &Service{config: config, failed: make(chan error, 1), stopWaiting: func() {}}
 	defer func() {
 		if err != nil {

@@ -103,6 +103,7 @@ func testBadStarts(t *testing.T, binary string) {
 	taken := strings.TrimPrefix(good.Serve(t).URL(), "http://")
 	for want, args := range map[string][]string{
 		"set TILL_ADMIN_KEY":                 {"--admin-key", ""},
+		"at least 24 bytes":                  {"--admin-key", "hunter2-hunter2-hunter2"},
 		"set TILL_REDIS_URL":                 {"--redis-url", ""},
 		"the Redis URL must look like":       {"--redis-url", "http://:hunter2@" + dead.Redis.Addr()},
 		"or correct the Redis URL":           {"--redis-url", "redis://nobody:hunter2@" + good.Redis.Addr()},
@@ -115,7 +116,7 @@ func testBadStarts(t *testing.T, binary string) {
 		"--max-batch must be from 1":         {"--max-batch", "0"},
 	} {
 		out, err := program(t, binary, append([]string{
-			"serve", "--listen", "127.0.0.1:0", "--admin-key", "hunter2", "--redis-url", good.Redis.URL(), "--postgres-url", good.PostgresURL,
+			"serve", "--listen", "127.0.0.1:0", "--admin-key", "hunter2-hunter2-hunter2-", "--redis-url", good.Redis.URL(), "--postgres-url", good.PostgresURL,
 		}, args...)...).CombinedOutput()
 		if said := string(out); err == nil || strings.Count(said, "\n") != 1 || !strings.Contains(said, want) || strings.Contains(said, "hunter2") {
 			t.Errorf("with %q: got %v and %q, want a failure and one line with %q and no secret", args, err, said, want)

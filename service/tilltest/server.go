@@ -13,7 +13,7 @@ import (
 )
 
 // AdminKey is the admin key of every Server.
-const AdminKey = "test-admin-key"
+const AdminKey = "test-admin-key-of-24-bytes"
 
 // A Server is a till in the test's own process. It stops with the test, if not before.
 type Server struct {
