@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -117,5 +118,20 @@ func TestParseRetryAfter(t *testing.T) {
 		if got := parseRetryAfter(value, now); got != want {
 			t.Errorf("%q: got %s, want %s", value, got, want)
 		}
+	}
+}
+
+// The listener stands for a public address, so that none is ever dialled.
+func TestOnlyAnOldWebhookSendsPlainHTTPToAPublicAddress(t *testing.T) {
+	s := newSender(true, 1)
+	s.neverPublic = newClient(func(network, _ string, c syscall.RawConn) error { return refusePublic(network, "1.2.3.4:80", c) }, 1)
+	t.Cleanup(s.closeIdle)
+	to := &ledger.WebhookLease{URL: listen(t, func(http.ResponseWriter, *http.Request) {}), AllowsPlainHTTP: true}
+	if got := s.send(t.Context(), to, parcel{}); got != (answer{status: 200}) {
+		t.Errorf("old: got %+v, want 200", got)
+	}
+	to.AllowsPlainHTTP = false
+	if got := s.send(t.Context(), to, parcel{}); !strings.Contains(got.failure, "https") {
+		t.Errorf("new: got %+v, want a refusal that names https", got)
 	}
 }
