@@ -7,15 +7,34 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"till/shop"
 )
 
-// MaxKeys bounds the keys of one shop, and those of the service, since every server holds all keys in memory.
-const MaxKeys = 1000
+const (
+	// MaxKeys bounds the keys of one shop, and those of the service, since every server holds all keys in memory.
+	MaxKeys = 1000
+	// MaxLineage bounds a chain of keys of which each made the next.
+	MaxLineage = 10_000
+)
 
-// ErrTooManyKeys means that the shop, or the service, has MaxKeys.
-var ErrTooManyKeys = errors.New("there are too many keys")
+// Refusals of a change to keys.
+var (
+	ErrTooManyKeys = errors.New("there are too many keys")
+	ErrLongLineage = errors.New("the key comes from too long a chain of keys")
+	// ErrActorRevoked is for a change, to webhooks too, by a key whose end a server has yet to hear of.
+	ErrActorRevoked = errors.New("the acting key is revoked or suspended")
+)
+
+// A KeyStatus says whether a key works.
+type KeyStatus string
+
+// The statuses.
+const (
+	KeyIsActive    KeyStatus = "active"
+	KeyIsSuspended KeyStatus = "suspended"
+)
 
 // A Key lets its holder act on one shop, or on the service if Shop is zero. Its secret is kept nowhere.
 type Key struct {
@@ -23,49 +42,78 @@ type Key struct {
 	Shop      Ref          `json:"-"`
 	Scope     string       `json:"scope"`
 	Name      *string      `json:"name"`
+	Status    KeyStatus    `json:"status"`
 	Hash      []byte       `json:"-"`
 	CreatedAt shop.Instant `json:"created_at"`
+	CreatedBy shop.Actor   `json:"created_by"`
 }
 
-const selectKeys = `SELECT k.id, coalesce(s.number, 0), coalesce(s.id, ''), k.scope, k.name, k.hash, k.created_at
+const selectKeys = `SELECT k.id, coalesce(s.number, 0), coalesce(s.id, ''), k.scope, k.name, k.status, k.hash, k.created_at, k.created_by
 	FROM till.keys k LEFT JOIN till.shops s ON s.number = k.shop WHERE s.deleted_at IS NULL`
 
 func scanKey(row pgx.Row) (k Key, err error) {
-	var createdAt time.Time
-	err = row.Scan(&k.ID, &k.Shop.Number, &k.Shop.ID, &k.Scope, &k.Name, &k.Hash, &createdAt)
-	k.CreatedAt = shop.InstantOf(createdAt)
+	var (
+		createdAt time.Time
+		createdBy pgtype.UUID
+	)
+	err = row.Scan(&k.ID, &k.Shop.Number, &k.Shop.ID, &k.Scope, &k.Name, &k.Status, &k.Hash, &createdAt, &createdBy)
+	k.CreatedAt, k.CreatedBy = shop.InstantOf(createdAt), createdBy.Bytes
 	return k, err
 }
 
 // keyOwner is a condition on a key k, given a shop's number or zero as $2.
 const keyOwner = `(k.shop = $2 OR k.shop IS NULL AND $2 = 0)`
 
-// AddKey stores a key.
+// AddKey stores an active key.
 func (l *Ledger) AddKey(ctx context.Context, k Key) error {
-	return l.changeKeys(ctx, ErrTooManyKeys, `
-		INSERT INTO till.keys (id, shop, scope, name, hash, created_at)
-		SELECT $1, nullif($2, 0), $3, $4, $5, $6 WHERE (SELECT count(*) FROM till.keys k WHERE `+keyOwner+`) < $7`,
-		k.ID, k.Shop.Number, k.Scope, k.Name, k.Hash, k.CreatedAt.Time(), MaxKeys)
+	return l.changeKeysAs(ctx, k.CreatedBy, func(t transaction, lineage []uuid.UUID) error {
+		if len(lineage) >= MaxLineage {
+			return ErrLongLineage
+		}
+		_, err := one(ctx, t, scalar[bool], `
+			INSERT INTO till.keys (id, shop, scope, name, hash, created_at, created_by, made_with)
+			SELECT $1, nullif($2, 0), $3, $4, $5, $6, $7, $8 WHERE (SELECT count(*) FROM till.keys k WHERE `+keyOwner+`) < $9
+			RETURNING true`,
+			k.ID, k.Shop.Number, k.Scope, k.Name, k.Hash, k.CreatedAt.Time(), uuid.UUID(k.CreatedBy), lineage, MaxKeys)
+		if errors.Is(err, ErrNotFound) {
+			return ErrTooManyKeys
+		}
+		return err
+	})
 }
 
-// DeleteKey deletes one of a shop's keys, or with a number of zero one of the service's.
-func (l *Ledger) DeleteKey(ctx context.Context, number int32, id uuid.UUID) error {
-	return l.changeKeys(ctx, ErrNotFound, `DELETE FROM till.keys k WHERE id = $1 AND `+keyOwner, id, number)
-}
-
-// changeKeys runs one change at a time, and returns noRows if it changed nothing.
-func (l *Ledger) changeKeys(ctx context.Context, noRows error, sql string, args ...any) error {
+// changeKeysAs runs one change to the keys at a time.
+func (l *Ledger) changeKeysAs(ctx context.Context, by shop.Actor, change func(t transaction, lineage []uuid.UUID) error) error {
 	lock := func(batch *pgx.Batch) { batch.Queue(`SELECT FROM till.keys_version FOR UPDATE`) }
-	return l.reads.transact(ctx, brief, lock, func(t transaction) error {
-		tag, err := t.connection.Exec(ctx, sql, args...)
+	return l.actAs(ctx, by, lock, change)
+}
+
+// actAs commits a change, which is given the actor's lineage.
+func (l *Ledger) actAs(ctx context.Context, by shop.Actor, first func(*pgx.Batch), change func(transaction, []uuid.UUID) error) error {
+	return l.reads.transact(ctx, brief, first, func(t transaction) error {
+		lineage, err := t.lineageOf(ctx, by)
 		if err != nil {
 			return err
 		}
-		if tag.RowsAffected() == 0 {
-			return noRows
+		if err := change(t, lineage); err != nil {
+			return err
 		}
 		return t.commit(ctx)
 	})
+}
+
+// lineageOf returns the ids of an acting key and of all the keys that it was made with. It holds
+// the key's row, so a revocation either stops the transaction or sees what that has made.
+func (t transaction) lineageOf(ctx context.Context, actor shop.Actor) ([]uuid.UUID, error) {
+	if actor == shop.Admin || actor == (shop.Actor{}) {
+		return []uuid.UUID{}, nil
+	}
+	lineage, err := one(ctx, t, scalar[[]uuid.UUID],
+		`SELECT made_with || id FROM till.keys WHERE id = $1 AND status = 'active' FOR SHARE`, uuid.UUID(actor))
+	if errors.Is(err, ErrNotFound) {
+		return nil, ErrActorRevoked
+	}
+	return lineage, err
 }
 
 // Keys returns a shop's keys, or the service's, after the given id, oldest first.
@@ -73,13 +121,24 @@ func (l *Ledger) Keys(ctx context.Context, number int32, after uuid.UUID, limit 
 	return collect(ctx, l.reads, scanKey, selectKeys+` AND k.id > $1 AND `+keyOwner+` ORDER BY k.id LIMIT $3`, after, number, limit)
 }
 
-// KeysSince returns the version of the keys and, unless that is the known one, the keys of all
-// shops. It uses the chain's pool, so that no crowd of readers can hold a revocation up.
-func (l *Ledger) KeysSince(ctx context.Context, known uuid.UUID) (version uuid.UUID, keys []Key, err error) {
-	version, err = one(ctx, l.chain, scalar[uuid.UUID], `SELECT version FROM till.keys_version`)
-	if err != nil || version == known {
-		return version, nil, err
+// AllKeys is the keys of all shops and of the service.
+type AllKeys struct {
+	Version uuid.UUID
+	Keys    []Key
+	// Changes has the most recent ones. Keys reflects them all.
+	Changes []KeyChange
+}
+
+// KeysSince returns the version of the keys and, unless that is the known one, all of them. It
+// uses the chain's pool, so that no crowd of readers can hold a revocation up.
+func (l *Ledger) KeysSince(ctx context.Context, known uuid.UUID) (all AllKeys, err error) {
+	all.Version, err = one(ctx, l.chain, scalar[uuid.UUID], `SELECT version FROM till.keys_version`)
+	if err != nil || all.Version == known {
+		return all, err
 	}
-	keys, err = collect(ctx, l.chain, scanKey, selectKeys)
-	return version, keys, err
+	if all.Changes, err = l.recentKeyChanges(ctx); err != nil {
+		return all, err
+	}
+	all.Keys, err = collect(ctx, l.chain, scanKey, selectKeys)
+	return all, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"till/shop"
 )
@@ -24,11 +25,13 @@ var (
 const (
 	forOtherLedger = "other ledger"
 	forLedgerLoss  = "ledger loss"
+	forRevokedKey  = "revoked key"
 )
 
 var pauseReasons = map[string]string{
 	forOtherLedger: "it was set up in another database; resume it here only if this one replaces that",
 	forLedgerLoss:  "a loss of the ledger's last events was accepted, and other events take their seqs; resume it once the endpoint expects that",
+	forRevokedKey:  "a key that made or last changed it was revoked or suspended; check its url before you resume it",
 }
 
 // A Webhook is a webhook as the API shows it.
@@ -42,6 +45,7 @@ type Webhook struct {
 	WebhookProgress
 	Lag       int64        `json:"lag"`
 	CreatedAt shop.Instant `json:"created_at"`
+	CreatedBy shop.Actor   `json:"created_by"`
 }
 
 // WebhookProgress is how far delivery has come.
@@ -61,25 +65,26 @@ type WebhookResponse struct {
 }
 
 const webhookColumns = `w.id, w.url, w.types, w.batch, w.status, w.position, w.failures, w.next_attempt_at, w.last_response,
-	(SELECT seq FROM till.shops WHERE number = w.shop) - w.position, w.created_at, coalesce(w.paused_for, ''), w.ledger = ` + identity
+	(SELECT seq FROM till.shops WHERE number = w.shop) - w.position, w.created_at, w.created_by, coalesce(w.paused_for, ''), w.ledger = ` + identity
 
 func scanWebhook(row pgx.Row) (Webhook, error) {
 	var (
 		w           Webhook
 		nextAttempt *time.Time
 		created     time.Time
+		createdBy   pgtype.UUID
 		pausedFor   string
 		atHome      bool
 	)
 	err := row.Scan(&w.ID, &w.URL, &w.Types, &w.Batch, &w.Status, &w.Position, &w.Failures, &nextAttempt, &w.LastResponse, &w.Lag, &created,
-		&pausedFor, &atHome)
+		&createdBy, &pausedFor, &atHome)
 	if w.Status == "active" && !atHome {
 		w.Status, pausedFor = "paused", forOtherLedger
 	}
 	if reason, known := pauseReasons[pausedFor]; known && w.Status == "paused" {
 		w.Reason = &reason
 	}
-	w.CreatedAt = shop.InstantOf(created)
+	w.CreatedAt, w.CreatedBy = shop.InstantOf(created), createdBy.Bytes
 	if nextAttempt != nil {
 		w.NextAttemptAt = new(shop.InstantOf(*nextAttempt))
 	}
@@ -93,6 +98,7 @@ type NewWebhook struct {
 	Batch  *int64           // Nil for single events.
 	After  *int64           // Nil for the shop's newest event.
 	Secret string
+	By     shop.Actor
 }
 
 // CreateWebhook adds an active webhook to a shop.
@@ -105,12 +111,16 @@ func (l *Ledger) CreateWebhook(ctx context.Context, shopID string, spec NewWebho
 			}
 			position = *spec.After
 		}
+		lineage, err := t.lineageOf(ctx, spec.By)
+		if err != nil {
+			return err
+		}
 		t.uncommitted = true
 		w, err = one(ctx, t, scanWebhook, `
-			INSERT INTO till.webhooks AS w (shop, id, url, types, secret, position, batch)
-			SELECT $1, $2, $3, $4, $5, $6, $7 WHERE (SELECT count(*) FROM till.webhooks WHERE shop = $1) < $8
+			INSERT INTO till.webhooks AS w (shop, id, url, types, secret, position, batch, created_by, made_with)
+			SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9 WHERE (SELECT count(*) FROM till.webhooks WHERE shop = $1) < $10
 			RETURNING `+webhookColumns,
-			t.Shop.Number, uuid.Must(uuid.NewV7()), spec.URL, spec.Types, spec.Secret, position, spec.Batch, MaxWebhooks)
+			t.Shop.Number, uuid.Must(uuid.NewV7()), spec.URL, spec.Types, spec.Secret, position, spec.Batch, uuid.UUID(spec.By), lineage, MaxWebhooks)
 		if errors.Is(err, ErrNotFound) {
 			return ErrTooManyWebhooks
 		}
@@ -130,15 +140,22 @@ func (l *Ledger) Webhooks(ctx context.Context, number int32, after uuid.UUID, li
 		`SELECT `+webhookColumns+` FROM till.webhooks w WHERE shop = $1 AND id > $2 ORDER BY id LIMIT $3`, number, after, limit)
 }
 
+// A WebhookEdit says which webhook is changed, and by whom.
+type WebhookEdit struct {
+	Shop int32
+	ID   uuid.UUID
+	By   shop.Actor
+}
+
 // PauseWebhook stops delivery, and keeps the position.
-func (l *Ledger) PauseWebhook(ctx context.Context, number int32, id uuid.UUID) (Webhook, error) {
-	return l.editWebhook(ctx, number, id, `status = 'paused', paused_for = NULL`)
+func (l *Ledger) PauseWebhook(ctx context.Context, edit WebhookEdit) (Webhook, error) {
+	return l.editWebhook(ctx, edit, `status = 'paused', paused_for = NULL`)
 }
 
 // ResumeWebhook makes a webhook due at once in this database, from after the given seq or, if nil, where it was.
-func (l *Ledger) ResumeWebhook(ctx context.Context, number int32, id uuid.UUID, after *int64) (Webhook, error) {
+func (l *Ledger) ResumeWebhook(ctx context.Context, edit WebhookEdit, after *int64) (Webhook, error) {
 	if after != nil {
-		newest, err := one(ctx, l.reads, scalar[int64], `SELECT seq FROM till.shops WHERE number = $1`, number)
+		newest, err := one(ctx, l.reads, scalar[int64], `SELECT seq FROM till.shops WHERE number = $1`, edit.Shop)
 		if err != nil {
 			return Webhook{}, err
 		}
@@ -146,20 +163,24 @@ func (l *Ledger) ResumeWebhook(ctx context.Context, number int32, id uuid.UUID, 
 			return Webhook{}, ErrNoSuchSeq
 		}
 	}
-	return l.editWebhook(ctx, number, id,
+	return l.editWebhook(ctx, edit,
 		`status = 'active', paused_for = NULL, ledger = `+identity+`,
-		resumed_in = revision + 1, position = coalesce($3, position), failures = 0, next_attempt_at = NULL`, after)
+		resumed_in = revision + 1, position = coalesce($4, position), failures = 0, next_attempt_at = NULL`, after)
 }
 
 // RotateWebhookSecret replaces the secret. The one before signs too for as long as the overlap.
-func (l *Ledger) RotateWebhookSecret(ctx context.Context, number int32, id uuid.UUID, secret string, overlap time.Duration) (Webhook, error) {
-	return l.editWebhook(ctx, number, id, `secret = $3, old_secret = secret, old_secret_until = now() + $4`, secret, overlap)
+func (l *Ledger) RotateWebhookSecret(ctx context.Context, edit WebhookEdit, secret string, overlap time.Duration) (Webhook, error) {
+	return l.editWebhook(ctx, edit, `secret = $4, old_secret = secret, old_secret_until = now() + $5`, secret, overlap)
 }
 
-func (l *Ledger) editWebhook(ctx context.Context, number int32, id uuid.UUID, set string, args ...any) (Webhook, error) {
-	return one(ctx, l.reads, scanWebhook,
-		`UPDATE till.webhooks w SET revision = revision + 1, `+set+` WHERE shop = $1 AND id = $2 RETURNING `+webhookColumns,
-		append([]any{number, id}, args...)...)
+func (l *Ledger) editWebhook(ctx context.Context, edit WebhookEdit, set string, args ...any) (w Webhook, err error) {
+	err = l.actAs(ctx, edit.By, func(*pgx.Batch) {}, func(t transaction, lineage []uuid.UUID) error {
+		w, err = one(ctx, t, scanWebhook,
+			`UPDATE till.webhooks w SET revision = revision + 1, changed_with = $3, `+set+` WHERE shop = $1 AND id = $2 RETURNING `+webhookColumns,
+			append([]any{edit.Shop, edit.ID, lineage}, args...)...)
+		return err
+	})
+	return w, err
 }
 
 // DeleteWebhook removes one of a shop's webhooks.

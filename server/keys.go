@@ -18,7 +18,25 @@ const keysTimeout = 5 * time.Second
 var (
 	errNoSuchKey   = newProblem(fasthttp.StatusNotFound, "not_found", "there is no such key")
 	errTooManyKeys = newProblem(fasthttp.StatusConflict, string(shop.OutOfRange), fmt.Sprintf("a shop, or the service, may have at most %d keys", ledger.MaxKeys))
+	errLongLineage = newProblem(fasthttp.StatusConflict, string(shop.OutOfRange),
+		fmt.Sprintf("this key ends a chain of %d keys that each made the next; make the new one with another", ledger.MaxLineage))
 )
+
+// keyProblem turns the ledger's refusals into problems.
+func keyProblem(err error) error {
+	switch {
+	case errors.Is(err, ledger.ErrNotFound):
+		return errNoSuchKey
+	case errors.Is(err, ledger.ErrActorRevoked):
+		return errUnauthorized
+	case errors.Is(err, ledger.ErrTooManyKeys):
+		return errTooManyKeys
+	case errors.Is(err, ledger.ErrLongLineage):
+		return errLongLineage
+	default:
+		return err
+	}
+}
 
 // keyOwner returns the shop whose keys the call is about, or zero for the service's.
 func (c *call) keyOwner() ledger.Ref {
@@ -30,12 +48,14 @@ func (c *call) keyOwner() ledger.Ref {
 
 func (*Server) getOwnKey(c *call) error {
 	body := struct {
-		ID        shop.Actor    `json:"id"`
-		Scope     string        `json:"scope"`
-		Name      *string       `json:"name"`
-		CreatedAt *shop.Instant `json:"created_at"`
-		Shop      *string       `json:"shop"`
-	}{ID: c.actor(), Scope: c.key.Scope, Name: c.key.Name}
+		ID        shop.Actor       `json:"id"`
+		Scope     string           `json:"scope"`
+		Name      *string          `json:"name"`
+		CreatedAt *shop.Instant    `json:"created_at"`
+		CreatedBy shop.Actor       `json:"created_by"`
+		Status    ledger.KeyStatus `json:"status"`
+		Shop      *string          `json:"shop"`
+	}{ID: c.actor(), Scope: c.key.Scope, Name: c.key.Name, CreatedBy: c.key.CreatedBy, Status: ledger.KeyIsActive}
 	if c.key != adminKey {
 		body.CreatedAt = &c.key.CreatedAt
 	}
@@ -63,11 +83,9 @@ func (s *Server) createKey(c *call) error {
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, keysTimeout)
 	defer cancel()
-	key, secret, err := s.Keys.Issue(ctx, c.keyOwner(), granted, body.Name)
-	if errors.Is(err, ledger.ErrTooManyKeys) {
-		return errTooManyKeys
-	} else if err != nil {
-		return err
+	key, secret, err := s.Keys.Issue(ctx, c.keyOwner(), granted, body.Name, c.actor())
+	if err != nil {
+		return keyProblem(err)
 	}
 	s.Log.Info("key created", "shop", key.Shop.ID, "id", key.ID, "scope", key.Scope, "request_id", c.requestID())
 	c.http.Response.Header.Set("Cache-Control", "no-store")
@@ -96,18 +114,44 @@ func (s *Server) listKeys(c *call) error {
 }
 
 func (s *Server) deleteKey(c *call) error {
+	keep := oneOf(c, "keep", c.query("keep"), "true", "false") == "true"
+	if !c.ok() {
+		return c.invalid
+	}
 	id, err := uuid.Parse(c.path("id"))
 	if err != nil {
 		return errNoSuchKey
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, keysTimeout)
 	defer cancel()
-	if err := s.Keys.Revoke(ctx, c.keyOwner().Number, id); errors.Is(err, ledger.ErrNotFound) {
-		return errNoSuchKey
-	} else if err != nil {
-		return err
+	ended, err := s.Keys.Revoke(ctx, ledger.Revocation{Owner: c.keyOwner().Number, ID: id, By: c.actor(), Keep: keep, Again: c.may(admin)})
+	if err != nil {
+		return keyProblem(err)
 	}
-	s.Log.Info("key revoked", "shop", c.keyOwner().ID, "id", id, "request_id", c.requestID())
+	s.Log.Info("key revoked", "shop", c.keyOwner().ID, "id", id,
+		"keys_suspended", len(ended.Keys), "webhooks_paused", len(ended.Webhooks), "request_id", c.requestID())
+	if ended.Any() {
+		s.Webhooks.Wake()
+		return c.reply(fasthttp.StatusOK, ended)
+	}
 	c.http.SetStatusCode(fasthttp.StatusNoContent)
 	return nil
+}
+
+func (s *Server) resumeKey(c *call) error {
+	if c.decode(&struct{}{}); !c.ok() {
+		return c.invalid
+	}
+	id, err := uuid.Parse(c.path("id"))
+	if err != nil {
+		return errNoSuchKey
+	}
+	ctx, cancel := context.WithTimeout(c.ctx, keysTimeout)
+	defer cancel()
+	key, err := s.Keys.Resume(ctx, c.keyOwner().Number, id, c.actor())
+	if err != nil {
+		return keyProblem(err)
+	}
+	s.Log.Info("key resumed", "shop", c.keyOwner().ID, "id", id, "request_id", c.requestID())
+	return c.reply(fasthttp.StatusOK, key)
 }

@@ -29,6 +29,8 @@ func (s *Server) auditShop(c *call) error {
 	return c.reply(fasthttp.StatusOK, report)
 }
 
+var errAcceptNeedsAdmin = forbidden("accepting a loss or a new ledger needs an admin's key")
+
 type rebuildProgress struct {
 	Step   recovery.Step `json:"step"`
 	Loaded int           `json:"loaded,omitzero"`
@@ -43,12 +45,19 @@ func (s *Server) rebuildShop(c *call) error {
 	if c.decode(&body); !c.ok() {
 		return c.invalid
 	}
+	accept := recovery.Accept{RedisLoss: body.AcceptRedisLoss, LedgerLoss: body.AcceptLedgerLoss, NewLedger: body.AcceptNewLedger}
+	if accept != (recovery.Accept{}) && !c.may(admin) {
+		return errAcceptNeedsAdmin
+	}
 	target := c.shop
 	return s.replyLines(c, route{method: "POST", path: inShop + "/rebuild"}, func(lines *lineWriter) (any, error) {
 		err := target.Rebuild(s.closing, supervisor.Rebuild{
-			Accept:   recovery.Accept{RedisLoss: body.AcceptRedisLoss, LedgerLoss: body.AcceptLedgerLoss, NewLedger: body.AcceptNewLedger},
+			Accept:   accept,
 			Progress: func(step recovery.Step, loaded int) { lines.progress(string(step), rebuildProgress{step, loaded}) },
 		})
+		if err == nil && accept.NewLedger {
+			err = s.Keys.Claim(s.closing)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -32,7 +32,7 @@ func TestServiceKeysAreIssuedListedAndRevoked(t *testing.T) {
 	as(admin, "DELETE", keysPath+"/"+metrics.Text("id"), "").Want(404, refusal("not_found"))
 	as(admin, "DELETE", "/v1/keys/admin", "").Want(404, refusal("not_found"))
 
-	as(admin, "DELETE", "/v1/keys/"+admin.Text("id"), "").Want(204)
+	as(admin, "DELETE", "/v1/keys/"+admin.Text("id"), "").Want(204) // By itself, so what it made stays.
 	as(admin, "GET", "/v1/keys", "").Want(401)
 	as(metrics, "GET", "/metrics", "").Want(200)
 	tilltest.Eventually(t, "the other server refuses the key", func() bool {

@@ -39,6 +39,8 @@ func onWebhooks(handle func(*Server, *call) error) func(*Server, *call) error {
 		switch err := handle(s, c); {
 		case errors.Is(err, ledger.ErrNotFound):
 			return errNoWebhook
+		case errors.Is(err, ledger.ErrActorRevoked):
+			return errUnauthorized
 		case errors.Is(err, ledger.ErrNoSuchSeq):
 			return invalid("after", "must not be past the shop's last event")
 		case errors.Is(err, ledger.ErrTooManyWebhooks):
@@ -55,6 +57,10 @@ func (c *call) webhookID() uuid.UUID {
 		return id
 	}
 	return uuid.Nil
+}
+
+func (c *call) webhookEdit() ledger.WebhookEdit {
+	return ledger.WebhookEdit{Shop: c.shop.Row().Number, ID: c.webhookID(), By: c.actor()}
 }
 
 func (s *Server) createWebhook(c *call) error {
@@ -75,7 +81,7 @@ func (s *Server) createWebhook(c *call) error {
 	spec := ledger.NewWebhook{
 		URL: body.URL, Types: slices.Compact(slices.Sorted(slices.Values(body.Types))),
 		Batch: c.optionalNumber("batch", body.Batch, webhook.MinBatch, webhook.MaxBatch),
-		After: c.optionalNumber("after", body.After, 0, maxSeq), Secret: webhook.NewSecret(),
+		After: c.optionalNumber("after", body.After, 0, maxSeq), Secret: webhook.NewSecret(), By: c.actor(),
 	}
 	if !c.ok() {
 		return c.invalid
@@ -121,7 +127,7 @@ func (s *Server) pauseWebhook(c *call) error {
 	if c.decode(&struct{}{}); !c.ok() {
 		return c.invalid
 	}
-	paused, err := s.Ledger.PauseWebhook(c.ctx, c.shop.Row().Number, c.webhookID())
+	paused, err := s.Ledger.PauseWebhook(c.ctx, c.webhookEdit())
 	return s.replyChanged(c, fasthttp.StatusOK, webhookBody{Webhook: paused}, err)
 }
 
@@ -133,7 +139,7 @@ func (s *Server) resumeWebhook(c *call) error {
 	if c.optionalNumber("after", body.After, 0, maxSeq); !c.ok() {
 		return c.invalid
 	}
-	resumed, err := s.Ledger.ResumeWebhook(c.ctx, c.shop.Row().Number, c.webhookID(), body.After)
+	resumed, err := s.Ledger.ResumeWebhook(c.ctx, c.webhookEdit(), body.After)
 	return s.replyChanged(c, fasthttp.StatusOK, webhookBody{Webhook: resumed}, err)
 }
 
@@ -147,7 +153,7 @@ func (s *Server) rotateWebhook(c *call) error {
 		return c.invalid
 	}
 	secret := webhook.NewSecret()
-	rotated, err := s.Ledger.RotateWebhookSecret(c.ctx, c.shop.Row().Number, c.webhookID(), secret, time.Duration(overlap)*time.Second)
+	rotated, err := s.Ledger.RotateWebhookSecret(c.ctx, c.webhookEdit(), secret, time.Duration(overlap)*time.Second)
 	return s.replyChanged(c, fasthttp.StatusOK, webhookBody{rotated, secret}, err)
 }
 

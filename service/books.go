@@ -36,12 +36,17 @@ func (s *Service) openBooks(ctx context.Context) error {
 		return fmt.Errorf("cannot read the database's identity: %w", err)
 	}
 	s.Redis.SetLedger(identity)
-	tickets, err := openTicketOffice(ctx, book)
+	secret, err := book.Secret(ctx)
 	if err != nil {
 		book.Close()
 		return fmt.Errorf("cannot read the secret of tickets: %w", err)
 	}
-	keys, err := keyring.Start(ctx, book)
+	tickets, err := ticket.NewOffice(secret)
+	if err != nil {
+		book.Close()
+		return fmt.Errorf("cannot use the secret of tickets: %w", err)
+	}
+	keys, err := keyring.Start(ctx, book, s.Redis.KeyChanges(secret), s.config.Log)
 	if err != nil {
 		book.Close()
 		return fmt.Errorf("cannot read the keys: %w", err)
@@ -57,14 +62,6 @@ func (s *Service) openBooks(ctx context.Context) error {
 
 	s.server.Open(server.Books{Engine: s.Engine, Ledger: book, Webhooks: webhooks, Keys: keys, Tickets: tickets})
 	return nil
-}
-
-func openTicketOffice(ctx context.Context, book *ledger.Ledger) (*ticket.Office, error) {
-	secret, err := book.Secret(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return ticket.NewOffice(secret)
 }
 
 func (s *Service) engineConfig() engine.Config {

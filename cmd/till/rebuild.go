@@ -18,8 +18,9 @@ func rebuildCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rebuild",
 		Short: "Load a shop into Redis anew, from the ledger",
-		Long:  "Servers rebuild a shop by themselves when they must, except where that would lose something.",
-		Args:  cobra.NoArgs,
+		Long: "Servers rebuild a shop by themselves when they must, except where that would lose something.\n" +
+			"The --accept flags need an admin's key.",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			till, err := target.client()
 			if err != nil {

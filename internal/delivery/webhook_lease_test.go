@@ -55,11 +55,11 @@ func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {
 	report(current, 4, outcome{true, false, 4, "active"})
 	report(current, 11, outcome{true, false, 4, "active"}) // Ahead of the ledger, as after a restore.
 
-	_, err = l.PauseWebhook(ctx, row.Number, hook.ID)
+	_, err = l.PauseWebhook(ctx, ledger.WebhookEdit{Shop: row.Number, ID: hook.ID})
 	tilltest.Must(t, err)
 	report(current, 5, outcome{true, true, 5, "paused"})
 
-	_, err = l.ResumeWebhook(ctx, row.Number, hook.ID, new(int64(1)))
+	_, err = l.ResumeWebhook(ctx, ledger.WebhookEdit{Shop: row.Number, ID: hook.ID}, new(int64(1)))
 	tilltest.Must(t, err)
 	claim(time.Hour, 0) // The holder may still be sending.
 	current.Gone, current.Finished = true, true
