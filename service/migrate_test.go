@@ -39,7 +39,7 @@ func TestServersStartTogetherOnTheSmallestPools(t *testing.T) {
 		for range 3 {
 			servers.Go(func() error {
 				started, err := service.Start(ctx, service.Config{
-					Listen: "127.0.0.1:0", RedisURL: stores.Redis.URL(), PostgresURL: pooled, Log: slog.New(slog.DiscardHandler),
+					Listen: "127.0.0.1:0", RedisURL: stores.Redis.URL(), PostgresURL: pooled, AdminKey: tilltest.AdminKey, Log: slog.New(slog.DiscardHandler),
 				})
 				if err == nil {
 					started.Stop()
