@@ -165,7 +165,8 @@ func TestEveryTableCanBePublished(t *testing.T) {
 	stores.SQL(t, `CREATE PUBLICATION everything FOR ALL TABLES`)
 	key := newKey(openShop(t, l, "shop").row.Ref)
 	must(t, l.AddKey(t.Context(), key))
-	must(t, l.DeleteKey(t.Context(), key.Shop.Number, key.ID))
+	_, revokeErr := l.RevokeKey(t.Context(), ledger.Revocation{Owner: key.Shop.Number, ID: key.ID})
+	must(t, revokeErr)
 
 	keyless := stores.SQL(t, `SELECT relname::text FROM pg_class WHERE relnamespace = 'till'::regnamespace AND relkind = 'r'
 		AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = pg_class.oid AND indisprimary)`)

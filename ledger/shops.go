@@ -46,6 +46,8 @@ type ShopRow struct {
 	Revision  int64
 	// Rewrites counts the erasures that have finished. Events that were read before one are out of date.
 	Rewrites int64
+	// History changes when a seq may come to mean another event.
+	History string
 	// EpochFormat is that of the server which began the current epoch.
 	EpochFormat int32
 
@@ -66,7 +68,7 @@ func (r *ShopRow) CheckFormat() error {
 }
 
 const shopColumns = `number, id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
-	epoch, decided_by, leased_until > clock_timestamp(), halted, lost_epoch, orphans, revision, epoch_format, format, needs,
+	epoch, decided_by, leased_until > clock_timestamp(), halted, lost_epoch, orphans, revision, epoch_format, format, needs, history::text,
 	entry, seq, token, clock, day, period, period_start, period_seq, last_period_seq,
 	earn_basis_points, last_erasure, currency, rewrites, clock_timestamp()`
 
@@ -78,7 +80,7 @@ func scanShop(row pgx.Row) (ShopRow, error) {
 	err := row.Scan(&s.Number, &s.ID, (*string)(&s.Settings.Durability), &s.Settings.TimeZone,
 		(*int32)(&s.Settings.DayStartsAt), &s.Settings.RankingDays, &s.Settings.KeyRetentionHours,
 		&s.Head.Epoch, (*string)(&s.DecidedBy), &s.Leased, &s.Halted, &s.LostEpoch, &s.Orphans, &s.Revision,
-		&s.EpochFormat, &s.format, &s.needs,
+		&s.EpochFormat, &s.format, &s.needs, &s.History,
 		&s.Head.Entry, &s.Head.Seq, &s.Head.Token, &clock, &day, &s.Head.Period, &periodStart,
 		&s.Head.PeriodSeq, &s.Head.LastPeriodSeq, &s.Head.EarnRate, &s.Head.LastErasure, &s.Currency, &s.Rewrites, &s.readAt)
 	s.Head.Clock, s.Head.Day, s.Head.PeriodStart = shop.InstantOf(clock), shop.DayOf(day), shop.InstantOf(periodStart)

@@ -20,7 +20,7 @@ type Survey struct {
 	AOFRewriteDue bool
 }
 
-const identity = `(SELECT current_database() || '@' || system_identifier FROM pg_control_system())`
+const identity = `(SELECT till.identity())`
 
 // Identity returns what a Survey would.
 func (l *Ledger) Identity(ctx context.Context) (string, error) {

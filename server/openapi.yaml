@@ -191,13 +191,38 @@ paths:
       operationId: deleteServiceKey
       tags: [keys]
       summary: Revoke a key of the whole service
-      description: This server refuses the key at once, and the others within 5 seconds.
+      description: >
+        This server refuses the key at once, and the others within 5 seconds. The keys that were made with it are suspended,
+        and the webhooks that any of them made or last changed are paused. An admin may revoke a key again, to end what a rotation left.
+      parameters:
+        - $ref: "#/components/parameters/keep"
       responses:
-        "204": { description: The key is revoked. }
+        "200": { $ref: "#/components/responses/Revoked" }
+        "204": { description: "The key is revoked, and nothing else has changed." }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/keys/{id}/resume:
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    post:
+      operationId: resumeServiceKey
+      tags: [keys]
+      summary: Bring back a suspended key of the whole service
+      responses:
+        "200":
+          description: The key, which is active.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/ServiceKey" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/tickets/{ticket}:
@@ -997,6 +1022,12 @@ paths:
           in: query
           description: How many seconds to wait if there is no event yet.
           schema: { type: integer, minimum: 0, maximum: 60, default: 0 }
+        - name: history
+          in: query
+          description: >
+            The `history` of the page that `after` came from. Another than the shop's gets `history_changed`, and so does
+            an `after` that, once the wait is over, is beyond the newest event that the shop has decided.
+          schema: { $ref: "#/components/schemas/Opaque" }
       responses:
         "200":
           description: The next events. There may be fewer than `limit` although more follow.
@@ -1006,13 +1037,15 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [data]
+                required: [data, history]
                 properties:
                   data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Event" } }
+                  history: { type: string, minLength: 1, description: "Opaque. It changes when a `seq` may come to mean another event." }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/webhooks:
@@ -1024,7 +1057,7 @@ paths:
       summary: Have events sent to a URL
       description: >
         Each event, or each batch, is one POST, signed as Standard Webhooks specifies, at least once and in order.
-        A shop may have 100 webhooks.
+        `Till-History` has the feed's `history`. A public address needs `https`. A shop may have 100 webhooks.
       requestBody:
         required: true
         content:
@@ -1216,13 +1249,39 @@ paths:
       operationId: deleteKey
       tags: [keys]
       summary: Revoke a key
-      description: This server refuses the key at once, and the others within 5 seconds.
+      description: >
+        This server refuses the key at once, and the others within 5 seconds. The keys that were made with it are suspended,
+        and the webhooks that any of them made or last changed are paused. An admin may revoke a key again, to end what a rotation left.
+      parameters:
+        - $ref: "#/components/parameters/keep"
       responses:
-        "204": { description: The key is revoked. }
+        "200": { $ref: "#/components/responses/Revoked" }
+        "204": { description: "The key is revoked, and nothing else has changed." }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/keys/{id}/resume:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    post:
+      operationId: resumeKey
+      tags: [keys]
+      summary: Bring back a suspended key
+      responses:
+        "200":
+          description: The key, which is active.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Key" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/audit:
@@ -1306,6 +1365,11 @@ components:
     bearer: { type: http, scheme: bearer, description: "The admin key, a key of the whole service, or a key of one shop." }
 
   parameters:
+    keep:
+      name: keep
+      in: query
+      description: Leaves the keys and webhooks that were made with the key. So does a request by that key, or by one made with it.
+      schema: { type: boolean, default: false }
     shopInPath: { name: shop, in: path, required: true, schema: { $ref: "#/components/schemas/ShopID" } }
     sku: { name: sku, in: path, required: true, schema: { $ref: "#/components/schemas/Opaque" } }
     customer: { name: customer, in: path, required: true, schema: { $ref: "#/components/schemas/Opaque" } }
@@ -1380,6 +1444,16 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Order" }
+    Revoked:
+      description: The key is revoked, and these keys are suspended and webhooks paused.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [keys, webhooks]
+            properties:
+              keys: { type: array, items: { type: string, format: uuid } }
+              webhooks: { type: array, items: { type: string, format: uuid } }
     CouponAnswer:
       description: The coupon.
       headers:
@@ -1446,6 +1520,7 @@ components:
                   code:
                     type: string
                     enum:
+                      - history_changed
                       - sold_out
                       - not_on_sale
                       - limit_reached
@@ -1781,10 +1856,14 @@ components:
         uses: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
       example: { active: false }
     Coupon:
+      allOf:
+        - $ref: "#/components/schemas/SavedCoupon"
+        - properties: { code: { $ref: "#/components/schemas/CouponCode" } }
+    SavedCoupon:
       type: object
       required: [code, percent_off, amount_off, skus, min_total, max_uses, max_uses_per_customer, starts_at, ends_at, active, uses]
       properties:
-        code: { $ref: "#/components/schemas/CouponCode" }
+        code: { type: string, nullable: true, pattern: "^[A-Z0-9_-]{1,64}$", description: "Null in an event that is read with a key below `manage`." }
         percent_off: { type: integer, nullable: true, minimum: 1, maximum: 100 }
         amount_off: { $ref: "#/components/schemas/OptionalPositive" }
         skus: { $ref: "#/components/schemas/CouponSKUs" }
@@ -2130,7 +2209,7 @@ components:
       required: [type, data]
       properties:
         type: { type: string, enum: [coupon.saved] }
-        data: { $ref: "#/components/schemas/Coupon" }
+        data: { $ref: "#/components/schemas/SavedCoupon" }
     ErasureEvent:
       required: [type, data]
       properties:
@@ -2209,13 +2288,15 @@ components:
         overlap_seconds: { type: integer, nullable: true, minimum: 0, maximum: 604800, description: "How long the previous secret signs too. The default is `86400`." }
     Webhook:
       type: object
-      required: [id, url, types, batch, status, position, lag, failures, next_attempt_at, last_response, created_at]
+      required: [id, url, types, batch, status, reason, position, lag, failures, next_attempt_at, last_response, created_at, created_by]
       properties:
         id: { type: string, format: uuid }
         url: { type: string }
         types: { $ref: "#/components/schemas/WebhookTypes" }
         batch: { $ref: "#/components/schemas/WebhookBatch" }
         status: { type: string, enum: [active, paused, disabled], description: An answer of 410 disables a webhook. }
+        reason: { type: string, nullable: true, description: "Why till has paused it by itself, in words." }
+        created_by: { $ref: "#/components/schemas/Creator" }
         position: { type: integer, format: int64, minimum: 0, description: "Every event up to this `seq` is delivered, or not of its types." }
         lag: { type: integer, format: int64, minimum: 0, description: "How many of the shop's events come after `position`." }
         failures: { type: integer, minimum: 0, description: Failed attempts in a row. }
@@ -2241,32 +2322,40 @@ components:
       type: string
       enum: [admin, metrics]
       description: "`metrics` is `/metrics` and `/v1/status`."
+    Creator: { type: string, nullable: true, minLength: 1, description: "The id of the key that made it, `admin` for TILL_ADMIN_KEY, or null if that is not known." }
+    KeyStatus: { type: string, enum: [active, suspended], description: A key is suspended when one that it was made with is revoked. }
     Key:
       type: object
-      required: [id, scope, name, created_at]
+      required: [id, scope, name, status, created_at, created_by]
       properties:
         id: { type: string, format: uuid }
         scope: { $ref: "#/components/schemas/Scope" }
         name: { $ref: "#/components/schemas/OptionalOpaque" }
         created_at: { $ref: "#/components/schemas/Time" }
+        status: { $ref: "#/components/schemas/KeyStatus" }
+        created_by: { $ref: "#/components/schemas/Creator" }
         secret: { type: string, description: Only in the answer that creates the key. }
     ServiceKey:
       type: object
-      required: [id, scope, name, created_at]
+      required: [id, scope, name, status, created_at, created_by]
       properties:
         id: { type: string, format: uuid }
         scope: { $ref: "#/components/schemas/ServiceScope" }
         name: { $ref: "#/components/schemas/OptionalOpaque" }
         created_at: { $ref: "#/components/schemas/Time" }
+        status: { $ref: "#/components/schemas/KeyStatus" }
+        created_by: { $ref: "#/components/schemas/Creator" }
         secret: { type: string, description: Only in the answer that creates the key. }
     OwnKey:
       type: object
-      required: [id, scope, name, created_at, shop]
+      required: [id, scope, name, status, created_at, created_by, shop]
       properties:
         id: { type: string, description: "A UUID, or `admin` for TILL_ADMIN_KEY." }
         scope: { type: string, enum: [browse, read, sell, points, manage, metrics, admin] }
         name: { $ref: "#/components/schemas/OptionalOpaque" }
         created_at: { $ref: "#/components/schemas/OptionalTime" }
+        status: { $ref: "#/components/schemas/KeyStatus" }
+        created_by: { $ref: "#/components/schemas/Creator" }
         shop: { type: string, nullable: true, description: Null for a key of the whole service. }
 
     Status:
@@ -2321,6 +2410,7 @@ components:
         problem: { $ref: "#/components/schemas/Problem" }
       example: { step: events, checked: 20000, total: 215000 }
     Rebuild:
+      description: Each of these needs an admin's key.
       type: object
       additionalProperties: false
       properties:

@@ -44,7 +44,8 @@ func routes() []route {
 		{"GET", "/v1/key", anyKey, "", (*Server).getOwnKey},
 		{"POST", "/v1/keys", admin, "", (*Server).createKey},
 		{"GET", "/v1/keys", admin, paged, (*Server).listKeys},
-		{"DELETE", "/v1/keys/{id}", admin, "", (*Server).deleteKey},
+		{"DELETE", "/v1/keys/{id}", admin, "keep", (*Server).deleteKey},
+		{"POST", "/v1/keys/{id}/resume", admin, "", (*Server).resumeKey},
 
 		{"GET", "/v1/shops", read, paged, (*Server).listShops},
 		{"PUT", inShop, manage, "", (*Server).createShop},
@@ -82,7 +83,7 @@ func routes() []route {
 
 		{"GET", inShop + "/ranking", browse, "period from to limit", (*Server).getRanking},
 		{"GET", inShop + "/sales", read, paged + " from to", (*Server).listSales},
-		{"GET", inShop + "/events", read, "after limit wait", (*Server).listEvents},
+		{"GET", inShop + "/events", read, "after limit wait history", (*Server).listEvents},
 
 		{"POST", inShop + "/webhooks", manage, "", onWebhooks((*Server).createWebhook)},
 		{"GET", inShop + "/webhooks", manage, paged, onWebhooks((*Server).listWebhooks)},
@@ -93,7 +94,8 @@ func routes() []route {
 		{"POST", inShop + "/webhooks/{id}/rotate", manage, "", onWebhooks((*Server).rotateWebhook)},
 		{"POST", inShop + "/keys", manage, "", (*Server).createKey},
 		{"GET", inShop + "/keys", manage, paged, (*Server).listKeys},
-		{"DELETE", inShop + "/keys/{id}", manage, "", (*Server).deleteKey},
+		{"DELETE", inShop + "/keys/{id}", manage, "keep", (*Server).deleteKey},
+		{"POST", inShop + "/keys/{id}/resume", manage, "", (*Server).resumeKey},
 
 		{"POST", inShop + "/audit", manage, "", (*Server).auditShop},
 		{"POST", inShop + "/rebuild", manage, "", (*Server).rebuildShop},

@@ -75,7 +75,7 @@ func (id identity) get(url string) error {
 // wantRefusal starts a service that must not start, and must not give the secret away.
 func wantRefusal(t *testing.T, config service.Config, want, secret string) {
 	t.Helper()
-	config.Listen, config.Log = "127.0.0.1:0", slog.New(slog.DiscardHandler)
+	config.Listen, config.AdminKey, config.Log = "127.0.0.1:0", tilltest.AdminKey, slog.New(slog.DiscardHandler)
 	started, err := service.Start(t.Context(), config)
 	if err == nil {
 		started.Stop()

@@ -69,15 +69,6 @@ func (e *Engine) Shops(ctx context.Context, after string, limit int) ([]*Shop, e
 	return shops, err
 }
 
-// Events is Shop.Events, for a reader that has only the shop's id.
-func (e *Engine) Events(ctx context.Context, id string, after int64, limit int, wait time.Duration) ([]ledger.Event, error) {
-	s, err := e.Shop(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return s.Events(ctx, after, limit, wait)
-}
-
 // adopt returns the Shop for a row that has just been read, and tells it of the row.
 func (e *Engine) adopt(row ledger.ShopRow, asked time.Time) (s *Shop, err error) {
 	if row.Settings.Durability == shop.Async {

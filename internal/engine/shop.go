@@ -75,12 +75,6 @@ func (s *Shop) Rebuild(ctx context.Context, r supervisor.Rebuild) error {
 	return s.supervisor.Rebuild(ctx, r)
 }
 
-// Events returns committed events after a seq, and waits for some if there are none. Their data is
-// shared, and must not be changed.
-func (s *Shop) Events(ctx context.Context, after int64, limit int, wait time.Duration) ([]ledger.Event, error) {
-	return s.feed.Events(ctx, after, limit, wait)
-}
-
 // inBackground starts a chore, unless it is already running.
 func inBackground(running *atomic.Bool, chore func()) {
 	if running.CompareAndSwap(false, true) {

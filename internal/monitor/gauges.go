@@ -14,7 +14,7 @@ var (
 	outboxLag  = prometheus.NewDesc("till_outbox_lag_events", "The most events that any shop has decided and not yet committed.", nil, nil)
 	outboxAge  = prometheus.NewDesc("till_outbox_age_seconds", "The longest that any shop's ledger has been behind Redis.", nil, nil)
 	orphans    = prometheus.NewDesc("till_orphans", "Orphans of all shops: what Redis decided and the ledger could not take.", nil, nil)
-	webhookLag = prometheus.NewDesc("till_webhook_lag_events", "The most events that any webhook that is not paused has yet to get.", nil, nil)
+	webhookLag = prometheus.NewDesc("till_webhook_lag_events", "The most events that any webhook that nobody chose to pause has yet to get.", nil, nil)
 
 	// Only shops that have had a line get these.
 	waiting = prometheus.NewDesc("till_waiting_orders", "Orders in a shop's lines.", []string{"shop"}, nil)
