@@ -64,6 +64,36 @@ func TestAServerThatStopsAnywhereDoesNotKeepTheLock(t *testing.T) {
 	all.Wait()
 }
 
+// A deployment that rotates its logins has each of them switch to the role that owns the tables.
+func TestAStoppedServerLosesItsLockUnderASwitchedRole(t *testing.T) {
+	t.Parallel()
+	var all sync.WaitGroup
+	defer all.Wait()
+	for healthyLogin, rights := range map[string]string{"app": "", "next": ", pg_read_all_stats, pg_signal_backend"} {
+		stores := tilltest.NewStores(t)
+		owner := stores.Database
+		asRole(t, stores, "")
+		for _, login := range []string{"app", "next"} {
+			stores.SQL(t, "CREATE ROLE "+owner+login+" LOGIN IN ROLE "+owner+rights)
+			stores.SQL(t, "ALTER ROLE "+owner+login+" SET role "+owner)
+		}
+		b := openShop(t, open(t, &tilltest.Stores{PostgresURL: stores.PostgresURL + "&user=" + owner + healthyLogin}), "shop")
+
+		stopped, err := pgx.Connect(t.Context(), stores.PostgresURL+"&application_name=till&user="+owner+"app")
+		must(t, err)
+		t.Cleanup(func() { stopped.Close(context.Background()) })
+		_, err = stopped.Exec(t.Context(), `BEGIN; SELECT FROM till.shops FOR UPDATE`)
+		must(t, err)
+
+		offer := ledger.OfferOf(b.entry(shoe(1)))
+		all.Go(func() {
+			if _, appended, err := b.Append(t.Context(), b.row.Ref, offer); len(appended) != 1 {
+				t.Errorf("as %s: %v", healthyLogin, err)
+			}
+		})
+	}
+}
+
 func TestTheConnectionsThatWorkAreKeptWhenPostgresGivesNoMore(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewStores(t)

@@ -69,10 +69,19 @@ func (p *pool) transact(ctx context.Context, s style, first func(*pgx.Batch), wo
 			return err
 		}
 		t.rollBack(ctx)
-		if _, err := t.connection.Exec(ctx, endStalled); err != nil {
+		if err := t.endStalled(ctx); err != nil {
 			return err
 		}
 	}
+}
+
+// endStalled acts as the login, since a role that it has switched to can neither see nor end its sessions.
+func (t transaction) endStalled(ctx context.Context) error {
+	batch := &pgx.Batch{}
+	for _, sql := range []string{"BEGIN", "SET LOCAL ROLE NONE", endStalled, "COMMIT"} {
+		batch.Queue(sql)
+	}
+	return t.send(ctx, batch)
 }
 
 func (t transaction) send(ctx context.Context, batch *pgx.Batch) error {
