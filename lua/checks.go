@@ -44,14 +44,26 @@ func isDenial(refusal *rueidis.RedisError) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(refusal.Error(), phrase) })
 }
 
-// connectAndCheck returns a client of a Redis that till can rely on.
+// connectAndCheck returns a client of a Redis that till can rely on. Only the client-side cache
+// needs CLIENT, so it does without where Redis refuses that.
 func connectAndCheck(ctx context.Context, options rueidis.ClientOption) (rueidis.Client, error) {
+	if !options.DisableCache {
+		client, err := connectAsTold(ctx, options)
+		if !errors.Is(err, rueidis.ErrNoCache) {
+			return client, err
+		}
+	}
+	options.DisableCache, options.ClientName, options.ClientSetInfo = true, "", rueidis.DisableClientSetInfo
+	return connectAsTold(ctx, options)
+}
+
+func connectAsTold(ctx context.Context, options rueidis.ClientOption) (rueidis.Client, error) {
 	client, err := rueidis.NewClient(options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use Redis at %s; start it, or correct the Redis URL: %w",
 			strings.Join(options.InitAddress, ", "), err)
 	}
-	if err := checkNodes(ctx, client); err != nil {
+	if err := checkNodes(ctx, client, !options.DisableCache); err != nil {
 		client.Close()
 		return nil, err
 	}
@@ -60,13 +72,13 @@ func connectAndCheck(ctx context.Context, options rueidis.ClientOption) (rueidis
 
 // checkNodes needs one node to pass and none to be unfit: a dead node of a Cluster must not keep
 // till from the others.
-func checkNodes(ctx context.Context, client rueidis.Client) error {
+func checkNodes(ctx context.Context, client rueidis.Client, cached bool) error {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	nodes := client.Nodes()
 	verdicts := make(chan error, len(nodes))
 	for address, node := range nodes {
-		go func() { verdicts <- checkNode(ctx, address, node, client.Mode()) }()
+		go func() { verdicts <- checkNode(ctx, address, node, client.Mode(), cached) }()
 	}
 	outcome := errNotConnected
 	for range nodes {
@@ -81,7 +93,7 @@ func checkNodes(ctx context.Context, client rueidis.Client) error {
 	return outcome
 }
 
-func checkNode(ctx context.Context, address string, node rueidis.Client, mode rueidis.ClientMode) error {
+func checkNode(ctx context.Context, address string, node rueidis.Client, mode rueidis.ClientMode, cached bool) error {
 	info, err := readInfo(ctx, node)
 	if err != nil {
 		return fmt.Errorf("the Redis at %s does not answer INFO, which till needs: %w", address, err)
@@ -96,14 +108,35 @@ func checkNode(ctx context.Context, address string, node rueidis.Client, mode ru
 	if mode == rueidis.ClientModeStandalone && info["role"] == "slave" {
 		return errReplica
 	}
-	missing, err := permissionsScript.Exec(ctx, node, nil, []string{string(mode)}).AsStrSlice()
+	// rueidis would ignore this refusal, and then never hear that what it has cached has changed.
+	if cached && needsOperator(node.Do(ctx, node.B().ClientCaching().Yes().Build()).Error()) {
+		return rueidis.ErrNoCache
+	}
+	missing, err := missingPermissions(ctx, node, mode)
 	if err != nil {
-		return fmt.Errorf("the Redis at %s does not run scripts (EVAL and EVALSHA): %w", address, err)
+		return fmt.Errorf("the Redis at %s does not run scripts (EVAL and EVALSHA) on the keys till:*: %w", address, err)
 	}
 	if len(missing) > 0 {
 		return unfit("the user of the Redis at %s lacks permissions; add %s to its ACL", address, strings.Join(missing, " "))
 	}
 	return nil
+}
+
+// missingPermissions names no key at first, so that any node answers, whatever its slots. Where
+// Redis insists on a key, the node that has it answers for all.
+func missingPermissions(ctx context.Context, node rueidis.Client, mode rueidis.ClientMode) ([]string, error) {
+	args := []string{string(mode)}
+	missing, err := permissionsScript.Exec(ctx, node, nil, args).AsStrSlice()
+	if needsOperator(err) {
+		missing, err = permissionsScript.Exec(ctx, node, []string{"till:{shop}:key"}, args).AsStrSlice()
+	}
+	if refusal, refused := rueidis.IsRedisErr(err); refused {
+		_, moved := refusal.IsMoved()
+		if _, moving := refusal.IsAsk(); moved || moving {
+			return nil, nil
+		}
+	}
+	return missing, err
 }
 
 func readInfo(ctx context.Context, node rueidis.Client, sections ...string) (map[string]string, error) {

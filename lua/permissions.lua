@@ -2,6 +2,7 @@
 -- permissions: finds what the user's ACL forbids, before a script can fail halfway for it.
 -- It runs none of the commands.
 --
+-- KEYS    none, or one that it does not touch
 -- ARGV    'cluster' in a Cluster
 -- Returns the ACL rules to add, such as '+time'
 

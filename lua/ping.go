@@ -2,6 +2,7 @@ package lua
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,14 @@ func (s *Store) Ping(ctx context.Context) error {
 	if err := state.refusal(0); err != nil {
 		return err
 	}
+	err := s.ping(ctx, state)
+	if errors.Is(err, rueidis.ErrNoCache) { // It has begun to refuse CLIENT, which a new client can do without.
+		s.client.drop(state, err)
+	}
+	return err
+}
+
+func (s *Store) ping(ctx context.Context, state *linkState) error {
 	if state.client.Mode() == rueidis.ClientModeCluster {
 		return pingPrimaries(ctx, state.client)
 	}
@@ -48,6 +57,9 @@ func pingPrimaries(ctx context.Context, client rueidis.Client) error {
 	failure := errNotConnected
 	for range nodes {
 		view := <-views
+		if errors.Is(view.err, rueidis.ErrNoCache) {
+			return view.err
+		}
 		if view.err != nil {
 			failure = view.err
 			continue
