@@ -115,7 +115,7 @@ func TestTheListenerSpeaksTLSAndPicksUpRenewals(t *testing.T) {
 // securePostgres returns the address of a Postgres that takes only TLS and the password.
 func securePostgres(t *testing.T, id identity, password string) string {
 	dir := t.TempDir()
-	postgres, err := stack.StartPostgres(t.Context(), stack.PostgresOptions{Dir: dir})
+	postgres, err := stack.StartPostgres(t.Context(), stack.PostgresOptions{Dir: dir, NoPassword: true})
 	tilltest.Must(t, err)
 	t.Cleanup(postgres.Crash)
 	stores := tilltest.Stores{PostgresURL: postgres.URL()}

@@ -40,6 +40,14 @@ func makeHome(dir string) (h home, err error) {
 
 func (h home) path(name string) string { return filepath.Join(h.dir.Name(), name) }
 
+// write saves a file that only the folder's owner can read.
+func (h home) write(name, text string) error {
+	if err := os.WriteFile(h.path(name), []byte(text), 0o600); err != nil || h.owner == nil {
+		return err
+	}
+	return os.Chown(h.path(name), int(h.owner.Uid), int(h.owner.Gid))
+}
+
 // enter makes cmd run as the folder's owner, and returns the path by which it finds the folder.
 func (h home) enter(cmd *exec.Cmd) string {
 	if h.owner == nil {

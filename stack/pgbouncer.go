@@ -3,7 +3,6 @@ package stack
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -20,7 +19,8 @@ const pgBouncerConfig = `[databases]
 listen_addr = 127.0.0.1
 listen_port = %d
 unix_socket_dir =
-auth_type = any
+auth_type = %s
+auth_file = %s
 pool_mode = transaction
 server_round_robin = 1
 server_login_retry = 1
@@ -29,7 +29,10 @@ max_client_conn = 500
 `
 
 // PgBouncer pools the connections to a Postgres by transaction.
-type PgBouncer struct{ server }
+type PgBouncer struct {
+	server
+	password string
+}
 
 // StartPgBouncer starts a PgBouncer in front of every database of a Postgres. Each setting is a
 // further line of its configuration.
@@ -42,7 +45,13 @@ func StartPgBouncer(ctx context.Context, dir string, postgres *Postgres, setting
 	if err != nil {
 		return nil, err
 	}
-	b := &PgBouncer{}
+	b, login := &PgBouncer{password: postgres.password}, "any"
+	if b.password != "" {
+		login = "scram-sha-256"
+	}
+	if err := home.write("users", fmt.Sprintf("%q %q\n", "till", b.password)); err != nil {
+		return nil, err
+	}
 	b.server = server{
 		name:        "PgBouncer",
 		logFile:     home.path("pgbouncer.log"),
@@ -51,9 +60,10 @@ func StartPgBouncer(ctx context.Context, dir string, postgres *Postgres, setting
 		crashSignal: syscall.SIGKILL,
 		command: func() *exec.Cmd {
 			cmd := exec.Command(program)
-			cmd.Args = append(cmd.Args, filepath.Join(home.enter(cmd), "pgbouncer.ini"))
-			config := fmt.Appendf(nil, pgBouncerConfig, postgres.port, b.port, strings.Join(settings, "\n"))
-			cmd.Err = os.WriteFile(home.path("pgbouncer.ini"), config, 0o644)
+			dir := home.enter(cmd)
+			cmd.Args = append(cmd.Args, filepath.Join(dir, "pgbouncer.ini"))
+			cmd.Err = home.write("pgbouncer.ini",
+				fmt.Sprintf(pgBouncerConfig, postgres.port, b.port, login, filepath.Join(dir, "users"), strings.Join(settings, "\n")))
 			return cmd
 		},
 	}
@@ -66,7 +76,7 @@ func StartPgBouncer(ctx context.Context, dir string, postgres *Postgres, setting
 // URL returns the address of a database. It tells pgx not to name prepared statements, which
 // PgBouncer follows only from version 1.21 on.
 func (b *PgBouncer) URL(database string) string {
-	return databaseURL(b.Addr(), database) + "&default_query_exec_mode=cache_describe"
+	return databaseURL(b.Addr(), b.password, database) + "&default_query_exec_mode=cache_describe"
 }
 
 // Kill ends PgBouncer without waiting for its clients.

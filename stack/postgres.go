@@ -21,13 +21,16 @@ type PostgresOptions struct {
 	Dir      string            // Holds data/ and postgres.log. Created if missing.
 	Port     int               // 0 picks a free one.
 	Settings map[string]string // Server settings, which override the defaults.
+	// NoPassword lets every local user into new data, as any role. It is for tests, which make up roles.
+	NoPassword bool
 }
 
-// Postgres is a server with fsync on, which lets the user "till" in without a password.
+// Postgres is a server with fsync on, whose superuser "till" has a random password.
 type Postgres struct {
 	server
 	home     home
 	bin      string
+	password string
 	settings map[string]string
 }
 
@@ -44,6 +47,11 @@ func StartPostgres(ctx context.Context, options PostgresOptions) (*Postgres, err
 	p := &Postgres{home: home, bin: bin}
 	if err := p.initData(ctx); err != nil {
 		return nil, err
+	}
+	if !options.NoPassword {
+		if p.password, err = p.protect(ctx); err != nil {
+			return nil, err
+		}
 	}
 	settings := map[string]string{
 		"listen_addresses":        "127.0.0.1",
@@ -77,7 +85,7 @@ func StartPostgres(ctx context.Context, options PostgresOptions) (*Postgres, err
 }
 
 // URL returns the address of the default database.
-func (p *Postgres) URL() string { return databaseURL(p.Addr(), "postgres") }
+func (p *Postgres) URL() string { return databaseURL(p.Addr(), p.password, "postgres") }
 
 // Crash ends every Postgres process at once, with no checkpoint, so Restart replays the WAL.
 func (p *Postgres) Crash() { p.crash() }
@@ -97,7 +105,7 @@ func (p *Postgres) CreateDatabase(ctx context.Context, name string) (string, err
 	if err != nil {
 		return "", fmt.Errorf("create database %s: %w", name, err)
 	}
-	return databaseURL(p.Addr(), name), nil
+	return databaseURL(p.Addr(), p.password, name), nil
 }
 
 // DropDatabase deletes a database, whoever is connected to it.
@@ -111,8 +119,11 @@ func (p *Postgres) DropDatabase(ctx context.Context, name string) error {
 	return err
 }
 
-func databaseURL(addr, name string) string {
+func databaseURL(addr, password, name string) string {
 	address := url.URL{Scheme: "postgres", User: url.User("till"), Host: addr, Path: name, RawQuery: "sslmode=disable"}
+	if password != "" {
+		address.User = url.UserPassword("till", password)
+	}
 	return address.String()
 }
 

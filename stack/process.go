@@ -236,12 +236,12 @@ func FreePort() (port int, err error) {
 
 func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
 
-// makeDir creates a server's folder and returns its absolute path.
+// makeDir creates a server's folder, closes it to other users, and returns its absolute path.
 func makeDir(dir string) (string, error) {
 	if dir == "" {
 		return "", errors.New("no data folder given")
 	}
-	if err := os.MkdirAll(dir, 0o750); err != nil {
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil {
 		return "", err
 	}
 	return filepath.Abs(dir)

@@ -21,40 +21,50 @@ type RedisOptions struct {
 	Dir  string   // Holds the data and redis.log. Created if missing.
 	Port int      // 0 picks a free one.
 	Args []string // Added to the command line, so they override the defaults.
+	// Password, of letters and digits, is asked of every client, if set.
+	Password string
 }
 
 // Redis is a redis-server that never evicts, and syncs its AOF before every reply.
 type Redis struct {
 	server
-	dir string
+	dir      string
+	password string
 }
 
 // StartRedis starts Redis on whatever data its folder holds, and returns once that is loaded.
 func StartRedis(ctx context.Context, options RedisOptions) (*Redis, error) {
-	return startRedisServer(ctx, options.Dir, options.Port, append([]string{
+	options.Args = append([]string{
 		"--save", "", "--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction",
-	}, options.Args...))
+	}, options.Args...)
+	return startRedisServer(ctx, options)
 }
 
-func startRedisServer(ctx context.Context, dir string, port int, args []string) (*Redis, error) {
+func startRedisServer(ctx context.Context, options RedisOptions) (*Redis, error) {
 	program, err := findRedis()
 	if err != nil {
 		return nil, err
 	}
-	if dir, err = makeDir(dir); err != nil {
+	dir, err := makeDir(options.Dir)
+	if err != nil {
 		return nil, err
 	}
-	r := &Redis{dir: dir}
+	r := &Redis{dir: dir, password: options.Password}
 	r.server = server{
 		name:        "Redis",
-		port:        port,
+		port:        options.Port,
 		logFile:     filepath.Join(dir, "redis.log"),
 		ready:       r.loaded,
 		stopSignal:  syscall.SIGTERM,
 		crashSignal: syscall.SIGKILL,
 		command: func() *exec.Cmd {
 			place := []string{"--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--dir", dir}
-			return exec.Command(program, slices.Concat(args, place)...)
+			cmd := exec.Command(program, slices.Concat(options.Args, place)...)
+			if r.password != "" { // Through standard input, since every user can read a command line.
+				cmd.Args = slices.Insert(cmd.Args, 1, "-")
+				cmd.Stdin = strings.NewReader("requirepass " + r.password + "\n")
+			}
+			return cmd
 		},
 	}
 	if err := r.start(ctx); err != nil {
@@ -64,7 +74,12 @@ func startRedisServer(ctx context.Context, dir string, port int, args []string) 
 }
 
 // URL returns the address in the form that --redis-url takes.
-func (r *Redis) URL() string { return "redis://" + r.Addr() }
+func (r *Redis) URL() string {
+	if r.password != "" {
+		return "redis://default:" + r.password + "@" + r.Addr()
+	}
+	return "redis://" + r.Addr()
+}
 
 // Kill ends Redis with SIGKILL and waits for it to be gone.
 func (r *Redis) Kill() { r.crash() }
@@ -95,6 +110,7 @@ func (r *Redis) TruncateAOF(fraction float64) error {
 func (r *Redis) Do(ctx context.Context, command ...string) (rueidis.RedisMessage, error) {
 	client, err := rueidis.NewClient(rueidis.ClientOption{
 		InitAddress:       []string{r.Addr()},
+		Password:          r.password,
 		ForceSingleClient: true,
 		DisableCache:      true,
 		DisableRetry:      true,

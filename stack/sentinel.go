@@ -24,5 +24,5 @@ func StartSentinel(ctx context.Context, dir string, primary *Redis) (*Redis, err
 	if err := os.WriteFile(config, []byte(text), 0o600); err != nil {
 		return nil, err
 	}
-	return startRedisServer(ctx, dir, 0, []string{config, "--sentinel"})
+	return startRedisServer(ctx, RedisOptions{Dir: dir, Args: []string{config, "--sentinel"}})
 }

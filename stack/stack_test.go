@@ -140,3 +140,27 @@ func TestAPortIsNotGivenOutAgainWhileItsServerIsDown(t *testing.T) {
 		given[port] = true
 	}
 }
+
+func TestWhatStandsBeforeOrBesidePostgresAsksForItsPassword(t *testing.T) {
+	t.Parallel()
+	primary, err := StartPostgres(t.Context(), PostgresOptions{Dir: t.TempDir(), Settings: map[string]string{"fsync": "off"}})
+	check(t, err)
+	defer primary.Crash()
+	standby, err := primary.StartStandby(t.Context(), t.TempDir())
+	check(t, err)
+	defer standby.Crash()
+	bouncer, err := StartPgBouncer(t.Context(), t.TempDir(), primary)
+	check(t, err)
+	defer bouncer.Kill()
+	for _, addr := range []string{primary.Addr(), standby.Addr(), bouncer.Addr()} {
+		for password, want := range map[string]bool{primary.password: true, "": false} {
+			conn, err := pgx.Connect(t.Context(), databaseURL(addr, password, "postgres"))
+			if err == nil {
+				check(t, conn.Close(t.Context()))
+			}
+			if (err == nil) != want {
+				t.Errorf("%s, with the password %q: %v", addr, password, err)
+			}
+		}
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 )
 
@@ -22,19 +21,15 @@ func (p *Postgres) StartStandby(ctx context.Context, dir string) (*Postgres, err
 	}
 	copied := &Postgres{home: home, bin: filepath.Dir(program)}
 	backup := copied.program(ctx, "pg_basebackup", "data",
-		"--dbname="+p.URL(), "--checkpoint=fast", "--wal-method=fetch", "--no-sync", "--no-manifest")
+		"--dbname="+databaseURL(p.Addr(), "", "postgres"), "--checkpoint=fast", "--wal-method=fetch", "--no-sync", "--no-manifest")
+	backup.Env = append(backup.Env, "PGPASSWORD="+p.password) // Every user can read a command line.
 	if output, err := backup.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("pg_basebackup: %w\n%s", err, output)
 	}
-	if err := os.WriteFile(home.path("data/standby.signal"), nil, 0o600); err != nil {
+	if err := home.write("data/standby.signal", ""); err != nil {
 		return nil, err
-	}
-	if home.owner != nil {
-		if err := os.Chown(home.path("data/standby.signal"), int(home.owner.Uid), int(home.owner.Gid)); err != nil {
-			return nil, err
-		}
 	}
 	settings := maps.Clone(p.settings) // A standby refuses to start with lower limits.
 	settings["fsync"] = "off"
-	return StartPostgres(ctx, PostgresOptions{Dir: dir, Settings: settings})
+	return StartPostgres(ctx, PostgresOptions{Dir: dir, Settings: settings, NoPassword: p.password == ""})
 }

@@ -29,7 +29,7 @@ type Stores struct {
 	postgres *stack.Postgres
 }
 
-// Start starts both servers on whatever data the folder holds.
+// Start starts both servers on whatever data the folder holds, each behind a password.
 func Start(ctx context.Context, dir string) (_ *Stores, err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func Start(ctx context.Context, dir string) (_ *Stores, err error) {
 	if syscall.Flock(int(s.lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
 		return nil, fmt.Errorf("another till dev is using %s; stop it, or choose another folder with --data", dir)
 	}
-	if s.Redis, err = stack.StartRedis(ctx, stack.RedisOptions{Dir: filepath.Join(dir, "redis")}); err != nil {
+	if s.Redis, err = stack.StartRedis(ctx, stack.RedisOptions{Dir: filepath.Join(dir, "redis"), Password: rand.Text()}); err != nil {
 		return nil, err
 	}
 	if s.postgres, err = stack.StartPostgres(ctx, stack.PostgresOptions{Dir: filepath.Join(dir, "postgres")}); err != nil {

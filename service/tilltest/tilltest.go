@@ -42,7 +42,7 @@ func postgresOptions(dir string) stack.PostgresOptions {
 	if flag.Lookup("test.bench").Value.String() != "" {
 		return stack.PostgresOptions{Dir: dir}
 	}
-	return stack.PostgresOptions{Dir: dir, Settings: map[string]string{"fsync": "off", "shared_buffers": "64MB"}}
+	return stack.PostgresOptions{Dir: dir, NoPassword: true, Settings: map[string]string{"fsync": "off", "shared_buffers": "64MB"}}
 }
 
 // Main runs a package's tests, and then stops and removes what they shared.
