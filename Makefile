@@ -4,7 +4,7 @@ PREFIX  ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build released run storefront quick test test-with-race test-without-race lint chaos bench compat dist install clean help
+.PHONY: build released run compose storefront quick test test-with-race test-without-race lint chaos bench compat dist install clean help
 
 build: ## Build bin/till
 	$(BUILD) -o bin/till ./cmd/till
@@ -15,6 +15,10 @@ released: ## Build the released till from git, and print its path
 run: build ## Start till on a Redis and a Postgres of its own
 	@scripts/need redis postgres
 	bin/till dev $(ARGS)
+
+compose: ## Start two servers and both stores in containers, with the secrets in .env
+	@scripts/secrets
+	docker compose up --build $(ARGS)
 
 storefront: ## Open a drop in the browser, beside `make run`
 	go run ./examples/storefront $(ARGS)

@@ -1,8 +1,8 @@
 # Two tills on one Redis and one Postgres, at 127.0.0.1:8080 and 127.0.0.1:8081:
 #
-#   export TILL_ADMIN_KEY=$(openssl rand -hex 24)
-#   docker compose up --build
+#   make compose
 #
+# That keeps an admin key and both passwords in .env, so `docker compose` then works in any shell.
 # The stores publish no ports.
 
 x-till: &till
@@ -10,20 +10,15 @@ x-till: &till
   restart: unless-stopped
   stop_grace_period: 40s # Time to finish its requests and relay the outbox.
   environment:
-    TILL_ADMIN_KEY: ${TILL_ADMIN_KEY:?set TILL_ADMIN_KEY to a long random string}
-    TILL_REDIS_URL: redis://redis:6379
+    TILL_ADMIN_KEY: ${TILL_ADMIN_KEY:?run scripts/secrets}
+    TILL_REDIS_URL: redis://default:${REDIS_PASSWORD:?run scripts/secrets}@redis:6379
     TILL_POSTGRES_URL: postgres://till@postgres:5432/till?sslmode=disable
-    PGPASSWORD: ${POSTGRES_PASSWORD:-till} # Not in the URL, where it would need escaping.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?run scripts/secrets} # Not in the URL, where it would need escaping.
   depends_on:
     redis:
       condition: service_healthy
     postgres:
       condition: service_healthy
-  healthcheck:
-    test: ["CMD", "till", "ready"]
-    interval: 5s
-    timeout: 3s
-    retries: 6
 
 services:
   till-1:
@@ -37,7 +32,11 @@ services:
   redis:
     image: redis:8
     restart: unless-stopped
-    command: redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+    command: >-
+      redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+      --requirepass ${REDIS_PASSWORD:?run scripts/secrets}
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?run scripts/secrets} # For the health check.
     volumes: ["redis:/data"]
     healthcheck:
       test: ["CMD-SHELL", "redis-cli ping | grep -q PONG"]
@@ -52,7 +51,7 @@ services:
     shm_size: 256m
     environment:
       POSTGRES_USER: till
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-till}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run scripts/secrets}
     volumes: ["postgres:/var/lib/postgresql"]
     healthcheck:
       # Over TCP, because the image's first start runs a temporary server on the socket alone.

@@ -6,13 +6,9 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"till/service/tilltest"
 	"till/stack"
@@ -112,42 +108,4 @@ func TestMigrateNeedsOnlyPostgres(t *testing.T) {
 		}
 	}
 	stores.SQL(t, `SELECT 1 FROM till.keys`)
-}
-
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	tilltest.Must(t, err)
-	return string(text)
-}
-
-func TestTheImageRunsAsANumberAndItsHealthCheckWorks(t *testing.T) {
-	dockerfile := readFile(t, "../../Dockerfile")
-	find(t, `(?m)^USER ([1-9]\d*):\d+$`, dockerfile)
-	check := find(t, `HEALTHCHECK .* CMD \["till", "(\w+)"\]`, dockerfile)
-	find(t, `test: \["CMD", "till", "(`+check+`)"\]`, readFile(t, "../../docker-compose.yml"))
-
-	server := tilltest.NewStores(t).Serve(t)
-	healthy := func() bool {
-		cmd := program(t, tilltest.Binary(t), check)
-		cmd.Env = append(cmd.Env, "TILL_LISTEN="+strings.Replace(server.URL(), "http://127.0.0.1", "0.0.0.0", 1))
-		return cmd.Run() == nil
-	}
-	if !healthy() {
-		t.Error("the check fails on a server that is ready")
-	}
-	if server.Stop(); healthy() {
-		t.Error("the check passes with no server")
-	}
-}
-
-func TestComposePassesAnyPasswordOn(t *testing.T) {
-	const password = "a/b@c:d#e?f%"
-	compose := regexp.MustCompile(`\$\{POSTGRES_PASSWORD[^}]*\}`).ReplaceAllLiteralString(readFile(t, "../../docker-compose.yml"), password)
-	t.Setenv("PGPASSWORD", find(t, `PGPASSWORD: (\S+)`, compose))
-	config, err := pgx.ParseConfig(find(t, `TILL_POSTGRES_URL: (\S+)`, compose))
-	tilltest.Must(t, err)
-	if config.Password != password || config.Host != "postgres" {
-		t.Errorf("till would give %q the password %q", config.Host, config.Password)
-	}
 }

@@ -91,7 +91,7 @@ func serveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
 			case s.AdminKey == "":
-				return errors.New("no admin key: set TILL_ADMIN_KEY to a long random string")
+				return errors.New("no admin key: set TILL_ADMIN_KEY to a long random string, such as `openssl rand -hex 24` prints")
 			case s.RedisURL == "":
 				return errors.New("no Redis: set TILL_REDIS_URL, such as redis://127.0.0.1:6379")
 			case s.PostgresURL == "":
