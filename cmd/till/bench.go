@@ -1,7 +1,14 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
 	"os"
+	"runtime"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,12 +18,15 @@ import (
 )
 
 func benchCommand() *cobra.Command {
-	var test bench.Test
+	var (
+		test    bench.Test
+		consent consent
+	)
 	cmd := &cobra.Command{
 		Use:   "bench [SCENARIO]",
 		Short: "Put a new shop under load, then check its books",
 		Long: "Put a new shop under load, then check its books. It starts a till, a Redis and a Postgres\n" +
-			"of its own, unless --url or TILL_URL names a running service.\n\nScenarios:\n" + bench.Scenarios(),
+			"of its own, unless --url or TILL_URL names a running service. Beyond loopback it asks first.\n\nScenarios:\n" + bench.Scenarios(),
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags := cmd.Flags()
@@ -30,14 +40,37 @@ func benchCommand() *cobra.Command {
 	flags.StringVar(&test.AdminKey, "admin-key", "", "key to call it with")
 	flags.BoolVar(&test.Delete, "delete", false, "delete the run's shops from that till afterwards")
 	fromEnvironment(flags, "url", "admin-key")
+	consent.addFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
 			test.Scenario = args[0]
+		}
+		if test.URL != "" && !flags.Changed("data") {
+			options.DataDir = "" // A running service has its own stores.
+		}
+		if err := askToLoad(cmd, consent, test.URL); err != nil {
+			return err
 		}
 		return bench.Run(cmd.Context(), *options, test)
 	}
 	cmd.AddCommand(compareCommand(), roundTripsCommand(), overloadCommand(), ledgerSizeCommand(), idleShopsCommand(), baselineCommand())
 	return cmd
+}
+
+// askToLoad asks unless the service is on loopback, since TILL_URL may be left over from work on a real one.
+func askToLoad(cmd *cobra.Command, consent consent, address string) error {
+	if address == "" {
+		return nil
+	}
+	target, err := url.Parse(address)
+	if err != nil || target.Host == "" {
+		return errors.New("--url or TILL_URL must look like http://127.0.0.1:8080")
+	}
+	if host := target.Hostname(); strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() {
+		return nil
+	}
+	question := fmt.Sprintf("Put %s under load? That slows its shops, and adds one. [y/N]", target.Host)
+	return consent.ask(cmd, question, "y", "yes")
 }
 
 func compareCommand() *cobra.Command {
@@ -72,6 +105,9 @@ func overloadCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Durability, "durability", "async", "of the shop: async or sync")
 	flags.DurationVar(&options.Duration, "duration", 10*time.Second, "of each run")
+	if runtime.GOOS == "linux" && runtime.NumCPU() > 1 { // Or the generator takes the CPU for twice the load from the service.
+		options.Pin, flags.Lookup("pin").DefValue = true, "true"
+	}
 	crowd := flags.Int("crowd", 5000, "connections during the overload; more than the server's --max-queue")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return bench.Overload(cmd.Context(), *options, *crowd) }
 	return cmd
@@ -122,10 +158,22 @@ func benchOptions(flags *pflag.FlagSet) *bench.Options {
 	flags.StringVar(&o.Binary, "binary", "", "measure this build of till (default: the running one)")
 	flags.IntVar(&o.Customers, "customers", 10_000, "how many there are, each with a balance of points; the crowd of a drop")
 	flags.StringArrayVar(&o.ServeArgs, "serve-arg", nil, "pass this to the server, as in --serve-arg=--max-batch=64; may be repeated")
-	flags.StringVar(&o.DataDir, "data", "", "folder for the stores' files meanwhile (default: the temporary folder)")
+	flags.StringVar(&o.DataDir, "data", temporaryFolderOnDisk(), "folder for the stores' files meanwhile")
 	flags.BoolVar(&o.Pin, "pin", false, "give the generator half of the cores and the service the rest (Linux)")
 	flags.BoolVar(&o.JSON, "json", false, "print the report as JSON")
 	flags.StringVar(&o.ReportFile, "report", "", "write the report to this file as HTML")
 	flags.StringVar(&o.ResultsFile, "results", "", "write every request to this file, for the vegeta command")
 	return o
+}
+
+// temporaryFolderOnDisk avoids one that is in memory, where fsync would be free.
+func temporaryFolderOnDisk() string {
+	const tmpfs = 0x01021994
+	for _, dir := range []string{os.TempDir(), "/var/tmp"} {
+		var system syscall.Statfs_t
+		if syscall.Statfs(dir, &system) == nil && system.Type != tmpfs {
+			return dir
+		}
+	}
+	return os.TempDir()
 }
