@@ -62,7 +62,7 @@ func awaitCopy(t *testing.T, subscriber, publisher *tilltest.Stores) {
 	var behind []any
 	defer func() {
 		if len(behind) > 0 {
-			t.Logf("%s lacks %v; a table that a migration seeds needs a trigger like that of till.secrets", subscriber.Database, behind)
+			t.Logf("%s lacks %v", subscriber.Database, behind)
 		}
 	}()
 	tilltest.Eventually(t, "the subscriber has every table", func() bool {
@@ -96,6 +96,23 @@ func wantSequencesFollowed(t *testing.T, subscriber *tilltest.Stores) {
 	}
 }
 
+// wantSeedsToGiveWay reads the migrations, since one may seed a table only from rows that the test lacks.
+func wantSeedsToGiveWay(t *testing.T, subscriber *tilltest.Stores) {
+	t.Helper()
+	files, err := filepath.Glob("../ledger/migrations/*.sql")
+	must(t, err)
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		must(t, err)
+		for _, seeded := range regexp.MustCompile(`(?m)^INSERT INTO (till\.\w+)`).FindAllStringSubmatch(string(text), -1) {
+			if len(subscriber.SQL(t, `SELECT 1 WHERE to_regclass($1) IS NULL OR EXISTS (SELECT FROM pg_trigger
+				WHERE tgrelid = to_regclass($1) AND tgfoid = to_regproc('till.give_way') AND tgenabled = 'R')`, seeded[1])) == 0 {
+				t.Errorf("%s seeds %s, which needs a trigger like that of till.secrets", file, seeded[1])
+			}
+		}
+	}
+}
+
 func copySchema(t *testing.T, from, to *tilltest.Stores) {
 	t.Helper()
 	programs := from.SQL(t, `SELECT setting FROM pg_config WHERE name = 'BINDIR'`)[0][0].(string)
@@ -120,12 +137,13 @@ func TestTheLedgerMovesByLogicalReplication(t *testing.T) {
 
 	old.SQL(t, documented(t, "CREATE PUBLICATION"))
 	must(t, ledger.Migrate(t.Context(), migrated.PostgresURL))
+	wantSeedsToGiveWay(t, migrated)
+	wantSequencesFollowed(t, migrated)
 	copySchema(t, old, dumped)
 	for _, subscriber := range []*tilltest.Stores{migrated, dumped} {
 		subscribe(t, subscriber, old)
 		awaitCopy(t, subscriber, old)
 	}
-	wantSequencesFollowed(t, migrated)
 
 	late := server.OpenStall(t, `{"durability": "async"}`)
 	late.Buy("first").Want(201)
@@ -169,6 +187,7 @@ func TestBothEndsOfASubscriptionCanBeUpgraded(t *testing.T) {
 	must(t, ledger.Migrate(t.Context(), subscriber.PostgresURL))
 	must(t, ledger.Migrate(t.Context(), publisher.PostgresURL))
 	subscriber.SQL(t, documented(t, "ALTER SUBSCRIPTION"))
+	publisher.SQL(t, `UPDATE till.shops SET revision = revision + 1`) // As a sale does. Until then, a new column has each end's own default.
 	awaitCopy(t, subscriber, publisher)
 	if next := subscriber.SQL(t, `SELECT nextval('till.shops_number_seq')`)[0][0]; next != int64(2) {
 		t.Errorf("the next shop would get the number %v", next)

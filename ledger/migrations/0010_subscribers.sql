@@ -3,11 +3,13 @@
 -- Lets this database subscribe to another ledger by logical replication, and then replace it.
 -- Each trigger fires only for replicated rows.
 
--- For a table of one row that a migration seeds: the publisher's takes its place.
+-- For a table that a migration seeds: the publisher's row takes the place of the one with its key.
+-- The arguments name the key's columns. With none, the table has only one row.
 -- +goose StatementBegin
 CREATE FUNCTION till.give_way() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    EXECUTE format('DELETE FROM %s', TG_RELID::regclass);
+    EXECUTE format('DELETE FROM %s WHERE true %s', TG_RELID::regclass,
+        (SELECT string_agg(format('AND %1$I = ($1).%1$I', key), ' ') FROM unnest(TG_ARGV) key)) USING NEW;
     RETURN NEW;
 END $$;
 -- +goose StatementEnd
@@ -38,7 +40,7 @@ END $$;
 CREATE TRIGGER follow_sequence AFTER INSERT ON till.shops FOR EACH ROW EXECUTE FUNCTION till.follow_sequence('number');
 ALTER TABLE till.shops ENABLE REPLICA TRIGGER follow_sequence;
 
-CREATE TRIGGER give_way BEFORE INSERT ON till.secrets FOR EACH ROW EXECUTE FUNCTION till.give_way();
+CREATE TRIGGER give_way BEFORE INSERT ON till.secrets FOR EACH ROW EXECUTE FUNCTION till.give_way('one');
 ALTER TABLE till.secrets ENABLE REPLICA TRIGGER give_way;
 
 CREATE TRIGGER give_way BEFORE INSERT ON till.keys_version FOR EACH ROW EXECUTE FUNCTION till.give_way();
