@@ -20,9 +20,9 @@ import (
 )
 
 // asRole returns the stores as a new role sees them, which owns the database and is no superuser.
-func asRole(t *testing.T, stores *tilltest.Stores, options string, defaults ...string) *tilltest.Stores {
+func asRole(t *testing.T, stores *tilltest.Stores, defaults ...string) *tilltest.Stores {
 	role := stores.Database
-	stores.SQL(t, "CREATE ROLE "+role+" LOGIN "+options)
+	stores.SQL(t, "CREATE ROLE "+role+" LOGIN")
 	stores.SQL(t, "ALTER DATABASE "+stores.Database+" OWNER TO "+role)
 	for _, setting := range defaults {
 		stores.SQL(t, "ALTER ROLE "+role+" SET "+setting)
@@ -36,7 +36,7 @@ func asRole(t *testing.T, stores *tilltest.Stores, options string, defaults ...s
 func TestAServerThatStopsAnywhereDoesNotKeepTheLock(t *testing.T) {
 	t.Parallel()
 	const servers = 24
-	stores := asRole(t, tilltest.NewStores(t), "")
+	stores := asRole(t, tilltest.NewStores(t))
 	healthy := open(t, &tilltest.Stores{PostgresURL: stores.PostgresURL + "&pool_max_conns=30"})
 	var all sync.WaitGroup
 	for i := range int64(servers) {
@@ -72,7 +72,7 @@ func TestAStoppedServerLosesItsLockUnderASwitchedRole(t *testing.T) {
 	for healthyLogin, rights := range map[string]string{"app": "", "next": ", pg_read_all_stats, pg_signal_backend"} {
 		stores := tilltest.NewStores(t)
 		owner := stores.Database
-		asRole(t, stores, "")
+		asRole(t, stores)
 		for _, login := range []string{"app", "next"} {
 			stores.SQL(t, "CREATE ROLE "+owner+login+" LOGIN IN ROLE "+owner+rights)
 			stores.SQL(t, "ALTER ROLE "+owner+login+" SET role "+owner)
@@ -97,7 +97,7 @@ func TestAStoppedServerLosesItsLockUnderASwitchedRole(t *testing.T) {
 func TestTheConnectionsThatWorkAreKeptWhenPostgresGivesNoMore(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewStores(t)
-	l := open(t, asRole(t, stores, ""))
+	l := open(t, asRole(t, stores))
 	books := make([]*book, 20)
 	for i := range books {
 		books[i] = openShop(t, l, fmt.Sprint("shop", i))
@@ -141,7 +141,7 @@ func TestNoConnectionIsLentOncePostgresHasEndedIt(t *testing.T) {
 
 func TestARolesDefaultsChangeNothing(t *testing.T) {
 	stores := tilltest.NewStores(t)
-	l := open(t, asRole(t, stores, "",
+	l := open(t, asRole(t, stores,
 		"default_transaction_isolation = serializable", "statement_timeout = '100ms'", "synchronous_commit = off"))
 	stores.SQL(t, `CREATE TABLE public.seen (settings text)`)
 	stores.SQL(t, `CREATE FUNCTION public.note() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS $$ BEGIN

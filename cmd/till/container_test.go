@@ -97,7 +97,7 @@ func TestTheImageIsBuiltWithAVersion(t *testing.T) {
 		return string(out)
 	}
 	inClone("git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm first && git tag v1.2.3")
-	for _, ignored := range strings.Fields(readFile(t, "../../.dockerignore")) {
+	for ignored := range strings.FieldsSeq(readFile(t, "../../.dockerignore")) {
 		tilltest.Must(t, os.RemoveAll(filepath.Join(clone, ignored)))
 	}
 	build := find(t, `(?m)^RUN (.* build.*)`, readFile(t, "../../Dockerfile"))
@@ -108,7 +108,7 @@ func TestTheImageIsBuiltWithAVersion(t *testing.T) {
 // makeSecrets runs the script in a shell with only the given variables, and returns what the file then holds.
 func makeSecrets(t *testing.T, file string, variables ...string) map[string]string {
 	cmd := exec.CommandContext(t.Context(), "../../scripts/secrets", file)
-	cmd.Env = append(variables, "PATH="+os.Getenv("PATH"))
+	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH")}, variables...)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, out)
