@@ -91,7 +91,7 @@ func (s *session) withService(ctx context.Context, wanted setup, use func(*servi
 }
 
 func (v *service) startStores(ctx context.Context, dir string) (err error) {
-	if v.redis, err = stack.StartRedis(ctx, stack.RedisOptions{Dir: filepath.Join(dir, "redis")}); err != nil {
+	if v.redis, err = stack.StartRedis(ctx, stack.RedisOptions{Dir: filepath.Join(dir, "redis"), Password: rand.Text()}); err != nil {
 		return err
 	}
 	v.stops = append(v.stops, v.redis.Kill)

@@ -46,6 +46,9 @@ ALTER TABLE till.secrets ENABLE REPLICA TRIGGER give_way;
 CREATE TRIGGER give_way BEFORE INSERT ON till.keys_version FOR EACH ROW EXECUTE FUNCTION till.give_way();
 ALTER TABLE till.keys_version ENABLE REPLICA TRIGGER give_way;
 
+CREATE TRIGGER give_way BEFORE INSERT ON till.aof_rewrite FOR EACH ROW EXECUTE FUNCTION till.give_way('one');
+ALTER TABLE till.aof_rewrite ENABLE REPLICA TRIGGER give_way;
+
 CREATE TRIGGER keep_own BEFORE INSERT ON till.migrations FOR EACH ROW EXECUTE FUNCTION till.keep_own_migrations();
 CREATE TRIGGER follow_sequence AFTER INSERT ON till.migrations FOR EACH ROW EXECUTE FUNCTION till.follow_sequence('id');
 ALTER TABLE till.migrations ENABLE REPLICA TRIGGER keep_own, ENABLE REPLICA TRIGGER follow_sequence;
