@@ -5,14 +5,14 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
+	"till/fair"
 )
 
 const (
 	rushCrowd  = 8 // This many orders in progress at once make a rush.
 	rushLinger = time.Second
 
-	laneRows     = 2 * maxLimit // What one route may be reading at once in a rush.
+	laneRows     = 2 * maxLimit // What one shop may be reading on a route at once in a rush.
 	calmFactor   = 4            // How many times as much it may at other times.
 	lanePatience = 5 * time.Second
 
@@ -41,36 +41,37 @@ func (r *rush) decided(crowd int) {
 
 func (r *rush) on() bool { return time.Now().UnixNano() < r.until.Load() }
 
-// A lane lets the readers of one route in by turns, first come first served, so that they leave
-// the machine and the stores to buyers. Other routes do not wait for them.
+// A lane lets the readers of one route in by turns, so that they leave the machine and the stores
+// to buyers. Other routes and other shops do not wait for them.
 type lane struct {
 	rush *rush
-	rows *semaphore.Weighted
+	rows *fair.Room[int32]
 }
 
-func newLane(r *rush) *lane { return &lane{r, semaphore.NewWeighted(laneRows * calmFactor)} }
+func newLane(r *rush) *lane { return &lane{r, fair.NewRoom[int32](2 * laneRows * calmFactor)} }
 
 // run waits for room for so many rows. The read returns the size of its answer.
-func (l *lane) run(rows int, read func() (bytes int)) error {
+func (l *lane) run(shop int32, rows int, read func() (bytes int)) error {
 	weight := int64(rows)
 	if l.rush.on() {
 		weight *= calmFactor
 	}
-	if !l.rows.TryAcquire(weight) {
+	giveBack, err := l.rows.TryTake(shop, weight)
+	if err != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), lanePatience)
 		defer cancel()
-		if l.rows.Acquire(ctx, weight) != nil {
+		if giveBack, err = l.rows.Take(ctx, shop, weight); err != nil {
 			return errLaneFull
 		}
 	}
 	began, bytes := time.Now(), 0
 	defer func() { // Also after a panic.
 		if !l.rush.on() {
-			l.rows.Release(weight)
+			giveBack()
 			return
 		}
 		rest := max(time.Since(began), leastRest+time.Duration(bytes)*restPerByte)
-		time.AfterFunc(min(rest, greatestRest), func() { l.rows.Release(weight) })
+		time.AfterFunc(min(rest, greatestRest), giveBack)
 	}()
 	bytes = read()
 	return nil

@@ -16,7 +16,7 @@ func pagesInASecond(l *lane, rows int) int {
 		go func() {
 			pages := 0
 			for time.Since(began) < time.Second {
-				_ = l.run(rows, func() int {
+				_ = l.run(1, rows, func() int {
 					if time.Since(began) < time.Second {
 						pages++
 					}
@@ -53,14 +53,18 @@ func TestReadersGiveWayOnlyInARush(t *testing.T) {
 func TestAReaderWaitsForItsTurnWithinABound(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l, stuck := newLane(new(rush)), make(chan int)
-		go func() { _ = l.run(laneRows*calmFactor, func() int { return <-stuck }) }()
+		go func() { _ = l.run(1, laneRows*calmFactor, func() int { return <-stuck }) }()
 		synctest.Wait()
 		began, read := time.Now(), func() int { return 0 }
-		if err := l.run(1, read); !errors.Is(err, errLaneFull) || time.Since(began) != lanePatience {
+		if err := l.run(1, 1, read); !errors.Is(err, errLaneFull) || time.Since(began) != lanePatience {
 			t.Errorf("a full lane gave %v after %s", err, time.Since(began))
 		}
+		began = time.Now()
+		if err := l.run(2, maxLimit, read); err != nil || time.Since(began) != 0 {
+			t.Errorf("another shop got %v after %s", err, time.Since(began))
+		}
 		close(stuck)
-		if err := l.run(1, read); err != nil {
+		if err := l.run(1, 1, read); err != nil {
 			t.Error(err)
 		}
 	})

@@ -43,7 +43,7 @@ func (s *Server) listItems(c *call) error {
 	if !c.ok() {
 		return c.invalid
 	}
-	page, err := s.menu.page(c.shop, asked)()
+	page, err := s.menu.page(c.ctx, c.shop, asked)()
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (s *Server) listItems(c *call) error {
 }
 
 // page returns a function that builds the page once, for everyone who asks meanwhile.
-func (m *menu) page(s *engine.Shop, asked shop.ItemPage) func() (menuPage, error) {
+func (m *menu) page(ctx context.Context, s *engine.Shop, asked shop.ItemPage) func() (menuPage, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if now := time.Now(); now.After(m.expires) || m.count >= maxMenuPages || m.bytes >= maxMenuBytes {
@@ -73,8 +73,8 @@ func (m *menu) page(s *engine.Shop, asked shop.ItemPage) func() (menuPage, error
 		if asked.Search != "" {
 			rows = maxLimit // Postgres may have to look at every item.
 		}
-		full := m.builds.run(rows, func() int {
-			page, err = buildMenuPage(s, asked)
+		full := m.builds.run(s.Row().Number, rows, func() int {
+			page, err = buildMenuPage(ctx, s, asked)
 			return len(page.body)
 		})
 		m.mu.Lock()
@@ -92,10 +92,10 @@ func (m *menu) forget(s *engine.Shop) {
 	delete(m.pages, s)
 }
 
-func buildMenuPage(s *engine.Shop, asked shop.ItemPage) (menuPage, error) {
+func buildMenuPage(ctx context.Context, s *engine.Shop, asked shop.ItemPage) (menuPage, error) {
 	oneMore := asked
 	oneMore.Limit++
-	items, err := s.Items(context.Background(), oneMore)
+	items, err := s.Items(ctx, oneMore)
 	if err != nil {
 		return menuPage{}, err
 	}

@@ -57,7 +57,7 @@ type Server struct {
 	http   *fasthttp.Server
 	menu   menu
 	rush   rush
-	unsent unsent
+	unsent *unsent
 	fsync  *monitor.FsyncWatch
 	scrape fasthttp.RequestHandler
 
@@ -70,7 +70,7 @@ type Server struct {
 
 // New returns a server that is not listening yet.
 func New(config Config) *Server {
-	s := &Server{Config: config, fsync: monitor.NewFsyncWatch(config.Redis), logFailure: rate.Sometimes{Interval: time.Second}}
+	s := &Server{Config: config, unsent: newUnsent(), fsync: monitor.NewFsyncWatch(config.Redis), logFailure: rate.Sometimes{Interval: time.Second}}
 	s.closing, s.beginClose = context.WithCancel(context.Background())
 	s.menu.builds = newLane(&s.rush)
 	s.scrape = s.metricsHandler()

@@ -2,12 +2,16 @@ package server
 
 import (
 	"bytes"
+	"errors"
 	"net"
+	"net/url"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"till/fair"
 )
 
 const (
@@ -22,14 +26,17 @@ var errSlowReaders = unavailable("too many large answers are waiting for slow re
 type unsent struct {
 	mu      sync.Mutex
 	answers []*unsentAnswer // Oldest first.
-	bytes   int
+	bytes   *fair.Room[string]
 }
+
+func newUnsent() *unsent { return &unsent{bytes: fair.NewRoom[string](maxUnsentBytes)} }
 
 // An unsentAnswer is a body that fasthttp closes once it is sent, or cannot be.
 type unsentAnswer struct {
 	*bytes.Reader
 	among      *unsent
-	bytes      int
+	shop       string
+	giveBack   func()
 	connection net.Conn
 	since      time.Time
 }
@@ -41,8 +48,10 @@ func (u *unsent) hold(http *fasthttp.RequestCtx) {
 		return
 	}
 	http.Response.SwapBody(nil) // The connection would keep the buffer for as long as it stays open.
-	answer := &unsentAnswer{Reader: bytes.NewReader(body), among: u, bytes: cap(body), connection: http.Conn(), since: time.Now()}
-	if !u.admit(answer) {
+	shop, _ := http.UserValue("shop").(string)
+	shop, _ = url.PathUnescape(shop)
+	answer := &unsentAnswer{Reader: bytes.NewReader(body), among: u, shop: shop, connection: http.Conn(), since: time.Now()}
+	if !u.admit(answer, cap(body)) {
 		http.Response.Reset()
 		errSlowReaders.write(http)
 		return
@@ -50,24 +59,29 @@ func (u *unsent) hold(http *fasthttp.RequestCtx) {
 	http.SetBodyStream(answer, len(body))
 }
 
-func (u *unsent) admit(answer *unsentAnswer) bool {
+// admit makes room by dropping the oldest answers: only the shop's own, if it is its share that is short.
+func (u *unsent) admit(answer *unsentAnswer, bytes int) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	for len(u.answers) > 0 && u.bytes+answer.bytes > maxUnsentBytes {
-		oldest := u.answers[0]
-		if time.Since(oldest.since) < unsentGrace {
+	for {
+		giveBack, err := u.bytes.TryTake(answer.shop, int64(bytes))
+		if err == nil {
+			answer.giveBack, u.answers = giveBack, append(u.answers, answer)
+			return true
+		}
+		oldest := slices.IndexFunc(u.answers, func(other *unsentAnswer) bool { return other.shop == answer.shop || errors.Is(err, fair.ErrFull) })
+		if oldest < 0 || time.Since(u.answers[oldest].since) < unsentGrace {
 			return false
 		}
-		_ = oldest.connection.SetWriteDeadline(time.Now()) // Its write fails, which closes the connection.
-		u.forget(oldest)
+		_ = u.answers[oldest].connection.SetWriteDeadline(time.Now()) // Its write fails, which closes the connection.
+		u.forget(u.answers[oldest])
 	}
-	u.answers, u.bytes = append(u.answers, answer), u.bytes+answer.bytes
-	return true
 }
 
 func (u *unsent) forget(answer *unsentAnswer) {
 	if at := slices.Index(u.answers, answer); at >= 0 {
-		u.answers, u.bytes = slices.Delete(u.answers, at, at+1), u.bytes-answer.bytes
+		u.answers = slices.Delete(u.answers, at, at+1)
+		answer.giveBack()
 	}
 }
 

@@ -11,12 +11,12 @@ import (
 )
 
 // askOverPipe reads only the headers of an answer. A pipe has no buffer, so the rest stays unsent.
-func askOverPipe(t *testing.T, server *fasthttp.Server) *http.Response {
+func askOverPipe(t *testing.T, server *fasthttp.Server, shop string) *http.Response {
 	t.Helper()
 	client, connection := net.Pipe()
 	t.Cleanup(func() { _ = client.Close() })
 	go func() { _ = server.ServeConn(connection) }()
-	_, _ = io.WriteString(client, "GET / HTTP/1.1\r\nHost: till\r\n\r\n")
+	_, _ = io.WriteString(client, "GET /"+shop+" HTTP/1.1\r\nHost: till\r\n\r\n")
 	response, err := http.ReadResponse(bufio.NewReader(client), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -25,39 +25,53 @@ func askOverPipe(t *testing.T, server *fasthttp.Server) *http.Response {
 }
 
 func TestUnreadAnswersAreBoundedInBytes(t *testing.T) {
-	var held unsent
-	page := make([]byte, maxUnsentBytes/2)
+	held := newUnsent()
+	page := make([]byte, maxUnsentBytes/4)
 	server := &fasthttp.Server{Handler: func(http *fasthttp.RequestCtx) {
+		http.SetUserValue("shop", string(http.Path()[1:]))
 		http.Response.SetBodyRaw(page)
 		held.hold(http)
 	}}
-	ask := func(status int, when string) io.Reader {
+	ask := func(shop string, status int, when string) io.Reader {
 		t.Helper()
-		response := askOverPipe(t, server) //nolint:bodyclose // Closing would read it.
+		response := askOverPipe(t, server, shop) //nolint:bodyclose // Closing would read it.
 		if response.StatusCode != status {
 			t.Fatalf("%s, the answer is %d, want %d", when, response.StatusCode, status)
 		}
 		return response.Body
 	}
-	oldest, newer := ask(200, "with nothing held"), ask(200, "with half held")
-	ask(503, "with no room")
+	quiet := ask("quiet", 200, "with nothing held")
+	oldest, newer := ask("busy", 200, "with none of its share held"), ask("busy", 200, "with half of its share held")
+	ask("busy", 503, "with its share held")
+	another := ask("another", 200, "beside a shop that holds its share")
+	ask("late", 503, "with no room")
 
 	held.mu.Lock()
 	for _, answer := range held.answers {
 		answer.since = answer.since.Add(-unsentGrace)
 	}
 	held.mu.Unlock()
-	ask(200, "after the grace")
+	ask("busy", 200, "after the grace")
 	if _, err := io.Copy(io.Discard, oldest); err == nil {
 		t.Error("the oldest answer was not dropped")
 	}
-	if n, err := io.Copy(io.Discard, newer); err != nil || n != int64(len(page)) {
-		t.Errorf("the newer answer ended after %d bytes with %v", n, err)
+	wantWhole := func(name string, answer io.Reader) {
+		t.Helper()
+		if n, err := io.Copy(io.Discard, answer); err != nil || n != int64(len(page)) {
+			t.Errorf("the %s answer ended after %d bytes with %v", name, n, err)
+		}
 	}
+	wantWhole("quiet shop's", quiet)
+	ask("late", 200, "once an answer is taken")
+	ask("later", 200, "with no room, after the grace")
+	if _, err := io.Copy(io.Discard, newer); err == nil {
+		t.Error("a full room kept its oldest answer")
+	}
+	wantWhole("newest old", another)
 }
 
 func TestASentAnswerGivesItsRoomBack(t *testing.T) {
-	var held unsent
+	held := newUnsent()
 	page := make([]byte, maxUnsentBytes/2)
 	for turn := range 3 {
 		var http fasthttp.RequestCtx

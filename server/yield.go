@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 
+	"till/fair"
 	"till/shop"
 )
 
@@ -23,17 +24,38 @@ func (s *Server) yielding(r route) func(*Server, *call) error {
 			}
 			return err
 		}
-	case r.method != "GET" || r.waits(): // The feed has a budget of its own, which a long poll does not hold.
+	case r.method != "GET":
 		return r.handle
 	}
-	lane, rows := newLane(&s.rush), r.rows()
+	lane, rows, waits := newLane(&s.rush), r.rows(), r.waits()
 	return func(s *Server, c *call) (err error) {
-		full := lane.run(rows(c), func() int {
+		reader := s.readerOf(c)
+		c.ctx = fair.WithReader(c.ctx, reader)
+		if waits { // The feed has a budget of its own, which a long poll does not hold.
+			return r.handle(s, c)
+		}
+		full := lane.run(reader, rows(c), func() int {
 			err = r.handle(s, c)
 			return len(c.http.Response.Body())
 		})
 		return cmp.Or(full, err)
 	}
+}
+
+// readerOf returns the number of the shop whose share a read takes, or 0 if it is no shop's.
+func (s *Server) readerOf(c *call) int32 {
+	if c.shop != nil {
+		return c.shop.Row().Number
+	}
+	if c.key != nil {
+		return c.key.Shop.Number
+	}
+	if ticket, ok := c.http.UserValue("ticket").(string); ok {
+		if number, _, ok := s.Tickets.Read(ticket); ok {
+			return number
+		}
+	}
+	return 0
 }
 
 // rows returns a function that reckons a read's work in rows, before it is done.
