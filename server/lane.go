@@ -2,6 +2,8 @@ package server
 
 import (
 	"context"
+	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,6 +23,9 @@ const (
 	leastRest    = 10 * time.Millisecond
 	restPerByte  = leastRest / (32 << 10)
 	greatestRest = time.Second
+
+	// A list that takes longer than this is waiting for a store, and needs no core meanwhile.
+	longestWork = 100 * time.Millisecond
 )
 
 var errLaneFull = unavailable("too many readers are waiting for this route")
@@ -44,11 +49,19 @@ func (r *rush) on() bool { return time.Now().UnixNano() < r.until.Load() }
 // A lane lets the readers of one route in by turns, so that they leave the machine and the stores
 // to buyers. Other routes and other shops do not wait for them.
 type lane struct {
-	rush *rush
-	rows *fair.Room[int32]
+	rush  *rush
+	rows  *fair.Room[int32]
+	cores *fair.Room[int32] // Shared with the other lanes.
 }
 
-func newLane(r *rush) *lane { return &lane{r, fair.NewRoom[int32](2 * laneRows * calmFactor)} }
+func newLane(r *rush, cores *fair.Room[int32]) *lane {
+	return &lane{r, fair.NewRoom[int32](2 * laneRows * calmFactor), cores}
+}
+
+// newCores returns room for the lists being made on all routes: a full page for each core.
+func newCores() *fair.Room[int32] {
+	return fair.NewRoom[int32](int64(maxLimit * max(2, runtime.GOMAXPROCS(0))))
+}
 
 // run waits for room for so many rows. The read returns the size of its answer.
 func (l *lane) run(shop int32, rows int, read func() (bytes int)) error {
@@ -56,13 +69,19 @@ func (l *lane) run(shop int32, rows int, read func() (bytes int)) error {
 	if l.rush.on() {
 		weight *= calmFactor
 	}
-	giveBack, err := l.rows.TryTake(shop, weight)
+	giveBack, err := awaitTurn(l.rows, shop, weight)
 	if err != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), lanePatience)
-		defer cancel()
-		if giveBack, err = l.rows.Take(ctx, shop, weight); err != nil {
-			return errLaneFull
+		return err
+	}
+	if rows > leastListRows {
+		done, err := awaitTurn(l.cores, shop, int64(rows))
+		if err != nil {
+			giveBack()
+			return err
 		}
+		done = sync.OnceFunc(done)
+		defer done()
+		defer time.AfterFunc(longestWork, done).Stop()
 	}
 	began, bytes := time.Now(), 0
 	defer func() { // Also after a panic.
@@ -75,4 +94,16 @@ func (l *lane) run(shop int32, rows int, read func() (bytes int)) error {
 	}()
 	bytes = read()
 	return nil
+}
+
+func awaitTurn(room *fair.Room[int32], shop int32, amount int64) (giveBack func(), err error) {
+	if giveBack, err = room.TryTake(shop, amount); err == nil { // It spares most reads a timer.
+		return giveBack, nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lanePatience)
+	defer cancel()
+	if giveBack, err = room.Take(ctx, shop, amount); err != nil {
+		return nil, errLaneFull
+	}
+	return giveBack, nil
 }

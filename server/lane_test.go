@@ -6,8 +6,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"till/fair"
 	"till/shop"
 )
+
+func manyCores() *fair.Room[int32] { return fair.NewRoom[int32](64 * maxLimit) }
 
 // pagesInASecond counts the reads that 64 clients get through, when each takes 10 ms.
 func pagesInASecond(l *lane, rows int) int {
@@ -43,7 +46,7 @@ func TestReadersGiveWayOnlyInARush(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var r rush
 			r.decided(each.buyers)
-			if got := pagesInASecond(newLane(&r), each.rows); got != each.want {
+			if got := pagesInASecond(newLane(&r, manyCores()), each.rows); got != each.want {
 				t.Errorf("beside %d buyers, %d pages of %d were read, want %d", each.buyers, got, each.rows, each.want)
 			}
 		})
@@ -52,7 +55,7 @@ func TestReadersGiveWayOnlyInARush(t *testing.T) {
 
 func TestAReaderWaitsForItsTurnWithinABound(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l, stuck := newLane(new(rush)), make(chan int)
+		l, stuck := newLane(new(rush), manyCores()), make(chan int)
 		go func() { _ = l.run(1, laneRows*calmFactor, func() int { return <-stuck }) }()
 		synctest.Wait()
 		began, read := time.Now(), func() int { return 0 }
@@ -66,6 +69,26 @@ func TestAReaderWaitsForItsTurnWithinABound(t *testing.T) {
 		close(stuck)
 		if err := l.run(1, 1, read); err != nil {
 			t.Error(err)
+		}
+	})
+}
+
+func TestAShopsListsTakeHalfOfTheCoresOnAllRoutesTogether(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cores, stuck := fair.NewRoom[int32](2*maxLimit), make(chan int)
+		defer close(stuck)
+		one, other := newLane(new(rush), cores), newLane(new(rush), cores)
+		go func() { _ = one.run(1, maxLimit, func() int { return <-stuck }) }()
+		synctest.Wait()
+		for _, each := range []struct {
+			shop int32
+			rows int
+			wait time.Duration
+		}{{2, maxLimit, 0}, {1, leastListRows, 0}, {1, defaultLimit, longestWork}} {
+			began := time.Now()
+			if err := other.run(each.shop, each.rows, func() int { return 0 }); err != nil || time.Since(began) != each.wait {
+				t.Errorf("%+v: got %v after %s", each, err, time.Since(began))
+			}
 		}
 	})
 }

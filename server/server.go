@@ -14,6 +14,7 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/time/rate"
 
+	"till/fair"
 	"till/internal/delivery/webhook"
 	"till/internal/engine"
 	"till/internal/keyring"
@@ -57,6 +58,7 @@ type Server struct {
 	http   *fasthttp.Server
 	menu   menu
 	rush   rush
+	cores  *fair.Room[int32]
 	unsent *unsent
 	fsync  *monitor.FsyncWatch
 	scrape fasthttp.RequestHandler
@@ -70,9 +72,12 @@ type Server struct {
 
 // New returns a server that is not listening yet.
 func New(config Config) *Server {
-	s := &Server{Config: config, unsent: newUnsent(), fsync: monitor.NewFsyncWatch(config.Redis), logFailure: rate.Sometimes{Interval: time.Second}}
+	s := &Server{
+		Config: config, cores: newCores(), unsent: newUnsent(),
+		fsync: monitor.NewFsyncWatch(config.Redis), logFailure: rate.Sometimes{Interval: time.Second},
+	}
 	s.closing, s.beginClose = context.WithCancel(context.Background())
-	s.menu.builds = newLane(&s.rush)
+	s.menu.builds = newLane(&s.rush, s.cores)
 	s.scrape = s.metricsHandler()
 	s.http = &fasthttp.Server{
 		Handler:                      identified(s.sheddingConnections(s.router())),

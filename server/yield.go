@@ -27,7 +27,7 @@ func (s *Server) yielding(r route) func(*Server, *call) error {
 	case r.method != "GET":
 		return r.handle
 	}
-	lane, rows, waits := newLane(&s.rush), r.rows(), r.waits()
+	lane, rows, waits := newLane(&s.rush, s.cores), r.rows(), r.waits()
 	return func(s *Server, c *call) (err error) {
 		reader := s.readerOf(c)
 		c.ctx = fair.WithReader(c.ctx, reader)
@@ -67,7 +67,7 @@ func (r route) rows() func(*call) int {
 	case r.path == ticketRoute:
 		return fixed(4) // Polls share their calls, and a whole line sends them.
 	case r.query == "" || r.path == inShop+"/items": // The menu takes another turn if it must build the page.
-		return fixed(max(1, 64/runtime.GOMAXPROCS(0))) // These cost mostly this server's own cores.
+		return fixed(max(1, 64/max(2, runtime.GOMAXPROCS(0)))) // These cost mostly this server's own cores.
 	case r.path == inShop+"/ranking":
 		return func(c *call) int {
 			if args := c.http.QueryArgs(); args.Has("from") || string(args.Peek("period")) == "yesterday" {

@@ -98,7 +98,16 @@ func (m *market) shopReads(shop string) (reads []shopRead) {
 			return m.send("GET", shop+strings.ReplaceAll(read.path, "#", fmt.Sprint(1000-rand.IntN(200))), "", nil)
 		}})
 	}
-	return append(reads, shopRead{"audit", func() bool { return m.send("POST", shop+"/audit", "{}", nil) }})
+	auditors := make(chan struct{}, 3) // A longer queue would outlast the benchmark.
+	return append(reads, shopRead{"audit", func() bool {
+		select {
+		case auditors <- struct{}{}:
+			defer func() { <-auditors }()
+			return m.send("POST", shop+"/audit", "{}", nil)
+		case <-time.After(10 * time.Millisecond):
+			return false
+		}
+	}})
 }
 
 func (m *market) growCatalogue(items int64) {
