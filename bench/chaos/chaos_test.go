@@ -60,7 +60,7 @@ func wantEverything(t *testing.T, o *outcome) {
 	for _, s := range o.subjects {
 		events, calls = append(events, s.History().Books.Events...), append(calls, s.History().Calls...)
 	}
-	for _, kind := range []string{"order.waiting", "order.left", "order.refunded", "item.deleted", "customer.erased"} {
+	for _, kind := range []string{"order.waiting", "order.left", "order.referenced", "order.refunded", "item.deleted", "customer.erased"} {
 		if !slices.ContainsFunc(events, func(e history.Event) bool { return e.Type == kind }) {
 			t.Errorf("no event was %s", kind)
 		}
@@ -78,11 +78,14 @@ func wantEverything(t *testing.T, o *outcome) {
 	}
 }
 
+func isExtension(e history.Event) bool { return e.Type == "order.extended" }
+
 // underTheRaceDetector are the scenarios whose servers have it. It makes them too slow to do all so.
 var underTheRaceDetector = []string{"worst-case", "drop-replies"}
 
-// atFullLength are the scenarios that must outlast a wait: for Redis's reply, or for a stalled server.
-var atFullLength = []string{"freeze-redis", "freeze-server"}
+// atFullLength are the scenarios that must outlast a wait: for Redis's reply, for a stalled server, or
+// for an outage to be noticed.
+var atFullLength = []string{"freeze-redis", "freeze-server", "lock-ledger"}
 
 func TestOnRealProcesses(t *testing.T) {
 	binary := must(stack.BuildTill(t.Context(), t.TempDir()))(t)
@@ -123,6 +126,9 @@ func TestOnRealProcesses(t *testing.T) {
 			wantBatches(t, o)
 			if name == "freeze-server" {
 				wantEverything(t, o)
+			}
+			if name == "lock-ledger" && !slices.ContainsFunc(o.subjects[0].History().Books.Events, isExtension) {
+				t.Error("no hold of the sync shop was extended")
 			}
 			if name == "freeze-redis" || name == "kill-redis" {
 				wantSellingFromTheLedger(t, dir)

@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // checkAnswer judges an answer by its request alone.
@@ -59,9 +60,15 @@ func flawOfPlacing(request *Request, order *Data) string {
 
 // checkSecondPayments finds a payment that was turned away as a second one, and was not.
 func (v *Verdict) checkSecondPayments(h *History, ledger ledgerIndex) {
+	accepted := map[string]time.Time{} // When each payment was first shown as its order's.
 	for _, call := range h.callsOf(Confirm) {
+		if since, ok := accepted[call.Request.ID]; !ok && call.Reply.PaymentReference == call.Request.ID {
+			accepted[call.Request.ID] = call.Answered
+		} else if ok && call.Code == "already_paid" && since.Before(call.Sent) {
+			v.problem("%q was refused as already_paid, and it is the payment that confirmed the order", call.Request.ID)
+		}
 		paidByAnother := func(order *Data) bool {
-			return order.Status == "confirmed" && order.PaymentReference != call.Request.ID
+			return order.Status == "confirmed" && order.PaymentReference != call.Request.ID && (order.PaymentReference != "" || order.Erased())
 		}
 		if call.Code == "already_paid" && first(ledger.versions[call.Request.Order], paidByAnother) == nil {
 			v.problem("%q was refused as already_paid, and no other payment confirmed the order", call.Request.ID)

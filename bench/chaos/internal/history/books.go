@@ -20,10 +20,11 @@ type Books struct {
 
 // An Event is an element of the shop's feed.
 type Event struct {
-	Seq  int64     `json:"seq"`
-	Type string    `json:"type"`
-	At   time.Time `json:"at"`
-	Data Data      `json:"data"`
+	Seq   int64     `json:"seq"`
+	Type  string    `json:"type"`
+	At    time.Time `json:"at"`
+	Actor string    `json:"actor,omitzero"`
+	Data  Data      `json:"data"`
 }
 
 func (e *Event) changesOrder() bool { return strings.HasPrefix(e.Type, "order.") }

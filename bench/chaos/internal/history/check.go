@@ -46,8 +46,9 @@ func (h *History) Check(mayLose bool) Verdict {
 		v.problem("no request was confirmed, so the run shows nothing")
 	}
 
-	replayed := v.replay(&h.Books)
+	replayed := v.replay(h)
 	v.checkErasures(h, erasures, ledger, mayLose)
+	v.checkDebts(erasures, replayed.owedWhenErased)
 	v.checkItemDeletions(h, mayLose)
 	for _, difference := range h.Books.Differences {
 		v.problem("audit: %s", difference)
@@ -57,6 +58,10 @@ func (h *History) Check(mayLose bool) Verdict {
 		v.checkSecondPayments(h, ledger)
 		v.checkPlaces(h, ledger, replayed.stays)
 		v.checkLinearizable(h, ledger)
+		v.checkTurnsAwaitLedger(h, replayed.turns)
+		for _, outage := range h.Outages() {
+			v.checkGrace(outage, replayed.holds)
+		}
 	}
 	return v
 }
@@ -103,13 +108,13 @@ func (v *Verdict) lose(mayLose bool, format string, args ...any) {
 	}
 }
 
-// mayCause reports whether the call can be behind an event of its request. A final cancel never
-// refunds, and no other closes an order.
+// mayCause reports whether the call can be behind an event of its request. Only a cancel with
+// if_status confirmed refunds, and only a final one closes an order.
 func (c *Call) mayCause(event *Event) bool {
-	if c.Request.Final {
-		return !c.Refused() && event.Type != "order.refunded"
+	if c.Request.Kind == Cancel && (event.Type == "order.refunded") != (c.Request.IfStatus == "confirmed") {
+		return false
 	}
-	return !c.Refused() && event.Type != "order.closed"
+	return !c.Refused() && (c.Request.Final || event.Type != "order.closed")
 }
 
 // checkMemory finds refusals that forget an earlier success: of a repeat, which must get that

@@ -30,7 +30,20 @@ func (r *replay) erase(event *Event) {
 	if first := r.firstSeqs[alias]; event.Data.FirstSeq != first {
 		r.problem("not erased: event %d says that the customer began at event %d, and their alias begins at %d", event.Seq, event.Data.FirstSeq, first)
 	}
-	r.erased[alias] = true
+	r.erased[alias], r.owedWhenErased[alias] = true, r.points[alias] < 0
+}
+
+// checkDebts finds a debt that an erasure wrote off unasked.
+func (v *Verdict) checkDebts(erasures []Call, owed map[string]bool) {
+	for _, call := range erasures {
+		mayHaveForfeited := func(other Call) bool {
+			inDoubt := other.Unknown() && other.Request.Customer == call.Request.Customer && other.Sent.Before(call.Answered)
+			return other.Request.Forfeit && (inDoubt || other.Reply.Alias == call.Reply.Alias)
+		}
+		if owed[call.Reply.Alias] && !slices.ContainsFunc(erasures, mayHaveForfeited) {
+			v.problem("%q erased a customer who owed points, without forfeit", call.Request.ID)
+		}
+	}
 }
 
 // checkItemDeletions can only count, since neither the answer nor the event names a request.
@@ -62,9 +75,9 @@ func (v *Verdict) checkErasures(h *History, erasures []Call, ledger ledgerIndex,
 	for _, event := range h.Books.Events {
 		data := event.Data
 		data.Customer = ""
-		if erasure, found := ledger.erasures[event.Data.Customer]; !found && event.Data.Erased() {
+		if _, found := ledger.erasures[event.Data.Customer]; !found && event.Data.Erased() {
 			v.problem("event %d has an alias that no erasure gave", event.Seq)
-		} else if event.Seq < erasure.Seq && !reflect.DeepEqual(data, withoutNames(data)) {
+		} else if found && !reflect.DeepEqual(data, withoutNames(data)) {
 			v.problem("not erased: event %d keeps a reference or a reason", event.Seq)
 		}
 	}

@@ -32,6 +32,7 @@ func TestErasing(t *testing.T) {
 		s.answer(Request{ID: "welcome", Kind: TopUp, Customer: "ana", Amount: 5}, 200, Data{Points: 5})
 		s.credit("ana", 5)
 	}
+	owe := func(s *story) { s.last("points.adjusted").Amount, s.last("points.adjusted").Owed = -100, 6 }
 	tryTwists(t, soundErasure, []twist{
 		{"the id is used again", "", comeBack},
 		{"a repeat is refused", "", func(s *story) { repeat(s) }},
@@ -47,6 +48,11 @@ func TestErasing(t *testing.T) {
 		{"a cache keeps the id", "in its answer", func(s *story) { s.answer(s.Calls[0].Request, 201, s.Calls[0].Reply) }},
 		{"the balance comes back", "points not conserved", func(s *story) { s.credit("ana", 94) }},
 		{"points are not forfeited", "has points", func(s *story) { s.last("points.adjusted").Amount = -90 }},
+		{"a debt is forfeited", "", func(s *story) { owe(s); s.Calls[len(s.Calls)-1].Request.Forfeit = true }},
+		{"a debt goes unasked", "without forfeit", owe},
+		{"a later refund keeps its reason", "keeps a reference", func(s *story) {
+			s.change("order.refunded", "sale", func(order *Data) { *order = *s.last("order.refunded"); order.Refunds = []Returned{{Reason: "ana's"}} })
+		}},
 		{"an amount changes", "lost:", func(s *story) { s.last("order.confirmed").Subtotal++ }},
 		{"the erasure is lost", "lost:", func(s *story) { s.Books.Events = s.Books.Events[:len(s.Books.Events)-1] }},
 		{"a customer is called a stranger", "called a stranger", func(s *story) {

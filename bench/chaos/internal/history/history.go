@@ -10,11 +10,11 @@ import (
 
 // A History is the record of one shop.
 type History struct {
-	Shop        string      `json:"shop"`
-	Calls       []Call      `json:"calls"`       // In the order of their answers.
-	Changeovers []Span      `json:"changeovers"` // When the deciding store changed, or may have.
-	Commits     []time.Time `json:"commits"`     // When the ledger was seen to have grown.
-	Books       Books       `json:"books"`
+	Shop        string `json:"shop"`
+	Calls       []Call `json:"calls"`       // In the order of their answers.
+	Changeovers []Span `json:"changeovers"` // When the deciding store changed, or may have.
+	Looks       []Look `json:"looks"`       // In the order of their answers.
+	Books       Books  `json:"books"`
 }
 
 // A Span is a stretch of time.
@@ -25,6 +25,13 @@ type Span struct {
 
 // Holds reports whether a moment is inside the span.
 func (s Span) Holds(moment time.Time) bool { return moment.After(s.From) && moment.Before(s.To) }
+
+// A Look is what a server said of the ledger, between being asked and answering.
+type Look struct {
+	Span
+	Server int   `json:"server"`
+	Seq    int64 `json:"seq"` // The last committed event.
+}
 
 // Kind says what a request asks for.
 type Kind string
@@ -80,6 +87,7 @@ type Request struct {
 	Returned  []Line    `json:"returned,omitzero"` // By a refund or an exchange.
 	Spoilt    bool      `json:"spoilt,omitzero"`   // What is returned is not restocked.
 	Exclusive bool      `json:"exclusive,omitzero"`
+	IfStatus  string    `json:"if_status,omitzero"`
 	Final     bool      `json:"final,omitzero"`
 	Forfeit   bool      `json:"forfeit,omitzero"`
 	Ticket    string    `json:"ticket,omitzero"`

@@ -42,7 +42,7 @@ func (e *Event) cause(isNew bool) string {
 		return data.Reason
 	case isNew:
 		return data.Reference
-	case e.Type == "order.confirmed":
+	case e.Type == "order.confirmed" || e.Type == "order.referenced":
 		return data.PaymentReference
 	case data.Status == "cancelled":
 		return ChangeID(Cancel, data.ID)

@@ -12,16 +12,18 @@ const (
 	turnDelay = time.Second
 	// longestStep is the most that counts of the time between two events. Traffic never stops, so
 	// the rest is time in which a fault kept the shop from deciding.
-	longestStep = 100 * time.Millisecond
+	longestStep  = 100 * time.Millisecond
+	shortestWait = time.Second
 )
 
 // A stay is an order's time in a line.
 type stay struct {
 	order        *Data
 	item         *stock
-	early        bool  // Its place among the other early ones was drawn, and is in no event.
-	joined, left int64 // The events.
-	place        int   // On joining, or 0 if it was early.
+	startsAt     time.Time // Of its item, which may be edited once nobody waits.
+	early        bool      // Its place among the other early ones was drawn, and is in no event.
+	joined, left int64     // The events.
+	place        int       // On joining, or 0 if it was early.
 	hadTurn      bool
 	// followers are early stays that have been shown to be behind this one.
 	followers map[*stay]bool
@@ -67,14 +69,14 @@ func (s *stock) turnIsDue(now time.Time) bool {
 
 // TurnIsDue reports whether the books were read with units free for somebody in line.
 func (b *Books) TurnIsDue() bool {
-	items := new(Verdict).replay(b).items
+	items := new(Verdict).replay(&History{Books: *b}).items
 	return slices.ContainsFunc(slices.Collect(maps.Values(items)), func(item *stock) bool { return item.turnIsDue(b.At) })
 }
 
 // passTime finds units that sit free while their turn is due, from the last event until now.
 func (r *replay) passTime(now time.Time, atMost time.Duration) {
 	for sku, item := range r.items {
-		if !item.turnIsDue(now) {
+		if !item.turnIsDue(now) || r.mayLag(now) {
 			item.idle = 0
 			continue
 		}
@@ -119,11 +121,14 @@ func (r *replay) join(item *stock, event *Event) {
 		r.problem("event %d puts %q in a line twice", event.Seq, event.Data.Customer)
 	}
 	joiner := &stay{
-		order: new(event.Data), item: item, early: event.At.Before(item.saved.StartsAt),
+		order: new(event.Data), item: item, startsAt: item.saved.StartsAt, early: event.At.Before(item.saved.StartsAt),
 		joined: event.Seq, left: math.MaxInt64, followers: map[*stay]bool{},
 	}
 	if item.line = append(item.line, joiner); !joiner.early {
 		joiner.place = len(item.line)
+	}
+	if joiner.early && event.Data.ExpiresAt.Before(item.saved.StartsAt.Add(shortestWait)) {
+		r.problem("event %d counts a wait from before the sale starts", event.Seq)
 	}
 	r.stays[event.Data.ID] = joiner
 }
@@ -144,6 +149,7 @@ func (r *replay) takeTurn(waiter *stay, event *Event) {
 	}
 	r.checkMaxHeld(item, waiter.quantity(), event)
 	waiter.hadTurn, item.turns, item.idle = true, item.turns+1, 0
+	r.turns = append(r.turns, event)
 }
 
 func (r *replay) checkMaxHeld(item *stock, units int64, event *Event) {

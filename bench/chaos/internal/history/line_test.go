@@ -88,6 +88,10 @@ func TestTheLine(t *testing.T) {
 		{"one customer joins twice", "twice", func(s *story) { s.join("eve", 1, 5); s.last("order.waiting").Customer = "di" }},
 		{"a turn before the start", "not on sale", func(s *story) { s.last("item.saved").StartsAt = at(9); serveEarly(s) }},
 		{"a wait ends early", "before its time", func(s *story) { s.change("order.left", "di", status("expired")) }},
+		{"an early wait counts from joining", "counts a wait", func(s *story) { s.Books.Events[1].Data.ExpiresAt = at(1.02) }},
+		{"a rule goes while orders wait", "takes a rule", func(s *story) {
+			s.tell("item.saved", Data{SKU: shoe, StartsAt: at(1), Waiting: 4})
+		}},
 		{"a miscounted line", "line miscounted", func(s *story) { s.shoes(func(item *Data) { item.Waiting++ }) }},
 
 		{"a passer-by takes a unit that is owed", "passed the line", func(s *story) { s.supply(1); passBy(s) }},

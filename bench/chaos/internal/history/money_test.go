@@ -52,6 +52,15 @@ func TestMoney(t *testing.T) {
 		s.now++
 		return s.answer(Request{ID: "card", Kind: Confirm, Order: "sale", Exclusive: true}, status, reply)
 	}
+	reference := func(s *story, payment string) {
+		order := s.change("order.referenced", "sale", func(order *Data) { order.PaymentReference = payment })
+		s.answer(Request{ID: payment, Kind: Confirm, Order: "sale", Exclusive: true}, 200, order)
+	}
+	cancel := func(s *story, request Request) {
+		refund(s).Reason, s.Calls = "", s.Calls[:1]
+		request.ID, request.Kind, request.Order = ChangeID(Cancel, "sale"), Cancel, "sale"
+		s.answer(request, 503, Data{})
+	}
 	tryTwists(t, soundSale, []twist{
 		{"a customer's second use", "overused", func(s *story) { s.place("order.confirmed", cakes("again", "ana")) }},
 		{"a third use", "overused", func(s *story) {
@@ -80,16 +89,18 @@ func TestMoney(t *testing.T) {
 
 		{"an exchange's refund alone", "half an exchange", func(s *story) { refund(s).Reason = Exchanged }},
 		{"an exchange's order alone", "half an exchange", func(s *story) { sale(s).Replaces = "another" }},
-		{"a second payment refused", "", func(s *story) { confirm(s, 409, Data{}).Code = "already_paid" }},
+		{"a second payment refused", "", func(s *story) { reference(s, "other"); confirm(s, 409, Data{}).Code = "already_paid" }},
+		{"a first payment refused", "no other payment", func(s *story) { confirm(s, 409, Data{}).Code = "already_paid" }},
+		{"a payment refused when it comes again", "it is the payment", func(s *story) { reference(s, "card"); confirm(s, 409, Data{}).Code = "already_paid" }},
+		{"a second reference", "second payment reference", func(s *story) { reference(s, "card"); reference(s, "other") }},
 		{"a second payment accepted", "another payment confirmed", func(s *story) { confirm(s, 200, s.orders["sale"]) }},
 		{"the only payment refused", "no other payment", func(s *story) {
 			confirm(s, 409, Data{}).Code = "already_paid"
 			sale(s).PaymentReference, s.last("order.refunded").PaymentReference = "card", "card"
 		}},
-		{"a final cancel refunds", "asked for something else", func(s *story) {
-			refund(s).Reason = ""
-			s.answer(Request{ID: ChangeID(Cancel, "sale"), Kind: Cancel, Order: "sale", Final: true}, 503, Data{})
-		}},
+		{"a final cancel refunds", "asked for something else", func(s *story) { cancel(s, Request{Final: true}) }},
+		{"a plain cancel refunds", "asked for something else", func(s *story) { cancel(s, Request{}) }},
+		{"a cancel of a confirmed order refunds", "", func(s *story) { cancel(s, Request{IfStatus: "confirmed"}) }},
 		{"a confirmation after a final cancel", `from "cancelled"`, func(s *story) {
 			s.place("order.held", Data{ID: "hold", Status: "held"})
 			s.change("order.expired", "hold", status("expired"))

@@ -81,7 +81,7 @@ func (v *Verdict) checkStatus(seen sighting, versions []Event) {
 
 // checkSecrecy reports whether a place was shown. It must be from the start of the sale, and not before.
 func (v *Verdict) checkSecrecy(seen sighting, waiter *stay) bool {
-	shown, start := seen.Reply.Place > 0, waiter.item.saved.StartsAt
+	shown, start := seen.Reply.Place > 0, waiter.startsAt
 	if shown && seen.Answered.Before(start) || !shown && seen.from.After(start) {
 		v.problem("wrong place: order %s was told %d at %s, in a sale that starts at %s", waiter.order.ID, seen.Reply.Place, clock(seen.Answered), clock(start))
 	}

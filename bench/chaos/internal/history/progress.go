@@ -9,14 +9,27 @@ import (
 const Takeover = 10 * time.Second
 
 // LongestPause returns the longest part of the span in which no new write was confirmed.
-func (h *History) LongestPause(span Span) time.Duration {
-	var confirmed []time.Time
+func (h *History) LongestPause(span Span) time.Duration { return longestGap(h.confirmations(), span) }
+
+// confirmations returns when new writes were confirmed.
+func (h *History) confirmations() (confirmed []time.Time) {
 	for _, call := range h.Calls {
 		if call.Request.Kind.Keyed() && call.Succeeded() && !call.Replayed {
 			confirmed = append(confirmed, call.Answered)
 		}
 	}
-	return longestGap(confirmed, span)
+	return confirmed
+}
+
+// commits returns when the ledger was seen to have grown.
+func (h *History) commits() (grown []time.Time) {
+	var seq int64
+	for _, look := range h.Looks {
+		if look.Seq > seq {
+			seq, grown = look.Seq, append(grown, look.To)
+		}
+	}
+	return grown
 }
 
 // CheckTakeover judges a span in which one server was stalled and nothing else was wrong. An async
@@ -29,7 +42,7 @@ func (h *History) CheckTakeover(stalled Span) (problems []string) {
 		}
 	}
 	note("nothing was confirmed", h.LongestPause(stalled))
-	note("nothing was committed", longestGap(h.Commits, stalled))
+	note("nothing was committed", longestGap(h.commits(), stalled))
 	return problems
 }
 

@@ -16,7 +16,7 @@ func TestAStalledServerMayHoldUpTheOthersForTenSeconds(t *testing.T) {
 		{16, 14, "nothing was confirmed for 11.0 s"},
 		{8, 18, "nothing was committed for 12.0 s"},
 	} {
-		h := History{Commits: []time.Time{second(0), second(c.committed)}}
+		h := History{Looks: []Look{{Span: Span{To: second(0)}, Seq: 1}, {Span: Span{To: second(7)}, Seq: 1}, {Span: Span{To: second(c.committed)}, Seq: 2}}}
 		for _, at := range []int{0, c.confirmed} {
 			h.Calls = append(h.Calls, Call{Request: Request{Kind: Order}, Status: 201, Answered: second(at)})
 		}

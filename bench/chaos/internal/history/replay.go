@@ -9,19 +9,23 @@ import (
 type replay struct {
 	*Verdict
 	previous Event
+	mayLag   func(time.Time) bool
 
 	items      map[string]*stock // Those that exist.
 	orders     map[string]*order
 	allowances map[share]int64
 	stays      map[string]*stay // By order.
+	holds      map[string]*hold // By order.
+	turns      []*Event
 
 	points  map[string]int64 // Below zero for what is owed.
 	coupons map[string]Data
 	uses    map[share]int64 // With no customer for all of them.
 	sales   map[string]Sales
 
-	firstSeqs map[string]int64 // By customer.
-	erased    map[string]bool
+	firstSeqs      map[string]int64 // By customer.
+	erased         map[string]bool
+	owedWhenErased map[string]bool
 }
 
 // A share is one customer's part of an item or a coupon.
@@ -43,22 +47,29 @@ var moves = []move{
 	{"waiting", "order.held", "held"},
 	{"waiting", "order.left", "cancelled"},
 	{"waiting", "order.left", "expired"},
+	{"held", "order.extended", "held"},
 	{"held", "order.confirmed", "confirmed"},
 	{"held", "order.cancelled", "cancelled"},
 	{"held", "order.expired", "expired"},
 	{"expired", "order.confirmed", "confirmed"},
 	{"expired", "order.closed", "cancelled"},
+	{"confirmed", "order.referenced", "confirmed"},
 	{"confirmed", "order.refunded", "confirmed"},
 	{"confirmed", "order.refunded", "refunded"},
 }
 
+// afterErasure is what may still happen to an erased order.
+var afterErasure = []string{"order.refunded", "order.closed", "order.referenced"}
+
 // replay goes through the events. Each must keep the rules, and at the end the shop must hold what
 // the replay does.
-func (v *Verdict) replay(books *Books) *replay {
+func (v *Verdict) replay(h *History) *replay {
+	books := &h.Books
 	r := &replay{
 		Verdict: v, items: map[string]*stock{}, orders: map[string]*order{}, allowances: map[share]int64{}, stays: map[string]*stay{},
 		points: map[string]int64{}, coupons: map[string]Data{}, uses: map[share]int64{}, sales: map[string]Sales{},
-		firstSeqs: map[string]int64{}, erased: map[string]bool{},
+		firstSeqs: map[string]int64{}, erased: map[string]bool{}, owedWhenErased: map[string]bool{},
+		holds: map[string]*hold{}, mayLag: h.mayLag,
 	}
 	for _, event := range books.Events {
 		if event.Seq != r.previous.Seq+1 {
@@ -115,9 +126,13 @@ func (r *replay) changeOrder(event *Event) {
 	if !slices.Contains(moves, move{before.Status, event.Type, after.Status}) {
 		r.problem("event %d is an %s that takes an order from %q to %q", event.Seq, event.Type, before.Status, after.Status)
 	}
-	if r.erased[after.Customer] && event.Type != "order.refunded" && event.Type != "order.closed" {
+	if r.erased[after.Customer] && !slices.Contains(afterErasure, event.Type) {
 		r.problem("event %d is an %s for a customer who was erased", event.Seq, event.Type)
 	}
+	if event.Type == "order.referenced" && before.PaymentReference != "" {
+		r.problem("event %d gives an order a second payment reference", event.Seq)
+	}
+	r.followHold(&before.Data, event)
 	r.moveInLine(before, event)
 	r.moveGoods(before, event)
 	r.moveCoupon(&before.Data, event)

@@ -33,8 +33,15 @@ func (r *replay) saveItem(event *Event) {
 	if r.items[data.SKU] == nil {
 		r.items[data.SKU] = &stock{supplied: data.Available}
 	}
+	if item := r.items[data.SKU]; len(item.line) > 0 && data.lacksRuleOf(&item.saved) {
+		r.problem("event %d takes a rule from %q while orders wait for it", event.Seq, data.SKU)
+	}
 	r.items[data.SKU].saved = *data
 	r.compareItem(data, r.items[data.SKU])
+}
+
+func (d *Data) lacksRuleOf(old *Data) bool {
+	return d.StartsAt.IsZero() && !old.StartsAt.IsZero() || d.MaxHeld == 0 && old.MaxHeld > 0 || d.Limit == 0 && old.Limit > 0
 }
 
 func (r *replay) adjustStock(event *Event) {

@@ -16,6 +16,27 @@ func (r *Rig) crashPostgres(ctx context.Context, b blow) error {
 	return r.options.Postgres.Restart(ctx)
 }
 
+// lockLedger stops every commit, as a careless migration would. Reads go on.
+func (r *Rig) lockLedger(ctx context.Context, b blow) error {
+	admin, err := r.connectAsAdmin(ctx)
+	if err != nil {
+		return err
+	}
+	defer admin.Close(ctx)
+	config := admin.Config()
+	config.Database = database
+	locker, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer locker.Close(ctx)
+	if _, err := locker.Exec(ctx, "BEGIN; LOCK till.shops IN EXCLUSIVE MODE"); err != nil {
+		return err
+	}
+	Sleep(ctx, b.duration)
+	return nil
+}
+
 // fillPostgres takes every free connection, and then each one that a server gives up. It ends one of
 // the servers' too: a server that answers an error by closing the rest will not get them back.
 func (r *Rig) fillPostgres(ctx context.Context, b blow) error {

@@ -22,6 +22,17 @@ func (r *Rig) killServer(ctx context.Context, b blow) error {
 	return r.restartServers(ctx)
 }
 
+func (r *Rig) killAllServers(ctx context.Context, b blow) error {
+	if err := r.CheckServers(); err != nil {
+		return err
+	}
+	for _, server := range r.servers {
+		server.Kill()
+	}
+	Sleep(ctx, b.duration)
+	return r.restartServers(ctx)
+}
+
 // restartServers tries once: a server must start whatever state the stores are in.
 func (r *Rig) restartServers(ctx context.Context) (err error) {
 	for _, server := range r.servers {

@@ -47,15 +47,14 @@ type Driver struct {
 	service Service
 	clients []*client.Client // One to each server.
 
-	mu        sync.Mutex
-	mix       *mix
-	sent      int
-	batches   int
-	inFlight  map[string][]history.Call // By the number of their HTTP request.
-	record    history.History
-	watched   []view // One for each server.
-	waiting   []int  // HTTP requests in flight to each server.
-	committed int64  // The last event that any server has reported.
+	mu       sync.Mutex
+	mix      *mix
+	sent     int
+	batches  int
+	inFlight map[string][]history.Call // By the number of their HTTP request.
+	record   history.History
+	watched  []view // One for each server.
+	waiting  []int  // HTTP requests in flight to each server.
 }
 
 // Open creates a shop with its items and customers, and returns once those are in the ledger.

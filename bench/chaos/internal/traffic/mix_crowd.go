@@ -2,6 +2,9 @@ package traffic
 
 import "till/bench/chaos/internal/history"
 
+// withinGrace is the length of holds that outlast most runs, and that a long outage must extend.
+const withinGrace = 50
+
 var (
 	crowdSKUs   = []string{scarce, scarce, rare, limited, plenty, plenty, plenty, plenty}
 	couponCodes = []string{"TENTH", "RUSH", "rush", "ONCE", "ONCE", "GOLDEN", "NONESUCH"}
@@ -34,7 +37,7 @@ func (m *mix) restock(sku string) history.Request {
 
 func (m *mix) crowdOrder() history.Request {
 	order := m.order(pick(m.rand, customers), pick(m.rand, crowdSKUs))
-	order.HoldSeconds = pick(m.rand, []int{0, 0, 0, 0, 1, 3600})
+	order.HoldSeconds = pick(m.rand, []int{0, 0, 0, 0, 1, pick(m.rand, []int{3600, 3600, withinGrace})})
 	if m.chance(0.5) {
 		order.Lines = append(order.Lines, history.Line{SKU: pick(m.rand, crowdSKUs), Quantity: 1 + m.rand.Int64N(2)})
 	}
@@ -75,13 +78,19 @@ func change(kind history.Kind, order history.Data) history.Request {
 	return history.Request{ID: history.ChangeID(kind, order.ID), Kind: kind, Order: order.ID, Customer: order.Customer}
 }
 
-// afterSale cancels an order, exchanges a unit of it, or refunds a unit or a total.
+// afterSale cancels an order, pays for it (again), exchanges a unit of it, or refunds a unit or a total.
 func (m *mix) afterSale(order history.Data) history.Request {
 	request := history.Request{ID: m.newID(), Kind: history.Refund, Customer: order.Customer}
 	returned := []history.Line{{SKU: pick(m.rand, order.Lines).SKU, Quantity: 1}}
-	switch roll := m.rand.IntN(10); {
+	switch roll := m.rand.IntN(12); {
 	case roll < 2:
+		request = change(history.Cancel, order)
+		request.IfStatus = "confirmed"
+		return request
+	case roll == 10:
 		return m.cancel(order)
+	case roll == 11:
+		return m.confirm(order)
 	case roll < 4:
 		request.Amount, returned = 1+m.rand.Int64N(1+order.Total), nil
 	case roll < 6:

@@ -66,6 +66,8 @@ func (m *mix) lineRequest() history.Request {
 		return m.takeTurn(take(m.rand, &l.turns))
 	case roll < 12:
 		return m.restock(m.lineSKU())
+	case roll < 13 && l.drop != "" && len(l.waiting) > 0: // By somebody who does not know its rules.
+		return history.Request{ID: m.newID(), Kind: history.SaveItem, SKU: l.drop}
 	case roll < 15:
 		return history.Request{ID: m.newID(), Kind: history.RenameItem, SKU: m.lineSKU()}
 	case roll < 30: // A passer-by.

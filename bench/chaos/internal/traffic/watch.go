@@ -47,9 +47,7 @@ func (d *Driver) look(ctx context.Context, server int) {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if now.Seq > d.committed {
-		d.committed, d.record.Commits = now.Seq, append(d.record.Commits, time.Now())
-	}
+	d.record.Looks = append(d.record.Looks, history.Look{Span: history.Span{From: asked, To: time.Now()}, Server: server, Seq: now.Seq})
 	was := d.watched[server]
 	changed := now.Epoch != was.Epoch || now.DecidedBy != was.DecidedBy
 	if changed && !was.asked.IsZero() {

@@ -21,9 +21,15 @@ func route(r *history.Request) (method string, path []string, body object) {
 	case history.Order, history.Exchange:
 		return http.MethodPost, []string{"orders"}, orderBody(r)
 	case history.Confirm:
-		return http.MethodPost, []string{"orders", r.Order, "confirm"}, object{"payment_reference": r.ID, "late": true, "exclusive": r.Exclusive}
+		if body = (object{"payment_reference": r.ID, "late": true}); !r.Exclusive {
+			body["exclusive"] = false
+		}
+		return http.MethodPost, []string{"orders", r.Order, "confirm"}, body
 	case history.Cancel:
-		return http.MethodPost, []string{"orders", r.Order, "cancel"}, object{"final": r.Final}
+		if body = (object{"final": r.Final}); r.IfStatus != "" {
+			body["if_status"] = r.IfStatus
+		}
+		return http.MethodPost, []string{"orders", r.Order, "cancel"}, body
 	case history.Refund:
 		if body = (object{"total": r.Amount, "reason": r.ID}); r.Amount == 0 {
 			body = object{"lines": r.Returned, "restock": !r.Spoilt, "reason": r.ID}
