@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	parallelCalls = 64
-	drainPoll     = 5 * time.Millisecond
-	drainTimeout  = 5 * time.Minute
+	parallelCalls  = 64
+	longestRanking = 1000
+	drainPoll      = 5 * time.Millisecond
+	drainTimeout   = 5 * time.Minute
 )
 
 // An apiOffice is the back office of a shop in till. It uses only the public API, and so works on
@@ -26,7 +27,7 @@ type apiOffice struct {
 	shop      *client.ShopClient
 	plan      salePlan
 	opened    time.Time
-	skus      []string
+	items     []scenario.Item
 	customers int
 }
 
@@ -41,17 +42,18 @@ func openAPIOffice(ctx context.Context, v *service, id string, plan salePlan) (*
 }
 
 func (o *apiOffice) Stock(ctx context.Context, items []scenario.Item, customers int) error {
-	for _, item := range items {
+	if err := inParallel(ctx, parallelCalls, len(items), func(ctx context.Context, n int) error {
+		item := items[n]
 		definition := client.ItemDefinition{Name: item.SKU, Price: item.Price, InitialStock: item.Stock}
 		if item.Limit > 0 {
 			definition.LimitPerCustomer, definition.LimitGroup = new(item.Limit), item.LimitGroup
 		}
-		if _, err := o.shop.SaveItem(ctx, item.SKU, definition); err != nil {
-			return err
-		}
-		o.skus = append(o.skus, item.SKU)
+		_, err := o.shop.SaveItem(ctx, item.SKU, definition)
+		return err
+	}); err != nil {
+		return err
 	}
-	o.customers = customers
+	o.items, o.customers = items, customers
 	if err := inParallel(ctx, parallelCalls, customers, func(ctx context.Context, n int) error {
 		customer := scenario.Customer(n)
 		_, err := o.shop.AdjustPoints(ctx, customer, client.PointsAdjustment{IdempotencyKey: "open-" + customer, Amount: scenario.OpeningPoints})
@@ -107,17 +109,21 @@ func (o *apiOffice) Books(ctx context.Context) (scenario.Books, error) {
 func (o *apiOffice) Close() {}
 
 func (o *apiOffice) countItems(ctx context.Context, books *scenario.Books) error {
-	for _, sku := range o.skus { // One by one, because the list may lag.
-		item, err := o.shop.Item(ctx, sku)
+	for _, item := range o.items {
+		books.Items[item.SKU] = &scenario.ItemBooks{}
+	}
+	return inParallel(ctx, parallelCalls, len(o.items), func(ctx context.Context, n int) error {
+		sku := o.items[n].SKU
+		item, err := o.shop.Item(ctx, sku) // One by one, because the list may lag.
 		if err != nil {
 			return err
 		}
-		books.Items[sku] = &scenario.ItemBooks{Held: item.Held, Sold: item.Sold}
+		*books.Items[sku] = scenario.ItemBooks{Held: item.Held, Sold: item.Sold}
 		if item.Available != nil {
 			books.Items[sku].Available = *item.Available
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (o *apiOffice) countPoints(ctx context.Context, books *scenario.Books) error {
@@ -154,9 +160,12 @@ func (o *apiOffice) countLedger(ctx context.Context, books *scenario.Books) erro
 		books.LedgerOrders += row.Orders
 		books.LedgerTotal += row.Total
 	}
-	ranking, err := o.shop.Ranking(ctx, client.RankingQuery{From: from, To: to, Limit: 100})
+	ranking, err := o.shop.Ranking(ctx, client.RankingQuery{From: from, To: to, Limit: longestRanking})
 	if err != nil {
 		return err
+	}
+	if len(ranking.Ranks) == longestRanking {
+		books.LeastRanked = ranking.Ranks[longestRanking-1].Units
 	}
 	for _, row := range ranking.Ranks {
 		if item := books.Items[row.SKU]; item != nil {

@@ -48,6 +48,7 @@ func TestEveryScenarioRunsInAShopOfItsOwn(t *testing.T) {
 		"retry-storm":   {"accepted", "replayed"},
 		"hold-confirm":  {"accepted"},
 		"card-checkout": {"accepted"},
+		"checkout":      {"accepted"},
 		"coupon":        {"accepted"},
 		"split-payment": {"accepted"},
 		"batch":         {"accepted"},

@@ -12,8 +12,10 @@ import (
 
 // The contenders that are another build of till.
 const (
-	otherAsync = "other-async"
-	otherSync  = "other-sync"
+	otherAsync     = "other-async"
+	otherSync      = "other-sync"
+	otherSyncBatch = "other-sync-batch"
+	otherCheckout  = "other-checkout"
 )
 
 const manyCoupons = 100_000
@@ -43,7 +45,11 @@ var contenders = []contender{
 	selling("sync", "till, answering once Postgres has committed", contender{durability: "sync", rival: otherSync}),
 	selling(otherSync, "the build that --against names, sync", contender{durability: "sync"}),
 	selling("sync-batch", "till, sync, with 100 orders in each request",
-		contender{durability: "sync", scenario: scenario.Batches, rival: otherSync}),
+		contender{durability: "sync", scenario: scenario.Batches, rival: otherSyncBatch}),
+	selling(otherSyncBatch, "the same for the build that --against names", contender{durability: "sync", scenario: scenario.Batches}),
+	selling("checkout", "till, sync, with a hold of 1-5 items and its confirmation for each order",
+		contender{durability: "sync", scenario: scenario.Checkout, rival: otherCheckout}),
+	selling(otherCheckout, "the same for the build that --against names", contender{durability: "sync", scenario: scenario.Checkout}),
 	selling("sync-no-redis", "till, sync, with Redis dead and the ledger deciding", contender{durability: "sync", redisDead: true}),
 	selling("sync-200-shops", "till, with 200 busy sync shops", contender{durability: "sync", shops: 200}),
 	selling("sync-200-at-random", "the same, with each order for any of them", contender{durability: "sync", shops: 200, atRandom: true}),
@@ -95,7 +101,7 @@ func baselineSelling(design, summary string) contender {
 	return selling(design, summary, contender{setup: setup{design: design}})
 }
 
-func (c contender) isOtherBuild() bool { return c.name == otherAsync || c.name == otherSync }
+func (c contender) isOtherBuild() bool { return strings.HasPrefix(c.name, "other-") }
 
 // Contenders describes the contenders, one to a line.
 func Contenders() string {

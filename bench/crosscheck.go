@@ -18,7 +18,7 @@ const lastAnswersTimeout = 15 * time.Second
 // suitsWrk reports whether wrk's script can play the contender: it sends one kind of plain
 // request to one shop on one server.
 func (c contender) suitsWrk() bool {
-	plain := !c.scenario.Batched && !c.scenario.Revisits && !c.scenario.Coupon
+	plain := !c.scenario.Batched && !c.scenario.Revisits && !c.scenario.Coupon && !c.scenario.ByCard
 	return plain && c.shops <= 1 && c.setup.servers <= 1
 }
 

@@ -92,6 +92,7 @@ func TestAnotherBuildJoinsTheContendersThatAreHeldAgainstIt(t *testing.T) {
 	for _, c := range []struct{ only, against, want string }{
 		{"async,lua-insert", "", "async lua-insert"},
 		{"async,lua-insert", "old", "other-async=old async lua-insert"},
+		{"sync-batch,checkout", "old", "sync-batch other-sync-batch=old checkout other-checkout=old"},
 		{"other-sync", "old", "other-sync=old"},
 		{"other-sync", "", "other-sync needs --against"},
 		{"row-lock", "old", "--only leaves nothing to hold against the other build: add async or sync"},

@@ -13,7 +13,7 @@ const (
 	generatorStarved = "The generator was the bottleneck: it ran short of CPU. The service can do more."
 	serviceBehind    = "The service did not keep up: the connections were busy, so requests left late and some never did."
 	machineShared    = "Other programs took over a fifth of the machine's CPU, so these figures are low."
-	batched          = "Each request carried 100 orders. The baselines, and any other build, take one order in a request."
+	batched          = "Each request carried 100 orders. The baselines take one order in a request."
 	outcomesUnknown  = "Some requests got a 503 or no answer. They are in no rate of orders, and were repeated before the books were checked."
 )
 

@@ -51,9 +51,10 @@ var headline = []ratio{
 var furtherRatios = slices.Concat(
 	betweenBuilds("async", otherAsync),
 	betweenBuilds("sync", otherSync),
+	betweenBuilds("sync-batch", otherSyncBatch),
+	betweenBuilds("checkout", otherCheckout),
 	[]ratio{
 		{rate, "async-batch", otherAsync, times},
-		{rate, "sync-batch", otherSync, times},
 		{rate, "async-batch", "async", times},
 		{rate, "sync-batch", "sync", times},
 		{rate, "sync-no-redis", "sync", times},

@@ -9,6 +9,8 @@ type Books struct {
 	LedgerOrders int64
 	LedgerTotal  int64
 	CouponUses   int64
+	// LeastRanked is the units of the last item in a ranking that had no room for all. Those left out have no LedgerUnits.
+	LeastRanked int64
 }
 
 // ItemBooks are the totals of one item.
@@ -88,7 +90,9 @@ func (c *Crowd) Differences(service Books) []string {
 		compare(item.SKU+" available", got.Available, want.Available)
 		compare(item.SKU+" held", got.Held, want.Held)
 		compare(item.SKU+" sold", got.Sold, want.Sold)
-		compare(item.SKU+" units in the ledger", got.LedgerUnits, want.LedgerUnits)
+		if got.LedgerUnits > 0 || want.LedgerUnits > service.LeastRanked {
+			compare(item.SKU+" units in the ledger", got.LedgerUnits, want.LedgerUnits)
+		}
 		if want.Available < 0 {
 			found = append(found, fmt.Sprintf("%s is oversold by %d", item.SKU, -want.Available))
 		}

@@ -66,15 +66,20 @@ type Call struct {
 	order      string // The id of the order that the call is about.
 	ticket     string
 	byCard     bool
+	referenced bool
+	onlyPair   bool // The buyer may have no other.
 	coupon     bool
 	split      bool // Paid partly in points.
 	remembered bool // The crowd will come back to this order.
 }
 
 // A cart ends at its first line with no quantity.
-type cart [3]line
+type cart [5]line
 
-type line struct{ item, quantity uint8 }
+type line struct {
+	item     uint16
+	quantity uint8
+}
 
 // AppendPath appends the path, below the shop unless the route is public.
 func (c *Call) AppendPath(b []byte) []byte {
@@ -112,7 +117,10 @@ func (c *Call) AppendBody(b []byte) []byte {
 	case Order, Repeat:
 		return append(c.appendOrder(b), '}')
 	case Hold:
-		return append(c.appendOrder(b), `,"hold_seconds":86400}`...) // No hold may expire before the count.
+		if b = c.appendOrder(b); c.referenced {
+			b = append(c.appendKey(append(b, `,"reference":"cart-`...)), '"')
+		}
+		return append(b, `,"hold_seconds":86400}`...) // No hold may expire before the count.
 	case Join:
 		return append(c.appendOrder(b), `,"hold_seconds":86400,"wait_seconds":86400}`...)
 	case Batch:

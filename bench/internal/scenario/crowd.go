@@ -187,7 +187,7 @@ func (c *Crowd) succeed(call Call) Outcome {
 	if call.Route == Hold {
 		c.holds = append(c.holds, call)
 	}
-	if call.Route == Confirm && call.byCard && !c.paid.add(uint64(call.customer)) {
+	if call.Route == Confirm && call.onlyPair && !c.paid.add(uint64(call.customer)) {
 		c.pastLimit++
 	}
 	c.remember(call)

@@ -130,7 +130,7 @@ func TestAHoldIsConfirmedUnderItsOwnID(t *testing.T) {
 }
 
 func TestTheCafeMixesItsRoutesAndFavoursAFewItems(t *testing.T) {
-	c, routes, items := crowdOf(t, "cafe"), map[Route]int{}, map[uint8]int{}
+	c, routes, items := crowdOf(t, "cafe"), map[Route]int{}, map[uint16]int{}
 	for range 10_000 {
 		call := c.Next()
 		if routes[call.Route]++; call.Route == Order {
@@ -218,6 +218,39 @@ func TestCheckoutsCatchALimitThatIsNotKeptOrIsTooTight(t *testing.T) {
 		_, err := c.Record(c.Next(), 409, []byte(`{"code":"limit_reached"}`))
 		if triesTwice := checkout >= greedyEvery-2; triesTwice != (err == nil) {
 			t.Errorf("refusing checkout %d: %v", checkout, err)
+		}
+	}
+}
+
+func TestACheckoutHoldsSeveralItemsAndThenPays(t *testing.T) {
+	c := NewCrowd(Checkout, Checkout.Items(0), 0)
+	sizes := map[int]bool{}
+	for range 100 {
+		hold := c.Next()
+		body := string(hold.AppendBody(nil))
+		sizes[strings.Count(body, `"sku"`)] = true
+		record(t, c, hold, 201, `{"id": "cart"}`, Accepted)
+		confirm := c.Next()
+		record(t, c, confirm, 200, "", Accepted)
+		if paid := string(confirm.AppendBody(nil)); !strings.Contains(body, `"reference":"`) || !strings.Contains(paid, `"payment_reference":"`) {
+			t.Fatalf("held with %s, and paid with %s", body, paid)
+		}
+	}
+	if want := (map[int]bool{1: true, 2: true, 3: true, 4: true, 5: true}); !cmp.Equal(sizes, want) || c.Orders() != 100 {
+		t.Errorf("%d orders, in carts of %v", c.Orders(), sizes)
+	}
+}
+
+func TestOnlyAnItemThatSoldLessMayBeMissingFromTheRanking(t *testing.T) {
+	c := NewCrowd(HotItem, oneItem(10), 1)
+	for range 3 {
+		record(t, c, c.Next(), 201, "", Accepted)
+	}
+	for least, differences := range map[int64]int{0: 1, 2: 1, 3: 0} {
+		books := booksOf(10, 3)
+		books.Items["item-0"].LedgerUnits, books.LeastRanked = 0, least
+		if found := c.Differences(books); len(found) != differences {
+			t.Errorf("with a ranking that ends at %d units, found %q", least, found)
 		}
 	}
 }

@@ -106,7 +106,7 @@ func (c *Crowd) standInLine(uint64) Call {
 }
 
 func visitorCall(route Route, customer int, key uint64) Call {
-	return Call{Route: route, key: key, customer: customer, byCard: true, cart: cart{{item: 0, quantity: 1}}}
+	return Call{Route: route, key: key, customer: customer, byCard: true, onlyPair: true, cart: cart{{item: 0, quantity: 1}}}
 }
 
 // recordInLine books the answer to a join or a poll.

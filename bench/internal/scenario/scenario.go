@@ -16,6 +16,7 @@ const (
 	ampleStock = 100_000_000_000
 	hotPrice   = 100
 	menuLength = 30
+	cafeLines  = 3
 	topUp      = 500
 
 	copiesInStorm = 4
@@ -82,7 +83,7 @@ var All = []Scenario{HotItem, {
 	ByCard:  true,
 	Items:   shoeSizes,
 	call:    (*Crowd).checkOutByCard,
-}, Drop, WithCoupon, SplitPayment, Batches, Repeats, OrderReads, Refusals, ItemList}
+}, Checkout, Drop, WithCoupon, SplitPayment, Batches, Repeats, OrderReads, Refusals, ItemList}
 
 // Drop is played in steps: see Crowd.Gather, Crowd.Release and Crowd.DonePolling.
 var Drop = Scenario{
@@ -100,6 +101,13 @@ var (
 		Summary: "everyone buys one item with points, and the stock is ample",
 		Items:   ample,
 		call:    (*Crowd).buyOne,
+	}
+	Checkout = Scenario{
+		Name:    "checkout",
+		Summary: "one of a million customers holds 1-5 of 5,000 limited items, then pays by card",
+		ByCard:  true,
+		Items:   catalogue,
+		call:    (*Crowd).checkOutCart,
 	}
 	WithCoupon = Scenario{
 		Name:    "coupon",
@@ -222,8 +230,8 @@ func (c *Crowd) visitCafe(n uint64) Call {
 		call.Route = TopUp
 	default:
 		call.Route = Order
-		for i := range 1 + c.random.IntN(len(call.cart)) {
-			call.cart[i] = line{item: uint8(c.popular.Uint64()), quantity: uint8(1 + c.random.IntN(2))}
+		for i := range 1 + c.random.IntN(cafeLines) {
+			call.cart[i] = line{item: uint16(c.popular.Uint64()), quantity: uint8(1 + c.random.IntN(2))}
 		}
 	}
 	return call
