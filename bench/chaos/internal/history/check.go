@@ -60,7 +60,7 @@ func (h *History) Check(mayLose bool) Verdict {
 		v.checkLinearizable(h, ledger)
 		v.checkTurnsAwaitLedger(h, replayed.turns)
 		for _, outage := range h.Outages() {
-			v.checkGrace(outage, replayed.holds)
+			v.checkGrace(outage, replayed.holds, replayed.graces)
 		}
 	}
 	return v

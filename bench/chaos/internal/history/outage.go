@@ -21,6 +21,8 @@ const (
 	noticing = greatestLag + time.Second
 	// statusDelay is how long a commit may take to show in a status.
 	statusDelay = 500 * time.Millisecond
+	// longestBacklog is how long after a shop has given grace its clients may still see no success.
+	longestBacklog = 4 * time.Second
 	// longestLull between two attempts still shows that clients kept trying.
 	longestLull = time.Second
 )
@@ -48,7 +50,7 @@ func (r *replay) followHold(before *Data, event *Event) {
 			r.problem("wrong grace: event %d at %s moves a hold's end from %s to %s, and its grace is %v",
 				event.Seq, clock(event.At), clock(held.expires), clock(after.ExpiresAt), held.grace)
 		}
-		held.expires = after.ExpiresAt
+		held.expires, r.graces = after.ExpiresAt, append(r.graces, event.At)
 	case event.Type == "order.expired":
 		if held.expiry = event; event.At.Before(held.expires) {
 			r.problem("event %d ends a hold before its time", event.Seq)
@@ -80,7 +82,10 @@ func (h *History) Outages() (outages []Span) {
 
 // checkGrace finds holds that an outage cut short. A hold that ran out in it, or any after a long one,
 // must last for its grace from the outage's end.
-func (v *Verdict) checkGrace(outage Span, holds map[string]*hold) {
+func (v *Verdict) checkGrace(outage Span, holds map[string]*hold, graces []time.Time) {
+	if i := slices.IndexFunc(graces, Span{outage.To.Add(-longestBacklog), outage.To}.Holds); i >= 0 {
+		outage.To = graces[i]
+	}
 	surely := Span{outage.From.Add(startMargin), outage.To.Add(-endMargin)}
 	isLong := surely.To.Sub(surely.From) > longOutage
 	var robbed []string

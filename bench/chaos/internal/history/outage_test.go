@@ -74,6 +74,24 @@ func TestHoldsInAnOutage(t *testing.T) {
 
 		{"a hold expires before the outage is noticed", "", func(s *story) { s.hold(1); s.failUntil(1.1); s.expire(); s.failUntil(8); s.sell() }},
 		{"the clients pause, and not the shop", "", func(s *story) { s.hold(4); s.now = 4.1; s.expire(); s.now = 8; s.sell() }},
+		{"the first success comes well after the grace", "", func(s *story) {
+			s.hold(1)
+			s.failUntil(6)
+			s.extend(7)
+			s.failUntil(7)
+			s.expire()
+			s.failUntil(9.5)
+			s.sell()
+		}},
+		{"the grace comes long before the end", "no grace", func(s *story) {
+			s.hold(2)
+			s.failUntil(2)
+			s.extend(4)
+			s.failUntil(4)
+			s.expire()
+			s.failUntil(9)
+			s.sell()
+		}},
 		{"a stall that no client saw brings grace", "", func(s *story) { s.hold(1); s.now = 1.5; s.extend(2.5) }},
 	})
 }

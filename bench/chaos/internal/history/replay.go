@@ -16,6 +16,7 @@ type replay struct {
 	allowances map[share]int64
 	stays      map[string]*stay // By order.
 	holds      map[string]*hold // By order.
+	graces     []time.Time
 	turns      []*Event
 
 	points  map[string]int64 // Below zero for what is owed.
