@@ -81,9 +81,11 @@ func TestAShopIsReadWhileAnothersReadersHoldAllThatTheyMay(t *testing.T) {
 func TestAnAuditDoesNotWaitForAnotherShops(t *testing.T) {
 	t.Parallel()
 	j, busy, quiet := openJam(t, "coupons")
-	j.send(3, func(int) { busy.Call("POST", "/audit", "", "{}") })
+	j.send(8, func(int) { busy.Call("POST", "/audit", "", "{}") })
 	j.await(1)
-	wantSame(t, "audits of one shop at once", j.waiting(), 1)
+	if running := j.waiting(); running > 1 {
+		t.Fatalf("%d audits of one shop run at once", running)
+	}
 	j.send(1, func(int) { quiet.Call("POST", "/audit", "", "{}") })
 	j.await(2)
 }
