@@ -78,7 +78,12 @@ func wantEverything(t *testing.T, o *outcome) {
 	}
 }
 
-func isExtension(e history.Event) bool { return e.Type == "order.extended" }
+func wantGrace(t *testing.T, h *history.History) {
+	t.Helper()
+	if !slices.ContainsFunc(h.Books.Events, func(e history.Event) bool { return e.Type == "order.extended" }) {
+		t.Errorf("no hold of %s was extended", h.Shop)
+	}
+}
 
 // underTheRaceDetector are the scenarios whose servers have it. It makes them too slow to do all so.
 var underTheRaceDetector = []string{"worst-case", "drop-replies"}
@@ -124,13 +129,12 @@ func TestOnRealProcesses(t *testing.T) {
 			t.Parallel()
 			_, o, dir := play(t, name)
 			wantBatches(t, o)
-			if name == "freeze-server" {
+			switch name {
+			case "freeze-server":
 				wantEverything(t, o)
-			}
-			if name == "lock-ledger" && !slices.ContainsFunc(o.subjects[0].History().Books.Events, isExtension) {
-				t.Error("no hold of the sync shop was extended")
-			}
-			if name == "freeze-redis" || name == "kill-redis" {
+			case "lock-ledger":
+				wantGrace(t, o.subjects[0].History())
+			case "freeze-redis", "kill-redis":
 				wantSellingFromTheLedger(t, dir)
 			}
 		})
