@@ -25,8 +25,9 @@ func BenchmarkQuietShopBesideReaders(b *testing.B) {
 	m := openMarket(b, tilltest.NewStores(b), "sync", shortSKU)
 	m.growCatalogue(largeCatalogue)
 	m.openShop(quietPath, "sync")
-	quiet, crowded := m.shopReads(quietPath), m.shopReads(marketPath)
-	crowded = append(crowded, shopRead{"all", func() bool { return crowded[rand.IntN(len(quiet))].send() }})
+	quiet, crowded := m.shopReads(quietPath), append(m.shopReads(marketPath), m.audits())
+	routes := len(crowded)
+	crowded = append(crowded, shopRead{"all", func() bool { return crowded[rand.IntN(routes)].send() }})
 	for _, buyers := range []int{0, 64} {
 		for _, read := range crowded {
 			b.Run(fmt.Sprintf("buyers-%d/%s", buyers, read.name), func(b *testing.B) {
@@ -47,13 +48,10 @@ func BenchmarkQuietShopBesideReaders(b *testing.B) {
 	}
 }
 
-// timeReads goes round the reads for a second. An audit is many reads, so it is not among those timed.
+// timeReads goes round the reads for a second.
 func timeReads(b *testing.B, reads []shopRead) (took []time.Duration) {
 	for until := time.Now().Add(time.Second); time.Now().Before(until); {
 		for _, read := range reads {
-			if read.name == "audit" {
-				continue
-			}
 			began := time.Now()
 			if !read.send() {
 				b.Errorf("the quiet shop's %s was refused", read.name)
@@ -98,16 +96,24 @@ func (m *market) shopReads(shop string) (reads []shopRead) {
 			return m.send("GET", shop+strings.ReplaceAll(read.path, "#", fmt.Sprint(1000-rand.IntN(200))), "", nil)
 		}})
 	}
-	auditors := make(chan struct{}, 3) // A longer queue would outlast the benchmark.
-	return append(reads, shopRead{"audit", func() bool {
+	return reads
+}
+
+// audits keeps only a few waiting. A longer queue would outlast the benchmark.
+func (m *market) audits() shopRead {
+	auditors, shop := make(chan struct{}, 2), m.shop()
+	return shopRead{"audit", func() bool {
 		select {
 		case auditors <- struct{}{}:
 			defer func() { <-auditors }()
-			return m.send("POST", shop+"/audit", "{}", nil)
+			if _, err := shop.Audit(m.b.Context()); err != nil {
+				m.b.Error(err)
+			}
+			return true
 		case <-time.After(10 * time.Millisecond):
 			return false
 		}
-	}})
+	}}
 }
 
 func (m *market) growCatalogue(items int64) {
