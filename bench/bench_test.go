@@ -81,8 +81,8 @@ func TestEveryScenarioRunsInAShopOfItsOwn(t *testing.T) {
 			}
 		}
 	}
-	if shops := stores.SQL(t, "SELECT FROM till.shops"); len(shops) != 13 {
-		t.Errorf("%d shops after 13 runs", len(shops))
+	if shops := stores.SQL(t, "SELECT FROM till.shops"); len(shops) != 14 {
+		t.Errorf("%d shops after 14 runs", len(shops))
 	}
 }
 
