@@ -12,6 +12,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"till/fair"
 )
 
 const (
@@ -29,10 +31,11 @@ type pool struct {
 	direct    atomic.Pointer[bool]
 	refusedAt atomic.Int64 // Unix nanoseconds.
 	returned  chan struct{}
+	readers   *fair.Room[int32]
 }
 
 func newPool(ctx context.Context, config *pgxpool.Config) (p *pool, err error) {
-	p = &pool{returned: make(chan struct{}, 1)}
+	p = &pool{returned: make(chan struct{}, 1), readers: fair.NewRoom[int32](int64(config.MaxConns))}
 	config = config.Copy()
 	config.ConnConfig.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	config.BeforeConnect = p.chooseMode

@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"github.com/jackc/pgx/v5"
+
+	"till/fair"
 )
 
 // ErrReadOnly means that the database is a standby, or has been set read-only. Nothing was done.
@@ -49,6 +51,13 @@ type transaction struct{ connection *pgx.Conn }
 // transact begins a transaction, sends the statements of first in the same round trip, and then
 // runs work. If those wait too long for a lock, it ends any holder that has stalled, and begins again.
 func (p *pool) transact(ctx context.Context, s style, first func(*pgx.Batch), work func(transaction) error) (err error) {
+	if reader, ok := fair.Reader(ctx); ok {
+		giveBack, err := p.readers.Take(ctx, reader, 1)
+		if err != nil {
+			return err
+		}
+		defer giveBack()
+	}
 	lent, err := p.acquire(ctx)
 	if err != nil {
 		return err

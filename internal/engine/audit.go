@@ -11,16 +11,18 @@ import (
 	"till/internal/engine/supervisor"
 )
 
+// maxAudits run at a time, so that rebuilds are not left waiting.
+const maxAudits = 2
+
 // Audit checks the ledger against its own events, and Redis against both, while the shop sells.
 func (s *Shop) Audit(ctx context.Context, progress func(audit.Progress)) (audit.Report, error) {
 	ctx, cancel := context.WithTimeout(ctx, supervisor.Timeout)
 	defer cancel()
-	select {
-	case s.engine.auditing <- struct{}{}:
-		defer func() { <-s.engine.auditing }()
-	case <-ctx.Done():
+	giveBack, err := s.engine.audits.Take(ctx, s.Row().Number, 1)
+	if err != nil {
 		return audit.Report{}, outage.ErrTimeout
 	}
+	defer giveBack()
 	for range 3 {
 		// Whatever is due happens now, rather than halfway through. An error shows again below.
 		_ = s.catchUp(ctx)

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/fair"
 	"till/internal/engine/feed"
 	"till/internal/engine/vigil"
 	"till/ledger"
@@ -68,7 +69,8 @@ type Engine struct {
 	cancel   context.CancelFunc
 	feed     *feed.Feed
 	warnOnce func(shopID string)
-	auditing chan struct{} // One audit runs at a time, so that rebuilds are not left waiting.
+
+	audits, ledgerPolls *fair.Room[int32]
 
 	mu       sync.RWMutex
 	shops    map[string]*Shop
@@ -76,7 +78,6 @@ type Engine struct {
 
 	redisUp, ledgerUp     atomic.Bool
 	purging, rewritingAOF atomic.Bool
-	ledgerPolls           atomic.Int64
 }
 
 // Start returns a running engine, after a first look at every shop: one whose ledger was restored
@@ -98,7 +99,8 @@ func Start(ctx context.Context, config Config) *Engine {
 	}
 	e := &Engine{
 		config: config, redis: config.Redis, ledger: config.Ledger, log: cmp.Or(config.Log, slog.Default()),
-		shops: map[string]*Shop{}, byNumber: map[int32]*Shop{}, feed: feed.New(config.Ledger), auditing: make(chan struct{}, 1),
+		shops: map[string]*Shop{}, byNumber: map[int32]*Shop{}, feed: feed.New(config.Ledger),
+		audits: fair.NewRoom[int32](maxAudits), ledgerPolls: fair.NewRoom[int32](maxLedgerPolls),
 	}
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	e.warnOnce = e.fsyncWarning(ctx)

@@ -12,7 +12,7 @@ import (
 )
 
 // maxLedgerPolls bounds the tickets that wait for Postgres on one server. Anyone may send them.
-const maxLedgerPolls = 2048
+const maxLedgerPolls = 4096
 
 // A polled is what Redis had for a ticket, at a head.
 type polled struct {
@@ -77,10 +77,11 @@ func (s *Shop) Standings(ctx context.Context, tickets ...shop.Ticket) (read Read
 
 // pollLedger is for orders that Redis did not have at a head, or could not be asked about.
 func (s *Shop) pollLedger(ctx context.Context, tickets []shop.Ticket, head *shop.Position) ([]shop.Standing, error) {
-	defer s.engine.ledgerPolls.Add(-int64(len(tickets)))
-	if s.engine.ledgerPolls.Add(int64(len(tickets))) > maxLedgerPolls {
+	giveBack, err := s.engine.ledgerPolls.TryTake(s.Row().Number, int64(len(tickets)))
+	if err != nil {
 		return nil, outage.ErrPollsBusy
 	}
+	defer giveBack()
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	st, err := s.tracker.Current(ctx)

@@ -8,8 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/time/rate"
-
+	"till/fair"
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
 	"till/ledger"
@@ -17,8 +16,9 @@ import (
 
 const (
 	// Many readers of a busy shop can ask for far more bytes than selling produces. While buyers
-	// crowd the server, all readers together get feedBudget a second, and catch up afterwards.
+	// crowd the server, a shop's readers get feedBudget a second, and catch up afterwards.
 	feedBudget  = 16 << 20
+	budgets     = 2        // For all shops together.
 	readCost    = 32 << 10 // What one answer costs besides its events, in bytes' worth.
 	crowdBatch  = 8        // A batch this large means that buyers are queueing.
 	crowdLinger = time.Second
@@ -33,13 +33,13 @@ var ErrHistoryChanged = errors.New("the shop has another history")
 type Feed struct {
 	ledger       *ledger.Ledger
 	cache        eventCache
-	budget       *rate.Limiter
+	budget       *fair.Room[int32]
 	crowdedUntil atomic.Int64 // Unix nanoseconds.
 }
 
 // New returns the feed of a ledger.
 func New(book *ledger.Ledger) *Feed {
-	return &Feed{ledger: book, budget: rate.NewLimiter(feedBudget, feedBudget/4)}
+	return &Feed{ledger: book, budget: fair.NewRoom[int32](budgets)}
 }
 
 // NoteBatch tells the feed how many requests were just decided together.
@@ -49,11 +49,16 @@ func (f *Feed) NoteBatch(requests int) {
 	}
 }
 
-// spend holds a reader back, first come first served, until the budget covers its answer.
-func (f *Feed) spend(ctx context.Context, cost int) error {
-	if time.Now().UnixNano() < f.crowdedUntil.Load() && f.budget.WaitN(ctx, min(readCost+cost, f.budget.Burst())) != nil {
+// spend holds a reader back until the budget has covered the shop's earlier answers.
+func (f *Feed) spend(ctx context.Context, shop int32, cost int) error {
+	if time.Now().UnixNano() >= f.crowdedUntil.Load() {
+		return nil
+	}
+	giveBack, err := f.budget.Take(ctx, shop, 1)
+	if err != nil {
 		return outage.ErrFeedBusy
 	}
+	time.AfterFunc(time.Duration(readCost+cost)*time.Second/feedBudget, giveBack)
 	return nil
 }
 
@@ -137,7 +142,7 @@ func (r *Reader) readNow(ctx context.Context, q Query) (Page, error) {
 	if err := draft.fill(ctx); err != nil {
 		return Page{}, err
 	}
-	if err := r.feed.spend(ctx, draft.bytes+draft.queriedBytes); err != nil {
+	if err := r.feed.spend(ctx, st.Number, draft.bytes+draft.queriedBytes); err != nil {
 		return Page{}, err
 	}
 	return Page{st.History, draft.events}, nil

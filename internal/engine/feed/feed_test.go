@@ -16,7 +16,7 @@ func TestReadersAreHeldBackOnlyWhileBuyersQueue(t *testing.T) {
 		readASecondsWorth := func() time.Duration {
 			start := time.Now()
 			for range 8 {
-				if err := f.spend(t.Context(), feedBudget/8-readCost); err != nil {
+				if err := f.spend(t.Context(), 1, feedBudget/8-readCost); err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -27,13 +27,16 @@ func TestReadersAreHeldBackOnlyWhileBuyersQueue(t *testing.T) {
 		}
 
 		f.NoteBatch(crowdBatch)
-		if took := readASecondsWorth(); took != 750*time.Millisecond {
-			t.Errorf("in a rush the reads took %s, want a second less the burst", took)
+		if took := readASecondsWorth(); took != 875*time.Millisecond {
+			t.Errorf("in a rush the reads took %s, want a second less the last read", took)
 		}
 		hurried, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
-		if err := f.spend(hurried, feedBudget); !errors.Is(err, outage.ErrFeedBusy) {
+		if err := f.spend(hurried, 1, feedBudget); !errors.Is(err, outage.ErrFeedBusy) {
 			t.Errorf("a reader that cannot wait got %v", err)
+		}
+		if start := time.Now(); f.spend(t.Context(), 2, 0) != nil || time.Since(start) != 0 {
+			t.Error("another shop's reader waited")
 		}
 
 		if time.Sleep(crowdLinger); readASecondsWorth() != 0 {
