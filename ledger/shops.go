@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,12 +28,15 @@ type Ref struct {
 type Money struct {
 	EarnRate int64   `json:"earn_basis_points"`
 	Currency *string `json:"currency"`
+	// Decimals is how many digits of an amount come after the point. It is nil if that is not known.
+	Decimals *int `json:"currency_decimals"`
 }
 
 // A ShopRow is a shop's row.
 type ShopRow struct {
 	Ref
 	Currency  *string
+	Decimals  *int
 	Settings  shop.Settings
 	Head      shop.Head // With the current epoch.
 	DecidedBy shop.Decider
@@ -57,7 +61,7 @@ type ShopRow struct {
 }
 
 // Money returns the settings that change without a rebuild.
-func (r *ShopRow) Money() Money { return Money{r.Head.EarnRate, r.Currency} }
+func (r *ShopRow) Money() Money { return Money{r.Head.EarnRate, r.Currency, r.Decimals} }
 
 // CheckFormat fails with a shop.NewerError if a later release has stored what this one must not touch.
 func (r *ShopRow) CheckFormat() error {
@@ -70,19 +74,24 @@ func (r *ShopRow) CheckFormat() error {
 const shopColumns = `number, id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
 	epoch, decided_by, leased_until > clock_timestamp(), halted, lost_epoch, orphans, revision, epoch_format, format, needs, history::text,
 	entry, seq, token, clock, day, period, period_start, period_seq, last_period_seq,
-	earn_basis_points, last_erasure, currency, rewrites, clock_timestamp()`
+	earn_basis_points, last_erasure, currency, currency_decimals, decimals_of, rewrites, clock_timestamp()`
 
 func scanShop(row pgx.Row) (ShopRow, error) {
 	var (
 		s                       ShopRow
 		clock, day, periodStart time.Time
+		decimalsOf              *string
 	)
 	err := row.Scan(&s.Number, &s.ID, (*string)(&s.Settings.Durability), &s.Settings.TimeZone,
 		(*int32)(&s.Settings.DayStartsAt), &s.Settings.RankingDays, &s.Settings.KeyRetentionHours,
 		&s.Head.Epoch, (*string)(&s.DecidedBy), &s.Leased, &s.Halted, &s.LostEpoch, &s.Orphans, &s.Revision,
 		&s.EpochFormat, &s.format, &s.needs, &s.History,
 		&s.Head.Entry, &s.Head.Seq, &s.Head.Token, &clock, &day, &s.Head.Period, &periodStart,
-		&s.Head.PeriodSeq, &s.Head.LastPeriodSeq, &s.Head.EarnRate, &s.Head.LastErasure, &s.Currency, &s.Rewrites, &s.readAt)
+		&s.Head.PeriodSeq, &s.Head.LastPeriodSeq, &s.Head.EarnRate, &s.Head.LastErasure,
+		&s.Currency, &s.Decimals, &decimalsOf, &s.Rewrites, &s.readAt)
+	if s.Currency != nil && (decimalsOf == nil || *decimalsOf != *s.Currency) {
+		s.Decimals = shop.PresumedDecimals(*s.Currency)
+	}
 	s.Head.Clock, s.Head.Day, s.Head.PeriodStart = shop.InstantOf(clock), shop.DayOf(day), shop.InstantOf(periodStart)
 	return s, err
 }
@@ -100,11 +109,12 @@ func (l *Ledger) CreateShop(
 	if !taken {
 		row, err = one(ctx, l.chain, scanShop, `
 			INSERT INTO till.shops (id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
-				decided_by, clock, period_start, day, leased_until, format, epoch_format, earn_basis_points, currency)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, $9, clock_timestamp() + $10, $11, $11, $12, $13)
+				decided_by, clock, period_start, day, leased_until, format, epoch_format,
+				earn_basis_points, currency, decimals_of, currency_decimals)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, $9, clock_timestamp() + $10, $11, $11, $12, $13, $13, $14)
 			ON CONFLICT (id) DO NOTHING RETURNING `+shopColumns,
 			id, settings.Durability, settings.TimeZone, int32(settings.DayStartsAt), settings.RankingDays, settings.KeyRetentionHours,
-			settings.Durability.WithoutRedis(), now.Time(), today.Date(), lease, Format, money.EarnRate, money.Currency)
+			settings.Durability.WithoutRedis(), now.Time(), today.Date(), lease, Format, money.EarnRate, money.Currency, money.Decimals)
 		if !errors.Is(err, ErrNotFound) {
 			return row, err == nil, err
 		}
@@ -115,9 +125,16 @@ func (l *Ledger) CreateShop(
 	return row, false, err
 }
 
-// SetCurrency changes that setting.
-func (l *Ledger) SetCurrency(ctx context.Context, ref Ref, currency string) (ShopRow, error) {
-	return l.locked(ctx, ref, func(t *Tx) error { return t.update(ctx, `currency = $2`, currency) })
+// SetCurrency changes those of the two settings that are given. A new currency resets the decimals.
+func (l *Ledger) SetCurrency(ctx context.Context, ref Ref, currency *string, decimals *int) (ShopRow, error) {
+	return l.locked(ctx, ref, func(t *Tx) error {
+		otherwise := t.Shop.Decimals
+		if currency != nil && (t.Shop.Currency == nil || *t.Shop.Currency != *currency) {
+			otherwise = shop.MinorUnit(*currency)
+		}
+		return t.update(ctx, `currency = $2, decimals_of = $2, currency_decimals = $3`,
+			cmp.Or(currency, t.Shop.Currency), cmp.Or(decimals, otherwise))
+	})
 }
 
 // Shop reads a shop's row for the work of selling, which must not wait behind readers.

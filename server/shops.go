@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 
 	"github.com/valyala/fasthttp"
@@ -22,6 +23,8 @@ type shopBody struct {
 }
 
 type statusBody struct {
+	Selling   bool         `json:"selling"`
+	Reason    *string      `json:"reason"`
 	DecidedBy shop.Decider `json:"decided_by"`
 	Epoch     int64        `json:"epoch"`
 	Seq       int64        `json:"seq"`
@@ -31,22 +34,32 @@ type statusBody struct {
 }
 
 func shopBodyOf(s engine.Status) shopBody {
-	return shopBody{s.ID, s.Settings, s.Money, statusBody{s.DecidedBy, s.Epoch, s.Seq, s.OutboxLag, s.Orphans, s.Halted}}
+	return shopBody{s.ID, s.Settings, s.Money, statusBody{s.Selling, s.Reason, s.DecidedBy, s.Epoch, s.Seq, s.OutboxLag, s.Orphans, s.Halted}}
 }
 
 // changeableSettings are those that PATCH takes.
 type changeableSettings struct {
-	Durability      *shop.Durability `json:"durability"`
-	RankingDays     *int64           `json:"ranking_days"`
-	EarnBasisPoints *int64           `json:"earn_basis_points"`
-	Currency        *string          `json:"currency"`
+	Durability       *shop.Durability `json:"durability"`
+	RankingDays      *int64           `json:"ranking_days"`
+	EarnBasisPoints  *int64           `json:"earn_basis_points"`
+	Currency         *string          `json:"currency"`
+	CurrencyDecimals *int64           `json:"currency_decimals"`
 }
 
 var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
 
 func (b *changeableSettings) checkMoney(c *call) engine.MoneyGiven {
 	c.require(b.Currency == nil || currencyCode.MatchString(*b.Currency), "currency", "must be an ISO 4217 code, such as EUR")
-	return engine.MoneyGiven{EarnRate: c.optionalNumber("earn_basis_points", b.EarnBasisPoints, 0, shop.MaxBasisPoints), Currency: b.Currency}
+	given := engine.MoneyGiven{EarnRate: c.optionalNumber("earn_basis_points", b.EarnBasisPoints, 0, shop.MaxBasisPoints), Currency: b.Currency}
+	if decimals := c.optionalNumber("currency_decimals", b.CurrencyDecimals, 0, shop.MaxCurrencyDecimals); decimals != nil {
+		given.Decimals = new(int(*decimals))
+	}
+	return given
+}
+
+// requireCurrency refuses decimals for a shop that neither has a currency nor is given one.
+func requireCurrency(c *call, given engine.MoneyGiven, current *string) {
+	c.require(given.Decimals == nil || cmp.Or(given.Currency, current) != nil, "currency_decimals", "needs a currency")
 }
 
 func (b *changeableSettings) check(c *call) func(*shop.Settings) {
@@ -65,9 +78,17 @@ func (s *Server) createShop(c *call) error {
 		KeyRetentionHours *int64         `json:"key_retention_hours"`
 	}
 	id, settings := c.shopID(), shop.DefaultSettings()
+	settings.Durability = "" // It counts only if given.
 	c.decode(&body)
 	body.check(c)(&settings)
 	money := body.checkMoney(c)
+	if c.ok() && money.Decimals != nil && money.Currency == nil {
+		current, err := s.currencyOf(c, id)
+		if err != nil {
+			return err
+		}
+		requireCurrency(c, money, current)
+	}
 	settings.TimeZone, settings.DayStartsAt = *cmp.Or(body.TimeZone, &settings.TimeZone), body.DayStartsAt
 	settings.KeyRetentionHours = int(c.numberOr(int64(settings.KeyRetentionHours), "key_retention_hours", body.KeyRetentionHours, 1, maxRetentionHours))
 	_, err := shop.NewCalendar(settings.TimeZone, settings.DayStartsAt)
@@ -79,6 +100,17 @@ func (s *Server) createShop(c *call) error {
 		return err
 	}
 	return c.reply(createdOrOK(created), shopBodyOf(made.LastStatus()))
+}
+
+// currencyOf returns that of a shop which may not exist.
+func (s *Server) currencyOf(c *call, id string) (*string, error) {
+	found, err := s.Engine.Shop(c.ctx, id)
+	if refusal, refused := errors.AsType[*shop.Refusal](err); refused && refusal.Code == shop.ShopNotFound {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return found.Status(c.ctx).Money.Currency, nil
 }
 
 func (s *Server) changeShop(c *call) error {
@@ -98,6 +130,9 @@ func (s *Server) changeShop(c *call) error {
 		return c.invalid
 	}
 	status := c.shop.Status(c.ctx)
+	if requireCurrency(c, money, status.Money.Currency); !c.ok() {
+		return c.invalid
+	}
 	changed := status.Settings
 	if change(&changed); changed != status.Settings {
 		if err := c.shop.Rebuild(c.ctx, supervisor.Rebuild{Change: change}); err != nil {

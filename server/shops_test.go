@@ -18,8 +18,9 @@ func TestShopHasDefaultSettings(t *testing.T) {
 	f := borrowFleet(t, asyncInRedis, noon)
 	for _, body := range []string{``, `{}`, `{"durability": null, "time_zone": null, "day_starts_at": null, "ranking_days": null}`} {
 		s := &store{fleet: f, t: t, id: freshName("plain")}
-		want := fmt.Sprintf(`{"id": %q, "durability": "async", "time_zone": "UTC", "day_starts_at": "00:00", "ranking_days": 7,
-			"key_retention_hours": 24, "status": {"decided_by": "redis", "seq": 0, "outbox_lag": 0, "halted": false}}`, s.id)
+		want := fmt.Sprintf(`{"id": %q, "durability": "sync", "time_zone": "UTC", "day_starts_at": "00:00", "ranking_days": 7,
+			"key_retention_hours": 24, "currency_decimals": null,
+			"status": {"selling": true, "reason": null, "decided_by": "redis", "seq": 0, "outbox_lag": 0, "halted": false}}`, s.id)
 		s.send("PUT", "", body).Want(201, want)
 		s.get("").Want(200, want)
 	}
@@ -38,6 +39,7 @@ func TestCreatingAShopAgainNeedsTheSameSettings(t *testing.T) {
 		books.item("novel", `{"initial_stock": 3}`)
 
 		books.send("PUT", "", settings(`{}`)).Want(200, settings(`{}`))
+		books.send("PUT", "", settings(`{"durability": null}`)).Want(200, settings(`{}`))
 		for _, change := range []string{
 			map[string]string{"async": `{"durability": "sync"}`, "sync": `{"durability": "async"}`}[s.decider.durability],
 			`{"time_zone": "Asia/Tokyo"}`, `{"day_starts_at": "02:00"}`, `{"ranking_days": 30}`, `{"key_retention_hours": null}`,

@@ -38,7 +38,7 @@ type Settings struct {
 
 // DefaultSettings returns the settings of a shop created with none.
 func DefaultSettings() Settings {
-	return Settings{Durability: Async, TimeZone: "UTC", RankingDays: 7, KeyRetentionHours: 24}
+	return Settings{Durability: Sync, TimeZone: "UTC", RankingDays: 7, KeyRetentionHours: 24}
 }
 
 // PeriodLength is how long each dedup set takes new keys, in the unit of an Instant.

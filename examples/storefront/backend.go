@@ -35,7 +35,9 @@ type pageSettings struct {
 	Shop      string    `json:"shop"`
 	SKU       string    `json:"sku"`
 	BrowseKey string    `json:"browseKey"`
-	Now       time.Time `json:"now"` // For the countdown, since a visitor's clock may be wrong.
+	Currency  string    `json:"currency"`
+	Decimals  int       `json:"decimals"` // The shop's, since a browser's differ for some currencies.
+	Now       time.Time `json:"now"`      // For the countdown, since a visitor's clock may be wrong.
 }
 
 func (s *store) routes() http.Handler {

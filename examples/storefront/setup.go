@@ -23,7 +23,8 @@ func openStore(ctx context.Context, admin client.Config, startsAt time.Time, sto
 	}
 	id := "drop-" + strings.ToLower(rand.Text()[:6])
 	shop := till.Shop(id)
-	if _, err := shop.Create(ctx, client.ShopSettings{Durability: client.Sync}); err != nil {
+	created, err := shop.Create(ctx, client.ShopSettings{Currency: "USD"})
+	if err != nil {
 		return nil, err
 	}
 	if _, err := shop.SaveItem(ctx, sku, client.ItemDefinition{
@@ -48,6 +49,9 @@ func openStore(ctx context.Context, admin client.Config, startsAt time.Time, sto
 	}
 	return &store{
 		till: seller, shop: seller.Shop(id),
-		page: pageSettings{TillURL: admin.URLs[0], Shop: id, SKU: sku, BrowseKey: browse.Secret},
+		page: pageSettings{
+			TillURL: admin.URLs[0], Shop: id, SKU: sku, BrowseKey: browse.Secret,
+			Currency: created.Currency, Decimals: *created.CurrencyDecimals,
+		},
 	}, nil
 }

@@ -37,6 +37,7 @@ func TestAVisitorWaitsThroughAReloadAndTheDeathOfRedis(t *testing.T) {
 	b.open(site.URL)
 	b.sees("#heading", "^The sale starts in$")
 	b.sees("#figure", `^\d:\d\d$`)
+	b.sees("#price", `^\$180\.00$`)
 	b.screenshot("countdown")
 	b.click("#join")
 	b.sees("#heading", "^You are in the draw$")

@@ -19,6 +19,7 @@ type Clerk struct {
 	shop         *client.ShopClient
 	shopID       string
 	zone         *time.Location
+	decimals     *int // The shop's currency_decimals.
 	keyRetention time.Duration
 	opened       time.Time
 }
@@ -32,7 +33,7 @@ func Open(ctx context.Context, till *client.Client, id string) (*Clerk, error) {
 	}
 	zone, err := time.LoadLocation(found.TimeZone)
 	return &Clerk{
-		till: till, shop: till.Shop(id), shopID: id, zone: zone,
+		till: till, shop: till.Shop(id), shopID: id, zone: zone, decimals: found.CurrencyDecimals,
 		keyRetention: time.Duration(found.KeyRetentionHours) * time.Hour, opened: opened,
 	}, err
 }

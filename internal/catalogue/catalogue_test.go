@@ -31,7 +31,7 @@ func newServer(t testing.TB) *tilltest.Server {
 }
 
 func newShop(t testing.TB, srv *tilltest.Server, id string) *testShop {
-	srv.Call(t, tilltest.Request{Method: "PUT", Path: client.ShopPath(id), Body: `{"time_zone": "Asia/Seoul"}`}).Want(201)
+	srv.Call(t, tilltest.Request{Method: "PUT", Path: client.ShopPath(id), Body: `{"durability": "async", "time_zone": "Asia/Seoul"}`}).Want(201)
 	opened, err := Open(t.Context(), srv.Client, id)
 	tilltest.Must(t, err)
 	return &testShop{opened, id, t, srv}

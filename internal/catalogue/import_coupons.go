@@ -57,6 +57,7 @@ type couponPlanner struct {
 
 // PlanCoupons checks every row against the shop's coupons, and changes nothing.
 func (c *Clerk) PlanCoupons(ctx context.Context, source Source) (*Plan, error) {
+	source.shopDecimals = c.decimals
 	r, err := source.open(couponLayout, c.zone)
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 
 // PlanItems checks every row against the shop's items, and changes nothing.
 func (c *Clerk) PlanItems(ctx context.Context, source Source) (*Plan, error) {
+	source.shopDecimals = c.decimals
 	file, err := openItems(source, c.zone)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package catalogue
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -10,6 +11,9 @@ import (
 )
 
 var itemLayout = itemColumns.layout("sku and another column, such as name or price")
+
+var errNoDecimals = errors.New("the export's prices are in the main unit, and the shop's currency_decimals is null; " +
+	"give the shop a currency or currency_decimals, or pass --decimals")
 
 // An itemFile has items, in till's own columns or as another program exports them.
 type itemFile struct {
@@ -26,8 +30,9 @@ func openItems(source Source, zone *time.Location) (*itemFile, error) {
 		if file.format, err = foreign.Named(source.Format); err != nil {
 			return nil, err
 		}
-		if layout = file.format.Layout; source.Decimals == nil {
-			source.Decimals = new(2)
+		layout, source.Decimals = file.format.Layout, cmp.Or(source.Decimals, source.shopDecimals)
+		if source.Decimals == nil {
+			return nil, errNoDecimals
 		}
 	}
 	if source.Location != "" && (file.format == nil || !file.format.HasLocations()) {

@@ -28,6 +28,9 @@ type outcome struct {
 func planText(text string, source Source, existing ...client.Item) (outcome, error) {
 	var notes strings.Builder
 	source.File, source.Notes = strings.NewReader(text), &notes
+	if source.Format != "" {
+		source.shopDecimals = new(2)
+	}
 	shelf := newShelf()
 	for _, item := range existing {
 		shelf.put(&item)

@@ -9,9 +9,8 @@ import (
 
 	"till/internal/catalogue/cell"
 	"till/internal/catalogue/sheet"
+	"till/shop"
 )
-
-const maxDecimals = 4
 
 // A Source is a file to import, and what the user said about it.
 type Source struct {
@@ -26,12 +25,14 @@ type Source struct {
 
 	// For items alone.
 	Format, Location string
+
+	shopDecimals *int // Its currency_decimals.
 }
 
 func (s *Source) read() (sheet.Text, error) {
 	switch {
-	case s.Decimals != nil && (*s.Decimals < 0 || *s.Decimals > maxDecimals):
-		return "", fmt.Errorf("--decimals must be from 0 to %d", maxDecimals)
+	case s.Decimals != nil && (*s.Decimals < 0 || *s.Decimals > shop.MaxCurrencyDecimals):
+		return "", fmt.Errorf("--decimals must be from 0 to %d", shop.MaxCurrencyDecimals)
 	case s.DecimalMark != "" && s.DecimalMark != "." && s.DecimalMark != ",":
 		return "", errors.New(`--decimal-mark must be "." or ","`)
 	}
@@ -70,7 +71,11 @@ func (s *Source) open(layout sheet.Layout, zone *time.Location) (*reading, error
 }
 
 func (s *Source) start(table *sheet.Table, zone *time.Location) *reading {
-	r := &reading{table: table, notes: s.Notes, locale: &cell.Locale{Zone: zone, Decimals: s.Decimals, DecimalMark: s.DecimalMark}}
+	locale := &cell.Locale{Zone: zone, Decimals: s.Decimals, ShopDecimals: s.shopDecimals, DecimalMark: s.DecimalMark}
+	r := &reading{table: table, notes: s.Notes, locale: locale}
+	if s.Decimals != nil && s.shopDecimals != nil && *s.Decimals != *s.shopDecimals {
+		fmt.Fprintf(s.Notes, "Reading amounts with --decimals %d, though the shop's currency_decimals is %d.\n", *s.Decimals, *s.shopDecimals)
+	}
 	if table.Separator == ',' || s.Decimals != nil {
 		r.doubtGrouping()
 	}

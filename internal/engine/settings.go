@@ -18,14 +18,28 @@ import (
 type MoneyGiven struct {
 	EarnRate *int64
 	Currency *string
+	Decimals *int
+}
+
+// orDefaults returns the settings of a new shop.
+func (m MoneyGiven) orDefaults() ledger.Money {
+	money := ledger.Money{EarnRate: *cmp.Or(m.EarnRate, new(int64)), Currency: m.Currency}
+	if m.Currency != nil {
+		money.Decimals = cmp.Or(m.Decimals, shop.MinorUnit(*m.Currency))
+	}
+	return money
 }
 
 func (m MoneyGiven) differsFrom(money ledger.Money) bool {
-	otherCurrency := m.Currency != nil && (money.Currency == nil || *money.Currency != *m.Currency)
-	return otherCurrency || m.EarnRate != nil && *m.EarnRate != money.EarnRate
+	return differs(m.EarnRate, &money.EarnRate) || differs(m.Currency, money.Currency) || differs(m.Decimals, money.Decimals)
 }
 
-// CreateShop creates a shop, or returns the one that exists with the same settings.
+func differs[T comparable](given, stored *T) bool {
+	return given != nil && (stored == nil || *stored != *given)
+}
+
+// CreateShop creates a shop, or returns the one that exists with the same settings. With no
+// durability, a new shop gets the default, and one that exists may have either.
 func (e *Engine) CreateShop(ctx context.Context, id string, settings shop.Settings, given MoneyGiven) (s *Shop, created bool, err error) {
 	calendar, err := shop.NewCalendar(settings.TimeZone, settings.DayStartsAt)
 	if err != nil {
@@ -34,14 +48,16 @@ func (e *Engine) CreateShop(ctx context.Context, id string, settings shop.Settin
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	asked, now := time.Now(), e.config.Now()
-	money := ledger.Money{EarnRate: *cmp.Or(given.EarnRate, new(int64)), Currency: given.Currency}
-	row, created, err := e.ledger.CreateShop(ctx, id, settings, money, shop.InstantOf(now), calendar.Day(now), recovery.Lease)
+	ifNew := settings
+	ifNew.Durability = cmp.Or(settings.Durability, shop.DefaultSettings().Durability)
+	row, created, err := e.ledger.CreateShop(ctx, id, ifNew, given.orDefaults(), shop.InstantOf(now), calendar.Day(now), recovery.Lease)
 	if errors.Is(err, ledger.ErrBeingDeleted) {
 		return nil, false, &shop.Refusal{Code: shop.InUse, Cause: shop.ShopBeingDeleted}
 	}
 	if err != nil {
 		return nil, false, err
 	}
+	settings.Durability = cmp.Or(settings.Durability, row.Settings.Durability)
 	if row.Settings != settings || given.differsFrom(row.Money()) {
 		return nil, false, &shop.Refusal{Code: shop.SettingsDiffer}
 	}
@@ -69,11 +85,11 @@ func (s *Shop) ChangeMoney(ctx context.Context, given MoneyGiven) error {
 			return err
 		}
 	}
-	if given.Currency == nil {
+	if given.Currency == nil && given.Decimals == nil {
 		return nil
 	}
 	asked := time.Now()
-	row, err := s.engine.ledger.SetCurrency(ctx, s.Row().Ref, *given.Currency)
+	row, err := s.engine.ledger.SetCurrency(ctx, s.Row().Ref, given.Currency, given.Decimals)
 	s.tracker.SawRow(row, asked)
 	return err
 }

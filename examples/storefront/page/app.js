@@ -10,7 +10,7 @@ const state = { item: null, ticket: null, busy: false, offline: false, refusal: 
 
 const { body: settings } = await untilAnswered("settings");
 const clockOffset = Date.parse(settings.now) - Date.now();
-const draw = () => render(state, Date.now() + clockOffset);
+const draw = () => render(state, Date.now() + clockOffset, settings);
 
 /**
  * What outlives a reload. Each attempt to join is one order, however often it is sent.

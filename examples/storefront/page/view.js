@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Item
  * @property {string} name
- * @property {number} price In cents.
+ * @property {number} price In the smallest unit.
  * @property {number} available
  * @property {number} held
  * @property {number} waiting
@@ -14,8 +14,6 @@
  * @typedef {{item: ?Item, ticket: ?Ticket, busy: boolean, offline: boolean, refusal: string}} State
  * @typedef {{heading: string, figure?: string, detail: string, buttons?: string[]}} Scene
  */
-
-const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
 
 const REFUSALS = {
   limit_reached: "It is one pair each, and you already have a pair or a place.",
@@ -110,14 +108,16 @@ function write(id, text) {
 /**
  * @param {State} state
  * @param {number} now By the backend's clock.
+ * @param {{currency: string, decimals: number}} money
  */
-export function render({ item, ticket, busy, offline, refusal }, now) {
+export function render({ item, ticket, busy, offline, refusal }, now, { currency, decimals }) {
   const refused = refusal && (REFUSALS[refusal] ?? "That did not work. Please try again.");
   write("trouble", offline ? "Reconnecting…" : refused);
   if (!item) return;
 
   const scene = busy && !ticket ? { heading: "One moment", detail: "" } : sceneOf(item, ticket, now);
-  const price = dollars.format(item.price / 100);
+  const price = (item.price / 10 ** decimals)
+    .toLocaleString("en-US", { style: "currency", currency, minimumFractionDigits: decimals, maximumFractionDigits: decimals });
   document.title = `${scene.heading} · ${item.name}`;
   document.getElementById("line").toggleAttribute("data-turn", ticket?.status === "held");
   write("name", item.name);

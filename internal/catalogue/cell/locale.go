@@ -15,6 +15,8 @@ type Locale struct {
 	Zone *time.Location
 	// Decimals is set if money is in the main unit. So many places make the smallest.
 	Decimals *int
+	// ShopDecimals is what an error advises for Decimals, if the shop has said.
+	ShopDecimals *int
 	// DecimalMark is a point or a comma, if the user has said which.
 	DecimalMark string
 	// Doubted has the marks that are not taken for grouping in a number such as 1.500.

@@ -40,10 +40,17 @@ func (l *Locale) smallestUnits(cell string) (int64, error) {
 	case err != nil:
 		return 0, err
 	case number.fraction != "" && number.fraction != "0":
-		return 0, errors.New("has decimals; pass --decimals 2 to read 4.50 as 450, or write whole numbers of the smallest unit")
+		return 0, fmt.Errorf("has decimals; %s, or write whole numbers of the smallest unit", l.adviseDecimals())
 	}
 	value, _ := number.scaled(0)
 	return value, nil
+}
+
+func (l *Locale) adviseDecimals() string {
+	if l.ShopDecimals == nil {
+		return "pass --decimals 2 to read 4.50 as 450"
+	}
+	return fmt.Sprintf("pass --decimals %d, the shop's currency_decimals, if amounts are in the main unit", *l.ShopDecimals)
 }
 
 func (l *Locale) mainUnits(cell string) (int64, error) {

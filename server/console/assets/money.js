@@ -12,20 +12,14 @@ import { count, number } from "./format.js";
 
 const DECIMAL_MARK = new Intl.NumberFormat().formatToParts(0.5).find((part) => part.type === "decimal")?.value ?? ".";
 
-/** @param {string | null} currency @returns {Money} */
-export function moneyIn(currency) {
-  if (!currency) return money("smallest unit", 0, number);
-  const { format, decimals } = currencyFormat(currency);
+/** @param {string | null} currency @param {number | null} decimals @returns {Money} */
+export function moneyIn(currency, decimals) {
+  if (!currency || decimals === null) return money("smallest unit", 0, number);
+  const { format } = new Intl.NumberFormat(undefined, { style: "currency", currency, minimumFractionDigits: decimals, maximumFractionDigits: decimals });
   return money(currency, decimals, (amount) => format(amount / 10 ** decimals));
 }
 
 export const POINTS = money("points", 0, (amount) => count(amount, "point"));
-
-/** @param {string} currency */
-function currencyFormat(currency) {
-  const formatter = new Intl.NumberFormat(undefined, { style: "currency", currency });
-  return { format: formatter.format, decimals: formatter.resolvedOptions().maximumFractionDigits ?? 0 };
-}
 
 /** @param {string} unit @param {number} decimals @param {Money["format"]} format @returns {Money} */
 function money(unit, decimals, format) {

@@ -10,7 +10,7 @@ export const SCOPES = ["read", "sell", "points", "manage", "admin"];
 const SETTINGS_LIFETIME_MS = 15_000;
 
 export class Shop {
-  money = moneyIn(null);
+  money = moneyIn(null, null);
   #settingsKnown = false;
   #settingsExpire = 0;
   #settingsLoad = Promise.resolve();
@@ -63,7 +63,8 @@ export class Shop {
 
   async #loadSettings() {
     try {
-      this.money = moneyIn((await this.get([])).currency);
+      const { currency, currency_decimals } = await this.get([]);
+      this.money = moneyIn(currency, currency_decimals);
       this.#settingsKnown = true;
     } catch (problem) {
       if (this.#settingsKnown) return;
