@@ -18,11 +18,11 @@ groups:
           summary: "till at {{ $labels.instance }} cannot reach {{ $labels.store }}."
 
       - alert: TillShopNotSelling
-        expr: max by (job) (sum by (job, instance) (till_shops{decided_by="none"})) > 0
+        expr: max by (job) (till_shops_not_selling) > 0
         for: 30s
         labels: { severity: critical }
         annotations:
-          summary: "Shops that cannot sell: {{ $value }}. Run till status."
+          summary: "Shops that cannot sell: {{ $value }}. till status says why."
 
       - alert: TillShopHalted
         expr: max by (job) (till_halted_shops) > 0
@@ -35,7 +35,7 @@ groups:
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: "Async shops that lose confirmed orders if Redis crashes: {{ $value }}. Run till status."
+          summary: "Async shops on a Redis that does not fsync each write: {{ $value }}. Run till status."
 
       - alert: TillSellingFromLedger
         expr: max by (job) (till_shops{durability="sync", decided_by="ledger"}) > 0
@@ -51,8 +51,9 @@ groups:
         annotations:
           summary: "Orders have waited {{ $value | humanizeDuration }} for the ledger, and are only in Redis."
 
+      # The past is the whole job's, since a server that replaces another has none of its own.
       - alert: TillNewOrphans
-        expr: max by (job) (till_orphans) > max by (job) (min_over_time(till_orphans[1h]))
+        expr: max by (job) (till_orphans) > min_over_time(max by (job) (till_orphans)[1h:15s])
         labels: { severity: critical }
         annotations:
           summary: "Redis decided something that the ledger could not take. Run till status, then till orphans --shop SHOP."
@@ -63,23 +64,28 @@ groups:
         annotations:
           summary: "Rebuilds keep failing. The servers' logs have the cause."
 
+      # A batch whose orders all get 503 is itself answered with 200.
       - alert: TillRequestsUnavailable
         expr: >
           sum by (job) (rate(till_requests_total{code="unavailable"}[2m]))
           / sum by (job) (rate(till_requests_total[2m])) > 0.01
+          or
+          sum by (job) (rate(till_batched_orders_total{code="unavailable"}[2m]))
+          / sum by (job) (rate(till_batched_orders_total[2m])) > 0.01
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: "{{ $value | humanizePercentage }} of requests get 503."
+          summary: "{{ $value | humanizePercentage }} of requests, or of batched orders, get 503."
 
+      # Each route is judged alone, or a few slow batches, with most of the orders, would hide among single ones.
       - alert: TillOrdersSlow
         expr: >
-          histogram_quantile(0.99, sum by (job, le)
-          (rate(till_request_duration_seconds_bucket{route="POST /v1/shops/{shop}/orders"}[5m]))) > 0.5
+          max by (job) (histogram_quantile(0.99, sum by (job, route, le)
+          (rate(till_request_duration_seconds_bucket{route=~"POST /v1/shops/[{]shop[}]/orders(/batch)?"}[5m]))) > 0.5)
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: "One order in a hundred takes over {{ $value | humanizeDuration }}."
+          summary: "One order or batch in a hundred takes over {{ $value | humanizeDuration }}."
 
       - alert: TillWebhookBehind
         expr: max by (job) (till_webhook_lag_events) > 1000

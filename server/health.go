@@ -24,8 +24,8 @@ func (s *Server) getReadiness(c *call) error {
 	if !s.open.Load() {
 		return errNotOpen
 	}
-	if !s.Engine.Ready() {
-		return unavailable("neither Redis nor Postgres answers")
+	if err := s.Engine.CheckReady(); err != nil {
+		return unavailable(err.Error())
 	}
 	return c.reply(fasthttp.StatusOK, healthBody{"ok"})
 }

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"till/lua"
 	"till/shop"
 )
 
@@ -13,18 +14,18 @@ const relayPatience = 300 * time.Millisecond
 // A lag is how far the ledger was behind Redis at the last look.
 type lag struct {
 	mu   sync.Mutex
-	head shop.Position
+	head lua.Head
 	// The ledger has been short of this position since then.
 	chased shop.Position
 	since  time.Time
 }
 
-func (l *lag) note(head, committed shop.Position) {
+func (l *lag) note(head lua.Head, committed shop.Position) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.head = head
 	if l.chased.Epoch != committed.Epoch || l.chased.Entry <= committed.Entry {
-		l.chased, l.since = head, time.Now()
+		l.chased, l.since = head.Position, time.Now()
 	}
 }
 
@@ -41,10 +42,22 @@ func (l *lag) behind(committed shop.Position) (events int64, age time.Duration) 
 	return max(0, l.head.Seq-committed.Seq), age
 }
 
+// outboxFull reports whether Redis would refuse a write. A call may have shown a newer head than the last look.
+func (l *lag) outboxFull(newest, committed shop.Position, outboxCap int64) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var head lua.Head
+	if l.head.Epoch == committed.Epoch {
+		head = l.head
+	}
+	head.Seq = max(head.Seq, newest.Seq)
+	return head.OutboxFull(committed.Seq, outboxCap)
+}
+
 // overdue returns Redis's head, if the ledger is slow in getting there.
 func (l *lag) overdue(committed shop.Position) (shop.Position, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	stuck := l.chased.Epoch == committed.Epoch && l.chased.Entry > committed.Entry
-	return l.head, stuck && time.Since(l.since) > relayPatience
+	return l.head.Position, stuck && time.Since(l.since) > relayPatience
 }

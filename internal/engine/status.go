@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"till/internal/engine/mode"
+	"till/internal/engine/outage"
 	"till/ledger"
 	"till/shop"
 )
@@ -14,6 +15,10 @@ type Status struct {
 	ID       string
 	Settings shop.Settings
 	Money    ledger.Money
+	// Selling is false while a good order would get 503. Reason says why, or why the shop does not sell
+	// as its settings ask. Otherwise it is nil.
+	Selling bool
+	Reason  *string
 	// DecidedBy is none also while an async shop's Redis does not answer.
 	DecidedBy shop.Decider
 	Epoch     int64
@@ -34,6 +39,7 @@ func (s *Shop) LastStatus() Status {
 		Orphans: st.Orphans, Halted: st.Mode == mode.Halted, Gone: st.Mode == mode.Gone, Money: st.Money(),
 	}
 	status.OutboxLag, status.OutboxAge = s.lag.behind(st.Head.Position)
+	status.Selling, status.Reason = s.selling(st)
 	if st.Stopped() != nil || st.Mode == mode.OldFormat || st.Mode != mode.InRedis && !st.Sync() {
 		status.DecidedBy = shop.ByNone
 	}
@@ -73,6 +79,16 @@ func (e *Engine) Health() Health {
 	return health
 }
 
-// Ready reports whether some shop could sell. Either store is enough for that: an async shop can
-// do without the ledger for a while, and a sync shop without Redis.
-func (e *Engine) Ready() bool { return e.redisUp.Load() || e.ledgerUp.Load() }
+// CheckReady says why requests had better go to another server, if they had. A store that is down for
+// all is no reason: an async shop can do without the ledger for a while, and a sync shop without Redis.
+func (e *Engine) CheckReady() error {
+	switch {
+	case !e.redisUp.Load() && !e.ledgerUp.Load():
+		return outage.Error("neither Redis nor Postgres answers")
+	case e.watch.redisCall.lostAlone():
+		return outage.Error("this server has lost Redis, which other servers still reach")
+	case e.watch.ledgerCall.lostAlone():
+		return outage.Error("this server has lost Postgres, which other servers still reach")
+	}
+	return nil
+}

@@ -9,6 +9,7 @@ import (
 var (
 	storeUp    = prometheus.NewDesc("till_store_up", "Whether the store answered this server's last look.", []string{"store"}, nil)
 	shops      = prometheus.NewDesc("till_shops", "Shops, by the store that decides for them.", []string{"durability", "decided_by"}, nil)
+	notSelling = prometheus.NewDesc("till_shops_not_selling", "Shops in which a good order would get 503 from this server.", nil, nil)
 	halted     = prometheus.NewDesc("till_halted_shops", "Shops that wait for an operator, because their ledger has lost commits.", nil, nil)
 	unsynced   = prometheus.NewDesc("till_shops_without_fsync", "Async shops on a Redis that answers before a write is on disk.", nil, nil)
 	outboxLag  = prometheus.NewDesc("till_outbox_lag_events", "The most events that any shop has decided and not yet committed.", nil, nil)
@@ -25,7 +26,7 @@ var (
 type gauges func() Health
 
 func (gauges) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{storeUp, shops, halted, unsynced, outboxLag, outboxAge, orphans, webhookLag, waiting, turns} {
+	for _, desc := range []*prometheus.Desc{storeUp, shops, notSelling, halted, unsynced, outboxLag, outboxAge, orphans, webhookLag, waiting, turns} {
 		out <- desc
 	}
 }
@@ -36,9 +37,13 @@ func (check gauges) Collect(out chan<- prometheus.Metric) {
 		decidedBy  shop.Decider
 	}
 	health, counts, oneIf := check(), map[kind]float64{}, map[bool]float64{true: 1}
-	totals := map[*prometheus.Desc]float64{halted: 0, unsynced: 0, outboxLag: 0, outboxAge: 0, orphans: 0}
+	totals := map[*prometheus.Desc]float64{notSelling: 0, halted: 0, unsynced: 0, outboxLag: 0, outboxAge: 0}
+	if health.PostgresUp { // A server that started without it knows of none, and the rest would later look new.
+		totals[orphans] = 0
+	}
 	for _, s := range health.Shops {
 		counts[kind{s.Durability, s.DecidedBy}]++
+		totals[notSelling] += oneIf[!s.Selling]
 		totals[halted] += oneIf[s.Halted]
 		totals[unsynced] += oneIf[s.Durability == shop.Async && health.RedisFsyncGap != nil]
 		totals[orphans] += float64(s.Orphans)

@@ -29,6 +29,8 @@ type Health struct {
 type ShopHealth struct {
 	ID               string          `json:"id"`
 	Durability       shop.Durability `json:"durability"`
+	Selling          bool            `json:"selling"`
+	Reason           *string         `json:"reason"`
 	DecidedBy        shop.Decider    `json:"decided_by"`
 	Halted           bool            `json:"halted"`
 	Epoch            int64           `json:"epoch"`
@@ -56,7 +58,8 @@ func Check(ctx context.Context, e *engine.Engine, l *ledger.Ledger, fsync *Fsync
 	}
 	for _, s := range seen.Shops {
 		each := ShopHealth{
-			ID: s.ID, Durability: s.Settings.Durability, DecidedBy: s.DecidedBy, Halted: s.Halted, Epoch: s.Epoch,
+			ID: s.ID, Durability: s.Settings.Durability, Selling: s.Selling, Reason: s.Reason,
+			DecidedBy: s.DecidedBy, Halted: s.Halted, Epoch: s.Epoch,
 			OutboxLag: s.OutboxLag, OutboxAgeSeconds: s.OutboxAge.Round(time.Millisecond).Seconds(), Orphans: s.Orphans,
 		}
 		if err == nil {

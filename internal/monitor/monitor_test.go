@@ -82,8 +82,9 @@ func TestRequestsAreCountedUnderBoundedLabels(t *testing.T) {
 		`till_request_duration_seconds_count{`+orders+`} 4`,
 		`till_shops{decided_by="redis",durability="async"} 1`,
 		`till_outbox_lag_events 0`,
+		`till_shops_not_selling 0`,
 	)
-	wantStatus(t, srv, `Redis is up. Postgres is up. .* private async redis \d+ 0 0.0s 0 0 error: <nil>`)
+	wantStatus(t, srv, `Redis is up. Postgres is up. .* private async redis \d+ 0 0.0s 0 0 yes error: <nil>`)
 
 	metrics := scrape(t, srv)
 	if strings.Contains(strings.ToLower(metrics), "private") {
@@ -123,11 +124,42 @@ func TestARedisWithoutFsyncShows(t *testing.T) {
 
 	openShop(t, srv, "fast", "async", 1)
 	shows(t, srv, `till_shops_without_fsync 1`)
-	wantStatus(t, srv, `Redis runs with appendonly no, .* error: <nil>`)
+	wantStatus(t, srv, `Postgres is up. SHOP .* yes fast: Redis has no AOF, .* error: <nil>`)
 
 	_, err := stores.Redis.Do(t.Context(), "CONFIG", "SET", "appendonly", "yes")
 	tilltest.Must(t, err)
 	shows(t, srv, `till_shops_without_fsync 0`)
+}
+
+func TestARedisThatSyncsLateIsNamed(t *testing.T) {
+	t.Parallel()
+	srv := tilltest.NewStores(t, "--appendfsync", "everysec").Serve(t)
+	openShop(t, srv, "fast", "async", 1)
+	wantStatus(t, srv, `Redis runs with appendfsync everysec, .* error: <nil>`)
+}
+
+func TestAShopThatIsNotSellingShowsThoughBothStoresAreUp(t *testing.T) {
+	t.Parallel()
+	stores := tilltest.NewStores(t)
+	srv := stores.Serve(t)
+	openShop(t, srv, "fast", "async", 1)
+	openShop(t, srv, "safe", "sync", 1)
+	_, err := stores.Redis.Do(t.Context(), "CONFIG", "SET", "maxmemory", "1")
+	tilltest.Must(t, err)
+	shows(t, srv, `till_shops_not_selling 1`)
+	wantStatus(t, srv, `Redis is up. Postgres is up. .* NO safe .* yes fast: Redis is out of memory.* error: not selling: fast$`)
+}
+
+// Otherwise all that the ledger has would look new to TillNewOrphans, once Postgres is back.
+func TestAServerThatKnowsNoShopsReportsNoOrphans(t *testing.T) {
+	t.Parallel()
+	stores := tilltest.NewStores(t)
+	nowhere := tilltest.Forward(t, stores.Postgres.Addr())
+	nowhere.Admit(0)
+	stores.PostgresURL = strings.Replace(stores.PostgresURL, stores.Postgres.Addr(), nowhere.Addr(), 1)
+	if metrics := scrape(t, stores.Serve(t)); strings.Contains(metrics, "till_orphans") {
+		t.Errorf("the metrics are:\n%s", metrics)
+	}
 }
 
 func TestOutagesShow(t *testing.T) {
@@ -146,11 +178,11 @@ func TestOutagesShow(t *testing.T) {
 	for i := range 3 {
 		srv.Call(t, order("fast", strconv.Itoa(i))).Want(201)
 	}
-	shows(t, srv, `till_store_up{store="postgres"} 0`, `till_store_up{store="redis"} 1`, `till_outbox_lag_events 3`)
+	shows(t, srv, `till_store_up{store="postgres"} 0`, `till_store_up{store="redis"} 1`, `till_outbox_lag_events 3`, `till_shops_not_selling 1`)
 	tilltest.Eventually(t, "the outbox ages", func() bool {
 		return regexp.MustCompile(`\ntill_outbox_age_seconds [1-9]`).MatchString(scrape(t, srv))
 	})
-	wantStatus(t, srv, `Postgres is DOWN. .* fast async redis \d+ 3 [1-9].* \? error: Postgres is down; not selling: safe$`)
+	wantStatus(t, srv, `Postgres is DOWN. .* fast async redis \d+ 3 [1-9].* \? yes .* NO safe: Postgres is not available error: Postgres is down; not selling: safe$`)
 	tilltest.Must(t, stores.Postgres.Restart(t.Context()))
 	shows(t, srv, `till_store_up{store="postgres"} 1`, `till_outbox_lag_events 0`, `till_outbox_age_seconds 0`)
 

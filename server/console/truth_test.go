@@ -21,7 +21,7 @@ func TestAnOutageIsNamedAndNeverLooksLikeAnEmptyShop(t *testing.T) {
 
 	stores.Postgres.Crash()
 	b.sees("#decider", "Not selling")
-	b.sees("#trouble", "Not selling: Postgres is down")
+	b.sees("#trouble", "Not selling: Postgres is not available")
 	b.visit("/orders")
 	b.sees("#orders", "Could not be loaded")
 	b.sees("#bar", "Not selling")

@@ -17,15 +17,12 @@ export function sellingOf(health, id) {
   const { redis_up, postgres_up, shops } = health.data;
   const shop = shops.find((each) => each.id === id);
   if (!shop) return postgres_up ? UNKNOWN : stopped("Postgres is down, and this server knows no shops without it. Bring Postgres back.");
-  if (shop.halted) return stopped("Postgres has lost commits. Restore a newer backup, or run till rebuild --accept-ledger-loss.");
+  if (!shop.selling) return stopped(`${shop.reason}.`);
+  if (shop.reason) return hampered("Redis", `${shop.reason}.`);
   if (shop.durability === "sync") {
-    if (!postgres_up) return stopped("Postgres is down, and a sync shop confirms nothing without it. Bring Postgres back.");
     if (!redis_up) return hampered("Postgres", "Redis is down. The shop sells from Postgres, and returns to Redis by itself.");
     if (shop.decided_by === "ledger") return hampered("Postgres", "The shop sells from Postgres until it has been rebuilt in Redis.");
-  } else if (!redis_up) {
-    return stopped("Redis is down, and an async shop needs it. Bring Redis back. These figures may lack the last sales.");
   }
-  if (shop.decided_by === "none") return stopped("the shop is being rebuilt, or Redis refuses it. If this lasts, read the server's log.");
   if (!postgres_up) return hampered("Redis", "Postgres is down. The shop sells until its outbox is full. Bring it back, and leave Redis running.");
   return { label: "Selling", decider: "Redis", tone: "good" };
 }

@@ -13,6 +13,8 @@
  * @typedef {object} ShopHealth
  * @property {string} id
  * @property {"sync" | "async"} durability
+ * @property {boolean} selling
+ * @property {string | null} reason
  * @property {"redis" | "ledger" | "none"} decided_by
  * @property {boolean} halted
  * @property {number} epoch
