@@ -19,6 +19,7 @@ type Head struct {
 	Rolling                             bool
 	TrimmedEntry, OutboxBytes           int64
 	NextExpiry, nextTurn, nextDeparture shop.Instant // Zero for never.
+	trimmedSeq                          int64
 	ledger                              string
 	shop                                int32
 	open                                bool
@@ -62,6 +63,7 @@ type storedHead struct {
 	EarnRate      int64    `json:"earn_rate,omitzero"`
 	LastErasure   int64    `json:"last_erasure,omitzero"`
 	TrimmedEntry  int64    `json:"trimmed_entry"`
+	TrimmedSeq    int64    `json:"trimmed_seq,omitzero"`
 	Bytes         int64    `json:"bytes"`
 	TrimmedBytes  int64    `json:"trimmed_bytes"`
 	Needs         []string `json:"needs,omitzero"`
@@ -86,7 +88,7 @@ func decodeHead(text string) (Head, error) {
 			Period: h.Period, PeriodStart: shop.Instant(h.PeriodStart), PeriodSeq: h.PeriodSeq,
 			EarnRate: h.EarnRate, LastErasure: h.LastErasure,
 		},
-		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry,
+		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, trimmedSeq: h.TrimmedSeq,
 		OutboxBytes: h.Bytes - h.TrimmedBytes,
 		NextExpiry:  shop.Instant(h.NextExpiry), nextTurn: shop.Instant(h.NextTurn), nextDeparture: shop.Instant(h.NextDeparture),
 		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", needs: h.Needs,

@@ -40,7 +40,7 @@ func TestAFailedAuditEndsItsLinesWithAProblem(t *testing.T) {
 	stores := tilltest.NewPrivateStores(t)
 	server := stores.Serve(t)
 	request := auditWithProgress
-	request.Path = "/v1/shops/" + server.OpenStall(t, `{}`).ID + request.Path
+	request.Path = "/v1/shops/" + server.OpenStall(t, `{"durability": "async"}`).ID + request.Path
 	stores.Postgres.Crash()
 	server.Call(t, request).Want(200, `{"problem": {"code": "unavailable"}}`)
 }

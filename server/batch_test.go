@@ -195,7 +195,7 @@ func stallBatch(stall tilltest.Stall, keys ...string) *tilltest.Response {
 func TestBatchEntersTheQueueWholeOrNotAtAll(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewStores(t)
-	stall := stores.Serve(t, func(c *service.Config) { c.Engine.MaxQueue, c.Engine.RedisTimeout = 5, time.Minute }).OpenStall(t, `{}`)
+	stall := stores.Serve(t, func(c *service.Config) { c.Engine.MaxQueue, c.Engine.RedisTimeout = 5, time.Minute }).OpenStall(t, `{"durability": "async"}`)
 	tilltest.Must(t, stores.Redis.Freeze())
 	answers := make(chan *tilltest.Response)
 	go func() { answers <- stallBatch(stall, "a", "b", "c") }()
@@ -210,7 +210,7 @@ func TestEachOrderOfABatchIsCountedByItsOwnResult(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewStores(t)
 	server := stores.Serve(t)
-	stall := server.OpenStall(t, `{}`)
+	stall := server.OpenStall(t, `{"durability": "async"}`)
 	stallBatch(stall, "a", "b", "").Want(200, results(placedResult, placedResult, `{"status": 400}`))
 	stores.Redis.Kill()
 	stallBatch(stall, "c", "").Want(200, results(refusedResult(503, refusal("unavailable")), `{"status": 400}`))

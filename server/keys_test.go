@@ -21,7 +21,7 @@ const keysPath = "/v1/shops/ours/keys"
 func keysServer(t *testing.T, stores *tilltest.Stores) *tilltest.Server {
 	srv := stores.Serve(t)
 	for _, id := range []string{"ours", "theirs"} {
-		srv.Call(t, tilltest.Request{Method: "PUT", Path: "/v1/shops/" + id}).Want(201)
+		srv.Call(t, tilltest.Request{Method: "PUT", Path: "/v1/shops/" + id, Body: `{"durability": "async"}`}).Want(201)
 	}
 	srv.Call(t, tilltest.Request{Method: "PUT", Path: "/v1/shops/ours/items/tea", Body: `{"name": "Tea", "price": 1, "unlimited": true}`}).Want(201)
 	return srv

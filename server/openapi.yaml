@@ -42,7 +42,7 @@ paths:
       operationId: getReadiness
       tags: [operations]
       summary: Tell whether the server can sell
-      description: A server is ready once it has reached Postgres, for as long as either store answers and it is not draining.
+      description: A server is ready once it has reached Postgres, for as long as either store answers, it has lost no store that other servers still reach, and it is not draining.
       security: []
       responses:
         "200": { $ref: "#/components/responses/Health" }
@@ -1611,22 +1611,31 @@ components:
     Next: { type: string, nullable: true, minLength: 1, description: "The `cursor` of the next page, or null on the last." }
 
     ShopID: { type: string, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$" }
-    Currency: { type: string, nullable: true, pattern: "^[A-Z]{3}$", description: An ISO 4217 code. It only tells a display where the decimal point goes. }
+    Currency: { type: string, nullable: true, pattern: "^[A-Z]{3}$", description: An ISO 4217 code. It is only for displays. }
+    CurrencyDecimals:
+      type: integer
+      nullable: true
+      minimum: 0
+      maximum: 4
+      description: How many digits of an amount come after the decimal point. It needs a currency, and a new currency resets it to ISO 4217's minor unit. In an answer, null means that it is not known.
+    Selling: { type: boolean, description: False while a good order would get 503 from this server. }
+    SellingReason: { type: string, nullable: true, description: "Why the shop is not selling, or not as its settings ask, in words. Null if all is well." }
     Durability:
       type: string
       enum: [async, sync]
-      description: An async shop answers once Redis has decided, a sync shop once the ledger has committed.
+      description: An async shop answers once Redis has decided, a sync shop once the ledger has committed. On a Redis with no AOF, both wait for the ledger.
     NewShop:
       type: object
       additionalProperties: false
       properties:
-        durability: { type: string, nullable: true, enum: [async, sync, null], description: "The default is `async`." }
+        durability: { type: string, nullable: true, enum: [async, sync, null], description: "The default is `sync`. For a shop that exists, it is compared only if given." }
         time_zone: { type: string, nullable: true, description: "An IANA name. The default is `UTC`." }
         day_starts_at: { type: string, nullable: true, pattern: '^([01]\d|2[0-3])(:[0-5]\d){1,2}$', description: "The default is `00:00`." }
         ranking_days: { type: integer, nullable: true, minimum: 1, maximum: 31, description: "The default is `7`." }
         key_retention_hours: { type: integer, nullable: true, minimum: 1, maximum: 8760, description: "The default is `24`." }
-        earn_basis_points: { type: integer, nullable: true, minimum: 0, maximum: 10000, description: "The default is `0`. Like `currency`, it is compared only if given." }
+        earn_basis_points: { type: integer, nullable: true, minimum: 0, maximum: 10000, description: "The default is `0`. Like `currency` and `currency_decimals`, it is compared only if given." }
         currency: { $ref: "#/components/schemas/Currency" }
+        currency_decimals: { $ref: "#/components/schemas/CurrencyDecimals" }
       example: { durability: sync, time_zone: Asia/Seoul, day_starts_at: "02:00" }
     ShopChange:
       type: object
@@ -1636,10 +1645,11 @@ components:
         ranking_days: { type: integer, nullable: true, minimum: 1, maximum: 31 }
         earn_basis_points: { type: integer, nullable: true, minimum: 0, maximum: 10000 }
         currency: { $ref: "#/components/schemas/Currency" }
+        currency_decimals: { $ref: "#/components/schemas/CurrencyDecimals" }
       example: { durability: sync }
     Shop:
       type: object
-      required: [id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours, earn_basis_points, currency, status]
+      required: [id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours, earn_basis_points, currency, currency_decimals, status]
       properties:
         id: { $ref: "#/components/schemas/ShopID" }
         durability: { $ref: "#/components/schemas/Durability" }
@@ -1649,10 +1659,13 @@ components:
         key_retention_hours: { type: integer, minimum: 1, maximum: 8760 }
         earn_basis_points: { type: integer, minimum: 0, maximum: 10000, description: "The points that 10,000 of `due` earn." }
         currency: { $ref: "#/components/schemas/Currency" }
+        currency_decimals: { $ref: "#/components/schemas/CurrencyDecimals" }
         status:
           type: object
-          required: [decided_by, epoch, seq, outbox_lag, orphans, halted]
+          required: [selling, reason, decided_by, epoch, seq, outbox_lag, orphans, halted]
           properties:
+            selling: { $ref: "#/components/schemas/Selling" }
+            reason: { $ref: "#/components/schemas/SellingReason" }
             decided_by: { type: string, enum: [redis, ledger, none] }
             epoch: { type: integer, format: int64, minimum: 0, description: Rises with every rebuild. }
             seq: { type: integer, format: int64, minimum: 0, description: The last committed event. }
@@ -1668,7 +1681,8 @@ components:
         key_retention_hours: 24
         earn_basis_points: 100
         currency: KRW
-        status: { decided_by: redis, epoch: 1, seq: 120, outbox_lag: 0, orphans: 0, halted: false }
+        currency_decimals: 0
+        status: { selling: true, reason: null, decided_by: redis, epoch: 1, seq: 120, outbox_lag: 0, orphans: 0, halted: false }
 
     ItemDefinition:
       type: object
@@ -2367,15 +2381,17 @@ components:
         redis_fsync_gap:
           type: string
           nullable: true
-          description: A setting, such as `appendonly no`, with which async shops can lose confirmed orders. Null if the server sees none.
+          description: A setting, such as `appendfsync everysec`, with which async shops can lose confirmed orders. With `appendonly no` they wait for the ledger instead. Null if the server sees none.
         shops:
           type: array
           items:
             type: object
-            required: [id, durability, decided_by, halted, epoch, outbox_lag, outbox_age_seconds, orphans, waiting, turns, webhook_lag]
+            required: [id, durability, selling, reason, decided_by, halted, epoch, outbox_lag, outbox_age_seconds, orphans, waiting, turns, webhook_lag]
             properties:
               id: { $ref: "#/components/schemas/ShopID" }
               durability: { $ref: "#/components/schemas/Durability" }
+              selling: { $ref: "#/components/schemas/Selling" }
+              reason: { $ref: "#/components/schemas/SellingReason" }
               decided_by: { type: string, enum: [redis, ledger, none] }
               halted: { type: boolean }
               epoch: { $ref: "#/components/schemas/Count" }

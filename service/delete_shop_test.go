@@ -88,7 +88,7 @@ func TestOnlyASyncShopIsDeletedWhileRedisIsAway(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewStores(t)
 	server := stores.Serve(t)
-	fast, safe := server.OpenStall(t, `{}`), server.OpenStall(t, `{"durability": "sync"}`)
+	fast, safe := server.OpenStall(t, `{"durability": "async"}`), server.OpenStall(t, `{"durability": "sync"}`)
 	leaveTraces(safe, "once")
 	stores.Redis.Kill()
 	fast.Call("DELETE", "?confirm="+fast.ID, "", "").Want(503)

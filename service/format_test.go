@@ -163,7 +163,7 @@ func makeRecording(t *testing.T) recording {
 		}
 		return call("POST", "/orders", "sale "+round, cart+`, "expected_total": 43}`)
 	}
-	call("PUT", "", "", `{"key_retention_hours": 48, "earn_basis_points": 2000, "currency": "KRW"}`)
+	call("PUT", "", "", `{"durability": "async", "key_retention_hours": 48, "earn_basis_points": 2000, "currency": "KRW"}`)
 	sale := trade("1")
 	tradeWithCouponsAndALine(call, "1")
 	server.Call(t, tilltest.Request{Method: "POST", Path: "/v1/shops/old/customers/gone/points", Key: "gone", Body: `{"amount": 5}`}).Want(200)

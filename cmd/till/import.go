@@ -40,7 +40,7 @@ func importItemsCommand() *cobra.Command {
 			"  till import items products_export.csv --shop cafe --format shopify",
 	})
 	flags.addDecimals(cmd)
-	cmd.Flags().StringVar(&flags.source.Format, "format", "", "read the product export of shopify, woocommerce or square; implies --decimals 2")
+	cmd.Flags().StringVar(&flags.source.Format, "format", "", "read the product export of shopify, woocommerce or square; --decimals is then the shop's currency_decimals unless given")
 	cmd.Flags().StringVar(&flags.source.Location, "location", "", "which of Square's locations to take stock and prices from")
 	return cmd
 }

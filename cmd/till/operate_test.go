@@ -12,7 +12,7 @@ import (
 func TestImportExportAndStatus(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	srv := stores.Serve(t)
-	srv.Call(t, tilltest.Request{Method: "PUT", Path: "/v1/shops/cafe"}).Want(201)
+	srv.Call(t, tilltest.Request{Method: "PUT", Path: "/v1/shops/cafe", Body: `{"durability": "async"}`}).Want(201)
 	t.Setenv("TILL_URL", srv.URL())
 	t.Setenv("TILL_SHOP", "cafe")
 	t.Setenv("TILL_ADMIN_KEY", srv.Call(t, tilltest.Request{Method: "POST", Path: "/v1/shops/cafe/keys", Body: `{"scope": "manage"}`}).Text("secret"))

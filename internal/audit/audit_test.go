@@ -24,7 +24,7 @@ func run(s tilltest.Stall) (report audit.Report) {
 
 // stock gives a stall something in every projection and every key.
 func stock(t *testing.T, server *tilltest.Server) (s tilltest.Stall, hold uuid.UUID) {
-	s = server.OpenStall(t, `{"ranking_days": 1}`)
+	s = server.OpenStall(t, `{"durability": "async", "ranking_days": 1}`)
 	s.Call("PUT", "/items/hat", "", `{"name": "Hat", "price": 5, "initial_stock": 9, "restock_to": 9, "limit_per_customer": 3}`).Want(201)
 	s.Call("POST", "/customers/ana/points", "top-up", `{"amount": 100}`).Want(200)
 	s.Call("POST", "/orders", "hat", `{"customer": "ana", "payment": "points", "lines": [{"sku": "hat", "quantity": 2}]}`).Want(201)
@@ -102,7 +102,7 @@ func TestAuditFindsDamageToRedis(t *testing.T) {
 func TestAuditRaisesNoFalseAlarmDuringTraffic(t *testing.T) {
 	stores, clock := tilltest.NewStores(t), tilltest.NewClock(t, "2030-01-01T12:00:00Z")
 	auditor, seller := stores.Serve(t, clock.Use), stores.Serve(t, clock.Use)
-	s := auditor.OpenStall(t, `{}`)
+	s := auditor.OpenStall(t, `{"durability": "async"}`)
 	selling, err := seller.Engine.Shop(t.Context(), s.ID)
 	tilltest.Must(t, err)
 

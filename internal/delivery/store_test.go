@@ -40,7 +40,7 @@ const teaStock = 1_000_000_000
 func openStore(t testing.TB, till *client.Client, id string) *store {
 	t.Helper()
 	s := &store{t, till, id}
-	s.do(http.MethodPut, "", nil, nil)
+	s.do(http.MethodPut, "", object{"durability": "async"}, nil)
 	s.do(http.MethodPut, "", object{"name": "Tea", "price": 10, "initial_stock": teaStock}, nil, "items", "tea")
 	return s
 }

@@ -44,6 +44,8 @@ type decider struct {
 	unanswered   atomic.Int64                  // Calls so far that may have run in Redis without a reply.
 	shown        atomic.Pointer[shop.Position] // The last head that Redis has shown.
 	failingSince time.Time
+
+	failedInLedger atomic.Pointer[failedStep]
 }
 
 // decide takes steps until the whole batch is answered.
@@ -110,7 +112,7 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 		b.followedAnother = last != nil && last.Token != entry.Previous()
 	}
 	var commit relay.Watch
-	if st.Sync() && len(step.Outcomes) > 0 {
+	if d.engine.awaitsLedger(st) && len(step.Outcomes) > 0 {
 		commit = d.relay.Watch(step.Head.Position)
 	}
 	d.answer(b, shop.ByRedis, step, commit)
@@ -173,9 +175,9 @@ func (d *decider) stepInLedger(ctx context.Context, st *tracker.State, b *batch)
 		d.tracker.Saw(st, mode.RowMissing, nil)
 		return outage.ErrGone
 	case errors.Is(err, ledger.ErrClock):
-		return outage.ErrClock
+		return d.failInLedger(outage.ErrClock)
 	default:
-		return fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
+		return d.failInLedger(fmt.Errorf("%w: %w", outage.ErrLedgerDown, err))
 	}
 }
 

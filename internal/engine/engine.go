@@ -78,6 +78,7 @@ type Engine struct {
 
 	redisUp, ledgerUp     atomic.Bool
 	purging, rewritingAOF atomic.Bool
+	watch                 watch
 }
 
 // Start returns a running engine, after a first look at every shop: one whose ledger was restored
@@ -106,6 +107,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	e.warnOnce = e.fsyncWarning(ctx)
 	e.redisUp.Store(true)
 	e.ledgerUp.Store(true)
+	e.startWatch()
 	e.sweep()
 	go e.keepSweeping()
 	go e.keepTakingPulses()
@@ -122,7 +124,8 @@ func (e *Engine) fsyncWarning(ctx context.Context) func(string) {
 	return func(shopID string) {
 		if setting != "" {
 			once.Do(func() {
-				e.log.Warn("Redis does not fsync each write, so async shops can lose confirmed orders if it crashes; "+
+				e.log.Warn("Redis does not fsync each write, so async shops can lose confirmed orders if it crashes, "+
+					"or, if it has no AOF, wait for the ledger; "+
 					"set appendonly yes and appendfsync always, or make them sync", "setting", setting, "shop", shopID)
 			})
 		}

@@ -37,7 +37,7 @@ func (s *Shop) peek(ctx context.Context, read func(context.Context, lua.Keyspace
 		s.tick() // The script's own check decides whether to rebuild.
 	case seen != mode.RedisGood && seen != mode.ProbeFailed:
 		s.tracker.Saw(st, seen, err)
-	case err == nil && st.Sync():
+	case err == nil && s.engine.awaitsLedger(st):
 		err = s.relay.Await(ctx, head.Position)
 	}
 	return head, err

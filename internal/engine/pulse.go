@@ -79,12 +79,12 @@ func (e *Engine) pulseLedger(shops []*Shop) {
 
 // reviewVigil gives grace if an outage has ended.
 func (s *Shop) reviewVigil() {
-	if st := s.tracker.State(); st.Stopped() != nil || s.vigil.Review(st.Sync()) == nil {
+	if st := s.tracker.State(); st.Stopped() != nil || s.vigil.Review(s.engine.awaitsLedger(st)) == nil {
 		return
 	}
 	inBackground(&s.givingGrace, func() {
 		s.engine.pulseLedger([]*Shop{s}) // Other servers may have been selling all along.
-		outage := s.vigil.Review(s.tracker.State().Sync())
+		outage := s.vigil.Review(s.engine.awaitsLedger(s.tracker.State()))
 		if outage == nil {
 			return
 		}

@@ -19,7 +19,7 @@ func (s *Shop) look(st *tracker.State, probe lua.Probe) error {
 	}
 	s.tracker.SawRedis(st, err)
 	if err == nil {
-		s.lag.note(head.Position, st.Head.Position)
+		s.lag.noteProbe(head, st.Head.Position)
 		s.vigil.SawHolds(head.NextExpiry)
 	}
 	return err

@@ -17,6 +17,7 @@ type Forwarder struct {
 	sent     atomic.Int64
 	freezeAt atomic.Int64 // A value of sent, or 0.
 	places   atomic.Int64 // For new connections.
+	cut      func()
 }
 
 // Forward starts passing connections on to the address, until the test ends.
@@ -25,11 +26,8 @@ func Forward(t testing.TB, address string) *Forwarder {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	Must(t, err)
 	ctx, stop := context.WithCancel(context.Background())
-	t.Cleanup(func() {
-		stop()
-		listener.Close()
-	})
-	f := &Forwarder{listener: listener}
+	f := &Forwarder{listener: listener, cut: stop}
+	t.Cleanup(f.Cut)
 	f.Retarget(address)
 	f.Admit(math.MaxInt64)
 	go func() {
@@ -52,6 +50,12 @@ func (f *Forwarder) Retarget(address string) { f.target.Store(&address) }
 
 // Admit lets in only so many more connections, and closes the rest.
 func (f *Forwarder) Admit(connections int64) { f.places.Store(connections) }
+
+// Cut closes every connection, and takes no more.
+func (f *Forwarder) Cut() {
+	f.cut()
+	f.listener.Close()
+}
 
 // Freeze keeps every connection open, and passes nothing on from now on.
 func (f *Forwarder) Freeze() { f.frozen.Store(true) }

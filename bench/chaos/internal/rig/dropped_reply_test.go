@@ -37,7 +37,7 @@ func TestChangeThatTookEffectIsNotRefused(t *testing.T) {
 		return till
 	}
 	first, second := connect(0), connect(1).Shop("s")
-	_, err = first.Shop("s").Create(ctx, client.ShopSettings{})
+	_, err = first.Shop("s").Create(ctx, client.ShopSettings{Durability: client.Async})
 	check(err)
 	_, err = first.Shop("s").SaveItem(ctx, "i", client.ItemDefinition{Name: "i", Price: 1, Unlimited: true})
 	check(err)
