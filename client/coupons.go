@@ -9,6 +9,9 @@ import (
 
 // A CouponDefinition is what a seller says about a coupon. It has either PercentOff or AmountOff.
 type CouponDefinition struct {
+	// IdempotencyKey is for saving it. The client makes one if it is empty, as it is in an answer.
+	IdempotencyKey string `json:"-"`
+
 	PercentOff         int64      `json:"percent_off,omitzero"`
 	AmountOff          int64      `json:"amount_off,omitzero"`
 	SKUs               []string   `json:"skus,omitzero"`      // The items it covers. Nil for all.
@@ -25,14 +28,42 @@ type CouponDefinition struct {
 type Coupon struct {
 	Meta `json:"-"`
 
-	Code string `json:"code"` // In capitals.
+	Code string `json:"code"` // In capitals. In an event, it is empty for a key below [ScopeManage].
 	CouponDefinition
 	Uses int64 `json:"uses"`
 }
 
 // SaveCoupon creates a coupon, or replaces its whole definition. It keeps Uses.
 func (s *ShopClient) SaveCoupon(ctx context.Context, code string, definition CouponDefinition) (*Coupon, error) {
-	return fetch[Coupon](ctx, s.client, write(http.MethodPut, s.path("coupons", code), definition))
+	return fetch[Coupon](ctx, s.client, keyed(http.MethodPut, s.path("coupons", code), definition.IdempotencyKey, definition))
+}
+
+// CreateCoupon creates a coupon. If the code is taken, the error is [ErrAlreadyExists].
+func (s *ShopClient) CreateCoupon(ctx context.Context, code string, definition CouponDefinition) (*Coupon, error) {
+	return fetch[Coupon](ctx, s.client, putNew(s.path("coupons", code), definition.IdempotencyKey, definition))
+}
+
+// A CouponPatch has the fields of a [CouponDefinition] to change. Those that are nil stay.
+type CouponPatch struct {
+	IdempotencyKey string `json:"-"` // The client makes one if it is empty.
+
+	PercentOff         *int64     `json:"percent_off,omitzero"`
+	AmountOff          *int64     `json:"amount_off,omitzero"`
+	SKUs               []string   `json:"skus,omitzero"`
+	MinTotal           *int64     `json:"min_total,omitzero"`
+	MaxUses            *int64     `json:"max_uses,omitzero"`
+	MaxUsesPerCustomer *int64     `json:"max_uses_per_customer,omitzero"`
+	StartsAt           *time.Time `json:"starts_at,omitempty"`
+	EndsAt             *time.Time `json:"ends_at,omitempty"`
+	Active             *bool      `json:"active,omitzero"`
+
+	// Clear names the fields to reset, as the API spells them, such as "max_uses".
+	Clear []string `json:"-"`
+}
+
+// PatchCoupon changes some fields of a coupon, atomically.
+func (s *ShopClient) PatchCoupon(ctx context.Context, code string, patch CouponPatch) (*Coupon, error) {
+	return sendPatch[Coupon](ctx, s.client, s.path("coupons", code), patch.IdempotencyKey, patch, patch.Clear)
 }
 
 // Coupon reads a coupon.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 )
 
@@ -29,6 +30,8 @@ type PointsAdjustment struct {
 
 	Amount int64  `json:"amount"` // Negative to deduct.
 	Reason string `json:"reason,omitzero"`
+	// Expect has it refused with [ErrPointsChanged] if the balance is another.
+	Expect *int64 `json:"expect,omitzero"`
 }
 
 // AdjustPoints tops a customer's balance up, or deducts from it.
@@ -74,8 +77,12 @@ func (s *ShopClient) Statement(ctx context.Context, customer string, query State
 
 // An Erasure says how to erase a customer.
 type Erasure struct {
-	// Forfeit gives up their points. Without it, a customer who has some gets [ErrInUse].
+	IdempotencyKey string // The client makes one if it is empty.
+
+	// Forfeit gives up their points, or what they owe. Without it, either gets [ErrInUse].
 	Forfeit bool
+	// Expect has it refused with [ErrPointsChanged] if the balance is another.
+	Expect *int64
 }
 
 // An ErasedCustomer is what is left of a customer.
@@ -85,12 +92,14 @@ type ErasedCustomer struct {
 }
 
 // EraseCustomer removes a customer's id, references and reasons from both stores, for good.
-//
-// If its answer is lost, the retry finds a stranger. The alias is then only in [EventCustomerErased].
 func (s *ShopClient) EraseCustomer(ctx context.Context, customer string, how Erasure) (*ErasedCustomer, error) {
-	plan := write(http.MethodDelete, s.path("customers", customer), nil)
+	plan := keyed(http.MethodDelete, s.path("customers", customer), how.IdempotencyKey, nil)
+	plan.Query = url.Values{}
 	if how.Forfeit {
-		plan.Query = url.Values{"forfeit": {"true"}}
+		plan.Query.Set("forfeit", "true")
+	}
+	if how.Expect != nil {
+		plan.Query.Set("expect", strconv.FormatInt(*how.Expect, 10))
 	}
 	return fetch[ErasedCustomer](ctx, s.client, plan)
 }

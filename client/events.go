@@ -16,22 +16,23 @@ type EventType string
 
 // The types of events.
 const (
-	EventOrderWaiting   EventType = "order.waiting"
-	EventOrderLeft      EventType = "order.left" // A wait ended without a turn.
-	EventOrderHeld      EventType = "order.held"
-	EventOrderExtended  EventType = "order.extended"
-	EventOrderConfirmed EventType = "order.confirmed"
-	EventOrderCancelled EventType = "order.cancelled"
-	EventOrderExpired   EventType = "order.expired"
-	EventOrderRefunded  EventType = "order.refunded"
-	EventOrderClosed    EventType = "order.closed" // An expired hold was cancelled for good.
-	EventItemSaved      EventType = "item.saved"
-	EventItemDeleted    EventType = "item.deleted"
-	EventStockAdjusted  EventType = "stock.adjusted"
-	EventPointsAdjusted EventType = "points.adjusted"
-	EventCouponSaved    EventType = "coupon.saved"
-	EventCustomerErased EventType = "customer.erased"
-	EventDayClosed      EventType = "day.closed"
+	EventOrderWaiting    EventType = "order.waiting"
+	EventOrderLeft       EventType = "order.left" // A wait ended without a turn.
+	EventOrderHeld       EventType = "order.held"
+	EventOrderExtended   EventType = "order.extended"
+	EventOrderConfirmed  EventType = "order.confirmed"
+	EventOrderCancelled  EventType = "order.cancelled"
+	EventOrderExpired    EventType = "order.expired"
+	EventOrderRefunded   EventType = "order.refunded"
+	EventOrderClosed     EventType = "order.closed"     // An expired hold was cancelled for good.
+	EventOrderReferenced EventType = "order.referenced" // A sale got its PaymentReference. Nothing moved.
+	EventItemSaved       EventType = "item.saved"
+	EventItemDeleted     EventType = "item.deleted"
+	EventStockAdjusted   EventType = "stock.adjusted"
+	EventPointsAdjusted  EventType = "points.adjusted"
+	EventCouponSaved     EventType = "coupon.saved"
+	EventCustomerErased  EventType = "customer.erased"
+	EventDayClosed       EventType = "day.closed"
 )
 
 // An Event is a committed change to a shop. The body of a webhook, or of a message in Kafka, decodes
@@ -43,7 +44,12 @@ type Event struct {
 	Data json.RawMessage `json:"data"`
 	// Actor is the id of the key that caused it, or "admin". It is empty for the clock, and for old events.
 	Actor string `json:"actor,omitzero"`
+	// History is set by [ShopClient.Events]. Store it with Seq, for the next [EventQuery].
+	History string `json:"-"`
 }
+
+// HistoryHeader is the header in which a webhook's request has its events' History.
+const HistoryHeader = "Till-History"
 
 // ItemDeleted is the data of [EventItemDeleted].
 type ItemDeleted struct {
@@ -150,12 +156,22 @@ func dataOf[T any](e *Event, hasOne bool) (*T, error) {
 type EventQuery struct {
 	// After is the Seq of the last event that the reader has.
 	After int64
+	// History is that event's History.
+	History string
 	// Follow waits for new events at the end of the feed, until the context ends.
 	Follow bool
 }
 
+type feedPage struct {
+	Data    []*Event `json:"data"`
+	History string   `json:"history"`
+}
+
 // Events yields the shop's events in order, each once, and ends after yielding an error. The feed
 // may lag a second.
+//
+// The error is [ErrHistoryChanged] if the reader's position may have come to mean another event, as
+// after a restore of the ledger.
 func (s *ShopClient) Events(ctx context.Context, query EventQuery) iter.Seq2[*Event, error] {
 	const pollSeconds = "25" // Under the idle limits of common proxies.
 	return func(yield func(*Event, error) bool) {
@@ -163,9 +179,12 @@ func (s *ShopClient) Events(ctx context.Context, query EventQuery) iter.Seq2[*Ev
 		if query.Follow {
 			parameters.Set("wait", pollSeconds)
 		}
-		for after := query.After; ; {
+		for after, history := query.After, query.History; ; {
 			parameters.Set("after", strconv.FormatInt(after, 10))
-			got, err := fetch[page[*Event]](ctx, s.client, get(s.path("events"), parameters))
+			if after > 0 && history != "" { // Who has read nothing can start on any history.
+				parameters.Set("history", history)
+			}
+			got, err := fetch[feedPage](ctx, s.client, get(s.path("events"), parameters))
 			if err != nil {
 				yield(nil, err)
 				return
@@ -173,8 +192,10 @@ func (s *ShopClient) Events(ctx context.Context, query EventQuery) iter.Seq2[*Ev
 			if len(got.Data) == 0 && !query.Follow {
 				return
 			}
+			history = got.History
 			for _, event := range got.Data {
-				if after = event.Seq; !yield(event, nil) {
+				after, event.History = event.Seq, history
+				if !yield(event, nil) {
 					return
 				}
 			}

@@ -76,6 +76,9 @@ func (c *Client) exchangeWith(ctx context.Context, base string, plan call, body 
 	if plan.accept != "" {
 		request.Header.Set("Accept", plan.accept)
 	}
+	if plan.createOnly {
+		request.Header.Set("If-None-Match", "*")
+	}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return err

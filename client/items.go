@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"encoding/json"
 	"iter"
 	"net/http"
 	"time"
@@ -10,6 +9,9 @@ import (
 
 // An ItemDefinition is what a seller says about an item.
 type ItemDefinition struct {
+	// IdempotencyKey is for saving it. The client makes one if it is empty, as it is in an answer.
+	IdempotencyKey string `json:"-"`
+
 	Name  string `json:"name"`
 	Price int64  `json:"price"`
 	// Product groups options, such as sizes.
@@ -48,12 +50,20 @@ type Item struct {
 }
 
 // SaveItem creates an item, or replaces its whole definition. It never touches live stock.
+// While orders wait for the item, a definition that drops one of its guards gets [ErrInUse].
 func (s *ShopClient) SaveItem(ctx context.Context, sku string, definition ItemDefinition) (*Item, error) {
-	return fetch[Item](ctx, s.client, write(http.MethodPut, s.path("items", sku), definition))
+	return fetch[Item](ctx, s.client, keyed(http.MethodPut, s.path("items", sku), definition.IdempotencyKey, definition))
+}
+
+// CreateItem creates an item. If the SKU is taken, the error is [ErrAlreadyExists].
+func (s *ShopClient) CreateItem(ctx context.Context, sku string, definition ItemDefinition) (*Item, error) {
+	return fetch[Item](ctx, s.client, putNew(s.path("items", sku), definition.IdempotencyKey, definition))
 }
 
 // An ItemPatch has the fields of an [ItemDefinition] to change. Those that are nil stay.
 type ItemPatch struct {
+	IdempotencyKey string `json:"-"` // The client makes one if it is empty.
+
 	Name             *string    `json:"name,omitzero"`
 	Price            *int64     `json:"price,omitzero"`
 	Product          *string    `json:"product,omitzero"`
@@ -71,36 +81,20 @@ type ItemPatch struct {
 	Clear []string `json:"-"`
 }
 
-func (p ItemPatch) members() (map[string]json.RawMessage, error) {
-	given, err := encode(p)
-	if err != nil {
-		return nil, err
-	}
-	var members map[string]json.RawMessage
-	if err := json.Unmarshal(given, &members); err != nil {
-		return nil, err
-	}
-	for _, name := range p.Clear {
-		if value, isSet := members[name]; isSet && value != nil {
-			return nil, unsendable(name + " is both set and cleared")
-		}
-		members[name] = nil
-	}
-	return members, nil
-}
-
 // PatchItem changes some fields of an item, atomically.
 func (s *ShopClient) PatchItem(ctx context.Context, sku string, patch ItemPatch) (*Item, error) {
-	members, err := patch.members()
-	if err != nil {
-		return nil, err
-	}
-	return fetch[Item](ctx, s.client, write(http.MethodPatch, s.path("items", sku), members))
+	return sendPatch[Item](ctx, s.client, s.path("items", sku), patch.IdempotencyKey, patch, patch.Clear)
 }
 
 // DeleteItem removes an item, which orders keep. While it is held or waited for, the error is [ErrInUse].
 func (s *ShopClient) DeleteItem(ctx context.Context, sku string) error {
-	return s.client.run(ctx, remove(s.path("items", sku), ErrItemNotFound), nil)
+	return s.DeleteItemWithKey(ctx, sku, "")
+}
+
+// DeleteItemWithKey is [ShopClient.DeleteItem] under a given idempotency key, such as that of an
+// [UnknownOutcomeError].
+func (s *ShopClient) DeleteItemWithKey(ctx context.Context, sku, idempotencyKey string) error {
+	return s.client.run(ctx, keyed(http.MethodDelete, s.path("items", sku), idempotencyKey, nil), nil)
 }
 
 // Item reads an item.

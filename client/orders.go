@@ -110,16 +110,27 @@ type Confirmation struct {
 	PaymentReference string `json:"payment_reference,omitzero"`
 	// Late confirms an expired hold too, if what it held can be taken again.
 	Late bool `json:"late,omitzero"`
-	// Exclusive refuses with [ErrAlreadyPaid] an order that is confirmed under another PaymentReference.
+	// AllowOtherPayment returns an order that is confirmed under another PaymentReference as it is.
+	// Without it, that is [ErrAlreadyPaid]: the customer has paid twice.
+	AllowOtherPayment bool `json:"-"`
+	// Exclusive asks for [ErrAlreadyPaid] even with no PaymentReference. With one, it is the default.
 	Exclusive bool `json:"exclusive,omitzero"`
 }
 
-// ConfirmOrder turns a hold into a sale. An order that is confirmed is returned as it is.
-//
-// It has no key. If its answer is lost and the order is refunded before the retry, it returns
-// [ErrWrongStatus] although it did confirm.
+// ConfirmOrder turns a hold into a sale. An order that this payment has confirmed is returned as it
+// is, and one that was confirmed with no PaymentReference takes this one.
 func (s *ShopClient) ConfirmOrder(ctx context.Context, id string, how Confirmation) (*Order, error) {
-	return fetch[Order](ctx, s.client, write(http.MethodPost, s.path("orders", id, "confirm"), how))
+	body := struct {
+		Confirmation
+		Exclusive *bool `json:"exclusive,omitzero"`
+	}{Confirmation: how}
+	switch {
+	case how.Exclusive && how.AllowOtherPayment:
+		return nil, unsendable("a confirmation cannot have both Exclusive and AllowOtherPayment")
+	case how.Exclusive || how.AllowOtherPayment:
+		body.Exclusive = &how.Exclusive
+	}
+	return fetch[Order](ctx, s.client, write(http.MethodPost, s.path("orders", id, "confirm"), body))
 }
 
 // An Extension gives a hold a new end.
@@ -135,14 +146,15 @@ func (s *ShopClient) ExtendOrder(ctx context.Context, id string, how Extension) 
 
 // A Cancellation says how to cancel an order.
 type Cancellation struct {
-	// IfStatus has a waiting, held or confirmed order refused unless this is its status. With
-	// [OrderHeld], a job that clears abandoned carts cannot undo a payment.
+	// IfStatus has a waiting, held or confirmed order refused unless this is its status. A sale
+	// is cancelled only with [OrderConfirmed].
 	IfStatus OrderStatus `json:"if_status,omitzero"`
 	// Final cancels an expired hold too, so that no late confirmation can follow. It refuses a sale.
 	Final bool `json:"final,omitzero"`
 }
 
-// CancelOrder ends a wait, releases a hold, or refunds and restocks what is left of a sale.
+// CancelOrder ends a wait or releases a hold. With an IfStatus of [OrderConfirmed], it refunds and
+// restocks what is left of a sale.
 func (s *ShopClient) CancelOrder(ctx context.Context, id string, how Cancellation) (*Order, error) {
 	return fetch[Order](ctx, s.client, write(http.MethodPost, s.path("orders", id, "cancel"), how))
 }

@@ -40,6 +40,8 @@ func (c *Client) Do(ctx context.Context, request Request, out any) error {
 		plan.effect = harmless
 	case request.Method == http.MethodPost && request.IdempotencyKey == "":
 		plan.effect = unrepeatable
+	case request.Method == http.MethodDelete && request.IdempotencyKey == "":
+		plan.gone = ErrNotFound
 	}
 	return c.run(ctx, plan, out)
 }
@@ -58,8 +60,10 @@ type call struct {
 	Request
 	effect effect
 	slow   bool   // The server may rightly take any time.
-	gone   Code   // What a DELETE gets once it has worked, if not ErrNotFound.
+	gone   Code   // What a DELETE with no key gets once it has worked.
 	accept string // The media type to ask for, where the route has two.
+
+	createOnly bool
 }
 
 func get(path string, query url.Values) call {
@@ -71,15 +75,25 @@ func write(method, path string, body any) call {
 	return call{Request: Request{Method: method, Path: path, Body: body}, effect: repeatable}
 }
 
+// remove is a deletion that takes no key.
 func remove(path string, gone Code) call {
 	plan := write(http.MethodDelete, path, nil)
 	plan.gone = gone
 	return plan
 }
 
-func postKeyed(path, key string, body any) call {
-	plan := write(http.MethodPost, path, body)
+// keyed is a write whose repeats get its first answer, and so cannot undo what others did since.
+func keyed(method, path, key string, body any) call {
+	plan := write(method, path, body)
 	plan.IdempotencyKey = keyOrNew(key)
+	return plan
+}
+
+func postKeyed(path, key string, body any) call { return keyed(http.MethodPost, path, key, body) }
+
+func putNew(path, key string, body any) call {
+	plan := keyed(http.MethodPut, path, key, body)
+	plan.createOnly = true
 	return plan
 }
 

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -25,7 +24,7 @@ func (c *Client) retry(ctx context.Context, plan call, attempt func() error) err
 	state, pace := standing{effect: plan.effect, key: plan.IdempotencyKey}, c.newPacer()
 	for ctx.Err() == nil {
 		err := attempt()
-		if plan.Method == http.MethodDelete && state.inDoubt && errors.Is(err, cmp.Or(plan.gone, ErrNotFound)) {
+		if plan.gone != "" && state.inDoubt && errors.Is(err, plan.gone) {
 			return nil // The attempt that went unanswered removed it.
 		}
 		if state.record(ctx, err); state.over || !pace.wait(ctx, err) {

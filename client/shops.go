@@ -28,15 +28,18 @@ const (
 
 // ShopSettings are what a shop is created with.
 type ShopSettings struct {
-	Durability        Durability `json:"durability,omitzero"`    // [Async] if empty.
+	Durability        Durability `json:"durability,omitzero"`    // [Sync] if empty.
 	TimeZone          string     `json:"time_zone,omitzero"`     // An IANA name. UTC if empty.
 	DayStartsAt       string     `json:"day_starts_at,omitzero"` // Such as "02:00". Midnight if empty.
 	RankingDays       int        `json:"ranking_days,omitzero"`
 	KeyRetentionHours int        `json:"key_retention_hours,omitzero"`
 	// EarnBasisPoints is how many points 10,000 of money earn.
 	EarnBasisPoints int64 `json:"earn_basis_points,omitzero"`
-	// Currency is an ISO 4217 code. It only tells a display where the decimal point goes.
+	// Currency is an ISO 4217 code. It is only for displays.
 	Currency string `json:"currency,omitzero"`
+	// CurrencyDecimals is how many digits of an amount come after the decimal point, from 0 to 4. If
+	// nil, it is the Currency's minor unit. In an answer, it is nil where that is not known.
+	CurrencyDecimals *int `json:"currency_decimals,omitzero"`
 }
 
 // A Shop is a shop's settings and status.
@@ -56,6 +59,10 @@ type ShopStatus struct {
 	OutboxLag int64   `json:"outbox_lag"` // Events decided and not yet committed.
 	Orphans   int64   `json:"orphans"`    // Events that never joined the ledger.
 	Halted    bool    `json:"halted"`     // The ledger is behind what it once committed.
+	// Selling is false while a good order would get [ErrUnavailable].
+	Selling bool `json:"selling"`
+	// Reason says in words why it is not selling, or not as its settings ask.
+	Reason string `json:"reason,omitzero"`
 }
 
 // Create creates the shop. If it exists with other settings, the error is [ErrSettingsDiffer].
@@ -70,10 +77,11 @@ func (s *ShopClient) Get(ctx context.Context) (*Shop, error) {
 
 // A ShopChange has the settings to change. The others stay.
 type ShopChange struct {
-	Durability      Durability `json:"durability,omitzero"`
-	RankingDays     int        `json:"ranking_days,omitzero"`
-	EarnBasisPoints *int64     `json:"earn_basis_points,omitzero"`
-	Currency        string     `json:"currency,omitzero"`
+	Durability       Durability `json:"durability,omitzero"`
+	RankingDays      int        `json:"ranking_days,omitzero"`
+	EarnBasisPoints  *int64     `json:"earn_basis_points,omitzero"`
+	Currency         string     `json:"currency,omitzero"` // A new one resets CurrencyDecimals.
+	CurrencyDecimals *int       `json:"currency_decimals,omitzero"`
 }
 
 // Change changes the shop's settings, and returns after any rebuild that this takes.

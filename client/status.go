@@ -30,6 +30,10 @@ type ShopHealth struct {
 	// WebhookLag counts the events that the furthest-behind webhook has yet to get. It is nil while
 	// Postgres is down.
 	WebhookLag *int64 `json:"webhook_lag"`
+	// Selling is false while a good order would get [ErrUnavailable].
+	Selling bool `json:"selling"`
+	// Reason says in words why it is not selling, or not as its settings ask.
+	Reason string `json:"reason,omitzero"`
 }
 
 // Status tells how the stores and the shops are doing. It works with either store down.

@@ -24,6 +24,8 @@ type Webhook struct {
 	Types  []EventType   `json:"types"` // Nil for all.
 	Batch  int           `json:"batch,omitzero"`
 	Status WebhookStatus `json:"status"`
+	// Reason says in words why till itself has paused it.
+	Reason string `json:"reason,omitzero"`
 	// Position is the Seq up to which every event is delivered, or not of its types.
 	Position      int64            `json:"position"`
 	Lag           int64            `json:"lag"`      // Events after Position.
@@ -31,6 +33,8 @@ type Webhook struct {
 	NextAttemptAt time.Time        `json:"next_attempt_at,omitzero"`
 	LastResponse  *WebhookResponse `json:"last_response"`
 	CreatedAt     time.Time        `json:"created_at"`
+	// CreatedBy is the id of the key that made it, or "admin". It is empty for an old webhook.
+	CreatedBy string `json:"created_by,omitzero"`
 	// Secret is set only by CreateWebhook and RotateWebhookSecret.
 	Secret string `json:"secret,omitzero"`
 }
@@ -77,7 +81,7 @@ func (s *ShopClient) Webhooks(ctx context.Context) iter.Seq2[*Webhook, error] {
 
 // DeleteWebhook removes a webhook.
 func (s *ShopClient) DeleteWebhook(ctx context.Context, id string) error {
-	return s.client.run(ctx, write(http.MethodDelete, s.path("webhooks", id), nil), nil)
+	return s.client.run(ctx, remove(s.path("webhooks", id), ErrNotFound), nil)
 }
 
 // PauseWebhook stops delivery, and keeps the position.
