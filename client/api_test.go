@@ -118,10 +118,12 @@ func (t *tour) shops(till *client.Client, shop *client.ShopClient) {
 	ctx := t.Context()
 	tilltest.Must(t, till.Ping(ctx))
 	tilltest.Must(t, till.Ready(ctx))
-	settings := client.ShopSettings{Durability: client.Sync, TimeZone: "Asia/Seoul", DayStartsAt: "02:00", RankingDays: 3, KeyRetentionHours: 48, Currency: "KRW"}
+	settings := client.ShopSettings{Durability: client.Sync, TimeZone: "Asia/Seoul", DayStartsAt: "02:00", RankingDays: 3, KeyRetentionHours: 48, Currency: "KRW", CurrencyDecimals: new(0)}
 	want(t, "settings", whole(shop.Create(ctx, settings))(t).ShopSettings, settings)
 	wantFailure(t, errOf(shop.Create(ctx, client.ShopSettings{})), client.ErrSettingsDiffer)
 	want(t, "ranking days", whole(shop.Change(ctx, client.ShopChange{RankingDays: 5}))(t).RankingDays, 5)
+	want(t, "decimals", whole(shop.Change(ctx, client.ShopChange{CurrencyDecimals: new(2)}))(t).CurrencyDecimals, new(2))
+	want(t, "selling", whole(shop.Get(ctx))(t).Status.Selling, true)
 	want(t, "id", whole(shop.Get(ctx))(t).ID, "tour")
 	want(t, "listed", slices.ContainsFunc(collect(t, till.Shops(ctx)), func(s *client.Shop) bool { return s.ID == "tour" }), true)
 }
@@ -163,7 +165,7 @@ func (t *tour) orders(shop *client.ShopClient) {
 
 	refund := whole(shop.RefundOrder(ctx, hold.ID, client.NewRefund{Lines: shoes(1), Restock: new(false), Reason: "worn"}))(t).Refunds[0]
 	want(t, "refund", refund, client.Refund{Lines: shoes(1), Amount: 10, Total: 10, Points: 10, Reason: "worn", At: refund.At})
-	want(t, "cancelled", whole(shop.CancelOrder(ctx, hold.ID, client.Cancellation{}))(t).Status, client.OrderRefunded)
+	want(t, "cancelled", whole(shop.CancelOrder(ctx, hold.ID, client.Cancellation{IfStatus: client.OrderConfirmed}))(t).Status, client.OrderRefunded)
 	want(t, "refunds", len(whole(shop.Order(ctx, hold.ID))(t).Refunds), 2)
 
 	for _, result := range shop.PlaceOrders(ctx, crowd(2)) {
@@ -209,6 +211,26 @@ func (t *tour) keys(shop *client.ShopClient) {
 	want(t, "keys", len(wholeList(t, collect(t, shop.Keys(ctx)))), 1)
 	tilltest.Must(t, shop.DeleteKey(ctx, key.ID))
 	wantFailure(t, shop.DeleteKey(ctx, key.ID), client.ErrNotFound)
+
+	for _, keep := range []bool{true, false} {
+		maker := must(shop.CreateKey(ctx, client.NewKey{Scope: client.ScopeManage}))(t)
+		makers := connect(t, client.Config{Key: maker.Secret}).Shop(shop.ID())
+		made := must(makers.CreateKey(ctx, client.NewKey{Scope: client.ScopeRead}))(t)
+		hook := must(makers.CreateWebhook(ctx, client.NewWebhook{URL: sharedServer().URL(), Types: []client.EventType{client.EventDayClosed}}))(t)
+		want(t, "made by", []string{made.CreatedBy, hook.CreatedBy}, []string{maker.ID, maker.ID})
+
+		revoked := must(shop.RevokeKey(ctx, maker.ID, client.Revocation{Keep: keep}))(t)
+		stopped := whole(shop.Webhook(ctx, hook.ID))(t)
+		if keep {
+			want(t, "after a rotation", []any{*revoked, stopped.Status}, []any{client.RevokedKey{}, client.WebhookActive})
+		} else {
+			want(t, "revoked with it", *revoked, client.RevokedKey{Keys: []string{made.ID}, Webhooks: []string{hook.ID}})
+			want(t, "its webhook", []any{stopped.Status, stopped.Reason != ""}, []any{client.WebhookPaused, true})
+			want(t, "its key", wholeList(t, collect(t, shop.Keys(ctx)))[0].Status, client.KeySuspended)
+			want(t, "resumed", whole(shop.ResumeKey(ctx, made.ID))(t).Status, client.KeyActive)
+		}
+		tilltest.Must(t, errors.Join(shop.DeleteKey(ctx, made.ID), shop.DeleteWebhook(ctx, hook.ID)))
+	}
 }
 
 func (t *tour) webhooks(shop *client.ShopClient) {

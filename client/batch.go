@@ -16,10 +16,7 @@ const (
 	maxOrderBytes  = 64 << 10
 )
 
-var (
-	errNoBatches = errors.New("the server takes no batches")
-	errBadBatch  = hopelessError{errors.New("the answer does not have a result for each order of the batch")}
-)
+var errBadBatch = hopelessError{errors.New("the answer does not have a result for each order of the batch")}
 
 // A batch is orders that fit into one request.
 type batch struct {
@@ -73,23 +70,29 @@ func (a *batchAnswer) decode(text []byte) error {
 	return json.Unmarshal(text, a)
 }
 
-func (a *batchAnswer) setRequestID(id string) {
-	for _, result := range a.Data {
-		if result.Problem != nil {
-			result.Problem.RequestID = id
+// problemsOf returns the problem of a request, or those of the orders in a batch.
+func problemsOf(err error, out any) (problems []*Problem) {
+	if problem, answered := errors.AsType[*Problem](err); answered {
+		return []*Problem{problem}
+	}
+	if answer, ok := out.(*batchAnswer); ok {
+		for _, result := range answer.Data {
+			if result.Problem != nil {
+				problems = append(problems, result.Problem)
+			}
 		}
 	}
+	return problems
 }
 
 func isUnavailableInside(out any) bool {
-	answer, ok := out.(*batchAnswer)
-	return ok && slices.ContainsFunc(answer.Data, func(result batchResult) bool {
-		return result.Problem != nil && result.Problem.Status >= http.StatusInternalServerError
+	return slices.ContainsFunc(problemsOf(nil, out), func(problem *Problem) bool {
+		return problem.Status >= http.StatusInternalServerError
 	})
 }
 
 // sendBatch makes one attempt at some orders. It returns a result for each, and the error too if
-// the request failed as a whole. After errNoBatches, nothing has been decided.
+// the request failed as a whole.
 func (s *ShopClient) sendBatch(ctx context.Context, orders []encodedOrder) ([]OrderResult, error) {
 	if len(orders) == 1 {
 		result := s.sendAlone(ctx, orders[0])
@@ -100,10 +103,7 @@ func (s *ShopClient) sendBatch(ctx context.Context, orders []encodedOrder) ([]Or
 	}
 	answer := batchAnswer{Data: make([]batchResult, 0, len(orders))}
 	err := s.client.exchange(ctx, write(http.MethodPost, s.path("orders", "batch"), nil), batchBody(orders), &answer)
-	if lacksBatchRoute(err) {
-		s.client.batcher.pause()
-		err = errNoBatches
-	} else if err == nil && len(answer.Data) != len(orders) {
+	if err == nil && len(answer.Data) != len(orders) {
 		err = errBadBatch
 	}
 	results := make([]OrderResult, len(orders))
@@ -129,23 +129,6 @@ func batchBody(orders []encodedOrder) []byte {
 		body = append(append(body, ','), order.body[1:]...)
 	}
 	return append(body, "]}"...)
-}
-
-// lacksBatchRoute knows a server from before batches, and a proxy that will not pass them. Such a
-// server takes "batch" for the id of an order, unless it finds the body too large first.
-func lacksBatchRoute(err error) bool {
-	problem, answered := errors.AsType[*Problem](err)
-	if !answered {
-		return false
-	}
-	switch problem.Status {
-	case http.StatusMethodNotAllowed, http.StatusRequestEntityTooLarge:
-		return true
-	case http.StatusNotFound:
-		return problem.Code != ErrShopNotFound
-	default:
-		return false
-	}
 }
 
 // ownCopy keeps callers from sharing a Problem, whose fields they can change.

@@ -211,25 +211,6 @@ func TestLostBatchIsPlacedOnce(t *testing.T) {
 	wantSold(t, j.shop, client.MaxFlights+30)
 }
 
-func TestOrdersGoAloneToAServerWithoutBatches(t *testing.T) {
-	t.Parallel()
-	// The first release takes "batch" for the id of an order, which cannot be posted to.
-	released := func(request *http.Request, send sender) (*http.Response, error) {
-		request.URL.Path = strings.Replace(request.URL.Path, "/batch", "/an-id", 1)
-		return send(request)
-	}
-	j := newJam(t, anyShop(t, 100), released)
-	results := j.queue(t.Context(), crowd(3)...)
-	want(t, "sizes of requests", j.release(), []int{3, 1, 1, 1})
-	wantOwnOrders(t, results)
-
-	w := &wire{meddle: func(_ int, request *http.Request, send sender) (*http.Response, error) {
-		return released(request, send)
-	}}
-	wantOwnOrders(t, w.shop(t, j.shop, client.Config{}).PlaceOrders(t.Context(), crowd(3)))
-	want(t, "sizes of the requests of PlaceOrders", w.sizes(), []int{3, 1, 1, 1})
-}
-
 func TestPlaceOrdersKeepsTheirOrderAcrossRequests(t *testing.T) {
 	t.Parallel()
 	w, orders := losing(1), crowd(1101)

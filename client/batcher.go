@@ -3,25 +3,16 @@ package client
 import (
 	"container/list"
 	"context"
-	"errors"
 	"sync"
-	"sync/atomic"
-	"time"
 )
 
-const (
-	// maxFlights is how many requests with orders may be under way for one shop. Fewer would make
-	// larger batches, and a longer wait for a turn.
-	maxFlights = 4
-	// batchPause is how long orders go alone after a server refused the route. It may be upgraded.
-	batchPause = time.Minute
-)
+// maxFlights is how many requests with orders may be under way for one shop. Fewer would make
+// larger batches, and a longer wait for a turn.
+const maxFlights = 4
 
 // A batcher lets concurrent orders share requests. An order that finds a flight free takes it at
 // once. The others wait, and go together when the next one lands.
 type batcher struct {
-	pausedAt atomic.Pointer[time.Time]
-
 	mu    sync.Mutex
 	lanes map[string]*lane // By shop, for those that have a flight under way.
 }
@@ -41,18 +32,8 @@ type passenger struct {
 	result OrderResult
 }
 
-func (b *batcher) pause() { b.pausedAt.Store(new(time.Now())) }
-
-func (b *batcher) paused() bool {
-	at := b.pausedAt.Load()
-	return at != nil && time.Since(*at) < batchPause
-}
-
 // send makes one attempt at an order.
 func (b *batcher) send(ctx context.Context, shop *ShopClient, order encodedOrder) OrderResult {
-	if b.paused() {
-		return shop.sendAlone(ctx, order)
-	}
 	l, p := b.join(shop.id, order)
 	if p == nil {
 		defer b.handOver(shop, l)
@@ -60,13 +41,10 @@ func (b *batcher) send(ctx context.Context, shop *ShopClient, order encodedOrder
 	}
 	select {
 	case <-p.landed:
+		return p.result
 	case <-ctx.Done():
 		return OrderResult{Err: b.withdraw(ctx, l, p)}
 	}
-	if errors.Is(p.result.Err, errNoBatches) {
-		return shop.sendAlone(ctx, order)
-	}
-	return p.result
 }
 
 // join gives the caller a flight of its own, or else a place among those who wait.

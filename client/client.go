@@ -37,11 +37,12 @@ type Config struct {
 
 // A Client calls one till service. It is safe for concurrent use.
 type Client struct {
-	config  Config
-	servers *servers
-	http    *http.Client
-	batcher *batcher
-	once    bool
+	config   Config
+	servers  *servers
+	http     *http.Client
+	batcher  *batcher
+	watchdog *watchdog
+	once     bool
 }
 
 // New returns a client. It checks the configuration, and connects to nothing yet.
@@ -61,9 +62,10 @@ func New(config Config) (*Client, error) {
 		config.Transport = newTransport()
 	}
 	return &Client{
-		config:  config,
-		servers: servers,
-		batcher: &batcher{lanes: map[string]*lane{}},
+		config:   config,
+		servers:  servers,
+		batcher:  &batcher{lanes: map[string]*lane{}},
+		watchdog: &watchdog{suspects: map[net.Conn]*time.Timer{}},
 		http: &http.Client{
 			Transport: config.Transport,
 			// Following a redirect could turn a write into a GET, whose success would pass for the write's.
@@ -80,6 +82,8 @@ func newTransport() *http.Transport {
 		ForceAttemptHTTP2:   true,
 		MaxIdleConnsPerHost: 1024,
 		IdleConnTimeout:     30 * time.Second,
+		// For the calls that have no time limit, which the watchdog cannot help.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: defaultAttemptTimeout},
 	}
 }
 

@@ -17,6 +17,7 @@
 //
 //   - No error: it took effect, once.
 //   - An [*UnknownOutcomeError]: it may have. Make the same call again, under the error's key.
+//     Once an attempt may have worked, only a success ends the doubt, and no refusal does.
 //   - Any other error: it did not. A refusal is a [*Problem], which [errors.Is] matches with its
 //     [Code], such as [ErrSoldOut].
 //

@@ -176,9 +176,6 @@ func (s *ShopClient) Events(ctx context.Context, query EventQuery) iter.Seq2[*Ev
 	const pollSeconds = "25" // Under the idle limits of common proxies.
 	return func(yield func(*Event, error) bool) {
 		parameters := url.Values{"limit": {strconv.Itoa(maxPageSize)}}
-		if query.Follow {
-			parameters.Set("wait", pollSeconds)
-		}
 		for after, history := query.After, query.History; ; {
 			parameters.Set("after", strconv.FormatInt(after, 10))
 			if after > 0 && history != "" { // Who has read nothing can start on any history.
@@ -191,6 +188,9 @@ func (s *ShopClient) Events(ctx context.Context, query EventQuery) iter.Seq2[*Ev
 			}
 			if len(got.Data) == 0 && !query.Follow {
 				return
+			}
+			if query.Follow { // Only now, so that the history is known before it can change.
+				parameters.Set("wait", pollSeconds)
 			}
 			history = got.History
 			for _, event := range got.Data {

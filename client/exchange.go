@@ -45,14 +45,19 @@ type streamReader func(io.Reader) error
 
 // exchange makes one attempt at a call, and leaves a server that fails it.
 func (c *Client) exchange(ctx context.Context, plan call, body []byte, out any) error {
+	poll, _ := strconv.Atoi(plan.Query.Get("wait"))
+	timeToAnswer := c.config.AttemptTimeout + time.Duration(max(poll, 0))*time.Second
+	ctx, trip := startTrip(ctx)
 	if !plan.slow {
-		poll, _ := strconv.Atoi(plan.Query.Get("wait"))
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, c.config.AttemptTimeout+time.Duration(max(poll, 0))*time.Second)
+		ctx, cancel = context.WithTimeout(ctx, timeToAnswer)
 		defer cancel()
 	}
 	base, turn := c.servers.current()
-	err := c.exchangeWith(ctx, base, plan, body, out)
+	err := trip.explain(c.exchangeWith(ctx, base, plan, body, out), out)
+	if !plan.slow {
+		c.watchdog.note(trip, err, timeToAnswer)
+	}
 	if isServersFault(err) || isUnavailableInside(out) {
 		c.servers.leave(turn)
 	}
@@ -131,7 +136,9 @@ func readAnswer(response *http.Response, out any) error {
 	}
 	if batch, ok := out.(*batchAnswer); ok {
 		err = batch.decode(body)
-		batch.setRequestID(response.Header.Get(requestIDHeader))
+		for _, problem := range problemsOf(nil, batch) {
+			problem.RequestID = response.Header.Get(requestIDHeader)
+		}
 	} else {
 		err = json.Unmarshal(body, out)
 	}

@@ -100,18 +100,12 @@ func (s *ShopClient) placeInTurn(ctx context.Context, open []*openOrder) []*open
 	size, pace := batchSize(maxBatchOrders), s.client.newPacer()
 	for len(open) > 0 && ctx.Err() == nil {
 		group := batch{limit: int(size)}
-		if s.client.batcher.paused() {
-			group.limit = 1
-		}
 		for _, order := range open {
 			if !group.add(order.encodedOrder) {
 				break
 			}
 		}
 		results, err := s.sendBatch(ctx, group.orders)
-		if errors.Is(err, errNoBatches) {
-			continue
-		}
 		size.adapt(len(group.orders), err)
 
 		var failure error

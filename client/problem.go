@@ -67,6 +67,7 @@ type Problem struct { //nolint:errname // RFC 9457 names it.
 	RequestID string `json:"-"`
 
 	retryAfter time.Duration
+	resent     bool // net/http had sent the request before, and got no answer.
 }
 
 func (p *Problem) Error() string { return fmt.Sprintf("%s (%d %s)", p.Detail, p.Status, p.Code) }

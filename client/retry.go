@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"time"
 )
@@ -24,10 +23,11 @@ func (c *Client) retry(ctx context.Context, plan call, attempt func() error) err
 	state, pace := standing{effect: plan.effect, key: plan.IdempotencyKey}, c.newPacer()
 	for ctx.Err() == nil {
 		err := attempt()
+		state.record(ctx, err)
 		if plan.gone != "" && state.inDoubt && errors.Is(err, plan.gone) {
-			return nil // The attempt that went unanswered removed it.
+			return nil // It is gone, whichever attempt removed it.
 		}
-		if state.record(ctx, err); state.over || !pace.wait(ctx, err) {
+		if state.over || !pace.wait(ctx, err) {
 			break
 		}
 	}
@@ -46,15 +46,16 @@ type standing struct {
 
 func (s *standing) record(ctx context.Context, err error) {
 	problem, answered := errors.AsType[*Problem](err)
+	_, unsent := errors.AsType[unsentError](err)
 	switch {
 	case err == nil:
 		s.over, s.inDoubt = true, false
 	case errors.Is(err, errWithdrawn):
 		return
 	case answered && problem.Status < http.StatusInternalServerError:
-		s.over, s.inDoubt = true, s.inDoubt && !isVerdict(problem)
-	case s.effect == unrepeatable && neverConnected(err):
-		// Only for these: net/http may have sent the others once already, on a connection that died.
+		// A refusal speaks only of its own attempt. An earlier one may have worked, or still be on its way.
+		s.over, s.inDoubt = true, s.inDoubt || problem.resent && s.effect != harmless
+	case unsent: // Even an unrepeatable call can be tried again.
 	default:
 		s.over, s.inDoubt = s.effect == unrepeatable || isHopeless(err), s.effect != harmless
 	}
@@ -77,22 +78,6 @@ func (s *standing) result(ctx context.Context) error {
 		return &UnknownOutcomeError{IdempotencyKey: s.key, Err: err}
 	}
 	return err
-}
-
-// isVerdict reports whether the shop itself refused, which it does only after looking for the
-// idempotency key. A revoked API key, say, tells nothing about an earlier attempt.
-func isVerdict(problem *Problem) bool {
-	switch problem.Status {
-	case http.StatusNotFound, http.StatusConflict, http.StatusUnprocessableEntity:
-		return problem.Code != "" && problem.Code != ErrNotFound
-	default:
-		return false
-	}
-}
-
-func neverConnected(err error) bool {
-	failed, ok := errors.AsType[*net.OpError](err)
-	return ok && failed.Op == "dial"
 }
 
 func isHopeless(err error) bool {

@@ -140,9 +140,22 @@ func TestRetriesCanBeLimited(t *testing.T) {
 	want(t, "requests", len(w.sent()), 1)
 }
 
-func TestOnlyTheShopsRefusalSettlesALostAttempt(t *testing.T) {
+func TestNoRefusalSettlesALostAttempt(t *testing.T) {
 	t.Parallel()
-	wantFailure(t, errOf(losing(1).shop(t, anyShop(t, 0), client.Config{}).PlaceOrder(t.Context(), shoeFor("ana"))), client.ErrSoldOut)
+	// The first attempt is held up on its way, and arrives after the retry was refused.
+	shop, ctx := anyShop(t, 0), t.Context()
+	var late *http.Request
+	slow := &wire{meddle: func(n int, request *http.Request, send sender) (*http.Response, error) {
+		if n == 0 {
+			late = request.Clone(ctx)
+			return nil, errCut
+		}
+		return send(request)
+	}}
+	wantUnknown(t, errOf(slow.shop(t, shop, client.Config{}).PlaceOrder(ctx, shoeFor("ana"))), client.ErrSoldOut)
+	must(shop.AdjustStock(ctx, "shoe", client.StockAdjustment{Add: new(int64(1))}))(t)
+	want(t, "the late attempt", errOf(loseAnswer(late, slow.transport.RoundTrip)), errCut)
+	wantSold(t, shop, 1)
 
 	revoked := &wire{meddle: func(n int, request *http.Request, send sender) (*http.Response, error) {
 		if n == 0 {

@@ -49,7 +49,10 @@ func (t *tour) money(shop *client.ShopClient) {
 		StartsAt: &from, EndsAt: &until, Active: new(true),
 	}
 	want(t, "coupon", whole(shop.SaveCoupon(ctx, "spring", spring))(t).CouponDefinition, spring)
-	must(shop.SaveCoupon(ctx, "five", client.CouponDefinition{AmountOff: 5}))(t)
+	must(shop.CreateCoupon(ctx, "five", client.CouponDefinition{PercentOff: 5, MaxUses: new(int64(3))}))(t)
+	wantFailure(t, errOf(shop.CreateCoupon(ctx, "five", spring)), client.ErrAlreadyExists)
+	five := whole(shop.PatchCoupon(ctx, "five", client.CouponPatch{AmountOff: new(int64(5)), Clear: []string{"percent_off"}}))(t)
+	want(t, "patched", five.CouponDefinition, client.CouponDefinition{AmountOff: 5, MaxUses: new(int64(3)), Active: new(true)})
 	want(t, "coupons", len(wholeList(t, collect(t, shop.Coupons(ctx)))), 2)
 	wantFailure(t, errOf(shop.Coupon(ctx, "autumn")), client.ErrCouponNotFound)
 
@@ -75,7 +78,7 @@ func (t *tour) money(shop *client.ShopClient) {
 	}
 	want(t, "statement", amounts, []int64{-2, 6, 15, -6, 6})
 	must(shop.AdjustPoints(ctx, "di", client.PointsAdjustment{Amount: -19}))(t)
-	must(shop.CancelOrder(ctx, sale.ID, client.Cancellation{}))(t)
+	must(shop.CancelOrder(ctx, sale.ID, client.Cancellation{IfStatus: client.OrderConfirmed}))(t)
 	want(t, "owed", whole(shop.Balance(ctx, "di"))(t).PointsOwed, 13)
 }
 
@@ -84,6 +87,8 @@ func (t *tour) catalogue(shop *client.ShopClient) {
 	patched := whole(shop.PatchItem(ctx, "shoe", client.ItemPatch{Price: new(int64(0)), Clear: []string{"ends_at", "restock_to"}}))(t)
 	want(t, "patched", []any{patched.Price, patched.EndsAt == nil, patched.RestockTo == nil, patched.Name}, []any{int64(0), true, true, "Shoe"})
 	wantFailure(t, errOf(shop.PatchItem(ctx, "shoe", client.ItemPatch{Product: new("boots"), Clear: []string{"product"}})), client.ErrInvalidRequest)
+	wantFailure(t, errOf(shop.CreateItem(ctx, "shoe", client.ItemDefinition{Name: "Another"})), client.ErrAlreadyExists)
+	want(t, "created", whole(shop.CreateItem(ctx, "cap", client.ItemDefinition{Name: "Cap"}))(t).Name, "Cap")
 	want(t, "found", len(wholeList(t, collect(t, shop.Items(ctx, client.ItemQuery{Search: "HO"})))), 1)
 }
 
@@ -115,4 +120,9 @@ func (t *tour) serviceKeys(till *client.Client) {
 	want(t, "the admin's key", whole(till.OwnKey(ctx))(t).ID, "admin")
 	want(t, "service keys", len(wholeList(t, collect(t, till.ServiceKeys(ctx)))), 1)
 	tilltest.Must(t, till.DeleteServiceKey(ctx, key.ID))
+
+	maker := must(till.CreateServiceKey(ctx, client.NewKey{Scope: client.ScopeAdmin}))(t)
+	made := must(connect(t, client.Config{Key: maker.Secret}).CreateServiceKey(ctx, client.NewKey{Scope: client.ScopeMetrics}))(t)
+	want(t, "suspended", whole(till.RevokeServiceKey(ctx, maker.ID, client.Revocation{}))(t).Keys, []string{made.ID})
+	want(t, "resumed", whole(till.ResumeServiceKey(ctx, made.ID))(t).Status, client.KeyActive)
 }
