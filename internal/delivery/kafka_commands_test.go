@@ -212,12 +212,14 @@ func TestRedeliveryCannotChangeAnOutcome(t *testing.T) {
 	held, exchanged, before := cafe.hold("held"), cafe.hold("exchanged"), cafe.head()
 	b := startBroker(t, 1)
 	run(t, b.bridge(cafe))
+	_, err := b.WaitGroupStable(t.Context(), commandsGroup, 1) // It has recorded where it starts.
+	tilltest.Must(t, err)
 	for _, pair := range [][]*kgo.Record{{
 		command("points.adjust", "spend", object{"amount": -5}, "customer", "ana"),
 		command("points.adjust", "earn", object{"amount": 5}, "customer", "ana"),
 	}, {
 		command("order.confirm", "pay", nil, "order_id", held),
-		command("order.cancel", "undo", nil, "order_id", held),
+		command("order.cancel", "undo", object{"if_status": "confirmed"}, "order_id", held),
 	}, {
 		command("order.confirm", "pay-again", nil, "order_id", exchanged),
 		command("order.place", "swap", teaOrderWith(object{"replaces": object{"order_id": exchanged, "lines": oneTea}})),
@@ -265,5 +267,30 @@ func TestARebalanceWhileTillIsDownLosesNothing(t *testing.T) {
 	b.awaitCommitted()
 	if got := cafe.typesAfter(1); len(got) != len(orders) {
 		t.Errorf("%d orders, want %d", len(got), len(orders))
+	}
+}
+
+func TestCommandsHaveTheSafeDefaults(t *testing.T) {
+	t.Parallel()
+	_, _, cafe := serve(t)
+	paid, before := cafe.hold("paid"), cafe.head()
+	b := startBroker(t, 1)
+	b.produce(
+		command("order.confirm", "bare", nil, "order_id", paid),
+		command("order.confirm", "pay", object{"payment_reference": "card-1"}, "order_id", paid),
+		command("order.confirm", "pay-twice", object{"payment_reference": "card-2"}, "order_id", paid),
+		command("order.confirm", "pay-too", object{"payment_reference": "card-3", "exclusive": false}, "order_id", paid),
+		command("order.cancel", "abandoned", nil, "order_id", paid),
+		command("points.adjust", "stale", object{"amount": 5, "expect": 1}, "customer", "ana"),
+		command("points.adjust", "fresh", object{"amount": 5, "expect": 0}, "customer", "ana"),
+		command("order.cancel", "undo", object{"if_status": "confirmed"}, "order_id", paid),
+	)
+	run(t, b.bridge(cafe))
+	b.awaitCommitted()
+
+	b.wantDeadLetters("already_paid", "wrong_status", "points_changed")
+	want := []string{"order.confirmed", "order.referenced", "points.adjusted", "order.refunded"}
+	if got := cafe.typesAfter(before); !slices.Equal(got, want) {
+		t.Errorf("the events are %q, want %q", got, want)
 	}
 }

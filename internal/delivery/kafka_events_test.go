@@ -10,6 +10,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"till/client"
+	"till/service/tilltest"
 )
 
 func TestEventsArePublishedInOrderAndResumeAfterARestart(t *testing.T) {
@@ -61,6 +64,37 @@ func TestPublishingStopsIfTheLedgerHasLostEvents(t *testing.T) {
 		if got := failure(t, b.bridge(restored)); !strings.Contains(got, "event 3 ") || b.size(eventsTopic) != 3 {
 			t.Errorf("got %q and %d records, want event 3 named and nothing published", got, b.size(eventsTopic))
 		}
+	}
+}
+
+// The clock stands still, so only the feed's history tells the two shops' events apart.
+func TestPublishingStopsAtANewShopOfTheSameID(t *testing.T) {
+	t.Parallel()
+	server := tilltest.NewStores(t).Serve(t, tilltest.NewClock(t, "2030-01-07T12:00:00Z").Use)
+	cafe, b := openStore(t, server.Client, "cafe"), startBroker(t, 1)
+	bridge := b.bridge(cafe)
+	bridge.CommandsTopic = ""
+	stop := run(t, bridge)
+	b.awaitEvents(1)
+	stop()
+
+	tilltest.Must(t, server.Client.Shop("cafe").Delete(t.Context()))
+	tilltest.Eventually(t, "the id is free", func() bool {
+		_, err := server.Client.Shop("cafe").Create(t.Context(), client.ShopSettings{})
+		return err == nil
+	})
+	openStore(t, server.Client, "cafe").mustSell(1, 2)
+	if got := failure(t, bridge); !strings.Contains(got, "event 1 ") || b.size(eventsTopic) != 1 {
+		t.Fatalf("got %q and %d records, want event 1 named and nothing published", got, b.size(eventsTopic))
+	}
+
+	bridge.EventsGroup = "reopened"
+	run(t, bridge)
+	b.awaitEvents(4)
+	records := b.read(eventsTopic)
+	old, first, last := headerOf(records[0], "till-history"), headerOf(records[1], "till-history"), headerOf(records[3], "till-history")
+	if old == first || first != last {
+		t.Errorf("the histories are %q, then %q and %q, want one for each shop", old, first, last)
 	}
 }
 

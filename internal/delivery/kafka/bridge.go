@@ -41,14 +41,21 @@ type Bridge struct {
 
 	EventsTopic string
 	// EventsGroup holds the publisher's position, and defaults to Group + ".events". It can be
-	// changed alone: a new Group would also apply old commands again.
+	// changed alone: a new Group would also lose the position in the commands.
 	EventsGroup string
 	After       int64 // Events up to this seq are not published.
 
 	CommandsTopic   string
 	DeadLetterTopic string // It defaults to CommandsTopic + ".dead-letter".
 	InstanceID      string // With one, a restarted bridge gets its partitions back at once.
+	// CommandsFrom has the offsets at which to go on, by partition. One counts only where the
+	// group's own position is lost.
+	CommandsFrom map[int32]int64
+
+	keyRetention time.Duration // The shop's.
 }
+
+func (b *Bridge) commandsGroup() string { return b.Group + ".commands" }
 
 // Run works until ctx ends. It waits out failures of till and of Kafka, and returns an error
 // only for what an operator has to fix.
@@ -69,7 +76,8 @@ func (b Bridge) Run(ctx context.Context) error {
 	directions, running := errgroup.WithContext(ctx)
 	if b.EventsTopic != "" {
 		directions.Go(func() error {
-			return b.persist(running, "publishing events", func() error { return b.publish(running, options) })
+			start := bookmark{Seq: b.After}
+			return b.persist(running, "publishing events", func() error { return b.publish(running, options, &start) })
 		})
 	}
 	if b.CommandsTopic != "" {
@@ -108,9 +116,11 @@ func (b *Bridge) check(ctx context.Context, options []kgo.Opt) error {
 			return fmt.Errorf("topic %q must exist before the bridge starts: %w", topic, err)
 		}
 	}
-	if _, err := b.Till.Shop(b.Shop).Get(ctx); err != nil {
+	shop, err := b.Till.Shop(b.Shop).Get(ctx)
+	if err != nil {
 		return fmt.Errorf("cannot read shop %q from till: %w", b.Shop, err)
 	}
+	b.keyRetention = time.Duration(shop.KeyRetentionHours) * time.Hour
 	return nil
 }
 

@@ -23,11 +23,16 @@ const (
 
 // consume applies the commands topic, from the group's offsets on, until something fails.
 func (b *Bridge) consume(ctx context.Context, options []kgo.Opt) error {
+	unread, err := b.takePositions(ctx, options)
+	if err != nil {
+		return err
+	}
 	rebalanceWaits := make(chan struct{}, 1)
-	options = append(options,
-		kgo.ConsumerGroup(b.Group+".commands"),
+	options = append(slices.Concat(options, holdPositions(unread)),
+		kgo.ConsumerGroup(b.commandsGroup()),
 		kgo.ConsumeTopics(b.CommandsTopic),
 		kgo.FetchIsolationLevel(kgo.ReadCommitted()),
+		kgo.KeepControlRecords(), // To commit past them, or their deletion would look like a lost command.
 		kgo.FetchMaxBytes(maxFetchBytes),
 		kgo.SessionTimeout(sessionTimeout),
 		kgo.DisableAutoCommit(),
@@ -49,12 +54,15 @@ func (b *Bridge) consume(ctx context.Context, options []kgo.Opt) error {
 	defer kafka.CloseAllowingRebalance()
 	for ctx.Err() == nil {
 		fetches := kafka.PollFetches(ctx)
-		// The client recovers from these by itself, and may have records for other partitions.
-		fetches.EachError(func(_ string, partition int32, err error) {
-			if ctx.Err() == nil {
-				b.Log.Warn("fetching commands failed", "partition", partition, "error", err)
+		for _, failed := range fetches.Errors() {
+			if lostPosition(failed.Err) {
+				return failed.Err
 			}
-		})
+			// The client recovers from the others by itself, and may have records for other partitions.
+			if ctx.Err() == nil {
+				b.Log.Warn("fetching commands failed", "partition", failed.Partition, "error", failed.Err)
+			}
+		}
 		if err := b.apply(ctx, kafka, lanesOf(fetches), rebalanceWaits); err != nil {
 			return err
 		}
@@ -156,13 +164,17 @@ func (b *Bridge) round(ctx context.Context, kafka *kgo.Client, lanes []*lane) er
 func (b *Bridge) advance(ctx context.Context, l *lane) error {
 	changedOrders := map[string]bool{}
 	for _, record := range l.waiting[:min(len(l.waiting), messagesPerRound)] {
+		if record.Attrs.IsControl() {
+			l.answered, l.waiting = record, l.waiting[1:]
+			continue
+		}
 		command, err := parseCommand(b.Shop, record.Value)
 		if changedOrders[command.orderID] {
 			break
 		}
 		if err != nil {
 			l.refusal = &client.Problem{Code: "invalid_message", Detail: err.Error()}
-		} else if l.refusal, err = b.call(ctx, command.request, nil); err != nil {
+		} else if l.refusal, err = b.send(ctx, command.request, record.Timestamp); err != nil {
 			return err
 		}
 		l.answered, l.waiting = record, l.waiting[1:]
@@ -174,4 +186,18 @@ func (b *Bridge) advance(ctx context.Context, l *lane) error {
 		}
 	}
 	return nil //nolint:nilerr // A message that does not parse has become a refusal.
+}
+
+// send has till answer a command, unless it is so old that till may have forgotten its key and
+// would apply a repeat. It can get that old while till is down.
+func (b *Bridge) send(ctx context.Context, request client.Request, written time.Time) (*client.Problem, error) {
+	young, cancel := context.WithDeadline(ctx, written.Add(b.keyRetention))
+	defer cancel()
+	refusal, err := b.call(young, request, nil)
+	if err != nil && young.Err() != nil && ctx.Err() == nil {
+		return &client.Problem{Code: "too_old", Detail: fmt.Sprintf(
+			"the message was written at %s, and the shop remembers keys for %.0f hours: check whether it was applied before you send it again",
+			written.UTC().Format(time.RFC3339), b.keyRetention.Hours())}, nil
+	}
+	return refusal, err
 }

@@ -22,7 +22,7 @@ type producer struct {
 func (p *producer) produce(ctx context.Context, mark bookmark, events []event) (bookmark, error) {
 	for len(events) > 0 && ctx.Err() == nil {
 		count, size := p.fitting(events)
-		next, err := p.flush(ctx, events[:count])
+		next, err := p.flush(ctx, mark.History, events[:count])
 		switch {
 		case err == nil:
 			mark, events = next, events[count:]
@@ -50,14 +50,14 @@ func (p *producer) fitting(events []event) (count, size int) {
 }
 
 // flush returns once Kafka has every event.
-func (p *producer) flush(ctx context.Context, events []event) (bookmark, error) {
+func (p *producer) flush(ctx context.Context, history string, events []event) (bookmark, error) {
 	ctx, cancel := finishing(ctx)
 	defer cancel()
 	var outcome kgo.FirstErrPromise
 	var record *kgo.Record
 	for _, e := range events {
 		record = &kgo.Record{Key: []byte(p.shop), Value: e.text, Headers: []kgo.RecordHeader{
-			header("till-seq", strconv.FormatInt(e.Seq, 10)), header("till-type", e.Type),
+			header("till-seq", strconv.FormatInt(e.Seq, 10)), header("till-type", e.Type), header("till-history", history),
 		}}
 		p.kafka.Produce(ctx, record, outcome.Promise())
 	}
@@ -69,5 +69,5 @@ func (p *producer) flush(ctx context.Context, events []event) (bookmark, error) 
 	}
 	last := events[len(events)-1]
 	offset := kadm.Offset{Topic: record.Topic, Partition: record.Partition, At: record.Offset + 1, LeaderEpoch: -1}
-	return bookmark{Seq: last.Seq, At: last.At, offset: offset}, nil
+	return bookmark{Seq: last.Seq, At: last.At, History: history, offset: offset}, nil
 }

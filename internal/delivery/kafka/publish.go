@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,12 +38,15 @@ type bookmark struct {
 	Seq int64 `json:"seq"`
 	// At tells the event from another that got its seq after the ledger was restored.
 	At string `json:"at"`
+	// History is the feed's, in which Seq counts.
+	History string `json:"history,omitzero"`
 
 	offset kadm.Offset
 }
 
-// publish copies the feed to the events topic, from the bookmark on, until something fails.
-func (b *Bridge) publish(ctx context.Context, options []kgo.Opt) error {
+// publish copies the feed to the events topic, from the bookmark on, until something fails. The
+// start stands in while Kafka has no bookmark, and keeps the history that it was first read in.
+func (b *Bridge) publish(ctx context.Context, options []kgo.Opt, start *bookmark) error {
 	// Nothing is sent before a whole flush is buffered. A record that fails then takes all later
 	// ones with it, so none can overtake it.
 	kafka, err := kgo.NewClient(append(options, kgo.ManualFlushing(), kgo.DefaultProduceTopic(b.EventsTopic))...)
@@ -51,7 +55,7 @@ func (b *Bridge) publish(ctx context.Context, options []kgo.Opt) error {
 	}
 	defer kafka.Close()
 	admin := kadm.NewClient(kafka)
-	mark, err := b.loadBookmark(ctx, admin)
+	mark, err := b.loadBookmark(ctx, admin, *start)
 	if err != nil {
 		return fmt.Errorf("reading the position: %w", err)
 	}
@@ -59,11 +63,13 @@ func (b *Bridge) publish(ctx context.Context, options []kgo.Opt) error {
 		return err
 	}
 	out := &producer{kafka: kafka, shop: b.Shop, flushBytes: math.MaxInt}
-	for {
-		events, err := b.readFeed(ctx, mark.Seq, eventsPerPage, pollWaitSeconds)
+	// The first read does not wait, to learn the history before it can change.
+	for wait := 0; ; wait = pollWaitSeconds {
+		events, history, err := b.readFeed(ctx, mark, mark.Seq, eventsPerPage, wait)
 		if err != nil {
 			return err
 		}
+		mark.History, start.History = history, cmp.Or(start.History, history)
 		if err := b.checkBookmark(ctx, mark); err != nil {
 			return err
 		}
@@ -75,39 +81,45 @@ func (b *Bridge) publish(ctx context.Context, options []kgo.Opt) error {
 	}
 }
 
-func (b *Bridge) readFeed(ctx context.Context, after int64, limit, waitSeconds int) ([]event, error) {
+// readFeed returns a page and its history, which is the bookmark's if that has one.
+func (b *Bridge) readFeed(ctx context.Context, mark bookmark, after int64, limit, waitSeconds int) ([]event, string, error) {
 	var page struct {
-		Data []jsontext.Value `json:"data"`
+		Data    []jsontext.Value `json:"data"`
+		History string           `json:"history"`
 	}
-	refusal, err := b.call(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(b.Shop, "events"), Query: url.Values{
-		"after": {strconv.FormatInt(after, 10)}, "limit": {strconv.Itoa(limit)}, "wait": {strconv.Itoa(waitSeconds)},
-	}}, &page)
-	if refusal != nil {
-		return nil, fatalError{fmt.Errorf("reading the events after %d: %w", after, refusal)}
+	query := url.Values{"after": {strconv.FormatInt(after, 10)}, "limit": {strconv.Itoa(limit)}, "wait": {strconv.Itoa(waitSeconds)}}
+	if mark.Seq > 0 && mark.History != "" {
+		query.Set("history", mark.History)
 	}
-	if err != nil {
-		return nil, err
+	refusal, err := b.call(ctx, client.Request{Method: http.MethodGet, Path: client.ShopPath(b.Shop, "events"), Query: query}, &page)
+	switch {
+	case err != nil:
+		return nil, "", err
+	case refusal != nil && refusal.Code == client.ErrHistoryChanged:
+		return nil, "", b.historyChanged(mark)
+	case refusal != nil:
+		return nil, "", fatalError{fmt.Errorf("reading the events after %d: %w", after, refusal)}
 	}
 	events := make([]event, len(page.Data))
 	for i, text := range page.Data {
 		if err := json.Unmarshal(text, &events[i]); err != nil {
-			return nil, fmt.Errorf("reading the events after %d: %w", after, err)
+			return nil, "", fmt.Errorf("reading the events after %d: %w", after, err)
 		}
 		events[i].text = text
 	}
-	return events, nil
+	return events, page.History, nil
 }
 
 func header(key, value string) kgo.RecordHeader {
 	return kgo.RecordHeader{Key: key, Value: []byte(value)}
 }
 
-func (b *Bridge) loadBookmark(ctx context.Context, admin *kadm.Client) (bookmark, error) {
+func (b *Bridge) loadBookmark(ctx context.Context, admin *kadm.Client, start bookmark) (bookmark, error) {
 	offsets, err := admin.FetchOffsetsForTopics(ctx, b.EventsGroup, b.EventsTopic)
 	if err != nil && !errors.Is(err, kerr.GroupIDNotFound) {
 		return bookmark{}, err
 	}
-	newest := bookmark{Seq: b.After}
+	newest := start
 	for _, stored := range offsets[b.EventsTopic] { // Several, if the topic has gained partitions.
 		mark := bookmark{offset: stored.Offset}
 		if json.Unmarshal([]byte(stored.Metadata), &mark) == nil && mark.Seq >= newest.Seq {
@@ -137,16 +149,21 @@ func (b *Bridge) saveBookmark(ctx context.Context, admin *kadm.Client, mark book
 }
 
 // checkBookmark stops the bridge if the ledger has lost what was published. It would otherwise
-// skip the new events that take those numbers.
+// skip the new events that take those numbers. The feed's history tells that too, but not of a
+// restore that till had no Redis to notice, nor to a bookmark that was stored without one.
 func (b *Bridge) checkBookmark(ctx context.Context, mark bookmark) error {
 	if mark.At == "" {
 		return nil
 	}
-	events, err := b.readFeed(ctx, mark.Seq-1, 1, 0)
+	events, _, err := b.readFeed(ctx, mark, mark.Seq-1, 1, 0)
 	if err == nil && (len(events) == 0 || events[0].At != mark.At) {
-		return fatalError{fmt.Errorf("event %d of shop %q is not the one that group %q published: "+
-			"if the ledger was restored, start with a new --kafka-events-group, and --after the last event it kept",
-			mark.Seq, b.Shop, b.EventsGroup)}
+		return b.historyChanged(mark)
 	}
 	return err
+}
+
+func (b *Bridge) historyChanged(mark bookmark) error {
+	return fatalError{fmt.Errorf("group %q stands at event %d of shop %q, in a history that the feed no longer has. "+
+		"Start with a new --kafka-events-group, and --after the last event that a restored ledger kept, at most %d, or 0 for a new shop",
+		b.EventsGroup, mark.Seq, b.Shop, mark.Seq)}
 }
