@@ -84,6 +84,7 @@ func TestPublishingStopsAtANewShopOfTheSameID(t *testing.T) {
 		return err == nil
 	})
 	openStore(t, server.Client, "cafe").mustSell(1, 2)
+	cafe.head()
 	if got := failure(t, bridge); !strings.Contains(got, "event 1 ") || b.size(eventsTopic) != 1 {
 		t.Fatalf("got %q and %d records, want event 1 named and nothing published", got, b.size(eventsTopic))
 	}
