@@ -154,7 +154,9 @@ func TestNoRefusalSettlesALostAttempt(t *testing.T) {
 	}}
 	wantUnknown(t, errOf(slow.shop(t, shop, client.Config{}).PlaceOrder(ctx, shoeFor("ana"))), client.ErrSoldOut)
 	must(shop.AdjustStock(ctx, "shoe", client.StockAdjustment{Add: new(int64(1))}))(t)
-	want(t, "the late attempt", errOf(loseAnswer(late, slow.transport.RoundTrip)), errCut)
+	answer, err := slow.transport.RoundTrip(late)
+	tilltest.Must(t, err)
+	answer.Body.Close()
 	wantSold(t, shop, 1)
 
 	revoked := &wire{meddle: func(n int, request *http.Request, send sender) (*http.Response, error) {
