@@ -80,7 +80,7 @@ func TestPublishingStopsAtANewShopOfTheSameID(t *testing.T) {
 
 	tilltest.Must(t, server.Client.Shop("cafe").Delete(t.Context()))
 	tilltest.Eventually(t, "the id is free", func() bool {
-		_, err := server.Client.Shop("cafe").Create(t.Context(), client.ShopSettings{})
+		_, err := server.Client.Shop("cafe").Create(t.Context(), client.ShopSettings{Durability: client.Async})
 		return err == nil
 	})
 	openStore(t, server.Client, "cafe").mustSell(1, 2)
