@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -8,40 +9,64 @@ import (
 	"till/shop"
 )
 
-// relayPatience is how long the ledger may be short of a head before any server relays it.
-const relayPatience = 300 * time.Millisecond
+const (
+	// relayPatience is how long the ledger may be short of a head before any server relays it.
+	relayPatience = 300 * time.Millisecond
+
+	sightingsApart = 20 * time.Millisecond
+	maxSightings   = 256
+)
 
 // A lag is how far the ledger was behind Redis at the last look.
 type lag struct {
 	mu   sync.Mutex
 	head shop.Position
-	// The ledger has been short of this position since then.
-	chased shop.Position
-	since  time.Time
+	// ahead has the heads that the ledger had yet to reach, oldest first.
+	ahead []sighting
 	// probed is the last whole head, which tells how much the outbox holds.
 	probed lua.Head
+}
+
+// A sighting is a head, and a time no later than it was first seen.
+type sighting struct {
+	shop.Position
+	at time.Time
 }
 
 func (l *lag) note(head, committed shop.Position) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.head = head
-	if l.chased.Epoch != committed.Epoch || l.chased.Entry <= committed.Entry {
-		l.chased, l.since = head, time.Now()
+	l.ahead = slices.DeleteFunc(l.ahead, func(seen sighting) bool { return !seen.isBeyond(committed) })
+	if last := len(l.ahead) - 1; last == maxSightings || last >= 0 && time.Since(l.ahead[last].at) < sightingsApart {
+		l.ahead[last].Position = head
+	} else {
+		l.ahead = append(l.ahead, sighting{head, time.Now()})
 	}
 }
 
-// behind returns how many events the ledger lacks, and how long it has been working towards a head.
+func (s sighting) isBeyond(committed shop.Position) bool {
+	return s.Epoch == committed.Epoch && s.Entry > committed.Entry
+}
+
+// age returns how long ago the oldest head that the ledger lacks was seen.
+func (l *lag) age(committed shop.Position) time.Duration {
+	for _, seen := range l.ahead {
+		if seen.isBeyond(committed) {
+			return time.Since(seen.at)
+		}
+	}
+	return 0
+}
+
+// behind returns how many events the ledger lacks, and the age of the oldest.
 func (l *lag) behind(committed shop.Position) (events int64, age time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.head.Epoch != committed.Epoch {
+	if l.head.Epoch != committed.Epoch || l.head.Seq <= committed.Seq {
 		return 0, 0
 	}
-	if l.chased.Seq > committed.Seq {
-		age = time.Since(l.since)
-	}
-	return max(0, l.head.Seq-committed.Seq), age
+	return l.head.Seq - committed.Seq, l.age(committed)
 }
 
 func (l *lag) noteProbe(head lua.Head, committed shop.Position) {
@@ -67,6 +92,5 @@ func (l *lag) outboxFull(newest, committed shop.Position, outboxCap int64) bool 
 func (l *lag) overdue(committed shop.Position) (shop.Position, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	stuck := l.chased.Epoch == committed.Epoch && l.chased.Entry > committed.Entry
-	return l.head, stuck && time.Since(l.since) > relayPatience
+	return l.head, l.age(committed) > relayPatience
 }
