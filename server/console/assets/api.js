@@ -19,6 +19,7 @@ export class Problem extends Error {
  * @property {Query} [query]
  * @property {object} [body]
  * @property {string} [idempotencyKey]
+ * @property {boolean} [onlyCreate]
  */
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query Blank values are left out. */
@@ -28,9 +29,11 @@ export class Problem extends Error {
  * @param {string} secret @param {Request} request
  * @returns {Promise<any>}
  */
-export async function call(secret, { path, method = "GET", query = {}, body, idempotencyKey }) {
+export async function call(secret, { path, method = "GET", query = {}, body, idempotencyKey, onlyCreate }) {
   if (path.some((part) => part === "." || part === "..")) throw new Problem(400, { code: "only_dots" });
-  const headers = { Authorization: `Bearer ${secret}`, ...(idempotencyKey && { "Idempotency-Key": idempotencyKey }) };
+  const headers = {
+    Authorization: `Bearer ${secret}`, ...(idempotencyKey && { "Idempotency-Key": idempotencyKey }), ...(onlyCreate && { "If-None-Match": "*" }),
+  };
   let response, answer;
   try {
     response = await fetch(`/v1/${pathAndQuery(path, query)}`, {

@@ -32,7 +32,8 @@ export function openNewCoupon(shop) {
       const path = ["coupons", code.read()];
       const body = { ...valuesOf(terms), skus: skus.read()?.split(",").map((/** @type {string} */ sku) => sku.trim()).filter(Boolean) };
       if (await ifFound(shop.get(path))) throw new Mistake("A coupon has this code already. Choose another.", code.name);
-      return { title: `Creating ${code.read()}`, request: shop.request("PUT", path, body), outcome: (coupon) => `Created ${coupon.code}.` };
+      const request = { ...shop.request("PUT", path, body), onlyCreate: true };
+      return { title: `Creating ${code.read()}`, request, outcome: (coupon) => `Created ${coupon.code}.` };
     },
   });
 }

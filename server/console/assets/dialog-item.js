@@ -50,7 +50,8 @@ export function openNewItem(shop) {
       const path = ["items", sku.read()];
       const body = valuesOf([...basics, stock, unlimited, active, ...rules]);
       if (await ifFound(shop.get(path))) throw new Mistake("An item has this SKU already. Choose another, or edit that item.", sku.name);
-      return { title: `Creating ${sku.read()}`, request: shop.request("PUT", path, body), outcome: (item) => `Created ${fullName(item)}.` };
+      const request = { ...shop.request("PUT", path, body), onlyCreate: true };
+      return { title: `Creating ${sku.read()}`, request, outcome: (item) => `Created ${fullName(item)}.` };
     },
     after: (item) => location.assign(shop.address(["items", item.sku])),
   });

@@ -16,6 +16,7 @@ const WORDINGS = {
   shop_not_found: () => "There is no such shop. Pick another.",
   item_not_found: ({ sku }) => `${sku ?? "That item"} does not exist, or has been deleted. Look for it under Items.`,
   order_not_found: () => "There is no such order. Look for it under Orders.",
+  already_exists: () => "Someone has just created that. Choose another name, or edit theirs.",
   not_on_sale: ({ sku }) => `${sku} is paused, or outside its sale times. Resume it, or choose another item.`,
   sold_out: ({ sku }) => `Too few of ${sku} are left. Choose fewer, or add stock first.`,
   must_wait: ({ sku }) => `Others are in line for ${sku}, and nobody may pass them. Choose another item.`,

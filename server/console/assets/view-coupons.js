@@ -35,9 +35,8 @@ function couponRow(shop, coupon) {
   return row(code, [h("b", {}, code), " ", pill(couponState(coupon))], own(termsOf(shop, coupon)),
     h("div", { class: "stock" },
       h("b", {}, count(uses, "use")), max_uses && [h("span", { class: "quiet" }, ` of ${number(max_uses)}`), meter(uses / max_uses)]),
-    // A save replaces the whole coupon, so it starts from a fresh read. If that fails, the save says why.
     h("div", { class: "actions" }, pauseButton(shop, { id: `coupon ${code}`, name: code, active }, async (wanted) =>
-      shop.request("PUT", path, { ...await shop.get(path).catch(() => coupon), active: wanted }))));
+      shop.request("PATCH", path, { active: wanted }))));
 }
 
 /** @param {Shop} shop @param {Coupon} coupon */
