@@ -36,7 +36,8 @@ func open(t testing.TB, stores *tilltest.Stores) *ledger.Ledger {
 	l, err := ledger.Open(t.Context(), stores.PostgresURL)
 	must(t, err)
 	t.Cleanup(l.Close)
-	stores.SQL(t, `UPDATE till.secrets SET secret = ''`) // For shoptest.Mark.
+	plain := tilltest.Stores{PostgresURL: strings.Split(stores.PostgresURL, "&pool_")[0]}
+	plain.SQL(t, `UPDATE till.secrets SET secret = ''`) // For shoptest.Mark.
 	return l
 }
 

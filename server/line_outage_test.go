@@ -134,6 +134,10 @@ func TestLineWhilePostgresIsDown(t *testing.T) {
 	s.committed()
 	f.restartWith(t, func(c *service.Config) { c.Engine.OutboxCap = 100 })
 	s.awaitDecider("redis")
+	restarted := time.Now()
+	tilltest.Eventually(t, "the new server owes no grace", func() bool {
+		return len(f.stores.SQL(t, `SELECT 1 FROM till.pulses WHERE at > $1`, restarted)) > 0
+	})
 	f.stores.Postgres.Crash()
 
 	ben := s.join("ben", line("shoe", 1))
