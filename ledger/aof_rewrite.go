@@ -5,8 +5,8 @@ import "context"
 // Redis's AOF keeps what was erased or deleted until it is rewritten. The ledger remembers that a
 // rewrite is owed, so that no crash forgets it.
 var (
-	wantAOFRewrite = statement("want_aof_rewrite")
-	noteAOFRewrite = statement("note_aof_rewrite")
+	wantAOFRewrite = sqlFile("want_aof_rewrite")
+	noteAOFRewrite = sqlFile("note_aof_rewrite")
 )
 
 // NoteAOFRewrite records that Redis has been asked for the rewrite that a Survey showed to be due.

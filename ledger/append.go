@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
+	"till/shop/event"
 )
 
 // ErrRejected means that an entry can never join the chain, although its number is next: it
@@ -24,12 +25,12 @@ type Offer struct {
 	Patience time.Duration
 	// After returns those after the given entry number, and may return earlier ones too. It runs under
 	// the lock, so that no work is spent on what another server has committed meanwhile.
-	After func(entry int64) ([]*shop.Entry, error)
+	After func(entry int64) ([]*event.Entry, error)
 }
 
 // OfferOf offers entries that are at hand.
-func OfferOf(entries ...*shop.Entry) Offer {
-	offer := Offer{After: func(int64) ([]*shop.Entry, error) { return entries, nil }}
+func OfferOf(entries ...*event.Entry) Offer {
+	offer := Offer{After: func(int64) ([]*event.Entry, error) { return entries, nil }}
 	for _, entry := range entries {
 		offer.Events += int64(len(entry.Events))
 	}
@@ -45,7 +46,7 @@ const (
 // Append commits those of the entries that come next, and passes over the rest: those whose
 // numbers are taken, those after a gap, and those of an epoch that has been fenced. It returns
 // the shop's row, if it got so far, even with an error.
-func (l *Ledger) Append(ctx context.Context, ref Ref, offer Offer) (row ShopRow, appended []*shop.Entry, err error) {
+func (l *Ledger) Append(ctx context.Context, ref Ref, offer Offer) (row ShopRow, appended []*event.Entry, err error) {
 	crowded := l.appending.Add(1) > maxAppendsAlone || offer.Patience > 0
 	defer l.appending.Add(-1)
 	if crowded && offer.Events <= maxSharedEvents {
@@ -61,8 +62,8 @@ func (l *Ledger) Append(ctx context.Context, ref Ref, offer Offer) (row ShopRow,
 	return l.appendAlone(ctx, ref, offer)
 }
 
-func (l *Ledger) appendAlone(ctx context.Context, ref Ref, offer Offer) (ShopRow, []*shop.Entry, error) {
-	var next []*shop.Entry
+func (l *Ledger) appendAlone(ctx context.Context, ref Ref, offer Offer) (ShopRow, []*event.Entry, error) {
+	var next []*event.Entry
 	row, err := l.locked(ctx, ref, func(t *Tx) (err error) {
 		if next, err = offer.nextFor(&t.Shop); err != nil {
 			return err
@@ -86,7 +87,7 @@ func (l *Ledger) appendAlone(ctx context.Context, ref Ref, offer Offer) (ShopRow
 }
 
 // nextFor returns the entries that follow a row's head. If it rejects one, that is the last.
-func (o Offer) nextFor(row *ShopRow) (next []*shop.Entry, err error) {
+func (o Offer) nextFor(row *ShopRow) (next []*event.Entry, err error) {
 	if row.DecidedBy != shop.ByRedis {
 		return nil, nil
 	}
@@ -96,10 +97,10 @@ func (o Offer) nextFor(row *ShopRow) (next []*shop.Entry, err error) {
 		if entry.Entry != head.Entry+1 || entry.Epoch != head.Epoch {
 			continue
 		}
-		if next = append(next, entry); !head.Precedes(entry) {
+		if next = append(next, entry); !entry.Follows(head) {
 			return next, fmt.Errorf("%w: it follows another history", ErrRejected)
 		}
-		head = head.After(entry)
+		head = entry.Advance(head)
 	}
 	return next, err
 }
@@ -110,7 +111,7 @@ type appendJob struct {
 	offer Offer
 
 	row     ShopRow
-	entries []*shop.Entry
+	entries []*event.Entry
 }
 
 const lockFreeShops = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = ANY ($1) AND deleted_at IS NULL FOR NO KEY UPDATE SKIP LOCKED`

@@ -10,10 +10,11 @@ import (
 	"till/ledger"
 	"till/service/tilltest"
 	"till/shop"
+	"till/shop/event"
 )
 
 // appendPatiently offers each shop its entry, all at once, and returns the errors.
-func appendPatiently(books []*book, entries []*shop.Entry) []error {
+func appendPatiently(books []*book, entries []*event.Entry) []error {
 	failures := make([]error, len(books))
 	var all sync.WaitGroup
 	for i, b := range books {
@@ -25,7 +26,7 @@ func appendPatiently(books []*book, entries []*shop.Entry) []error {
 	return failures
 }
 
-func shopsWithASale(t *testing.T, stores *tilltest.Stores, count int) (books []*book, sales []*shop.Entry) {
+func shopsWithASale(t *testing.T, stores *tilltest.Stores, count int) (books []*book, sales []*event.Entry) {
 	l := open(t, stores)
 	for i := range count {
 		b := openShop(t, l, fmt.Sprint("shop", i))

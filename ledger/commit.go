@@ -9,20 +9,21 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
+	"till/shop/event"
 )
 
 var (
-	addEntries   = statement("add_entries")
-	advanceHeads = statement("advance_heads")
+	addEntries   = sqlFile("add_entries")
+	advanceHeads = sqlFile("advance_heads")
 )
 
 // An extension is entries that follow the head of a shop whose row is locked.
 type extension struct {
 	row     *ShopRow
-	entries []*shop.Entry
+	entries []*event.Entry
 }
 
-func (x extension) events(yield func(*shop.Event) bool) {
+func (x extension) events(yield func(*event.Event) bool) {
 	for _, entry := range x.entries {
 		for i := range entry.Events {
 			if !yield(&entry.Events[i]) {
@@ -35,7 +36,7 @@ func (x extension) events(yield func(*shop.Event) bool) {
 func (x extension) head() shop.Head {
 	head := x.row.Head
 	for _, entry := range x.entries {
-		head = head.After(entry)
+		head = entry.Advance(head)
 	}
 	return head
 }
@@ -62,10 +63,7 @@ func (t transaction) commitEntries(ctx context.Context, extensions ...extension)
 	if err := queueOrders(batch, grown); err != nil {
 		return err
 	}
-	queueWaits(batch, grown)
-	if err := queueProjections(batch, grown); err != nil {
-		return err
-	}
+	queueProjections(batch, grown)
 	if err := t.send(ctx, batch); err != nil {
 		return asRejection(err)
 	}

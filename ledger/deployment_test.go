@@ -16,6 +16,8 @@ import (
 	"till/ledger"
 	"till/service/tilltest"
 	"till/shop"
+	"till/shop/event"
+	"till/shop/plan"
 	"till/shop/shoptest"
 )
 
@@ -43,7 +45,7 @@ func TestAServerThatStopsAnywhereDoesNotKeepTheLock(t *testing.T) {
 		link := tilltest.Forward(t, stores.Postgres.Addr())
 		far := open(t, &tilltest.Stores{PostgresURL: strings.Replace(stores.PostgresURL, stores.Postgres.Addr(), link.Addr(), 1)})
 		b := openShop(t, far, fmt.Sprintf("shop%02d", i))
-		sales := func() *shop.Entry {
+		sales := func() *event.Entry {
 			return b.entry(buy("ana", shop.External), buy("ben", shop.External), buy("cy", shop.External), buy("di", shop.External))
 		}
 		b.wantAppend(nil, 2, b.entry(shoe(100)), sales())
@@ -108,7 +110,7 @@ func TestTheConnectionsThatWorkAreKeptWhenPostgresGivesNoMore(t *testing.T) {
 	for _, b := range books {
 		all.Go(func() {
 			for range 5 {
-				commands := []shop.Command{shoe(1000)}
+				commands := []plan.Command{shoe(1000)}
 				for range 70 { // Too many to share a transaction with other shops.
 					commands = append(commands, buy("ana", shop.External))
 				}
@@ -216,15 +218,11 @@ func TestPurgingLeavesNoRowOfAShopAndAllOfItsNeighbours(t *testing.T) {
 		}
 		return counts
 	}
-	doomed, neighbour, empty := openShop(t, l, "doomed"), openShop(t, l, "neighbour"), openShop(t, l, "empty")
+	doomed, neighbour, empty := fencedShop(t, l, "doomed"), fencedShop(t, l, "neighbour"), openShop(t, l, "empty")
 	for _, b := range []*book{doomed, neighbour} {
 		crowd := shoptest.NewCrowd(uint64(b.row.Number), b.model)
 		for range 40 {
-			batch := crowd.Batch()
-			batch.Token = shop.NewToken()
-			if entry := b.model.Step(batch).Entry; entry != nil {
-				b.wantAppend(nil, entry.Entry, entry)
-			}
+			b.offer(crowd.Round(), map[string]int{})
 		}
 	}
 	before := rowsOf(neighbour)

@@ -23,7 +23,7 @@ func (r *ShopRow) sameEpoch(other ShopRow) bool {
 
 // Fence moves a shop to a higher epoch, in which Redis does not decide yet, and leases its
 // recovery to the caller. From then on no entry of an earlier epoch can be committed. It also
-// ends a halt with a new history, shuts out servers of format 1, and stores those settings that can change.
+// ends a halt with a new history, and stores those settings that can change.
 func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings shop.Settings, lease time.Duration) (ShopRow, error) {
 	return l.locked(ctx, from.Ref, func(t *Tx) error {
 		if !t.Shop.sameEpoch(from) {
@@ -35,8 +35,8 @@ func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings 
 			}
 		}
 		return t.update(ctx, `epoch = $2, decided_by = $3, durability = $4, ranking_days = $5, halted = false,
-			leased_until = clock_timestamp() + $6, format = $7, epoch_format = $7`,
-			epoch, settings.Durability.WithoutRedis(), settings.Durability, settings.RankingDays, lease, Format)
+			leased_until = clock_timestamp() + $6`,
+			epoch, settings.Durability.WithoutRedis(), settings.Durability, settings.RankingDays, lease)
 	})
 }
 
@@ -71,6 +71,6 @@ func (l *Ledger) Halt(ctx context.Context, ref Ref, lostEpoch int64) (ShopRow, e
 		if lostEpoch <= t.Shop.LostEpoch {
 			return nil
 		}
-		return t.update(ctx, `halted = true, lost_epoch = $2`, lostEpoch)
+		return t.update(ctx, `halted = true, last_lost_epoch = $2`, lostEpoch)
 	})
 }

@@ -7,42 +7,61 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+	"till/shop/post"
 )
 
-// An erasure begins in the commit of its event, which drops the customer's counters and adds a row
+// An erasure begins in the commit of its event, which drops the customer's accounts and adds a row
 // to till.erasures. The record is then rewritten in steps, which any server may take any number of times.
 
 // rewrittenAtOnce keeps the steps short that hold the shop's lock.
 const rewrittenAtOnce = 200
 
 var (
-	beginErasure     = statement("begin_erasure")
-	readCustomer     = statement("customer")
-	eraseRecords     = statement("erase_records")
-	eraseEvents1     = statement("erase_events_1")
-	eraseOrderStates = statement("erase_order_states")
-	eraseOrphans     = statement("erase_orphans")
-	finishErasure    = statement("finish_erasure")
-	forgetErasures   = statement("forget_erasures")
+	beginErasure     = sqlFile("begin_erasure")
+	readCustomer     = sqlFile("customer")
+	eraseRecords     = sqlFile("erase_records")
+	eraseOrderStates = sqlFile("erase_order_states")
+	eraseOrphans     = sqlFile("erase_orphans")
+	finishErasure    = sqlFile("finish_erasure")
+	forgetErasures   = sqlFile("forget_erasures")
 )
 
-func scanCustomer(customer string) func(pgx.Row) (shop.CustomerRead, error) {
-	return func(row pgx.Row) (read shop.CustomerRead, err error) {
-		var groups, codes []string
-		err = row.Scan(&read.Epoch, &read.Seq, &read.FirstSeq, &read.OpenOrders, &groups, &codes)
-		for _, group := range groups {
-			read.Counters = append(read.Counters, shop.AllowanceOf(customer, group))
+func queueErasure(batch *pgx.Batch, row *ShopRow, e *event.Event) {
+	for _, table := range accountTables {
+		if table.customer != "" {
+			batch.Queue(`DELETE FROM till.`+table.name+` WHERE shop = $1 AND `+table.customer+` = $2`, row.Number, e.Erasure.Customer)
 		}
-		for _, code := range codes {
-			read.Counters = append(read.Counters, shop.OwnUsesOf(customer, code))
+	}
+	batch.Queue(beginErasure, row.Number, e.Erasure.Customer, e.Erasure.Alias, row.Head.Epoch, e.Seq, e.At.Time())
+}
+
+func queueCustomer(batch *pgx.Batch, number int32, customer string, read *post.CustomerRead) {
+	batch.Queue(readCustomer, number, customer).QueryRow(func(row pgx.Row) error {
+		return row.Scan(&read.Epoch, &read.Seq, &read.FirstSeq, &read.OpenOrders)
+	})
+	for _, table := range accountTables {
+		if table.customer != "" {
+			batch.Queue(table.list+` AND `+table.customer+` = $2`, number, customer).Query(table.eachAccount(func(name account.Name, _ int64) error {
+				read.Accounts = append(read.Accounts, name)
+				return nil
+			}))
 		}
-		return read, err
 	}
 }
 
 // Customer returns what an erasure must know.
-func (l *Ledger) Customer(ctx context.Context, number int32, customer string) (shop.CustomerRead, error) {
-	return one(ctx, l.reads, scanCustomer(customer), readCustomer, number, customer)
+func (l *Ledger) Customer(ctx context.Context, number int32, customer string) (*post.CustomerRead, error) {
+	read := &post.CustomerRead{}
+	return read, l.reads.atOnce(ctx, func(batch *pgx.Batch) { queueCustomer(batch, number, customer, read) })
+}
+
+// Customer returns what an erasure must know.
+func (t *Tx) Customer(ctx context.Context, customer string) (*post.CustomerRead, error) {
+	read, batch := &post.CustomerRead{}, &pgx.Batch{}
+	queueCustomer(batch, t.Shop.Number, customer, read)
+	return read, t.send(ctx, batch)
 }
 
 // HasErasure reports whether the erasure with an alias has been committed, within the last day.
@@ -110,7 +129,7 @@ func (l *Ledger) FinishErasures(ctx context.Context, row ShopRow, rest func()) e
 }
 
 func (l *Ledger) finishErasure(ctx context.Context, e erasure, rest func()) error {
-	for _, sql := range []string{eraseRecords, eraseEvents1, eraseOrderStates} {
+	for _, sql := range []string{eraseRecords, eraseOrderStates} {
 		for {
 			found, err := l.rewriteSome(ctx, e, sql)
 			if err != nil {

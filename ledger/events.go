@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
+	"till/shop/event"
 )
 
 // MaxPageBytes ends a page early: a thousand of the largest orders would take 300 MB.
@@ -18,7 +19,7 @@ const MaxPageBytes = 4 << 20
 // An Event is an event as the feed shows it.
 type Event struct {
 	Seq   int64          `json:"seq"`
-	Type  shop.EventType `json:"type"`
+	Type  event.Type     `json:"type"`
 	At    shop.Instant   `json:"at"`
 	Data  jsontext.Value `json:"data"`
 	Actor shop.Actor     `json:"actor"`
@@ -33,9 +34,12 @@ func (e *Event) AppendJSON(b []byte) []byte {
 	return append(e.Actor.AppendJSON(append(b, `,"actor":`...)), '}')
 }
 
+const between = ` FROM till.records e WHERE shop = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`
+
 var (
-	eventsBetween = statement("events_between")
-	orderHistory  = statement("order_history")
+	eventsBetween     = withColumns(`SELECT {record}` + between)
+	bareEventsBetween = withColumns(`SELECT {bare_record}` + between)
+	orderHistory      = sqlFile("order_history")
 )
 
 // Events returns a shop's events after the given seq: up to limit, and fewer if they are large.
@@ -67,8 +71,8 @@ func (l *Ledger) eventPage(ctx context.Context, limit int, sql string, args ...a
 	return events, more, err
 }
 
-// Replay visits the shop's events after one seq and up to another, in order.
-func (t *Tx) Replay(ctx context.Context, after, upTo int64, visit func(*shop.Event) error) error {
+// Replay visits the shop's events after one seq and up to another, in order. Each has no refund but its own.
+func (t *Tx) Replay(ctx context.Context, after, upTo int64, visit func(*event.Event) error) error {
 	const page = 10_000 // Sorting a page is cheap, whatever plan Postgres picks.
 	reader := newRecordReader()
 	for ; after < upTo; after += page {
@@ -78,7 +82,7 @@ func (t *Tx) Replay(ctx context.Context, after, upTo int64, visit func(*shop.Eve
 				return err
 			}
 			return visit(event)
-		}, eventsBetween, after, min(after+page, upTo))
+		}, bareEventsBetween, after, min(after+page, upTo))
 		if err != nil {
 			return err
 		}

@@ -13,22 +13,18 @@ import (
 )
 
 const (
-	itemColumns = `sku, definition, available, held, held_unlimited, sold, waiting, turns`
+	itemColumns = `sku, definition, available, held, held_unlimited, sold, ` + waitingInAll + `, turns`
 	selectItems = `SELECT ` + itemColumns + ` FROM till.items i WHERE shop = $1`
 	itemsBySKU  = `SELECT i.* FROM unnest($2::text[]) AS asked, LATERAL (` + selectItems + ` AND sku = asked LIMIT 1) i`
 )
 
 func scanItem(row pgx.Row) (item shop.Item, err error) {
-	var (
-		definition []byte
-		waiting    []int64
-	)
+	var definition []byte
 	stock := &item.Stock
-	err = row.Scan(&item.SKU, &definition, &stock.Available, &stock.Held, &stock.HeldUnlimited, &stock.Sold, &waiting, &stock.Turns)
+	err = row.Scan(&item.SKU, &definition, &stock.Available, &stock.Held, &stock.HeldUnlimited, &stock.Sold, &stock.Waiting, &stock.Turns)
 	if err != nil {
 		return item, err
 	}
-	copy(stock.Waiting[:], waiting)
 	err = json.Unmarshal(definition, &item.Definition)
 	return item, err
 }

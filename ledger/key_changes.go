@@ -121,7 +121,7 @@ func (t transaction) setKeyStatus(ctx context.Context, id uuid.UUID, status KeyS
 }
 
 func (t transaction) noteKeyChanges(ctx context.Context, action KeyAction, ids ...uuid.UUID) error {
-	_, err := t.connection.Exec(ctx, statement("note_key_changes"), ids, action)
+	_, err := t.connection.Exec(ctx, sqlFile("note_key_changes"), ids, action)
 	return err
 }
 
@@ -129,7 +129,7 @@ func (t transaction) noteKeyChanges(ctx context.Context, action KeyAction, ids .
 func (l *Ledger) RepeatKeyChanges(ctx context.Context, changes []KeyChange) error {
 	return l.changeKeysAs(ctx, shop.Admin, func(t transaction, _ []uuid.UUID) error {
 		for _, change := range changes {
-			_, err := one(ctx, t, scalar[bool], statement("adopt_key_change"), change.ID, change.Action, change.Stamp)
+			_, err := one(ctx, t, scalar[bool], sqlFile("adopt_key_change"), change.ID, change.Action, change.Stamp)
 			if err == nil {
 				err = t.repeat(ctx, change)
 			}

@@ -21,6 +21,8 @@ import (
 
 	"till/gather"
 	"till/shop"
+	"till/shop/event"
+	"till/shop/post"
 )
 
 const (
@@ -31,12 +33,12 @@ const (
 //go:embed sql/*.sql
 var statements embed.FS
 
-func statement(name string) string {
+func sqlFile(name string) string {
 	text, err := statements.ReadFile("sql/" + name + ".sql")
 	if err != nil {
 		panic(err)
 	}
-	return withColumns.Replace(string(text))
+	return withColumns(string(text))
 }
 
 // A Ledger is a connection to Postgres. It has two pools, so that no crowd of readers can keep
@@ -49,8 +51,8 @@ type Ledger struct {
 
 	appending    atomic.Int32
 	appends      gather.Gatherer[*appendJob, bool]
-	keyLookups   gather.Gatherer[keyLookup, *shop.Event]
-	orderLookups gather.Gatherer[orderLookup, *shop.OrderRead]
+	keyLookups   gather.Gatherer[keyLookup, *event.Event]
+	orderLookups gather.Gatherer[orderLookup, *post.OrderRead]
 	standings    gather.Gatherer[orderLookup, shop.Standing]
 }
 

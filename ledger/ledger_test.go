@@ -17,6 +17,10 @@ import (
 	"till/ledger"
 	"till/service/tilltest"
 	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+	"till/shop/plan"
+	"till/shop/post"
 	"till/shop/shoptest"
 )
 
@@ -30,6 +34,9 @@ type book struct {
 	t     testing.TB
 	row   ledger.ShopRow
 	model *shoptest.Model
+	desk  *plan.Desk
+	// events are those that offer has led to, as the ledger should have them.
+	events []event.Event
 }
 
 func open(t testing.TB, stores *tilltest.Stores) *ledger.Ledger {
@@ -49,7 +56,7 @@ func fencedShop(t testing.TB, l *ledger.Ledger, id string) *book {
 	must(t, err)
 	row, err = l.Fence(t.Context(), row, 1, settings, 0)
 	must(t, err)
-	return &book{l, t, row, shoptest.NewModel(settings, row.Head)}
+	return &book{l, t, row, shoptest.NewModel(settings, row.Head), shoptest.NewDesk(), nil}
 }
 
 func openShop(t testing.TB, l *ledger.Ledger, id string) *book {
@@ -60,20 +67,28 @@ func openShop(t testing.TB, l *ledger.Ledger, id string) *book {
 	return b
 }
 
-// entry has the model decide the commands.
-func (b *book) entry(commands ...shop.Command) *shop.Entry {
-	batch := shop.Batch{Token: shop.NewToken()}
-	for _, command := range commands {
-		request := shop.Request{Command: command}
-		if keyed, ok := command.(shop.KeyedCommand); ok {
-			request = shop.Keyed(shop.NewToken(), keyed)
+// entry has the model decide the commands, and joins the steps that that takes.
+func (b *book) entry(commands ...plan.Command) *event.Entry {
+	before, requests := b.model.Head, shoptest.RoundOf(0, commands...).Requests
+	var entry *event.Entry
+	for len(requests) > 0 {
+		batch, err := b.desk.Plan(b.t.Context(), nil, plan.Occasion{Head: b.model.Head}, requests)
+		must(b.t, err)
+		step, err := b.model.Post(batch.Batch)
+		if must(b.t, err); entry == nil {
+			entry = step.Entry
+		} else if step.Entry != nil {
+			entry.Events = append(entry.Events, step.Entry.Events...)
 		}
-		batch.Requests = append(batch.Requests, request)
+		step.Due = post.Due{}
+		requests = requests[len(b.desk.Answer(batch, &step)):]
 	}
-	return b.model.Decide(batch).Entry
+	b.model.Head.Entry = before.Entry + 1
+	entry.Position = b.model.Head.Position
+	return entry
 }
 
-func (b *book) wantAppend(wantErr error, wantHead int64, entries ...*shop.Entry) {
+func (b *book) wantAppend(wantErr error, wantHead int64, entries ...*event.Entry) {
 	b.t.Helper()
 	row, _, err := b.Append(b.t.Context(), b.row.Ref, ledger.OfferOf(entries...))
 	if !errors.Is(err, wantErr) || row.Head.Entry != wantHead {
@@ -81,12 +96,30 @@ func (b *book) wantAppend(wantErr error, wantHead int64, entries ...*shop.Entry)
 	}
 }
 
-func shoe(stock int64) shop.Command {
-	return &shop.SaveItem{SKU: "shoe", Definition: shop.Definition{Name: "Shoe", Price: 10, InitialStock: stock, Active: true}}
+func shoe(stock int64) plan.Command {
+	return &plan.SaveItem{SKU: "shoe", Definition: shop.Definition{Name: "Shoe", Price: 10, InitialStock: stock, Active: true}}
 }
 
-func buy(customer string, payment shop.Payment) *shop.PlaceOrder {
-	return &shop.PlaceOrder{Buyer: shop.Buyer{ID: uuid.Must(uuid.NewV7()), Customer: customer}, Payment: payment, Lines: []shop.Quantity{{SKU: "shoe", Quantity: 1}}}
+func buy(customer string, payment shop.Payment) *plan.PlaceOrder {
+	return &plan.PlaceOrder{Buyer: plan.Buyer{ID: uuid.Must(uuid.NewV7()), Customer: customer}, Payment: payment, Lines: []shop.Quantity{{SKU: "shoe", Quantity: 1}}}
+}
+
+// offer has the ledger decide a round, beside the model.
+func (b *book) offer(round shoptest.Round, seen map[string]int) {
+	ctx := b.t.Context()
+	trial := shoptest.Trial{Model: b.model, Desk: b.desk, Seen: seen, Store: func(makePlans func(post.Reader) *post.Batch) post.Step {
+		_, step, err := b.Decide(ctx, b.row.Ref, shop.Position{}, func(tx *ledger.Tx) (_ *post.Batch, err error) {
+			if erase, ok := round.Requests[0].Command.(*plan.EraseCustomer); ok {
+				erase.Read, err = tx.Customer(ctx, erase.Customer)
+			}
+			return makePlans(tx), err
+		})
+		if must(b.t, err); step.Entry != nil {
+			b.events = withErasures(append(b.events, step.Entry.Events...))
+		}
+		return step
+	}}
+	trial.Offer(b.t, round)
 }
 
 // The ledger reads only what it expects a batch to touch. The model sees everything.
@@ -95,26 +128,21 @@ func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
 	l, seen := open(t, stores), map[string]int{}
 	for seed := range uint64(3) {
 		b := fencedShop(t, l, fmt.Sprint("shop", seed))
-		var events []shop.Event
-		trial := shoptest.Trial{Model: b.model, Seen: seen, Decide: func(batch shop.Batch) shop.Step {
-			_, step, err := l.Decide(t.Context(), b.row.Ref, shop.Position{}, batch)
-			if must(t, err); step.Entry != nil {
-				events = withErasures(append(events, step.Entry.Events...))
-			}
-			return step
-		}}
 		crowd := shoptest.NewCrowd(seed, b.model)
+		servers := []*plan.Desk{b.desk, shoptest.NewDesk()}
 		for i := range 120 {
-			trial.Offer(t, crowd.Batch())
+			b.desk = servers[i/3%2]
+			b.offer(crowd.Round(), seen)
 			if i%20 == 19 { // In between, the rules meet orders that have yet to be rewritten.
 				must(t, l.FinishErasures(t.Context(), b.row, func() {}))
 				b.wantStandingsOfTheModel()
 			}
 		}
 		b.wantStatementsToSumToBalances()
-		b.wantStored(events)
-		b.wantFeedInSQL(stores)
-		for sku, stock := range b.model.State.Stock {
+		b.wantFeed(stores, b.events)
+		b.wantStored(b.events)
+		for _, item := range b.model.Items() {
+			sku, stock := item.SKU, item.Stock
 			moved := stores.SQL(t, `SELECT coalesce(sum(delta), 0)::bigint FROM till.stock_movements WHERE shop = $1 AND sku = $2`, b.row.ID, sku)
 			if moved[0][0] != stock.Available {
 				t.Errorf("seed %d: the movements of %q sum to %d, want %d", seed, sku, moved[0][0], stock.Available)
@@ -125,12 +153,12 @@ func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
 }
 
 // withErasures rewrites the events as the ledger should, if the last is an erasure.
-func withErasures(events []shop.Event) []shop.Event {
+func withErasures(events []event.Event) []event.Event {
 	if len(events) == 0 || events[len(events)-1].Erasure == nil {
 		return events
 	}
 	erasure := *events[len(events)-1].Erasure
-	events[len(events)-1].Erasure = &shop.Erasure{Alias: erasure.Alias, FirstSeq: erasure.FirstSeq}
+	events[len(events)-1].Erasure = &event.Erasure{Alias: erasure.Alias, FirstSeq: erasure.FirstSeq}
 	for i := range events {
 		e := &events[i]
 		if erasure.Customer == "" || e.Customer() != erasure.Customer {
@@ -167,37 +195,45 @@ func (b *book) wantStandingsOfTheModel() {
 
 func (b *book) wantStatementsToSumToBalances() {
 	b.t.Helper()
-	for counter, net := range b.model.State.Counters {
-		if counter.Family != shop.Balances {
+	for name, net := range b.model.State.Accounts {
+		if name.Kind != account.Balance {
 			continue
 		}
 		points := max(net, 0)
 		for next := (&ledger.StatementCursor{}); next != nil; {
 			var (
-				rows []shop.Movement
+				rows []event.Movement
 				err  error
 			)
-			rows, next, err = b.Statement(b.t.Context(), b.row.Number, counter.Customer, *next, 7)
+			rows, next, err = b.Statement(b.t.Context(), b.row.Number, name.Customer, *next, 7)
 			must(b.t, err)
 			for _, row := range rows {
 				if row.Points != points {
-					b.t.Fatalf("%s: %+v should leave %d", counter, row, points)
+					b.t.Fatalf("%s: %+v should leave %d", name, row, points)
 				}
 				points -= row.Amount
 			}
 		}
 		if points != 0 {
-			b.t.Errorf("the statement of %q begins at %d", counter.Customer, points)
+			b.t.Errorf("the statement of %q begins at %d", name.Customer, points)
 		}
 	}
 }
 
-func (b *book) wantStored(want []shop.Event) {
+func (b *book) wantStored(want []event.Event) {
 	b.t.Helper()
 	ctx := b.t.Context()
 	must(b.t, b.Snapshot(ctx, b.row.Ref, func(tx *ledger.Tx) error {
-		var got []shop.Event
-		must(b.t, tx.Replay(ctx, 0, tx.Shop.Head.Seq, func(e *shop.Event) error { got = append(got, *e); return nil }))
+		var got []event.Event
+		must(b.t, tx.Replay(ctx, 0, tx.Shop.Head.Seq, func(e *event.Event) error { got = append(got, *e); return nil }))
+		for i := range want { // A replay has no refund but an event's own.
+			if order := want[i].Order; order != nil && len(order.Refunds) > 0 {
+				want[i].Order = new(*order)
+				if want[i].Order.Refunds = nil; want[i].Type == event.OrderRefunded {
+					want[i].Order.Refunds = []shop.Refund{*order.LastRefund()}
+				}
+			}
+		}
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 			b.t.Errorf("events came back changed (-written +read):\n%s", diff)
 		}
@@ -209,8 +245,8 @@ func (b *book) wantStored(want []shop.Event) {
 	}))
 }
 
-// wantFeedInSQL requires that till.events, which Postgres works out, has the bytes that the feed has.
-func (b *book) wantFeedInSQL(stores *tilltest.Stores) {
+// wantFeed requires that the feed shows each order whole, and that till.events, which Postgres works out, has its bytes.
+func (b *book) wantFeed(stores *tilltest.Stores, want []event.Event) {
 	b.t.Helper()
 	rows := stores.SQL(b.t, `SELECT data::text FROM till.events WHERE shop = $1 ORDER BY seq`, b.row.Number)
 	for after := 0; after < len(rows); {
@@ -218,9 +254,12 @@ func (b *book) wantFeedInSQL(stores *tilltest.Stores) {
 		if must(b.t, err); len(page) == 0 {
 			b.t.Fatalf("the feed ends at %d of %d events", after, len(rows))
 		}
-		for _, event := range page {
-			if rows[after][0] != string(event.Data) {
-				b.t.Fatalf("event %d is\n%s in SQL, and\n%s in the feed", after+1, rows[after][0], event.Data)
+		for _, e := range page {
+			if rows[after][0] != string(e.Data) {
+				b.t.Fatalf("event %d is\n%s in SQL, and\n%s in the feed", after+1, rows[after][0], e.Data)
+			}
+			if order := want[after].Order; order != nil && string(order.AppendJSON(nil)) != string(e.Data) {
+				b.t.Fatalf("event %d was\n%s, and is\n%s", after+1, order.AppendJSON(nil), e.Data)
 			}
 			after++
 		}
@@ -229,7 +268,7 @@ func (b *book) wantFeedInSQL(stores *tilltest.Stores) {
 
 func TestAnEntryIsAppendedOnceHoweverItIsOffered(t *testing.T) {
 	b := openShop(t, open(t, tilltest.NewStores(t)), "shop")
-	entries := []*shop.Entry{b.entry(shoe(100))}
+	entries := []*event.Entry{b.entry(shoe(100))}
 	for range 20 {
 		entries = append(entries, b.entry(buy("ana", shop.External)))
 	}
@@ -264,7 +303,7 @@ func TestAFencedEpochCannotCommit(t *testing.T) {
 		t.Errorf("a second fence from the same row gave %v", err)
 	}
 	for range 2 {
-		row, err := b.KeepOrphans(t.Context(), ledger.Ref{ID: "shop"}, []*shop.Entry{kept, late})
+		row, err := b.KeepOrphans(t.Context(), ledger.Ref{ID: "shop"}, []*event.Entry{kept, late})
 		if must(t, err); row.Orphans != 1 {
 			t.Errorf("%d orphans, want just the late order", row.Orphans)
 		}
@@ -274,20 +313,20 @@ func TestAFencedEpochCannotCommit(t *testing.T) {
 // The second guard: each case is an entry that a faulty Redis might write.
 func TestTheLedgerRejectsWhatTheRulesForbid(t *testing.T) {
 	l := open(t, tilltest.NewStores(t))
-	for name, spoil := range map[string]func(bad, before *shop.Entry){
-		"oversell":        func(bad, _ *shop.Entry) { bad.Events[0].Order.Lines[0].Quantity = 5 },
-		"overdraft":       func(bad, _ *shop.Entry) { bad.Events[0].Order.Points = 91 },
-		"stranger pays":   func(bad, _ *shop.Entry) { bad.Events[0].Order.Customer = "ben" },
-		"unknown item":    func(bad, _ *shop.Entry) { bad.Events[0].Order.Lines[0].SKU = "hat" },
-		"key used twice":  func(bad, before *shop.Entry) { bad.Events[0].Key = before.Events[0].Key },
-		"id used twice":   func(bad, before *shop.Entry) { bad.Events[0].Order.ID = before.Events[0].Order.ID },
-		"skipped version": func(bad, _ *shop.Entry) { bad.Events[0].Order.Version = 3 },
-		"another history": func(bad, _ *shop.Entry) { bad.Previous = shop.NewToken() },
-		"skipped seq":     func(bad, _ *shop.Entry) { bad.Seq++ },
+	for name, spoil := range map[string]func(bad, before *event.Entry){
+		"oversell":        func(bad, _ *event.Entry) { bad.Events[0].Order.Lines[0].Quantity = 5 },
+		"overdraft":       func(bad, _ *event.Entry) { bad.Events[0].Order.Points = 91 },
+		"stranger pays":   func(bad, _ *event.Entry) { bad.Events[0].Order.Customer = "ben" },
+		"unknown item":    func(bad, _ *event.Entry) { bad.Events[0].Order.Lines[0].SKU = "hat" },
+		"key used twice":  func(bad, before *event.Entry) { bad.Events[0].Key = before.Events[0].Key },
+		"id used twice":   func(bad, before *event.Entry) { bad.Events[0].Order.ID = before.Events[0].Order.ID },
+		"skipped version": func(bad, _ *event.Entry) { bad.Events[0].Order.Version = 3 },
+		"another history": func(bad, _ *event.Entry) { bad.Previous = shop.NewToken() },
+		"skipped seq":     func(bad, _ *event.Entry) { bad.Seq++ },
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := openShop(t, l, strings.ReplaceAll(name, " ", "-"))
-			setUp := b.entry(shoe(5), &shop.AdjustPoints{Customer: "ana", Amount: 100})
+			setUp := b.entry(shoe(5), &plan.AdjustPoints{Customer: "ana", Amount: 100})
 			good, bad, after := b.entry(buy("ana", shop.Points)), b.entry(buy("ana", shop.Points)), b.entry(buy("ana", shop.Points))
 			spoil(bad, good)
 			b.wantAppend(ledger.ErrRejected, 2, setUp, good, bad, after)
@@ -305,7 +344,6 @@ func TestEventsAreInsertOnly(t *testing.T) {
 	for _, sql := range []string{
 		"UPDATE till.events SET seq = 0", "DELETE FROM till.events", "DELETE FROM till.entries",
 		"UPDATE till.records SET seq = 0", "DELETE FROM till.records", "TRUNCATE till.records",
-		"UPDATE till.events_1 SET seq = 0", "DELETE FROM till.events_1", "TRUNCATE till.events_1",
 	} {
 		if _, err := connection.Exec(t.Context(), sql); err == nil || !strings.Contains(err.Error(), "insert-only") {
 			t.Errorf("%s gave error %v", sql, err)
@@ -334,7 +372,7 @@ func TestAPageOfOrdersReadsLittleMoreThanThePage(t *testing.T) {
 	l := open(t, stores)
 	stores.SQL(t, `ALTER TABLE till.records SET (autovacuum_enabled = false)`)
 	b := openShop(t, l, "shop")
-	commands := []shop.Command{shoe(5000)}
+	commands := []plan.Command{shoe(5000)}
 	for range 5000 {
 		commands = append(commands, buy("ana", shop.External))
 	}
@@ -360,7 +398,7 @@ func BenchmarkHistory(b *testing.B) {
 		k := openShop(b, open(b, tilltest.NewStores(b)), "shop")
 		k.wantAppend(nil, 1, k.entry(shoe(shop.MaxStock)))
 		for placed := 0; placed < orders; {
-			commands := make([]shop.Command, 5000)
+			commands := make([]plan.Command, 5000)
 			for i := range commands {
 				commands[i] = buy(fmt.Sprint("customer-", placed%(orders/20)), shop.External)
 				placed++

@@ -9,7 +9,7 @@ import (
 // AllShops is the Shop of a lock on a whole table.
 const AllShops = 0
 
-var selectLocks = statement("locks")
+var selectLocks = sqlFile("locks")
 
 // A Lock keeps a shop's orders from being committed. Most are till's own, and last a moment.
 type Lock struct {

@@ -7,11 +7,13 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
+	"till/shop/event"
+	"till/shop/post"
 )
 
 var (
-	eventsByKey = statement("events_by_key")
-	ordersByID  = statement("orders_by_id")
+	eventsByKey = sqlFile("events_by_key")
+	ordersByID  = sqlFile("orders_by_id")
 )
 
 type keyLookup struct {
@@ -26,7 +28,7 @@ type orderLookup struct {
 
 // EventsByKey returns, for each idempotency key, the event of the last request to succeed under it,
 // or nil. Concurrent calls share a query.
-func (l *Ledger) EventsByKey(ctx context.Context, number int32, digests ...shop.Digest) ([]*shop.Event, error) {
+func (l *Ledger) EventsByKey(ctx context.Context, number int32, digests ...shop.Digest) ([]*event.Event, error) {
 	lookups := make([]keyLookup, len(digests))
 	for i, digest := range digests {
 		lookups[i] = keyLookup{number, digest}
@@ -34,13 +36,13 @@ func (l *Ledger) EventsByKey(ctx context.Context, number int32, digests ...shop.
 	return l.keyLookups.Ask(ctx, lookups...)
 }
 
-func (l *Ledger) findKeys(ctx context.Context, lookups []keyLookup) ([]*shop.Event, error) {
+func (l *Ledger) findKeys(ctx context.Context, lookups []keyLookup) ([]*event.Event, error) {
 	shops, digests := make([]int32, len(lookups)), make([][16]byte, len(lookups))
 	for i, lookup := range lookups {
 		shops[i], digests[i] = lookup.shop, lookup.digest
 	}
 	var place int64
-	events, reader := make([]*shop.Event, len(lookups)), newRecordReader(&place)
+	events, reader := make([]*event.Event, len(lookups)), newRecordReader(&place)
 	err := l.reads.query(ctx, eachRow(func(row pgx.Row) error {
 		event, err := reader.event(row)
 		if err == nil {
@@ -53,7 +55,7 @@ func (l *Ledger) findKeys(ctx context.Context, lookups []keyLookup) ([]*shop.Eve
 
 // Order returns an order, with the epoch and period that the shop was in at that moment.
 // Concurrent calls share a query.
-func (l *Ledger) Order(ctx context.Context, number int32, id uuid.UUID) (*shop.OrderRead, error) {
+func (l *Ledger) Order(ctx context.Context, number int32, id uuid.UUID) (*post.OrderRead, error) {
 	reads, err := l.orderLookups.Ask(ctx, orderLookup{number, id})
 	if err != nil {
 		return nil, err
@@ -64,21 +66,21 @@ func (l *Ledger) Order(ctx context.Context, number int32, id uuid.UUID) (*shop.O
 	return reads[0], nil
 }
 
-func (l *Ledger) findOrders(ctx context.Context, lookups []orderLookup) ([]*shop.OrderRead, error) {
+func (l *Ledger) findOrders(ctx context.Context, lookups []orderLookup) ([]*post.OrderRead, error) {
 	shops, ids := make([]int32, len(lookups)), make([][16]byte, len(lookups))
 	for i, lookup := range lookups {
 		shops[i], ids[i] = lookup.shop, lookup.id
 	}
-	reads := make([]*shop.OrderRead, len(lookups))
-	err := l.reads.query(ctx, eachOrderRead(func(place int, read *shop.OrderRead) { reads[place] = read }), ordersByID, shops, ids)
+	reads := make([]*post.OrderRead, len(lookups))
+	err := l.reads.query(ctx, eachOrderRead(func(place int, read *post.OrderRead) { reads[place] = read }), ordersByID, shops, ids)
 	return reads, err
 }
 
 // eachOrderRead reads the rows of ordersByID.
-func eachOrderRead(visit func(place int, read *shop.OrderRead)) func(pgx.Rows) error {
+func eachOrderRead(visit func(place int, read *post.OrderRead)) func(pgx.Rows) error {
 	var (
 		place              int
-		read               shop.OrderRead
+		read               post.OrderRead
 		alias, paymentMark string
 	)
 	reader := newRecordReader(&place, &read.Epoch, &read.Period, &read.LastErasure, &alias, &paymentMark)

@@ -142,7 +142,7 @@ func migrateOnce(ctx context.Context, db *sql.DB) (upToDate bool, err error) {
 }
 
 func beginMigration(ctx context.Context, tx *sql.Tx) error {
-	if _, err := tx.ExecContext(ctx, statement("migration_settings")); err != nil {
+	if _, err := tx.ExecContext(ctx, sqlFile("migration_settings")); err != nil {
 		return err
 	}
 	var encoding string

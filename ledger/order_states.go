@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	widenOrderDays    = statement("widen_order_days")
-	addOrderStates    = statement("add_order_states")
-	changeOrderStates = statement("change_order_states")
+	widenOrderDays    = sqlFile("widen_order_days")
+	addOrderStates    = sqlFile("add_order_states")
+	changeOrderStates = sqlFile("change_order_states")
 
 	errVersion = fmt.Errorf("%w: it changes an order from a version that is not the last", ErrRejected)
 )
@@ -149,5 +149,5 @@ func (t *Tx) OrderDifferences(ctx context.Context, limit int) ([]OrderDifference
 	return collect(ctx, t, func(row pgx.Row) (d OrderDifference, err error) {
 		err = row.Scan(&d.ID, &d.Stored, &d.Derived)
 		return d, err
-	}, statement("order_differences"), t.Shop.Number, limit)
+	}, sqlFile("order_differences"), t.Shop.Number, limit)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
+	"till/shop/event"
 )
 
 // An Orphan is an event that Redis decided and that never joined the chain.
@@ -20,7 +21,7 @@ type Orphan struct {
 
 // KeepOrphans saves those of the entries that are not in the chain. The caller must know that
 // they can no longer join it: their numbers are taken, or their epoch is fenced.
-func (l *Ledger) KeepOrphans(ctx context.Context, ref Ref, entries []*shop.Entry) (ShopRow, error) {
+func (l *Ledger) KeepOrphans(ctx context.Context, ref Ref, entries []*event.Entry) (ShopRow, error) {
 	return l.locked(ctx, ref, func(t *Tx) error {
 		orphans := t.Shop.Orphans
 		for _, entry := range entries {
@@ -40,7 +41,7 @@ func (l *Ledger) KeepOrphans(ctx context.Context, ref Ref, entries []*shop.Entry
 	})
 }
 
-func (t *Tx) keepOrphan(ctx context.Context, entry *shop.Entry, before int64) (int64, error) {
+func (t *Tx) keepOrphan(ctx context.Context, entry *event.Entry, before int64) (int64, error) {
 	var (
 		seqs         []int64
 		types, datas []string

@@ -2,15 +2,16 @@ package ledger
 
 import (
 	"context"
+	"slices"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
+	"till/shop/post"
 )
 
-var takePulses = statement("take_pulses")
+var takePulses = sqlFile("take_pulses")
 
 // A Pulse is what the servers together know of whether a shop can confirm its holds.
 type Pulse struct {
@@ -46,8 +47,22 @@ func (l *Ledger) TakePulses(ctx context.Context, silences map[int32]time.Duratio
 	})
 }
 
-// HoldsEndingBy lists the holds that run out at or before a time.
-func (l *Ledger) HoldsEndingBy(ctx context.Context, number int32, at shop.Instant) ([]uuid.UUID, error) {
-	return collect(ctx, l.chain, scalar[uuid.UUID],
+// HoldsEndingBy visits the holds that run out at or before a time, some at once.
+func (l *Ledger) HoldsEndingBy(ctx context.Context, number int32, at shop.Instant, visit func([]*shop.Order) error) error {
+	ids, err := collect(ctx, l.chain, scalar[[16]byte],
 		`SELECT id FROM till.order_states WHERE shop = $1 AND status = 'held' AND expires_at <= $2 ORDER BY expires_at`, number, at.Time())
+	if err != nil {
+		return err
+	}
+	for some := range slices.Chunk(ids, 500) {
+		var holds []*shop.Order
+		keep := eachOrderRead(func(_ int, read *post.OrderRead) { holds = append(holds, read.Order) })
+		if err := l.chain.query(ctx, keep, ordersByID, slices.Repeat([]int32{number}, len(some)), some); err != nil {
+			return err
+		}
+		if err := visit(holds); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -20,10 +20,16 @@ const (
 	allowDeleting = `SELECT set_config('till.deleting', 'on', true)`
 )
 
-// shopTables has every table that belongs to shops.
-var shopTables = []string{
-	"keys", "webhooks", "pulses", "erasures", "orphans", "waits", "order_states", "order_days", "daily_sales", "daily_units",
-	"balances", "allowances", "customer_uses", "coupon_uses", "coupons", "item_deletions", "items", "entries", "events_1", "records",
+// shopTables lists every table that belongs to shops.
+func shopTables() []string {
+	tables := []string{"keys", "webhooks", "pulses", "erasures", "orphans", "waits", "order_states", "order_days"}
+	for _, table := range accountTables {
+		tables = append(tables, table.name)
+	}
+	for _, table := range definitionTables {
+		tables = append(tables, table.name)
+	}
+	return append(tables, "entries", "records")
 }
 
 // MarkDeleted ends a shop whose epoch can no longer confirm anything, with its keys and webhooks.
@@ -59,7 +65,7 @@ func (l *Ledger) ClaimPurge(ctx context.Context) (Ref, error) {
 
 // Purge removes a deleted shop's rows in steps, and at last frees its id. It calls rest between steps.
 func (l *Ledger) Purge(ctx context.Context, ref Ref, rest func()) error {
-	for _, table := range shopTables {
+	for _, table := range shopTables() {
 		for {
 			removed, err := l.purgeSome(ctx, ref, "till."+table)
 			if err != nil {

@@ -13,15 +13,22 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"till/shop"
+	"till/shop/event"
 )
 
-// withColumns fills in the columns of an event e, which are the same from either format's table.
-var withColumns = strings.NewReplacer(
-	"{record}", `e.seq, e.type::text, e.at, e.day, e.period::bigint, e.key_digest, e.fingerprint, e.data, e.detail,
-		e.order_id, e.payment::text, e.customer, e.reference, e.payment_reference, e.lines, e.actor`,
-	"{format_1}", `e.seq, e.type, e.at, e.day, e.period, e.key_digest, e.fingerprint, e.data, e.detail,
-		e.order_id, NULL::text, NULL::text, NULL::text, NULL::text, NULL::json, NULL::uuid`,
+const (
+	storedColumns = `e.seq, e.type::text, e.at, e.day, e.period, e.key_digest, e.fingerprint, e.data, e.detail,
+		e.order_id, e.payment::text, e.customer, e.reference, e.payment_reference, e.lines, e.actor`
+	recordColumns = storedColumns + `,
+		CASE WHEN e.version > 2 AND e.type IN ('order.refunded', 'order.referenced') THEN till.refunds_of(e.order_id, e.version) END`
 )
+
+// withColumns fills in what a recordReader scans of a record e. A bare one has no refund but its own, which
+// is all that its effects need. The last event is that of a row o, which has an order's shop and last_seq.
+var withColumns = strings.NewReplacer(
+	"{record}", recordColumns, "{bare_record}", storedColumns+`, NULL::json`,
+	"{last_event}", `LATERAL (SELECT `+recordColumns+` FROM till.records e WHERE shop = o.shop AND seq = o.last_seq ORDER BY seq LIMIT 1) e`,
+).Replace
 
 // A recordReader scans the rows of one query. What it has scanned lasts until the next row.
 type recordReader struct {
@@ -31,7 +38,7 @@ type recordReader struct {
 	digest, orderID, actor                         pgtype.UUID
 	eventType                                      string
 	payment, customer, reference, paymentReference pgtype.Text
-	data, detail, lines                            pgtype.DriverBytes
+	data, detail, lines, refunds                   pgtype.DriverBytes
 
 	targets []any
 	// A crowd buys the same cart, so the last one is kept.
@@ -44,13 +51,13 @@ func newRecordReader(more ...any) *recordReader {
 	r := &recordReader{}
 	r.targets = append([]any{
 		&r.seq, &r.eventType, &r.at, &r.day, &r.period, &r.digest, &r.fingerprint, &r.data, &r.detail,
-		&r.orderID, &r.payment, &r.customer, &r.reference, &r.paymentReference, &r.lines, &r.actor,
+		&r.orderID, &r.payment, &r.customer, &r.reference, &r.paymentReference, &r.lines, &r.actor, &r.refunds,
 	}, more...)
 	return r
 }
 
 // event reads a whole event.
-func (r *recordReader) event(row pgx.Row) (*shop.Event, error) {
+func (r *recordReader) event(row pgx.Row) (*event.Event, error) {
 	if err := row.Scan(r.targets...); err != nil {
 		return nil, err
 	}
@@ -59,11 +66,23 @@ func (r *recordReader) event(row pgx.Row) (*shop.Event, error) {
 
 // order reads an order as an event left it.
 func (r *recordReader) order(row pgx.Row) (*shop.Order, error) {
-	event, err := r.event(row)
+	e, err := r.event(row)
 	if err != nil {
 		return nil, err
 	}
-	return event.Order, nil
+	return e.Order, nil
+}
+
+// eachOrder returns a reader that visits the order of each record.
+func eachOrder(visit func(*shop.Order)) func(pgx.Rows) error {
+	reader := newRecordReader()
+	return eachRow(func(row pgx.Row) error {
+		order, err := reader.order(row)
+		if err == nil {
+			visit(order)
+		}
+		return err
+	})
 }
 
 // feedEvent reads an event as the feed shows it.
@@ -71,15 +90,15 @@ func (r *recordReader) feedEvent(row pgx.Row) (Event, error) {
 	if err := row.Scan(r.targets...); err != nil {
 		return Event{}, err
 	}
-	shown := Event{Seq: r.seq, Type: shop.EventType(r.eventType), At: shop.InstantOf(r.at), Actor: r.actor.Bytes}
+	shown := Event{Seq: r.seq, Type: event.Type(r.eventType), At: shop.InstantOf(r.at), Actor: r.actor.Bytes}
 	switch {
 	case r.lines != nil:
-		event, err := r.restore()
+		e, err := r.restore()
 		if err != nil {
 			return shown, err
 		}
 		const usualBytes = 560
-		shown.Data = event.Order.AppendJSON(make([]byte, 0, usualBytes))
+		shown.Data = e.Order.AppendJSON(make([]byte, 0, usualBytes))
 	case r.customer.Valid:
 		shown.Data = r.dataWithCustomer()
 	default:
@@ -92,9 +111,9 @@ func (r *recordReader) dataWithCustomer() []byte {
 	return append(customerMember(r.customer.String), bytes.TrimPrefix(r.data, []byte("{"))...)
 }
 
-func (r *recordReader) restore() (*shop.Event, error) {
-	e := &shop.Event{
-		Seq: r.seq, Type: shop.EventType(r.eventType), At: shop.InstantOf(r.at), Day: shop.DayOf(r.day), Period: r.period,
+func (r *recordReader) restore() (*event.Event, error) {
+	e := &event.Event{
+		Seq: r.seq, Type: event.Type(r.eventType), At: shop.InstantOf(r.at), Day: shop.DayOf(r.day), Period: r.period,
 		Key: shop.Key{Digest: r.digest.Bytes, Fingerprint: r.fingerprint.Int64}, Actor: r.actor.Bytes,
 	}
 	var err error
@@ -107,13 +126,16 @@ func (r *recordReader) restore() (*shop.Event, error) {
 	if err == nil {
 		err = e.Restore(data, r.detail)
 	}
+	if err == nil && r.refunds != nil {
+		err = json.Unmarshal(r.refunds, &e.Order.Refunds)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("event %d is unreadable: %w", e.Seq, err)
 	}
 	return e, nil
 }
 
-func (r *recordReader) orderInColumns(e *shop.Event) (*shop.Order, error) {
+func (r *recordReader) orderInColumns(e *event.Event) (*shop.Order, error) {
 	if !bytes.Equal(r.lines, r.lastCart) {
 		lines, err := parseLines(r.lines)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"till/shop"
+	"till/shop/event"
 )
 
 const (
@@ -29,8 +30,8 @@ func encodeRecords(extensions []extension) (*copyRows, error) {
 	}
 	w := recordWriter{rows: newCopyRows(int(count), usualBytes)}
 	for _, x := range extensions {
-		for event := range x.events {
-			if err := w.write(x.row.Number, event); err != nil {
+		for e := range x.events {
+			if err := w.write(x.row.Number, e); err != nil {
 				return nil, err
 			}
 		}
@@ -38,7 +39,7 @@ func encodeRecords(extensions []extension) (*copyRows, error) {
 	return w.rows, nil
 }
 
-func (w *recordWriter) write(number int32, e *shop.Event) error {
+func (w *recordWriter) write(number int32, e *event.Event) error {
 	detail, err := e.Detail()
 	if err != nil {
 		return err
@@ -63,15 +64,21 @@ func (w *recordWriter) write(number int32, e *shop.Event) error {
 	return nil
 }
 
-func (w *recordWriter) writeOrder(e *shop.Event) {
+func (w *recordWriter) writeOrder(e *event.Event) {
 	o := e.Order
+	if len(o.Refunds) > 0 { // The earlier ones are in their own records.
+		o = new(*o)
+		if o.Refunds = o.Refunds[len(o.Refunds)-1:]; e.Type != event.OrderRefunded {
+			o.Refunds = nil
+		}
+	}
 	implied := impliedOrder(e, o.Lines, o.Payment)
 	w.lines, w.data = appendLines(w.lines[:0], o.Lines), o.AppendDifference(w.data[:0], &implied)
 	w.rows.bytes(o.ID[:]).integer(int32(o.Version)).text(string(o.Payment)).text(o.Reference).text(o.PaymentReference)
 	w.rows.bytes(w.lines).text(o.Customer).bytes(w.data)
 }
 
-func (w *recordWriter) writeOther(e *shop.Event) (err error) {
+func (w *recordWriter) writeOther(e *event.Event) (err error) {
 	if w.data, err = e.AppendData(w.data[:0]); err != nil {
 		return err
 	}
@@ -91,23 +98,25 @@ func customerMember(customer string) []byte {
 
 // impliedOrder has what a record's other columns say of its order. Its data has only what differs,
 // which for a plain sale is nothing. The SQL function till.feed_data implies the same.
-func impliedOrder(e *shop.Event, lines []shop.Line, payment shop.Payment) shop.Order {
+func impliedOrder(e *event.Event, lines []shop.Line, payment shop.Payment) shop.Order {
 	order := shop.Order{Lines: lines, Total: shop.TotalOf(lines) - shop.DiscountOf(lines), Payment: payment, CreatedAt: e.At, BusinessDate: e.Day}
-	order.FillDefaults()
+	if payment == shop.Points {
+		order.Points = order.Total
+	}
 	switch e.Type {
-	case shop.OrderWaiting:
+	case event.OrderWaiting:
 		order.Status = shop.Waiting
-	case shop.OrderHeld, shop.OrderExtended:
+	case event.OrderHeld, event.OrderExtended:
 		order.Status = shop.Held
-	case shop.OrderConfirmed:
+	case event.OrderConfirmed:
 		order.Status, order.ConfirmedAt = shop.Confirmed, e.At
-	case shop.OrderCancelled, shop.OrderClosed:
+	case event.OrderCancelled, event.OrderClosed:
 		order.Status = shop.Cancelled
-	case shop.OrderExpired, shop.OrderLeft:
+	case event.OrderExpired, event.OrderLeft:
 		order.Status = shop.Expired
-	case shop.OrderRefunded:
+	case event.OrderRefunded:
 		order.Status = shop.Refunded
-	case shop.OrderReferenced, shop.ItemSaved, shop.StockAdjusted, shop.ItemDeleted, shop.PointsAdjusted, shop.CouponSaved, shop.CustomerErased, shop.DayClosed:
+	default:
 	}
 	return order
 }

@@ -9,7 +9,7 @@ import (
 	"till/shop"
 )
 
-var refundsBefore = statement("refunds")
+var refundsBefore = sqlFile("refunds")
 
 // A Refund is a refund with its order.
 type Refund struct {

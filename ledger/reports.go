@@ -11,12 +11,12 @@ import (
 )
 
 // Ranking returns the best sellers of a range of business days.
-func (l *Ledger) Ranking(ctx context.Context, number int32, from, to shop.Day, limit int) ([]shop.Rank, error) {
+func (l *Ledger) Ranking(ctx context.Context, number int32, from, to shop.Day, limit int) ([]shop.BestSeller, error) {
 	return ranking(ctx, l.reads, number, from, to, limit)
 }
 
-func ranking(ctx context.Context, q querier, number int32, from, to shop.Day, limit int) ([]shop.Rank, error) {
-	return collect(ctx, q, func(row pgx.Row) (r shop.Rank, err error) {
+func ranking(ctx context.Context, q querier, number int32, from, to shop.Day, limit int) ([]shop.BestSeller, error) {
+	return collect(ctx, q, func(row pgx.Row) (r shop.BestSeller, err error) {
 		err = row.Scan(&r.Rank, &r.SKU, &r.Name, &r.Units)
 		return r, err
 	}, `
@@ -41,7 +41,7 @@ type DaySales struct {
 }
 
 // Sales returns takings by day and then payment, from just after one such pair up to a day.
-func (l *Ledger) Sales(ctx context.Context, number int32, after shop.PaymentDay, to shop.Day, limit int) ([]DaySales, error) {
+func (l *Ledger) Sales(ctx context.Context, number int32, afterDay shop.Day, afterPayment shop.Payment, to shop.Day, limit int) ([]DaySales, error) {
 	return collect(ctx, l.reads, func(row pgx.Row) (s DaySales, err error) {
 		var day time.Time
 		err = row.Scan(&day, &s.Payment, &s.Orders, (*[]byte)(&s.Total), (*[]byte)(&s.Refunded),
@@ -53,5 +53,5 @@ func (l *Ledger) Sales(ctx context.Context, number int32, after shop.PaymentDay,
 		return s, err
 	}, `SELECT day, payment, orders, total::text, refunded::text, points::text, points_refunded::text FROM till.daily_sales
 		WHERE shop = $1 AND (day, payment) > ($2, $3) AND day <= $4 ORDER BY day, payment LIMIT $5`,
-		number, after.Day.Date(), after.Payment, to.Date(), limit)
+		number, afterDay.Date(), afterPayment, to.Date(), limit)
 }

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,14 +10,6 @@ import (
 
 	"till/shop"
 )
-
-// lastEvent joins a row o that has an order's shop and last_seq to the event e that has it as it stands.
-var lastEvent = withColumns.Replace(`LATERAL (
-	(SELECT {record} FROM till.records e WHERE shop = o.shop AND seq = o.last_seq ORDER BY seq)
-	UNION ALL
-	(SELECT {format_1} FROM till.events_1 e WHERE shop = o.shop AND seq = o.last_seq ORDER BY seq)
-	LIMIT 1
-) e`)
 
 // notErased is a condition on an event that has a key. An erasure leaves the key used, but leading to nobody.
 const notErased = `fingerprint <> -1`
@@ -77,29 +70,21 @@ func (q *searchQuery) arg(value any) string {
 	return "$" + strconv.Itoa(len(q.args))
 }
 
-// sql starts from the most telling filter that has an index. Orders that format 1 placed are all
-// older than the rest, so they simply follow.
+// sql starts from the most telling filter that has an index.
 func (q *searchQuery) sql() string {
-	var sources []source
+	from := placedIn(`till.records`)
 	switch {
 	case q.PaymentReference != "":
-		sources = []source{q.byPayment()}
+		from = q.byPayment()
 	case q.Key != shop.Digest{}:
-		filter := ` WHERE shop = $1 AND key_digest = ` + q.arg([16]byte(q.Key)) + ` AND ` + notErased + ` ORDER BY period DESC LIMIT 1000)`
-		sources = []source{placedIn(`(SELECT * FROM till.records` + filter), placedInFormat1(`(SELECT * FROM till.events_1` + filter)}
+		from = placedIn(`(SELECT * FROM till.records WHERE shop = $1 AND key_digest = ` + q.arg([16]byte(q.Key)) + ` AND ` + notErased + `
+			ORDER BY period DESC LIMIT 1000)`)
 	case q.Customer != "" || q.Reference != "":
-		sources = []source{q.byName(), format1States()}
+		from = q.byName()
 	case q.Status != "" && q.Status != shop.Confirmed:
-		sources = []source{states(`o.status <> 'confirmed'`)}
-	default:
-		sources = []source{placedIn(`till.records`), placedInFormat1(`till.events_1`)}
+		from = unconfirmed
 	}
-	limit := q.arg(q.Limit + 1)
-	var walks []string
-	for _, each := range sources {
-		walks = append(walks, q.walk(each, limit))
-	}
-	return `SELECT e.*, o.seq FROM (SELECT * FROM (` + strings.Join(walks, " UNION ALL ") + `) walks LIMIT ` + limit + `) o, ` + lastEvent
+	return withColumns(`SELECT e.*, o.seq FROM ` + q.walk(from) + ` o, {last_event}`)
 }
 
 // placedIn walks the records that placed an order.
@@ -128,41 +113,22 @@ func (q *searchQuery) byName() source {
 
 // byPayment finds the confirmations under a reference. There are few, so they can be sorted.
 func (q *searchQuery) byPayment() source {
-	reference := q.arg(q.PaymentReference) + `::text`
-	walk := placedIn(`(
-		SELECT shop, order_id, seq, day, customer, reference, type::text FROM till.records WHERE payment_reference = ` + reference + `
-		UNION ALL
-		SELECT shop, order_id, seq, day, (data ->> 'customer') COLLATE "C", (data ->> 'reference') COLLATE "C", type FROM till.events_1
-		WHERE data ->> 'payment_reference' IS NOT NULL AND (data ->> 'payment_reference') COLLATE "C" = ` + reference + `
-		OFFSET 0)`)
+	walk := placedIn(`(SELECT * FROM till.records WHERE payment_reference = ` + q.arg(q.PaymentReference) + ` OFFSET 0)`)
 	walk.where, walk.seq = []string{`placed.shop = $1`, `placed.type IN ('order.confirmed', 'order.referenced')`}, `coalesce(o.seq, placed.seq)`
 	if q.Key != (shop.Digest{}) {
-		walk.where = append(walk.where, walk.seq+` IN (SELECT seq FROM till.events WHERE shop = $1 AND key_digest = `+q.arg([16]byte(q.Key))+`)`)
+		walk.where = append(walk.where, walk.seq+` IN (SELECT seq FROM till.records WHERE shop = $1 AND key_digest = `+q.arg([16]byte(q.Key))+`)`)
 	}
 	return walk
 }
 
-func states(condition string) source {
-	return source{
-		from: `till.order_states o`, where: []string{`o.shop = $1`, condition},
-		seq: `o.seq`, lastSeq: `o.last_seq`, customer: `o.customer`, reference: `o.reference`, status: `o.status`, date: `o.business_date`,
-	}
-}
-
-func format1States() source {
-	return states(`o.seq <= (SELECT seq FROM till.events_1 WHERE shop = $1 ORDER BY seq DESC LIMIT 1)`)
-}
-
-func placedInFormat1(events string) source {
-	walk := states("")
-	walk.from = events + ` placed, LATERAL (SELECT * FROM till.order_states WHERE id = placed.order_id LIMIT 1) o`
-	walk.where, walk.seq = []string{`placed.shop = $1`, `o.seq = placed.seq`}, `placed.seq`
-	return walk
+var unconfirmed = source{
+	from: `till.order_states o`, where: []string{`o.shop = $1`, `o.status <> 'confirmed'`},
+	seq: `o.seq`, lastSeq: `o.last_seq`, customer: `o.customer`, reference: `o.reference`, status: `o.status`, date: `o.business_date`,
 }
 
 // walk returns a subquery for the shop, seq and last_seq of the orders that pass the filters.
-func (q *searchQuery) walk(s source, limit string) string {
-	where := s.where
+func (q *searchQuery) walk(s source) string {
+	where := slices.Clone(s.where)
 	equal := func(expression, value string) {
 		if expression != "" && value != "" {
 			where = append(where, expression+` = `+q.arg(value))
@@ -187,5 +153,5 @@ func (q *searchQuery) walk(s source, limit string) string {
 		order = s.leading + ` DESC, ` + order
 	}
 	return `(SELECT $1::integer AS shop, ` + s.seq + ` AS seq, ` + s.lastSeq + ` AS last_seq FROM ` + s.from +
-		` WHERE ` + strings.Join(where, " AND ") + ` ORDER BY ` + order + ` LIMIT ` + limit + `)`
+		` WHERE ` + strings.Join(where, " AND ") + ` ORDER BY ` + order + ` LIMIT ` + q.arg(q.Limit+1) + `)`
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Format is the version of what this release stores.
-const Format = 2
+const Format = 3
 
 // ErrBeingDeleted means that a shop's id is not free yet.
 var ErrBeingDeleted = errors.New("the shop is being deleted")
@@ -52,11 +52,8 @@ type ShopRow struct {
 	Rewrites int64
 	// History changes when a seq may come to mean another event.
 	History string
-	// EpochFormat is that of the server which began the current epoch.
-	EpochFormat int32
 
 	format int32
-	needs  []string
 	readAt time.Time // By Postgres's clock.
 }
 
@@ -68,11 +65,11 @@ func (r *ShopRow) CheckFormat() error {
 	if r.format > Format {
 		return shop.NewerError(fmt.Sprint("format ", r.format))
 	}
-	return shop.CheckNeeds(r.needs)
+	return nil
 }
 
 const shopColumns = `number, id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
-	epoch, decided_by, leased_until > clock_timestamp(), halted, lost_epoch, orphans, revision, epoch_format, format, needs, history::text,
+	epoch, decided_by, leased_until > clock_timestamp(), halted, last_lost_epoch, orphans, revision, format, history::text,
 	entry, seq, token, clock, day, period, period_start, period_seq, last_period_seq,
 	earn_basis_points, last_erasure, currency, currency_decimals, decimals_of, rewrites, clock_timestamp()`
 
@@ -85,7 +82,7 @@ func scanShop(row pgx.Row) (ShopRow, error) {
 	err := row.Scan(&s.Number, &s.ID, (*string)(&s.Settings.Durability), &s.Settings.TimeZone,
 		(*int32)(&s.Settings.DayStartsAt), &s.Settings.RankingDays, &s.Settings.KeyRetentionHours,
 		&s.Head.Epoch, (*string)(&s.DecidedBy), &s.Leased, &s.Halted, &s.LostEpoch, &s.Orphans, &s.Revision,
-		&s.EpochFormat, &s.format, &s.needs, &s.History,
+		&s.format, &s.History,
 		&s.Head.Entry, &s.Head.Seq, &s.Head.Token, &clock, &day, &s.Head.Period, &periodStart,
 		&s.Head.PeriodSeq, &s.Head.LastPeriodSeq, &s.Head.EarnRate, &s.Head.LastErasure,
 		&s.Currency, &s.Decimals, &decimalsOf, &s.Rewrites, &s.readAt)
@@ -109,9 +106,9 @@ func (l *Ledger) CreateShop(
 	if !taken {
 		row, err = one(ctx, l.chain, scanShop, `
 			INSERT INTO till.shops (id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
-				decided_by, clock, period_start, day, leased_until, format, epoch_format,
+				decided_by, clock, period_start, day, leased_until, format,
 				earn_basis_points, currency, decimals_of, currency_decimals)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, $9, clock_timestamp() + $10, $11, $11, $12, $13, $13, $14)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8, $9, clock_timestamp() + $10, $11, $12, $13, $13, $14)
 			ON CONFLICT (id) DO NOTHING RETURNING `+shopColumns,
 			id, settings.Durability, settings.TimeZone, int32(settings.DayStartsAt), settings.RankingDays, settings.KeyRetentionHours,
 			settings.Durability.WithoutRedis(), now.Time(), today.Date(), lease, Format, money.EarnRate, money.Currency, money.Decimals)

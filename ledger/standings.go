@@ -8,10 +8,10 @@ import (
 	"till/shop"
 )
 
-var countAhead = statement("count_ahead")
+var countAhead = sqlFile("count_ahead")
 
 // Standings finds how some orders with tickets are doing. That of one which the ledger lacks is zero.
-// Places cost a walk along the line, which concurrent calls share.
+// Places cost a walk along the waitlist, which concurrent calls share.
 func (l *Ledger) Standings(ctx context.Context, number int32, tickets []shop.Ticket) ([]shop.Standing, error) {
 	lookups := make([]orderLookup, len(tickets))
 	for i, ticket := range tickets {
@@ -46,39 +46,36 @@ func (l *Ledger) findStandings(ctx context.Context, lookups []orderLookup) ([]sh
 		} else if err != nil {
 			return nil, err
 		}
-		var lots []int64
+		var ranks []int64
 		for _, i := range asked {
 			if order := reads[i].Order; order.Status == shop.Waiting {
-				lots = append(lots, order.Wait.Lot)
+				ranks = append(ranks, order.Wait.Rank)
 			}
 		}
-		places, err := l.places(ctx, ref, lots)
+		places, err := l.places(ctx, ref, ranks)
 		if err != nil {
 			return nil, err
 		}
 		for _, i := range asked {
 			order := reads[i].Order
-			standings[i] = shop.Standing{Status: order.Status, ExpiresAt: order.ExpiresAt, HoldSeconds: order.Wait.HoldSeconds, EarlySeconds: order.Wait.Seconds, Item: item}
-			if order.Status == shop.Waiting {
-				standings[i].Place = places[order.Wait.Lot]
-			}
+			standings[i] = order.Standing(&item.Definition, places[order.Wait.Rank], item.Stock.Waiting)
 		}
 	}
 	return standings, nil
 }
 
-// places returns the place of each lot in an item's line.
-func (l *Ledger) places(ctx context.Context, item itemRef, lots []int64) (map[int64]int64, error) {
-	if len(lots) == 0 {
+// places returns the place of each rank in an item's waitlist.
+func (l *Ledger) places(ctx context.Context, item itemRef, ranks []int64) (map[int64]int64, error) {
+	if len(ranks) == 0 {
 		return nil, nil
 	}
-	slices.Sort(lots)
-	lots = slices.Compact(lots)
-	between, err := collectMap[int, int64](ctx, l.reads, countAhead, item.shop, item.sku, lots)
-	places, place := make(map[int64]int64, len(lots)), int64(1)
-	for i, lot := range lots {
+	slices.Sort(ranks)
+	ranks = slices.Compact(ranks)
+	between, err := collectMap[int, int64](ctx, l.reads, countAhead, item.shop, item.sku, ranks)
+	places, place := make(map[int64]int64, len(ranks)), int64(1)
+	for i, rank := range ranks {
 		place += between[i]
-		places[lot] = place
+		places[rank] = place
 	}
 	return places, err
 }

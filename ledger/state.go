@@ -2,35 +2,36 @@ package ledger
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
 )
 
 // A StateReader streams a shop's projections in chunks. The chunks add up to its state.
 type StateReader struct {
 	tx    *Tx
 	size  int
-	visit func(*shop.Tally) error
-	chunk *shop.Tally
+	visit func(*event.Effects) error
+	chunk *event.Effects
 }
 
-// ReadState returns a reader that calls visit each time it has a tally of the given Size.
-func (t *Tx) ReadState(size int, visit func(*shop.Tally) error) *StateReader {
-	return &StateReader{t, size, visit, shop.NewTally()}
+// ReadState returns a reader that calls visit each time it has effects of the given Size.
+func (t *Tx) ReadState(size int, visit func(*event.Effects) error) *StateReader {
+	return &StateReader{t, size, visit, event.NewEffects()}
 }
 
-// Working reads all that Redis needs to decide.
+// Working reads all that Redis needs to decide, but for the queues.
 func (r *StateReader) Working(ctx context.Context) error {
 	row := r.tx.Shop
-	return r.read(ctx, r.items, r.coupons, r.countersFrom(row.Settings.WindowStart(row.Head.Day)), r.holds, r.waits, r.keys)
+	return r.read(ctx, r.definitions, r.accounts(row.Settings.WindowStart(row.Head.Day), account.Ranking), r.openOrders, r.keys)
 }
 
 // Totals reads every projection that is a sum over events.
 func (r *StateReader) Totals(ctx context.Context) error {
-	return r.read(ctx, r.items, r.coupons, r.countersFrom(0), r.sales)
+	return r.read(ctx, r.definitions, r.accounts(0, account.Report))
 }
 
 func (r *StateReader) read(ctx context.Context, parts ...func(context.Context) error) error {
@@ -42,72 +43,64 @@ func (r *StateReader) read(ctx context.Context, parts ...func(context.Context) e
 	return r.visit(r.chunk)
 }
 
-// rows runs a query, and lets keep add each row to the chunk.
-func (r *StateReader) rows(ctx context.Context, keep func(pgx.Row) error, sql string, args ...any) error {
-	return r.tx.each(ctx, func(row pgx.Row) error {
-		if err := keep(row); err != nil {
-			return err
-		}
-		return r.visitIfFull()
-	}, sql, args...)
-}
-
 func (r *StateReader) visitIfFull() error {
 	if r.chunk.Size() < r.size {
 		return nil
 	}
 	full := r.chunk
-	r.chunk = shop.NewTally()
+	r.chunk = event.NewEffects()
 	return r.visit(full)
 }
 
-func (r *StateReader) items(ctx context.Context) error {
-	return r.rows(ctx, func(row pgx.Row) error {
-		item, err := scanItem(row)
-		r.chunk.Definitions[item.SKU], r.chunk.Stock[item.SKU] = item.Definition, item.Stock
-		return err
-	}, selectItems)
-}
-
-func (r *StateReader) coupons(ctx context.Context) error {
-	return r.rows(ctx, func(row pgx.Row) error {
-		coupon, err := scanCoupon(row)
-		r.chunk.Coupons[coupon.Code] = coupon.Coupon
-		return err
-	}, selectCoupons)
-}
-
-func (r *StateReader) countersFrom(first shop.Day) func(context.Context) error {
-	return func(ctx context.Context) error {
-		return r.tx.eachCounter(ctx, first, func(counter shop.Counter, value int64) error {
-			r.chunk.Counters[counter] = value
+func (r *StateReader) definitions(ctx context.Context) error {
+	for kind, table := range definitionTables {
+		err := r.tx.query(ctx, eachDefinition(kind, func(topic shop.Topic, value any) error {
+			r.chunk.Definitions[topic] = value
 			return r.visitIfFull()
-		})
+		}), table.list, r.tx.Shop.Number)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// accounts reads those from a day on, and of each use up to one.
+func (r *StateReader) accounts(from shop.Day, upTo account.Use) func(context.Context) error {
+	return func(ctx context.Context) error {
+		for _, table := range accountTables {
+			sql, args := table.list, []any{r.tx.Shop.Number}
+			if table.columns[0].kind.Use() > upTo {
+				continue
+			} else if table.day != "" {
+				sql, args = sql+" AND "+table.day+" >= $2", append(args, from.Date())
+			}
+			err := r.tx.query(ctx, table.eachAccount(func(name account.Name, value int64) error {
+				r.chunk.Post(name, value)
+				return r.visitIfFull()
+			}), sql, args...)
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 
-func (r *StateReader) holds(ctx context.Context) error {
+func (r *StateReader) openOrders(ctx context.Context) error {
 	reader := newRecordReader()
-	return r.rows(ctx, func(row pgx.Row) error {
-		order, err := reader.order(row)
-		if err == nil {
-			r.chunk.Holds[order.ID] = order
+	return r.tx.each(ctx, func(row pgx.Row) error {
+		e, err := reader.event(row)
+		if err != nil {
+			return err
 		}
-		return err
-	}, `SELECT e.* FROM till.order_states o, `+lastEvent+` WHERE o.shop = $1 AND o.status = 'held'`)
-}
-
-func (r *StateReader) waits(ctx context.Context) error {
-	reader := newRecordReader()
-	return r.rows(ctx, func(row pgx.Row) error {
-		order, err := reader.order(row)
-		if err == nil {
-			r.chunk.Waits[order.Spot()] = order
-		}
-		return err
-	}, withColumns.Replace(`
-		SELECT e.* FROM till.waits w, LATERAL (SELECT {record} FROM till.records e WHERE shop = $1 AND seq = w.seq LIMIT 1) e
-		WHERE w.shop = $1`))
+		r.chunk.Open[e.Order.ID] = e
+		return r.visitIfFull()
+	}, withColumns(`SELECT e.* FROM (
+		SELECT shop, last_seq FROM till.order_states WHERE shop = $1 AND status = 'held'
+		UNION ALL
+		SELECT shop, seq FROM till.waits WHERE shop = $1
+	) o, {last_event}`))
 }
 
 func (r *StateReader) keys(ctx context.Context) error {
@@ -115,23 +108,11 @@ func (r *StateReader) keys(ctx context.Context) error {
 		digest [16]byte
 		period int64
 	)
-	return r.rows(ctx, func(row pgx.Row) error {
-		err := row.Scan(&digest, &period)
+	return r.tx.each(ctx, func(row pgx.Row) error {
+		if err := row.Scan(&digest, &period); err != nil {
+			return err
+		}
 		r.chunk.Keys[digest] = period
-		return err
-	}, `SELECT key_digest, period FROM till.events WHERE shop = $1 AND seq > $2 AND key_digest IS NOT NULL`,
-		r.tx.Shop.Head.LastPeriodSeq)
-}
-
-func (r *StateReader) sales(ctx context.Context) error {
-	var (
-		day     time.Time
-		payment shop.Payment
-		sales   shop.Sales
-	)
-	return r.rows(ctx, func(row pgx.Row) error {
-		err := row.Scan(&day, &payment, &sales.Orders, &sales.Total, &sales.Refunded, &sales.Points, &sales.PointsRefunded)
-		r.chunk.Sales[shop.PaymentDay{Day: shop.DayOf(day), Payment: payment}] = sales
-		return err
-	}, `SELECT day, payment, orders, total, refunded, points, points_refunded FROM till.daily_sales WHERE shop = $1`)
+		return r.visitIfFull()
+	}, `SELECT key_digest, period FROM till.records WHERE shop = $1 AND seq > $2 AND key_digest IS NOT NULL`, r.tx.Shop.Head.LastPeriodSeq)
 }

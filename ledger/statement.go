@@ -4,15 +4,15 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
+	"till/shop/event"
 
-	"till/shop"
+	"github.com/jackc/pgx/v5"
 )
 
 // maxStatementEvents ends a page early for a customer whose orders seldom move points.
 const maxStatementEvents = 5000
 
-var customerHistory = statement("customer_history")
+var customerHistory = sqlFile("customer_history")
 
 // A StatementCursor is where a page of a statement begins. Balances are worked out backwards from
 // the present one, since most events do not record theirs.
@@ -24,7 +24,7 @@ type StatementCursor struct {
 
 // Statement returns the changes to a customer's balance, newest first, and where the next page
 // begins, if there is one.
-func (l *Ledger) Statement(ctx context.Context, number int32, customer string, from StatementCursor, limit int) ([]shop.Movement, *StatementCursor, error) {
+func (l *Ledger) Statement(ctx context.Context, number int32, customer string, from StatementCursor, limit int) ([]event.Movement, *StatementCursor, error) {
 	page := statementPage{cursor: from, limit: limit}
 	if from.Seq == 0 {
 		err := l.reads.query(ctx, eachRow(func(row pgx.Row) error { return row.Scan(&page.cursor.Seq, &page.cursor.Balance) }), `
@@ -53,13 +53,13 @@ func (l *Ledger) Statement(ctx context.Context, number int32, customer string, f
 }
 
 type statementPage struct {
-	rows   []shop.Movement
+	rows   []event.Movement
 	cursor StatementCursor
 	limit  int
 }
 
 // add reports whether the event's rows all fit.
-func (p *statementPage) add(event *shop.Event) bool {
+func (p *statementPage) add(event *event.Event) bool {
 	rows, before := event.Movements(p.cursor.Balance)
 	slices.Reverse(rows)
 	for p.cursor.Seq = event.Seq; p.cursor.Shown < len(rows); p.cursor.Shown++ {

@@ -19,8 +19,8 @@ const (
 )
 
 var (
-	applySettings = statement("settings")
-	endStalled    = statement("end_stalled")
+	applySettings = sqlFile("settings")
+	endStalled    = sqlFile("end_stalled")
 )
 
 // A style is how a transaction begins.
@@ -94,6 +94,9 @@ func (t transaction) endStalled(ctx context.Context) error {
 }
 
 func (t transaction) send(ctx context.Context, batch *pgx.Batch) error {
+	if batch.Len() == 0 {
+		return nil
+	}
 	return t.connection.SendBatch(ctx, batch).Close()
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,97 +13,62 @@ import (
 )
 
 var (
-	addWaiting = statement("add_waiting")
-	addWaits   = statement("add_waits")
-	endWaits   = statement("end_waits")
+	addWaits = sqlFile("add_waits")
+	endWaits = sqlFile("end_waits")
 )
 
-// queueWaits brings the table of waiting orders up to date with the events.
-func queueWaits(batch *pgx.Batch, extensions []extension) {
-	var (
-		endedShops, shops, quantities []int32
-		endedSpots, spots             [][]byte
-		seqs, lots, seconds           []int64
-		ends                          []time.Time
-		skus                          []string
-	)
-	for _, x := range extensions {
-		joined, left := waitChangesOf(x)
-		for _, spot := range left {
-			endedShops, endedSpots = append(endedShops, x.row.Number), append(endedSpots, spot[:])
-		}
-		for spot, e := range joined {
-			line := &e.Order.Lines[0]
-			shops, spots, seqs = append(shops, x.row.Number), append(spots, spot[:]), append(seqs, e.Seq)
-			lots, ends = append(lots, e.Order.Wait.Lot), append(ends, e.Order.ExpiresAt.Time())
-			seconds = append(seconds, e.Order.Wait.Seconds)
-			quantities, skus = append(quantities, int32(line.Quantity)), append(skus, line.SKU)
-		}
-	}
-	if len(endedShops) > 0 {
-		batch.Queue(endWaits, endedShops, endedSpots)
-	}
-	if len(shops) > 0 {
-		batch.Queue(addWaits, shops, spots, seqs, lots, ends, quantities, skus, seconds)
-	}
+// A storedWaiter is scanned from the column spot. The column lot has its rank.
+type storedWaiter shop.Waiter
+
+// ScanBytes is part of pgtype.BytesScanner.
+func (w *storedWaiter) ScanBytes(b []byte) error {
+	copy(w[:], b)
+	return nil
 }
 
-// waitChangesOf returns the events of the orders that joined and still wait, and the spots of earlier
-// ones that no longer do.
-func waitChangesOf(x extension) (joined map[shop.Spot]*shop.Event, left []shop.Spot) {
-	joined = map[shop.Spot]*shop.Event{}
-	for e := range x.events {
-		if e.Type == shop.OrderWaiting {
-			joined[e.Order.Spot()] = e
-		} else if e.Was == shop.Waiting {
-			spot := e.Order.Spot()
-			if joined[spot] == nil {
-				left = append(left, spot)
-			}
-			delete(joined, spot)
-		}
-	}
-	return joined, left
-}
-
-// queueWaiting adds to the items' counts of waiting orders and turns.
-func queueWaiting(batch *pgx.Batch, effects []effect) {
+// queueWaits brings the table of waiting orders up to date.
+func queueWaits(batch *pgx.Batch, effects []effect) {
 	var (
-		shops         []int32
-		skus, waiting []string
-		turns         []int64
+		leftShops, shops, quantities []int32
+		leftWaiters, waiters         [][]byte
+		seqs, ranks, seconds         []int64
+		ends                         []time.Time
+		skus                         []string
 	)
 	for _, effect := range effects {
-		for sku, add := range effect.Stock {
-			if add.Waiting.IsZero() && add.Turns == 0 {
-				continue
+		for _, e := range effect.Ended {
+			if e.Was == shop.Waiting {
+				leftShops, leftWaiters = append(leftShops, effect.Number), append(leftWaiters, new(e.Order.Waiter())[:])
 			}
-			shops, skus, turns = append(shops, effect.shop), append(skus, sku), append(turns, add.Turns)
-			waiting = append(waiting, asArrayLiteral.Replace(fmt.Sprint(add.Waiting)))
+		}
+		for _, e := range effect.Open {
+			if order := e.Order; order.Status == shop.Waiting {
+				shops, waiters, seqs = append(shops, effect.Number), append(waiters, new(order.Waiter())[:]), append(seqs, e.Seq)
+				ranks, ends, seconds = append(ranks, order.Wait.Rank), append(ends, order.ExpiresAt.Time()), append(seconds, order.Wait.Seconds)
+				quantities, skus = append(quantities, int32(order.Lines[0].Quantity)), append(skus, order.Lines[0].SKU)
+			}
 		}
 	}
+	if len(leftShops) > 0 {
+		batch.Queue(endWaits, leftShops, leftWaiters)
+	}
 	if len(shops) > 0 {
-		batch.Queue(addWaiting, shops, skus, waiting, turns)
+		batch.Queue(addWaits, shops, waiters, seqs, ranks, ends, quantities, skus, seconds)
 	}
 }
 
-// Postgres cannot unnest an array of arrays one row at a time.
-var asArrayLiteral = strings.NewReplacer("[", "{", " ", ",", "]", "}")
+func scanMember(row pgx.Row) (member shop.Member, err error) {
+	err = row.Scan(&member.SKU, &member.Quantity, &member.Rank, (*storedWaiter)(&member.Waiter))
+	return member, err
+}
 
-// ReadLines streams the members of all the shop's lines, each quantity's from the front, so many at a time.
-func (t *Tx) ReadLines(ctx context.Context, size int, visit func([]shop.LineMember) error) error {
-	var members []shop.LineMember
+// ReadQueues streams the members of all the shop's queues, each from its front, so many at a time.
+func (t *Tx) ReadQueues(ctx context.Context, size int, visit func([]shop.Member) error) error {
+	var members []shop.Member
 	err := t.each(ctx, func(row pgx.Row) error {
-		var (
-			member shop.LineMember
-			spot   []byte
-		)
-		if err := row.Scan(&member.SKU, &member.Quantity, &member.Lot, &spot); err != nil {
+		member, err := scanMember(row)
+		if members = append(members, member); err != nil || len(members) < size {
 			return err
-		}
-		copy(member.Spot[:], spot)
-		if members = append(members, member); len(members) < size {
-			return nil
 		}
 		full := members
 		members = nil
@@ -117,8 +81,8 @@ func (t *Tx) ReadLines(ctx context.Context, size int, visit func([]shop.LineMemb
 	return visit(members)
 }
 
-// SpotDifferences lists up to limit waiting orders that are stored under a spot other than their own.
-func (t *Tx) SpotDifferences(ctx context.Context, limit int) (found []OrderDifference, err error) {
+// WaiterDifferences lists up to limit waiting orders that are stored under a waiter other than their own.
+func (t *Tx) WaiterDifferences(ctx context.Context, limit int) (found []OrderDifference, err error) {
 	var (
 		id            uuid.UUID
 		stored        []byte
@@ -128,8 +92,8 @@ func (t *Tx) SpotDifferences(ctx context.Context, limit int) (found []OrderDiffe
 		if err := row.Scan(&id, &stored, &sku, &customer); err != nil {
 			return err
 		}
-		if own := shop.SpotOf(sku, customer); !bytes.Equal(stored, own[:]) && len(found) < limit {
-			found = append(found, OrderDifference{id.String(), fmt.Sprintf("at spot %x", stored), fmt.Sprintf("spot %x", own[:])})
+		if own := shop.WaiterOf(sku, customer); !bytes.Equal(stored, own[:]) && len(found) < limit {
+			found = append(found, OrderDifference{id.String(), fmt.Sprintf("under waiter %x", stored), fmt.Sprintf("waiter %x", own[:])})
 		}
 		return nil
 	}, `SELECT r.order_id, w.spot, w.sku, r.customer FROM till.waits w JOIN till.records r USING (shop, seq)
@@ -153,7 +117,7 @@ func (l *Ledger) Lines(ctx context.Context) (map[string]Lines, error) {
 		return err
 	}), `
 		SELECT (SELECT id FROM till.shops WHERE number = shop),
-			coalesce(sum((SELECT sum(orders) FROM unnest(waiting) AS orders)), 0)::bigint, sum(turns)::bigint
+			sum(`+waitingInAll+`)::bigint, sum(turns)::bigint
 		FROM till.items WHERE waiting IS NOT NULL OR turns > 0 GROUP BY shop`)
 	return all, err
 }

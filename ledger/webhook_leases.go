@@ -4,11 +4,11 @@ import (
 	"context"
 	"time"
 
+	"till/shop/event"
+
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
-
-	"till/shop"
 )
 
 // A WebhookLease is one server's sole right to deliver to a webhook, for a while.
@@ -17,9 +17,9 @@ type WebhookLease struct {
 	Shop          string
 	History       string // The shop's, in which Position counts.
 	URL           string
-	Types         []shop.EventType // Nil for all.
-	Batch         int              // 0 for single events.
-	Secrets       []string         // Two during a rotation.
+	Types         []event.Type // Nil for all.
+	Batch         int          // 0 for single events.
+	Secrets       []string     // Two during a rotation.
 	// AllowsPlainHTTP is for a webhook from before public addresses needed https.
 	AllowsPlainHTTP bool
 }
@@ -40,7 +40,7 @@ func (l *Ledger) ClaimWebhooks(ctx context.Context, limit int, term time.Duratio
 		err = row.Scan(&w.ID, &w.Token, &w.Revision, &w.Position, &w.Failures, &w.LastResponse, &w.Shop, &w.URL, &w.Types, &w.Batch, &w.Secrets,
 			&w.History, &w.AllowsPlainHTTP)
 		return w, err
-	}, statement("claim_webhooks"), limit, term)
+	}, sqlFile("claim_webhooks"), limit, term)
 }
 
 // ReportWebhooks saves progress, and renews or ends the leases. For the token of each lease that
@@ -50,5 +50,5 @@ func (l *Ledger) ReportWebhooks(ctx context.Context, reports []WebhookReport, te
 	if err != nil {
 		return nil, err
 	}
-	return collectMap[uuid.UUID, bool](ctx, l.reads, statement("report_webhooks"), encoded, term)
+	return collectMap[uuid.UUID, bool](ctx, l.reads, sqlFile("report_webhooks"), encoded, term)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"till/shop"
+	"till/shop/event"
 )
 
 // MaxWebhooks is how many webhooks a shop may have.
@@ -36,12 +37,12 @@ var pauseReasons = map[string]string{
 
 // A Webhook is a webhook as the API shows it.
 type Webhook struct {
-	ID     uuid.UUID         `json:"id"`
-	URL    string            `json:"url"`
-	Types  *[]shop.EventType `json:"types"` // Nil for all.
-	Batch  *int              `json:"batch"` // Nil for single events.
-	Status string            `json:"status"`
-	Reason *string           `json:"reason"` // Why till has paused it, if it has.
+	ID     uuid.UUID     `json:"id"`
+	URL    string        `json:"url"`
+	Types  *[]event.Type `json:"types"` // Nil for all.
+	Batch  *int          `json:"batch"` // Nil for single events.
+	Status string        `json:"status"`
+	Reason *string       `json:"reason"` // Why till has paused it, if it has.
 	WebhookProgress
 	Lag       int64        `json:"lag"`
 	CreatedAt shop.Instant `json:"created_at"`
@@ -94,9 +95,9 @@ func scanWebhook(row pgx.Row) (Webhook, error) {
 // A NewWebhook says what to deliver, and where.
 type NewWebhook struct {
 	URL    string
-	Types  []shop.EventType // Nil for all.
-	Batch  *int64           // Nil for single events.
-	After  *int64           // Nil for the shop's newest event.
+	Types  []event.Type // Nil for all.
+	Batch  *int64       // Nil for single events.
+	After  *int64       // Nil for the shop's newest event.
 	Secret string
 	By     shop.Actor
 }

@@ -18,16 +18,16 @@ end
 redis.call('HSET', keys.anchor, string.format('%d', head.epoch), '')
 redis.call('UNLINK', keys.outbox, unpack(KEYS, 4)) -- Leftovers that a lost anchor no longer lists.
 redis.call('XADD', keys.outbox, 'MAXLEN', '0', '0-1', '', '')
-for _, hash in ipairs({ keys.items, keys.stock, keys.counters, keys.holds, keys.coupons, keys.waits }) do
+for _, hash in ipairs({ keys.definitions, keys.accounts, keys.holds, keys.waits }) do
   redis.call('HSET', hash, '', '')
 end
 redis.call('SADD', keys.dedup(0), '')
 redis.call('SADD', keys.dedup(1), '')
 -- Each sentinel is scored so as to lie outside every range that is read.
-for _, by_text in ipairs({ keys.catalog, keys.low, keys.line }) do
+for _, by_text in ipairs({ keys.catalog, keys.queues }) do
   redis.call('ZADD', by_text, '0', '')
 end
-for _, by_time in ipairs({ keys.expiry, keys.wait_ends, keys.turns, keys.sale_ends }) do
+for _, by_time in ipairs({ keys.expiry, keys.wait_ends, keys.timers }) do
   redis.call('ZADD', by_time, '+inf', '')
 end
 redis.call('ZADD', keys.window, '1', '')

@@ -10,6 +10,9 @@ import (
 	"github.com/google/uuid"
 
 	"till/shop"
+	"till/shop/plan"
+	"till/shop/post"
+	"till/shop/shoptest"
 	"till/stack"
 )
 
@@ -26,19 +29,21 @@ func newBulk(b *testing.B, redisArgs ...string) *bulk {
 }
 
 // send decides the commands in batches, and then whatever else is due.
-func (k *bulk) send(batchSize int, commands ...shop.Command) {
+func (k *bulk) send(batchSize int, commands ...plan.Command) {
 	for part := range slices.Chunk(commands, batchSize) {
 		for moreDue := false; len(part) > 0 || moreDue; {
-			call := k.call(k.batch(part...))
+			batch := k.Plan(k.t, k.store.Look(k.space), shoptest.RoundOf(k.now, part...))
+			call := k.callWith(batch.Batch)
 			call.Committed = k.head.Seq
 			step, err := k.try(call)
 			must(k.t, err)
-			for _, outcome := range step.Outcomes {
+			outcomes := k.Desk.Answer(batch, &step)
+			for _, outcome := range outcomes {
 				if outcome.Refusal != nil {
 					k.t.Fatal(outcome.Refusal)
 				}
 			}
-			k.head, moreDue, part = step.Head, step.MoreDue, part[len(step.Outcomes):]
+			k.head, moreDue, part = step.Head, step.Due != (post.Due{}), part[len(outcomes):]
 		}
 	}
 	must(k.t, k.store.Trim(k.t.Context(), k.space, k.head.Position))
@@ -81,7 +86,7 @@ func (k *bulk) memory() float64 {
 	}
 }
 
-func repeat(count int, command func(i int) shop.Command) (commands []shop.Command) {
+func repeat(count int, command func(i int) plan.Command) (commands []plan.Command) {
 	for i := range count {
 		commands = append(commands, command(i))
 	}
@@ -91,15 +96,15 @@ func repeat(count int, command func(i int) shop.Command) (commands []shop.Comman
 // holdAndEnd places holds of 100 lines that share no item, and ends them all in one batch. A queue
 // limits a batch of carts by their lines, but cannot know how many lines an order id stands for.
 func (k *bulk) holdAndEnd(holds int, skus []string) {
-	var ends []shop.Command
-	k.send(20, repeat(holds, func(i int) shop.Command {
+	var ends []plan.Command
+	k.send(20, repeat(holds, func(i int) plan.Command {
 		hold := order(1, skus[100*i:100*i+100]...)
 		hold.HoldSeconds = 60
-		target := shop.OrderTarget{ID: hold.ID}
+		target := plan.OrderTarget{ID: hold.ID}
 		if i%2 == 0 {
-			ends = append(ends, &shop.ConfirmOrder{OrderTarget: target})
+			ends = append(ends, &plan.ConfirmOrder{OrderTarget: target})
 		} else {
-			ends = append(ends, &shop.CancelOrder{OrderTarget: target})
+			ends = append(ends, &plan.CancelOrder{OrderTarget: target})
 		}
 		return hold
 	})...)
@@ -111,27 +116,27 @@ func BenchmarkLongestCall(b *testing.B) {
 	const size = 100_000
 	for b.Loop() {
 		k, all := newBulk(b), skus(size)
-		k.send(256, repeat(size, func(i int) shop.Command {
+		k.send(256, repeat(size, func(i int) plan.Command {
 			save := item(all[i], 10)
 			save.Definition.RestockTo = new(int64(10))
 			return save
 		})...)
 		b.ReportMetric(k.longestCall(func() {
-			k.send(20, repeat(size/100, func(i int) shop.Command { return order(1, all[100*i:100*i+100]...) })...)
+			k.send(20, repeat(size/100, func(i int) plan.Command { return order(1, all[100*i:100*i+100]...) })...)
 		}), "ms/largest-batch")
 		b.ReportMetric(k.longestCall(func() { k.holdAndEnd(512, all) }), "ms/512-holds-of-100-lines")
 
-		k.send(256, repeat(size, func(i int) shop.Command {
+		k.send(256, repeat(size, func(i int) plan.Command {
 			hold := order(1, all[i])
 			hold.HoldSeconds = 60
 			return hold
 		})...)
 		k.now += 60_000
 		before := k.head.Seq
-		b.ReportMetric(k.longestCall(func() { k.send(1, shop.Tick{}) }), "ms/expiry-step")
+		b.ReportMetric(k.longestCall(func() { k.send(1, plan.Tick{}) }), "ms/expiry-step")
 
 		k.now += 3 * day // The day closes, and leaves the window.
-		b.ReportMetric(k.longestCall(func() { k.send(1, shop.Tick{}) }), "ms/day-close-step")
+		b.ReportMetric(k.longestCall(func() { k.send(1, plan.Tick{}) }), "ms/day-close-step")
 		if got := k.head.Seq - before; got != 2*size+3 {
 			b.Fatalf("%d events, want every expiry, every refill and three closed days", got)
 		}
@@ -144,11 +149,11 @@ func BenchmarkMemoryPerOrder(b *testing.B) {
 		k := newBulk(b, "--appendonly", "no")
 		k.send(1, item("shoe", orders))
 		empty := k.memory()
-		k.send(256, repeat(orders, func(int) shop.Command { return order(1, "shoe") })...)
+		k.send(256, repeat(orders, func(int) plan.Command { return order(1, "shoe") })...)
 		b.ReportMetric((k.memory()-empty)/orders, "B/order")
 		for range 2 {
 			k.now += k.Model.Settings.PeriodLength()
-			k.send(1, shop.Tick{})
+			k.send(1, plan.Tick{})
 		}
 		b.ReportMetric((k.memory()-empty)/orders, "B/order-after-its-period")
 	}
@@ -160,10 +165,10 @@ func BenchmarkScript(b *testing.B) {
 		b.Run(fmt.Sprint("batch of ", size), func(b *testing.B) {
 			const customers = 10_000
 			k := newBulk(b, "--appendfsync", "no")
-			k.send(256, append(repeat(customers, func(i int) shop.Command {
-				return &shop.AdjustPoints{Customer: fmt.Sprint("customer-", i), Amount: shop.MaxAmount}
+			k.send(256, append(repeat(customers, func(i int) plan.Command {
+				return &plan.AdjustPoints{Customer: fmt.Sprint("customer-", i), Amount: shop.MaxAmount}
 			}), item("shoe", shop.MaxStock))...)
-			orders := repeat(b.N, func(i int) shop.Command {
+			orders := repeat(b.N, func(i int) plan.Command {
 				paid := order(1, "shoe")
 				paid.Customer, paid.Payment = fmt.Sprint("customer-", i%customers), shop.Points
 				return paid
@@ -191,7 +196,7 @@ func BenchmarkLongestCallInALine(b *testing.B) {
 		k.send(1, drop)
 		b.ReportMetric(k.longestCall(func() {
 			for first := 0; first < size; first += units {
-				k.send(queueBatch, repeat(units, func(i int) shop.Command {
+				k.send(queueBatch, repeat(units, func(i int) plan.Command {
 					join := joiner(first+i, "shoe")
 					join.Chance = shop.Chance(uuid.New())
 					return join
@@ -200,9 +205,9 @@ func BenchmarkLongestCallInALine(b *testing.B) {
 		}), "ms/joining")
 		before := k.head.Seq
 		k.now = starts
-		b.ReportMetric(k.longestCall(func() { k.send(1, shop.Tick{}) }), "ms/turns")
+		b.ReportMetric(k.longestCall(func() { k.send(1, plan.Tick{}) }), "ms/turns")
 		k.now = ends
-		b.ReportMetric(k.longestCall(func() { k.send(1, shop.Tick{}) }), "ms/ending")
+		b.ReportMetric(k.longestCall(func() { k.send(1, plan.Tick{}) }), "ms/ending")
 		if got := k.head.Seq - before; got != size {
 			b.Fatalf("%d events, want a turn or an end for each", got)
 		}

@@ -1,11 +1,14 @@
 package lua
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 
-	"github.com/google/uuid"
-
 	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+	"till/shop/post"
 )
 
 // A Chunk is some state that is ready to be added to a load.
@@ -14,141 +17,109 @@ type Chunk struct {
 	packed  string
 }
 
-// PackState readies a part of a snapshot, but for its lines. Packing may run while a chunk is added.
-func (l *Load) PackState(part *shop.Tally) (Chunk, error) {
-	fields, err := chunkFieldsOf(part, l.period)
-	if err != nil {
-		return Chunk{}, err
-	}
-	return fields.chunk(part.Records())
-}
+// PackState readies a part of a snapshot, but for its queues. Packing may run while a chunk is added.
+func (l *Load) PackState(part *event.Effects) Chunk { return l.pack(part, nil) }
 
-// PackLine readies some members of a snapshot's lines. Redis takes a long line fastest in its
+// PackMembers readies some members of a snapshot's queues. Redis takes a long queue fastest in its
 // own order, since each member then goes beside the last.
-func (l *Load) PackLine(members []shop.LineMember) (Chunk, error) {
-	fields, err := chunkFieldsOf(shop.NewTally(), l.period)
-	if err != nil {
-		return Chunk{}, err
-	}
-	fields.Waits = newWaitChanges()
-	for _, member := range members {
-		fields.Waits.addMember(member)
-	}
-	return fields.chunk(len(members))
-}
+func (l *Load) PackMembers(members []shop.Member) Chunk { return l.pack(event.NewEffects(), members) }
 
-// PackChanges readies the tally of some events, which follow what has been loaded.
-func (l *Load) PackChanges(changes *shop.Tally) (Chunk, error) {
-	fields, err := chunkFieldsOf(changes, l.period)
-	if err != nil {
-		return Chunk{}, err
-	}
-	for spot, order := range changes.Waits {
-		if fields.Waits.Spots = append(fields.Waits.Spots, string(spot[:])); order != nil {
-			for _, member := range membersOf(order, spot) {
-				fields.Waits.addMember(member)
-			}
+// PackChanges readies the effects of some events, which follow what has been loaded.
+func (l *Load) PackChanges(changes *event.Effects) Chunk {
+	var members []shop.Member
+	for _, e := range changes.Open {
+		if e.Order.Status == shop.Waiting {
+			members = append(members, e.Order.Members()...)
 		}
 	}
-	return fields.chunk(changes.Records())
+	return l.pack(changes, members)
 }
 
-// chunkFields are a tally as load.lua takes it.
-type chunkFields struct {
-	Deleted      []string                   `msgpack:"deleted"`
-	Coupons      map[string]shop.Coupon     `msgpack:"coupons"`
-	Definitions  map[string]shop.Definition `msgpack:"definitions"`
-	Stock        map[string]shop.Stock      `msgpack:"stock"`
-	Fields       []string                   `msgpack:"fields"` // Of counters.
-	Amounts      []int64                    `msgpack:"amounts"`
-	Units        []unitsSold                `msgpack:"units"`
-	Holds        []*shop.Order              `msgpack:"holds"`
-	EndedHolds   []uuid.UUID                `msgpack:"ended_holds"`
-	Waits        *waitChanges               `msgpack:"waits"`
-	Digests      []string                   `msgpack:"digests"`
-	OlderDigests []string                   `msgpack:"older_digests"`
+// pack writes what load.lua takes. Most of it is choices, like those of any plan.
+func (l *Load) pack(effects *event.Effects, members []shop.Member) Chunk {
+	w := &planWriter{writer: &writer{}}
+	t := w.table()
+	var ended, current, older []string
+	for _, e := range effects.Ended {
+		if e.Was == shop.Held {
+			ended = append(ended, string(e.Order.ID[:]))
+		}
+	}
+	t.field("ended_holds").texts(ended)
+	for digest, period := range effects.Keys {
+		if period == l.period {
+			current = append(current, string(digest[:]))
+		} else if period == l.period-1 {
+			older = append(older, string(digest[:]))
+		}
+	}
+	t.field("digests").texts(current)
+	t.field("older_digests").texts(older)
+
+	t.field("choices").list(len(effects.Deleted) + 1)
+	for _, sku := range effects.Deleted {
+		deleting := post.Deleting(sku)
+		deleting.Postings = nil // The effects have them.
+		w.choice(deleting)
+	}
+	w.effects(effects, members)
+	return Chunk{effects.Records() + len(members), w.String()}
 }
 
-func (c *chunkFields) chunk(records int) (Chunk, error) {
-	packed, err := pack(c)
-	return Chunk{records, packed}, err
-}
-
-// waitChanges lists the spots to clear, and then what commit_lines.lua adds.
-type waitChanges struct {
-	SKUs    []string `msgpack:"skus"`
-	Spots   []string `msgpack:"spots"`
-	Records []string `msgpack:"records"`
-	Ends    []string `msgpack:"ends"`
-	Members []string `msgpack:"members"`
-}
-
-func newWaitChanges() *waitChanges {
-	return &waitChanges{SKUs: []string{}, Spots: []string{}, Records: []string{}, Ends: []string{}, Members: []string{}}
-}
-
-func (c *waitChanges) addRecords(waits map[shop.Spot]*shop.Order) error {
-	for spot, order := range waits {
-		if order == nil {
+func (w *planWriter) effects(effects *event.Effects, members []shop.Member) {
+	var (
+		choice post.Choice
+		waits  []*shop.Order
+		// Every waitlist that the chunk has to do with is woken, so that a look sets its timer.
+		wakes = map[string]bool{}
+	)
+	for name, amount := range effects.Accounts {
+		if choice.Postings = append(choice.Postings, post.Posting{Account: name, Amount: amount}); name.Kind == account.Waiting {
+			wakes[name.Subject] = true
+		}
+	}
+	w.drafts = nil
+	for _, e := range effects.Open {
+		if e.Order.Status == shop.Waiting {
+			waits = append(waits, e.Order)
 			continue
 		}
-		record, err := packWait(order)
-		if err != nil {
-			return err
-		}
-		c.Records = append(c.Records, string(spot[:]), record)
-		if order.Wait.Seconds == 0 {
-			c.Ends = append(c.Ends, strconv.FormatInt(int64(order.ExpiresAt), 10), string(spot[:]))
+		draft := post.Draft{Event: event.Event{Type: event.OrderHeld, Order: e.Order}}
+		choice.Drafts, w.drafts = append(choice.Drafts, draft), append(w.drafts, appendPacked(nil, &draft))
+	}
+	choice.Wakes = slices.Collect(maps.Keys(wakes))
+
+	t := w.table()
+	t.field("events").number(0)
+	w.changes(t, &choice)
+	w.holds(t, choice.Drafts)
+	rare := t.field("rare").table()
+	rare.field("definitions").list(2 * len(effects.Definitions))
+	for topic, definition := range effects.Definitions {
+		w.text(topic.String()).text(packDefinition(topic, definition))
+	}
+	var left []*shop.Order
+	for _, e := range effects.Ended {
+		if e.Was == shop.Waiting {
+			left = append(left, e.Order)
 		}
 	}
-	return nil
+	writeLeft(rare.field("left").table(), left)
+	writeLoaded(rare.field("loaded").table(), waits, members)
 }
 
-func (c *waitChanges) addMember(member shop.LineMember) {
-	c.Members = append(c.Members, "0", packMember(member))
-	if n := len(c.SKUs); n == 0 || c.SKUs[n-1] != member.SKU {
-		c.SKUs = append(c.SKUs, member.SKU)
-	}
-}
-
-type unitsSold struct {
-	Day   shop.Day `msgpack:"day"`
-	SKU   string   `msgpack:"sku"`
-	Units int64    `msgpack:"units"`
-}
-
-// chunkFieldsOf leaves out the lines' members, and the keys that are older than the last period.
-func chunkFieldsOf(t *shop.Tally, period int64) (c *chunkFields, err error) {
-	c = &chunkFields{ // Empty lists, since a nil one would be absent in Lua.
-		Deleted: append([]string{}, t.Deleted...), Coupons: t.Coupons,
-		Definitions: t.Definitions, Stock: t.Stock, Fields: []string{}, Units: []unitsSold{},
-		Holds: []*shop.Order{}, EndedHolds: []uuid.UUID{}, Digests: []string{}, OlderDigests: []string{},
-	}
-	for counter, amount := range t.Counters {
-		if counter.Family == shop.UnitsSold {
-			c.Units = append(c.Units, unitsSold{counter.Day, counter.Subject, amount})
-		} else {
-			c.Fields, c.Amounts = append(c.Fields, fieldOf(counter)), append(c.Amounts, amount)
+func writeLoaded(t table, waits []*shop.Order, members []shop.Member) {
+	var records, ends, scored []string
+	for _, order := range waits {
+		waiter := order.Waiter()
+		if records = append(records, string(waiter[:]), packWait(order)); order.Wait.Seconds == 0 {
+			ends = append(ends, strconv.FormatInt(int64(order.ExpiresAt), 10), string(waiter[:]))
 		}
 	}
-	for id, order := range t.Holds {
-		if order == nil {
-			c.EndedHolds = append(c.EndedHolds, id)
-		} else {
-			c.Holds = append(c.Holds, order)
-		}
+	for _, member := range members {
+		scored = append(scored, "0", packMember(member))
 	}
-	for digest, usedIn := range t.Keys {
-		switch usedIn {
-		case period:
-			c.Digests = append(c.Digests, string(digest[:]))
-		case period - 1:
-			c.OlderDigests = append(c.OlderDigests, string(digest[:]))
-		}
-	}
-	if len(t.Waits) > 0 {
-		c.Waits = newWaitChanges()
-		err = c.Waits.addRecords(t.Waits)
-	}
-	return c, err
+	t.field("records").texts(records)
+	t.field("ends").texts(ends)
+	t.field("members").texts(scored)
 }

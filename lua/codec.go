@@ -2,6 +2,7 @@ package lua
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -10,11 +11,13 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"till/shop"
+	"till/shop/event"
+	"till/shop/post"
 )
 
 // Values travel and are stored as MessagePack maps, named by their msgpack tags or else their json
-// tags. A reader passes over a name that it does not know, and leaves a missing one at zero.
-
+// tags. What a crowd makes millions of goes by position instead, in a third of the bytes.
+//
 // Times and ids would go by their own marshalers, as the binary type that Redis cannot read.
 func init() {
 	for _, number := range []any{shop.Instant(0), shop.Day(0)} {
@@ -29,6 +32,9 @@ func init() {
 	msgpack.Register(uuid.UUID{},
 		func(e *msgpack.Encoder, v reflect.Value) error {
 			id := v.Interface().(uuid.UUID)
+			if id == uuid.Nil {
+				return e.EncodeString("")
+			}
 			return e.EncodeString(string(id[:]))
 		},
 		func(d *msgpack.Decoder, v reflect.Value) error {
@@ -36,22 +42,46 @@ func init() {
 			copy(v.Bytes(), text)
 			return err
 		})
+	for _, each := range []any{shop.Taken{}, shop.Line{}, shop.Wait{}, shop.Private{}, shop.Order{}, event.Event{}, post.Draft{}} {
+		msgpack.Register(each, encodeByPosition, decodeByPosition)
+	}
 }
 
-// packInto appends a value to a buffer.
-func packInto(buffer *bytes.Buffer, value any) error {
-	encoder := msgpack.GetEncoder()
+// encodeByPosition leaves out the zeros at the end, so a field that is added there costs nothing until it is used.
+func encodeByPosition(e *msgpack.Encoder, v reflect.Value) error {
+	fields := v.NumField()
+	for fields > 0 && v.Field(fields-1).IsZero() {
+		fields--
+	}
+	err := e.EncodeArrayLen(fields)
+	for i := 0; i < fields && err == nil; i++ {
+		err = e.EncodeValue(v.Field(i))
+	}
+	return err
+}
+
+func decodeByPosition(d *msgpack.Decoder, v reflect.Value) error {
+	fields, err := d.DecodeArrayLen()
+	if fields > v.NumField() {
+		return shop.NewerError("a field of " + v.Type().Name())
+	}
+	for i := 0; i < fields && err == nil; i++ {
+		err = d.DecodeValue(v.Field(i))
+	}
+	return err
+}
+
+// appendPacked appends a value. Only a type that cannot be packed could make it fail.
+func appendPacked(b []byte, value any) []byte {
+	buffer, encoder := bytes.NewBuffer(b), msgpack.GetEncoder()
 	defer msgpack.PutEncoder(encoder)
 	encoder.Reset(buffer)
 	encoder.SetCustomStructTag("json")
 	encoder.UseCompactInts(true)
-	return encoder.Encode(value)
-}
-
-func pack(value any) (string, error) {
-	var buffer bytes.Buffer
-	err := packInto(&buffer, value)
-	return buffer.String(), err
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return buffer.Bytes()
 }
 
 // unpackFirst decodes the first of some packed values, and returns those after it.
@@ -72,4 +102,10 @@ func unpack(packed string, into any) error {
 	return err
 }
 
-func unreadable(cause error) error { return fmt.Errorf("%w: unreadable data: %w", ErrBroken, cause) }
+// unreadable marks data as damaged, unless it is only from a later release.
+func unreadable(cause error) error {
+	if _, newer := errors.AsType[shop.NewerError](cause); newer {
+		return cause
+	}
+	return fmt.Errorf("%w: unreadable data: %w", ErrBroken, cause)
+}

@@ -4,27 +4,38 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/redis/rueidis"
 
 	"till/shop"
+	"till/shop/event"
+	"till/shop/post"
 )
 
 // Decide takes one step in Redis. The step's entry, if any, is also returned in its packed form.
-func (s *Store) Decide(ctx context.Context, space Keyspace, call Call) (shop.Step, PackedEntry, error) {
-	header := call.header(s.ledger(), space.shop)
-	step, entry, err := s.decide(ctx, decideScript, space, header, call.Requests)
+func (s *Store) Decide(ctx context.Context, space Keyspace, call Call) (post.Step, PackedEntry, error) {
+	step, entry, err := s.decide(ctx, decideScript, space, call)
 	if !isOutOfMemory(err) {
 		return step, entry, err
 	}
-	// Ending a period or a hold is what frees memory, so it must not wait for any.
-	header.OutOfMemory = true
-	step, entry, upkeepErr := s.decide(ctx, upkeepScript, space, header, nil)
-	if upkeepErr != nil || entry.rest == "" && !step.MoreDue {
-		return shop.Step{}, PackedEntry{}, err
+	// Ending a period, a hold or a wait is what frees memory, so it must not wait for any.
+	upkeep := *call.Batch
+	upkeep.Requests, call.Batch = upkeep.Requests[:upkeep.Upkeep], &upkeep
+	if turn := slices.IndexFunc(upkeep.Requests, givesATurn); turn >= 0 {
+		upkeep.Requests = upkeep.Requests[:turn]
+	}
+	step, entry, upkeepErr := s.decide(ctx, upkeepScript, space, call)
+	needsALook := step.Due.Waitlists && !call.Looked || step.Due.Close && call.Closes == 0
+	if upkeepErr != nil || step.Entry == nil && !step.Due.More && !needsALook {
+		return post.Step{}, PackedEntry{}, err
 	}
 	return step, entry, nil
+}
+
+func givesATurn(request post.Request) bool {
+	return slices.ContainsFunc(request.Choices[0].Drafts, func(draft post.Draft) bool { return draft.Type == event.OrderHeld })
 }
 
 func isOutOfMemory(err error) bool {
@@ -32,73 +43,79 @@ func isOutOfMemory(err error) bool {
 	return ok && strings.HasPrefix(refusal.Error(), "OOM")
 }
 
-func (s *Store) decide(
-	ctx context.Context, script *rueidis.Lua, space Keyspace, header *callHeader, requests []shop.Request,
-) (shop.Step, PackedEntry, error) {
-	packedHeader, headerErr := pack(header)
-	packedRequests, requestsErr := packRequests(requests)
-	brought, broughtErr := packBrought(requests)
-	if err := errors.Join(headerErr, requestsErr, broughtErr); err != nil {
-		return shop.Step{}, PackedEntry{}, err
-	}
-	message, err := s.run(ctx, script, space.keys, packedHeader, packedRequests, brought)
+func (s *Store) decide(ctx context.Context, script *rueidis.Lua, space Keyspace, call Call) (step post.Step, packed PackedEntry, err error) {
+	arguments := call.arguments(s.ledger(), space.shop)
+	message, err := s.run(ctx, script, space.keys, arguments...)
 	if err != nil {
-		return shop.Step{}, PackedEntry{}, err
+		return step, packed, err
 	}
 	reply, err := message.AsStrSlice()
-	if err == nil {
-		err = refusalIn(reply)
-	}
 	if err != nil {
-		return shop.Step{}, PackedEntry{}, err
+		return step, packed, err
+	} else if reply[0] != "decided" {
+		return step, packed, refusalFor(reply[0])
 	}
-	decided := decision{head: reply[1], label: reply[2], minutes: reply[3]}
-	return decided.read(requests, packedRequests, header)
+	head, err := decodeHead(reply[1])
+	if err != nil {
+		return step, packed, err
+	}
+	decision, _, err := readDecision(reply[3])
+	if err != nil {
+		return step, packed, err
+	}
+	step = post.Step{Head: head.Head, Verdicts: decision.Verdicts, NextExpiry: head.NextExpiry, Full: head.IsFull(call.Committed, call.OutboxCap)}
+	step.Due = post.Due{
+		Close: !head.Rolling && (head.closing || call.Today > head.Day), Waitlists: head.WaitlistsDue(decision.At),
+		More: head.Rolling || head.HoldsDue(decision.At) && !call.HoldsPaused && !step.Full,
+	}
+	if step.Fresh, err = readRemarks(reply[4], call.Requests, step.Verdicts); err != nil || reply[2] == "" {
+		return step, packed, err
+	}
+	if packed, err = readLabel(reply[2]); err != nil {
+		return step, packed, err
+	}
+	step.Entry, err = packed.label.entryOf(&decision, call.Requests)
+	packed.rest, packed.unpacked = reply[3]+arguments[2], step.Entry
+	return step, packed, err
 }
 
-func refusalIn(reply []string) error {
-	switch reason := reply[0]; reason {
-	case "decided":
-		return nil
+func refusalFor(reason string) error {
+	switch reason {
 	case "clock":
 		return ErrClock
 	case "foreign":
 		return ErrForeign
 	case "sealed":
 		return ErrSealed
-	case "newer":
-		return shop.CheckNeeds(reply[1:])
 	default:
 		return fmt.Errorf("%w: %s", ErrBroken, reason)
 	}
 }
 
-// A decision is what decide.lua replies. The caller has the requests, so it does not repeat them.
-type decision struct{ head, label, minutes string }
-
-func (d decision) read(requests []shop.Request, packedRequests string, call *callHeader) (step shop.Step, packed PackedEntry, err error) {
-	head, err := decodeHead(d.head)
-	if err != nil {
-		return step, packed, err
+// readRemarks gives each verdict the bounds that it broke, and returns the fresh definitions.
+func readRemarks(packed string, requests []post.Request, verdicts []post.Verdict) (fresh map[shop.Topic]shop.Defined, err error) {
+	r := newReader(packed)
+	broken := make([]int, r.array())
+	for i := range broken {
+		broken[i] = int(r.number())
 	}
-	now := max(call.Now, head.Clock)
-	step.NextExpiry = head.NextExpiry
-	step.Head, step.Stalled = head.Head, head.LinesDue(now) && d.label == ""
-	step.MoreDue = head.Rolling || head.HoldsDue(now) && !call.Paused.Holds && d.label != "" || head.LinesDue(now) && !step.Stalled
-	if d.label != "" {
-		if packed, err = readPackedEntry(d.label); err != nil {
-			return step, packed, err
+	for i := range verdicts {
+		failed := verdicts[i].Choice - 1
+		if verdicts[i].Choice == 0 && verdicts[i].Ask == "" {
+			failed = len(requests[i].Choices)
+		}
+		if failed > 0 {
+			verdicts[i].Broken, broken = broken[:failed], broken[failed:]
 		}
 	}
-	m, _, err := unpackMinutes(d.minutes)
-	if err != nil {
-		return step, packed, err
+	for range r.array() / 2 {
+		if fresh == nil {
+			fresh = map[shop.Topic]shop.Defined{}
+		}
+		topic := shop.ParseTopic(strings.Clone(r.text()))
+		if fresh[topic], err = unpackDefinition(topic, r.text()); err != nil {
+			return nil, err
+		}
 	}
-	m.Requests = requests
-	entry, outcomes, err := packed.label.narrate(m)
-	step.Outcomes = outcomes
-	if d.label != "" {
-		step.Entry, packed.unpacked, packed.rest = entry, entry, d.minutes+packedRequests
-	}
-	return step, packed, err
+	return fresh, r.err
 }

@@ -1,134 +1,162 @@
 #!lua
--- decide: takes one step for a shop: upkeep if any is due, and otherwise a batch of requests.
+-- decide: takes one step for a shop. For each request it checks the key against the dedup set, and takes
+-- the first choice of its plan whose bounds all hold. It then appends the step to the outbox.
+--
+-- It knows no price and no kind of account: Go has made the plans, and makes the events.
 --
 -- ARGV    see lib/call.lua
--- Returns { 'decided', head, label, minutes }, where the label is the new entry's, or '' if nothing
---         changed; or { reason, detail? } if this Redis must not decide
-
+-- Returns { 'decided', head, label, decision, remarks }, where the label is the new entry's, or '' if
+--         nothing changed; or { reason } if this Redis must not decide
 local call = require('lib.call')
-local dedup = require('view.dedup')
 local heads = require('lib.head')
 local keys = require('lib.keys')
-local limits = require('lib.limits')
+local post = require('lib.post')
 local step = require('view.step')
-local verdicts = require('lib.verdicts')
+
+local FORMAT = 3
+local CLOCK_SKEW_MS = 2000
+local WORK_PER_STEP = 1024 -- In lines of holds, whose size Go cannot know.
 
 ---@param head Head?
----@return string[]? refusal
+---@return string? reason
 local function unfit(head)
-  local unknown = head and heads.unknown_need(head, call.features)
-  if unknown then
-    return { 'newer', unknown }
-  elseif head and (head.ledger ~= call.ledger or head.shop ~= call.shop) then
-    return { 'foreign' }
-  elseif head and head.state ~= 'open' then
-    return { 'sealed' }
-  elseif not head or not keys.all_exist() then
-    return { 'short of a key' }
-  elseif call.known_entry > head.entry then
-    return { 'behind' }
-  elseif call.known_entry == head.entry and call.known_token ~= head.token then
-    return { 'behind' }
+  if not head or head.format ~= FORMAT then
+    return 'unreadable'
+  elseif head.ledger ~= call.ledger or head.shop ~= call.shop then
+    return 'foreign'
+  elseif head.state ~= 'open' then
+    return 'sealed'
+  elseif not keys.all_exist() then
+    return 'short of a key'
+  elseif call.known_entry > head.entry or call.known_entry == head.entry and call.known_token ~= head.token then
+    return 'behind'
   end
   local time = redis.call('TIME')
-  if math.abs(time[1] * 1000 + time[2] / 1000 - call.sent_at) > limits.CLOCK_SKEW_MS then
-    return { 'clock' } -- Also a call that sat in a queue until its caller gave up.
+  if math.abs(time[1] * 1000 + time[2] / 1000 - call.sent_at) > CLOCK_SKEW_MS then
+    return 'clock' -- Also a call that sat in a queue until its caller gave up.
   end
+end
+
+---Returns how many requests come before the first whose plan has assumed a definition wrongly.
+---@param requests integer
+---@return integer
+local function soundly_planned(requests)
+  if step.now >= call.good_until then
+    return 0
+  end
+  local topics, versions = call.topics, call.versions
+  for i, found in ipairs(#topics > 0 and redis.call('HMGET', keys.definitions, unpack(topics)) or topics) do
+    if (found and string.sub(found, 1, 8) or '') ~= versions[i] then
+      table.insert(step.fresh, topics[i])
+      table.insert(step.fresh, found or '')
+      requests = math.min(requests, call.first_users[i])
+    end
+  end
+  return requests
+end
+
+---@param plan Plan
+---@param request integer
+---@return integer verdict The place of the choice that was taken, or one of step's codes.
+local function decide(plan, request)
+  if plan.target or plan.waiting or plan.erasure or step.head.bar then
+    local verdict = require('lib.assumptions')(plan, request)
+    if verdict then
+      return verdict
+    end
+  end
+  local choices, verdict = plan.choices, step.REFUSED
+  for place = 1, #choices do
+    if post.holds(choices[place], request) then
+      post.take(choices[place], request)
+      verdict = place
+      break
+    end
+  end
+  if plan.reads then
+    post.read(plan.reads, request)
+  end
+  return verdict
 end
 
 ---Decides the requests in turn, until they end or the step has grown long.
 ---@param room integer How many more events the outbox can take.
 local function decide_requests(room)
-  local commands, picks, digests = call.column('commands'), call.column('picks'), call.column('digests')
-  local used, record = dedup.used, step.record
-  dedup.fetch(digests)
-  for _, command in ipairs(commands) do
-    command.rule = require('rules.' .. command.name)
+  local picks, digests, verdicts = call.column('picks'), call.column('digests'), step.verdicts
+  local requests = soundly_planned(#picks)
+  if requests == 0 then
+    return
   end
-
-  for request = 1, #picks do
-    local command, digest = commands[picks[request]], digests[request]
-    local verdict
-    if used[digest] then -- Before the rules: a winner's retry after the sell-out must get its order.
-      verdict = verdicts.ASK_FOR_KEY
-    elseif command.writes and step.events >= room then
-      verdict = verdicts.refused('outbox_full')
+  local plans, used = cmsgpack.unpack(call.plans), step.used
+  step.fetch_keys(digests)
+  for request = 1, requests do
+    local plan, digest, events = plans[picks[request]], digests[request], step.events
+    if used[digest] then -- Before all else: a winner's retry after the sell-out must get its order.
+      verdicts[request] = step.FOR_KEY
+    elseif plan.writes and events >= room then
+      verdicts[request] = step.FOR_ROOM
     else
-      verdict = command.rule(command.fields, request)
+      local verdict = decide(plan, request)
+      verdicts[request] = verdict
+      if verdict > 0 and plan.choices[verdict].events > 0 then
+        step.use_key(digest)
+        if plan.target and plan.target.claim then
+          step.use_key(plan.target.claim)
+        end
+        if plan.erasure then
+          step.head.last_erasure = step.head.seq + step.events
+        end
+      end
+      if step.work >= WORK_PER_STEP then
+        return
+      end
     end
-    if verdict.event and digest ~= '' then
-      dedup.add(digest)
-    end
-    record(verdict)
-    if step.lines >= limits.LINES_PER_STEP then
-      return
-    end
-  end
-end
-
----Does what the clock asks for. Turns wait while the outbox is full, since nobody could confirm one.
----Waits that end leave most of it to others: a million can end at once.
----@param backlog integer Events that the ledger lacks.
----@param room integer
-local function do_upkeep(backlog, room)
-  local head, now = step.head, step.now
-  local departures = math.min(limits.DEPARTURE_BACKLOG - backlog, math.floor((room - backlog) / 2))
-  if head.next_turn and head.next_turn <= now and room > 0 and not call.out_of_memory and not call.paused.turns then
-    require('upkeep.turns')(departures > 0)
-  end
-  if head.next_expiry ~= 0 and head.next_expiry <= now and not call.paused.holds then
-    require('upkeep.expiry')()
-  end
-  if head.next_departure and head.next_departure <= now and departures > 0 then
-    require('upkeep.departures')(math.min(departures, limits.DEPARTURES_PER_STEP))
   end
 end
 
 local head, head_json = heads.read()
-local refusal = unfit(head)
-if refusal then
-  return refusal
+local reason = unfit(head)
+if reason then
+  return { reason }
 end
 step.head, step.now = head, math.max(head.clock, call.now)
 if head.bar and call.sent_at >= head.bar.ends_at then
   head.bar = nil
 end
-step.barred = head.bar and head.bar.customer
-local committed_seq = math.max(call.committed_seq, head.trimmed_seq)
--- A period ends only when the keys that it forgets are in the ledger, so both stores agree on which are live.
-local period_over = step.now >= head.period_start + call.period_length and committed_seq >= head.period_seq
-
-local rolled, closed, new_period, earn_rate = head.rolling, false, false, head.earn_rate
-if head.rolling then
-  head.rolling = require('upkeep.day').roll()
-elseif call.today > head.day then
-  closed = require('upkeep.day').close()
-elseif period_over then
-  new_period = true
-  head.period, head.period_start, head.period_seq = head.period + 1, step.now, head.seq
-else
-  local backlog = head.seq - committed_seq
-  local room = head.bytes - head.trimmed_bytes < call.outbox_bytes and call.outbox_events - backlog or 0
-  call.paused.holds = call.paused.holds or room <= 0
-  do_upkeep(backlog, room)
-  decide_requests(room)
+if call.today > head.day and not head.closing then -- From now on, not even a server whose clock is behind sells.
+  head.closing, step.head_changed = true, true
 end
 
-local minutes, label = step.minutes(), ''
-if step.events > 0 or new_period or rolled or head.earn_rate ~= earn_rate then
-  local commit = require('lib.commit')
-  if not rolled then
-    label = commit.entry(call.token, minutes, call.packed_requests)
+local committed_seq = math.max(call.committed_seq, head.trimmed_seq)
+local room = head.bytes - head.trimmed_bytes < call.outbox_bytes and call.outbox_events - (head.seq - committed_seq) or 0
+step.holds_paused = call.holds_paused or room <= 0
+if head.rolling then
+  head.rolling, step.head_changed = require('lib.roll')(), true
+elseif head.closing then
+  if call.closes == head.day then
+    decide_requests(room)
   end
-  if new_period then
-    commit.new_period()
+elseif step.now >= head.period_start + call.period_length and committed_seq >= head.period_seq then
+  -- A period ends only when the keys that it forgets are in the ledger, so both stores agree on which are live.
+  head.period, head.period_start, head.period_seq = head.period + 1, step.now, head.seq
+  step.new_period, step.needs_entry = true, true
+elseif not call.closes then
+  if head.next_expiry and head.next_expiry <= step.now and not step.holds_paused then
+    require('view.holds').expire_overdue()
+  end
+  if call.looked or not (step.woken or head.next_look and head.next_look <= step.now) then
+    decide_requests(room)
+  end
+end
+
+local decision = cmsgpack.pack(step.now, head.day, head.period, step.verdicts, step.values, step.shown, step.expired)
+local label = ''
+if step.events > 0 or step.needs_entry or step.head_changed then
+  local commit = require('lib.commit')
+  if step.events > 0 or step.needs_entry then
+    label = commit.entry(call, decision)
   end
   commit.state()
-  if closed then
-    head.day, head.rolling = head.day + 1, true
-  end
-  head_json = heads.write(head)
-elseif step.head_changed then
   head_json = heads.write(head)
 end
-return { 'decided', head_json, label, minutes }
+return { 'decided', head_json, label, decision, cmsgpack.pack(step.broken, step.fresh) }

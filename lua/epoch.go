@@ -10,12 +10,13 @@ import (
 	"github.com/redis/rueidis"
 
 	"till/shop"
+	"till/shop/event"
 )
 
 // An Anchor is what Redis knows of a shop beyond any one epoch.
 type Anchor struct {
-	// Epochs lists those that have keys, in ascending order. Format1Epochs are under the old names.
-	Epochs, Format1Epochs []int64
+	// Epochs lists those that have keys, in ascending order.
+	Epochs []int64
 	// Mark is the newest position that Redis was told is committed, or zero.
 	Mark shop.Position
 
@@ -24,48 +25,39 @@ type Anchor struct {
 
 // Keyspaces names every key that the anchor's epochs may have.
 func (a Anchor) Keyspaces(shopID string) (spaces []Keyspace) {
-	for _, epoch := range a.Format1Epochs {
-		spaces = append(spaces, Format1Keyspace(shopID, epoch))
-	}
 	for _, epoch := range a.Epochs {
 		spaces = append(spaces, WholeKeyspace(shopID, epoch))
 	}
 	return spaces
 }
 
-// Anchor reads a shop's anchor, and the one that format 1 had.
+// Anchor reads a shop's anchor.
 func (s *Store) Anchor(ctx context.Context, shopID string) (anchor Anchor, err error) {
-	if anchor.Format1Epochs, err = s.readAnchor(ctx, format1Prefix(shopID), &anchor); err != nil {
+	if err := s.gather(ctx, shopID); err != nil {
 		return anchor, err
 	}
-	anchor.Epochs, err = s.readAnchor(ctx, shopPrefix(shopID), &anchor)
-	return anchor, err
-}
-
-func (s *Store) readAnchor(ctx context.Context, prefix string, into *Anchor) (epochs []int64, err error) {
-	message, err := s.do(ctx, s.client.B().Hgetall().Key(prefix+anchorName).Build())
+	message, err := s.do(ctx, s.client.B().Hgetall().Key(shopPrefix(shopID)+anchorName).Build())
 	if err != nil {
-		return nil, err
+		return anchor, err
 	}
 	fields, err := message.AsStrMap()
 	for field, value := range fields {
 		if field == "mark" {
-			err = json.Unmarshal([]byte(value), &into.Mark)
+			err = json.Unmarshal([]byte(value), &anchor.Mark)
 		} else if field == ledgerField {
-			into.ledger = value
+			anchor.ledger = value
 		} else if epoch, err := strconv.ParseInt(field, 10, 64); err == nil {
-			epochs = append(epochs, epoch)
+			anchor.Epochs = append(anchor.Epochs, epoch)
 		}
 	}
-	slices.Sort(epochs)
-	return epochs, err
+	slices.Sort(anchor.Epochs)
+	return anchor, err
 }
 
 // Seal makes an epoch refuse all further commands, and returns where it ended: zero if its
 // head is lost. It works when Redis is out of memory.
 func (s *Store) Seal(ctx context.Context, space Keyspace) (shop.Position, error) {
-	args := append([]string{strconv.FormatInt(space.epoch, 10)}, shop.Features()...)
-	message, err := s.run(ctx, sealScript, space.chainKeys(), args...)
+	message, err := s.run(ctx, sealScript, space.chainKeys(), strconv.FormatInt(space.epoch, 10))
 	if err != nil {
 		return shop.Position{}, err
 	}
@@ -74,7 +66,7 @@ func (s *Store) Seal(ctx context.Context, space Keyspace) (shop.Position, error)
 		return shop.Position{}, err
 	}
 	head, _ := decodeHead(text)
-	return head.Position, shop.CheckNeeds(head.needs)
+	return head.Position, nil
 }
 
 // Discard removes the keys of a keyspace. Whatever is left in its outbox must be saved first.
@@ -85,6 +77,9 @@ func (s *Store) Discard(ctx context.Context, space Keyspace) error {
 		if place != anchorKey {
 			commands = append(commands, s.client.B().Unlink().Key(key).Build())
 		}
+	}
+	for _, name := range s.predecessors.KeyNames {
+		commands = append(commands, s.client.B().Unlink().Key(space.prefix+name).Build())
 	}
 	for _, result := range s.client.DoMulti(ctx, commands...) {
 		if err := result.Error(); err != nil {
@@ -106,18 +101,14 @@ func (s *Store) Forget(ctx context.Context, shopID string) error {
 			return err
 		}
 	}
-	for _, prefix := range []string{format1Prefix(shopID), shopPrefix(shopID)} {
-		if _, err := s.do(ctx, s.client.B().Unlink().Key(prefix+anchorName).Build()); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err = s.do(ctx, s.client.B().Unlink().Key(shopPrefix(shopID)+anchorName).Build())
+	return err
 }
 
 // ErrLoadRefused means that Redis has lost part of a load, or that a later one has begun.
 var ErrLoadRefused = errors.New("the load was interrupted in Redis")
 
-// LoadChunk is the Size of tally at which to pack it. Twice that is still safe.
+// LoadChunk is the Size of effects at which to pack it. Twice that is still safe.
 const LoadChunk = 2000
 
 // A Load fills a new epoch. After any error it must be given up, along with its epoch.
@@ -147,6 +138,11 @@ func (l *Load) Add(ctx context.Context, chunk Chunk) error {
 
 // Open lets the epoch decide. What was loaded must be the shop's state at the given head.
 func (l *Load) Open(ctx context.Context, head shop.Head) error {
+	rate := event.NewEffects() // No event has it.
+	rate.Definitions[shop.Earning] = shop.EarningAt(head.EarnRate)
+	if err := l.Add(ctx, l.PackChanges(rate)); err != nil {
+		return err
+	}
 	encoded, err := l.store.encodeHead(l.space, head, "open")
 	if err != nil {
 		return err

@@ -7,6 +7,10 @@ import (
 	"time"
 
 	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+	"till/shop/plan"
+	"till/shop/post"
 	"till/stack"
 )
 
@@ -25,7 +29,7 @@ func TestALostKeyIsNeverTakenForAnEmptyOne(t *testing.T) {
 		e.reload()
 		_, err := redis.Do(t.Context(), "DEL", e.space.keys[place])
 		must(t, err)
-		if _, err := e.try(e.call(e.batch(order(1, "shoe")))); !errors.Is(err, ErrBroken) {
+		if _, err := e.try(e.call(order(1, "shoe"))); !errors.Is(err, ErrBroken) {
 			t.Errorf("without %s: got error %v, want %v", e.space.keys[place], err, ErrBroken)
 		}
 	}
@@ -35,7 +39,7 @@ func TestARedisBehindTheCallerRefuses(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
 	e.do(item("shoe", 5))
 
-	ahead, forked := e.call(e.batch(order(1, "shoe"))), e.call(e.batch(order(1, "shoe")))
+	ahead, forked := e.call(order(1, "shoe")), e.call(order(1, "shoe"))
 	ahead.Known.Entry++
 	forked.Known.Token = shop.NewToken()
 	for _, call := range []Call{ahead, forked} {
@@ -48,10 +52,9 @@ func TestARedisBehindTheCallerRefuses(t *testing.T) {
 func TestACallFarFromRedisTimeDoesNothing(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
 	for _, skew := range []time.Duration{-time.Minute, time.Minute} {
-		call := e.call(e.batch(item("shoe", 5)))
-		header := call.header("", 0)
-		header.SentAt = time.Now().Add(skew).UnixMilli()
-		_, _, err := e.store.decide(t.Context(), decideScript, e.space, header, call.Requests)
+		call := e.call(item("shoe", 5))
+		call.skew = skew
+		_, err := e.try(call)
 		wantError(t, err, ErrClock)
 	}
 	e.wantRedisToHoldTheModel()
@@ -61,28 +64,28 @@ func TestAFinishedOrderChangesOnceForEachRead(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
 	sale := order(5, "shoe")
 	e.do(item("shoe", 5), sale)
-	refund := func(read *shop.OrderRead) shop.Command {
-		return &shop.RefundOrder{OrderTarget: shop.OrderTarget{ID: sale.ID, Read: read}, Lines: order(1, "shoe").Lines}
+	refund := func(read *post.OrderRead) plan.Command {
+		return &plan.RefundOrder{OrderTarget: plan.OrderTarget{ID: sale.ID, Read: read}, Lines: order(1, "shoe").Lines}
 	}
-	wantAnotherRead := func(why string, read *shop.OrderRead) {
+	wantAnotherRead := func(why string, read *post.OrderRead) {
 		t.Helper()
-		step, err := e.try(e.call(e.batch(refund(read))))
-		if must(t, err); step.Outcomes[0].AskLedger != shop.ForOrder {
-			t.Errorf("with %s: got %+v, want a request to read the order", why, step.Outcomes[0])
+		step, err := e.try(e.call(refund(read)))
+		if must(t, err); step.Verdicts[0].Ask != post.ForOrder {
+			t.Errorf("with %s: got %+v, want a request to read the order", why, step.Verdicts[0])
 		}
 	}
 	wantAnotherRead("no read", nil)
 
-	read := e.read(sale.ID)
+	read := e.Model.Read(sale.ID)
 	e.do(refund(nil))
 	wantAnotherRead("a version that has been claimed", read)
 
-	read = e.read(sale.ID)
+	read = e.Model.Read(sale.ID)
 	e.now += e.Model.Settings.PeriodLength()
-	e.do(shop.Tick{})
+	e.do(plan.Tick{})
 	wantAnotherRead("a read from the last period", read)
 
-	read = e.read(sale.ID)
+	read = e.Model.Read(sale.ID)
 	e.reload()
 	wantAnotherRead("a read from the last epoch", read)
 }
@@ -91,10 +94,10 @@ func TestKeysAreNotForgottenBeforeTheLedgerHasThem(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
 	e.do(item("shoe", 5), order(1, "shoe"))
 	e.now += e.Model.Settings.PeriodLength()
-	e.do(shop.Tick{})
+	e.do(plan.Tick{})
 	e.now += e.Model.Settings.PeriodLength()
 
-	call := e.call(e.batch(shop.Tick{}))
+	call := e.call(plan.Tick{})
 	for committed, wantPeriod := range []int64{2, 2, 3} { // The order is event 2.
 		call.Committed = int64(committed)
 		step, err := e.try(call)
@@ -107,11 +110,11 @@ func TestKeysAreNotForgottenBeforeTheLedgerHasThem(t *testing.T) {
 func TestAFullOutboxRefusesWritesAndAnswersReads(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
 	e.do(item("shoe", 5))
-	call := e.call(e.batch(order(1, "shoe"), order(1, "shoe"), &shop.ReadItem{SKU: "shoe"}))
+	call := e.call(order(1, "shoe"), order(1, "shoe"), &plan.ReadItem{SKU: "shoe"})
 	call.Committed, call.OutboxCap = 0, 2
 	step, err := e.try(call)
 	must(t, err)
-	if got := step.Outcomes; got[0].Event == nil || got[1].Refusal.Code != shop.OutboxFull || got[2].Item.Stock.Available != 4 {
+	if got := step.Verdicts; got[0].Event == nil || got[1].Ask != post.ForRoom || account.Stock(got[2].Values).Available != 4 {
 		t.Errorf("got %+v, want a sale, a full outbox and 4 left", got)
 	}
 }
@@ -119,16 +122,15 @@ func TestAFullOutboxRefusesWritesAndAnswersReads(t *testing.T) {
 func TestTheOutboxIsBoundedInBytesUntilItIsTrimmed(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
 	e.do(item("shoe", 5))
-	buy := func() shop.Step {
-		call := e.call(e.batch(order(1, "shoe")))
-		header := call.header("", 0)
-		header.OutboxBytes = 100
-		step, _, err := e.store.decide(t.Context(), decideScript, e.space, header, call.Requests)
+	buy := func() post.Step {
+		call := e.call(order(1, "shoe"))
+		call.outboxBytes = 100
+		step, err := e.try(call)
 		must(t, err)
 		return step
 	}
-	if refusal := buy().Outcomes[0].Refusal; refusal == nil || refusal.Code != shop.OutboxFull {
-		t.Errorf("got refusal %v, want a full outbox", refusal)
+	if verdict := buy().Verdicts[0]; verdict.Ask != post.ForRoom {
+		t.Errorf("got %+v, want a full outbox", verdict)
 	}
 	must(t, e.store.Trim(t.Context(), e.space, e.Model.Head.Position))
 	if buy().Entry == nil {
@@ -144,7 +146,7 @@ func TestAFullRedisStillForgetsOldKeys(t *testing.T) {
 	must(t, err)
 	for range 2 {
 		e.now += e.Model.Settings.PeriodLength()
-		_, err := e.try(e.call(e.batch(order(1, "shoe"))))
+		_, err := e.try(e.call(order(1, "shoe")))
 		must(t, err)
 	}
 	reply, err := redis.Do(t.Context(), "SCARD", e.space.keys[dedupKeys+1])
@@ -152,7 +154,7 @@ func TestAFullRedisStillForgetsOldKeys(t *testing.T) {
 	if members, _ := reply.AsInt64(); members != 1 {
 		t.Errorf("the first period's set has %d members, want just its sentinel", members)
 	}
-	if _, err := e.try(e.call(e.batch(order(1, "shoe")))); !isOutOfMemory(err) {
+	if _, err := e.try(e.call(order(1, "shoe"))); !isOutOfMemory(err) {
 		t.Errorf("an order gave error %v, want Redis's refusal", err)
 	}
 }
@@ -189,9 +191,9 @@ func TestAPageOfLargeEntriesIsShort(t *testing.T) {
 	for i := range long {
 		long[i] += strings.Repeat("x", 118)
 	}
-	e.do(repeat(len(long), func(i int) shop.Command { return item(long[i], entries*carts) })...)
+	e.do(repeat(len(long), func(i int) plan.Command { return item(long[i], entries*carts) })...)
 	for range entries {
-		e.do(repeat(carts, func(int) shop.Command { return order(1, long...) })...)
+		e.do(repeat(carts, func(int) plan.Command { return order(1, long...) })...)
 	}
 	for last := int64(0); last < e.Model.Head.Entry; {
 		page, err := e.store.Outbox(t.Context(), e.space, last)
@@ -215,7 +217,7 @@ func TestSealAndTrimWorkOutOfMemory(t *testing.T) {
 	e.do(item("shoe", 5))
 	_, err := redis.Do(t.Context(), "CONFIG", "SET", "maxmemory", "1")
 	must(t, err)
-	if _, err := e.try(e.call(e.batch(order(1, "shoe")))); err == nil || errors.Is(err, ErrBroken) {
+	if _, err := e.try(e.call(order(1, "shoe"))); err == nil || errors.Is(err, ErrBroken) {
 		t.Fatalf("got error %v, want a refusal up front", err)
 	}
 	must(t, e.store.Trim(t.Context(), e.space, e.Model.Head.Position))
@@ -226,7 +228,7 @@ func TestSealAndTrimWorkOutOfMemory(t *testing.T) {
 
 	_, err = redis.Do(t.Context(), "CONFIG", "SET", "maxmemory", "0")
 	must(t, err)
-	_, err = e.try(e.call(e.batch(order(1, "shoe"))))
+	_, err = e.try(e.call(order(1, "shoe")))
 	wantError(t, err, ErrBroken)
 }
 
@@ -239,8 +241,7 @@ func TestALoadTakesEachChunkOnceAndInOrder(t *testing.T) {
 	head.Epoch++
 	load, err := e.store.Begin(ctx, NewKeyspace(e.id, head.Epoch, 3), head)
 	must(t, err)
-	chunk, err := load.PackChanges(shop.NewTally())
-	must(t, err)
+	chunk := load.PackChanges(event.NewEffects())
 	repeated, skipping := *load, *load
 	skipping.chunks = 2
 	must(t, load.Add(ctx, chunk))

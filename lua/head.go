@@ -16,63 +16,57 @@ var ErrSealed = fmt.Errorf("%w: sealed", ErrBroken)
 // A Head is where an epoch stands in Redis. lib/head.lua describes its fields.
 type Head struct {
 	shop.Head
-	Rolling                             bool
-	TrimmedEntry, OutboxBytes           int64
-	NextExpiry, nextTurn, nextDeparture shop.Instant // Zero for never.
-	trimmedSeq                          int64
-	ledger                              string
-	shop                                int32
-	open                                bool
-	needs                               []string
+	Rolling, closing          bool
+	TrimmedEntry, OutboxBytes int64
+	NextExpiry, nextLook      shop.Instant // Zero for never.
+	trimmedSeq                int64
+	ledger                    string
+	shop                      int32
+	format                    int
+	open                      bool
 }
 
 // IsFull reports whether the outbox takes no more, given what the ledger has and how many events it may lack.
 func (h Head) IsFull(committedSeq, outboxCap int64) bool {
-	return h.Seq-committedSeq >= outboxCap || h.OutboxBytes >= maxOutboxBytes
+	return h.Seq-max(committedSeq, h.trimmedSeq) >= outboxCap || h.OutboxBytes >= maxOutboxBytes
 }
 
 // HoldsDue reports whether a hold has run out.
 func (h Head) HoldsDue(now shop.Instant) bool { return isDue(h.NextExpiry, now) }
 
-// TurnDue reports whether a line has units for an order.
-func (h Head) TurnDue(now shop.Instant) bool { return isDue(h.nextTurn, now) }
-
-// LinesDue reports whether a turn is due, or a wait has ended.
-func (h Head) LinesDue(now shop.Instant) bool {
-	return h.TurnDue(now) || isDue(h.nextDeparture, now)
-}
+// WaitlistsDue reports whether a waitlist needs a look.
+func (h Head) WaitlistsDue(now shop.Instant) bool { return isDue(h.nextLook, now) }
 
 func isDue(at, now shop.Instant) bool { return at != 0 && at <= now }
 
 // storedHead is a Head as JSON, where times and days are plain numbers.
 type storedHead struct {
+	Format int    `json:"format"`
 	State  string `json:"state"`
 	Ledger string `json:"ledger"`
 	Shop   int32  `json:"shop"`
 	Loaded int    `json:"loaded"`
 	shop.Position
-	Clock         int64    `json:"clock"`
-	Day           int32    `json:"day"`
-	Rolling       bool     `json:"rolling"`
-	Period        int64    `json:"period"`
-	PeriodStart   int64    `json:"period_start"`
-	PeriodSeq     int64    `json:"period_seq"`
-	NextExpiry    int64    `json:"next_expiry"`
-	NextTurn      int64    `json:"next_turn,omitzero"`
-	NextDeparture int64    `json:"next_departure,omitzero"`
-	EarnRate      int64    `json:"earn_rate,omitzero"`
-	LastErasure   int64    `json:"last_erasure,omitzero"`
-	TrimmedEntry  int64    `json:"trimmed_entry"`
-	TrimmedSeq    int64    `json:"trimmed_seq,omitzero"`
-	Bytes         int64    `json:"bytes"`
-	TrimmedBytes  int64    `json:"trimmed_bytes"`
-	Needs         []string `json:"needs,omitzero"`
+	Clock        int64 `json:"clock"`
+	Day          int32 `json:"day"`
+	Rolling      bool  `json:"rolling"`
+	Period       int64 `json:"period"`
+	PeriodStart  int64 `json:"period_start"`
+	PeriodSeq    int64 `json:"period_seq"`
+	Closing      bool  `json:"closing,omitzero"`
+	NextExpiry   int64 `json:"next_expiry,omitzero"`
+	NextLook     int64 `json:"next_look,omitzero"`
+	LastErasure  int64 `json:"last_erasure,omitzero"`
+	TrimmedEntry int64 `json:"trimmed_entry"`
+	TrimmedSeq   int64 `json:"trimmed_seq,omitzero"`
+	Bytes        int64 `json:"bytes"`
+	TrimmedBytes int64 `json:"trimmed_bytes"`
 }
 
 func (s *Store) encodeHead(space Keyspace, h shop.Head, state string) (string, error) {
 	encoded, err := json.Marshal(storedHead{
-		State: state, Ledger: s.ledger(), Shop: space.shop, Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
-		Period: h.Period, PeriodStart: int64(h.PeriodStart), PeriodSeq: h.PeriodSeq, EarnRate: h.EarnRate, LastErasure: h.LastErasure,
+		Format: format, State: state, Ledger: s.ledger(), Shop: space.shop, Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
+		Period: h.Period, PeriodStart: int64(h.PeriodStart), PeriodSeq: h.PeriodSeq, LastErasure: h.LastErasure,
 	})
 	return string(encoded), err
 }
@@ -86,12 +80,12 @@ func decodeHead(text string) (Head, error) {
 		Head: shop.Head{
 			Position: h.Position, Clock: shop.Instant(h.Clock), Day: shop.Day(h.Day),
 			Period: h.Period, PeriodStart: shop.Instant(h.PeriodStart), PeriodSeq: h.PeriodSeq,
-			EarnRate: h.EarnRate, LastErasure: h.LastErasure,
+			LastErasure: h.LastErasure,
 		},
 		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, trimmedSeq: h.TrimmedSeq,
 		OutboxBytes: h.Bytes - h.TrimmedBytes,
-		NextExpiry:  shop.Instant(h.NextExpiry), nextTurn: shop.Instant(h.NextTurn), nextDeparture: shop.Instant(h.NextDeparture),
-		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", needs: h.Needs,
+		NextExpiry:  shop.Instant(h.NextExpiry), nextLook: shop.Instant(h.NextLook), closing: h.Closing,
+		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", format: h.Format,
 	}, nil
 }
 
@@ -109,16 +103,18 @@ func (s *Store) decodeOpenHead(space Keyspace, text string) (Head, error) {
 	if err != nil {
 		return head, err
 	}
-	if err := shop.CheckNeeds(head.needs); err != nil {
-		return head, err
-	}
-	if head.ledger != s.ledger() || space.shop != 0 && head.shop != space.shop {
+	switch {
+	case head.ledger != "" && head.ledger != s.ledger():
 		return head, ErrForeign
-	}
-	if !head.open {
+	case head.format != format:
+		return head, fmt.Errorf("%w: an earlier release made it", ErrBroken)
+	case head.ledger != s.ledger() || space.shop != 0 && head.shop != space.shop:
+		return head, ErrForeign
+	case !head.open:
 		return head, ErrSealed
+	default:
+		return head, nil
 	}
-	return head, nil
 }
 
 // A Probe is one epoch's head, or the reason that it cannot decide.

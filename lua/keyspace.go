@@ -11,20 +11,16 @@ const (
 	headKey = iota
 	outboxKey
 	anchorKey
-	itemsKey
-	stockKey
+	definitionsKey
 	catalogKey
-	lowKey
-	countersKey
+	accountsKey
 	holdsKey
 	expiryKey
-	windowKey
-	couponsKey
 	waitsKey
-	lineKey
+	queuesKey
 	waitEndsKey
-	turnsKey
-	saleEndsKey
+	timersKey
+	windowKey
 	dedupKeys                 // Two.
 	dayKeys   = dedupKeys + 2 // One for each day of the window.
 )
@@ -32,15 +28,16 @@ const (
 const anchorName = "anchor"
 
 var keyNames = []string{
-	"head", "outbox", anchorName, "items", "stock", "catalog", "low", "counters", "holds", "expiry", "window",
-	"coupons", "waits", "line", "wait_ends", "turns", "sale_ends", "dedup:0", "dedup:1",
+	"head", "outbox", anchorName, "definitions", "catalog", "accounts", "holds", "expiry", "waits", "queues", "wait_ends",
+	"timers", "window", "dedup:0", "dedup:1",
 }
 
 // A Keyspace is the keys of one epoch of one shop. They share a hash tag, and so a shard.
 type Keyspace struct {
-	epoch int64
-	keys  []string
-	shop  int32 // Its number in the ledger, or zero if that does not matter.
+	epoch  int64
+	prefix string
+	keys   []string
+	shop   int32 // Its number in the ledger, or zero if that does not matter.
 }
 
 // Of returns the keyspace of the shop with the given number. A server that has missed a shop's
@@ -52,7 +49,15 @@ func (k Keyspace) Of(number int32) Keyspace {
 
 // NewKeyspace names the keys of an epoch.
 func NewKeyspace(shopID string, epoch int64, rankingDays int) Keyspace {
-	return keyspaceAt(shopPrefix(shopID), keyNames, epoch, rankingDays)
+	space := Keyspace{epoch: epoch, prefix: shopPrefix(shopID) + strconv.FormatInt(epoch, 10) + ":"}
+	for _, name := range keyNames {
+		space.keys = append(space.keys, space.prefix+name)
+	}
+	for day := range rankingDays {
+		space.keys = append(space.keys, space.prefix+"day:"+strconv.Itoa(day))
+	}
+	space.keys[anchorKey] = shopPrefix(shopID) + anchorName
+	return space
 }
 
 // WholeKeyspace names every key that an epoch may have had, whatever the length of its window.
@@ -60,21 +65,8 @@ func WholeKeyspace(shopID string, epoch int64) Keyspace {
 	return NewKeyspace(shopID, epoch, shop.MaxRankingDays)
 }
 
-// shopPrefix is one that a server of format 1 does not know, so that it cannot seal these epochs.
+// shopPrefix is the same in every format from the second on, so that one anchor lists all their epochs.
 func shopPrefix(shopID string) string { return "till:{" + shopID + "}:v2:" }
-
-func keyspaceAt(prefix string, names []string, epoch int64, rankingDays int) Keyspace {
-	inEpoch := prefix + strconv.FormatInt(epoch, 10) + ":"
-	keys := make([]string, 0, len(names)+rankingDays)
-	for _, name := range names {
-		keys = append(keys, inEpoch+name)
-	}
-	for day := range rankingDays {
-		keys = append(keys, inEpoch+"day:"+strconv.Itoa(day))
-	}
-	keys[anchorKey] = prefix + anchorName
-	return Keyspace{epoch: epoch, keys: keys}
-}
 
 // chainKeys are all that sealing and trimming touch.
 func (k Keyspace) chainKeys() []string { return k.keys[:anchorKey+1] }

@@ -12,7 +12,7 @@ if not loading or loading.state ~= 'loading' or loading.loaded ~= tonumber(ARGV[
   return 'refused'
 end
 local head = cjson.decode(ARGV[2]) ---@type Head
-head.next_expiry, head.next_turn, head.next_departure = loading.next_expiry, loading.next_turn, loading.next_departure
+head.next_expiry, head.next_look = loading.next_expiry, loading.next_look
 heads.mark_committed(head, head.entry, head.seq, head.token)
 heads.write(head)
 return 'done'

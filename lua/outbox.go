@@ -20,7 +20,7 @@ func (s *Store) Outbox(ctx context.Context, space Keyspace, after int64) ([]Pack
 	}
 	entries := make([]PackedEntry, len(found))
 	for i, each := range found {
-		if entries[i], err = readPackedEntry(each); err != nil {
+		if entries[i], err = s.readEntry(each); err != nil {
 			return nil, err
 		}
 	}

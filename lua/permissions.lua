@@ -16,7 +16,6 @@ local needed = {
   { 'EXISTS', KEY },
   { 'GET', KEY },
   { 'HDEL', KEY, '' },
-  { 'HEXISTS', KEY, '' },
   { 'HGET', KEY, '' },
   { 'HGETALL', KEY },
   { 'HKEYS', KEY },
@@ -40,6 +39,7 @@ local needed = {
   { 'ZRANK', KEY, '' },
   { 'ZREM', KEY, '' },
   { 'ZSCAN', KEY, '0' },
+  { 'ZSCORE', KEY, '' },
 }
 
 local missing, reaches_keys = {}, false

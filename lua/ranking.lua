@@ -1,16 +1,19 @@
 #!lua flags=no-writes
 -- ranking: reads the best sellers together with the head that they belong to.
 --
--- ARGV    'window' or 'today'; how many
--- Returns { head, packed rows }, or {} if a key is lost
-
+-- ARGV    'window' or 'today'; how many; how an item's topic begins
+-- Returns { head, packed threes of a SKU, its units and its definition }, or {} if a key is lost
 local heads = require('lib.head')
 local keys = require('lib.keys')
-local ranking = require('view.ranking')
 
 local head, head_json = heads.read()
 if not head or not keys.all_exist() then
   return {}
 end
 local key = ARGV[1] == 'window' and keys.window or keys.day(head.day)
-return { head_json, cmsgpack.pack(ranking.top(key, ARGV[2])) }
+local best, rows = redis.call('ZRANGE', key, '-inf', '0', 'BYSCORE', 'LIMIT', '0', ARGV[2], 'WITHSCORES'), {}
+for i = 1, #best, 2 do
+  local definition = redis.call('HGET', keys.definitions, ARGV[3] .. best[i])
+  rows[#rows + 1] = cmsgpack.pack(best[i], -tonumber(best[i + 1]), definition)
+end
+return { head_json, table.concat(rows) }

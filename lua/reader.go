@@ -1,6 +1,8 @@
 package lua
 
 import (
+	"cmp"
+
 	"github.com/tinylib/msgp/msgp"
 
 	"till/shop"
@@ -16,13 +18,24 @@ type reader struct {
 func newReader(packed string) *reader { return &reader{b: msgp.UnsafeBytes(packed)} }
 
 func (r *reader) advance(rest []byte, err error) {
-	r.b = rest
-	if err != nil && r.err == nil {
-		r.err = unreadable(err)
+	if r.b = rest; err != nil {
+		err = unreadable(err)
 	}
-	if r.err != nil {
+	r.fail(err)
+}
+
+// fail takes note of an error, if there is one.
+func (r *reader) fail(err error) {
+	if r.err = cmp.Or(r.err, err); r.err != nil {
 		r.b = nil
 	}
+}
+
+// value reads one of any type.
+func (r *reader) value(into any) {
+	rest, err := unpackFirst(r.rest(), into)
+	r.b = msgp.UnsafeBytes(rest)
+	r.fail(err)
 }
 
 func (r *reader) number() int64 {
@@ -32,12 +45,6 @@ func (r *reader) number() int64 {
 }
 
 func (r *reader) instant() shop.Instant { return shop.Instant(r.number()) }
-
-func (r *reader) flag() bool {
-	set, rest, err := msgp.ReadBoolBytes(r.b)
-	r.advance(rest, err)
-	return set
-}
 
 func (r *reader) text() string {
 	text, rest, err := msgp.ReadStringZC(r.b)
@@ -56,3 +63,6 @@ func (r *reader) array() int {
 	r.advance(rest, err)
 	return min(int(length), len(r.b))
 }
+
+// rest returns what is yet to be read.
+func (r *reader) rest() string { return msgp.UnsafeString(r.b) }

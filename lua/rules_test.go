@@ -9,20 +9,24 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"till/shop"
+	"till/shop/event"
+	"till/shop/plan"
 	"till/shop/shoptest"
 )
 
 const day = 86_400_000
 
-func TestLuaAndGoDecideAlike(t *testing.T) {
+func TestLuaAndGoPostAlike(t *testing.T) {
 	store, seen := connect(t, startRedis(t, "--appendonly", "no")), map[string]int{}
 	for seed := range uint64(8) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			e := openShop(t, store, fmt.Sprint("shop", seed))
 			e.Seen = seen
 			crowd := shoptest.NewCrowd(seed, e.Model)
+			servers := []*plan.Desk{e.Desk, shoptest.NewDesk()}
 			for i := 1; i <= 150; i++ {
-				e.Offer(t, crowd.Batch())
+				e.Desk = servers[i/3%2]
+				e.Offer(t, crowd.Round())
 				if i%10 == 0 {
 					e.wantRedisToHoldTheModel()
 					e.wantRankingsOfTheModel()
@@ -40,7 +44,7 @@ func TestLuaAndGoDecideAlike(t *testing.T) {
 func (e *epoch) wantRankingsOfTheModel() {
 	e.t.Helper()
 	today := e.Model.Head.Day
-	for rolling, want := range map[bool][]shop.Rank{
+	for rolling, want := range map[bool][]shop.BestSeller{
 		false: e.Model.Best(today, today, 4), true: e.Model.Best(e.Model.Settings.WindowStart(today), today, 4),
 	} {
 		got, _, err := e.store.Ranking(e.t.Context(), e.space, rolling, 4)
@@ -71,12 +75,12 @@ func TestAStepStopsWhenHoldsTurnOutLarge(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "carts")
 	const holds = 25
 	all := skus(100)
-	e.do(repeat(len(all), func(i int) shop.Command { return item(all[i], holds) })...)
-	var confirms []shop.Command
-	e.do(repeat(holds, func(int) shop.Command {
+	e.do(repeat(len(all), func(i int) plan.Command { return item(all[i], holds) })...)
+	var confirms []plan.Command
+	e.do(repeat(holds, func(int) plan.Command {
 		hold := order(1, all...)
 		hold.HoldSeconds = 60
-		confirms = append(confirms, &shop.ConfirmOrder{OrderTarget: shop.OrderTarget{ID: hold.ID}})
+		confirms = append(confirms, &plan.ConfirmOrder{OrderTarget: plan.OrderTarget{ID: hold.ID}})
 		return hold
 	})...)
 
@@ -91,7 +95,7 @@ func TestWorkTooLargeForOneStepIsSplitAlike(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "books")
 	all := skus(1100) // More than is refilled, or rolled, in one step.
 	for part := range slices.Chunk(all, 100) {
-		var saves []shop.Command
+		var saves []plan.Command
 		for _, sku := range part {
 			save := item(sku, 500)
 			save.Definition.RestockTo = new(int64(500))
@@ -99,7 +103,7 @@ func TestWorkTooLargeForOneStepIsSplitAlike(t *testing.T) {
 		}
 		e.do(append(saves, order(1, part...))...)
 	}
-	var holds []shop.Command
+	var holds []plan.Command
 	for i := range 330 {
 		hold := order(1, all[:1+99*(i/300)]...) // Small ones reach the count, and large ones the line budget.
 		hold.HoldSeconds = 1
@@ -109,45 +113,45 @@ func TestWorkTooLargeForOneStepIsSplitAlike(t *testing.T) {
 
 	e.now += 4 * day
 	for range 8 {
-		e.do(shop.Tick{})
+		e.do(plan.Tick{})
 	}
-	for event, want := range map[shop.EventType]int{shop.StockAdjusted: 1100, shop.DayClosed: 4, shop.OrderExpired: 330} {
-		if got := e.Seen[string(event)]; got != want {
-			t.Errorf("%d of %s, want %d", got, event, want)
+	for told, want := range map[event.Type]int{event.StockAdjusted: 1100, event.DayClosed: 4, event.OrderExpired: 330} {
+		if got := e.Seen[string(told)]; got != want {
+			t.Errorf("%d of %s, want %d", got, told, want)
 		}
 	}
 	e.wantRedisToHoldTheModel()
 }
 
-func TestBothRulesKeepTheCaps(t *testing.T) {
+func TestTheCapsAreKept(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "caps")
-	wantRefusal := func(want shop.Code, command shop.Command) {
+	wantRefusal := func(want shop.Code, command plan.Command) {
 		t.Helper()
 		if got := e.do(command)[0].Refusal; (got == nil) != (want == "") || got != nil && got.Code != want {
 			t.Fatalf("%T was refused with %v, want %q", command, got, want)
 		}
 	}
-	topUp := &shop.AdjustPoints{Customer: "ana", Amount: shop.MaxAmount}
-	e.do(append(slices.Repeat([]shop.Command{topUp}, 10), item("gold", shop.MaxStock))...)
-	wantRefusal(shop.OutOfRange, &shop.AdjustPoints{Customer: "ana", Amount: 1})
-	wantRefusal(shop.OutOfRange, &shop.AdjustStock{SKU: "gold", Add: 1})
+	topUp := &plan.AdjustPoints{Customer: "ana", Amount: shop.MaxAmount}
+	e.do(append(slices.Repeat([]plan.Command{topUp}, 10), item("gold", shop.MaxStock))...)
+	wantRefusal(shop.OutOfRange, &plan.AdjustPoints{Customer: "ana", Amount: 1})
+	wantRefusal(shop.OutOfRange, &plan.AdjustStock{SKU: "gold", Add: 1})
 
 	paid := order(1, "gold")
 	paid.Payment = shop.Points
-	e.do(paid, &shop.AdjustPoints{Customer: "ana", Amount: 10}, &shop.AdjustStock{SKU: "gold", Add: 1})
-	wantRefusal("", &shop.CancelOrder{OrderTarget: shop.OrderTarget{ID: paid.ID}, IfStatus: shop.Confirmed}) // A release may pass a cap.
-	wantRefusal("", &shop.AdjustPoints{Customer: "ana", Amount: -1})
+	e.do(paid, &plan.AdjustPoints{Customer: "ana", Amount: 10}, &plan.AdjustStock{SKU: "gold", Add: 1})
+	wantRefusal("", &plan.CancelOrder{OrderTarget: plan.OrderTarget{ID: paid.ID}, IfStatus: shop.Confirmed}) // A release may pass a cap.
+	wantRefusal("", &plan.AdjustPoints{Customer: "ana", Amount: -1})
 
 	cart := order(20, skus(100)...)
 	for _, line := range cart.Lines {
 		e.do(item(line.SKU, 20))
 	}
 	e.do(cart)
-	refund := &shop.RefundOrder{OrderTarget: shop.OrderTarget{ID: cart.ID}, Lines: order(1, skus(100)...).Lines}
+	refund := &plan.RefundOrder{OrderTarget: plan.OrderTarget{ID: cart.ID}, Lines: order(1, skus(100)...).Lines}
 	for range 10 {
 		wantRefusal("", refund)
 	}
 	wantRefusal(shop.OutOfRange, refund)
-	wantRefusal("", &shop.CancelOrder{OrderTarget: refund.OrderTarget, IfStatus: shop.Confirmed})
+	wantRefusal("", &plan.CancelOrder{OrderTarget: refund.OrderTarget, IfStatus: shop.Confirmed})
 	e.wantRedisToHoldTheModel()
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/redis/rueidis"
 )
 
-//go:embed *.lua lib/*.lua view/*.lua rules/*.lua upkeep/*.lua
+//go:embed *.lua lib/*.lua view/*.lua
 var sources embed.FS
 
 var (

@@ -37,9 +37,10 @@ const (
 type Store struct {
 	Turnstile Turnstile
 
-	client   *link
-	calls    chan struct{}
-	identity atomic.Value // Of the ledger, as a string.
+	client       *link
+	calls        chan struct{}
+	predecessors Predecessors
+	identity     atomic.Value // Of the ledger, as a string.
 }
 
 // Connect refuses a wrong URL, and a Redis that answers but is unfit: too old, evicting, or short of

@@ -1,89 +1,90 @@
 #!lua flags=no-writes
 -- tickets: finds how some orders with tickets are doing, as the last step left them.
 --
--- ARGV    the orders' ids, and then their spots
--- Returns { head, two packed lists }, or {} if a key is lost. The first has items. The second has for each order
---         its status ('' unless it is open), its item's place in the first, expires_at, hold_seconds and place
-
+-- ARGV    how an item's topic begins; the orders' ids; their waiters
+-- Returns { head, two packed lists }, or {} if a key is lost. The first has pairs of an item's definition and the
+--         length of its waitlist. The second has threes, for each order, of its item's place in the first (0
+--         unless the order is open), its own place (0 if it is held), and its record
 local heads = require('lib.head')
-local items = require('view.items')
 local keys = require('lib.keys')
-local wait_record = require('lib.wait_record')
+
+local MOST_UNITS = 10
 
 local head, head_json = heads.read()
 if not head or not keys.all_exist() then
   return {}
 end
 
----@class Queue An item's line.
+---@class Waitlist
 ---@field number integer The item's place in the reply.
----@field prefixes table<integer, string> Of the members, for each quantity that somebody waits for.
----@field before table<integer, integer> How many members come before each prefix.
+---@field before table<string, integer> For each queue that has orders, how many members come before its first.
 
-local call, met = redis.call, {}
-local queues = {} ---@type table<string, Queue>
+local call, items = redis.call, {}
+local waitlists = {} ---@type table<string, Waitlist>
 
 ---@param sku string
----@return Queue
-local function queue_of(sku)
-  if not queues[sku] then
-    local item = items.by_sku[sku]
-    met[#met + 1] = item
-    local queue = { number = #met, prefixes = {}, before = {} }
-    for quantity, orders in ipairs(item.stock.waiting or {}) do
-      if orders > 0 then
-        local prefix = wait_record.prefix(sku, quantity)
-        queue.prefixes[quantity], queue.before[quantity] = prefix, call('ZLEXCOUNT', keys.line, '-', '(' .. prefix)
+---@return Waitlist
+local function waitlist_of(sku)
+  if not waitlists[sku] then
+    local accounts = { keys.waiting .. sku }
+    for quantity = 1, MOST_UNITS do
+      accounts[quantity + 1] = accounts[1] .. '\0' .. string.char(quantity)
+    end
+    local lengths, before = call('HMGET', keys.accounts, unpack(accounts)), {}
+    for quantity = 1, MOST_UNITS do
+      local queue = lengths[quantity + 1] and sku .. '\0' .. string.char(quantity)
+      if queue then
+        before[queue] = call('ZLEXCOUNT', keys.queues, '-', '(' .. queue)
       end
     end
-    queues[sku] = queue
+    table.insert(items, call('HGET', keys.definitions, ARGV[1] .. sku))
+    table.insert(items, tonumber(lengths[1]) or 0)
+    waitlists[sku] = { number = #items / 2, before = before }
   end
-  return queues[sku]
+  return waitlists[sku]
 end
 
----Counts the orders of every quantity that are ahead of one.
----@param queue Queue
----@param own_quantity integer
+---Counts the orders of every queue that are ahead of one.
+---@param waitlist Waitlist
+---@param own_queue string
 ---@param position string
 ---@return integer
-local function ahead_of(queue, own_quantity, position)
+local function ahead_of(waitlist, own_queue, position)
   local ahead = 0
-  for quantity, prefix in pairs(queue.prefixes) do
-    if quantity == own_quantity then
-      ahead = ahead + call('ZRANK', keys.line, prefix .. position) - queue.before[quantity]
+  for queue, before in pairs(waitlist.before) do
+    if queue == own_queue then
+      ahead = ahead + call('ZRANK', keys.queues, queue .. position) - before
     else
-      ahead = ahead + call('ZLEXCOUNT', keys.line, '[' .. prefix, '(' .. prefix .. position)
+      ahead = ahead + call('ZLEXCOUNT', keys.queues, '[' .. queue, '(' .. queue .. position)
     end
   end
   return ahead
 end
 
 ---@param id string
----@param spot string
----@param record string|false What the spot has.
----@return string status
----@return integer ...
-local function standing(id, spot, record)
+---@param waiter string
+---@param record string|false What the waiter has.
+---@return integer item
+---@return integer place
+---@return string record
+local function standing(id, waiter, record)
   if record then
-    local found, sku, quantity, expires_at, hold_seconds, lot, rest = wait_record.glance(record)
+    local _, rank, queue, found = cmsgpack.unpack_limit(record, 3)
     if found == id then
-      local queue = queue_of(sku)
-      local place = ahead_of(queue, quantity, wait_record.position(lot, spot)) + 1
-      return 'waiting', queue.number, expires_at, hold_seconds, place, rest and rest.seconds or 0
+      local waitlist = waitlist_of(string.sub(queue, 1, -3))
+      return waitlist.number, ahead_of(waitlist, queue, struct.pack('>I7', rank) .. waiter) + 1, record
     end
   end
-  local packed = call('HGET', keys.holds, id)
-  if not packed then
-    return '', 0, 0, 0, 0, 0
+  local hold = call('HGET', keys.holds, id)
+  if not hold then
+    return 0, 0, ''
   end
-  local hold = cmsgpack.unpack(packed)
-  return 'held', queue_of(hold.lines[1].sku).number, hold.expires_at, hold.wait.hold_seconds, 0, hold.wait.seconds or 0
+  local release = select(5, cmsgpack.unpack(hold))
+  return waitlist_of(cmsgpack.unpack(release).wakes[1]).number, 0, hold
 end
 
-local count, found = #ARGV / 2, {}
-for i, record in ipairs(call('HMGET', keys.waits, unpack(ARGV, count + 1))) do
-  local n = 6 * i
-  found[n - 5], found[n - 4], found[n - 3], found[n - 2], found[n - 1], found[n] =
-    standing(ARGV[i], ARGV[count + i], record)
+local count, found = (#ARGV - 1) / 2, {}
+for i, record in ipairs(call('HMGET', keys.waits, unpack(ARGV, count + 2))) do
+  found[3 * i - 2], found[3 * i - 1], found[3 * i] = standing(ARGV[1 + i], ARGV[1 + count + i], record)
 end
-return { head_json, cmsgpack.pack(met) .. cmsgpack.pack(found) }
+return { head_json, cmsgpack.pack(items, found) }

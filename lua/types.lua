@@ -1,90 +1,51 @@
 ---@meta
--- types: the values that Go and Lua share. Each is a MessagePack map with the names of its Go
--- type's tags, so a reader passes over a name that it does not know. What is marked ? is absent
--- when it is empty, and any field that is added must be.
+-- types: what Go sends. shop/post has the same, and says more of each. A field marked ? is absent when it is empty.
+--
+-- A table for each posting would cost Lua more than making it, so lists of small things are flat.
 
----@class Definition
----@field name string
----@field price integer
----@field product? string
----@field initial_stock integer
----@field unlimited boolean
----@field active boolean
----@field limit_per_customer? integer
----@field limit_group string
----@field starts_at? integer
----@field ends_at? integer
----@field restock_to? integer
----@field line_opens_at? integer
----@field max_held? integer
----@field life? integer These four are the rules' own: see Past in shop/item.go.
----@field draw? integer
----@field drawn? boolean
----@field opened_at? integer
+---@class Plan
+---@field choices Choice[]
+---@field reads? string[] Accounts to report with the verdict.
+---@field writes? true A full outbox refuses it.
+---@field target? Target
+---@field waiting? string[] Pairs of a waiter, and the id of the order that it must still have.
+---@field erasure? { alias: string, epoch: integer?, seq: integer? } With where the ledger was read, once it has been.
 
----@class Stock
----@field available integer
----@field held integer
----@field held_unlimited integer
----@field sold integer
----@field waiting? integer[] Orders in line, by their quantity.
----@field turns? integer
+---@class Target What a plan assumes of the order with the request's id.
+---@field ends? 'confirm'|'release'
+---@field version? integer
+---@field may_be_overdue? true
+---@field claim? string For a finished order, with where the shop was when it was read:
+---@field epoch? integer
+---@field period? integer
+---@field last_erasure? integer
 
----@class Item
----@field sku string
----@field definition Definition Replaced, never changed.
----@field stock Stock
+---@class Choice
+---@field events integer
+---@field bounds? any[] Fives of a test, an account, least, most, and a second account. Those not used are false.
+---@field postings? any[] Pairs of an account and an amount.
+---@field own? any[] Likewise, of accounts whose names follow the customer's id.
+---@field fills? any[] Sixes of whether it is the customer's own, an account, a second account, target, least and most.
+---@field units? any[] Threes of a day (false for today), a SKU and an amount.
+---@field wakes? string[] SKUs.
+---@field holds? NewHold[]
+---@field rare? Rare
 
----@class Quantity
----@field sku string
----@field quantity integer
-
----@class Line: Quantity Orders and verdicts share lines, so they are never changed.
----@field unit_price integer
----@field refunded? integer
----@field stock boolean Whether it takes stock.
----@field group? string The allowance that it takes.
----@field discount? integer
----@field life? integer Its item's.
-
----@class Coupon
----@field percent_off? integer
----@field amount_off? integer
----@field skus? string[]
----@field min_total? integer
----@field max_uses? integer
----@field max_uses_per_customer? integer
----@field starts_at? integer
----@field ends_at? integer
----@field active boolean
-
----@class Order
----@field id string
+---@class NewHold
+---@field id? string With its customer, unless both are the request's.
+---@field customer? string
 ---@field version integer
----@field customer string
----@field status string
----@field payment string
----@field lines Line[]
----@field total integer
----@field reference? string
----@field payment_reference? string
----@field coupon? string
----@field points? integer The part of the total that the balance paid.
----@field earn_rate? integer
----@field earned? integer
----@field wait? { hold_seconds: integer, lot: integer?, seconds: integer?, turn_at: integer? }
----@field erased? boolean
----@field payment_mark? string
----@field hold_seconds? integer
----@field refunds? { lines: Quantity[]?, total: integer, points: integer, unearned: integer }[]
----@field created_at integer
----@field expires_at integer
----@field business_date integer
+---@field lasts? integer Milliseconds from now,
+---@field latest? integer and the latest end. It has one or both.
+---@field confirm string Each is a packed Choice.
+---@field release string
+---@field order string For Go.
 
----@class Verdict What a rule decided, and the facts that Go needs to tell of it. See shop/verdict.go.
----@field event? string
----@field refusal? { code: string, sku: string?, status: string?, cause: string? }
----@field ask? 'key'|'order'|'customer'|'later'
----@field unasked? boolean
-
----@alias Rule fun(command: table, request: integer): Verdict The request is its place in the batch.
+---@class Rare The changes that few choices make.
+---@field definitions? string[] Pairs of a topic and its definition, which is '' for none.
+---@field unranked? string A SKU to take out of the rankings.
+---@field join? { queue: string, early: string?, lasts: integer?, order: string }
+---@field left? { waiters: string[], members: string[] }
+---@field loaded? { records: string[], ends: string[], members: string[] } Waiting orders, as the arguments that add them.
+---@field timer? { sku: string, at: integer?, mark: string? }
+---@field closes? true

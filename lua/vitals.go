@@ -76,9 +76,3 @@ func (s *Store) TryWrites(ctx context.Context, spaces []Keyspace) []string {
 	}
 	return codes
 }
-
-// OutboxFull reports whether decide.lua would refuse a write, given the last event that is known
-// to be committed and the cap on those that are not.
-func (h Head) OutboxFull(committed, outboxCap int64) bool {
-	return h.OutboxBytes >= maxOutboxBytes || h.Seq-max(committed, h.trimmedSeq) >= outboxCap
-}

@@ -9,6 +9,7 @@ import (
 	"till/internal/engine"
 	"till/internal/monitor"
 	"till/shop"
+	"till/shop/plan"
 )
 
 func (s *Server) placeOrders(c *call) error {
@@ -36,8 +37,8 @@ func (s *Server) placeOrders(c *call) error {
 }
 
 // checkBatch returns a request for each good order, and for every order its problem or nil.
-func (s *Server) checkBatch(c *call, orders []batchedOrder) ([]shop.Request, []*problem) {
-	requests, problems := make([]shop.Request, 0, len(orders)), make([]*problem, len(orders))
+func (s *Server) checkBatch(c *call, orders []batchedOrder) ([]plan.Request, []*problem) {
+	requests, problems := make([]plan.Request, 0, len(orders)), make([]*problem, len(orders))
 	for i := range orders {
 		order := &orders[i]
 		alone := call{invalid: order.unreadable}
@@ -46,7 +47,7 @@ func (s *Server) checkBatch(c *call, orders []batchedOrder) ([]shop.Request, []*
 		key := alone.opaque("idempotency_key", order.Key)
 		if problems[i] = alone.invalid; alone.ok() {
 			s.giveChance(c, command)
-			request := shop.Keyed(key, command)
+			request := plan.Keyed(key, command)
 			request.Actor = c.actor()
 			requests = append(requests, request)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"till/internal/engine"
 	"till/shop"
+	"till/shop/event"
 )
 
 // BenchmarkBatchedOrder is what the route spends on an order, apart from having it decided.
@@ -17,7 +18,7 @@ func BenchmarkBatchedOrder(b *testing.B) {
 	orders, answers := make([]string, size), make([]engine.Answer, size)
 	for i := range size {
 		orders[i] = fmt.Sprintf(`{"idempotency_key":"%026d","customer":"buyer-%d","lines":[{"sku":"shoe","quantity":1}],"payment":"external"}`, i, i)
-		answers[i].Event = &shop.Event{Order: &shop.Order{
+		answers[i].Event = &event.Event{Order: &shop.Order{
 			Customer: "buyer-1", Status: shop.Confirmed, Payment: shop.External, Total: 10,
 			Lines: []shop.Line{{SKU: "shoe", Quantity: 1, UnitPrice: 10}}, CreatedAt: 1893456000125, ConfirmedAt: 1893456000125,
 		}}

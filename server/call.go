@@ -14,6 +14,7 @@ import (
 	"till/internal/engine"
 	"till/ledger"
 	"till/shop"
+	"till/shop/plan"
 )
 
 const (
@@ -128,23 +129,23 @@ func (c *call) shopID() string {
 var unquoteKey = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 
 // keyed returns the command as a request under the call's Idempotency-Key, bare or quoted.
-func (c *call) keyed(command shop.KeyedCommand) shop.Request {
+func (c *call) keyed(command plan.KeyedCommand) plan.Request {
 	const header = "Idempotency-Key"
 	sent := c.http.Request.Header.PeekAll(header)
 	if c.require(len(sent) == 1, header, "is required, once"); !c.ok() {
-		return shop.Request{}
+		return plan.Request{}
 	}
 	key := string(sent[0])
 	if len(key) >= 2 && key[0] == '"' && key[len(key)-1] == '"' {
 		key = unquoteKey.Replace(key[1 : len(key)-1])
 	}
-	return shop.Keyed(c.opaque(header, key), command)
+	return plan.Keyed(c.opaque(header, key), command)
 }
 
 func (c *call) actor() shop.Actor { return shop.Actor(c.key.ID) }
 
 // do has a request decided, unless the call is not ok.
-func (c *call) do(request shop.Request) (engine.Result, error) {
+func (c *call) do(request plan.Request) (engine.Result, error) {
 	if !c.ok() {
 		return engine.Result{}, c.invalid
 	}

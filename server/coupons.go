@@ -14,6 +14,7 @@ import (
 	"till/internal/engine"
 	"till/ledger"
 	"till/shop"
+	"till/shop/plan"
 )
 
 type couponBody struct {
@@ -67,7 +68,7 @@ func (*Server) saveCoupon(c *call) error {
 	if cause := coupon.Flaw(); cause != "" && c.ok() {
 		return &shop.Refusal{Code: shop.InvalidRequest, Cause: cause}
 	}
-	return c.doCoupon(&shop.SaveCoupon{Code: code, Coupon: coupon, OnlyCreate: c.onlyCreates()})
+	return c.doCoupon(&plan.SaveCoupon{Code: code, Coupon: coupon, OnlyCreate: c.onlyCreates()})
 }
 
 func (*Server) patchCoupon(c *call) error {
@@ -79,11 +80,11 @@ func (*Server) patchCoupon(c *call) error {
 	if c.decode(&body); c.ok() {
 		c.decode(&sent)
 	}
-	return c.doCoupon(&shop.SaveCoupon{Code: code, Coupon: body.check(c), Patch: true, Fields: slices.Sorted(maps.Keys(sent))})
+	return c.doCoupon(&plan.SaveCoupon{Code: code, Coupon: body.check(c), Patch: true, Fields: slices.Sorted(maps.Keys(sent))})
 }
 
 // doCoupon has a save decided, and answers with the coupon.
-func (c *call) doCoupon(save *shop.SaveCoupon) error {
+func (c *call) doCoupon(save *plan.SaveCoupon) error {
 	result, err := c.do(c.maybeKeyed(save))
 	if err != nil {
 		return err

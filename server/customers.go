@@ -9,6 +9,8 @@ import (
 	"till/internal/engine"
 	"till/ledger"
 	"till/shop"
+	"till/shop/event"
+	"till/shop/plan"
 )
 
 func (c *call) customer() string { return c.opaque("customer", c.path("customer")) }
@@ -21,7 +23,7 @@ func (*Server) adjustPoints(c *call) error {
 	}
 	customer := c.customer()
 	c.decode(&body)
-	result, err := c.do(c.keyed(&shop.AdjustPoints{
+	result, err := c.do(c.keyed(&plan.AdjustPoints{
 		Customer: customer,
 		Amount:   c.number("amount", body.Amount, -shop.MaxAmount, shop.MaxAmount),
 		Expect:   c.optionalNumber("expect", body.Expect, 0, maxSeq),
@@ -55,9 +57,9 @@ func (*Server) getStatement(c *call) error {
 	if !c.ok() {
 		return c.invalid
 	}
-	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (list[shop.Movement], error) {
+	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (list[event.Movement], error) {
 		rows, next, err := book.Statement(ctx, number, customer, from, limit)
-		page := list[shop.Movement]{Data: rows}
+		page := list[event.Movement]{Data: rows}
 		if next != nil {
 			page.Next = nextCursor(fmt.Sprint(next.Seq, next.Balance, next.Shown))
 		}
@@ -70,7 +72,7 @@ func (*Server) getStatement(c *call) error {
 }
 
 func (s *Server) eraseCustomer(c *call) error {
-	erase := &shop.EraseCustomer{Customer: c.customer(), Forfeit: oneOf(c, "forfeit", c.query("forfeit"), "true", "false") == "true"}
+	erase := &plan.EraseCustomer{Customer: c.customer(), Forfeit: oneOf(c, "forfeit", c.query("forfeit"), "true", "false") == "true"}
 	if c.query("expect") != nil {
 		erase.Expect = new(c.queryNumber(0, "expect", 0, maxSeq))
 	}

@@ -137,6 +137,7 @@ func TestEveryDayOfADowntimeIsClosedOnce(t *testing.T) {
 		s.clock.Set(t, "2024-04-02T00:30:00+01:00") // The clocks went forward meanwhile.
 		s.start(tilltest.ForPackage(t), s.decider)
 
+		tilltest.Eventually(t, "the new server lets the hold expire", func() bool { return s.get("/items/bun").Matches(`{"held": 0}`) })
 		s.wantStock("bun", 10, 0, 4)
 		s.feed(before).Want(200, `{"data": [
 			{"type": "stock.adjusted", "data": {"delta": 4}},

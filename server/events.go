@@ -10,6 +10,7 @@ import (
 
 	"till/internal/engine/feed"
 	"till/shop"
+	"till/shop/event"
 )
 
 const (
@@ -47,14 +48,14 @@ func (s *Server) listEvents(c *call) error {
 	}
 	// Growing a page step by step would cost more than filling it.
 	body := append(slices.Grow(c.http.Response.SwapBody(nil)[:0], size), `{"data":[`...)
-	for i, event := range page.Events {
+	for i, e := range page.Events {
 		if i > 0 {
 			body = append(body, ',')
 		}
-		if event.Type == shop.CouponSaved && !c.may(manage) { // Whoever knows a code can use it.
-			event.Data = codeMember.ReplaceAllLiteral(event.Data, []byte(`"code":null`))
+		if e.Type == event.CouponSaved && !c.may(manage) { // Whoever knows a code can use it.
+			e.Data = codeMember.ReplaceAllLiteral(e.Data, []byte(`"code":null`))
 		}
-		body = event.AppendJSON(body)
+		body = e.AppendJSON(body)
 	}
 	body = append(append(append(body, `],"history":"`...), page.History...), `"}`...)
 	c.http.Response.SwapBody(body)

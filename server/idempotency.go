@@ -1,11 +1,11 @@
 package server
 
-import "till/shop"
+import "till/shop/plan"
 
 // maybeKeyed is keyed, for a route whose key is optional.
-func (c *call) maybeKeyed(command shop.KeyedCommand) shop.Request {
+func (c *call) maybeKeyed(command plan.KeyedCommand) plan.Request {
 	if len(c.http.Request.Header.PeekAll("Idempotency-Key")) == 0 || !c.ok() {
-		return shop.Request{Command: command}
+		return plan.Request{Command: command}
 	}
 	return c.keyed(command)
 }

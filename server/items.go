@@ -10,6 +10,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/shop"
+	"till/shop/plan"
 )
 
 type itemBody struct {
@@ -78,7 +79,7 @@ func (s *Server) saveItem(c *call) error {
 	if field := definition.Flaw(); field != "" && c.ok() {
 		return &shop.Refusal{Code: shop.InvalidRequest, Cause: shop.Cause(field)}
 	}
-	return s.doItem(c, c.maybeKeyed(&shop.SaveItem{
+	return s.doItem(c, c.maybeKeyed(&plan.SaveItem{
 		SKU: sku, Definition: definition, GroupGiven: body.LimitGroup != nil, OnlyCreate: c.onlyCreates(),
 	}))
 }
@@ -99,12 +100,12 @@ func (s *Server) patchItem(c *call) error {
 	if sent["price"] == nil {
 		body.Price = new(int64)
 	}
-	patch := &shop.PatchItem{SKU: sku, Fields: slices.Sorted(maps.Keys(sent)), Definition: body.check(c, sku)}
+	patch := &plan.PatchItem{SKU: sku, Fields: slices.Sorted(maps.Keys(sent)), Definition: body.check(c, sku)}
 	return s.doItem(c, c.maybeKeyed(patch))
 }
 
 func (s *Server) deleteItem(c *call) error {
-	if _, err := c.do(c.maybeKeyed(&shop.DeleteItem{SKU: c.sku()})); err != nil {
+	if _, err := c.do(c.maybeKeyed(&plan.DeleteItem{SKU: c.sku()})); err != nil {
 		return err
 	}
 	s.menu.forget(c.shop)
@@ -113,7 +114,7 @@ func (s *Server) deleteItem(c *call) error {
 }
 
 // doItem has a request decided, and answers with the item.
-func (s *Server) doItem(c *call, request shop.Request) error {
+func (s *Server) doItem(c *call, request plan.Request) error {
 	result, err := c.do(request)
 	if err != nil {
 		return err
@@ -133,7 +134,7 @@ func (s *Server) adjustStock(c *call) error {
 	c.decode(&body)
 	c.require((body.Add == nil) != (body.Set == nil), "add", "or set is required, and not both")
 	c.require(body.Expect == nil || body.Set != nil, "expect", "goes only with set")
-	return s.doItem(c, c.keyed(&shop.AdjustStock{
+	return s.doItem(c, c.keyed(&plan.AdjustStock{
 		SKU:    sku,
 		Add:    c.numberOr(0, "add", body.Add, -shop.MaxStock, shop.MaxStock),
 		Set:    c.optionalNumber("set", body.Set, 0, shop.MaxStock),

@@ -48,17 +48,16 @@ func TestAuditNoticesALineChangedInTheLedger(t *testing.T) {
 func TestAuditNoticesALineChangedInRedisAndARebuildMendsIt(t *testing.T) {
 	t.Parallel()
 	f := borrowFleet(t, asyncInRedis, noon)
-	// Each damage is a script on one key. A member of the line ends in 7 bytes of lot and 12 of spot.
+	// Each damage is a script on one key. A member of a queue ends in 7 bytes of rank and 12 of waiter.
 	const last = `local last = redis.call('ZRANGE', KEYS[1], -1, -1)[1] `
 	for _, damage := range [][2]string{
-		{"line", last + `redis.call('ZREM', KEYS[1], last)`},
-		{"line", last + `redis.call('ZADD', KEYS[1], 0, last:sub(1, -20) .. string.rep('\0', 7) .. last:sub(-12))`},
-		{"line", last + `redis.call('ZADD', KEYS[1], -1, last)`},
+		{"queues", last + `redis.call('ZREM', KEYS[1], last)`},
+		{"queues", last + `redis.call('ZADD', KEYS[1], 0, last:sub(1, -20) .. string.rep('\0', 7) .. last:sub(-12))`},
+		{"queues", last + `redis.call('ZADD', KEYS[1], -1, last)`},
 		{"wait_ends", `redis.call('ZINCRBY', KEYS[1], 1, redis.call('ZRANGE', KEYS[1], -2, -2)[1])`},
 		{"waits", `for _, spot in ipairs(redis.call('HKEYS', KEYS[1])) do if spot ~= '' then return redis.call('HDEL', KEYS[1], spot) end end`},
-		{"turns", `redis.call('ZREM', KEYS[1], 'shoe')`},
-		{"turns", `redis.call('ZADD', KEYS[1], 9e12, 'shoe')`},
-		{"sale_ends", `redis.call('ZREM', KEYS[1], 'shoe')`},
+		{"timers", `redis.call('ZREM', KEYS[1], 'shoe')`},
+		{"timers", `redis.call('ZADD', KEYS[1], 9e12, 'shoe')`},
 	} {
 		s := storeWithALine(t, f)
 		_, err := f.stores.Redis.Do(t.Context(), "EVAL", damage[1]+" return 0", "1", fmt.Sprintf("till:{%s}:v2:1:%s", s.id, damage[0]))

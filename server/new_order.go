@@ -5,6 +5,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/shop"
+	"till/shop/plan"
 )
 
 // An orderBody is a new order, sent alone or in a batch.
@@ -45,9 +46,9 @@ func (s *Server) placeOrder(c *call) error {
 	return s.doOrder(c, fasthttp.StatusCreated, c.keyed(order))
 }
 
-func (body *orderBody) check(c *call) *shop.PlaceOrder {
-	order := &shop.PlaceOrder{
-		Buyer: shop.Buyer{
+func (body *orderBody) check(c *call) *plan.PlaceOrder {
+	order := &plan.PlaceOrder{
+		Buyer: plan.Buyer{
 			ID:       uuid.Must(uuid.NewV7()), // It could fail only if crypto/rand did, which never does.
 			Customer: c.opaque("customer", body.Customer),
 		},
@@ -73,14 +74,12 @@ func (body *orderBody) check(c *call) *shop.PlaceOrder {
 	return order
 }
 
-func (body *replacesBody) check(c *call, order *shop.PlaceOrder) *shop.ExchangeOrder {
+func (body *replacesBody) check(c *call, order *plan.PlaceOrder) *plan.ExchangeOrder {
 	c.require(order.HoldSeconds == 0, "replaces", "cannot be combined with hold_seconds or wait_seconds")
 	c.require(body.OrderID != nil, "replaces.order_id", "is required")
-	exchange := &shop.ExchangeOrder{
-		Returned: c.lines("replaces.lines", body.Lines), Restock: body.Restock == nil || *body.Restock,
-		Reason: c.reasonIn("replaces.reason", body.Reason), Buyer: order.Buyer, Terms: *order,
-	}
-	exchange.Terms.Buyer = shop.Buyer{}
+	exchange := &plan.ExchangeOrder{New: *order, RefundOrder: plan.RefundOrder{
+		Lines: c.lines("replaces.lines", body.Lines), Restock: body.Restock == nil || *body.Restock, Reason: c.reasonIn("replaces.reason", body.Reason),
+	}}
 	if body.OrderID != nil {
 		exchange.OrderTarget = orderNamed(*body.OrderID)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/shop"
+	"till/shop/plan"
 )
 
 const orderIDLength = 36
@@ -41,18 +42,18 @@ func (c *call) lines(field string, sent []shop.Quantity) []shop.Quantity {
 }
 
 // order returns the order that the path names. Anything but an id names one that does not exist.
-func (c *call) order() shop.OrderTarget { return orderNamed(c.path("id")) }
+func (c *call) order() plan.OrderTarget { return orderNamed(c.path("id")) }
 
-func orderNamed(text string) shop.OrderTarget {
+func orderNamed(text string) plan.OrderTarget {
 	id, err := uuid.Parse(text)
 	if err != nil || len(text) != orderIDLength { // Parse takes an id between any two bytes, too.
 		id = uuid.Nil
 	}
-	return shop.OrderTarget{ID: id}
+	return plan.OrderTarget{ID: id}
 }
 
 // doOrder has a request decided, and answers with the order.
-func (s *Server) doOrder(c *call, status int, request shop.Request) error {
+func (s *Server) doOrder(c *call, status int, request plan.Request) error {
 	result, err := c.do(request)
 	switch {
 	case err != nil:
@@ -80,7 +81,7 @@ func (s *Server) confirmOrder(c *call) error {
 	}
 	c.decode(&body)
 	reference := c.optionalOpaque("payment_reference", body.PaymentReference)
-	return s.doOrder(c, fasthttp.StatusOK, shop.Request{Command: &shop.ConfirmOrder{
+	return s.doOrder(c, fasthttp.StatusOK, plan.Request{Command: &plan.ConfirmOrder{
 		OrderTarget: c.order(), PaymentReference: reference, Mark: s.Tickets.Mark(reference),
 		Late: body.Late, Exclusive: *cmp.Or(body.Exclusive, new(reference != "")),
 	}})
@@ -91,7 +92,7 @@ func (s *Server) extendOrder(c *call) error {
 		HoldSeconds *int64 `json:"hold_seconds"`
 	}
 	c.decode(&body)
-	return s.doOrder(c, fasthttp.StatusOK, shop.Request{Command: &shop.ExtendOrder{
+	return s.doOrder(c, fasthttp.StatusOK, plan.Request{Command: &plan.ExtendOrder{
 		OrderTarget: c.order(), HoldSeconds: c.number("hold_seconds", body.HoldSeconds, 1, shop.MaxHoldSeconds),
 	}})
 }
@@ -102,7 +103,7 @@ func (s *Server) cancelOrder(c *call) error {
 		Final    bool         `json:"final"`
 	}
 	c.decode(&body)
-	return s.doOrder(c, fasthttp.StatusOK, shop.Request{Command: &shop.CancelOrder{
+	return s.doOrder(c, fasthttp.StatusOK, plan.Request{Command: &plan.CancelOrder{
 		OrderTarget: c.order(), IfStatus: oneOf(c, "if_status", body.IfStatus, statuses...), Final: body.Final,
 	}})
 }
@@ -115,7 +116,7 @@ func (s *Server) refundOrder(c *call) error {
 		Reason  string          `json:"reason"`
 	}
 	c.decode(&body)
-	refund := &shop.RefundOrder{OrderTarget: c.order()}
+	refund := &plan.RefundOrder{OrderTarget: c.order()}
 	if body.Total == nil {
 		refund.Lines, refund.Restock = c.lines("lines", body.Lines), body.Restock == nil || *body.Restock
 	} else {

@@ -43,16 +43,16 @@ func (*Server) getRanking(c *call) (err error) {
 
 func (*Server) listSales(c *call) error {
 	from, to := c.days()
-	after, limit := shop.PaymentDay{Day: *cmp.Or(from, new(shop.Day))}, c.limit(defaultLimit)
+	afterDay, afterPayment, limit := *cmp.Or(from, new(shop.Day)), shop.Payment(""), c.limit(defaultLimit)
 	if place := c.cursor(); place != "" {
 		date, payment, _ := strings.Cut(place, " ")
-		after.Payment = shop.Payment(payment)
-		c.require(after.Day.UnmarshalText([]byte(date)) == nil && slices.Contains(payments, after.Payment), "cursor", badCursor)
+		afterPayment = shop.Payment(payment)
+		c.require(afterDay.UnmarshalText([]byte(date)) == nil && slices.Contains(payments, afterPayment), "cursor", badCursor)
 	}
 	if !c.ok() {
 		return c.invalid
 	}
-	sales, err := c.shop.Sales(c.ctx, after, *cmp.Or(to, new(lastDay)), limit+1)
+	sales, err := c.shop.Sales(c.ctx, afterDay, afterPayment, *cmp.Or(to, new(lastDay)), limit+1)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"till/internal/engine/outage"
 	"till/shop"
+	"till/shop/plan"
 )
 
 const ticketRoute = "/v1/tickets/{ticket}"
@@ -56,8 +57,8 @@ func (s *Server) standingOf(c *call, number int32, ticket shop.Ticket) (_ *shop.
 func appendStanding(b []byte, standing *shop.Standing, now shop.Instant) []byte {
 	b = append(append(b, `{"status":"`...), standing.Status...)
 	b = appendOrNull(append(b, `","place":`...), standing.Place)
-	b = strconv.AppendInt(append(b, `,"waiting":`...), standing.Item.Stock.Waiting.Orders(), 10)
-	b, _ = jsontext.AppendQuote(append(b, `,"sku":`...), standing.Item.SKU) // A SKU is valid UTF-8.
+	b = strconv.AppendInt(append(b, `,"waiting":`...), standing.Waiting, 10)
+	b, _ = jsontext.AppendQuote(append(b, `,"sku":`...), standing.SKU) // A SKU is valid UTF-8.
 	if b = append(b, `,"expires_at":`...); standing.ExpiresAt == 0 {
 		b = append(b, "null"...)
 	} else {
@@ -74,9 +75,9 @@ func appendOrNull(b []byte, n int64) []byte {
 }
 
 // giveChance readies an order for a draw.
-func (s *Server) giveChance(c *call, order *shop.PlaceOrder) {
+func (s *Server) giveChance(c *call, order *plan.PlaceOrder) {
 	if order.WaitSeconds > 0 {
-		order.Chance = s.Tickets.Chance(c.shop.Row().Number, order.Spot())
+		order.Chance = s.Tickets.Chance(c.shop.Row().Number, order.Waiter())
 	}
 }
 

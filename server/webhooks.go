@@ -14,6 +14,7 @@ import (
 	"till/internal/delivery/webhook"
 	"till/ledger"
 	"till/shop"
+	"till/shop/event"
 )
 
 const (
@@ -65,10 +66,10 @@ func (c *call) webhookEdit() ledger.WebhookEdit {
 
 func (s *Server) createWebhook(c *call) error {
 	var body struct {
-		URL   string           `json:"url"`
-		Types []shop.EventType `json:"types"`
-		Batch *int64           `json:"batch"`
-		After *int64           `json:"after"`
+		URL   string       `json:"url"`
+		Types []event.Type `json:"types"`
+		Batch *int64       `json:"batch"`
+		After *int64       `json:"after"`
 	}
 	c.decode(&body)
 	if err := s.Webhooks.CheckURL(body.URL); err != nil {
@@ -76,7 +77,7 @@ func (s *Server) createWebhook(c *call) error {
 	}
 	c.require(body.Types == nil || len(body.Types) > 0, "types", "must name a type, or be left out for all")
 	for i := range body.Types {
-		oneOf(c, fmt.Sprintf("types[%d]", i), &body.Types[i], shop.EventTypes()...)
+		oneOf(c, fmt.Sprintf("types[%d]", i), &body.Types[i], event.Types()...)
 	}
 	spec := ledger.NewWebhook{
 		URL: body.URL, Types: slices.Compact(slices.Sorted(slices.Values(body.Types))),

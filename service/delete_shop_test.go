@@ -15,11 +15,11 @@ func TestADeletedShopLeavesBothStoresAndCanBeMadeAgain(t *testing.T) {
 	t.Parallel()
 	const settings = `{"durability": "async"}` // Only the seal then stops Redis from confirming.
 	stores := tilltest.NewStores(t)
-	released, process := stores.ServeReleased(t)
-	neighbour, old := released.OpenStall(t, settings), released.OpenStall(t, settings)
+	earlier := stores.Serve(t)
+	neighbour, old := earlier.OpenStall(t, settings), earlier.OpenStall(t, settings)
 	sale := leaveTraces(old, "old")
 	leaveAnOrphan(t, stores, old, "relic", 1)
-	process.Kill()
+	earlier.Stop()
 
 	allowLoopback := func(c *service.Config) { c.WebhooksAllowPrivate = true }
 	servers := []*tilltest.Server{stores.Serve(t, allowLoopback), stores.Serve(t, allowLoopback)}

@@ -72,17 +72,13 @@ func pagesNamingTheLeaver(t *testing.T, s tilltest.Stall, sale string) (pages []
 	return pages
 }
 
-func TestErasureLeavesNoTraceOfWhatEitherReleaseStored(t *testing.T) {
+func TestErasureLeavesNoTrace(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewStores(t)
-	released, process := stores.ServeReleased(t)
-	old := released.OpenStall(t, `{"durability": "async"}`)
-	sale := leaveTraces(old, "old")
-	leaveAnOrphan(t, stores, old, "relic", 1)
-	process.Kill()
-
-	first, second := old.On(stores.Serve(t)), old.On(stores.Serve(t))
-	first.AwaitRedis()
+	first := stores.Serve(t).OpenStall(t, `{"durability": "async"}`)
+	second := first.On(stores.Serve(t))
+	sale := leaveTraces(first, "old")
+	leaveAnOrphan(t, stores, first, "relic", 1)
 	leaveAnOrphan(t, stores, first, "rarity", 2)
 	leaveTraces(first, "new")
 	first.Call("PUT", "/coupons/X", "", `{"amount_off": 1, "max_uses_per_customer": 5}`).Want(201)

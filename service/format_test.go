@@ -30,6 +30,8 @@ type recording struct {
 	Tables    map[string]jsontext.Value `json:"tables"`
 	Redis     map[string][]byte         `json:"redis"` // As DUMP gives them; record on the oldest Redis.
 	Calls     []recordedCall            `json:"calls"`
+	// Later are those of an hour on, when a draw has been made.
+	Later []recordedCall `json:"later"`
 }
 
 type recordedCall struct {
@@ -52,11 +54,10 @@ func TestWhatEachReleaseStoredStillOpens(t *testing.T) {
 	}
 	for _, file := range files {
 		t.Run(file, func(t *testing.T) {
-			var r recording
-			encoded, err := os.ReadFile(file)
-			must(t, err)
-			must(t, json.Unmarshal(encoded, &r))
-			server := r.restore(t).Serve(t, tilltest.NewClock(t, recordedAt).Use)
+			t.Parallel()
+			r, clock := readRecording(t, file), tilltest.NewClock(t, recordedAt)
+			stores := r.restore(t)
+			server := stores.Serve(t, clock.Use)
 			for _, path := range []string{"/audit", "/rebuild", "/audit"} {
 				for _, call := range r.Calls {
 					server.Call(t, call.Request).Want(call.Status, string(call.Body))
@@ -66,8 +67,51 @@ func TestWhatEachReleaseStoredStillOpens(t *testing.T) {
 					answer.Want(200, `{"differences": []}`)
 				}
 			}
+			clock.Advance(time.Hour)
+			for _, call := range r.Later {
+				server.Call(t, call.Request).Want(call.Status, string(call.Body))
+			}
+			wantOldOrdersToLive(t, stores, server.Stall(t, "old"))
 		})
 	}
+}
+
+func readRecording(t *testing.T, file string) (r recording) {
+	encoded, err := os.ReadFile(file)
+	must(t, err)
+	must(t, json.Unmarshal(encoded, &r))
+	return r
+}
+
+// wantOldOrdersToLive does to a recorded shop what its release may have had no way to.
+func wantOldOrdersToLive(t *testing.T, stores *tilltest.Stores, s tilltest.Stall) {
+	const customer = "/customers/%EA%B9%80"
+	var refunds struct {
+		Data []struct {
+			OrderID string `json:"order_id"`
+			Reason  string `json:"reason"`
+		} `json:"data"`
+	}
+	s.Get("/refunds").Want(200).Decode(&refunds)
+	first := refunds.Data[len(refunds.Data)-1]
+	s.Call("POST", "/orders", "swap", `{"customer": "김", "payment": "points", "lines": [{"sku": "tea", "quantity": 1}],
+		"replaces": {"order_id": "`+first.OrderID+`", "lines": [{"sku": "book", "quantity": 1}]}}`).Want(201)
+	s.Get(customer+"/statement?limit=2").Want(200, `{"data": [{"kind": "spent", "amount": -3}, {"kind": "refunded", "amount": 20}]}`)
+	if order := s.Get("/orders/" + first.OrderID).Want(200); !strings.Contains(string(order.Body), `"reason":"torn","at":"`+recordedAt+`","total":20,"points":20`) {
+		t.Errorf("the order has lost its first refund: %s", order.Body)
+	}
+	for _, row := range stores.SQL(t, `SELECT data::text FROM till.records WHERE json_array_length(data -> 'refunds') > 1`) {
+		t.Errorf("a record has more than its own refund: %s", row[0])
+	}
+
+	s.Call("DELETE", customer+"?forfeit=true", "", "").Want(200)
+	if found := traces(t, stores, "김"); len(found) > 0 {
+		t.Errorf("the erased customer is in %v", found)
+	}
+	s.Call("POST", "/audit", "", "").Want(200, `{"differences": []}`)
+	s.Call("DELETE", "?confirm=old", "", "").Want(204)
+	tilltest.Eventually(t, "the shop's row is gone", func() bool { return len(stores.SQL(t, `SELECT FROM till.shops`)) == 0 })
+	wantNoKeysOf(t, stores, "old")
 }
 
 // restore applies the migrations of the recording's time, so that the server runs the later ones.
@@ -131,88 +175,4 @@ func migrateTo(t *testing.T, url string, version int64) {
 	must(t, err)
 	_, err = provider.UpTo(t.Context(), version)
 	must(t, err)
-}
-
-func makeRecording(t *testing.T) recording {
-	stores, clock := tilltest.NewPrivateStores(t), tilltest.NewClock(t, "2030-01-01T09:00:00Z")
-	server := stores.Serve(t, clock.Use)
-	r := recording{Identity: identityOf(t, stores), Tables: map[string]jsontext.Value{}, Redis: map[string][]byte{}}
-	call := func(method, path, key, body string) string {
-		request := tilltest.Request{Method: method, Path: "/v1/shops/old" + path, Key: key, Body: body}
-		answer := server.Call(t, request)
-		if answer.Status >= 300 {
-			t.Fatal(answer)
-		}
-		if key != "" || method == "GET" {
-			r.Calls = append(r.Calls, recordedCall{request, answer.Status, answer.Body})
-		}
-		if answer.Status == 204 {
-			return ""
-		}
-		return answer.Text("id")
-	}
-	trade := func(round string) (sale string) {
-		const cart = `{"customer": "김", "payment": "points", "lines": [{"sku": "book", "quantity": 2}, {"sku": "tea", "quantity": 1}]`
-		call("PUT", "/items/tea", "", `{"name": "차", "price": 3, "unlimited": true, "product": "drinks", "ends_at": "2031-01-01T00:00:00Z"}`)
-		call("PUT", "/items/book", "", `{"name": "Book", "price": 20, "initial_stock": 9, "restock_to": 20, "limit_per_customer": 50}`)
-		call("POST", "/items/book/stock", "count "+round, `{"set": 15, "reason": "count"}`)
-		call("POST", "/customers/%EA%B9%80/points", "top-up "+round, `{"amount": 500}`)
-		for _, then := range []string{"confirm", "cancel", "extend"} {
-			hold := call("POST", "/orders", then+round, cart+`, "hold_seconds": 60, "reference": "cart"}`)
-			call("POST", "/orders/"+hold+"/"+then, "", map[string]string{"extend": `{"hold_seconds": 90}`}[then])
-		}
-		return call("POST", "/orders", "sale "+round, cart+`, "expected_total": 43}`)
-	}
-	call("PUT", "", "", `{"durability": "async", "key_retention_hours": 48, "earn_basis_points": 2000, "currency": "KRW"}`)
-	sale := trade("1")
-	tradeWithCouponsAndALine(call, "1")
-	server.Call(t, tilltest.Request{Method: "POST", Path: "/v1/shops/old/customers/gone/points", Key: "gone", Body: `{"amount": 5}`}).Want(200)
-	call("DELETE", "/customers/gone?forfeit=true", "", "")
-	clock.Advance(24 * time.Hour)
-	call("POST", "/orders/"+sale+"/refunds", "refund", `{"lines": [{"sku": "book", "quantity": 1}], "reason": "torn"}`)
-	server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/old/orders"}).Want(200) // It waits for the ledger.
-	r.Migration = stores.SQL(t, `SELECT max(version_id) FROM till.migrations`)[0][0].(int64)
-	for _, row := range stores.SQL(t, `SELECT tablename::text FROM pg_tables WHERE schemaname = 'till' AND tablename <> 'migrations'`) {
-		table := row[0].(string)
-		r.Tables[table] = jsontext.Value(stores.SQL(t, `SELECT coalesce(json_agg(t), '[]')::text FROM till.`+table+` t`)[0][0].(string))
-	}
-
-	stores.Postgres.Crash()
-	trade("2")
-	tradeWithCouponsAndALine(call, "2")
-	reply, err := stores.Redis.Do(t.Context(), "KEYS", "*")
-	must(t, err)
-	keys, _ := reply.AsStrSlice()
-	for _, key := range keys {
-		reply, err := stores.Redis.Do(t.Context(), "DUMP", key)
-		must(t, err)
-		r.Redis[key], _ = reply.AsBytes()
-	}
-
-	must(t, stores.Postgres.Restart(t.Context()))
-	tilltest.Eventually(t, "the ledger is back", func() bool {
-		return server.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/old/orders"}).Status == 200
-	})
-	for path := range strings.FieldsSeq("/orders /events /items/book /items/tea /customers/%EA%B9%80 /ranking /sales /coupons /refunds /customers/ben/statement") {
-		call("GET", path, "", "")
-	}
-	return r
-}
-
-// tradeWithCouponsAndALine stores what format 1 had no way to, without needing the ledger.
-func tradeWithCouponsAndALine(call func(method, path, key, body string) (id string), round string) {
-	call("PUT", "/coupons/TEN", "", `{"percent_off": 10, "max_uses_per_customer": 9}`)
-	call("PUT", "/items/typo", "", `{"name": "Typo", "price": 1, "initial_stock": 2}`)
-	call("DELETE", "/items/typo", "", "")
-	call("PUT", "/items/drop", "", `{"name": "Drop", "price": 90, "max_held": 1, "limit_per_customer": 5}`)
-	call("PATCH", "/items/drop", "", `{"price": 100}`)
-	call("POST", "/customers/ben/points", "ben "+round, `{"amount": 50}`)
-	call("POST", "/orders", "split "+round, `{"customer": "ben", "payment": "external", "points": 1, "coupon": "TEN",
-		"payment_reference": "pay", "lines": [{"sku": "tea", "quantity": 10}]}`)
-	for _, customer := range []string{"first", "second"} {
-		call("POST", "/orders", customer+round, `{"customer": "`+customer+round+`", "payment": "external", "coupon": "TEN",
-			"hold_seconds": 600, "wait_seconds": 999999, "lines": [{"sku": "drop", "quantity": 1}]}`)
-	}
-	call("POST", "/items/drop/stock", "release "+round, `{"add": 1}`)
-	call("PUT", "/coupons/LATER", "", `{"amount_off": 1}`) // Its step begins with the turn.
 }

@@ -11,15 +11,11 @@ import (
 
 // What an analyst built on the first release's tables goes on working, and sees later orders.
 func TestViewsAndGrantsOnTheReleasedRelationsSurviveTheUpgrade(t *testing.T) {
-	stores := tilltest.NewStores(t)
-	released, process := stores.ServeReleased(t)
-	old := released.OpenStall(t, `{"durability": "sync"}`)
-	old.Buy("before").Want(201)
-	process.Kill()
+	stores := readRecording(t, "testdata/format-1.json").restore(t)
 	analyst := &tilltest.Stores{PostgresURL: stores.PostgresURL + "&user=" + stores.Database}
 	for _, sql := range []string{
 		`CREATE ROLE %s LOGIN`, `GRANT USAGE ON SCHEMA till TO %s`,
-		`CREATE VIEW public.takings AS SELECT sum((data ->> 'total')::int) FROM till.events e JOIN till.orders o ON o.id = e.order_id -- %s`,
+		`CREATE VIEW public.takings AS SELECT count(DISTINCT o.id) FROM till.events e JOIN till.orders o ON o.id = e.order_id -- %s`,
 		`GRANT SELECT ON till.events, till.stock_movements, public.takings TO %s`, `GRANT SELECT (customer) ON till.orders TO %s`,
 	} {
 		stores.SQL(t, fmt.Sprintf(sql, stores.Database))
@@ -28,16 +24,18 @@ func TestViewsAndGrantsOnTheReleasedRelationsSurviveTheUpgrade(t *testing.T) {
 		WHERE table_schema = 'till' AND table_name IN ('events', 'orders', 'stock_movements') ORDER BY table_name, ordinal_position`
 	before := fmt.Sprint(stores.SQL(t, columns))
 
-	s := old.On(stores.Serve(t))
-	tilltest.Eventually(t, "the new server sells", func() bool { return s.Buy("after").Status == 201 })
+	s := stores.Serve(t, tilltest.NewClock(t, recordedAt).Use).Stall(t, "old")
+	s.Call("PUT", "/items/shoe", "", `{"name": "Shoe", "price": 10, "initial_stock": 1}`).Want(201)
+	s.Buy("after").Want(201)
+	s.Get("/orders").Want(200) // It waits for the ledger.
 	if after := fmt.Sprint(stores.SQL(t, columns)); after != before {
 		t.Errorf("the columns went from\n%s to\n%s", before, after)
 	}
 	for sql, want := range map[string]string{
-		`SELECT * FROM public.takings`:                                             "[[20]]",
-		`SELECT customer FROM till.orders`:                                         "[[ana] [ana]]",
-		`SELECT delta FROM till.stock_movements WHERE delta < 0`:                   "[[-1] [-1]]",
-		`SELECT data ->> 'status' FROM till.events WHERE type = 'order.confirmed'`: "[[confirmed] [confirmed]]",
+		`SELECT * FROM public.takings`:                                           "[[9]]",
+		`SELECT DISTINCT customer FROM till.orders ORDER BY 1`:                   "[[ana] [김]]",
+		`SELECT sum(delta)::int FROM till.stock_movements WHERE sku = 'book'`:    "[[9]]",
+		`SELECT count(*) FROM till.events WHERE data ->> 'status' = 'cancelled'`: "[[2]]",
 	} {
 		if got := fmt.Sprint(analyst.SQL(t, sql)); got != want {
 			t.Errorf("%s gave %s, want %s", sql, got, want)

@@ -105,7 +105,8 @@ func wantSeedsToGiveWay(t *testing.T, subscriber *tilltest.Stores) {
 		text, err := os.ReadFile(file)
 		must(t, err)
 		for _, seeded := range regexp.MustCompile(`(?m)^INSERT INTO (till\.\w+)`).FindAllStringSubmatch(string(text), -1) {
-			if len(subscriber.SQL(t, `SELECT 1 WHERE to_regclass($1) IS NULL OR EXISTS (SELECT FROM pg_trigger
+			// The migration that fills the records leaves a subscriber's to the publisher.
+			if seeded[1] != "till.records" && len(subscriber.SQL(t, `SELECT 1 WHERE to_regclass($1) IS NULL OR EXISTS (SELECT FROM pg_trigger
 				WHERE tgrelid = to_regclass($1) AND tgfoid = to_regproc('till.give_way') AND tgenabled = 'R')`, seeded[1])) == 0 {
 				t.Errorf("%s seeds %s, which needs a trigger like that of till.secrets", file, seeded[1])
 			}
@@ -179,10 +180,13 @@ func TestBothEndsOfASubscriptionCanBeUpgraded(t *testing.T) {
 	}
 	publisher.SQL(t, `INSERT INTO till.shops (id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
 		decided_by, clock, period_start, day) VALUES ('early', 'sync', 'UTC', 0, 7, 24, 'postgres', now(), now(), now())`)
+	publisher.SQL(t, `INSERT INTO till.events_1 (shop, day, seq, at, period, type, data) VALUES (1, now(), 1, now(), 1, 'day.closed', '{}')`)
 	publisher.SQL(t, documented(t, "CREATE PUBLICATION"))
 	subscriber.SQL(t, `TRUNCATE till.secrets, till.keys_version`)
 	subscribe(t, subscriber, publisher)
-	tilltest.Eventually(t, "the shop is copied", func() bool { return len(subscriber.SQL(t, `SELECT 1 FROM till.shops`)) == 1 })
+	tilltest.Eventually(t, "all is copied", func() bool {
+		return len(subscriber.SQL(t, `SELECT 1 FROM pg_subscription_rel WHERE srsubstate <> 'r'`)) == 0
+	})
 
 	must(t, ledger.Migrate(t.Context(), subscriber.PostgresURL))
 	must(t, ledger.Migrate(t.Context(), publisher.PostgresURL))

@@ -12,6 +12,7 @@ import (
 
 	"till/internal/engine"
 	"till/internal/monitor"
+	"till/internal/upgrade"
 	"till/ledger"
 	"till/lua"
 	"till/server"
@@ -72,6 +73,7 @@ func Start(ctx context.Context, config Config) (_ *Service, err error) {
 	if s.Redis, err = lua.Connect(ctx, config.RedisURL); err != nil {
 		return nil, err
 	}
+	s.Redis.Succeed(upgrade.Predecessors())
 	s.Redis.LogTo(config.Log)
 	s.closeOnStop("Redis", s.Redis.Close)
 	s.server = s.newServer()

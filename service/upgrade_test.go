@@ -3,12 +3,13 @@ package service_test
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"till/service/tilltest"
 )
 
-// The released binary and this build share the stores, as they do in a rolling upgrade.
+// The manual says to stop the old servers first. One that is left running must do no harm.
 func TestAnUpgradeUnderTraffic(t *testing.T) {
 	for _, durability := range []string{"async", "sync"} {
 		t.Run(durability, func(t *testing.T) {
@@ -91,23 +92,33 @@ func buyUntilRefused(t *testing.T, s tilltest.Stall, buyers int) func() []map[st
 	}
 }
 
-// A migration may come from a deploy job, long before the first new server.
-func TestTheReleasedServerSellsOnAMigratedLedger(t *testing.T) {
-	stores := tilltest.NewStores(t)
-	released, _ := stores.ServeReleased(t)
-	old := released.OpenStall(t, `{"durability": "sync"}`)
-	hold := old.Hold("hold").Want(201)
+func TestAFrozenServerOfTheReleaseIsRefusedWhenItWakes(t *testing.T) {
+	for _, durability := range []string{"async", "sync"} {
+		t.Run(durability, func(t *testing.T) {
+			t.Parallel()
+			stores := tilltest.NewStores(t)
+			released, process := stores.ServeReleased(t)
+			old := released.OpenStall(t, fmt.Sprintf(`{"durability": %q}`, durability))
+			first := old.Buy("first").Want(201)
+			must(t, process.Freeze())
 
-	migrateTo(t, stores.PostgresURL, 4)
-	confirm := "/orders/" + hold.Text("id") + "/confirm"
-	tilltest.Eventually(t, "the hold is confirmed", func() bool { return old.Call("POST", confirm, "", "").Status == 200 })
-	tilltest.Eventually(t, "the old server sells", func() bool { return old.Buy("sale").Status == 201 })
-	old.WantSold(2)
-	old.On(stores.Serve(t)).WantSold(2)
+			s := old.On(stores.Serve(t))
+			decided(t, s, "GET", "/items/shoe", "", "").Want(200)
+			s.AwaitRedis()
+			must(t, process.Thaw())
+			var both sync.WaitGroup // A refusal may take seconds.
+			both.Go(func() { old.Buy("second").Want(503) })
+			both.Go(func() { old.Call("PUT", "/items/hat", "", `{"name": "Hat", "price": 1}`).Want(503) })
+			both.Wait()
+			s.Buy("first").Want(201, string(first.Body))
+			s.Get("/items/hat").Want(404)
+			s.WantSold(1)
+		})
+	}
 }
 
 func TestAShopOfALaterReleaseIsLeftAlone(t *testing.T) {
-	for change, named := range map[string]string{`format = 99`: "format 99", `needs = '{teleporting}'`: "teleporting"} {
+	for change, named := range map[string]string{`format = 99`: "format 99"} {
 		t.Run(change, func(t *testing.T) {
 			t.Parallel()
 			stores := tilltest.NewStores(t)

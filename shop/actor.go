@@ -13,7 +13,7 @@ func (a Actor) AppendJSON(b []byte) []byte {
 	if a == Admin {
 		return append(b, `"admin"`...)
 	}
-	return appendID(b, uuid.UUID(a))
+	return appendID(b, (*uuid.UUID)(&a))
 }
 
 // MarshalJSON is AppendJSON.

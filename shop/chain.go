@@ -14,21 +14,6 @@ type Position struct {
 // NewToken returns the token for an entry that is about to be decided.
 func NewToken() string { return rand.Text() }
 
-// An Entry is everything that one step changed. It is committed whole or not at all.
-type Entry struct {
-	Position
-	Previous string // The token of the entry before.
-	At       Instant
-	Period   int64
-	EarnRate int64   // The shop's, afterwards.
-	Events   []Event // Empty when the entry only starts a period, or sets the rate.
-}
-
-// endsWith finds the events that end their step.
-func (e *Entry) endsWith(last EventType) bool {
-	return len(e.Events) > 0 && e.Events[len(e.Events)-1].Type == last
-}
-
 // A Head is the end of a shop's chain, and the time that the shop has reached there.
 type Head struct {
 	Position
@@ -40,28 +25,16 @@ type Head struct {
 	PeriodSeq     int64 // The last event before this period.
 	LastPeriodSeq int64 // The last event before the one before. Only the ledger keeps it.
 
-	// EarnRate is the setting earn_basis_points. It is here so that all servers change over at once.
+	// EarnRate is the setting earn_basis_points, which changes with an entry. Only the ledger keeps it here.
 	EarnRate int64
 	// LastErasure is the seq of the newest customer.erased. What was read before it is out of date.
 	LastErasure int64
 }
 
-// Precedes reports whether the entry comes directly after the head.
-func (h Head) Precedes(e *Entry) bool {
-	return e.Entry == h.Entry+1 && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))
-}
+// A NewerError names something that a later release has stored, and that this one cannot safely
+// pass over. Nothing is damaged, so nothing may be sealed, fenced or rebuilt because of it.
+type NewerError string
 
-// After returns the head once the entry has joined the chain.
-func (h Head) After(e *Entry) Head {
-	if e.Period != h.Period {
-		h.Period, h.PeriodStart, h.PeriodSeq, h.LastPeriodSeq = e.Period, e.At, h.Seq, h.PeriodSeq
-	}
-	if e.endsWith(DayClosed) {
-		h.Day++
-	}
-	if e.endsWith(CustomerErased) {
-		h.LastErasure = e.Seq
-	}
-	h.Position, h.Clock, h.EarnRate = e.Position, e.At, e.EarnRate
-	return h
+func (e NewerError) Error() string {
+	return "the shop uses " + string(e) + ", which this server does not know; upgrade it"
 }

@@ -1,11 +1,13 @@
 package shop
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 )
+
+// MaxCouponSKUs is how many a coupon may name.
+const MaxCouponSKUs = 100
 
 // A Coupon is what a seller says about a code. It has PercentOff or AmountOff.
 type Coupon struct {
@@ -47,85 +49,13 @@ func (c *Coupon) Flaw() Cause {
 	}
 }
 
-func (c *Coupon) covers(line *Line) bool {
-	return c.SKUs == nil || slices.Contains(*c.SKUs, line.SKU)
-}
+// Covers reports whether the coupon is for a line.
+func (c *Coupon) Covers(line *Line) bool { return c.SKUs == nil || slices.Contains(*c.SKUs, line.SKU) }
 
-// covered returns the lines that the coupon is for.
-func (c *Coupon) covered(lines []Line) []Line {
-	return slices.DeleteFunc(slices.Clone(lines), func(line Line) bool { return !c.covers(&line) })
-}
-
-// flaw says why the coupon is not valid for an order, or is empty.
-func (c *Coupon) flaw(lines []Line, waits bool, now Instant) Cause {
-	switch covered := c.covered(lines); {
-	case !c.Active:
-		return CouponInactive
-	case c.StartsAt != nil && now < *c.StartsAt:
-		return CouponEarly
-	case c.EndsAt != nil && now >= *c.EndsAt:
-		return CouponLate
-	case len(covered) == 0:
-		return CouponCoversNothing
-	case c.MinTotal != nil && TotalOf(covered) < *c.MinTotal:
-		return CouponUnderMinimum
-	case waits && c.MaxUses != nil && *c.MaxUses > 1:
-		return CouponShared
-	default:
-		return ""
-	}
-}
-
-// discount shares the coupon's discount over the lines that it covers, in proportion. The units that
-// are left over go to the largest remainders, and of equal ones to the earlier line.
-func (c *Coupon) discount(lines []Line) {
-	base := TotalOf(c.covered(lines))
-	if base == 0 {
-		return
-	}
-	var whole int64
+// Off returns the discount on lines that cost so much together.
+func (c *Coupon) Off(covered int64) int64 {
 	if c.PercentOff != nil {
-		whole = base * *c.PercentOff / 100
-	} else {
-		whole = min(*c.AmountOff, base)
+		return covered * *c.PercentOff / 100
 	}
-
-	var places []int
-	left, remainders := whole, make([]int64, len(lines))
-	for i := range lines {
-		if line := &lines[i]; c.covers(line) {
-			line.Discount, remainders[i] = mulDiv(whole, line.Quantity*line.UnitPrice, base)
-			left, places = left-line.Discount, append(places, i)
-		}
-	}
-	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(remainders[b], remainders[a]) })
-	for _, i := range places[:left] {
-		lines[i].Discount++
-	}
-}
-
-// checkCoupon refuses an order that cannot have the coupon that it names.
-func (v *View) checkCoupon(customer, code string, lines []Line, waits bool) Verdict {
-	if code == "" {
-		return Verdict{}
-	}
-	coupon, found := v.State.Coupons[code]
-	if !found {
-		return refuse(CouponNotFound, "")
-	}
-	if cause := coupon.flaw(lines, waits, v.now()); cause != "" {
-		return refuseBecause(CouponNotValid, cause)
-	}
-	return v.checkUses(customer, code)
-}
-
-func (v *View) checkUses(customer, code string) Verdict {
-	switch coupon := v.State.Coupons[code]; {
-	case coupon.MaxUses != nil && v.State.Counters[UsesOf(code)] >= *coupon.MaxUses:
-		return refuse(CouponUsedUp, "")
-	case coupon.MaxUsesPerCustomer != nil && v.State.Counters[OwnUsesOf(customer, code)] >= *coupon.MaxUsesPerCustomer:
-		return refuseBecause(CouponUsedUp, CouponUsedByCustomer)
-	default:
-		return Verdict{}
-	}
+	return min(*c.AmountOff, covered)
 }

@@ -1,5 +1,7 @@
 package shop
 
+import "math"
+
 // A Definition is what a seller says about an item. Saving one never touches live stock.
 // Both stores keep it by its tags, so a new field needs no more than its zero value as a default.
 type Definition struct {
@@ -22,42 +24,45 @@ type Definition struct {
 // Past is what the rules keep with a definition, from one save to the next. The API does not show it.
 type Past struct {
 	// Life counts the items that had the SKU before, and were deleted.
-	Life int64 `json:"life,omitzero" msgpack:"life,omitempty"`
+	Life int64 `json:"life,omitzero"`
 	// Draw names the draw among early joiners, by the starts_at that it was first made for.
-	Draw int64 `json:"draw,omitzero" msgpack:"draw,omitempty"`
+	Draw int64 `json:"draw,omitzero"`
 	// Drawn means that places have been shown, so that even an early order joins at the back.
-	Drawn bool `json:"drawn,omitzero" msgpack:"drawn,omitempty"`
+	Drawn bool `json:"drawn,omitzero"`
 	// OpenedAt keeps an edit that moves starts_at into the past from ending early waits at once.
-	OpenedAt Instant `json:"opened_at,omitzero" msgpack:"opened_at,omitempty"`
+	OpenedAt Instant `json:"opened_at,omitzero"`
 }
 
-// Flaw returns the field whose time is out of order with another, or "".
-func (d *Definition) Flaw() (field string) {
+// Flaw says which of the times is out of order with another, or is empty.
+func (d *Definition) Flaw() Cause {
 	switch {
 	case d.StartsAt != nil && d.EndsAt != nil && *d.EndsAt <= *d.StartsAt:
-		return "ends_at"
+		return EndsTooEarly
 	case d.LineOpensAt != nil && (d.StartsAt == nil || *d.StartsAt <= *d.LineOpensAt):
-		return "line_opens_at"
+		return LineOpensTooLate
 	default:
 		return ""
 	}
 }
 
-func (d *Definition) hasStarted(now Instant) bool { return d.StartsAt == nil || now >= *d.StartsAt }
+// HasStarted reports whether starts_at has come.
+func (d *Definition) HasStarted(now Instant) bool { return d.StartsAt == nil || now >= *d.StartsAt }
 
-func (d *Definition) hasEnded(now Instant) bool { return d.EndsAt != nil && now >= *d.EndsAt }
+// HasEnded reports whether ends_at has come.
+func (d *Definition) HasEnded(now Instant) bool { return d.EndsAt != nil && now >= *d.EndsAt }
 
-func (d *Definition) onSale(now Instant) bool {
-	return d.Active && d.hasStarted(now) && !d.hasEnded(now)
+// OnSale reports whether the item is active, and within its window.
+func (d *Definition) OnSale(now Instant) bool {
+	return d.Active && d.HasStarted(now) && !d.HasEnded(now)
 }
 
-// takesEarlyJoiners reports whether the line is open, and the sale is yet to start.
-func (d *Definition) takesEarlyJoiners(now Instant) bool {
-	return d.Active && d.LineOpensAt != nil && now >= *d.LineOpensAt && !d.hasStarted(now)
+// TakesEarlyJoiners reports whether the waitlist is open, and the sale is yet to start.
+func (d *Definition) TakesEarlyJoiners(now Instant) bool {
+	return d.Active && d.LineOpensAt != nil && now >= *d.LineOpensAt && !d.HasStarted(now)
 }
 
-// takes returns what a line of the item would take now.
-func (d *Definition) takes() Taken {
+// Takes returns what a line of the item would take now.
+func (d *Definition) Takes() Taken {
 	taken := Taken{Stock: !d.Unlimited, Life: d.Life}
 	if d.LimitPerCustomer != nil {
 		taken.Group = d.LimitGroup
@@ -73,23 +78,10 @@ type Stock struct {
 	HeldUnlimited int64 `json:"held_unlimited"`
 	Sold          int64 `json:"sold"`
 
-	Waiting Waiters `json:"waiting,omitzero" msgpack:"waiting,omitempty"`
-	Turns   int64   `json:"turns,omitzero" msgpack:"turns,omitempty"`
+	// These count orders.
+	Waiting int64 `json:"orders_waiting,omitzero"`
+	Turns   int64 `json:"turns,omitzero"`
 }
-
-// add adds another stock's counts, times a sign.
-func (s *Stock) add(other *Stock, sign int64) {
-	s.Available += sign * other.Available
-	s.Held += sign * other.Held
-	s.HeldUnlimited += sign * other.HeldUnlimited
-	s.Sold += sign * other.Sold
-	s.Turns += sign * other.Turns
-	for i, orders := range other.Waiting {
-		s.Waiting[i] += sign * orders
-	}
-}
-
-func (s *Stock) shelf() int64 { return s.Available + s.Held }
 
 // An Item is something for sale, as it stands.
 type Item struct {
@@ -98,30 +90,20 @@ type Item struct {
 	Stock      Stock      `json:"stock"`
 }
 
-// hasFree reports whether so many units are there to be taken.
-func (i *Item) hasFree(units int64) bool {
-	return i.Definition.Unlimited || i.Stock.Available >= units
+// Free returns how many units are there to be taken.
+func (i *Item) Free() int64 {
+	if i.Definition.Unlimited {
+		return math.MaxInt64
+	}
+	return i.Stock.Available
 }
 
-// held leaves out what was held of an item that is limited now: available + held must be the shelf.
-func (i *Item) held() int64 {
+// Held leaves out what was held of an item that is limited now: available + held must be the shelf.
+func (i *Item) Held() int64 {
 	if i.Definition.Unlimited {
 		return i.Stock.Held + i.Stock.HeldUnlimited
 	}
 	return i.Stock.Held
-}
-
-// mayHold reports whether max_held allows so many more units.
-func (i *Item) mayHold(units int64) bool {
-	return i.Definition.MaxHeld == nil || i.held()+units <= *i.Definition.MaxHeld
-}
-
-// Shortfall returns how many units the next day close would add.
-func (i *Item) Shortfall() int64 {
-	if i.Definition.Unlimited || i.Definition.RestockTo == nil {
-		return 0
-	}
-	return max(0, *i.Definition.RestockTo-i.Stock.shelf())
 }
 
 // A Listing is an item as the API shows it.
@@ -141,10 +123,10 @@ func (i *Item) Listing(now Instant) Listing {
 	listing := Listing{
 		SKU:         i.SKU,
 		Definition:  i.Definition,
-		Held:        i.held(),
+		Held:        i.Held(),
 		Sold:        i.Stock.Sold,
-		Purchasable: i.Definition.onSale(now) && i.hasFree(1),
-		Waiting:     i.Stock.Waiting.Orders(),
+		Purchasable: i.Definition.OnSale(now) && i.Free() > 0,
+		Waiting:     i.Stock.Waiting,
 		Turns:       i.Stock.Turns,
 	}
 	listing.Past = Past{}
@@ -164,8 +146,8 @@ type ItemPage struct {
 	Search string
 }
 
-// A Rank is one row of a ranking.
-type Rank struct {
+// A BestSeller is one row of a ranking.
+type BestSeller struct {
 	Rank  int    `json:"rank"`
 	SKU   string `json:"sku"`
 	Name  string `json:"name"`

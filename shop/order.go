@@ -1,6 +1,10 @@
 package shop
 
-import "github.com/google/uuid"
+import (
+	"slices"
+
+	"github.com/google/uuid"
+)
 
 // Status is where an order stands.
 type Status string
@@ -28,38 +32,47 @@ const (
 )
 
 // An Order is a cart that was accepted. An empty string or a zero time is unset. Events and other
-// orders share its lines and refunds, so those are never changed in place.
+// orders share its lines, refunds and wait, so those are never changed in place.
+//
+// This is the one list of an order's fields for storage, and order_json.go has the one for the API. Redis
+// keeps this type and those within it by position, so a new field goes at the end of its struct.
 type Order struct {
-	ID               uuid.UUID  `json:"id"`
-	Customer         string     `json:"customer"`
-	Status           Status     `json:"status"`
-	Payment          Payment    `json:"payment"`
-	Lines            []Line     `json:"lines"`
-	Total            int64      `json:"total"`
-	Refunds          []Refund   `json:"refunds" msgpack:"refunds,omitempty"`
-	Reference        string     `json:"reference" msgpack:"reference,omitempty"`
-	PaymentReference string     `json:"payment_reference" msgpack:"payment_reference,omitempty"`
-	CreatedAt        Instant    `json:"created_at"`
-	ExpiresAt        Instant    `json:"expires_at"`
-	ConfirmedAt      Instant    `json:"confirmed_at" msgpack:"confirmed_at,omitempty"`
-	BusinessDate     Day        `json:"business_date"`
-	Coupon           string     `json:"coupon" msgpack:"coupon,omitempty"`
-	Points           int64      `json:"points" msgpack:"points,omitempty"` // The part of the total that the balance paid.
-	Earned           int64      `json:"earned" msgpack:"earned,omitempty"`
-	Replaces         *uuid.UUID `json:"replaces" msgpack:"replaces,omitempty"`
+	Private `json:"-"`
 
+	Status    Status  `json:"status"`
+	Payment   Payment `json:"payment"`
+	Lines     []Line  `json:"lines"`
+	Total     int64   `json:"total"`
+	Points    int64   `json:"points"` // The part of the total that the balance paid.
+	Coupon    string  `json:"coupon"`
+	ExpiresAt Instant `json:"expires_at"`
+	Customer  string  `json:"customer"`
+
+	ID               uuid.UUID  `json:"id"`
+	Reference        string     `json:"reference"`
+	PaymentReference string     `json:"payment_reference"`
+	CreatedAt        Instant    `json:"created_at"`
+	ConfirmedAt      Instant    `json:"confirmed_at"`
+	BusinessDate     Day        `json:"business_date"`
+	Earned           int64      `json:"earned"`
+	Refunds          []Refund   `json:"refunds"`
+	Replaces         *uuid.UUID `json:"replaces"`
+}
+
+// Private is what the rules keep with an order, and the API does not show.
+type Private struct {
 	// Version counts the order's events.
-	Version int64 `json:"-" msgpack:"version"`
+	Version int64 `json:"version,omitzero"`
+	// Wait is nil unless it was placed with wait_seconds.
+	Wait *Wait `json:"wait,omitzero"`
 	// EarnRate is the shop's when the order was placed, or zero if it has nothing due.
-	EarnRate int64 `json:"-" msgpack:"earn_rate,omitempty"`
-	// Wait is nil unless it was placed with wait_seconds. It is replaced, never changed.
-	Wait *Wait `json:"-" msgpack:"wait,omitempty"`
-	// Erased means that Customer is an alias, which has no balance, allowance or uses.
-	Erased bool `json:"-" msgpack:"erased,omitempty"`
-	// PaymentMark stands for the PaymentReference of an erased order.
-	PaymentMark string `json:"-" msgpack:"payment_mark,omitempty"`
+	EarnRate int64 `json:"earn_rate,omitzero"`
 	// HoldSeconds is the length that a hold was last given, once it has been extended.
-	HoldSeconds int64 `json:"-" msgpack:"hold_seconds,omitempty"`
+	HoldSeconds int64 `json:"hold_seconds,omitzero"`
+	// Erased means that Customer is an alias, which has no accounts.
+	Erased bool `json:"erased,omitzero"`
+	// PaymentMark stands for the PaymentReference of an erased order.
+	PaymentMark string `json:"payment_mark,omitzero"`
 }
 
 // A Line is one SKU of an order.
@@ -67,19 +80,19 @@ type Line struct {
 	SKU       string `json:"sku"`
 	Quantity  int64  `json:"quantity"`
 	UnitPrice int64  `json:"unit_price"`
-	Refunded  int64  `json:"refunded" msgpack:"refunded,omitempty"`
-	Discount  int64  `json:"discount" msgpack:"discount,omitempty"`
-	Taken     `json:"-" msgpack:",inline"`
+	Taken     `json:"-"`
+	Discount  int64 `json:"discount"`
+	Refunded  int64 `json:"refunded"`
 }
 
 // Taken records what a line took, so that a release gives back just that, however the item has
 // been edited since.
 type Taken struct {
 	Stock bool   `json:"stock"`
-	Group string `json:"group" msgpack:"group,omitempty"`        // The allowance it counts against, if any.
-	Life  int64  `json:"life,omitzero" msgpack:"life,omitempty"` // Its item's.
+	Group string `json:"group"`         // The allowance it counts against, if any.
+	Life  int64  `json:"life,omitzero"` // Its item's.
 	// Gone means that a refund has found the item deleted.
-	Gone bool `json:"gone,omitzero" msgpack:"gone,omitempty"`
+	Gone bool `json:"gone,omitzero"`
 }
 
 // A Quantity is some units of one SKU.
@@ -88,43 +101,47 @@ type Quantity struct {
 	Quantity int64  `json:"quantity"`
 }
 
-// due returns what is left to be paid elsewhere.
-func (o *Order) due() int64 { return o.Total - o.Points }
+// Due returns what is left to be paid elsewhere.
+func (o *Order) Due() int64 { return o.Total - o.Points }
 
-// heldAt returns when the order's hold began, or zero if it never had its turn.
-func (o *Order) heldAt() Instant {
+// HeldAt returns when the order's hold began, or zero if it never had its turn.
+func (o *Order) HeldAt() Instant {
 	if o.Wait != nil {
 		return o.Wait.TurnAt
 	}
 	return o.CreatedAt
 }
 
-// FillDefaults gives an order of format 1 the fields that follow from those it had.
-func (o *Order) FillDefaults() {
-	for i := range o.Refunds {
-		if refund := &o.Refunds[i]; refund.Total == 0 {
-			if refund.Total = refund.Amount; o.Payment == Points {
-				refund.Points = refund.Amount
-			}
-		}
-	}
-	if o.Payment == Points {
-		o.Points = o.Total
-	}
-}
-
-// next returns a copy to change: the order itself belongs to an earlier event.
-func (o *Order) next() *Order {
+// Next returns a copy with a status, to be the order of its next event.
+func (o *Order) Next(status Status) *Order {
 	next := *o
+	next.Status = status
 	next.Version++
 	return &next
 }
 
-func (o *Order) line(sku string) *Line {
+// Line returns the line of a SKU, or nil.
+func (o *Order) Line(sku string) *Line {
 	for i := range o.Lines {
 		if o.Lines[i].SKU == sku {
 			return &o.Lines[i]
 		}
 	}
 	return nil
+}
+
+// Under returns the order as an erasure leaves it. The SQL that rewrites the record does the same.
+func (o *Order) Under(alias, paymentMark string) *Order {
+	erased := *o
+	erased.Customer, erased.Reference, erased.PaymentReference = alias, "", ""
+	erased.Erased, erased.PaymentMark = true, paymentMark
+	erased.Refunds = slices.Clone(o.Refunds)
+	for i := range erased.Refunds {
+		erased.Refunds[i].Reason = ""
+	}
+	if o.Wait != nil {
+		erased.Wait = new(*o.Wait)
+		erased.Wait.Rank = 0 // A drawn one follows from the id.
+	}
+	return &erased
 }

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"time"
 
@@ -9,46 +10,98 @@ import (
 	"github.com/google/uuid"
 )
 
-// AppendJSON appends the order as an event shows it. The SQL function till.feed_data writes the same bytes.
-func (o *Order) AppendJSON(b []byte) []byte { return o.AppendAnswer(b, 0, "") }
-
-// AppendAnswer appends the order with its place and ticket, if it has them. It is written out by
-// hand because every sale is rendered.
-func (o *Order) AppendAnswer(b []byte, place int64, ticket string) []byte {
-	b = appendID(append(b, `{"id":`...), o.ID)
-	b = appendText(b, `,"customer":`, o.Customer)
-	b = appendText(b, `,"status":`, string(o.Status))
-	b = appendText(b, `,"payment":`, string(o.Payment))
-	b = appendList(b, `,"lines":`, o.Lines, appendLine)
-	b = appendNumber(b, `,"total":`, o.Total)
-	b = appendList(b, `,"refunds":`, o.Refunds, appendRefund)
-	b = appendText(b, `,"reference":`, o.Reference)
-	b = appendText(b, `,"payment_reference":`, o.PaymentReference)
-	b = appendInstant(b, `,"created_at":`, o.CreatedAt)
-	b = appendInstant(b, `,"expires_at":`, o.ExpiresAt)
-	b = appendInstant(b, `,"confirmed_at":`, o.ConfirmedAt)
-	b = appendDay(b, `,"business_date":`, o.BusinessDate)
-	if place == 0 {
-		b = append(b, `,"place":null`...)
-	} else {
-		b = appendNumber(b, `,"place":`, place)
-	}
-	b = appendText(b, `,"ticket":`, ticket)
-	b = appendText(b, `,"coupon":`, o.Coupon)
-	discount := DiscountOf(o.Lines)
-	b = appendNumber(b, `,"subtotal":`, o.Total+discount)
-	b = appendNumber(b, `,"discount":`, discount)
-	b = appendNumber(b, `,"points":`, o.Points)
-	b = appendNumber(b, `,"due":`, o.due())
-	b = appendNumber(b, `,"earned":`, o.Earned)
-	return append(o.appendReplaces(b), '}')
+// A member is one field of an order as the API shows it. The JSON is written out by hand because
+// every sale is rendered.
+type member struct {
+	prefix string
+	append func(b []byte, o *Order) []byte
+	// differs is nil for a member that the ledger has a column for, or that follows from the others.
+	differs func(a, b *Order) bool
 }
 
-func (o *Order) appendReplaces(b []byte) []byte {
-	if o.Replaces == nil {
-		return append(b, `,"replaces":null`...)
+func shown[T any](name string, of func(*Order) T, appendValue func([]byte, T) []byte) member {
+	return member{prefix: `,"` + name + `":`, append: func(b []byte, o *Order) []byte { return appendValue(b, of(o)) }}
+}
+
+func stored[T comparable](name string, of func(*Order) T, appendValue func([]byte, T) []byte) member {
+	m := shown(name, of, appendValue)
+	m.differs = func(a, b *Order) bool { return of(a) != of(b) }
+	return m
+}
+
+// The members before and after an order's place and ticket, which only an answer has. The SQL function
+// till.feed_data shows the same.
+var (
+	leadingMembers = []member{
+		shown("id", func(o *Order) *uuid.UUID { return &o.ID }, appendID),
+		shown("customer", func(o *Order) string { return o.Customer }, appendText),
+		stored("status", func(o *Order) Status { return o.Status }, appendText),
+		shown("payment", func(o *Order) Payment { return o.Payment }, appendText),
+		shown("lines", func(o *Order) []Line { return o.Lines }, listOf(appendLine)),
+		stored("total", func(o *Order) int64 { return o.Total }, appendNumber),
+		{
+			prefix:  `,"refunds":`,
+			append:  func(b []byte, o *Order) []byte { return appendRefunds(b, o.Refunds) },
+			differs: func(a, b *Order) bool { return len(a.Refunds) != len(b.Refunds) },
+		},
+		shown("reference", func(o *Order) string { return o.Reference }, appendText),
+		shown("payment_reference", func(o *Order) string { return o.PaymentReference }, appendText),
+		stored("created_at", func(o *Order) Instant { return o.CreatedAt }, appendInstant),
+		stored("expires_at", func(o *Order) Instant { return o.ExpiresAt }, appendInstant),
+		stored("confirmed_at", func(o *Order) Instant { return o.ConfirmedAt }, appendInstant),
+		stored("business_date", func(o *Order) Day { return o.BusinessDate }, appendDay),
 	}
-	return appendID(append(b, `,"replaces":`...), *o.Replaces)
+	trailingMembers = []member{
+		stored("coupon", func(o *Order) string { return o.Coupon }, appendText),
+		shown("subtotal", func(o *Order) int64 { return o.Total + DiscountOf(o.Lines) }, appendNumber),
+		shown("discount", func(o *Order) int64 { return DiscountOf(o.Lines) }, appendNumber),
+		stored("points", func(o *Order) int64 { return o.Points }, appendNumber),
+		shown("due", (*Order).Due, appendNumber),
+		stored("earned", func(o *Order) int64 { return o.Earned }, appendNumber),
+		stored("replaces", func(o *Order) *uuid.UUID { return o.Replaces }, appendID),
+	}
+	allMembers    = slices.Concat(leadingMembers, trailingMembers)
+	appendRefunds = listOf(appendRefund)
+)
+
+// AppendJSON appends the order as an event shows it.
+func (o *Order) AppendJSON(b []byte) []byte { return o.AppendAnswer(b, 0, "") }
+
+// AppendAnswer appends the order with its place and ticket, if it has them.
+func (o *Order) AppendAnswer(b []byte, place int64, ticket string) []byte {
+	start := len(b)
+	b = append(o.appendMembers(b, leadingMembers), `,"place":`...)
+	if place == 0 {
+		b = append(b, "null"...)
+	} else {
+		b = appendNumber(b, place)
+	}
+	b = o.appendMembers(appendText(append(b, `,"ticket":`...), ticket), trailingMembers)
+	b[start] = '{'
+	return append(b, '}')
+}
+
+func (o *Order) appendMembers(b []byte, members []member) []byte {
+	for i := range members {
+		b = members[i].append(append(b, members[i].prefix...), o)
+	}
+	return b
+}
+
+// AppendDifference appends an object of the stored members in which the order differs from another.
+// If there are none, it appends nothing.
+func (o *Order) AppendDifference(b []byte, from *Order) []byte {
+	start := len(b)
+	for i := range allMembers {
+		if differs := allMembers[i].differs; differs != nil && differs(o, from) {
+			b = o.appendMembers(b, allMembers[i:i+1])
+		}
+	}
+	if len(b) == start {
+		return b
+	}
+	b[start] = '{'
+	return append(b, '}')
 }
 
 // RoughBytes is about the length of the order's JSON, and seldom less.
@@ -66,97 +119,52 @@ func (o *Order) RoughBytes() int {
 	return size
 }
 
-// AppendDifference appends an object of those members in which the order differs from another
-// that has the same id, customer, payment, lines and references. If there are none, it appends nothing.
-func (o *Order) AppendDifference(b []byte, from *Order) []byte {
-	start := len(b)
-	if o.Status != from.Status {
-		b = appendText(b, `,"status":`, string(o.Status))
-	}
-	if o.Total != from.Total {
-		b = appendNumber(b, `,"total":`, o.Total)
-	}
-	if len(o.Refunds) != len(from.Refunds) {
-		b = appendList(b, `,"refunds":`, o.Refunds, appendRefund)
-	}
-	if o.CreatedAt != from.CreatedAt {
-		b = appendInstant(b, `,"created_at":`, o.CreatedAt)
-	}
-	if o.ExpiresAt != from.ExpiresAt {
-		b = appendInstant(b, `,"expires_at":`, o.ExpiresAt)
-	}
-	if o.ConfirmedAt != from.ConfirmedAt {
-		b = appendInstant(b, `,"confirmed_at":`, o.ConfirmedAt)
-	}
-	if o.BusinessDate != from.BusinessDate {
-		b = appendDay(b, `,"business_date":`, o.BusinessDate)
-	}
-	if o.Coupon != from.Coupon {
-		b = appendText(b, `,"coupon":`, o.Coupon)
-	}
-	if o.Points != from.Points {
-		b = appendNumber(b, `,"points":`, o.Points)
-	}
-	if o.Earned != from.Earned {
-		b = appendNumber(b, `,"earned":`, o.Earned)
-	}
-	if o.Replaces != from.Replaces {
-		b = o.appendReplaces(b)
-	}
-	if len(b) == start {
-		return b
-	}
-	b[start] = '{'
-	return append(b, '}')
-}
-
 // MarshalJSON is AppendJSON, for an order inside something else.
 func (o *Order) MarshalJSON() ([]byte, error) { return o.AppendJSON(nil), nil }
 
 func appendLine(b []byte, line *Line) []byte {
-	b = appendText(b, `{"sku":`, line.SKU)
-	b = appendNumber(b, `,"quantity":`, line.Quantity)
-	b = appendNumber(b, `,"unit_price":`, line.UnitPrice)
-	b = appendNumber(b, `,"refunded":`, line.Refunded)
-	b = appendNumber(b, `,"discount":`, line.Discount)
+	b = appendText(append(b, `{"sku":`...), line.SKU)
+	b = appendNumber(append(b, `,"quantity":`...), line.Quantity)
+	b = appendNumber(append(b, `,"unit_price":`...), line.UnitPrice)
+	b = appendNumber(append(b, `,"refunded":`...), line.Refunded)
+	b = appendNumber(append(b, `,"discount":`...), line.Discount)
 	return append(b, '}')
 }
 
 func appendRefund(b []byte, refund *Refund) []byte {
-	b = appendList(b, `{"lines":`, refund.Lines, appendQuantity)
-	b = appendNumber(b, `,"amount":`, refund.Amount)
+	b = listOf(appendQuantity)(append(b, `{"lines":`...), refund.Lines)
+	b = appendNumber(append(b, `,"amount":`...), refund.Amount)
 	b = strconv.AppendBool(append(b, `,"restock":`...), refund.Restock)
-	b = appendText(b, `,"reason":`, refund.Reason)
-	b = appendInstant(b, `,"at":`, refund.At)
-	b = appendNumber(b, `,"total":`, refund.Total)
-	b = appendNumber(b, `,"points":`, refund.Points)
-	b = appendNumber(b, `,"unearned":`, refund.Unearned)
+	b = appendText(append(b, `,"reason":`...), refund.Reason)
+	b = appendInstant(append(b, `,"at":`...), refund.At)
+	b = appendNumber(append(b, `,"total":`...), refund.Total)
+	b = appendNumber(append(b, `,"points":`...), refund.Points)
+	b = appendNumber(append(b, `,"unearned":`...), refund.Unearned)
 	return append(b, '}')
 }
 
 func appendQuantity(b []byte, line *Quantity) []byte {
-	b = appendText(b, `{"sku":`, line.SKU)
-	b = appendNumber(b, `,"quantity":`, line.Quantity)
+	b = appendText(append(b, `{"sku":`...), line.SKU)
+	b = appendNumber(append(b, `,"quantity":`...), line.Quantity)
 	return append(b, '}')
 }
 
-func appendList[T any](b []byte, prefix string, list []T, appendOne func([]byte, *T) []byte) []byte {
-	b = append(append(b, prefix...), '[')
-	for i := range list {
-		if i > 0 {
-			b = append(b, ',')
+func listOf[T any](appendOne func([]byte, *T) []byte) func([]byte, []T) []byte {
+	return func(b []byte, list []T) []byte {
+		b = append(b, '[')
+		for i := range list {
+			if i > 0 {
+				b = append(b, ',')
+			}
+			b = appendOne(b, &list[i])
 		}
-		b = appendOne(b, &list[i])
+		return append(b, ']')
 	}
-	return append(b, ']')
 }
 
-func appendNumber(b []byte, prefix string, n int64) []byte {
-	return strconv.AppendInt(append(b, prefix...), n, 10)
-}
+func appendNumber(b []byte, n int64) []byte { return strconv.AppendInt(b, n, 10) }
 
-func appendText(b []byte, prefix, text string) []byte {
-	b = append(b, prefix...)
+func appendText[T ~string](b []byte, text T) []byte {
 	if text == "" {
 		return append(b, "null"...)
 	}
@@ -164,22 +172,20 @@ func appendText(b []byte, prefix, text string) []byte {
 	return b
 }
 
-func appendInstant(b []byte, prefix string, at Instant) []byte {
-	b = append(b, prefix...)
+func appendInstant(b []byte, at Instant) []byte {
 	if at == 0 {
 		return append(b, "null"...)
 	}
 	return append(at.Time().AppendFormat(append(b, '"'), time.RFC3339Nano), '"')
 }
 
-func appendDay(b []byte, prefix string, day Day) []byte {
-	b = append(append(b, prefix...), '"')
-	b = day.Date().AppendFormat(b, time.RFC3339) // Go has a fast path for this layout, and none for a date.
+func appendDay(b []byte, day Day) []byte {
+	b = day.Date().AppendFormat(append(b, '"'), time.RFC3339) // Go has a fast path for this layout, and none for a date.
 	return append(b[:len(b)-len("T00:00:00Z")], '"')
 }
 
-func appendID(b []byte, id uuid.UUID) []byte {
-	if id == uuid.Nil {
+func appendID(b []byte, id *uuid.UUID) []byte {
+	if id == nil || *id == uuid.Nil {
 		return append(b, "null"...)
 	}
 	b = hex.AppendEncode(append(b, '"'), id[:4])

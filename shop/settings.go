@@ -46,3 +46,6 @@ func (s Settings) PeriodLength() Instant { return Instant(s.KeyRetentionHours) *
 
 // WindowStart returns the first day of the rolling window that ends today.
 func (s Settings) WindowStart(today Day) Day { return today - Day(s.RankingDays) + 1 }
+
+// Paused is the upkeep that an outage holds up, because buyers could not pay.
+type Paused struct{ Holds, Turns bool }

@@ -13,7 +13,8 @@ func InstantOf(t time.Time) Instant { return Instant(t.UnixMilli()) }
 // Time returns the instant in UTC.
 func (i Instant) Time() time.Time { return time.UnixMilli(int64(i)).UTC() }
 
-func (i Instant) plusSeconds(seconds int64) Instant { return i + Instant(seconds*1000) }
+// PlusSeconds returns a later instant.
+func (i Instant) PlusSeconds(seconds int64) Instant { return i + Instant(seconds*1000) }
 
 // MarshalText writes RFC 3339.
 func (i Instant) MarshalText() ([]byte, error) { return i.Time().MarshalText() }

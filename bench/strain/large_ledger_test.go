@@ -2,7 +2,6 @@ package strain_test
 
 import (
 	"testing"
-	"time"
 
 	"till/service/tilltest"
 )
@@ -28,19 +27,11 @@ func BenchmarkUpgrade(b *testing.B) {
 		m := startMarket(b, stores, tilltest.Binary(b))
 		buyers := startThrong(16, func() bool { return watch.note(m.buy(hot)) })
 		tilltest.Eventually(b, "the new server sells", func() bool { return buyers.served.Load() > 1000 })
-		selling := time.Now()
-		for len(stores.SQL(b, `SELECT 1 FROM pg_class WHERE relname = 'events_1_by_customer'`)) == 0 {
-			if time.Sleep(100 * time.Millisecond); time.Since(selling) > 5*time.Minute {
-				b.Fatal("the events of format 1 were not indexed")
-			}
-		}
-		indexing := time.Since(selling)
 		oldBuyers.stop()
 		buyers.stop()
 		m.audit()
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(watch.longest.Seconds(), "s/longest-pause")
-		b.ReportMetric(indexing.Seconds(), "s/indexing")
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"till/ledger"
 	"till/lua"
 	"till/shop"
+	"till/shop/event"
 )
 
 const maxDifferences = 1000
@@ -51,7 +52,7 @@ type audit struct {
 	Report
 	row ledger.ShopRow
 	// Together, these are the state that the events give.
-	model *shop.Tally
+	model *event.Effects
 	bulk  *bulk
 }
 
@@ -60,7 +61,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	if config.Progress == nil {
 		config.Progress = func(Progress) {}
 	}
-	a := &audit{Config: config, model: shop.NewTally(), bulk: newBulk()}
+	a := &audit{Config: config, model: event.NewEffects(), bulk: newBulk()}
 	err := a.Ledger.Snapshot(ctx, a.Shop, func(t *ledger.Tx) error { return a.checkLedger(ctx, t) })
 	if err == nil && a.row.DecidedBy == shop.ByRedis && !a.row.Halted {
 		err = (&redisAudit{audit: a}).run(ctx)
@@ -76,19 +77,18 @@ func (a *audit) note(format string, args ...any) {
 	a.Differences = append(a.Differences, fmt.Sprintf(format, args...))
 }
 
-func (a *audit) apply(event *shop.Event) {
-	if event.Seq > a.row.Head.LastPeriodSeq {
-		a.model.Add(event)
+func (a *audit) apply(e *event.Event) {
+	if e.Seq > a.row.Head.LastPeriodSeq {
+		a.model.Add(e)
 	} else {
-		a.model.AddEffects(event)
+		a.model.AddWithoutKey(e)
 	}
-	if event.Order != nil && event.Order.Status != shop.Held {
-		delete(a.model.Holds, event.Order.ID)
+	if e.Type == event.OrderWaiting || e.Was == shop.Waiting {
+		a.bulk.noteWait(e.Order)
 	}
-	if event.Type == shop.OrderWaiting || event.Was == shop.Waiting {
-		a.bulk.noteWait(event.Order)
-		delete(a.model.Waits, event.Order.Spot())
+	if e.Type == event.OrderWaiting {
+		delete(a.model.Open, e.Order.ID)
 	}
-	a.model.Deleted = nil
+	a.model.Deleted, a.model.Ended, a.model.Erased = nil, nil, nil
 	clear(a.model.Debtors)
 }

@@ -12,6 +12,8 @@ import (
 	"till/internal/audit"
 	"till/service/tilltest"
 	"till/shop"
+	"till/shop/event"
+	"till/shop/plan"
 	"till/shop/shoptest"
 )
 
@@ -46,13 +48,13 @@ func TestAuditFindsDamageToTheLedger(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	server := stores.Serve(t, tilltest.NewClock(t, "2030-01-01T12:00:00Z").Use)
 	for damage, want := range map[string]string{
-		`UPDATE till.items SET available = 8 WHERE sku = 'hat' AND`:             `stock of "hat" is {Available:8`,
+		`UPDATE till.items SET available = 8 WHERE sku = 'hat' AND`:             `available of "hat" is 8, but the events give 7`,
 		`UPDATE till.items SET definition = definition || '{"price": 1}' WHERE`: `item "hat" is`,
 		`DELETE FROM till.balances WHERE`:                                       `points of "ana" is 0, but the events give 90`,
 		`UPDATE till.balances SET customer = 'ben' WHERE`:                       `points of "ben" is 90, but the events give 0`,
 		`UPDATE till.allowances SET units = 1 WHERE`:                            `allowance of "ana" in "hat" is 1`,
 		`UPDATE till.daily_units SET units = 3 WHERE`:                           `units of "hat" on 2030-01-01 is 3`,
-		`UPDATE till.daily_sales SET total = 11 WHERE`:                          `sales (points) on 2030-01-01`,
+		`UPDATE till.daily_sales SET total = 11 WHERE`:                          `takings of "points" on 2030-01-01 is 11`,
 		`UPDATE till.order_states SET status = 'expired' WHERE`:                 `"status" : "expired"`,
 		`DELETE FROM till.order_states WHERE`:                                   `is nothing`,
 		`DELETE FROM till.order_days WHERE`:                                     `"found_by_date" : null`,
@@ -72,13 +74,13 @@ func TestAuditFindsDamageToRedis(t *testing.T) {
 	server := stores.Serve(t, tilltest.NewClock(t, "2030-01-01T12:00:00Z").Use)
 	digest := shop.DigestOf("hat")
 	for want, damage := range map[string][]string{
-		`points of "ana" is 91, but the events give 90`:     {"HINCRBY", "counters", "ana", "1"},
-		`points of "ben" is 1, but the events give nothing`: {"HINCRBY", "counters", "ben", "1"},
-		`allowance of "ana" in "hat" is nothing`:            {"HDEL", "counters", "allowance\x00ana\x00hat"},
-		`stock of "hat" is {"available":1,`:                 {"HSET", "stock", "hat", "\x82\xa9available\x01\xa4sold\x02"},
-		`items of "hat" is nothing`:                         {"HDEL", "items", "hat"},
+		`points of "ana" is 91, but the events give 90`:     {"HINCRBY", "accounts", "ana", "1"},
+		`points of "ben" is 1, but the events give nothing`: {"HINCRBY", "accounts", "ben", "1"},
+		`allowance of "ana" in "hat" is nothing`:            {"HDEL", "accounts", "ana\x00allowance\x00hat"},
+		`available of "hat" is 1,`:                          {"HSET", "accounts", "\x00available\x00hat", "1"},
+		`item "hat" is nothing`:                             {"HDEL", "definitions", "item:hat"},
 		`catalog of "hat" is nothing`:                       {"ZREM", "catalog", "\x00hat"},
-		`low of "hat" is nothing`:                           {"ZREM", "low", "hat"},
+		`catalog of "refilled  / hat / 9" is nothing`:       {"ZREM", "catalog", "\x03\x00hat\x009"},
 		`window of "hat" is 3`:                              {"ZINCRBY", "window", "-1", "hat"},
 		`day:0 of "hat" is nothing`:                         {"ZREM", "day:0", "hat"},
 		`dedup:1 of ` + uuid.UUID(digest).String():          {"SREM", "dedup:1", string(digest[:])},
@@ -112,12 +114,15 @@ func TestAuditRaisesNoFalseAlarmDuringTraffic(t *testing.T) {
 		traffic.Go(func() {
 			model := shoptest.NewModel(shop.DefaultSettings(), shop.Head{Clock: selling.Now()})
 			for crowd := shoptest.NewCrowd(seed, model); ; clock.Advance(100 * time.Millisecond) {
-				for _, request := range crowd.Batch().Requests {
-					if _, erases := request.Command.(*shop.EraseCustomer); erases {
+				for _, request := range crowd.Round().Requests {
+					if _, erases := request.Command.(*plan.EraseCustomer); erases {
 						continue // It would make the audit start again.
 					}
+					if command, ok := request.Command.(plan.OrderCommand); ok {
+						command.Target().Read = nil // This model has only some of the shop.
+					}
 					result, err := selling.Do(t.Context(), request)
-					if err == nil && result.Event != nil && result.Event.Order != nil && result.Event.Type != shop.OrderWaiting {
+					if err == nil && result.Event != nil && result.Event.Order != nil && result.Event.Type != event.OrderWaiting {
 						model.Orders[result.Event.Order.ID] = result.Event.Order // So that later requests are about it.
 					}
 				}

@@ -7,9 +7,11 @@ import (
 	"till/ledger"
 	"till/lua"
 	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
 )
 
-// A bulk is the part of the model that grows with the crowd: customers' counters, live keys and
+// A bulk is the part of the model that grows with the crowd: customers' accounts, live keys and
 // waiting orders.
 // It keeps a hash in place of each name, which takes a quarter of the memory.
 type bulk struct {
@@ -32,24 +34,24 @@ func newBulk() *bulk { return &bulk{maphash.MakeSeed(), map[uint64]bulkValue{}} 
 
 func (b *bulk) hash(fact lua.Fact) uint64 { return maphash.Comparable(b.seed, fact) }
 
-func isBulk(counter shop.Counter) bool { return counter.Family != shop.UnitsSold }
+func isBulk(name account.Name) bool { return name.Customer != "" }
 
-// absorb moves what belongs here out of a tally.
-func (b *bulk) absorb(tally *shop.Tally) {
-	for counter, change := range tally.Counters {
-		if isBulk(counter) {
-			hash := b.hash(lua.CounterFact(counter))
+// absorb moves what belongs here out of some effects.
+func (b *bulk) absorb(effects *event.Effects) {
+	for name, change := range effects.Accounts {
+		if isBulk(name) {
+			hash := b.hash(lua.AccountFact(name))
 			b.values[hash] = (b.values[hash] + bulkValue(change)*one) | seen
-			delete(tally.Counters, counter)
+			delete(effects.Accounts, name)
 		}
 	}
-	for digest, period := range tally.Keys {
+	for digest, period := range effects.Keys {
 		b.values[b.hash(lua.KeyFact(digest, period))] = one | onlyInRedis | seen
 	}
-	clear(tally.Keys)
+	clear(effects.Keys)
 }
 
-// noteWait takes an order that has just joined a line, or left one.
+// noteWait takes an order that has just joined a waitlist, or left one.
 func (b *bulk) noteWait(order *shop.Order) {
 	if order.Erased { // Its wait has ended too, and its facts can no longer be worked out.
 		return
@@ -105,21 +107,14 @@ func (b *bulk) name(ctx context.Context, t *ledger.Tx, missing map[uint64]int64,
 			found(fact, number)
 		}
 	}
-	touched := shop.NewTally()
-	return t.Replay(ctx, 0, t.Shop.Head.Seq, func(event *shop.Event) error {
-		touched.AddEffects(event)
-		for counter := range touched.Counters {
-			try(lua.CounterFact(counter))
-		}
-		try(lua.KeyFact(event.Key.Digest, event.Period))
-		if event.Type == shop.OrderWaiting {
-			for fact := range lua.WaitFacts(event.Order) {
+	return t.Replay(ctx, 0, t.Shop.Head.Seq, func(e *event.Event) error {
+		e.Change(func(name account.Name, _ int64) { try(lua.AccountFact(name)) })
+		try(lua.KeyFact(e.Key.Digest, e.Period))
+		if e.Type == event.OrderWaiting {
+			for fact := range lua.WaitFacts(e.Order) {
 				try(fact)
 			}
 		}
-		clear(touched.Counters)
-		clear(touched.Waits)
-		clear(touched.Holds)
 		return nil
 	})
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/go-json-experiment/json"
-
 	"till/ledger"
 	"till/lua"
 	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
 )
 
 const chunkSize = 2000
@@ -30,8 +30,8 @@ func (a *audit) checkLedger(ctx context.Context, t *ledger.Tx) error {
 	if err != nil {
 		return err
 	}
-	spots, err := t.SpotDifferences(ctx, maxDifferences+1)
-	for _, order := range append(orders, spots...) {
+	waiters, err := t.WaiterDifferences(ctx, maxDifferences+1)
+	for _, order := range append(orders, waiters...) {
 		a.note("ledger: order %s is %s, but the events give %s", order.ID, order.Stored, order.Derived)
 	}
 	return err
@@ -42,16 +42,13 @@ func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
 		a.note("ledger: %s is %d, but the events give %d", fact.Name(), stored, derived)
 	}
 	a.bulk.startOver()
-	stored, progress := shop.NewTally(), Progress{Step: "ledger"}
-	err := t.ReadState(chunkSize, func(chunk *shop.Tally) error {
+	stored, progress := event.NewEffects(), Progress{Step: "ledger"}
+	err := t.ReadState(chunkSize, func(chunk *event.Effects) error {
 		maps.Copy(stored.Definitions, chunk.Definitions)
-		maps.Copy(stored.Coupons, chunk.Coupons)
-		maps.Copy(stored.Stock, chunk.Stock)
-		maps.Copy(stored.Sales, chunk.Sales)
-		for counter, value := range chunk.Counters {
-			if !isBulk(counter) {
-				stored.Counters[counter] = value
-			} else if fact := lua.CounterFact(counter); a.bulk.see(fact) != value {
+		for name, value := range chunk.Accounts {
+			if !isBulk(name) {
+				stored.Accounts[name] = value
+			} else if fact := lua.AccountFact(name); a.bulk.see(fact) != value {
 				differs(fact, value, a.bulk.see(fact))
 			}
 		}
@@ -62,11 +59,8 @@ func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
 	if err != nil {
 		return err
 	}
-	compare(a, func(sku string) string { return fmt.Sprintf("item %q", sku) }, asText(stored.Definitions), asText(a.model.Definitions))
-	compare(a, func(sku string) string { return fmt.Sprintf("stock of %q", sku) }, stored.Stock, a.model.Stock)
-	compare(a, func(code string) string { return fmt.Sprintf("coupon %q", code) }, asText(stored.Coupons), asText(a.model.Coupons))
-	compare(a, shop.Counter.String, stored.Counters, a.model.Counters)
-	compare(a, func(k shop.PaymentDay) string { return fmt.Sprintf("sales (%s) on %s", k.Payment, k.Day) }, stored.Sales, a.model.Sales)
+	compare(a, func(t shop.Topic) string { return fmt.Sprintf("%s %q", t.Kind, t.Name) }, asText(stored.Definitions), asText(a.model.Definitions))
+	compare(a, account.Name.String, stored.Accounts, a.model.Accounts)
 	return a.bulk.name(ctx, t, a.bulk.missing(false), func(fact lua.Fact, derived int64) { differs(fact, 0, derived) })
 }
 
@@ -78,12 +72,12 @@ func (a *audit) replay(ctx context.Context, t *ledger.Tx) error {
 		}
 		last = seq
 	}
-	err := t.Replay(ctx, 0, a.Seq, func(event *shop.Event) error {
-		gapBefore(event.Seq)
-		a.apply(event)
-		if event.Seq%chunkSize == 0 {
+	err := t.Replay(ctx, 0, a.Seq, func(e *event.Event) error {
+		gapBefore(e.Seq)
+		a.apply(e)
+		if e.Seq%chunkSize == 0 {
 			a.bulk.absorb(a.model)
-			a.Progress(Progress{Step: "events", Checked: event.Seq, Total: a.Seq})
+			a.Progress(Progress{Step: "events", Checked: e.Seq, Total: a.Seq})
 		}
 		return nil
 	})
@@ -110,11 +104,11 @@ func compare[K, V comparable](a *audit, name func(K) string, stored, derived map
 	}
 }
 
-func asText[T any](definitions map[string]T) map[string]string {
-	texts := make(map[string]string, len(definitions))
-	for name, definition := range definitions {
-		encoded, _ := json.Marshal(definition) // It has just been read from JSON.
-		texts[name] = string(encoded)
+func asText(definitions map[shop.Topic]any) map[shop.Topic]string {
+	texts := make(map[shop.Topic]string, len(definitions))
+	for topic, definition := range definitions {
+		_, text := shop.Define(definition)
+		texts[topic] = string(text)
 	}
 	return texts
 }

@@ -9,6 +9,8 @@ import (
 	"till/ledger"
 	"till/lua"
 	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
 )
 
 // A redisAudit compares Redis with the model, a sample at a time. Redis goes on deciding, so
@@ -88,13 +90,13 @@ func (a *redisAudit) snapshot(ctx context.Context, read func(*ledger.Tx) error) 
 }
 
 func (a *redisAudit) compare(fact lua.Fact, found, expected string) {
-	if lua.Agrees(found, expected) {
+	if found == expected {
 		return
 	}
 	a.note("redis: %s is %s, but the events give %s", fact.Name(), cmp.Or(found, "nothing"), cmp.Or(expected, "nothing"))
 }
 
-func (a *redisAudit) facts(state *shop.Tally) map[lua.Fact]string {
+func (a *redisAudit) facts(state *event.Effects) map[lua.Fact]string {
 	return lua.Facts(state, a.row.Head, a.row.Settings)
 }
 
@@ -102,10 +104,10 @@ func (a *redisAudit) advance(ctx context.Context, to shop.Position) error {
 	if err := a.Await(ctx, to); err != nil || to.Seq == a.seq {
 		return err
 	}
-	var events []*shop.Event
+	var events []*event.Event
 	err := a.snapshot(ctx, func(t *ledger.Tx) error {
-		return t.Replay(ctx, a.seq, to.Seq, func(event *shop.Event) error {
-			if events = append(events, event); len(events) == chunkSize {
+		return t.Replay(ctx, a.seq, to.Seq, func(e *event.Event) error {
+			if events = append(events, e); len(events) == chunkSize {
 				a.applyAll(events)
 				events = events[:0]
 			}
@@ -118,52 +120,49 @@ func (a *redisAudit) advance(ctx context.Context, to shop.Position) error {
 }
 
 // applyAll applies events to the model, and replaces the facts that they touch.
-func (a *redisAudit) applyAll(events []*shop.Event) {
-	touched := shop.NewTally()
-	for _, event := range events {
-		touched.Add(event)
-	}
-	for fact := range a.facts(a.modelOf(touched)) {
+func (a *redisAudit) applyAll(events []*event.Event) {
+	for fact := range a.facts(a.touchedBy(events)) {
 		delete(a.expected, fact)
 		delete(a.unseen, fact) // It may have been absent while the scan went by.
 	}
-	for _, event := range events {
-		a.apply(event)
+	for _, e := range events {
+		a.apply(e)
 	}
 	a.bulk.absorb(a.model)
-	maps.Copy(a.expected, a.facts(a.modelOf(touched)))
+	maps.Copy(a.expected, a.facts(a.touchedBy(events)))
 }
 
-// modelOf returns the part of the model that a tally touches.
-func (a *redisAudit) modelOf(touched *shop.Tally) *shop.Tally {
-	part := shop.NewTally()
-	pick(part.Definitions, a.model.Definitions, touched.Definitions)
-	pick(part.Definitions, a.model.Definitions, touched.Stock)
-	ranked := map[string]bool{}
-	for _, sku := range touched.Deleted {
-		ranked[sku] = true
+// touchedBy returns the part of the model that some events touch.
+func (a *redisAudit) touchedBy(events []*event.Event) *event.Effects {
+	part, ranked := event.NewEffects(), map[string]bool{}
+	touch := func(name account.Name, _ int64) {
+		if pick(part.Accounts, a.model.Accounts, name); name.Kind == account.Units {
+			ranked[name.Subject] = true
+		}
 	}
-	pick(part.Definitions, a.model.Definitions, ranked)
-	pick(part.Coupons, a.model.Coupons, touched.Coupons)
-	pick(part.Stock, a.model.Stock, part.Definitions)
-	pick(part.Holds, a.model.Holds, touched.Holds)
-	for counter := range touched.Counters {
-		if counter.Family == shop.UnitsSold {
-			ranked[counter.Subject] = true
+	for _, e := range events {
+		e.Change(touch)
+		if topic, _, does := e.Defines(); does {
+			pick(part.Definitions, a.model.Definitions, topic)
+		}
+		if e.Order != nil {
+			pick(part.Open, a.model.Open, e.Order.ID)
+		} else if e.Type == event.ItemDeleted {
+			for _, name := range append(account.StockOf(e.Item.SKU), account.Units.Of(e.Item.SKU)) {
+				touch(name, 0)
+			}
 		}
 	}
 	for sku := range ranked { // The window is a sum over all its days.
 		for day := a.row.Settings.WindowStart(a.row.Head.Day); day <= a.row.Head.Day; day++ {
-			part.Counters[shop.UnitsOf(sku, day)] = a.model.Counters[shop.UnitsOf(sku, day)]
+			pick(part.Accounts, a.model.Accounts, account.Units.On(day, sku))
 		}
 	}
 	return part
 }
 
-func pick[K comparable, V, W any](into, from map[K]V, keys map[K]W) {
-	for key := range keys {
-		if value, ok := from[key]; ok {
-			into[key] = value
-		}
+func pick[K comparable, V any](into, from map[K]V, key K) {
+	if value, ok := from[key]; ok {
+		into[key] = value
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"till/service/tilltest"
 	"till/shop"
+	"till/shop/plan"
 	"till/stack"
 )
 
@@ -91,8 +92,8 @@ func placeOrders(b *testing.B, s *testShop, from, to int) {
 		buyers.Go(func() error {
 			for n := next.Add(1); n <= int64(to); n = next.Add(1) {
 				customer := fmt.Sprint("customer-", n)
-				order := &shop.PlaceOrder{Buyer: shop.Buyer{ID: uuid.Must(uuid.NewV7()), Customer: customer}, Payment: shop.External, Lines: []shop.Quantity{{SKU: "tea", Quantity: 1}}}
-				if _, err := target.Do(b.Context(), shop.Keyed(customer, order)); err != nil {
+				order := &plan.PlaceOrder{Buyer: plan.Buyer{ID: uuid.Must(uuid.NewV7()), Customer: customer}, Payment: shop.External, Lines: []shop.Quantity{{SKU: "tea", Quantity: 1}}}
+				if _, err := target.Do(b.Context(), plan.Keyed(customer, order)); err != nil {
 					return err
 				}
 			}

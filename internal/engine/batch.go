@@ -7,11 +7,12 @@ import (
 	"till/internal/engine/relay"
 	"till/lua"
 	"till/shop"
+	"till/shop/plan"
 )
 
 // A batch is requests that are decided, and answered, together.
 type batch struct {
-	requests []shop.Request
+	requests []plan.Request
 	weight   int
 	formed   time.Time
 	// followedAnother means that another server has changed the shop since this one's last step.
@@ -20,7 +21,7 @@ type batch struct {
 	turnstile *lua.Turnstile
 
 	done chan struct{} // Closed once the rest is set.
-	// parts answer the requests from the first on. There is one, unless the script cut a step short.
+	// parts answer the requests from the first on. There is one, unless a step ended early.
 	parts    []part
 	answered int
 	err      error // For the requests that no part reaches.
@@ -28,14 +29,17 @@ type batch struct {
 
 // A part is a step that has answered some of a batch.
 type part struct {
-	shop.Step
-	commit relay.Watch // Nil unless the answers must wait for the ledger.
-	err    error
+	head     shop.Position
+	outcomes []plan.Outcome
+	// moreDue means that another step has upkeep to do at once, and stalled that it must wait for the ledger.
+	moreDue, stalled bool
+	commit           relay.Watch // Nil unless the answers must wait for the ledger.
+	err              error
 }
 
-func (b *batch) add(step shop.Step, commit relay.Watch) {
-	b.parts = append(b.parts, part{Step: step, commit: commit})
-	b.answered += len(step.Outcomes)
+func (b *batch) add(p part) {
+	b.parts = append(b.parts, p)
+	b.answered += len(p.outcomes)
 }
 
 func (b *batch) leaveTurnstile() {
@@ -45,7 +49,7 @@ func (b *batch) leaveTurnstile() {
 	}
 }
 
-func (b *batch) unanswered() []shop.Request { return b.requests[b.answered:] }
+func (b *batch) unanswered() []plan.Request { return b.requests[b.answered:] }
 
 func (b *batch) awaitsLedger() bool {
 	for i := range b.parts {
@@ -65,27 +69,27 @@ func (b *batch) finish(ctx context.Context, err error) {
 	close(b.done)
 }
 
-// A ticket is a request's place in a batch.
-type ticket struct {
+// A slot is a request's place in a batch.
+type slot struct {
 	batch *batch
 	place int
 }
 
 // A reply is what a decider said to one request, and the step that this rests on.
 type reply struct {
-	*shop.Outcome
-	step *shop.Step
+	*plan.Outcome
+	step *part
 }
 
-func (t ticket) wait() (reply, error) {
-	<-t.batch.done
-	place := t.place
-	for i := range t.batch.parts {
-		p := &t.batch.parts[i]
-		if place < len(p.Outcomes) {
-			return reply{&p.Outcomes[place], &p.Step}, p.err
+func (s slot) wait() (reply, error) {
+	<-s.batch.done
+	place := s.place
+	for i := range s.batch.parts {
+		p := &s.batch.parts[i]
+		if place < len(p.outcomes) {
+			return reply{&p.outcomes[place], p}, p.err
 		}
-		place -= len(p.Outcomes)
+		place -= len(p.outcomes)
 	}
-	return reply{}, t.batch.err
+	return reply{}, s.batch.err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 	"till/ledger"
 	"till/lua"
 	"till/shop"
+	"till/shop/plan"
+	"till/shop/post"
 )
 
 const (
@@ -24,6 +27,8 @@ const (
 	// changeoverPatience is how long an async shop's requests wait for a rebuild or a slot move.
 	changeoverPatience = 2 * time.Second
 	retryPause         = 10 * time.Millisecond
+	// maxBacklog is how far departures may run ahead of the ledger, since a sync shop's orders queue behind them.
+	maxBacklog = 4096
 )
 
 // A decider offers batches to whichever store decides the shop, one batch at a time.
@@ -38,6 +43,7 @@ type decider struct {
 	calendar   shop.Calendar
 	vigil      *vigil.Vigil
 	lag        *lag
+	desk       plan.Desk
 	// firstPulse tells the vigil what other servers know, which a step in the ledger does not.
 	firstPulse func()
 
@@ -75,11 +81,15 @@ func (d *decider) decide(ctx context.Context, b *batch) error {
 	return nil
 }
 
-func (d *decider) offer(b *batch) shop.Batch {
-	now := d.engine.config.Now()
-	_, lag := d.lag.behind(d.tracker.State().Head.Position)
-	return shop.Batch{
-		Requests: b.unanswered(), Now: shop.InstantOf(now), Today: d.calendar.Day(now), Token: shop.NewToken(), Paused: d.vigil.Paused(lag),
+// occasion returns the circumstances of a step, given the ledger's head.
+func (d *decider) occasion(committed shop.Head) plan.Occasion {
+	now, backlog, outboxCap := d.engine.config.Now(), d.desk.Backlog(committed), d.engine.config.OutboxCap
+	_, lag := d.lag.behind(committed.Position)
+	paused := d.vigil.Paused(lag)
+	paused.Turns = paused.Turns || backlog >= outboxCap
+	return plan.Occasion{
+		Now: shop.InstantOf(now), Today: d.calendar.Day(now), Head: committed, Paused: paused,
+		Departures: int(min(maxBacklog, outboxCap/2) - backlog), // They leave room for orders.
 	}
 }
 
@@ -94,9 +104,16 @@ func (d *decider) known(st *tracker.State) shop.Position {
 func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) error {
 	config, sent := &d.engine.config, time.Now()
 	callCtx, cancel := context.WithTimeout(ctx, config.RedisTimeout)
-	step, entry, err := d.engine.redis.Decide(callCtx, st.Space, lua.Call{
-		Batch: d.offer(b), Settings: st.Settings, Known: d.known(st), Committed: st.Head.Seq, OutboxCap: config.OutboxCap,
-	})
+	var (
+		step  post.Step
+		entry lua.PackedEntry
+	)
+	plans, err := d.desk.Plan(callCtx, d.engine.redis.Look(st.Space), d.occasion(st.Head), b.unanswered())
+	if err == nil {
+		step, entry, err = d.engine.redis.Decide(callCtx, st.Space, lua.Call{
+			Batch: plans.Batch, Settings: st.Settings, Known: d.known(st), Committed: st.Head.Seq, OutboxCap: config.OutboxCap,
+		})
+	}
 	cancel()
 	b.leaveTurnstile()
 	if err != nil {
@@ -111,19 +128,28 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 		d.relay.Keep(entry)
 		b.followedAnother = last != nil && last.Token != entry.Previous()
 	}
-	var commit relay.Watch
-	if d.engine.awaitsLedger(st) && len(step.Outcomes) > 0 {
-		commit = d.relay.Watch(step.Head.Position)
+	answered := d.partOf(plans, &step)
+	if len(answered.outcomes) > 0 && d.engine.awaitsLedger(st) {
+		answered.commit = d.relay.Watch(step.Head.Position)
 	}
-	d.answer(b, shop.ByRedis, step, commit)
+	d.answer(b, shop.ByRedis, answered)
 	return nil
 }
 
-func (d *decider) answer(b *batch, by shop.Decider, step shop.Step, commit relay.Watch) {
-	if answered := len(step.Outcomes); answered > 0 {
-		b.add(step, commit)
-		d.engine.config.OnBatch(by, answered)
-		d.engine.feed.NoteBatch(answered)
+func (d *decider) partOf(plans *plan.Batch, step *post.Step) part {
+	isHeldUp := plans.Looked && !slices.ContainsFunc(step.Verdicts[:min(plans.Upkeep, len(step.Verdicts))], func(v post.Verdict) bool { return v.Choice > 0 })
+	return part{
+		head: step.Head.Position, outcomes: d.desk.Answer(plans, step),
+		moreDue: step.Due.More || step.Due.Close || step.Due.Waitlists && !isHeldUp,
+		stalled: step.Full || step.Due.Waitlists && isHeldUp,
+	}
+}
+
+func (d *decider) answer(b *batch, by shop.Decider, answered part) {
+	if count := len(answered.outcomes); count > 0 {
+		b.add(answered)
+		d.engine.config.OnBatch(by, count)
+		d.engine.feed.NoteBatch(count)
 	}
 }
 
@@ -163,11 +189,22 @@ func (d *decider) afterRedisFailed(ctx context.Context, st *tracker.State, sent 
 func (d *decider) stepInLedger(ctx context.Context, st *tracker.State, b *batch) error {
 	d.firstPulse()
 	asked := time.Now()
-	row, step, err := d.engine.ledger.Decide(ctx, st.Ref, st.Head.Position, d.offer(b))
+	var plans *plan.Batch
+	row, step, err := d.engine.ledger.Decide(ctx, st.Ref, st.Head.Position, func(t *ledger.Tx) (_ *post.Batch, err error) {
+		if erase, ok := b.unanswered()[0].Command.(*plan.EraseCustomer); ok {
+			if erase.Read, err = t.Customer(ctx, erase.Customer); err != nil {
+				return nil, err
+			}
+		}
+		occasion := d.occasion(t.Shop.Head)
+		occasion.Departures = plan.DeparturesPerStep
+		plans, err = d.desk.Plan(ctx, t, occasion, b.unanswered())
+		return plans.Batch, err
+	})
 	d.tracker.SawRow(row, asked)
 	switch {
 	case err == nil:
-		d.answer(b, shop.ByLedger, step, nil)
+		d.answer(b, shop.ByLedger, d.partOf(plans, &step))
 		return nil
 	case errors.Is(err, ledger.ErrNotDeciding), d.tracker.State().Stopped() != nil:
 		return nil //nolint:nilerr // The row just seen says what to do.

@@ -40,8 +40,6 @@ func (s *Shop) sealForGood(ctx context.Context, st *tracker.State) error {
 	switch {
 	case st.Mode == mode.NewFormat:
 		return st.Stopped()
-	case st.Mode == mode.OldFormat:
-		return outage.ErrRebuilding
 	case st.Mode == mode.Foreign, st.DecidedBy != shop.ByRedis:
 		return nil
 	}

@@ -12,19 +12,21 @@ import (
 	"till/internal/engine/relay"
 	"till/ledger"
 	"till/shop"
+	"till/shop/plan"
+	"till/shop/post"
 )
 
 // A Result is the answer to a request that was not refused.
 type Result struct {
-	shop.Outcome
+	plan.Outcome
 	// Replayed means that Event belongs to an earlier request under the same key.
 	Replayed bool
 }
 
 // Do decides a request. A refusal is returned as a *shop.Refusal.
-func (s *Shop) Do(ctx context.Context, request shop.Request) (Result, error) {
+func (s *Shop) Do(ctx context.Context, request plan.Request) (Result, error) {
 	switch request.Command.Describe().Repeat {
-	case shop.NeedsKey:
+	case plan.NeedsKey:
 		if !request.Key.IsZero() {
 			break
 		}
@@ -32,30 +34,30 @@ func (s *Shop) Do(ctx context.Context, request shop.Request) (Result, error) {
 		result, err := s.do(ctx, request)
 		result.Replayed = false
 		return result, err
-	case shop.MayBeRefused:
+	case plan.MayBeRefused:
 		unanswered := s.decider.unanswered.Load()
 		result, err := s.do(ctx, request)
 		if _, refused := errors.AsType[*shop.Refusal](err); refused && s.decider.unanswered.Load() != unanswered {
 			return Result{}, outage.ErrUnanswered
 		}
 		return result, err
-	case shop.Harmless:
+	case plan.Harmless:
 	}
 	return s.do(ctx, request)
 }
 
-func (s *Shop) do(ctx context.Context, request shop.Request) (Result, error) {
+func (s *Shop) do(ctx context.Context, request plan.Request) (Result, error) {
 	answer, err := s.queue.submit(request)
 	if err != nil {
 		return Result{}, err
 	}
-	if answer.AskLedger == "" {
+	if answer.Ask == "" {
 		return resultOf(answer.Outcome)
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	for answer.AskLedger != "" {
+	for answer.Ask != "" {
 		if result, done, err := s.followUp(ctx, request, answer); done {
 			return result, err
 		}
@@ -70,51 +72,61 @@ func (s *Shop) do(ctx context.Context, request shop.Request) (Result, error) {
 }
 
 // followUp does what a decider has asked for. Unless that answers the request, it must be submitted again.
-func (s *Shop) followUp(ctx context.Context, request shop.Request, answer reply) (result Result, done bool, err error) {
-	if answer.AskLedger == shop.Later {
+func (s *Shop) followUp(ctx context.Context, request plan.Request, answer reply) (result Result, done bool, err error) {
+	switch answer.Ask {
+	case post.ForRoom:
+		return result, true, outage.ErrOutboxFull
+	case post.ForHold:
+		return found(request, &post.OrderRead{Order: answer.Order})
+	case post.Later:
 		time.Sleep(retryPause)
 		return result, false, nil
+	case plan.Again:
+		return result, false, nil
+	case post.ForKey, post.ForOrder, post.ForCustomer:
 	}
-	switch err := s.relay.Await(ctx, answer.step.Head.Position); {
+	switch err := s.relay.Await(ctx, answer.step.head); {
 	case errors.Is(err, relay.ErrLost): // So is the reason to ask.
 		return result, false, nil
 	case err != nil:
 		return result, true, err
-	case answer.AskLedger == shop.ForKey:
+	case answer.Ask == post.ForKey:
 		replayed := s.replay(ctx, request)[0]
 		return replayed.Result, true, replayed.Err
-	case answer.AskLedger == shop.ForCustomer:
-		err := s.fetchCustomer(ctx, request.Command.(*shop.EraseCustomer))
+	case answer.Ask == post.ForCustomer:
+		err := s.fetchCustomer(ctx, request.Command.(*plan.EraseCustomer))
 		return result, err != nil, err
 	default:
 		return s.fetchOrder(ctx, request)
 	}
 }
 
-func resultOf(outcome *shop.Outcome) (Result, error) {
-	switch {
-	case outcome.Refusal == nil:
-		return Result{Outcome: *outcome}, nil
-	case outcome.Refusal.Code == shop.OutboxFull:
-		return Result{}, outage.ErrOutboxFull
-	default:
+func resultOf(outcome *plan.Outcome) (Result, error) {
+	if outcome.Refusal != nil {
 		return Result{}, outcome.Refusal
 	}
+	return Result{Outcome: *outcome}, nil
 }
 
-// fetchOrder reads an order that is not held. That answers a read; any other command takes it along.
-func (s *Shop) fetchOrder(ctx context.Context, request shop.Request) (result Result, done bool, err error) {
-	target := request.Command.(shop.OrderCommand).Target()
-	read, err := s.engine.ledger.Order(ctx, s.tracker.State().Number, target.ID)
+// fetchOrder reads an order that is not held.
+func (s *Shop) fetchOrder(ctx context.Context, request plan.Request) (result Result, done bool, err error) {
+	read, err := s.engine.ledger.Order(ctx, s.tracker.State().Number, request.Command.(plan.OrderCommand).Target().ID)
 	switch {
 	case errors.Is(err, ledger.ErrNotFound):
 		return result, true, &shop.Refusal{Code: shop.OrderNotFound}
 	case err != nil:
 		return result, true, fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
-	case !request.Command.Describe().Writes:
+	default:
+		return found(request, read)
+	}
+}
+
+// found answers a read with its order. Any other command takes that along.
+func found(request plan.Request, read *post.OrderRead) (result Result, done bool, err error) {
+	if !request.Command.Describe().Writes {
 		result.Order = read.Order
 		return result, true, nil
 	}
-	target.Read = read
+	request.Command.(plan.OrderCommand).Target().Read = read
 	return result, false, nil
 }

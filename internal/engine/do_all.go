@@ -7,7 +7,8 @@ import (
 
 	"till/internal/engine/outage"
 	"till/internal/engine/relay"
-	"till/shop"
+	"till/shop/plan"
+	"till/shop/post"
 )
 
 // An Answer is what Do would return for one request.
@@ -18,7 +19,7 @@ type Answer struct {
 
 // DoAll decides keyed requests that name no earlier order, each alone and in the order given. They
 // enter the queue whole, or it returns outage.ErrBusy.
-func (s *Shop) DoAll(ctx context.Context, requests []shop.Request) ([]Answer, error) {
+func (s *Shop) DoAll(ctx context.Context, requests []plan.Request) ([]Answer, error) {
 	if !s.queue.admit(len(requests)) {
 		return nil, outage.ErrBusy
 	}
@@ -28,20 +29,24 @@ func (s *Shop) DoAll(ctx context.Context, requests []shop.Request) ([]Answer, er
 	return s.doAll(ctx, requests), nil
 }
 
-func (s *Shop) doAll(ctx context.Context, requests []shop.Request) []Answer {
+func (s *Shop) doAll(ctx context.Context, requests []plan.Request) []Answer {
 	answers := make([]Answer, len(requests))
 	var (
 		repeated, lost []int // Places in requests.
-		awaited        *shop.Step
+		awaited        *part
 		awaitErr       error
 	)
-	for place, ticket := range s.queue.enterAll(requests) {
-		answer, err := ticket.wait()
-		if err == nil && answer.AskLedger == shop.Later {
+	for place, slot := range s.queue.enterAll(requests) {
+		answer, err := slot.wait()
+		switch {
+		case err != nil, answer.Ask == "":
+		case answer.Ask == post.ForRoom:
+			err = outage.ErrOutboxFull
+		case answer.Ask != post.ForKey:
 			err = relay.ErrLost // It must be decided again, like one that is.
-		} else if err == nil && answer.AskLedger != "" {
+		default:
 			if answer.step != awaited {
-				awaited, awaitErr = answer.step, s.relay.Await(ctx, answer.step.Head.Position)
+				awaited, awaitErr = answer.step, s.relay.Await(ctx, answer.step.head)
 			}
 			err = awaitErr
 		}
@@ -52,7 +57,7 @@ func (s *Shop) doAll(ctx context.Context, requests []shop.Request) []Answer {
 			lost = append(lost, place)
 		case err != nil:
 			answers[place].Err = err
-		case answer.AskLedger != "":
+		case answer.Ask != "":
 			repeated = append(repeated, place)
 		default:
 			answers[place].Result, answers[place].Err = resultOf(answer.Outcome)

@@ -20,6 +20,7 @@ import (
 	"till/ledger"
 	"till/lua"
 	"till/shop"
+	"till/shop/plan"
 )
 
 // Defaults of a Config.
@@ -61,14 +62,15 @@ type Config struct {
 
 // An Engine is safe for concurrent use.
 type Engine struct {
-	config   Config
-	redis    *lua.Store
-	ledger   *ledger.Ledger
-	log      *slog.Logger
-	ctx      context.Context // Ends all background work.
-	cancel   context.CancelFunc
-	feed     *feed.Feed
-	warnOnce func(shopID string)
+	definitions plan.Cache
+	config      Config
+	redis       *lua.Store
+	ledger      *ledger.Ledger
+	log         *slog.Logger
+	ctx         context.Context // Ends all background work.
+	cancel      context.CancelFunc
+	feed        *feed.Feed
+	warnOnce    func(shopID string)
 
 	audits, ledgerPolls *fair.Room[int32]
 
@@ -111,7 +113,6 @@ func Start(ctx context.Context, config Config) *Engine {
 	e.sweep()
 	go e.keepSweeping()
 	go e.keepTakingPulses()
-	go e.finishUpgrade()
 	return e
 }
 

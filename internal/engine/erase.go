@@ -13,6 +13,7 @@ import (
 	"till/internal/engine/tracker"
 	"till/lua"
 	"till/shop"
+	"till/shop/plan"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 
 // Erase returns once a customer's id is in neither store, with their alias, or "" for a stranger.
 // If it fails after its event is committed, any server finishes the work.
-func (s *Shop) Erase(ctx context.Context, erase *shop.EraseCustomer, key shop.Key, actor shop.Actor) (alias string, replayed bool, err error) {
+func (s *Shop) Erase(ctx context.Context, erase *plan.EraseCustomer, key shop.Key, actor shop.Actor) (alias string, replayed bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, erasureTimeout)
 	defer cancel()
 	s.letLoadFinish(ctx)
@@ -55,7 +56,7 @@ func (s *Shop) letLoadFinish(ctx context.Context) {
 }
 
 // beginErasure returns once the ledger knows of the erasure.
-func (s *Shop) beginErasure(ctx context.Context, erase *shop.EraseCustomer, key shop.Key, actor shop.Actor) (alias string, replayed bool, err error) {
+func (s *Shop) beginErasure(ctx context.Context, erase *plan.EraseCustomer, key shop.Key, actor shop.Actor) (alias string, replayed bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*requestTimeout)
 	defer cancel()
 	book, ref := s.engine.ledger, s.Row().Ref
@@ -63,7 +64,7 @@ func (s *Shop) beginErasure(ctx context.Context, erase *shop.EraseCustomer, key 
 		return "", replayed, err
 	}
 	erase.Alias = "erased-" + strings.ToLower(rand.Text())
-	result, err := s.Do(ctx, shop.Request{Command: erase, Key: key, Actor: actor})
+	result, err := s.Do(ctx, plan.Request{Command: erase, Key: key, Actor: actor})
 	if err == nil {
 		err = s.catchUp(ctx)
 	}
@@ -86,12 +87,12 @@ func (s *Shop) beginErasure(ctx context.Context, erase *shop.EraseCustomer, key 
 }
 
 // fetchCustomer gives the command what the ledger knows, once that has reached the customer's bar.
-func (s *Shop) fetchCustomer(ctx context.Context, command *shop.EraseCustomer) error {
+func (s *Shop) fetchCustomer(ctx context.Context, command *plan.EraseCustomer) error {
 	read, err := s.engine.ledger.Customer(ctx, s.Row().Number, command.Customer)
 	if err != nil {
 		return fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
 	}
-	command.Read = &read
+	command.Read = read
 	return nil
 }
 

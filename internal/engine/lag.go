@@ -85,7 +85,7 @@ func (l *lag) outboxFull(newest, committed shop.Position, outboxCap int64) bool 
 		head = l.probed
 	}
 	head.Seq = max(head.Seq, newest.Seq)
-	return head.OutboxFull(committed.Seq, outboxCap)
+	return head.IsFull(committed.Seq, outboxCap)
 }
 
 // overdue returns Redis's head, if the ledger is slow in getting there.

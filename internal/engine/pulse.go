@@ -6,12 +6,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/google/uuid"
-
 	"till/internal/engine/mode"
+	"till/internal/engine/outage"
 	"till/internal/engine/supervisor"
 	"till/lua"
 	"till/shop"
+	"till/shop/plan"
+	"till/shop/post"
 )
 
 // pulseInterval is well within a vigil's patience. The sweep cannot serve, since one store that
@@ -84,11 +85,11 @@ func (s *Shop) reviewVigil() {
 	}
 	inBackground(&s.givingGrace, func() {
 		s.engine.pulseLedger([]*Shop{s}) // Other servers may have been selling all along.
-		outage := s.vigil.Review(s.engine.awaitsLedger(s.tracker.State()))
-		if outage == nil {
+		ended := s.vigil.Review(s.engine.awaitsLedger(s.tracker.State()))
+		if ended == nil {
 			return
 		}
-		err := s.giveGrace(outage.Long)
+		err := s.giveGrace(ended.Long)
 		if s.tracker.Report(err); err == nil {
 			s.vigil.Resume()
 		}
@@ -98,34 +99,23 @@ func (s *Shop) reviewVigil() {
 func (s *Shop) giveGrace(long bool) error {
 	ctx, cancel := context.WithTimeout(s.engine.ctx, supervisor.Timeout)
 	defer cancel()
-	ids, err := s.holdsAtStake(ctx)
-	if err != nil {
-		return err
-	}
-	for some := range slices.Chunk(ids, s.engine.config.MaxBatch) {
-		requests := make([]shop.Request, len(some))
-		for i, id := range some {
-			requests[i].Command = &shop.GiveGrace{OrderTarget: shop.OrderTarget{ID: id}, Long: long}
+	give := func(holds []*shop.Order) error {
+		requests := make([]plan.Request, len(holds))
+		for i, hold := range holds {
+			requests[i].Command = &plan.GiveGrace{OrderTarget: plan.OrderTarget{ID: hold.ID, Read: &post.OrderRead{Order: hold}}, Long: long}
 		}
-		for _, ticket := range s.queue.enterAll(requests) {
-			answer, err := ticket.wait()
-			if err == nil {
-				_, err = resultOf(answer.Outcome)
-			}
-			if err != nil {
+		for _, slot := range s.queue.enterAll(requests) { // A hold that has changed since it was read has had its chance.
+			if answer, err := slot.wait(); err != nil {
 				return err
+			} else if answer.Ask == post.ForRoom {
+				return outage.ErrOutboxFull
 			}
 		}
+		return nil
 	}
-	return nil
-}
-
-func (s *Shop) holdsAtStake(ctx context.Context) ([]uuid.UUID, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
 	st, by := s.tracker.State(), s.Now()+shop.MaxGraceSeconds*1000
 	if st.Mode == mode.InLedger {
-		return s.engine.ledger.HoldsEndingBy(ctx, st.Number, by)
+		return s.engine.ledger.HoldsEndingBy(ctx, st.Number, by, give)
 	}
-	return s.engine.redis.HoldsEndingBy(ctx, st.Space, by)
+	return s.engine.redis.Look(st.Space).HoldsEndingBy(ctx, by, give)
 }

@@ -11,7 +11,7 @@ import (
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/relay"
-	"till/shop"
+	"till/shop/plan"
 )
 
 const (
@@ -51,7 +51,7 @@ func (q *queue) admit(requests int) bool {
 func (q *queue) leave(requests int) { q.waiting.Add(-int64(requests)) }
 
 // submit has one request decided, and again if a failover undoes that.
-func (q *queue) submit(request shop.Request) (reply, error) {
+func (q *queue) submit(request plan.Request) (reply, error) {
 	if !q.admit(1) {
 		return reply{}, outage.ErrBusy
 	}
@@ -67,24 +67,24 @@ func (q *queue) submit(request shop.Request) (reply, error) {
 	return answer, err
 }
 
-func (q *queue) enter(request shop.Request) ticket {
+func (q *queue) enter(request plan.Request) slot {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	return q.add(request)
 }
 
 // enterAll lets nothing come between the requests.
-func (q *queue) enterAll(requests []shop.Request) []ticket {
-	tickets := make([]ticket, len(requests))
+func (q *queue) enterAll(requests []plan.Request) []slot {
+	slots := make([]slot, len(requests))
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for i, request := range requests {
-		tickets[i] = q.add(request)
+		slots[i] = q.add(request)
 	}
-	return tickets
+	return slots
 }
 
-func (q *queue) add(request shop.Request) ticket {
+func (q *queue) add(request plan.Request) slot {
 	weight := request.Command.Describe().Weight
 	var b *batch
 	if n := len(q.batches); n > 0 {
@@ -99,7 +99,7 @@ func (q *queue) add(request shop.Request) ticket {
 		q.running = true
 		go q.run()
 	}
-	return ticket{b, len(b.requests) - 1}
+	return slot{b, len(b.requests) - 1}
 }
 
 // take returns the first batch, or stops the queue if there is none.
@@ -148,7 +148,7 @@ func (q *queue) run() {
 		began := time.Now()
 		err := q.decider.decide(ctx, b)
 		took := time.Since(began)
-		if n := len(b.parts); n > 0 && b.parts[n-1].MoreDue {
+		if n := len(b.parts); n > 0 && b.parts[n-1].moreDue {
 			q.onMoreDue()
 		}
 		finish := func() {

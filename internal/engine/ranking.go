@@ -10,9 +10,9 @@ import (
 
 // A Ranking is the best sellers of some business days.
 type Ranking struct {
-	From shop.Day    `json:"from"`
-	To   shop.Day    `json:"to"`
-	Data []shop.Rank `json:"data"`
+	From shop.Day          `json:"from"`
+	To   shop.Day          `json:"to"`
+	Data []shop.BestSeller `json:"data"`
 }
 
 // LiveRanking returns the best sellers of the rolling window, or of today.

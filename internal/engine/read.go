@@ -12,6 +12,7 @@ import (
 	"till/internal/engine/tracker"
 	"till/ledger"
 	"till/shop"
+	"till/shop/plan"
 )
 
 // A Read is the answer to a question. It is Stale if an async shop's Redis was not available, so
@@ -23,10 +24,10 @@ type Read[T any] struct {
 
 // ask has the decider answer a question, or the ledger if nobody is deciding.
 func ask[T any](
-	ctx context.Context, s *Shop, question shop.Command,
+	ctx context.Context, s *Shop, question plan.Command,
 	pick func(Result) T, fromLedger func(context.Context, int32) (T, error),
 ) (Read[T], error) {
-	result, err := s.Do(ctx, shop.Request{Command: question})
+	result, err := s.Do(ctx, plan.Request{Command: question})
 	if err == nil {
 		return Read[T]{Value: pick(result)}, nil
 	}
@@ -44,7 +45,7 @@ func (s *Shop) catchUp(ctx context.Context) error {
 	for {
 		answer, err := s.queue.submit(tick)
 		if err == nil {
-			err = s.relay.Await(ctx, answer.step.Head.Position)
+			err = s.relay.Await(ctx, answer.step.head)
 		}
 		if !errors.Is(err, relay.ErrLost) {
 			return err
@@ -74,7 +75,7 @@ func query[T any](ctx context.Context, s *Shop, run func(context.Context, *track
 
 // Item returns one item.
 func (s *Shop) Item(ctx context.Context, sku string) (Read[*shop.Item], error) {
-	read, err := ask(ctx, s, &shop.ReadItem{SKU: sku}, func(r Result) *shop.Item { return r.Item },
+	read, err := ask(ctx, s, &plan.ReadItem{SKU: sku}, func(r Result) *shop.Item { return r.Item },
 		func(ctx context.Context, number int32) (*shop.Item, error) {
 			return s.engine.ledger.Item(ctx, number, sku)
 		})
@@ -86,7 +87,7 @@ func (s *Shop) Item(ctx context.Context, sku string) (Read[*shop.Item], error) {
 
 // Points returns a customer's balance, which is below zero if they owe points.
 func (s *Shop) Points(ctx context.Context, customer string) (Read[int64], error) {
-	return ask(ctx, s, &shop.ReadPoints{Customer: customer}, func(r Result) int64 { return r.Points },
+	return ask(ctx, s, &plan.ReadPoints{Customer: customer}, func(r Result) int64 { return r.Points },
 		func(ctx context.Context, number int32) (int64, error) {
 			return s.engine.ledger.Points(ctx, number, customer)
 		})
@@ -94,7 +95,7 @@ func (s *Shop) Points(ctx context.Context, customer string) (Read[int64], error)
 
 // Order returns one order.
 func (s *Shop) Order(ctx context.Context, id uuid.UUID) (Read[*shop.Order], error) {
-	return ask(ctx, s, &shop.ReadOrder{OrderTarget: shop.OrderTarget{ID: id}}, func(r Result) *shop.Order { return r.Order },
+	return ask(ctx, s, &plan.ReadOrder{OrderTarget: plan.OrderTarget{ID: id}}, func(r Result) *shop.Order { return r.Order },
 		func(ctx context.Context, number int32) (*shop.Order, error) {
 			read, err := s.engine.ledger.Order(ctx, number, id)
 			if errors.Is(err, ledger.ErrNotFound) {
@@ -122,9 +123,9 @@ func (s *Shop) Orders(ctx context.Context, search ledger.OrderSearch) (Read[Orde
 }
 
 // Sales returns daily takings, from just after one day and payment up to a day.
-func (s *Shop) Sales(ctx context.Context, after shop.PaymentDay, to shop.Day, limit int) (Read[[]ledger.DaySales], error) {
+func (s *Shop) Sales(ctx context.Context, afterDay shop.Day, afterPayment shop.Payment, to shop.Day, limit int) (Read[[]ledger.DaySales], error) {
 	return query(ctx, s, func(ctx context.Context, st *tracker.State) ([]ledger.DaySales, error) {
-		return s.engine.ledger.Sales(ctx, st.Number, after, to, limit)
+		return s.engine.ledger.Sales(ctx, st.Number, afterDay, afterPayment, to, limit)
 	})
 }
 

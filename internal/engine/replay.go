@@ -7,12 +7,14 @@ import (
 
 	"till/internal/engine/outage"
 	"till/shop"
+	"till/shop/event"
+	"till/shop/plan"
 )
 
 var errKeyUnrecorded = errors.New("a key is marked as used and the ledger has no record of it; run till audit")
 
 // replay answers requests whose keys have been used, in entries that are committed.
-func (s *Shop) replay(ctx context.Context, requests ...shop.Request) []Answer {
+func (s *Shop) replay(ctx context.Context, requests ...plan.Request) []Answer {
 	digests := make([]shop.Digest, len(requests))
 	for i, request := range requests {
 		digests[i] = request.Key.Digest
@@ -29,20 +31,20 @@ func (s *Shop) replay(ctx context.Context, requests ...shop.Request) []Answer {
 	return answers
 }
 
-func replayOf(request shop.Request, event *shop.Event) (Result, error) {
+func replayOf(request plan.Request, first *event.Event) (Result, error) {
 	switch {
-	case event == nil:
+	case first == nil:
 		return Result{}, errKeyUnrecorded
-	case event.Key != request.Key:
+	case first.Key != request.Key:
 		return Result{}, &shop.Refusal{Code: shop.KeyReused}
 	}
 	// If the order has this request's id, it was this server that repeated the call.
 	replayed := true
 	switch command := request.Command.(type) {
-	case *shop.PlaceOrder:
-		replayed = command.ID != event.Order.ID
-	case *shop.ExchangeOrder:
-		replayed = command.Buyer.ID != event.Order.ID
+	case *plan.PlaceOrder:
+		replayed = command.ID != first.Order.ID
+	case *plan.ExchangeOrder:
+		replayed = command.New.ID != first.Order.ID
 	}
-	return Result{Outcome: shop.Outcome{Event: event}, Replayed: replayed}, nil
+	return Result{Outcome: plan.Outcome{Event: first}, Replayed: replayed}, nil
 }

@@ -17,7 +17,6 @@ const stuckAfter = requestTimeout - 2*time.Second
 const noAOF = "Redis has no AOF, so this async shop's answers wait for the ledger"
 
 const (
-	errUpgrading    outage.Error = "the shop is being taken over from an earlier release"
 	errRedisFull    outage.Error = "Redis is out of memory, and this shop is async"
 	errLedgerLocked outage.Error = "the ledger is locked by a long transaction in Postgres"
 	errLedgerStuck  outage.Error = "the ledger is not taking this shop's orders; the server's log has the cause"
@@ -46,9 +45,6 @@ func (s *Shop) selling(st *tracker.State) (selling bool, reason *string) {
 func (s *Shop) obstacle(st *tracker.State) error {
 	if err := st.Stopped(); err != nil {
 		return err
-	}
-	if st.Mode == mode.OldFormat {
-		return errUpgrading
 	}
 	if !st.Sync() {
 		if err := s.obstacleInRedis(st); err != nil {

@@ -12,6 +12,7 @@ import (
 	"till/internal/recovery"
 	"till/ledger"
 	"till/shop"
+	"till/shop/plan"
 )
 
 // MoneyGiven has those of a shop's ledger.Money that a request names.
@@ -78,7 +79,7 @@ func (s *Shop) ChangeMoney(ctx context.Context, given MoneyGiven) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	if given.EarnRate != nil {
-		if _, err := s.Do(ctx, shop.Request{Command: &shop.SetEarnRate{BasisPoints: *given.EarnRate}}); err != nil {
+		if _, err := s.Do(ctx, plan.Request{Command: &plan.SetEarnRate{BasisPoints: *given.EarnRate}}); err != nil {
 			return err
 		}
 		if err := s.catchUp(ctx); err != nil {

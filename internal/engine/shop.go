@@ -16,6 +16,7 @@ import (
 	"till/internal/engine/vigil"
 	"till/ledger"
 	"till/shop"
+	"till/shop/plan"
 )
 
 // A Shop is one shop, as this server runs it.
@@ -50,6 +51,7 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 	s.supervisor.Tracker = s.tracker
 	s.relay = relay.New(e.ctx, e.redis, e.ledger, s.tracker)
 	s.decider = &decider{engine: e, tracker: s.tracker, supervisor: s.supervisor, relay: s.relay, calendar: calendar, vigil: s.vigil, lag: &s.lag}
+	s.decider.desk = plan.Desk{Cache: &e.definitions, Shop: row.Number}
 	s.decider.firstPulse = sync.OnceFunc(func() { e.pulseLedger([]*Shop{s}) })
 	s.queue = &queue{ctx: e.ctx, decider: s.decider, maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue, onMoreDue: s.tick}
 	s.polls.AnswerAll, s.polls.Thrifty = s.pollRedis, true

@@ -32,7 +32,7 @@ func (s *Shop) pollRedis(ctx context.Context, tickets []shop.Ticket) ([]polled, 
 	if err != nil {
 		return nil, err
 	}
-	if head.TurnDue(s.Now()) {
+	if head.WaitlistsDue(s.Now()) {
 		s.tick()
 	}
 	found := make([]polled, len(tickets))

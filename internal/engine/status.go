@@ -40,7 +40,7 @@ func (s *Shop) LastStatus() Status {
 	}
 	status.OutboxLag, status.OutboxAge = s.lag.behind(st.Head.Position)
 	status.Selling, status.Reason = s.selling(st)
-	if st.Stopped() != nil || st.Mode == mode.OldFormat || st.Mode != mode.InRedis && !st.Sync() {
+	if st.Stopped() != nil || st.Mode != mode.InRedis && !st.Sync() {
 		status.DecidedBy = shop.ByNone
 	}
 	return status

@@ -9,6 +9,7 @@ import (
 	"till/internal/engine/tracker"
 	"till/lua"
 	"till/shop"
+	"till/shop/plan"
 )
 
 // look takes note of a head that was read after the state, and returns what is wrong with it.
@@ -42,7 +43,7 @@ func (s *Shop) tend(st *tracker.State, head lua.Head) {
 		s.trimmed = time.Now()
 		inBackground(&s.trimming, func() { s.trim(st) })
 	}
-	if head.Rolling || head.LinesDue(s.Now()) || s.upkeepDue(st, head.Head) {
+	if head.Rolling || head.WaitlistsDue(s.Now()) || s.upkeepDue(st, head.Head) {
 		s.tick()
 	}
 }
@@ -69,14 +70,14 @@ func (s *Shop) upkeepDue(st *tracker.State, head shop.Head) bool {
 	return s.today() > head.Day || s.Now() >= head.PeriodStart+st.Settings.PeriodLength()
 }
 
-var tick = shop.Request{Command: shop.Tick{}}
+var tick = plan.Request{Command: plan.Tick{}}
 
 // tick makes the shop do what is due, even if its queue is full.
 func (s *Shop) tick() {
 	inBackground(&s.ticking, func() {
 		for more := true; more; {
 			answer, err := s.queue.enter(tick).wait()
-			more = err == nil && (answer.step.MoreDue || answer.step.Stalled && s.awaitRoom(answer.step.Head.Position))
+			more = err == nil && (answer.step.moreDue || answer.step.stalled && s.awaitRoom(answer.step.head))
 		}
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"till/internal/engine/supervisor"
 	"till/service/tilltest"
 	"till/shop"
+	"till/shop/plan"
 )
 
 // BenchmarkRebuild rebuilds a sync shop with a tenth as many customers as keys, while it sells.
@@ -36,7 +37,7 @@ func BenchmarkRebuild(b *testing.B) {
 				live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 				for i := 0; ; i++ {
 					started := time.Now()
-					if _, err := s.Do(b.Context(), shop.Keyed(fmt.Sprint("during ", i), order(i%100))); err != nil {
+					if _, err := s.Do(b.Context(), plan.Keyed(fmt.Sprint("during ", i), order(i%100))); err != nil {
 						b.Error(err)
 					}
 					metrics.Read(live)
@@ -61,9 +62,9 @@ func BenchmarkRebuild(b *testing.B) {
 	}
 }
 
-func order(customer int) shop.KeyedCommand {
-	return &shop.PlaceOrder{
-		Buyer: shop.Buyer{ID: uuid.Must(uuid.NewV7()), Customer: fmt.Sprint("customer-", customer)}, Payment: shop.Points,
+func order(customer int) plan.KeyedCommand {
+	return &plan.PlaceOrder{
+		Buyer: plan.Buyer{ID: uuid.Must(uuid.NewV7()), Customer: fmt.Sprint("customer-", customer)}, Payment: shop.Points,
 		Lines: []shop.Quantity{{SKU: "shoe", Quantity: 1}},
 	}
 }
@@ -77,9 +78,9 @@ func fill(b *testing.B, s *engine.Shop, keys int) {
 			for i := worker; i < keys && err == nil; i += workers {
 				command := order(i % customers)
 				if i < customers {
-					command = &shop.AdjustPoints{Customer: fmt.Sprint("customer-", i), Amount: shop.MaxAmount}
+					command = &plan.AdjustPoints{Customer: fmt.Sprint("customer-", i), Amount: shop.MaxAmount}
 				}
-				_, err = s.Do(b.Context(), shop.Keyed(fmt.Sprint(i), command))
+				_, err = s.Do(b.Context(), plan.Keyed(fmt.Sprint(i), command))
 			}
 			return err
 		})

@@ -9,13 +9,13 @@ import (
 	"till/ledger"
 	"till/lua"
 	"till/shop"
+	"till/shop/event"
 )
 
 // sealAndDrain stops the current epoch, and commits all of it that still chains.
 func (r *Recovery) sealAndDrain(ctx context.Context) error {
 	r.Progress(Seal, 0)
 	epoch, space := r.row.Head.Epoch, r.keyspace()
-	nothingFailed := r.Planned || r.inOldFormat()
 	end, err := r.seal(ctx, space)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (r *Recovery) sealAndDrain(ctx context.Context) error {
 		case r.row.Head.Entry > before:
 			quietSince = time.Now()
 			continue
-		case r.row.Settings.Durability == shop.Sync, nothingFailed && r.row.Head.Position == end, time.Since(quietSince) >= r.Grace:
+		case r.row.Settings.Durability == shop.Sync, r.Planned && r.row.Head.Position == end, time.Since(quietSince) >= r.Grace:
 			return nil
 		}
 		if err := poll(ctx); err != nil { // Redis has no more to give, but another server's relay may.
@@ -96,7 +96,7 @@ func (r *Recovery) seal(ctx context.Context, space lua.Keyspace) (end shop.Posit
 
 // outbox returns a page of entries, and the number that the page ends at. Whatever something else
 // has overwritten is left out, which is the same as losing it.
-func (r *Recovery) outbox(ctx context.Context, space lua.Keyspace, after int64) (entries []*shop.Entry, last int64, err error) {
+func (r *Recovery) outbox(ctx context.Context, space lua.Keyspace, after int64) (entries []*event.Entry, last int64, err error) {
 	var page []lua.PackedEntry
 	err = withRedis(ctx, func(ctx context.Context) error {
 		page, err = r.Redis.Outbox(ctx, space, after)

@@ -10,6 +10,7 @@ import (
 	"till/ledger"
 	"till/lua"
 	"till/shop"
+	"till/shop/event"
 )
 
 const (
@@ -110,10 +111,7 @@ func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error 
 
 // pack sends the snapshot in chunks.
 func (l *loader) pack(ctx context.Context, t *ledger.Tx, chunks chan<- lua.Chunk) error {
-	send := func(chunk lua.Chunk, err error) error {
-		if err != nil {
-			return err
-		}
+	send := func(chunk lua.Chunk) error {
 		select {
 		case chunks <- chunk:
 			return nil
@@ -121,28 +119,25 @@ func (l *loader) pack(ctx context.Context, t *ledger.Tx, chunks chan<- lua.Chunk
 			return ctx.Err()
 		}
 	}
-	err := t.ReadState(lua.LoadChunk, func(part *shop.Tally) error { return send(l.load.PackState(part)) }).Working(ctx)
+	err := t.ReadState(lua.LoadChunk, func(part *event.Effects) error { return send(l.load.PackState(part)) }).Working(ctx)
 	if err != nil {
 		return err
 	}
-	return t.ReadLines(ctx, lua.LoadChunk, func(members []shop.LineMember) error { return send(l.load.PackLine(members)) })
+	return t.ReadQueues(ctx, lua.LoadChunk, func(members []shop.Member) error { return send(l.load.PackMembers(members)) })
 }
 
 func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {
 	if t.Shop.Head.Day != l.head.Day || t.Shop.Head.Period != l.head.Period || t.Shop.Head.LastErasure != l.head.LastErasure {
 		return errOutdated
 	}
-	tally := shop.NewTally()
+	changes := event.NewEffects()
 	flush := func() error {
-		chunk, err := l.load.PackChanges(tally)
-		if err != nil {
-			return err
-		}
-		tally = shop.NewTally()
+		chunk := l.load.PackChanges(changes)
+		changes = event.NewEffects()
 		return l.add(ctx, chunk)
 	}
-	err := t.Replay(ctx, l.head.Seq, t.Shop.Head.Seq, func(event *shop.Event) error {
-		if tally.Add(event); tally.Size() < lua.LoadChunk {
+	err := t.Replay(ctx, l.head.Seq, t.Shop.Head.Seq, func(e *event.Event) error {
+		if changes.Add(e); changes.Size() < lua.LoadChunk {
 			return nil
 		}
 		return flush()

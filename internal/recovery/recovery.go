@@ -92,7 +92,6 @@ func (r *Recovery) Run(ctx context.Context, seen ledger.ShopRow) (err error) {
 	for range maxAttempts {
 		err = r.attempt(ctx)
 		switch {
-		case errors.Is(err, ledger.ErrOvertaken) && r.inOldFormat(): // A server of that format is no help.
 		case errors.Is(err, ledger.ErrOvertaken) && !r.Planned:
 			return nil
 		case errors.Is(err, ledger.ErrOvertaken):
@@ -132,7 +131,7 @@ func poll(ctx context.Context) error {
 
 func (r *Recovery) attempt(ctx context.Context) error {
 	anchor, redisErr := r.readAnchor(ctx)
-	if redisErr != nil && r.row.DecidedBy != shop.ByRedis && !r.Planned && !r.inOldFormat() {
+	if redisErr != nil && r.row.DecidedBy != shop.ByRedis && !r.Planned {
 		return redisErr // Already fenced: there is nothing to do until Redis is back.
 	}
 	if !r.SkipRedis { // Otherwise a crowd is waiting, and the fence itself checks the row.
@@ -198,7 +197,7 @@ func (r *Recovery) stopEpoch(ctx context.Context, anchor lua.Anchor) error {
 
 func (r *Recovery) fence(ctx context.Context, anchor lua.Anchor, settings shop.Settings, lease time.Duration) error {
 	r.Progress(Fence, 0)
-	epoch := slices.Max(slices.Concat(anchor.Epochs, anchor.Format1Epochs, []int64{r.row.Head.Epoch, r.row.LostEpoch})) + 1
+	epoch := slices.Max(slices.Concat(anchor.Epochs, []int64{r.row.Head.Epoch, r.row.LostEpoch})) + 1
 	err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Fence(ctx, r.row, epoch, settings, lease) })
 	if err == nil && r.Fenced != nil {
 		r.Fenced()
@@ -253,13 +252,8 @@ func (r *Recovery) learn(call func() (ledger.ShopRow, error)) error {
 	return err
 }
 
-func (r *Recovery) inOldFormat() bool { return r.row.EpochFormat < ledger.Format }
-
 // keyspace names the keys of the row's epoch.
 func (r *Recovery) keyspace() lua.Keyspace {
-	if r.inOldFormat() {
-		return lua.Format1Keyspace(r.row.ID, r.row.Head.Epoch)
-	}
 	return lua.NewKeyspace(r.row.ID, r.row.Head.Epoch, r.row.Settings.RankingDays).Of(r.row.Number)
 }
 

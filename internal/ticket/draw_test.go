@@ -30,7 +30,7 @@ func (d draw) places(t *testing.T, n int) []int {
 	}
 	lots, line, places := make([]int64, n), make([]int, n), make([]int, n)
 	for i := range n {
-		lots[i], line[i] = office.Chance(d.shop, shop.SpotOf(d.sku, fmt.Sprint("customer-", i))).LotIn(d.startsAt), i
+		lots[i], line[i] = office.Chance(d.shop, shop.WaiterOf(d.sku, fmt.Sprint("customer-", i))).RankIn(d.startsAt), i
 	}
 	slices.SortStableFunc(line, func(a, b int) int { return cmp.Compare(lots[a], lots[b]) }) // A tie would favour the earlier.
 	for place, customer := range line {

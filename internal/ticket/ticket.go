@@ -22,8 +22,8 @@ import (
 
 const (
 	tagBytes = aes.BlockSize
-	// A ticket holds its shop's number, its order's id and its spot.
-	plainBytes = 4 + len(uuid.UUID{}) + len(shop.Spot{})
+	// A ticket holds its shop's number, its order's id and its waiter.
+	plainBytes = 4 + len(uuid.UUID{}) + len(shop.Waiter{})
 )
 
 // An Office issues and reads tickets. It is safe for concurrent use.
@@ -46,7 +46,7 @@ func NewOffice(secret []byte) (*Office, error) {
 // Issue returns a ticket's string. Its tag is also the cipher's IV, so it is the same every time,
 // and nothing need be stored.
 func (o *Office) Issue(number int32, ticket shop.Ticket) string {
-	plain := slices.Concat(binary.BigEndian.AppendUint32(nil, uint32(number)), ticket.Order[:], ticket.Spot[:])
+	plain := slices.Concat(binary.BigEndian.AppendUint32(nil, uint32(number)), ticket.Order[:], ticket.Waiter[:])
 	tag := o.tags.sign(plain)[:tagBytes]
 	cipher.NewCTR(o.cipher, tag).XORKeyStream(plain, plain)
 	return base64.RawURLEncoding.EncodeToString(append(tag, plain...))
@@ -66,13 +66,13 @@ func (o *Office) Read(text string) (number int32, ticket shop.Ticket, ok bool) {
 	if !hmac.Equal(tag, o.tags.sign(plain)[:tagBytes]) {
 		return 0, ticket, false
 	}
-	order, spot := plain[4:4+len(ticket.Order)], plain[4+len(ticket.Order):]
-	return int32(binary.BigEndian.Uint32(plain)), shop.Ticket{Order: uuid.UUID(order), Spot: shop.Spot(spot)}, true
+	order, waiter := plain[4:4+len(ticket.Order)], plain[4+len(ticket.Order):]
+	return int32(binary.BigEndian.Uint32(plain)), shop.Ticket{Order: uuid.UUID(order), Waiter: shop.Waiter(waiter)}, true
 }
 
-// Chance returns what decides the lot of a spot in one of a shop's lines.
-func (o *Office) Chance(number int32, spot shop.Spot) shop.Chance {
-	return shop.Chance(o.chances.sign(binary.BigEndian.AppendUint32(spot[:], uint32(number))))
+// Chance returns what decides the lot of a waiter in one of a shop's lines.
+func (o *Office) Chance(number int32, waiter shop.Waiter) shop.Chance {
+	return shop.Chance(o.chances.sign(binary.BigEndian.AppendUint32(waiter[:], uint32(number))))
 }
 
 // Mark returns what an erased order keeps of a payment reference, as the SQL function till.mark does.

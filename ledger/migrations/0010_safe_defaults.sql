@@ -49,8 +49,6 @@ UPDATE till.records SET data = till.without_names(data, customer)
 WHERE type = 'order.refunded' AND (detail ->> 'erased')::boolean AND data::text LIKE '%"reason":"%';
 
 -- ANALYZE would copy ids and references into pg_statistic, where no erasure reaches. No plan needs them.
-DROP INDEX IF EXISTS till.events_1_by_customer, till.events_1_by_payment; -- A server builds them again, with no statistics.
-
 -- +goose StatementBegin
 DO $$
 DECLARE

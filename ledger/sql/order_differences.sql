@@ -1,9 +1,11 @@
 -- Works the index of orders out again from the events, and lists the rows that differ.
 WITH history AS (
-    SELECT order_id, seq, data FROM till.events_1 WHERE shop = $1 AND order_id IS NOT NULL
-    UNION ALL
-    SELECT order_id, seq, till.feed_data(r) FROM till.records r
-    WHERE shop = $1 AND order_id IN (SELECT order_id FROM till.records WHERE shop = $1 AND (version > 1 OR type IN ('order.held', 'order.waiting')))
+    SELECT order_id, seq, till.feed_data(r) AS data FROM till.records r
+    WHERE shop = $1 AND order_id IN (
+        SELECT order_id FROM till.records WHERE shop = $1 AND (version > 1 OR type IN ('order.held', 'order.waiting'))
+        UNION ALL
+        SELECT id FROM till.order_states WHERE shop = $1 -- A plain sale may have a row.
+    )
 ), derived AS (
     SELECT DISTINCT ON (order_id)
         order_id AS id,
@@ -41,11 +43,11 @@ WHERE r.shop = $1 AND version = 1 AND type = 'order.confirmed' AND (seq BETWEEN 
 UNION ALL
 SELECT coalesce(r.order_id::text, 'at seq ' || seq), coalesce(w.fields, 'not in line'), coalesce(r.fields, 'not in line')
 FROM (
-    SELECT seq, format('in line for %s × %s, with lot %s, until %s', quantity, sku, lot, expires_at) AS fields
+    SELECT seq, format('in line for %s × %s, with lot %s, until %s or for %s s', quantity, sku, lot, expires_at, seconds) AS fields
     FROM till.waits WHERE shop = $1
 ) w FULL JOIN (
-    SELECT seq, order_id, format('in line for %s × %s, with lot %s, until %s',
-        lines -> 0 ->> 1, lines -> 0 ->> 0, detail -> 'wait' ->> 'lot', (data ->> 'expires_at')::timestamptz) AS fields
+    SELECT seq, order_id, format('in line for %s × %s, with lot %s, until %s or for %s s', lines -> 0 ->> 1, lines -> 0 ->> 0,
+        detail -> 'wait' ->> 'lot', (data ->> 'expires_at')::timestamptz, coalesce(detail -> 'wait' ->> 'seconds', '0')) AS fields
     FROM till.records joined
     WHERE shop = $1 AND type = 'order.waiting'
         AND NOT EXISTS (SELECT FROM till.records later WHERE later.order_id = joined.order_id AND later.version = 2)

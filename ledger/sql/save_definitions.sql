@@ -1,3 +1,3 @@
-INSERT INTO till.items (shop, sku, definition)
-SELECT shop, sku, definition::jsonb FROM unnest($1::integer[], $2::text[], $3::text[]) AS saved (shop, sku, definition)
-ON CONFLICT (shop, sku) DO UPDATE SET definition = excluded.definition
+INSERT INTO {table} (shop, {key}, {value})
+SELECT shop, name, value::jsonb FROM unnest($1::integer[], $2::text[], $3::text[]) AS saved (shop, name, value)
+ON CONFLICT (shop, {key}) DO UPDATE SET {value} = excluded.{value}

@@ -2,7 +2,6 @@
 -- also suits PgBouncer. $1 is 'off' to make the planner walk indexes, and $2 bounds idling.
 SELECT current_setting('transaction_read_only')::boolean, num_nulls(
     CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END,
-    set_config('till.format', '2', true),
     set_config('statement_timeout', '0', true),
     set_config('lock_timeout', '2s', true),
     set_config('idle_in_transaction_session_timeout', $2, true),

@@ -1,8 +1,4 @@
 SELECT asked FROM unnest($1::integer[]) AS asked
 WHERE (SELECT expires_at FROM till.order_states WHERE shop = asked AND status = 'held' ORDER BY expires_at LIMIT 1) <= $2
     OR (SELECT expires_at FROM till.waits WHERE shop = asked AND seconds = 0 ORDER BY expires_at LIMIT 1) <= $2
-    OR (
-        SELECT true FROM till.items i
-        WHERE shop = asked AND waiting IS NOT NULL AND (till.next_ending(i) <= $2 OR {turn_is_due})
-        LIMIT 1
-    )
+    OR (SELECT true FROM till.items i WHERE shop = asked AND {is_due} LIMIT 1)

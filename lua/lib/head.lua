@@ -4,6 +4,7 @@
 local keys = require('lib.keys')
 
 ---@class Head
+---@field format integer
 ---@field state 'loading'|'open'|'sealed'
 ---@field ledger string The identity of the database that the epoch was loaded from.
 ---@field shop integer Its number there.
@@ -14,18 +15,16 @@ local keys = require('lib.keys')
 ---@field token string
 ---@field clock integer
 ---@field day integer
+---@field closing? true The day is over, and nothing is decided until it has been closed.
 ---@field rolling boolean Today's zset still holds the day that has left the window.
 ---@field period integer
 ---@field period_start integer
 ---@field period_seq integer
----@field next_expiry integer 0 if nothing is held.
----@field next_turn? integer
----@field next_departure? integer When a wait runs out, or a sale with a line ends.
----@field earn_rate? integer
+---@field next_expiry? integer
+---@field next_look? integer When a waitlist is due, or a wait runs out. It is set while any order waits.
 ---@field last_erasure? integer Its seq.
 ---@field bar? Bar
 ---@field bytes integer Of all the epoch's entries so far.
----@field needs? string[] Features that a server must know, to have any part in the shop.
 ---@field trimmed_bytes integer
 ---@field trimmed_entry integer
 ---@field trimmed_seq integer
@@ -47,21 +46,6 @@ function heads.write(head)
   local json = cjson.encode(head)
   redis.call('SET', keys.head, json)
   return json
-end
-
----@param head Head
----@param features string[] Those that the server knows.
----@return string? feature
-function heads.unknown_need(head, features)
-  for _, needed in ipairs(head.needs or {}) do
-    local known = false
-    for _, feature in ipairs(features) do
-      known = known or feature == needed
-    end
-    if not known then
-      return needed
-    end
-  end
 end
 
 ---Records a position that the ledger has committed. A ledger that later lacks it has been restored.

@@ -1,36 +1,33 @@
--- keys: names for KEYS, in the order that keyspace.go passes them.
+-- keys: names for KEYS, in the order that store/keyspace.go passes them.
 --
 -- Every key holds a sentinel, the empty string, so that it exists even when it has nothing else.
 -- One EXISTS then tells a lost key from an empty one, and a slot move finds nothing absent.
-
-local FIXED = 19
+local FIXED = 15
 
 local keys = {
   head = KEYS[1], -- string: the Head, as JSON
   outbox = KEYS[2], -- stream: entries that the ledger may lack, under their numbers
   anchor = KEYS[3], -- hash, shared by all epochs: which epochs exist, and the newest committed position
-  items = KEYS[4], -- hash: SKU -> definition
-  stock = KEYS[5], -- hash: SKU -> counts
-  catalog = KEYS[6], -- zset by text: "\0SKU" and "product\0SKU", and each again after "\2" if it is active
-  low = KEYS[7], -- zset by text: SKUs below their restock_to
-  counters = KEYS[8], -- hash: balances, allowances and so on, as view/counters.lua names them
-  holds = KEYS[9], -- hash: order id -> order
-  expiry = KEYS[10], -- zset: order id by expires_at
-  window = KEYS[11], -- zset: SKU by units, negated so that ties come out in ascending order
-  coupons = KEYS[12], -- hash: code -> coupon
-  waits = KEYS[13], -- hash: spot -> waiting order, as lib/wait_record.lua packs it
-  line = KEYS[14], -- zset by text: every waiting order, by SKU, quantity and lot
-  wait_ends = KEYS[15], -- zset: spot by expires_at
-  turns = KEYS[16], -- zset: each SKU with a line, by when its next turn is due
-  sale_ends = KEYS[17], -- zset: each SKU with a line, by when its sale or an early wait ends
+  definitions = KEYS[4], -- hash: topic -> its version, its members of the catalog, and its JSON
+  catalog = KEYS[5], -- zset by text: the lists of items
+  accounts = KEYS[6], -- hash: account -> number
+  holds = KEYS[7], -- hash: order id -> hold
+  expiry = KEYS[8], -- zset: order id by expires_at
+  waits = KEYS[9], -- hash: waiter -> waiting order
+  queues = KEYS[10], -- zset by text: every waiting order, by SKU, quantity and rank
+  wait_ends = KEYS[11], -- zset: waiter by expires_at, unless that counts from the start of the sale
+  timers = KEYS[12], -- zset: each SKU with a waitlist, by when that is next due a look
+  window = KEYS[13], -- zset: SKU by units, negated so that ties come out in ascending order
   ranking_days = #KEYS - FIXED,
+
+  waiting = '\0waiting\0', -- How the accounts begin that have the lengths of the waitlists.
 }
 
 ---The set of key digests for a period. Two sets take turns.
 ---@param period integer
 ---@return string
 function keys.dedup(period)
-  return KEYS[18 + period % 2]
+  return KEYS[14 + period % 2]
 end
 
 ---The zset of one day's units, scored like the window. The days of the window take turns.
@@ -43,6 +40,14 @@ end
 ---@return boolean
 function keys.all_exist()
   return redis.call('EXISTS', unpack(KEYS)) == #KEYS
+end
+
+---Returns the first time in a zset by time. The sentinel comes first among those that are never due.
+---@param key string
+---@return integer?
+function keys.earliest(key)
+  local first = redis.call('ZRANGE', key, '0', '0', 'WITHSCORES')
+  return first[1] ~= '' and math.max(tonumber(first[2]), 1) or nil
 end
 
 return keys

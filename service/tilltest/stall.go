@@ -27,6 +27,9 @@ func (s *Server) OpenStall(t testing.TB, settings string) Stall {
 	return stall
 }
 
+// Stall returns the shop with an id.
+func (s *Server) Stall(t testing.TB, id string) Stall { return Stall{id, t, s} }
+
 // On returns the same stall, reached through another server.
 func (s Stall) On(server *Server) Stall { return Stall{s.ID, s.t, server} }
 

@@ -1,70 +1,61 @@
 package shoptest
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 
 	"till/shop"
+	"till/shop/account"
 )
 
 // CheckBooks works the state out from the orders and from what came in, and compares.
 func (m *Model) CheckBooks() error {
-	stock, counters := map[string]shop.Stock{}, maps.Clone(m.given)
-	for sku, units := range m.stocked {
-		stock[sku] = shop.Stock{Available: units, Turns: m.turns[sku]}
-	}
-	debtors := map[string]bool{}
+	books, debtors := maps.Clone(m.given), map[string]bool{}
 	for _, order := range m.Orders {
 		if err := checkRefunds(order); err != nil {
 			return fmt.Errorf("order %s: %w", order.AppendJSON(nil), err)
 		}
 		debtors[order.Customer] = debtors[order.Customer] || order.Earned > 0 && len(order.Refunds) > 0
-		for _, line := range order.Lines {
-			if m.isOfALiveItem(line) {
-				stock[line.SKU] = withLine(stock[line.SKU], order, line)
-			}
-		}
 		if order.Status != shop.Cancelled && order.Status != shop.Expired {
-			m.count(counters, order)
+			m.count(books, order)
 		}
 	}
-	for sku, s := range stock {
-		if s.Available < 0 {
-			return fmt.Errorf("%q is oversold: %+v", sku, s)
+	for name, value := range books {
+		if value < 0 && (name.Kind != account.Balance || !debtors[name.Customer]) {
+			return fmt.Errorf("%s is %d", name, value)
 		}
 	}
-	for counter, value := range counters {
-		if value < 0 && (counter.Family != shop.Balances || !debtors[counter.Customer]) {
-			return fmt.Errorf("%s is %d", counter, value)
-		}
-	}
-	return cmp.Or(same(stock, m.State.Stock), same(counters, m.State.Counters))
+	state := maps.Clone(m.State.Accounts)
+	maps.DeleteFunc(state, func(name account.Name, _ int64) bool { return name.Kind.Use() == account.Report })
+	return same(books, state)
 }
 
 // count adds an order that is open or was sold.
-func (m *Model) count(counters map[shop.Counter]int64, order *shop.Order) {
-	own := func(counter shop.Counter, amount int64) {
+func (m *Model) count(books map[account.Name]int64, order *shop.Order) {
+	own := func(name account.Name, amount int64) {
 		if !order.Erased {
-			counters[counter] += amount
+			books[name] += amount
 		}
 	}
 	for _, line := range order.Lines {
 		kept := line.Quantity - line.Refunded
 		if line.Taken.Group != "" {
-			own(shop.AllowanceOf(order.Customer, line.Taken.Group), kept)
+			own(account.Allowance.For(order.Customer, line.Taken.Group), kept)
+		}
+		if m.isOfALiveItem(line) {
+			countStock(books, order, line)
 		}
 		if !order.Status.IsOpen() && m.isOfALiveItem(line) {
-			counters[shop.UnitsOf(line.SKU, order.BusinessDate)] += kept
+			books[account.Units.On(order.BusinessDate, line.SKU)] += kept
 		}
 	}
-	own(shop.BalanceOf(order.Customer), order.Earned-order.Points)
+	own(account.BalanceOf(order.Customer), order.Earned-order.Points)
 	for _, refund := range order.Refunds {
-		own(shop.BalanceOf(order.Customer), refund.Points-refund.Unearned)
+		own(account.BalanceOf(order.Customer), refund.Points-refund.Unearned)
 	}
 	if order.Coupon != "" && order.Status != shop.Refunded {
-		counters[shop.UsesOf(order.Coupon)]++
-		own(shop.OwnUsesOf(order.Customer, order.Coupon), 1)
+		books[account.Uses.Of(order.Coupon)]++
+		own(account.OwnUses.For(order.Customer, order.Coupon), 1)
 	}
 }
 
@@ -83,23 +74,21 @@ func checkRefunds(order *shop.Order) error {
 	return nil
 }
 
-func withLine(s shop.Stock, order *shop.Order, line shop.Line) shop.Stock {
+func countStock(books map[account.Name]int64, order *shop.Order, line shop.Line) {
 	switch {
-	case order.Status == shop.Cancelled, order.Status == shop.Expired:
-		return s
 	case order.Status == shop.Waiting:
-		s.Waiting[line.Quantity-1]++
+		books[account.Waiting.Of(line.SKU)]++
+		books[account.LengthOf(shop.Queue{SKU: line.SKU, Quantity: line.Quantity})]++
 	case order.Status != shop.Held:
-		s.Sold += line.Quantity - line.Refunded
+		books[account.Sold.Of(line.SKU)] += line.Quantity - line.Refunded
 	case line.Taken.Stock:
-		s.Held += line.Quantity
+		books[account.Held.Of(line.SKU)] += line.Quantity
 	default:
-		s.HeldUnlimited += line.Quantity
+		books[account.HeldUnlimited.Of(line.SKU)] += line.Quantity
 	}
 	if line.Taken.Stock {
-		s.Available -= line.Quantity - restocked(order, line.SKU)
+		books[account.Available.Of(line.SKU)] -= line.Quantity - restocked(order, line.SKU)
 	}
-	return s
 }
 
 func restocked(order *shop.Order, sku string) (units int64) {
@@ -117,7 +106,7 @@ func same[K, V comparable](books, state map[K]V) error {
 	for _, keys := range []map[K]V{books, state} {
 		for key := range keys {
 			if books[key] != state[key] {
-				return fmt.Errorf("%v: the orders give %+v, the state has %+v", key, books[key], state[key])
+				return fmt.Errorf("%v should be %+v, and is %+v", key, books[key], state[key])
 			}
 		}
 	}

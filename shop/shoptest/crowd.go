@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"till/shop"
+	"till/shop/plan"
 )
 
 // A Crowd makes up requests and moves the clock. It draws from few names and small numbers, so
@@ -18,13 +19,13 @@ type Crowd struct {
 	now    shop.Instant
 	orders []uuid.UUID
 	keys   int
-	sales  []uuid.UUID // Of this batch. Nobody can know their ids before it is answered.
-	last   *shop.PlaceOrder
+	sales  []uuid.UUID // Of this round. Nobody can know their ids before it is answered.
+	last   *plan.PlaceOrder
 }
 
 var (
 	skus      = []string{"a", "b", "B", "a/b c", "운동화", "u10", "u9"}
-	scarce    = skus[:2] // These have little stock, and so the longest lines.
+	scarce    = skus[:2] // These have little stock, and so the longest waitlists.
 	customers = []string{"ana", "ben", "김", "0", `"reason":"x"`, "eve"}
 	codes     = []string{"TEN", "OFF-7", "ONCE"}
 )
@@ -34,27 +35,29 @@ func NewCrowd(seed uint64, model *Model) *Crowd {
 	return &Crowd{random: rand.New(rand.NewPCG(seed, 0)), model: model, now: model.Head.Clock}
 }
 
-// Batch returns the next batch. The caller gives it a token for each step.
-func (c *Crowd) Batch() shop.Batch {
+// Round returns the next.
+func (c *Crowd) Round() Round {
 	c.now += shop.Instant(c.jump().Milliseconds())
 	c.orders, c.sales = append(c.orders, c.sales...), nil
-	batch := shop.Batch{Now: c.now, Today: shop.DayOf(c.now.Time())}
-	// Redis takes two calls for an erasure, which match the model's one step if nothing else happens.
-	if c.oneIn(5) && !c.model.HasUpkeep(batch) {
-		erase := &shop.EraseCustomer{Customer: pick(c, customers...), Alias: fmt.Sprint("erased-", c.random.Uint32()), Forfeit: !c.oneIn(3)}
-		batch.Requests = []shop.Request{{Command: erase, Actor: shop.Admin}}
-		return batch
+	round := Round{Now: c.now}
+	if c.oneIn(5) {
+		erase := &plan.EraseCustomer{Customer: pick(c, customers...), Alias: fmt.Sprint("erased-", c.random.Uint32()), Forfeit: !c.oneIn(3)}
+		round.Requests = []plan.Request{{Command: erase, Actor: shop.Admin}}
+		return round
 	}
-	batch.Paused = shop.Paused{Holds: c.oneIn(6), Turns: c.oneIn(10)}
+	round.Paused = shop.Paused{Holds: c.oneIn(6), Turns: c.oneIn(10)}
 	for range 1 + c.random.IntN(32) {
-		request := shop.Request{Command: c.command()}
-		if keyed, ok := request.Command.(shop.KeyedCommand); ok {
-			request = shop.Keyed(c.key(), keyed)
+		request := plan.Request{Command: c.command()}
+		if keyed, ok := request.Command.(plan.KeyedCommand); ok {
+			request = plan.Keyed(c.key(), keyed)
+		}
+		if command, ok := request.Command.(plan.OrderCommand); ok && c.oneIn(2) { // The requests before it may outdate this.
+			command.Target().Read = c.model.Read(command.Target().ID)
 		}
 		request.Actor = pick(c, shop.Admin, shop.Actor{1})
-		batch.Requests = append(batch.Requests, request)
+		round.Requests = append(round.Requests, request)
 	}
-	return batch
+	return round
 }
 
 func (c *Crowd) jump() time.Duration {
@@ -78,10 +81,10 @@ func (c *Crowd) key() string {
 	return fmt.Sprint(c.keys)
 }
 
-func (c *Crowd) command() shop.Command {
+func (c *Crowd) command() plan.Command {
 	kinds := []struct {
 		weight int
-		make   func() shop.Command
+		make   func() plan.Command
 	}{
 		{28, c.place}, {14, c.join}, {10, c.confirm}, {3, c.extend}, {3, c.giveGrace}, {8, c.cancel}, {12, c.refund}, {4, c.exchange},
 		{6, c.save}, {3, c.patch}, {1, c.deleteItem}, {7, c.adjustStock}, {7, c.adjustPoints}, {2, c.saveCoupon},
@@ -98,9 +101,9 @@ func (c *Crowd) command() shop.Command {
 	}
 }
 
-func (c *Crowd) read() shop.Command {
-	return pick[shop.Command](c, &shop.ReadOrder{OrderTarget: c.target()}, &shop.ReadItem{SKU: pick(c, skus...)},
-		&shop.ReadPoints{Customer: pick(c, customers...)}, shop.Tick{})
+func (c *Crowd) read() plan.Command {
+	return pick[plan.Command](c, &plan.ReadOrder{OrderTarget: c.target()}, &plan.ReadItem{SKU: pick(c, skus...)},
+		&plan.ReadPoints{Customer: pick(c, customers...)}, plan.Tick{})
 }
 
 func (c *Crowd) oneIn(n int) bool { return c.random.IntN(n) == 0 }

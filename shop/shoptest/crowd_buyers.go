@@ -8,16 +8,17 @@ import (
 	"github.com/google/uuid"
 
 	"till/shop"
+	"till/shop/plan"
 )
 
-func (c *Crowd) buyer() shop.Buyer {
-	buyer := shop.Buyer{Customer: pick(c, customers...), Reference: pick(c, "", "cart-1")}
+func (c *Crowd) buyer() plan.Buyer {
+	buyer := plan.Buyer{Customer: pick(c, customers...), Reference: pick(c, "", "cart-1")}
 	binary.BigEndian.PutUint64(buyer.ID[:], c.random.Uint64())
 	return buyer
 }
 
-func (c *Crowd) terms() shop.PlaceOrder {
-	terms := shop.PlaceOrder{
+func (c *Crowd) terms() plan.PlaceOrder {
+	terms := plan.PlaceOrder{
 		Lines: c.lines(skus), Payment: pick(c, shop.Points, shop.External, shop.External),
 		ExpectedTotal: maybe(c, 14, pick[int64](c, 0, 5, 10)),
 	}
@@ -30,26 +31,26 @@ func (c *Crowd) terms() shop.PlaceOrder {
 	return terms
 }
 
-func (c *Crowd) place() shop.Command {
+func (c *Crowd) place() plan.Command {
 	place := c.terms()
 	place.HoldSeconds = pick[int64](c, 0, 0, 0, 1, 3, c.rarely(shop.MaxHoldSeconds, 10))
 	return c.send(place)
 }
 
-func (c *Crowd) join() shop.Command {
+func (c *Crowd) join() plan.Command {
 	place := c.terms()
 	place.Lines = []shop.Quantity{{SKU: pick(c, pick(c, scarce, scarce, skus)...), Quantity: pick[int64](c, 1, 1, 2, 3, shop.MaxWaitQuantity)}}
 	place.HoldSeconds, place.WaitSeconds = pick[int64](c, 1, 3), pick(c, 1, 5, c.rarely(shop.MaxWaitSeconds, 20))
 	return c.send(place)
 }
 
-func (c *Crowd) send(place shop.PlaceOrder) shop.Command {
+func (c *Crowd) send(place plan.PlaceOrder) plan.Command {
 	if c.last != nil && c.oneIn(3) { // A crowd wants the same thing.
 		place = *c.last
 	}
 	place.Buyer, c.last = c.buyer(), &place
-	spot := place.Spot()
-	hash := sha256.Sum256(spot[:])
+	waiter := place.Waiter()
+	hash := sha256.Sum256(waiter[:])
 	place.Chance = shop.Chance(hash[:])
 	if place.HoldSeconds > 0 {
 		c.orders = append(c.orders, place.ID)
@@ -67,19 +68,19 @@ func (c *Crowd) lines(from []string) (lines []shop.Quantity) {
 }
 
 // target is mostly a recent order that was accepted, and sometimes any id that was tried.
-func (c *Crowd) target() shop.OrderTarget {
+func (c *Crowd) target() plan.OrderTarget {
 	recent := c.orders[max(0, len(c.orders)-pick(c, 8, 40, 1000)):]
 	if !c.oneIn(8) {
 		recent = slices.DeleteFunc(slices.Clone(recent), func(id uuid.UUID) bool { return c.model.Orders[id] == nil })
 	}
 	if len(recent) == 0 {
-		return shop.OrderTarget{}
+		return plan.OrderTarget{}
 	}
-	return shop.OrderTarget{ID: pick(c, recent...)}
+	return plan.OrderTarget{ID: pick(c, recent...)}
 }
 
 // sale is a target that is more often confirmed.
-func (c *Crowd) sale() (target shop.OrderTarget) {
+func (c *Crowd) sale() (target plan.OrderTarget) {
 	for range 4 {
 		if target = c.target(); c.model.Orders[target.ID] != nil && c.model.Orders[target.ID].Status == shop.Confirmed {
 			break
@@ -88,29 +89,29 @@ func (c *Crowd) sale() (target shop.OrderTarget) {
 	return target
 }
 
-func (c *Crowd) confirm() shop.Command {
+func (c *Crowd) confirm() plan.Command {
 	reference := pick(c, "", "pay-1", "pay-2")
-	return &shop.ConfirmOrder{OrderTarget: c.target(), PaymentReference: reference, Mark: Mark(reference), Late: c.oneIn(2), Exclusive: c.oneIn(2)}
+	return &plan.ConfirmOrder{OrderTarget: c.target(), PaymentReference: reference, Mark: Mark(reference), Late: c.oneIn(2), Exclusive: c.oneIn(2)}
 }
 
-func (c *Crowd) extend() shop.Command {
-	return &shop.ExtendOrder{OrderTarget: c.target(), HoldSeconds: pick(c, 1, 5, c.rarely(shop.MaxHoldSeconds, 2))}
+func (c *Crowd) extend() plan.Command {
+	return &plan.ExtendOrder{OrderTarget: c.target(), HoldSeconds: pick(c, 1, 5, c.rarely(shop.MaxHoldSeconds, 2))}
 }
 
-func (c *Crowd) giveGrace() shop.Command {
+func (c *Crowd) giveGrace() plan.Command {
 	for _, id := range slices.Backward(c.orders) {
 		if order := c.model.Orders[id]; order != nil && order.Status == shop.Held && c.oneIn(2) {
-			return &shop.GiveGrace{OrderTarget: shop.OrderTarget{ID: id}, Long: c.oneIn(2)}
+			return &plan.GiveGrace{OrderTarget: plan.OrderTarget{ID: id}, Long: c.oneIn(2)}
 		}
 	}
-	return shop.Tick{}
+	return plan.Tick{}
 }
 
-func (c *Crowd) cancel() shop.Command {
-	return &shop.CancelOrder{OrderTarget: c.target(), IfStatus: pick(c, "", "", shop.Confirmed, shop.Waiting, shop.Held, shop.Confirmed), Final: c.oneIn(4)}
+func (c *Crowd) cancel() plan.Command {
+	return &plan.CancelOrder{OrderTarget: c.target(), IfStatus: pick(c, "", "", shop.Confirmed, shop.Waiting, shop.Held, shop.Confirmed), Final: c.oneIn(4)}
 }
 
-func (c *Crowd) returned(target shop.OrderTarget) []shop.Quantity {
+func (c *Crowd) returned(target plan.OrderTarget) []shop.Quantity {
 	order := c.model.Orders[target.ID]
 	if order == nil || c.oneIn(8) {
 		return c.lines(skus)
@@ -122,8 +123,8 @@ func (c *Crowd) returned(target shop.OrderTarget) []shop.Quantity {
 	return c.lines(from)
 }
 
-func (c *Crowd) refund() shop.Command {
-	refund := &shop.RefundOrder{OrderTarget: c.sale(), Reason: pick(c, "", `"torn"`)}
+func (c *Crowd) refund() plan.Command {
+	refund := &plan.RefundOrder{OrderTarget: c.sale(), Reason: pick(c, "", `"torn"`)}
 	if c.oneIn(3) {
 		refund.Total = pick(c, 1, 4, c.rarely(shop.MaxAmount/3, 15))
 	} else {
@@ -132,15 +133,15 @@ func (c *Crowd) refund() shop.Command {
 	return refund
 }
 
-func (c *Crowd) exchange() shop.Command {
-	exchange := &shop.ExchangeOrder{OrderTarget: c.sale(), Restock: !c.oneIn(3), Buyer: c.buyer(), Terms: c.terms()}
-	exchange.Returned = c.returned(exchange.OrderTarget)
+func (c *Crowd) exchange() plan.Command {
+	exchange := &plan.ExchangeOrder{RefundOrder: plan.RefundOrder{OrderTarget: c.sale(), Restock: !c.oneIn(3)}, New: c.terms()}
+	exchange.Lines, exchange.New.Buyer = c.returned(exchange.OrderTarget), c.buyer()
 	if old := c.model.Orders[exchange.ID]; old != nil && !old.Erased && !c.oneIn(8) {
-		exchange.Buyer.Customer = old.Customer
+		exchange.New.Customer = old.Customer
 		if c.oneIn(2) { // It needs what the refund frees.
-			exchange.Terms.Lines, exchange.Terms.Coupon = exchange.Returned, old.Coupon
+			exchange.New.Lines, exchange.New.Coupon = exchange.Lines, old.Coupon
 		}
 	}
-	c.sales = append(c.sales, exchange.Buyer.ID)
+	c.sales = append(c.sales, exchange.New.ID)
 	return exchange
 }

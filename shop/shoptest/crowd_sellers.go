@@ -1,9 +1,11 @@
 package shoptest
 
 import (
+	"cmp"
 	"slices"
 
 	"till/shop"
+	"till/shop/plan"
 )
 
 func (c *Crowd) definition(sku string) shop.Definition {
@@ -24,14 +26,14 @@ func (c *Crowd) definition(sku string) shop.Definition {
 	return d
 }
 
-func (c *Crowd) save() shop.Command {
+func (c *Crowd) save() plan.Command {
 	sku := pick(c, skus...)
-	return &shop.SaveItem{SKU: sku, Definition: c.definition(sku), GroupGiven: !c.oneIn(4), OnlyCreate: c.oneIn(10)}
+	return &plan.SaveItem{SKU: sku, Definition: c.definition(sku), GroupGiven: !c.oneIn(4), OnlyCreate: c.oneIn(10)}
 }
 
-func (c *Crowd) patch() shop.Command {
+func (c *Crowd) patch() plan.Command {
 	sku := pick(c, skus...)
-	patch := &shop.PatchItem{SKU: sku, Definition: c.definition(sku)}
+	patch := &plan.PatchItem{SKU: sku, Definition: c.definition(sku)}
 	for range c.random.IntN(4) {
 		patch.Fields = append(patch.Fields, pick(c, "name", "price", "product", "unlimited", "active", "limit_per_customer",
 			"limit_group", "starts_at", "ends_at", "restock_to", "line_opens_at", "max_held", "sold"))
@@ -39,13 +41,13 @@ func (c *Crowd) patch() shop.Command {
 	return patch
 }
 
-func (c *Crowd) deleteItem() shop.Command { return &shop.DeleteItem{SKU: pick(c, skus...)} }
+func (c *Crowd) deleteItem() plan.Command { return &plan.DeleteItem{SKU: pick(c, skus...)} }
 
-func (c *Crowd) adjustStock() shop.Command {
-	adjust := &shop.AdjustStock{SKU: pick(c, skus...), Reason: pick(c, "", "count")}
+func (c *Crowd) adjustStock() plan.Command {
+	adjust := &plan.AdjustStock{SKU: pick(c, skus...), Reason: pick(c, "", "count")}
 	switch {
 	case c.oneIn(3):
-		shelf := c.model.State.Stock[adjust.SKU]
+		shelf := cmp.Or(c.model.Item(adjust.SKU), &shop.Item{}).Stock
 		adjust.Set = new(pick[int64](c, 0, 3, 8))
 		adjust.Expect = maybe(c, 2, pick(c, 3, shelf.Available+shelf.Held))
 	case slices.Contains(scarce, adjust.SKU):
@@ -56,14 +58,14 @@ func (c *Crowd) adjustStock() shop.Command {
 	return adjust
 }
 
-func (c *Crowd) adjustPoints() shop.Command {
-	return &shop.AdjustPoints{
+func (c *Crowd) adjustPoints() plan.Command {
+	return &plan.AdjustPoints{
 		Customer: pick(c, customers...), Reason: pick(c, "", "gift\n"), Expect: maybe(c, 6, pick[int64](c, 0, 100)),
 		Amount: pick[int64](c, -200, -5, 0, 30, 100, 100, c.rarely(shop.MaxAmount, 7), c.rarely(-shop.MaxAmount, -1)),
 	}
 }
 
-func (c *Crowd) saveCoupon() shop.Command {
+func (c *Crowd) saveCoupon() plan.Command {
 	coupon := shop.Coupon{
 		SKUs: maybe(c, 4, skus[1:5]), MinTotal: maybe(c, 5, int64(12)), Active: !c.oneIn(10),
 		MaxUses: maybe(c, 3, pick[int64](c, 1, 8)), MaxUsesPerCustomer: maybe(c, 4, pick[int64](c, 1, 3)),
@@ -74,13 +76,13 @@ func (c *Crowd) saveCoupon() shop.Command {
 	} else {
 		coupon.AmountOff = new(pick(c, 1, 7, c.rarely(shop.MaxAmount/7, 50)))
 	}
-	save := &shop.SaveCoupon{Code: pick(c, codes...), Coupon: coupon, OnlyCreate: c.oneIn(10), Patch: c.oneIn(3)}
+	save := &plan.SaveCoupon{Code: pick(c, codes...), Coupon: coupon, OnlyCreate: c.oneIn(10), Patch: c.oneIn(3)}
 	for range c.random.IntN(3) {
 		save.Fields = append(save.Fields, pick(c, "percent_off", "amount_off", "max_uses", "starts_at", "active", "uses"))
 	}
 	return save
 }
 
-func (c *Crowd) setEarnRate() shop.Command {
-	return &shop.SetEarnRate{BasisPoints: pick[int64](c, 0, 3333, shop.MaxBasisPoints)}
+func (c *Crowd) setEarnRate() plan.Command {
+	return &plan.SetEarnRate{BasisPoints: pick[int64](c, 0, 3333, shop.MaxBasisPoints)}
 }

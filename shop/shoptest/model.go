@@ -1,5 +1,5 @@
-// Package shoptest holds a decider to the Go rules: it makes up random batches, decides them on
-// a whole shop in memory, and checks that nothing is created or destroyed on the way.
+// Package shoptest holds a store to package post: it makes up random requests, posts their plans in the
+// store and on a whole shop in memory, and checks that nothing is created or destroyed on the way.
 package shoptest
 
 import (
@@ -11,66 +11,123 @@ import (
 	"github.com/google/uuid"
 
 	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+	"till/shop/post"
 )
 
 // A Model is a whole shop in memory.
 type Model struct {
-	shop.View
-	// What has come in from outside, to check the books against.
-	stocked map[string]int64
-	turns   map[string]int64
-	given   map[shop.Counter]int64
+	Settings shop.Settings
+	Head     shop.Head
+	State    *event.Effects
+	Orders   map[uuid.UUID]*shop.Order
 
+	// given is what has come in from outside, to check the books against.
+	given     map[account.Name]int64
 	firstSeqs map[string]int64 // By customer.
 }
 
 // NewModel returns an empty shop.
 func NewModel(settings shop.Settings, head shop.Head) *Model {
 	return &Model{
-		View:    shop.View{Settings: settings, Head: head, State: shop.NewTally(), Orders: map[uuid.UUID]*shop.Order{}},
-		stocked: map[string]int64{}, turns: map[string]int64{}, given: map[shop.Counter]int64{}, firstSeqs: map[string]int64{},
+		Settings: settings, Head: head, State: event.NewEffects(), Orders: map[uuid.UUID]*shop.Order{},
+		given: map[account.Name]int64{}, firstSeqs: map[string]int64{},
 	}
 }
 
-// Step takes one step with the Go rules.
-func (m *Model) Step(batch shop.Batch) shop.Step {
-	m.findUpkeep(m.Head.Time(batch))
-	m.Low, m.Ranking = m.low(), m.Best(m.Head.Day, m.Head.Day, shop.ClosedDayRanking)
-	m.Customers = map[string]shop.CustomerRead{}
-	for _, request := range batch.Requests {
-		if erase, ok := request.Command.(*shop.EraseCustomer); ok {
-			m.Customers[erase.Customer] = m.Customer(erase.Customer)
+// Post takes one step with the Go algorithm, as if no waitlist were due. It fails if the postings and the
+// events leave different accounts, or the upkeep is not what was due.
+func (m *Model) Post(batch *post.Batch) (post.Step, error) {
+	state := post.NewState(m.Settings, m.Head)
+	state.Accounts, state.Keys, state.Orders = m.guards(), maps.Clone(m.State.Keys), maps.Clone(m.Orders)
+	state.Overdue = first(m.overdueHolds(state.Time(batch)), post.ExpiriesPerStep)
+	state.Definitions[shop.Earning], _ = shop.Define(shop.EarningAt(m.Head.EarnRate))
+	for _, assumed := range batch.Assumed {
+		if value := m.State.Definitions[assumed.Topic]; value != nil {
+			state.Definitions[assumed.Topic], _ = shop.Define(value)
 		}
 	}
-	step := m.Decide(batch)
-	if step.Entry != nil {
-		for i := range step.Entry.Events {
-			m.note(&step.Entry.Events[i])
+	for id, e := range m.State.Open {
+		if e.Order.Status == shop.Waiting {
+			state.Waiters[e.Order.Waiter()] = id
 		}
 	}
-	m.State.Deleted, m.State.Erased = nil, nil // The state is whole, and no change to a store.
-	return step
+	step, err := state.Post(batch)
+	if m.Head = step.Head; err != nil || step.Entry == nil {
+		return step, err
+	}
+	for i := range step.Entry.Events {
+		e := &step.Entry.Events[i]
+		if err := m.checkUpkeep(e); err != nil {
+			return step, err
+		}
+		m.State.Add(e)
+		m.note(e)
+	}
+	m.State.Deleted, m.State.Erased, m.State.Ended = nil, nil, nil // The state is whole, and no change to a store.
+	return step, same(m.guards(), state.Accounts)
 }
 
-func (m *Model) note(e *shop.Event) {
+func (m *Model) guards() map[account.Name]int64 {
+	guards := maps.Clone(m.State.Accounts)
+	maps.DeleteFunc(guards, func(name account.Name, _ int64) bool { return name.Kind.Use() != account.Guard })
+	return guards
+}
+
+// Item returns nil if there is none.
+func (m *Model) Item(sku string) *shop.Item {
+	definition, found := m.State.Definitions[shop.ItemTopic.Of(sku)].(*shop.Definition)
+	if !found {
+		return nil
+	}
+	var values []int64
+	for _, name := range account.StockOf(sku) {
+		values = append(values, m.State.Accounts[name])
+	}
+	return &shop.Item{SKU: sku, Definition: *definition, Stock: account.Stock(values)}
+}
+
+// Items returns all, in no order.
+func (m *Model) Items() (items []*shop.Item) {
+	for topic := range m.State.Definitions {
+		if topic.Kind == shop.ItemTopic {
+			items = append(items, m.Item(topic.Name))
+		}
+	}
+	return items
+}
+
+// Read returns an order as the ledger would, or nil.
+func (m *Model) Read(id uuid.UUID) *post.OrderRead {
+	if m.Orders[id] == nil {
+		return nil
+	}
+	return &post.OrderRead{Order: m.Orders[id], Epoch: m.Head.Epoch, Period: m.Head.Period, LastErasure: m.Head.LastErasure}
+}
+
+func (m *Model) note(e *event.Event) {
 	if customer := e.Customer(); m.firstSeqs[customer] == 0 {
 		m.firstSeqs[customer] = e.Seq
 	}
+	if e.Order != nil {
+		m.Orders[e.Order.ID] = e.Order
+	}
 	switch {
-	case e.Type == shop.ItemSaved && e.Created:
-		m.stocked[e.Item.SKU] = e.Item.Definition.InitialStock
-	case e.Type == shop.ItemDeleted:
-		delete(m.stocked, e.Item.SKU)
-		delete(m.turns, e.Item.SKU)
-		m.given[shop.DeletionsOf(e.Item.SKU)]++
-	case e.Type == shop.OrderHeld && e.Was == shop.Waiting:
-		m.turns[e.Order.Lines[0].SKU]++
-	case e.Type == shop.StockAdjusted:
-		m.stocked[e.Item.SKU] += e.Delta
-	case e.Type == shop.PointsAdjusted:
-		m.given[shop.BalanceOf(e.Balance.Customer)] += e.Delta
-	case e.Type == shop.CustomerErased:
-		delete(m.given, shop.BalanceOf(e.Erasure.Customer))
+	case e.Type == event.ItemSaved && e.Created:
+		m.given[account.Available.Of(e.Item.SKU)] = e.Item.Definition.InitialStock
+	case e.Type == event.ItemDeleted:
+		delete(m.given, account.Available.Of(e.Item.SKU))
+		delete(m.given, account.Turns.Of(e.Item.SKU))
+		m.given[account.Deletions.Of(e.Item.SKU)]++
+	case e.Type == event.OrderHeld && e.Was == shop.Waiting:
+		m.given[account.Turns.Of(e.Order.Lines[0].SKU)]++
+	case e.Type == event.StockAdjusted:
+		m.given[account.Available.Of(e.Item.SKU)] += e.Delta
+	case e.Type == event.PointsAdjusted:
+		m.given[account.BalanceOf(e.Balance.Customer)] += e.Delta
+	case e.Type == event.CustomerErased:
+		delete(m.given, account.BalanceOf(e.Erasure.Customer))
 		delete(m.firstSeqs, e.Erasure.Customer)
 		for id, order := range m.Orders {
 			if order.Customer == e.Erasure.Customer {
@@ -81,16 +138,16 @@ func (m *Model) note(e *shop.Event) {
 }
 
 // Customer returns what the ledger would know of a customer.
-func (m *Model) Customer(customer string) shop.CustomerRead {
-	read := shop.CustomerRead{FirstSeq: m.firstSeqs[customer], Epoch: m.Head.Epoch, Seq: m.Head.Seq}
+func (m *Model) Customer(customer string) *post.CustomerRead {
+	read := &post.CustomerRead{FirstSeq: m.firstSeqs[customer], Epoch: m.Head.Epoch, Seq: m.Head.Seq}
 	for _, order := range m.Orders {
 		if order.Customer == customer && order.Status.IsOpen() {
 			read.OpenOrders++
 		}
 	}
-	for counter := range m.State.Counters {
-		if counter.Customer == customer {
-			read.Counters = append(read.Counters, counter)
+	for name := range m.State.Accounts {
+		if name.Customer == customer {
+			read.Accounts = append(read.Accounts, name)
 		}
 	}
 	return read
@@ -98,32 +155,19 @@ func (m *Model) Customer(customer string) shop.CustomerRead {
 
 // Standing returns how an order with a ticket is doing.
 func (m *Model) Standing(order *shop.Order) shop.Standing {
-	sku := order.Lines[0].SKU
-	standing := shop.Standing{Status: order.Status, ExpiresAt: order.ExpiresAt, HoldSeconds: order.Wait.HoldSeconds, EarlySeconds: order.Wait.Seconds}
-	standing.Item = cmp.Or(m.State.Item(sku), &shop.Item{SKU: sku})
-	for _, other := range m.State.Waits {
-		if order.Status == shop.Waiting && other != nil && other.Lines[0].SKU == sku && shop.CompareInLine(other, order) <= 0 {
-			standing.Place++
-		}
-	}
-	return standing
-}
-
-func (m *Model) low() []string {
-	skus := slices.DeleteFunc(slices.Sorted(maps.Keys(m.State.Definitions)), func(sku string) bool {
-		return m.State.Item(sku).Shortfall() == 0
-	})
-	return first(skus, shop.RefillsPerStep)
+	item := cmp.Or(m.Item(order.Lines[0].SKU), &shop.Item{})
+	place := 1 + slices.IndexFunc(m.waitlist(item.SKU), func(other *shop.Order) bool { return other.ID == order.ID })
+	return order.Standing(&item.Definition, int64(place), item.Stock.Waiting)
 }
 
 // isOfALiveItem reports whether a line's item has not been deleted since.
 func (m *Model) isOfALiveItem(line shop.Line) bool {
-	definition, found := m.State.Definitions[line.SKU]
+	definition, found := m.State.Definitions[shop.ItemTopic.Of(line.SKU)].(*shop.Definition)
 	return found && definition.Life == line.Taken.Life
 }
 
 // Best ranks the items over some days, from the orders alone.
-func (m *Model) Best(from, to shop.Day, limit int) (ranking []shop.Rank) {
+func (m *Model) Best(from, to shop.Day, limit int) (ranking []shop.BestSeller) {
 	units := map[string]int64{}
 	for _, order := range m.Orders {
 		if order.Status != shop.Confirmed || order.BusinessDate < from || order.BusinessDate > to {
@@ -137,10 +181,12 @@ func (m *Model) Best(from, to shop.Day, limit int) (ranking []shop.Rank) {
 	}
 	for sku, n := range units {
 		if n > 0 {
-			ranking = append(ranking, shop.Rank{SKU: sku, Name: m.State.Definitions[sku].Name, Units: n})
+			ranking = append(ranking, shop.BestSeller{SKU: sku, Name: m.Item(sku).Definition.Name, Units: n})
 		}
 	}
-	slices.SortFunc(ranking, func(a, b shop.Rank) int { return cmp.Or(cmp.Compare(b.Units, a.Units), cmp.Compare(a.SKU, b.SKU)) })
+	slices.SortFunc(ranking, func(a, b shop.BestSeller) int {
+		return cmp.Or(cmp.Compare(b.Units, a.Units), cmp.Compare(a.SKU, b.SKU))
+	})
 	for i := range ranking {
 		ranking[i].Rank = i + 1
 	}

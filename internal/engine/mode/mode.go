@@ -23,8 +23,6 @@ const (
 	// Closed: an async shop's epoch is fenced, and nobody decides until Redis is loaded.
 	Closed Mode = "closed"
 
-	// OldFormat: an earlier release began the epoch, which must be taken over.
-	OldFormat Mode = "in an old format"
 	// NewFormat: a later release has stored what this one must not touch.
 	NewFormat Mode = "in a new format"
 	// Foreign: Redis has this shop's id for another ledger.
@@ -48,7 +46,6 @@ const (
 	RowFencedAnew Observation = "the row is fenced anew"
 	RowHalted     Observation = "the row is halted"
 	RowBehind     Observation = "the row lacks what was once committed"
-	RowOld        Observation = "the row has an old format"
 	RowNew        Observation = "the row has a new format"
 	RowMissing    Observation = "there is no row"
 	LeaseOver     Observation = "no server has a lease on a recovery"
@@ -105,8 +102,6 @@ func Next(now Mode, durability shop.Durability, seen Observation) (Mode, Action)
 		return Halted, Nothing
 	case RowBehind:
 		return Halted, RecordHalt
-	case RowOld:
-		return OldFormat, Reload
 	case RowNew:
 		return NewFormat, Nothing
 	case RowMissing:

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	modes    = []Mode{InRedis, CutOff, Sealed, Broken, InLedger, Closed, OldFormat, NewFormat, Foreign, Halted, Gone}
-	fromRow  = []Observation{RowUnchanged, RowOpenedAnew, RowFencedAnew, RowHalted, RowBehind, RowOld, RowNew, RowMissing}
+	modes    = []Mode{InRedis, CutOff, Sealed, Broken, InLedger, Closed, NewFormat, Foreign, Halted, Gone}
+	fromRow  = []Observation{RowUnchanged, RowOpenedAnew, RowFencedAnew, RowHalted, RowBehind, RowNew, RowMissing}
 	fromElse = []Observation{
 		LeaseOver, RequestWaits, RedisGood, ProbeFailed, CallsFail, RedisSealed, RedisBroken, RedisForeign, RedisNew,
 	}
@@ -43,7 +43,6 @@ func TestNext(t *testing.T) {
 		{Sealed, shop.Async, RedisGood, InRedis, Nothing},
 		{InRedis, shop.Async, LeaseOver, InRedis, Nothing},
 
-		{InRedis, shop.Async, RowOld, OldFormat, Reload},
 		{InRedis, shop.Sync, RowNew, NewFormat, Nothing},
 		{InRedis, shop.Sync, RedisNew, NewFormat, Nothing},
 		{InLedger, shop.Sync, RedisForeign, Foreign, Nothing},

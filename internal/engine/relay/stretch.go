@@ -7,6 +7,7 @@ import (
 	"till/ledger"
 	"till/lua"
 	"till/shop"
+	"till/shop/event"
 )
 
 // A stretch is entries with consecutive numbers, as many as suit one transaction.
@@ -50,7 +51,7 @@ func (s *stretch) offer(patience time.Duration) ledger.Offer {
 	return ledger.Offer{
 		Events:   s.end.Seq - s.start.Seq,
 		Patience: patience,
-		After: func(committed int64) ([]*shop.Entry, error) {
+		After: func(committed int64) ([]*event.Entry, error) {
 			skipped := min(max(committed-s.start.Entry, 0), int64(len(s.entries)))
 			return lua.Unpack(s.entries[skipped:])
 		},

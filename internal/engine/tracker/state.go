@@ -44,7 +44,7 @@ func (st *State) Stopped() error {
 		return outage.Error(st.Cause.Error())
 	case mode.Gone:
 		return outage.ErrGone
-	case mode.InRedis, mode.CutOff, mode.Sealed, mode.Broken, mode.InLedger, mode.Closed, mode.OldFormat:
+	case mode.InRedis, mode.CutOff, mode.Sealed, mode.Broken, mode.InLedger, mode.Closed:
 	}
 	return nil
 }
@@ -63,10 +63,6 @@ func (st *State) readRow(before *State) (mode.Observation, error) {
 		return mode.RowBehind, nil
 	case st.Halted:
 		return mode.RowHalted, nil
-	case st.sameHands(before) && before.Mode == mode.Foreign:
-		return mode.RowUnchanged, nil
-	case st.EpochFormat < ledger.Format:
-		return mode.RowOld, nil
 	case st.sameHands(before) && before.Mode != mode.Halted:
 		return mode.RowUnchanged, nil
 	case st.DecidedBy == shop.ByRedis:

@@ -1,0 +1,119 @@
+package ledger
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"till/shop"
+	"till/shop/account"
+)
+
+// accountTables says where each kind of account is kept. A new kind needs a column with a CHECK, and a
+// place here. Commits, rebuilds, audits, erasures and deletions then have it.
+var accountTables = []*accountTable{
+	{name: "items", subject: "sku", defined: true, columns: []column{
+		{kind: account.Available, name: "available"}, {kind: account.Held, name: "held"}, {kind: account.HeldUnlimited, name: "held_unlimited"},
+		{kind: account.Sold, name: "sold"}, {kind: account.Turns, name: "turns"},
+	}},
+	{name: "items", subject: "sku", defined: true, columns: waitingColumns(), update: sqlFile("update_waiting")},
+	{name: "item_deletions", subject: "sku", columns: []column{{kind: account.Deletions, name: "times"}}},
+	{name: "coupon_uses", subject: "code", columns: []column{{kind: account.Uses, name: "uses"}}},
+	{
+		name: "balances", customer: "customer", upsert: sqlFile("upsert_balances"),
+		columns: []column{{kind: account.Balance, name: "points", value: "points - owed"}},
+	},
+	{name: "allowances", customer: "customer", subject: "limit_group", columns: []column{{kind: account.Allowance, name: "units"}}},
+	{name: "customer_uses", customer: "customer", subject: "code", columns: []column{{kind: account.OwnUses, name: "uses"}}},
+	{name: "daily_units", day: "day", subject: "sku", columns: []column{{kind: account.Units, name: "units"}}},
+	{name: "daily_sales", day: "day", subject: "payment", columns: []column{
+		{kind: account.SalesOrders, name: "orders"}, {kind: account.SalesTotal, name: "total"}, {kind: account.SalesRefunded, name: "refunded"},
+		{kind: account.SalesPoints, name: "points"}, {kind: account.SalesPointsRefunded, name: "points_refunded"},
+	}},
+}
+
+// An accountTable has a row for each name, and a column for each kind.
+type accountTable struct {
+	name string
+	// These are the columns of its key, besides the shop.
+	day, customer, subject string
+	columns                []column
+	// defined means that a definition makes each row.
+	defined bool
+
+	// Its statements are made from the rest, unless they are given.
+	upsert, update, find, list string
+}
+
+type column struct {
+	kind     account.Kind
+	quantity int16
+	name     string
+	value    string // An expression for the account, if that is not just the column.
+}
+
+// waitingColumns are one array, and its sum.
+func waitingColumns() []column {
+	columns := []column{{kind: account.Waiting, name: "in_all", value: waitingInAll}}
+	for quantity := int16(1); quantity <= shop.MaxWaitQuantity; quantity++ {
+		columns = append(columns, column{account.Waiting, quantity, fmt.Sprint("for_", quantity), fmt.Sprintf("coalesce(waiting[%d], 0)", quantity)})
+	}
+	return columns
+}
+
+const waitingInAll = `coalesce((SELECT sum(orders) FROM unnest(waiting) AS orders), 0)::bigint`
+
+func (t *accountTable) key() [3]string { return [...]string{t.day, t.customer, t.subject} }
+
+// A place is a kind's table, and its first column there.
+type place struct {
+	table  *accountTable
+	column int
+}
+
+var places = map[account.Kind]place{}
+
+func init() {
+	for _, table := range accountTables {
+		table.makeStatements()
+		for i, column := range table.columns {
+			if column.quantity == 0 {
+				places[column.kind] = place{table, i}
+			}
+		}
+	}
+}
+
+func (t *accountTable) makeStatements() {
+	keys, types := []string{"shop"}, []string{"integer"}
+	for part, sqlType := range []string{"date", "text", "text"} {
+		if name := t.key()[part]; name != "" {
+			keys, types = append(keys, name), append(types, sqlType)
+		}
+	}
+	var names, values, arrays []string
+	for _, column := range t.columns {
+		names, values, types = append(names, column.name), append(values, cmp.Or(column.value, column.name)), append(types, "bigint")
+	}
+	for i, sqlType := range types {
+		arrays = append(arrays, fmt.Sprintf("$%d::%s[]", i+1, sqlType))
+	}
+	each := func(names []string, pattern, separator string) string {
+		filled := make([]string, len(names))
+		for i, name := range names {
+			filled[i] = strings.ReplaceAll(pattern, "?", name)
+		}
+		return strings.Join(filled, separator)
+	}
+	const noDay = "date '1970-01-01'" // A shop.Day of zero.
+	fill := strings.NewReplacer(
+		"{table}", "till."+t.name, "{keys}", each(keys, "?", ", "), "{columns}", each(names, "?", ", "),
+		"{asked}", fmt.Sprintf("unnest(%s) AS asked (%s, %s)", each(arrays, "?", ", "), each(keys, "?", ", "), each(names, "?", ", ")),
+		"{is_asked}", each(keys, "found.? = asked.?", " AND "),
+		"{add_asked}", each(names, "? = t.? + asked.?", ", "), "{add_excluded}", each(names, "? = t.? + excluded.?", ", "),
+		"{accounts}", each(append([]string{cmp.Or(t.day, noDay), cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''")}, values...), "?", ", "),
+	).Replace
+	t.upsert, t.update = fill(cmp.Or(t.upsert, sqlFile("upsert_accounts"))), fill(cmp.Or(t.update, sqlFile("update_accounts")))
+	t.find = fill(`SELECT found.* FROM {asked}, LATERAL (SELECT {accounts} FROM {table} found WHERE {is_asked} LIMIT 1) found`)
+	t.list = fill(`SELECT {accounts} FROM {table} WHERE shop = $1`)
+}

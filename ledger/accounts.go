@@ -1,0 +1,168 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+)
+
+// A posting is an amount for an account of some shop. To ask for a value, it needs no amount.
+type posting struct {
+	shop int32
+	account.Name
+	amount int64
+}
+
+// rowsFor returns the arguments of a table's statements: an array for each part of the key and each column.
+// The rows are in the order of the table's index.
+func (t *accountTable) rowsFor(postings []posting) (args []any, count int) {
+	byKey := func(a, b posting) int {
+		return cmp.Or(cmp.Compare(a.shop, b.shop), strings.Compare(a.Customer, b.Customer), cmp.Compare(a.Day, b.Day), strings.Compare(a.Subject, b.Subject))
+	}
+	slices.SortFunc(postings, byKey)
+	var (
+		shops               []int32
+		days                []time.Time
+		customers, subjects []string
+		amounts             = make([][]int64, len(t.columns))
+	)
+	for i, p := range postings {
+		if i == 0 || byKey(postings[i-1], p) != 0 {
+			shops, days = append(shops, p.shop), append(days, p.Day.Date())
+			customers, subjects = append(customers, p.Customer), append(subjects, p.Subject)
+			for column := range amounts {
+				amounts[column] = append(amounts[column], 0)
+			}
+		}
+		amounts[places[p.Kind].column+int(p.Quantity)][len(shops)-1] += p.amount
+	}
+	args = []any{shops}
+	for part, values := range []any{days, customers, subjects} {
+		if t.key()[part] != "" {
+			args = append(args, values)
+		}
+	}
+	for _, column := range amounts {
+		args = append(args, column)
+	}
+	return args, len(shops)
+}
+
+// byTable sorts postings by the table that has their accounts.
+type byTable map[*accountTable][]posting
+
+func (b byTable) add(p posting) {
+	table := places[p.Kind].table
+	b[table] = append(b[table], p)
+}
+
+// queuePostings adds the effects' amounts to the accounts.
+func queuePostings(batch *pgx.Batch, effects []effect) {
+	mayBeNew, mustExist := byTable{}, byTable{}
+	for _, effect := range effects {
+		for name, amount := range effect.Accounts {
+			mayOwe := name.Kind == account.Balance && effect.Debtors[name.Customer]
+			if places[name.Kind].table.defined || amount < 0 && !mayOwe {
+				mustExist.add(posting{effect.Number, name, amount})
+			} else {
+				mayBeNew.add(posting{effect.Number, name, amount})
+			}
+		}
+	}
+	for _, table := range accountTables {
+		if postings := mayBeNew[table]; postings != nil {
+			args, _ := table.rowsFor(postings)
+			batch.Queue(table.upsert, args...)
+		}
+		if postings := mustExist[table]; postings != nil {
+			args, count := table.rowsFor(postings)
+			batch.Queue(table.update, args...).Exec(func(tag pgconn.CommandTag) error {
+				if tag.RowsAffected() != int64(count) {
+					return fmt.Errorf("%w: it changes a row that %s lacks", ErrRejected, table.name)
+				}
+				return nil
+			})
+		}
+	}
+}
+
+// queueAccounts reads some accounts into a map, with the others of their rows. It leaves out zeros.
+func queueAccounts(batch *pgx.Batch, number int32, names []account.Name, into map[account.Name]int64) {
+	asked := byTable{}
+	for _, name := range names {
+		asked.add(posting{shop: number, Name: name})
+	}
+	for table, postings := range asked {
+		args, _ := table.rowsFor(postings)
+		batch.Queue(table.find, args...).Query(table.eachAccount(func(name account.Name, value int64) error {
+			into[name] = value
+			return nil
+		}))
+	}
+}
+
+// eachAccount reads the rows of a table's find or list, and visits the accounts that are not zero.
+func (t *accountTable) eachAccount(visit func(account.Name, int64) error) func(pgx.Rows) error {
+	var (
+		name    account.Name
+		day     time.Time
+		values  = make([]int64, len(t.columns))
+		targets = []any{&day, &name.Customer, &name.Subject}
+	)
+	for i := range values {
+		targets = append(targets, &values[i])
+	}
+	return eachRow(func(row pgx.Row) error {
+		err := row.Scan(targets...)
+		for i := 0; i < len(values) && err == nil; i++ {
+			if name.Kind, name.Quantity, name.Day = t.columns[i].kind, t.columns[i].quantity, shop.DayOf(day); values[i] != 0 {
+				err = visit(name, values[i])
+			}
+		}
+		return err
+	})
+}
+
+// Points returns a customer's balance, which is below zero if they owe points.
+func (l *Ledger) Points(ctx context.Context, number int32, customer string) (int64, error) {
+	balance, values := account.BalanceOf(customer), map[account.Name]int64{}
+	err := l.reads.atOnce(ctx, func(batch *pgx.Batch) { queueAccounts(batch, number, []account.Name{balance}, values) })
+	return values[balance], err
+}
+
+// An effect is the sum of some events of one shop.
+type effect struct {
+	*ShopRow
+	*event.Effects
+}
+
+// queueProjections queues the events' net effect on the projections: a thousand sales of one item
+// are one update of its row.
+func queueProjections(batch *pgx.Batch, extensions []extension) {
+	effects := make([]effect, len(extensions))
+	for i, x := range extensions {
+		effects[i] = effect{x.row, event.NewEffects()}
+		for e := range x.events {
+			effects[i].AddWithoutKey(e)
+		}
+		for _, sku := range effects[i].Deleted {
+			batch.Queue(deleteItem, x.row.Number, sku)
+		}
+		for _, e := range effects[i].Erased {
+			queueErasure(batch, x.row, e)
+		}
+	}
+	queueDefinitions(batch, effects)
+	queuePostings(batch, effects)
+	queueWaits(batch, effects)
+}

@@ -1,0 +1,111 @@
+package ledger
+
+import (
+	"context"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"till/shop"
+	"till/shop/account"
+	"till/shop/post"
+)
+
+// A Tx is the post.Reader of a shop that the ledger decides.
+
+var (
+	isDue         = strings.NewReplacer("{is_due}", sqlFile("waitlist_is_due")).Replace
+	upkeepDue     = isDue(sqlFile("upkeep_due"))
+	waitlistsDue  = isDue(`SELECT sku FROM till.items i WHERE shop = $1 AND {is_due} ORDER BY sku LIMIT $3`)
+	queueFronts   = sqlFile("queue_fronts")
+	waitingOrders = sqlFile("waiting_orders")
+)
+
+const waitsRunOut = `SELECT spot FROM till.waits WHERE shop = $1 AND seconds = 0 AND expires_at <= $2 ORDER BY expires_at, spot LIMIT $3`
+
+// WithUpkeepDue returns those of the shops that have a turn to give, or a hold or a wait to end.
+func (l *Ledger) WithUpkeepDue(ctx context.Context, numbers []int32, now shop.Instant) ([]int32, error) {
+	return collect(ctx, l.chain, scalar[int32], upkeepDue, numbers, now.Time())
+}
+
+// Read is part of post.Reader.
+func (t *Tx) Read(ctx context.Context, topics []shop.Topic, names []account.Name) (definitions []shop.Defined, values []int64, err error) {
+	queries, defined, accounts := &pgx.Batch{}, map[shop.Topic]shop.Defined{}, map[account.Name]int64{}
+	t.queueTopics(queries, topics, defined)
+	queueAccounts(queries, t.Shop.Number, names, accounts)
+	err = t.send(ctx, queries)
+	for _, topic := range topics {
+		definitions = append(definitions, defined[topic])
+	}
+	for _, name := range names {
+		values = append(values, accounts[name])
+	}
+	return definitions, values, err
+}
+
+// Overdue is part of post.Reader.
+func (t *Tx) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters int) (overdue post.Overdue, err error) {
+	queries := &pgx.Batch{}
+	t.queueOverdue(queries, now, waitlists, waiters, &overdue)
+	err = t.send(ctx, queries)
+	return overdue, err
+}
+
+func (t *Tx) queueOverdue(queries *pgx.Batch, now shop.Instant, waitlists, waiters int, into *post.Overdue) {
+	into.Clock = t.Shop.Head.Clock
+	queries.Queue(waitlistsDue, t.Shop.Number, now.Time(), waitlists).Query(eachRow(func(row pgx.Row) error {
+		sku, err := scalar[string](row)
+		into.Waitlists = append(into.Waitlists, post.Timer{SKU: sku})
+		return err
+	}))
+	queries.Queue(waitsRunOut, t.Shop.Number, now.Time(), waiters).Query(eachRow(func(row pgx.Row) error {
+		var waiter storedWaiter
+		err := row.Scan(&waiter)
+		into.Waiters = append(into.Waiters, shop.Waiter(waiter))
+		return err
+	}))
+}
+
+// Fronts is part of post.Reader.
+func (t *Tx) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Queue][]shop.Member, error) {
+	var (
+		skus               []string
+		quantities, limits []int64
+		fronts             = map[shop.Queue][]shop.Member{}
+	)
+	for queue, length := range lengths {
+		skus, quantities, limits = append(skus, queue.SKU), append(quantities, queue.Quantity), append(limits, int64(length))
+	}
+	return fronts, t.each(ctx, func(row pgx.Row) error {
+		member, err := scanMember(row)
+		fronts[member.Queue] = append(fronts[member.Queue], member)
+		return err
+	}, queueFronts, skus, quantities, limits, shop.EarlyWaits)
+}
+
+// Waiting is part of post.Reader.
+func (t *Tx) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Waiter]*shop.Order, error) {
+	queries, orders := &pgx.Batch{}, map[shop.Waiter]*shop.Order{}
+	t.queueWaiting(queries, waiters, func(order *shop.Order) { orders[order.Waiter()] = order })
+	return orders, t.send(ctx, queries)
+}
+
+func (t *Tx) queueWaiting(queries *pgx.Batch, waiters []shop.Waiter, visit func(*shop.Order)) {
+	asked := make([][]byte, len(waiters))
+	for i := range waiters {
+		asked[i] = waiters[i][:]
+	}
+	if len(asked) > 0 {
+		queries.Queue(waitingOrders, t.Shop.Number, asked).Query(eachOrder(visit))
+	}
+}
+
+// Low is part of post.Reader.
+func (t *Tx) Low(ctx context.Context, _ string, limit int) ([]string, error) {
+	return collect(ctx, t, scalar[string], `SELECT sku FROM till.items WHERE shop = $1 AND low ORDER BY sku LIMIT $2`, t.Shop.Number, limit)
+}
+
+// BestSellers is part of post.Reader.
+func (t *Tx) BestSellers(ctx context.Context, day shop.Day, limit int) ([]shop.BestSeller, error) {
+	return ranking(ctx, t, t.Shop.Number, day, day, limit)
+}

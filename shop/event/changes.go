@@ -1,0 +1,140 @@
+package event
+
+import (
+	"till/shop"
+	"till/shop/account"
+)
+
+// A Changer is told what an event adds to an account. It may be told of one account several times.
+type Changer func(name account.Name, amount int64)
+
+// Change says what the event does to the accounts. This is the one place that knows: plans, the
+// ledger's projections, a rebuild and the audit all ask here.
+func (e *Event) Change(add Changer) {
+	if points := e.pointsMoved().net(); points != 0 {
+		add(account.BalanceOf(e.Customer()), points)
+	}
+	switch e.Type {
+	case ItemSaved:
+		if e.Created {
+			add(account.Available.Of(e.Item.SKU), e.Item.Definition.InitialStock)
+		}
+	case ItemDeleted:
+		add(account.Deletions.Of(e.Item.SKU), 1)
+	case StockAdjusted:
+		add(account.Available.Of(e.Item.SKU), e.Delta)
+	case OrderWaiting, OrderLeft, OrderHeld, OrderConfirmed, OrderCancelled, OrderExpired:
+		add.move(e.Order, e.Was)
+	case OrderRefunded:
+		add.refund(e.Order, e.Day)
+	case OrderExtended, OrderReferenced, OrderClosed, PointsAdjusted, CouponSaved, CustomerErased, DayClosed:
+	}
+}
+
+// move is an order's change of status, for any but a refund.
+func (add Changer) move(order *shop.Order, was shop.Status) {
+	// An order has its allowance and its coupon for as long as it is open or sold.
+	has := oneIf(order.Status.IsOpen() || order.Status == shop.Confirmed) - oneIf(was.IsOpen())
+	for i := range order.Lines {
+		line := &order.Lines[i]
+		add.moveStock(line, was, order.Status)
+		add.allow(order, line, has*line.Quantity)
+		if order.Status == shop.Confirmed {
+			add(account.Units.On(order.BusinessDate, line.SKU), line.Quantity)
+		}
+	}
+	add.use(order, has)
+	if order.Status == shop.Confirmed {
+		add(account.SalesOrders.On(order.BusinessDate, string(order.Payment)), 1)
+		add.book(order, order.BusinessDate, account.SalesTotal, order.Total, account.SalesPoints, order.Points)
+	}
+}
+
+func (add Changer) moveStock(line *shop.Line, was, is shop.Status) {
+	change := func(status shop.Status) int64 { return oneIf(is == status) - oneIf(was == status) }
+	held, sold, waiting := change(shop.Held)*line.Quantity, change(shop.Confirmed)*line.Quantity, change(shop.Waiting)
+	if line.Taken.Stock {
+		add.some(account.Available.Of(line.SKU), -held-sold)
+		add.some(account.Held.Of(line.SKU), held)
+	} else {
+		add.some(account.HeldUnlimited.Of(line.SKU), held)
+	}
+	add.some(account.Sold.Of(line.SKU), sold)
+	if waiting != 0 {
+		add(account.Waiting.Of(line.SKU), waiting)
+		add(account.LengthOf(shop.Queue{SKU: line.SKU, Quantity: line.Quantity}), waiting)
+		add.some(account.Turns.Of(line.SKU), oneIf(is == shop.Held))
+	}
+}
+
+// refund is the order's newest refund.
+func (add Changer) refund(order *shop.Order, today shop.Day) {
+	refund := order.LastRefund()
+	for _, returned := range refund.Lines {
+		line := order.Line(returned.SKU)
+		add.allow(order, line, -returned.Quantity)
+		if line.Taken.Gone {
+			continue
+		}
+		if line.Taken.Stock && refund.Restock {
+			add(account.Available.Of(line.SKU), returned.Quantity)
+		}
+		add(account.Sold.Of(line.SKU), -returned.Quantity)
+		add(account.Units.On(order.BusinessDate, line.SKU), -returned.Quantity)
+	}
+	if order.Status == shop.Refunded {
+		add.use(order, -1)
+	}
+	add.book(order, today, account.SalesRefunded, refund.Total, account.SalesPointsRefunded, refund.Points)
+}
+
+func (add Changer) allow(order *shop.Order, line *shop.Line, units int64) {
+	if line.Taken.Group != "" && !order.Erased {
+		add.some(account.Allowance.For(order.Customer, line.Taken.Group), units)
+	}
+}
+
+func (add Changer) use(order *shop.Order, uses int64) {
+	if order.Coupon == "" {
+		return
+	}
+	add.some(account.Uses.Of(order.Coupon), uses)
+	if !order.Erased {
+		add.some(account.OwnUses.For(order.Customer, order.Coupon), uses)
+	}
+}
+
+// book enters a sum in a day's sales, even a zero, with the part of it that was points.
+func (add Changer) book(order *shop.Order, day shop.Day, whole account.Kind, total int64, part account.Kind, points int64) {
+	add(whole.On(day, string(order.Payment)), total)
+	if order.Payment == shop.External {
+		add.some(part.On(day, string(order.Payment)), points)
+	}
+}
+
+func (add Changer) some(name account.Name, amount int64) {
+	if amount != 0 {
+		add(name, amount)
+	}
+}
+
+func oneIf(condition bool) int64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// Defines returns the topic that the event gives a definition, which is nil if it takes it away.
+func (e *Event) Defines() (topic shop.Topic, definition any, does bool) {
+	switch e.Type {
+	case ItemSaved:
+		return shop.ItemTopic.Of(e.Item.SKU), &e.Item.Definition, true
+	case ItemDeleted:
+		return shop.ItemTopic.Of(e.Item.SKU), nil, true
+	case CouponSaved:
+		return shop.CouponTopic.Of(e.Coupon.Code), &e.Coupon.Coupon, true
+	default:
+		return topic, nil, false
+	}
+}

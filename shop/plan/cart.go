@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"till/shop"
+	"till/shop/account"
+	"till/shop/post"
+)
+
+// A cart is an order that is about to take its goods, with the definitions of its lines.
+type cart struct {
+	*planner
+	terms *PlaceOrder
+	order shop.Order
+	items []*shop.Definition
+}
+
+// newCart prices an order for Anyone, or refuses lines that are not for sale.
+func (p *planner) newCart(terms *PlaceOrder, isForSale func(*shop.Definition) bool) (*cart, *shop.Refusal) {
+	c := &cart{planner: p, terms: terms, order: shop.Order{
+		Private: shop.Private{Version: 1}, Customer: post.Anyone, Payment: terms.Payment, Coupon: terms.Coupon,
+		Lines: make([]shop.Line, len(terms.Lines)),
+	}}
+	for i, wanted := range terms.Lines {
+		c.order.Lines[i] = shop.Line{SKU: wanted.SKU, Quantity: wanted.Quantity}
+	}
+	if refusal := c.findItems(func(*shop.Line, *shop.Definition) bool { return true }, isForSale); refusal != nil {
+		return nil, refusal
+	}
+	for i, item := range c.items {
+		c.order.Lines[i].UnitPrice = item.Price
+	}
+	if c.isInRange() {
+		c.applyCoupon()
+	}
+	c.total()
+	return c, nil
+}
+
+// findItems has each line take what its item takes now. It reads every item before it refuses any, so that
+// one step brings all that this server lacks.
+func (c *cart) findItems(isItsOwn func(*shop.Line, *shop.Definition) bool, isForSale func(*shop.Definition) bool) *shop.Refusal {
+	lines := c.order.Lines
+	c.items = make([]*shop.Definition, len(lines))
+	for i := range lines {
+		c.items[i] = c.item(lines[i].SKU)
+	}
+	for i, item := range c.items {
+		if item == nil || !isItsOwn(&lines[i], item) {
+			return &shop.Refusal{Code: shop.ItemNotFound, SKU: lines[i].SKU}
+		}
+	}
+	for i, item := range c.items {
+		if !isForSale(item) {
+			return &shop.Refusal{Code: shop.NotOnSale, SKU: lines[i].SKU}
+		}
+		lines[i].Taken = item.Takes()
+	}
+	return nil
+}
+
+func (c *cart) isInRange() bool { return shop.TotalOf(c.order.Lines) <= shop.MaxAmount }
+
+// total works out what follows from the lines and their discounts.
+func (c *cart) total() {
+	order := &c.order
+	order.Total = shop.TotalOf(order.Lines) - shop.DiscountOf(order.Lines)
+	if order.Points = order.Total; order.Payment == shop.External {
+		order.Points = min(c.terms.Points, order.Total)
+	}
+	if order.EarnRate = 0; order.Due() > 0 {
+		order.EarnRate = c.earnRate()
+	}
+}
+
+// as returns a copy of the order with a status.
+func (c *cart) as(status shop.Status) *shop.Order {
+	order := c.order
+	order.Status = status
+	return &order
+}
+
+// bounded gives a choice that sells or holds the cart its bounds, in the order that their refusals rank.
+func (c *cart) bounded(choice *post.Choice) *post.Choice {
+	c.keepAllowances(choice)
+	c.keepStock(choice)
+	c.keepPayment(choice, false)
+	return choice
+}
+
+func (c *cart) keepAllowances(choice *post.Choice) {
+	for i, line := range c.order.Lines {
+		if limit := c.items[i].LimitPerCustomer; limit != nil {
+			allowance := account.Allowance.For(c.order.Customer, line.Taken.Group)
+			choice.Keep(-post.None, *limit, shop.Refusal{Code: shop.LimitReached, SKU: line.SKU}, allowance)
+		}
+	}
+}
+
+// keepStock refuses lines whose units are not there, or are owed to those who wait.
+func (c *cart) keepStock(choice *post.Choice) {
+	for _, line := range c.order.Lines {
+		if line.Taken.Stock {
+			choice.Keep(0, post.None, shop.Refusal{Code: shop.SoldOut, SKU: line.SKU}, account.Available.Of(line.SKU))
+		}
+	}
+	for i, line := range c.order.Lines {
+		item, available, mustWait := c.items[i], account.Available.Of(line.SKU), shop.Refusal{Code: shop.MustWait, SKU: line.SKU}
+		freed := choice.Amount(available) + line.Quantity // By the refund of an exchange.
+		if item.Unlimited {
+			freed = shop.MaxWaitQuantity
+		}
+		if !item.HasEnded(c.Now) {
+			choice.Bounds = append(choice.Bounds, post.Bound{Test: post.NotOwed, Account: available, Least: freed, Refusal: mustWait})
+		}
+		if c.terms.HoldSeconds > 0 {
+			keepMaxHeld(choice, line.SKU, item, mustWait)
+		}
+	}
+}
+
+func keepMaxHeld(choice *post.Choice, sku string, item *shop.Definition, refusal shop.Refusal) {
+	switch {
+	case item.MaxHeld == nil:
+	case item.Unlimited:
+		choice.Keep(-post.None, *item.MaxHeld, refusal, account.Held.Of(sku), account.HeldUnlimited.Of(sku))
+	default:
+		choice.Keep(-post.None, *item.MaxHeld, refusal, account.Held.Of(sku))
+	}
+}
+
+func (c *cart) keepPayment(choice *post.Choice, waits bool) {
+	c.keepCoupon(choice, waits)
+	first, mostHeld := c.order.Lines[0], c.items[0].MaxHeld
+	switch expected := c.terms.ExpectedTotal; {
+	case !c.isInRange():
+		choice.Refuse(shop.Refusal{Code: shop.OutOfRange})
+	case c.terms.WaitSeconds > 0 && mostHeld != nil && first.Quantity > *mostHeld:
+		choice.Refuse(shop.Refusal{Code: shop.OutOfRange, SKU: first.SKU, Cause: shop.AboveMaxHeld})
+	case expected != nil && *expected != c.order.Total:
+		choice.Refuse(shop.Refusal{Code: shop.PriceChanged})
+	}
+	c.keepPoints(choice)
+}
+
+func (c *cart) keepPoints(choice *post.Choice) {
+	if c.order.Points > 0 {
+		choice.Keep(0, post.None, shop.Refusal{Code: shop.InsufficientPoints}, account.BalanceOf(c.order.Customer))
+	}
+}

@@ -1,0 +1,118 @@
+package plan
+
+import (
+	"context"
+	"maps"
+
+	"till/shop"
+	"till/shop/post"
+)
+
+// A Desk plans the steps of one shop on one server, and learns from each what the next needs. It takes
+// one step at a time.
+type Desk struct {
+	Cache *Cache
+	Shop  int32
+
+	// head and due are as the last step left them.
+	head shop.Head
+	due  post.Due
+	// fresh has the definitions that the stores have shown since all requests were last answered, which
+	// the cache might drop.
+	fresh    map[shop.Topic]shop.Defined
+	refilled refilled
+}
+
+// An Occasion is the circumstances of a step.
+type Occasion struct {
+	Now   shop.Instant
+	Today shop.Day
+	// Head is the newest that the ledger has shown.
+	Head   shop.Head
+	Paused shop.Paused
+	// Departures is how many waits may end, since a million can at once.
+	Departures int
+}
+
+// A Batch is the plans of one step.
+type Batch struct {
+	*post.Batch
+	plans []*plan
+	sent  int
+}
+
+// Plan plans the upkeep that is due, and as many of the requests as one step can have. It reads from the
+// store only if the last step has left upkeep to look at.
+func (d *Desk) Plan(ctx context.Context, store post.Reader, o Occasion, requests []Request) (*Batch, error) {
+	if d.head.Epoch != o.Head.Epoch {
+		d.head, d.due = o.Head, post.Due{}
+	}
+	p := &planner{
+		Batch: post.Batch{
+			Now: max(o.Now, o.Head.Clock, d.head.Clock), Until: post.None, Today: o.Today, Token: shop.NewToken(),
+			HoldsPaused: o.Paused.Holds, Requests: make([]post.Request, 0, len(requests)),
+		},
+		plans: make([]*plan, 0, len(requests)), defined: d.defined,
+		assumed: map[shop.Topic]any{}, edited: map[shop.Topic]bool{}, shared: map[string]*plan{},
+	}
+	var err error
+	if d.due.Close {
+		err = d.planClose(ctx, store, p)
+	} else if p.Looked = d.due.Waitlists; p.Looked {
+		err = d.planWaitlists(ctx, store, p, o)
+	}
+	p.Upkeep = len(p.Requests)
+	for i := 0; i < len(requests) && p.Closes == 0 && !p.stop && p.add(&requests[i]); i++ {
+	}
+	return &Batch{&p.Batch, p.plans, len(requests)}, err
+}
+
+func (d *Desk) defined(topic shop.Topic) shop.Defined {
+	if defined, found := d.fresh[topic]; found {
+		return defined
+	}
+	return d.Cache.get(d.Shop, topic)
+}
+
+func (d *Desk) learn(fresh map[shop.Topic]shop.Defined) {
+	if len(fresh) == 0 {
+		return
+	}
+	if d.fresh == nil {
+		d.fresh = map[shop.Topic]shop.Defined{}
+	}
+	maps.Copy(d.fresh, fresh)
+	for topic, defined := range fresh {
+		d.Cache.put(d.Shop, topic, defined)
+	}
+}
+
+// Answer learns from a step, and returns the outcomes of the requests that it has reached.
+func (d *Desk) Answer(batch *Batch, step *post.Step) []Outcome {
+	d.head, d.due = step.Head, step.Due
+	d.learn(step.Fresh)
+	if entry := step.Entry; entry != nil {
+		for i := range entry.Events {
+			if topic, value, does := entry.Events[i].Defines(); does {
+				defined, _ := shop.Define(value)
+				d.learn(map[shop.Topic]shop.Defined{topic: defined})
+			}
+		}
+	}
+	outcomes := make([]Outcome, 0, len(step.Verdicts))
+	for i := batch.Upkeep; i < len(step.Verdicts); i++ {
+		outcomes = append(outcomes, batch.plans[i].outcome(&step.Verdicts[i]))
+	}
+	if len(outcomes) == batch.sent {
+		d.fresh = nil
+	}
+	return outcomes
+}
+
+// Backlog returns how many events the last step was ahead of a head.
+func (d *Desk) Backlog(committed shop.Head) int64 {
+	if d.head.Epoch != committed.Epoch {
+		return 0
+	}
+	return max(0, d.head.Seq-committed.Seq)
+}

@@ -1,0 +1,146 @@
+package plan
+
+import (
+	"reflect"
+	"slices"
+
+	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+	"till/shop/post"
+)
+
+// SaveItem creates an item or replaces its definition.
+type SaveItem struct {
+	SKU        string
+	Definition shop.Definition
+	GroupGiven bool
+	OnlyCreate bool
+
+	// deletions is a guess at how often the SKU has been deleted, until a verdict says.
+	deletions int64
+}
+
+// Describe is part of Command.
+func (*SaveItem) Describe() Description {
+	return Description{Weight: 2, Writes: true, Repeat: NeedsKey}
+}
+
+func (c *SaveItem) values(v values) values { return v.text("save item").whole(c) }
+
+func (c *SaveItem) plan(p *planner) *plan {
+	switch had := p.item(c.SKU); {
+	case had == nil:
+		return c.planNew()
+	case c.OnlyCreate:
+		return refuse(shop.Refusal{Code: shop.AlreadyExists, SKU: c.SKU})
+	default:
+		made := p.redefine(c.SKU, had, c.Definition)
+		if c.dropsATermOf(had) {
+			made.Choices = made.Choices[:1]
+		}
+		return made
+	}
+}
+
+func (c *SaveItem) planNew() *plan {
+	item, deletions := &shop.Item{SKU: c.SKU, Definition: c.Definition}, account.Deletions.Of(c.SKU)
+	item.Definition.Past = shop.Past{Life: c.deletions, Draw: int64(c.Definition.Start())}
+	choice := post.Choose(draftOf(event.Event{Type: event.ItemSaved, Item: item, Created: true}))
+	choice.Keep(c.deletions, c.deletions, shop.Refusal{}, deletions)
+	made := oneOf(choice)
+	made.Reads = slices.Insert(made.Reads, 0, deletions)
+	made.amend = func(outcome *Outcome, verdict *post.Verdict) {
+		if outcome.Refusal != nil {
+			*outcome, c.deletions = Outcome{Ask: Again}, verdict.Values[0]
+		}
+	}
+	return made
+}
+
+// dropsATermOf reports whether the save leaves out something that those who wait rely on.
+func (c *SaveItem) dropsATermOf(had *shop.Definition) bool {
+	has := &c.Definition
+	return had.StartsAt != nil && has.StartsAt == nil || had.LineOpensAt != nil && has.LineOpensAt == nil ||
+		had.MaxHeld != nil && has.MaxHeld == nil || had.LimitPerCustomer != nil && has.LimitPerCustomer == nil ||
+		had.LimitGroup != c.SKU && !c.GroupGiven
+}
+
+// redefine has a choice for an item that nobody waits for, and then one that keeps the order of its waitlist.
+func (p *planner) redefine(sku string, had *shop.Definition, next shop.Definition) *plan {
+	saving := func(past shop.Past) *post.Choice {
+		item := &shop.Item{SKU: sku, Definition: next}
+		item.Definition.Past = past
+		return post.Choose(draftOf(event.Event{Type: event.ItemSaved, Item: item}))
+	}
+	unwaited, waited := had.Past, had.Past
+	if next.Start() != had.Start() {
+		unwaited.Draw, unwaited.Drawn = int64(next.Start()), false
+	}
+	waited.Drawn, waited.OpenedAt = had.Drawn || had.HasStarted(p.Now), min(had.WaitsFrom(), p.Now)
+
+	first := saving(unwaited)
+	first.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: sku, Cause: shop.DropsATerm}, account.Waiting.Of(sku))
+	return oneOf(first, saving(waited))
+}
+
+// PatchItem gives some fields of an item the values that they have in a definition.
+type PatchItem struct {
+	SKU        string
+	Fields     []string // By their JSON names.
+	Definition shop.Definition
+}
+
+// Describe is part of Command.
+func (*PatchItem) Describe() Description {
+	return Description{Weight: 2, Writes: true, Repeat: NeedsKey}
+}
+
+func (c *PatchItem) values(v values) values { return v.text("patch item").whole(c) }
+
+func (c *PatchItem) plan(p *planner) *plan {
+	return p.withItem(c.SKU, func(had *shop.Definition) *plan {
+		next := patched(*had, c.Definition, c.Fields)
+		if cause := next.Flaw(); cause != "" {
+			return refuse(shop.Refusal{Code: shop.InvalidRequest, Cause: cause})
+		}
+		return p.redefine(c.SKU, had, next)
+	})
+}
+
+// patched returns a struct with some fields, named as in JSON, taken from another.
+func patched[T any](into, from T, fields []string) T {
+	for field, value := range reflect.ValueOf(&into).Elem().Fields() {
+		if name := field.Tag.Get("json"); name != "" && slices.Contains(fields, name) {
+			value.Set(reflect.ValueOf(from).FieldByIndex(field.Index))
+		}
+	}
+	return into
+}
+
+// DeleteItem takes an item out of the shop. Orders keep their lines of it.
+type DeleteItem struct{ SKU string }
+
+// Describe is part of Command.
+func (*DeleteItem) Describe() Description {
+	return Description{Weight: 8, Writes: true, Repeat: NeedsKey}
+}
+
+func (c *DeleteItem) values(v values) values { return v.text("delete item").text(c.SKU) }
+
+func (c *DeleteItem) plan(p *planner) *plan {
+	return p.withItem(c.SKU, func(*shop.Definition) *plan {
+		choice, inUse := post.Deleting(c.SKU), shop.Refusal{Code: shop.InUse, SKU: c.SKU}
+		choice.Keep(0, 0, inUse, account.Held.Of(c.SKU), account.HeldUnlimited.Of(c.SKU))
+		choice.Keep(0, 0, inUse, account.Waiting.Of(c.SKU))
+		return oneOf(choice)
+	})
+}
+
+// withItem plans a command by a rule that needs its item.
+func (p *planner) withItem(sku string, rule func(*shop.Definition) *plan) *plan {
+	if item := p.item(sku); item != nil {
+		return rule(item)
+	}
+	return refuse(shop.Refusal{Code: shop.ItemNotFound, SKU: sku})
+}

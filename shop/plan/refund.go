@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"till/shop"
+	"till/shop/event"
+	"till/shop/post"
+)
+
+// RefundOrder gives back some units of a sale, or else a total. Its lines have distinct SKUs.
+type RefundOrder struct {
+	OrderTarget
+	Lines   []shop.Quantity
+	Total   int64
+	Restock bool
+	Reason  string
+}
+
+// Describe is part of Command.
+func (c *RefundOrder) Describe() Description {
+	return Description{Weight: max(len(c.Lines), c.weight()), Writes: true}
+}
+
+func (c *RefundOrder) values(v values) values {
+	return v.text("refund").text(string(c.ID[:])).lines(c.Lines).flag(c.Restock).text(c.Reason).namedNumber("total", c.Total)
+}
+
+func (c *RefundOrder) plan(p *planner) *plan {
+	return c.withOrder(p, func(order *shop.Order) *plan { return c.planFor(p, order) })
+}
+
+func (c *RefundOrder) planFor(p *planner, order *shop.Order) *plan {
+	refunded, refusal := c.draft(p, order)
+	if refusal != nil {
+		return refuse(*refusal)
+	}
+	return oneOf(post.Choose(refunded))
+}
+
+func (c *RefundOrder) draft(p *planner, was *shop.Order) (draft post.Draft, _ *shop.Refusal) {
+	before, refundLines := was.Refunded()
+	if was.Status != shop.Confirmed {
+		return draft, &shop.Refusal{Code: shop.WrongStatus, Status: was.Status}
+	} else if c.Total > was.Total-before.Total {
+		return draft, &shop.Refusal{Code: shop.RefundExceedsOrder}
+	}
+	var gone []string
+	for _, returned := range c.Lines {
+		line := was.Line(returned.SKU)
+		if line == nil || line.Refunded+returned.Quantity > line.Quantity {
+			return draft, &shop.Refusal{Code: shop.RefundExceedsOrder, SKU: returned.SKU}
+		}
+		if !isOfItsLife(line, p.item(line.SKU)) {
+			gone = append(gone, line.SKU)
+		}
+	}
+	refund := shop.Refund{Lines: c.Lines, Total: c.Total, Restock: c.Restock}
+	if !was.Erased {
+		refund.Reason = c.Reason
+	}
+	order := was.WithRefund(refund, gone)
+	takesAll := order.Status == shop.Refunded || c.Total > 0 && c.Total == was.Total-before.Total
+	if !takesAll && refundLines+max(1, len(c.Lines)) > shop.MaxRefundLines {
+		return draft, &shop.Refusal{Code: shop.OutOfRange}
+	}
+	return draftOf(event.Event{Type: event.OrderRefunded, Order: order, Was: shop.Confirmed}), nil
+}

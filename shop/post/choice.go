@@ -1,0 +1,172 @@
+package post
+
+import (
+	"math"
+
+	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+)
+
+// A Choice is one way to answer a request: bounds that must all hold, and all that then changes.
+type Choice struct {
+	Bounds []Bound
+	// Drafts become its events. The postings, the wakes and the orders that open or leave follow from them.
+	Drafts   []Draft
+	Postings []Posting
+	// Fills come after the postings, and their amounts are reported with the verdict.
+	Fills []Fill
+	// Wakes lists the items whose waitlists, if they have any, are due another look.
+	Wakes []string
+	// EarnRate sets the shop's.
+	EarnRate *int64
+	// Timer sets when a waitlist is next due.
+	Timer *Timer
+}
+
+// A Posting adds to an account. One of units with no Day is for today.
+type Posting struct {
+	Account account.Name
+	Amount  int64
+}
+
+// A Fill is a posting that clamps, and never refuses: it adds what brings an account to a target, but
+// no less than Least and no more than Most.
+type Fill struct {
+	Account             account.Name
+	Plus                *account.Name // Counts towards the target too.
+	Target, Least, Most int64
+}
+
+// None is no bound on a number: below it as -None, or above.
+const None = math.MaxInt64
+
+// SetTo returns the fill that brings an account to a value, whatever it has.
+func SetTo(name account.Name, value int64) Fill {
+	return Fill{Account: name, Target: value, Least: -None, Most: None}
+}
+
+// A Test is a kind of bound.
+type Test int
+
+// The tests.
+const (
+	// Within: before the choice, the account and its Plus are together from Least to Most.
+	Within Test = iota + 1
+	// NotOwed: no order in the waitlist of the account's item wants as few units as the account has, plus Least.
+	NotOwed
+	// NotWaiting: the request's waiter is not in the waitlist yet.
+	NotWaiting
+	// Never holds. It is a refusal that was made in Go, and so ranks among the others.
+	Never
+)
+
+// A Bound is a condition, with the refusal to give if it is broken.
+type Bound struct {
+	Test        Test
+	Account     account.Name
+	Plus        *account.Name
+	Least, Most int64
+	Refusal     shop.Refusal
+}
+
+// A Timer says when a waitlist needs a look although nothing wakes it.
+type Timer struct {
+	SKU string
+	At  shop.Instant // Zero for never.
+	// Mark is what a look found it due by. If that is still so, At replaces it. With no mark, the earlier time stands.
+	Mark string
+}
+
+// Choose returns the choice that makes some events.
+func Choose(drafts ...Draft) *Choice {
+	c := &Choice{Postings: make([]Posting, 0, 8)}
+	for _, draft := range drafts {
+		c.Add(draft)
+	}
+	return c
+}
+
+// Add adds an event to the choice.
+func (c *Choice) Add(draft Draft) {
+	c.Drafts = append(c.Drafts, draft)
+	draft.Change(c.post)
+	switch order := draft.Order; {
+	case draft.Item != nil:
+		c.Wakes = append(c.Wakes, draft.Item.SKU)
+	case order == nil:
+	case draft.Type == event.OrderRefunded, draft.Was.IsOpen() && draft.Was != order.Status:
+		for i := range order.Lines {
+			c.Wakes = append(c.Wakes, order.Lines[i].SKU)
+		}
+	}
+	if draft.earns() { // Earning stops at the balance's limit.
+		earned := shop.EarnedOn(draft.Order.Due(), draft.Order.EarnRate)
+		c.Fills = append(c.Fills, Fill{Account: account.BalanceOf(draft.Order.Customer), Target: shop.MaxBalance, Most: earned})
+	}
+}
+
+func (c *Choice) post(name account.Name, amount int64) {
+	if name.Kind.Use() != account.Report {
+		c.Postings = append(c.Postings, Posting{name, amount})
+	}
+}
+
+// Amount returns what the postings add to an account.
+func (c *Choice) Amount(name account.Name) (amount int64) {
+	for i := range c.Postings {
+		if c.Postings[i].Account == name {
+			amount += c.Postings[i].Amount
+		}
+	}
+	return amount
+}
+
+// Keep bounds what the postings leave in an account, or in the sum of two.
+func (c *Choice) Keep(least, most int64, refusal shop.Refusal, name account.Name, plus ...account.Name) {
+	bound, amount := Bound{Test: Within, Account: name, Least: least, Most: most, Refusal: refusal}, c.Amount(name)
+	if len(plus) > 0 {
+		bound.Plus, amount = &plus[0], amount+c.Amount(plus[0])
+	}
+	if least != -None {
+		bound.Least -= amount
+	}
+	if most != None {
+		bound.Most -= amount
+	}
+	c.Bounds = append(c.Bounds, bound)
+}
+
+// Refuse makes the choice fail, unless one of its bounds so far does.
+func (c *Choice) Refuse(refusal shop.Refusal) *Choice {
+	c.Bounds = append(c.Bounds, Bound{Test: Never, Refusal: refusal})
+	return c
+}
+
+// CanPass reports whether the choice has no refusal of Go's own.
+func (c *Choice) CanPass() bool {
+	for i := range c.Bounds {
+		if c.Bounds[i].Test == Never {
+			return false
+		}
+	}
+	return true
+}
+
+// Carried returns what a hold carries for one of its endings, so that this needs no plan of its own and
+// no edit of an item can misdirect it.
+func Carried(hold *shop.Order, ending Ending) *Choice {
+	if ending == Release {
+		return Choose(Ended(hold, event.OrderCancelled))
+	}
+	return Choose(Ended(hold, event.OrderConfirmed))
+}
+
+// Deleting returns the choice that deletes an item, and empties its accounts.
+func Deleting(sku string) *Choice {
+	c := Choose(Draft{Event: event.Event{Type: event.ItemDeleted, Item: &shop.Item{SKU: sku}}, Filled: true})
+	for _, name := range account.StockOf(sku) {
+		c.Fills = append(c.Fills, SetTo(name, 0))
+	}
+	return c
+}

@@ -1,0 +1,270 @@
+package post
+
+import (
+	"github.com/google/uuid"
+
+	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+)
+
+// Bounds on the holds that one step expires. lua/view/holds.lua has the same.
+const (
+	ExpiriesPerStep = 256
+	expiredLines    = 512
+)
+
+// A State is the part of a shop that a batch names. It is how the ledger decides: Post is decide.lua in Go,
+// but for what only Redis needs, since the shop's row is locked from the planning to the commit.
+type State struct {
+	Settings    shop.Settings
+	Head        shop.Head
+	Definitions map[shop.Topic]shop.Defined
+	Accounts    map[account.Name]int64
+	// Keys has the period in which each was last used.
+	Keys map[shop.Digest]int64
+	// Orders has the batch's targets, and the holds that are Overdue.
+	Orders map[uuid.UUID]*shop.Order
+	// Overdue lists the first ExpiriesPerStep holds that have run out, by expiry and then id.
+	Overdue []uuid.UUID
+	// Waiters has the order of each waiter that the batch names.
+	Waiters      map[shop.Waiter]uuid.UUID
+	WaitlistsDue bool
+
+	batch    *Batch
+	decision Decision
+}
+
+// NewState returns one with nothing in it.
+func NewState(settings shop.Settings, head shop.Head) *State {
+	return &State{
+		Settings: settings, Head: head, Definitions: map[shop.Topic]shop.Defined{}, Accounts: map[account.Name]int64{},
+		Keys: map[shop.Digest]int64{}, Orders: map[uuid.UUID]*shop.Order{}, Waiters: map[shop.Waiter]uuid.UUID{},
+	}
+}
+
+// Time returns the instant at which a batch is decided: a shop's clock never runs backwards.
+func (s *State) Time(batch *Batch) shop.Instant { return max(s.Head.Clock, batch.Now) }
+
+// Post takes one step. It changes the state, but leaves definitions and rankings as they are.
+func (s *State) Post(batch *Batch) (Step, error) {
+	head := s.Head
+	s.batch, s.decision = batch, Decision{Stamp: Stamp{s.Time(batch), head.Day, head.Period}}
+	var step Step
+	switch closing := batch.Today > head.Day; {
+	case closing && batch.Closes == head.Day:
+		step.Fresh = s.postAll()
+	case closing:
+	case s.decision.At >= head.PeriodStart+s.Settings.PeriodLength():
+		s.decision.Period++
+	case batch.Closes == 0:
+		step.Due.More = s.expireOverdue()
+		if batch.Looked {
+			s.WaitlistsDue = false // What the plans leave due, they wake.
+		}
+		if !s.WaitlistsDue {
+			step.Fresh = s.postAll()
+		}
+	}
+
+	entry, err := s.decision.Entry(batch.Requests, head.Seq, head.Token)
+	if err != nil {
+		return step, err
+	}
+	if len(entry.Events) > 0 || entry.Period != head.Period || entry.EarnRate != nil {
+		entry.Epoch, entry.Entry, entry.Token = head.Epoch, head.Entry+1, batch.Token
+		step.Entry, s.Head = entry, entry.Advance(head)
+	}
+	step.Head, step.Verdicts = s.Head, s.decision.Verdicts
+	step.Due.Close, step.Due.Waitlists = batch.Today > s.Head.Day, s.WaitlistsDue
+	return step, nil
+}
+
+// postAll decides the requests as far as what they assume is so, and returns the definitions that are not.
+func (s *State) postAll() (fresh map[shop.Topic]shop.Defined) {
+	requests := s.batch.Requests
+	if s.decision.At >= s.batch.Until {
+		return nil
+	}
+	fresh = map[shop.Topic]shop.Defined{}
+	for _, assumed := range s.batch.Assumed {
+		if found := s.Definitions[assumed.Topic]; found.Version != assumed.Version {
+			fresh[assumed.Topic], requests = found, requests[:min(len(requests), assumed.Request)]
+		}
+	}
+	for i := range requests {
+		verdict := s.post(&requests[i])
+		s.decision.Verdicts = append(s.decision.Verdicts, verdict)
+	}
+	return fresh
+}
+
+func (s *State) post(request *Request) (verdict Verdict) {
+	// This comes first: a winner's retry after the sell-out must get its order.
+	if period, used := s.Keys[request.Key.Digest]; used && period >= s.Head.Period-1 {
+		return Verdict{Ask: ForKey}
+	}
+	if request.Target != nil {
+		if verdict, settled := s.meetTarget(request); settled {
+			return verdict
+		}
+	}
+	for _, order := range request.Waiting {
+		if s.Waiters[order.Waiter()] != order.ID {
+			return Verdict{Ask: ForOrder}
+		}
+	}
+	for place, choice := range request.Choices {
+		if broken := s.firstBroken(choice.Bounds, &request.Buyer); broken >= 0 {
+			verdict.Broken = append(verdict.Broken, broken)
+			continue
+		}
+		verdict.Choice, verdict.Values = place+1, s.take(choice, &request.Buyer)
+		s.follow(choice, request)
+		break
+	}
+	for _, name := range request.Reads {
+		verdict.Values = append(verdict.Values, s.Accounts[request.Buyer.Own(name)])
+	}
+	return verdict
+}
+
+// meetTarget settles a request unless its order is as the plan assumed.
+func (s *State) meetTarget(request *Request) (_ Verdict, settled bool) {
+	target, order := request.Target, s.Orders[request.Buyer.ID]
+	if order != nil && order.Status == shop.Held && order.ExpiresAt <= s.decision.At && !target.MayBeOverdue {
+		if s.batch.HoldsPaused {
+			return Verdict{Ask: Later}, true
+		}
+		s.expire(order)
+		order = nil
+	}
+	isHeld := order != nil && order.Status == shop.Held
+	switch read := target.Read; {
+	case isHeld && target.Ends != "":
+		s.useKey(request.Key)
+		return Verdict{Choice: 1, Hold: order, Values: s.end(order, target.Ends)}, true
+	case isHeld && (read == nil || read.Order.Version != order.Version):
+		return Verdict{Ask: ForHold, Hold: order}, true
+	case order == nil || read == nil || read.Order.Version != order.Version:
+		return Verdict{Ask: ForOrder}, true
+	case !order.Status.IsOpen() && (read.Epoch != s.Head.Epoch || read.Period != s.Head.Period || read.LastErasure != s.Head.LastErasure):
+		return Verdict{Ask: ForOrder}, true
+	default:
+		return Verdict{}, false
+	}
+}
+
+// firstBroken returns the place of the first bound that does not hold, or -1.
+func (s *State) firstBroken(bounds []Bound, buyer *Buyer) int {
+	for place := range bounds {
+		holds := false
+		switch bound := &bounds[place]; bound.Test {
+		case Within:
+			value := s.sum(buyer.Own(bound.Account), bound.Plus)
+			holds = bound.Least <= value && value <= bound.Most
+		case NotOwed:
+			holds = !s.isOwed(bound.Account.Subject, s.Accounts[bound.Account]+bound.Least)
+		case NotWaiting:
+			holds = s.Waiters[buyer.Waiter] == uuid.Nil
+		case Never:
+		}
+		if !holds {
+			return place
+		}
+	}
+	return -1
+}
+
+func (s *State) sum(name account.Name, plus *account.Name) int64 {
+	if plus == nil {
+		return s.Accounts[name]
+	}
+	return s.Accounts[name] + s.Accounts[*plus]
+}
+
+func (s *State) isOwed(sku string, free int64) bool {
+	for quantity := range min(free, shop.MaxWaitQuantity) {
+		if s.Accounts[account.LengthOf(shop.Queue{SKU: sku, Quantity: quantity + 1})] > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// take makes a choice's postings and fills, and returns the amounts of the fills.
+func (s *State) take(choice *Choice, buyer *Buyer) (filled []int64) {
+	for _, posting := range choice.Postings {
+		if posting.Account.Kind.Use() == account.Guard {
+			s.Accounts[buyer.Own(posting.Account)] += posting.Amount
+		}
+	}
+	for _, fill := range choice.Fills {
+		name := buyer.Own(fill.Account)
+		amount := max(fill.Least, min(fill.Most, fill.Target-s.sum(name, fill.Plus)))
+		s.Accounts[name], filled = s.Accounts[name]+amount, append(filled, amount)
+	}
+	for _, sku := range choice.Wakes {
+		s.WaitlistsDue = s.WaitlistsDue || s.Accounts[account.Waiting.Of(sku)] > 0
+	}
+	return filled
+}
+
+// follow notes what becomes of a choice's orders, for the requests after it.
+func (s *State) follow(choice *Choice, request *Request) {
+	for i := range choice.Drafts {
+		draft := &choice.Drafts[i]
+		if s.useKey(request.Key); draft.Order == nil || draft.IsPlainSale() {
+			continue
+		}
+		order := draft.OrderAt(s.decision.Stamp, &request.Buyer)
+		if delete(s.Orders, order.ID); order.Status == shop.Held {
+			s.Orders[order.ID] = order
+		}
+		if draft.Was == shop.Waiting {
+			delete(s.Waiters, order.Waiter())
+		} else if draft.Type == event.OrderWaiting {
+			s.Waiters[order.Waiter()] = order.ID
+		}
+	}
+}
+
+func (s *State) useKey(key shop.Key) {
+	if !key.IsZero() {
+		s.Keys[key.Digest] = s.Head.Period
+	}
+}
+
+func (s *State) end(hold *shop.Order, ending Ending) []int64 {
+	delete(s.Orders, hold.ID)
+	return s.take(Carried(hold, ending), &Buyer{})
+}
+
+func (s *State) expire(hold *shop.Order) {
+	s.end(hold, Release)
+	s.decision.Expiries = append(s.decision.Expiries, Expiry{len(s.decision.Verdicts), hold})
+}
+
+// expireOverdue reports whether it may have left some.
+func (s *State) expireOverdue() bool {
+	if s.batch.HoldsPaused {
+		return false
+	}
+	lines := 0
+	for _, id := range s.Overdue {
+		if lines >= expiredLines {
+			return true
+		}
+		lines += len(s.Orders[id].Lines)
+		s.expire(s.Orders[id])
+	}
+	return len(s.Overdue) == ExpiriesPerStep
+}
+
+// Own returns the buyer's account, for one of Anyone's.
+func (b *Buyer) Own(name account.Name) account.Name {
+	if name.Customer == Anyone {
+		name.Customer = b.Customer
+	}
+	return name
+}

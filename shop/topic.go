@@ -1,0 +1,85 @@
+package shop
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+)
+
+// A Topic names something that a seller defines. Plans are made from definitions, and the stores
+// keep them all alike, as JSON.
+type Topic struct {
+	Kind TopicKind
+	Name string
+}
+
+// A TopicKind is stored, so none ever changes.
+type TopicKind string
+
+// The kinds, with the types of their definitions.
+const (
+	ItemTopic    TopicKind = "item"    // *Definition
+	CouponTopic  TopicKind = "coupon"  // *Coupon
+	EarningTopic TopicKind = "earning" // *int64
+)
+
+// Earning is the setting earn_basis_points. It is undefined while that is zero.
+var Earning = Topic{Kind: EarningTopic}
+
+// Of returns the topic with a name.
+func (k TopicKind) Of(name string) Topic { return Topic{k, name} }
+
+func (t Topic) String() string { return string(t.Kind) + ":" + t.Name }
+
+// ParseTopic undoes String.
+func ParseTopic(text string) Topic {
+	kind, name, _ := strings.Cut(text, ":")
+	return Topic{TopicKind(kind), name}
+}
+
+// Decode reads a definition of the topic.
+func (t Topic) Decode(text []byte) (value any, err error) {
+	switch t.Kind {
+	case ItemTopic:
+		value = new(Definition)
+	case CouponTopic:
+		value = new(Coupon)
+	case EarningTopic:
+		value = new(int64)
+	default:
+		return nil, fmt.Errorf("%s is no topic", t)
+	}
+	return value, json.Unmarshal(text, value)
+}
+
+// A Defined is what a topic's definition was when it was read. The zero value says that it had none.
+// Its value is shared, and never changed.
+type Defined struct {
+	Value any
+	// Version is a hash of the JSON, so it means the same in either store and in any epoch.
+	Version string
+	Bytes   int
+}
+
+// VersionBytes is the length of a Version.
+const VersionBytes = 8
+
+// Define returns a definition with its version, and its JSON.
+func Define(value any) (Defined, []byte) {
+	if value == nil {
+		return Defined{}, nil
+	}
+	text, _ := json.Marshal(value) // Its values have been checked.
+	sum := sha256.Sum256(text)
+	return Defined{value, string(sum[:VersionBytes]), len(text)}, text
+}
+
+// EarningAt returns the definition of Earning for a rate.
+func EarningAt(rate int64) any {
+	if rate == 0 {
+		return nil
+	}
+	return &rate
+}
