@@ -27,8 +27,8 @@ QUICK := go test -vet=off -timeout 5m
 
 quick: ## Run the tests that matter most for a change to the rules, in about a minute
 	@scripts/need redis postgres curl jq
-	$(QUICK) -p 4 ./shop/... ./lua ./ledger ./server
-	$(QUICK) -run '^TestWhatEachReleaseStoredStillOpens$$|^TestOnRealProcesses$$/^kill-redis$$' ./service ./bench/chaos
+	$(QUICK) -p 4 ./shop/... ./lua/store ./ledger ./server
+	$(QUICK) -run '^TestWhatEachReleaseStoredStillOpens$$|^TestOnRealProcesses$$/^kill-redis$$' ./internal/service ./bench/chaos
 
 # The race detector would triple the time of the tests that only drive other processes, or compare two
 # deciders on one goroutine. Some chaos scenarios build their servers with it.
@@ -48,7 +48,7 @@ test-with-race:
 
 test-without-race:
 	$(TEST) -p 1 $(ARGS) $(DRIVERS)
-	$(TEST) -p 1 -run '$(SEQUENTIAL)' $(ARGS) ./lua ./ledger
+	$(TEST) -p 1 -run '$(SEQUENTIAL)' $(ARGS) ./lua/store ./ledger
 
 lint: ## Check the Go, the Lua and the alert rules
 	@scripts/need luacheck

@@ -18,7 +18,7 @@ import (
 
 	"till/bench/internal/report"
 	"till/bench/internal/scenario"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestADropChecksTheOrderOfItsTurns(t *testing.T) {

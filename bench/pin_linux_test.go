@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestPinningSplitsTheCoresAndGivesThemBack(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"till/bench/internal/baseline"
 	"till/bench/internal/delay"
 	"till/client"
-	"till/stack"
+	"till/internal/stack"
 )
 
 // A setup says what service to start. Its zero value is one server of this build of till.

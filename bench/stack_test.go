@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"till/bench/internal/report"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func wantFinding(t *testing.T, r *report.Report, name string) {

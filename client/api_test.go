@@ -19,7 +19,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // TestEveryOperationAndFieldOfTheAPI goes by the server's own description, so it fails when the

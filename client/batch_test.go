@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"till/client"
-	"till/service"
-	"till/service/tilltest"
+	"till/internal/service"
+	"till/internal/service/tilltest"
 )
 
 // A jam is a client whose flights are all taken, by orders that are held up on the wire.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestAnExchangeTravelsAloneAndInItsTurn(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func proxyToTill(t *testing.T) http.Handler {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // overtaken returns the shop over a wire that loses its first answer, and lets another caller act

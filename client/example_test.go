@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // exampleShop opens a shop with three pairs of shoes, on a server that runs for the examples.

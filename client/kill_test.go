@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"till/client"
-	"till/service/tilltest"
-	"till/stack"
+	"till/internal/service/tilltest"
+	"till/internal/stack"
 )
 
 func startProcess(t testing.TB, stores *tilltest.Stores) *stack.Till {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestListsFetchPagesAsTheyAreNeeded(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"till/client"
-	"till/service"
-	"till/service/tilltest"
+	"till/internal/service"
+	"till/internal/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

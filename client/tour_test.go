@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func (t *tour) line(shop *client.ShopClient) {

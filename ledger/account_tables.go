@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"till/ledger/query"
 	"till/shop"
 	"till/shop/account"
 )
@@ -54,14 +55,12 @@ type column struct {
 
 // waitingColumns are one array, and its sum.
 func waitingColumns() []column {
-	columns := []column{{kind: account.Waiting, name: "in_all", value: waitingInAll}}
+	columns := []column{{kind: account.Waiting, name: "in_all", value: query.WaitingInAll}}
 	for quantity := int16(1); quantity <= shop.MaxWaitQuantity; quantity++ {
 		columns = append(columns, column{account.Waiting, quantity, fmt.Sprint("for_", quantity), fmt.Sprintf("coalesce(waiting[%d], 0)", quantity)})
 	}
 	return columns
 }
-
-const waitingInAll = `coalesce((SELECT sum(orders) FROM unnest(waiting) AS orders), 0)::bigint`
 
 func (t *accountTable) key() [3]string { return [...]string{t.day, t.customer, t.subject} }
 

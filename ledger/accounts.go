@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"till/ledger/pg"
 	"till/shop"
 	"till/shop/account"
 	"till/shop/event"
@@ -122,7 +123,7 @@ func (t *accountTable) eachAccount(visit func(account.Name, int64) error) func(p
 	for i := range values {
 		targets = append(targets, &values[i])
 	}
-	return eachRow(func(row pgx.Row) error {
+	return pg.EachRow(func(row pgx.Row) error {
 		err := row.Scan(targets...)
 		for i := 0; i < len(values) && err == nil; i++ {
 			if name.Kind, name.Quantity, name.Day = t.columns[i].kind, t.columns[i].quantity, shop.DayOf(day); values[i] != 0 {
@@ -136,7 +137,7 @@ func (t *accountTable) eachAccount(visit func(account.Name, int64) error) func(p
 // Points returns a customer's balance, which is below zero if they owe points.
 func (l *Ledger) Points(ctx context.Context, number int32, customer string) (int64, error) {
 	balance, values := account.BalanceOf(customer), map[account.Name]int64{}
-	err := l.reads.atOnce(ctx, func(batch *pgx.Batch) { queueAccounts(batch, number, []account.Name{balance}, values) })
+	err := l.pools.Reads.AtOnce(ctx, func(batch *pgx.Batch) { queueAccounts(batch, number, []account.Name{balance}, values) })
 	return values[balance], err
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
 	"till/shop"
 	"till/shop/event"
 )
@@ -46,7 +47,7 @@ const (
 // Append commits those of the entries that come next, and passes over the rest: those whose
 // numbers are taken, those after a gap, and those of an epoch that has been fenced. It returns
 // the shop's row, if it got so far, even with an error.
-func (l *Ledger) Append(ctx context.Context, ref Ref, offer Offer) (row ShopRow, appended []*event.Entry, err error) {
+func (l *Ledger) Append(ctx context.Context, ref shop.Ref, offer Offer) (row ShopRow, appended []*event.Entry, err error) {
 	crowded := l.appending.Add(1) > maxAppendsAlone || offer.Patience > 0
 	defer l.appending.Add(-1)
 	if crowded && offer.Events <= maxSharedEvents {
@@ -62,13 +63,13 @@ func (l *Ledger) Append(ctx context.Context, ref Ref, offer Offer) (row ShopRow,
 	return l.appendAlone(ctx, ref, offer)
 }
 
-func (l *Ledger) appendAlone(ctx context.Context, ref Ref, offer Offer) (ShopRow, []*event.Entry, error) {
+func (l *Ledger) appendAlone(ctx context.Context, ref shop.Ref, offer Offer) (ShopRow, []*event.Entry, error) {
 	var next []*event.Entry
 	row, err := l.locked(ctx, ref, func(t *Tx) (err error) {
 		if next, err = offer.nextFor(&t.Shop); err != nil {
 			return err
 		}
-		return t.commitEntries(ctx, extension{&t.Shop, next})
+		return commitEntries(ctx, t.Tx, extension{&t.Shop, next})
 	})
 	if err == nil {
 		return row, next, nil
@@ -107,7 +108,7 @@ func (o Offer) nextFor(row *ShopRow) (next []*event.Entry, err error) {
 
 // An appendJob is one shop's part of a shared transaction.
 type appendJob struct {
-	ref   Ref
+	ref   shop.Ref
 	offer Offer
 
 	row     ShopRow
@@ -120,14 +121,14 @@ const lockFreeShops = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = ANY
 // leaves to their callers those that would have to wait for a lock, or that fail, so that no shop
 // holds up another.
 func (l *Ledger) appendTogether(ctx context.Context, jobs []*appendJob) ([]bool, error) {
-	ids, places := make([]string, len(jobs)), make(map[Ref]int, len(jobs))
+	ids, places := make([]string, len(jobs)), make(map[shop.Ref]int, len(jobs))
 	for i, job := range jobs {
 		ids[i], places[job.ref] = job.ref.ID, i
 	}
 	var rows []ShopRow
 	done := make([]bool, len(jobs))
 	lock := func(batch *pgx.Batch) { queueShops(batch, &rows, lockFreeShops, ids) }
-	err := l.chain.transact(ctx, brief, lock, func(t transaction) error {
+	err := l.pools.Chain.Transact(ctx, pg.Brief, lock, func(t pg.Tx) error {
 		extensions := make([]extension, 0, len(rows))
 		for _, row := range rows {
 			place, asked := places[row.Ref]
@@ -140,7 +141,7 @@ func (l *Ledger) appendTogether(ctx context.Context, jobs []*appendJob) ([]bool,
 				extensions = append(extensions, extension{&job.row, next})
 			}
 		}
-		return t.commitEntries(ctx, extensions...)
+		return commitEntries(ctx, t, extensions...)
 	})
 	if errors.Is(err, ErrRejected) {
 		return make([]bool, len(jobs)), nil

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"till/internal/service/tilltest"
 	"till/ledger"
-	"till/service/tilltest"
 	"till/shop"
 	"till/shop/event"
 )

@@ -8,6 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
+	"till/ledger/record"
 	"till/shop"
 	"till/shop/event"
 )
@@ -43,19 +45,26 @@ func (x extension) head() shop.Head {
 
 // commitEntries stores entries with their effects on every projection, commits, and moves the
 // rows' heads on. It takes two round trips, however many shops there are.
-func (t transaction) commitEntries(ctx context.Context, extensions ...extension) error {
-	var grown []extension
+func commitEntries(ctx context.Context, t pg.Tx, extensions ...extension) error {
+	var (
+		grown  []extension
+		events int64
+	)
 	for _, x := range extensions {
 		if len(x.entries) > 0 {
-			grown = append(grown, x)
+			grown, events = append(grown, x), events+x.entries[len(x.entries)-1].Seq-x.row.Head.Seq
 		}
 	}
 	if len(grown) == 0 {
 		return nil
 	}
-	records, err := encodeRecords(grown)
-	if err != nil {
-		return fmt.Errorf("%w: %w", ErrRejected, err)
+	records := record.NewWriter(int(events))
+	for _, x := range grown {
+		for e := range x.events {
+			if err := records.Write(x.row.Number, e); err != nil {
+				return fmt.Errorf("%w: %w", ErrRejected, err)
+			}
+		}
 	}
 	batch := &pgx.Batch{}
 	queueEntries(batch, grown)
@@ -64,10 +73,10 @@ func (t transaction) commitEntries(ctx context.Context, extensions ...extension)
 		return err
 	}
 	queueProjections(batch, grown)
-	if err := t.send(ctx, batch); err != nil {
+	if err := t.Send(ctx, batch); err != nil {
 		return asRejection(err)
 	}
-	if err := records.copyAndCommit(ctx, t, recordsTable); err != nil {
+	if err := records.Commit(ctx, t); err != nil {
 		return asRejection(err)
 	}
 	for _, x := range grown {
@@ -79,7 +88,7 @@ func (t transaction) commitEntries(ctx context.Context, extensions ...extension)
 
 // asRejection marks the errors that no retry can cure: bad data and broken constraints.
 func asRejection(err error) error {
-	if state := sqlState(err); strings.HasPrefix(state, "22") || strings.HasPrefix(state, "23") {
+	if state := pg.SQLState(err); strings.HasPrefix(state, "22") || strings.HasPrefix(state, "23") {
 		return fmt.Errorf("%w: %w", ErrRejected, err)
 	}
 	return err
@@ -124,7 +133,7 @@ func queueHeads(batch *pgx.Batch, extensions []extension) {
 // expectCount makes a statement that returns a count fail unless that is the wanted one.
 func expectCount(queued *pgx.QueuedQuery, wanted int, otherwise error) {
 	queued.QueryRow(func(row pgx.Row) error {
-		if count, err := scalar[int](row); err != nil || count == wanted {
+		if count, err := pg.Scalar[int](row); err != nil || count == wanted {
 			return err
 		}
 		return otherwise

@@ -3,12 +3,14 @@ package ledger
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
+	"till/ledger/query"
+	"till/ledger/record"
 	"till/shop"
 	"till/shop/account"
 	"till/shop/event"
@@ -30,7 +32,7 @@ const maxClockSkew = 2 * time.Second
 // Decide plans one step and takes it, under the shop's row lock. The caller names the newest
 // position that it has seen committed, so that a restored ledger decides nothing. Like Append,
 // it returns the row even with an error.
-func (l *Ledger) Decide(ctx context.Context, ref Ref, committed shop.Position, plan func(*Tx) (*post.Batch, error)) (ShopRow, post.Step, error) {
+func (l *Ledger) Decide(ctx context.Context, ref shop.Ref, committed shop.Position, plan func(*Tx) (*post.Batch, error)) (ShopRow, post.Step, error) {
 	var step post.Step
 	asked := time.Now()
 	row, err := l.locked(ctx, ref, func(t *Tx) error {
@@ -51,7 +53,7 @@ func (l *Ledger) Decide(ctx context.Context, ref Ref, committed shop.Position, p
 		if step, err = state.Post(batch); err != nil || step.Entry == nil {
 			return err
 		}
-		return t.commitEntries(ctx, extension{&t.Shop, []*event.Entry{step.Entry}})
+		return commitEntries(ctx, t.Tx, extension{&t.Shop, []*event.Entry{step.Entry}})
 	})
 	return row, step, err
 }
@@ -62,7 +64,7 @@ func (t *Tx) stateFor(ctx context.Context, batch *post.Batch) (*post.State, erro
 	number, now := t.Shop.Number, state.Time(batch)
 	var overdue post.Overdue
 	t.queueOverdue(queries, now, 1, 1, &overdue)
-	queries.Queue(holdsDue, number, now.Time(), post.ExpiriesPerStep).Query(eachOrder(func(hold *shop.Order) {
+	queries.Queue(holdsDue, number, now.Time(), post.ExpiriesPerStep).Query(record.EachOrder(func(hold *shop.Order) {
 		state.Overdue, state.Orders[hold.ID] = append(state.Overdue, hold.ID), hold
 	}))
 	t.queueTopics(queries, named.Topics, state.Definitions)
@@ -70,7 +72,7 @@ func (t *Tx) stateFor(ctx context.Context, batch *post.Batch) (*post.State, erro
 	t.queueKeys(queries, named.Keys, state.Keys)
 	t.queueTargets(queries, named.Orders, state.Orders)
 	queueAccounts(queries, number, named.Accounts, state.Accounts)
-	if err := t.send(ctx, queries); err != nil {
+	if err := t.Send(ctx, queries); err != nil {
 		return nil, err
 	}
 	state.WaitlistsDue = len(overdue.Waitlists)+len(overdue.Waiters) > 0
@@ -81,7 +83,7 @@ func (t *Tx) stateFor(ctx context.Context, batch *post.Batch) (*post.State, erro
 	}
 	queries = &pgx.Batch{}
 	queueAccounts(queries, number, carried, state.Accounts)
-	return state, t.send(ctx, queries)
+	return state, t.Send(ctx, queries)
 }
 
 func (t *Tx) queueKeys(queries *pgx.Batch, digests []shop.Digest, into map[shop.Digest]int64) {
@@ -92,7 +94,7 @@ func (t *Tx) queueKeys(queries *pgx.Batch, digests []shop.Digest, into map[shop.
 		digest [16]byte
 		period int64
 	)
-	queries.Queue(keyPeriods, t.Shop.Number, asUUIDs(digests)).Query(eachRow(func(row pgx.Row) error {
+	queries.Queue(keyPeriods, t.Shop.Number, asUUIDs(digests)).Query(pg.EachRow(func(row pgx.Row) error {
 		err := row.Scan(&digest, &period)
 		into[digest] = period
 		return err
@@ -100,10 +102,7 @@ func (t *Tx) queueKeys(queries *pgx.Batch, digests []shop.Digest, into map[shop.
 }
 
 func (t *Tx) queueTargets(queries *pgx.Batch, ids []uuid.UUID, into map[uuid.UUID]*shop.Order) {
-	if len(ids) > 0 {
-		shops := slices.Repeat([]int32{t.Shop.Number}, len(ids))
-		queries.Queue(ordersByID, shops, asUUIDs(ids)).Query(eachOrderRead(func(_ int, read *post.OrderRead) { into[read.Order.ID] = read.Order }))
-	}
+	query.QueueOrders(queries, t.Shop.Number, asUUIDs(ids), func(order *shop.Order) { into[order.ID] = order })
 }
 
 // asUUIDs gives pgx the one type that it sends without going through text.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
 	"till/shop"
 )
 
@@ -66,7 +67,7 @@ func (t *Tx) queueTopics(batch *pgx.Batch, topics []shop.Topic, into map[shop.To
 
 // eachDefinition reads the rows of a table's find or list.
 func eachDefinition(kind shop.TopicKind, visit func(shop.Topic, any) error) func(pgx.Rows) error {
-	return eachRow(func(row pgx.Row) error {
+	return pg.EachRow(func(row pgx.Row) error {
 		var text []byte
 		topic := shop.Topic{Kind: kind}
 		if err := row.Scan(&topic.Name, &text); err != nil {

@@ -13,8 +13,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"till/internal/service/tilltest"
 	"till/ledger"
-	"till/service/tilltest"
+	"till/ledger/keys"
 	"till/shop"
 	"till/shop/event"
 	"till/shop/plan"
@@ -163,8 +164,8 @@ func TestARolesDefaultsChangeNothing(t *testing.T) {
 	}
 }
 
-func newKey(owner ledger.Ref) ledger.Key {
-	return ledger.Key{ID: uuid.New(), Shop: owner, Scope: "read", Hash: make([]byte, sha256.Size)}
+func newKey(owner shop.Ref) keys.Key {
+	return keys.Key{ID: uuid.New(), Shop: owner, Scope: "read", Hash: make([]byte, sha256.Size)}
 }
 
 func TestAReadOnlyDatabaseIsNotTakenForTheLedger(t *testing.T) {
@@ -197,7 +198,7 @@ func TestEveryTableCanBePublished(t *testing.T) {
 	stores.SQL(t, `CREATE PUBLICATION everything FOR ALL TABLES`)
 	key := newKey(openShop(t, l, "shop").row.Ref)
 	must(t, l.AddKey(t.Context(), key))
-	_, revokeErr := l.RevokeKey(t.Context(), ledger.Revocation{Owner: key.Shop.Number, ID: key.ID})
+	_, revokeErr := l.RevokeKey(t.Context(), keys.Revocation{Owner: key.Shop.Number, ID: key.ID})
 	must(t, revokeErr)
 
 	keyless := stores.SQL(t, `SELECT relname::text FROM pg_class WHERE relnamespace = 'till'::regnamespace AND relkind = 'r'

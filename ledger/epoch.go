@@ -5,6 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
+	"till/ledger/webhooks"
 	"till/shop"
 )
 
@@ -66,11 +69,19 @@ func (l *Ledger) HandBack(ctx context.Context, fenced ShopRow, open func(*Tx) er
 }
 
 // Halt stops a shop whose ledger has lost commits of the given epoch, unless that loss is known.
-func (l *Ledger) Halt(ctx context.Context, ref Ref, lostEpoch int64) (ShopRow, error) {
+func (l *Ledger) Halt(ctx context.Context, ref shop.Ref, lostEpoch int64) (ShopRow, error) {
 	return l.locked(ctx, ref, func(t *Tx) error {
 		if lostEpoch <= t.Shop.LostEpoch {
 			return nil
 		}
 		return t.update(ctx, `halted = true, last_lost_epoch = $2`, lostEpoch)
 	})
+}
+
+// beginHistory notes that the seqs after the head will go to other events than they once did.
+func (t *Tx) beginHistory(ctx context.Context) error {
+	batch := &pgx.Batch{}
+	batch.Queue(`UPDATE till.shops SET history = gen_random_uuid() WHERE number = $1`, t.Shop.Number)
+	webhooks.QueueLedgerLoss(batch, t.Shop.Number)
+	return t.Send(ctx, batch)
 }

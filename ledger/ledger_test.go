@@ -14,8 +14,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"till/internal/service/tilltest"
 	"till/ledger"
-	"till/service/tilltest"
+	"till/ledger/query"
 	"till/shop"
 	"till/shop/account"
 	"till/shop/event"
@@ -134,7 +135,7 @@ func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
 			b.desk = servers[i/3%2]
 			b.offer(crowd.Round(), seen)
 			if i%20 == 19 { // In between, the rules meet orders that have yet to be rewritten.
-				must(t, l.FinishErasures(t.Context(), b.row, func() {}))
+				must(t, l.FinishErasures(t.Context(), b.row.Number, false, func() {}))
 				b.wantStandingsOfTheModel()
 			}
 		}
@@ -200,7 +201,7 @@ func (b *book) wantStatementsToSumToBalances() {
 			continue
 		}
 		points := max(net, 0)
-		for next := (&ledger.StatementCursor{}); next != nil; {
+		for next := (&query.StatementCursor{}); next != nil; {
 			var (
 				rows []event.Movement
 				err  error
@@ -278,7 +279,7 @@ func TestAnEntryIsAppendedOnceHoweverItIsOffered(t *testing.T) {
 	for relay := range 4 {
 		relays.Go(func() {
 			for end := relay + 1; end <= len(entries); end++ {
-				if _, _, err := b.Append(t.Context(), ledger.Ref{ID: "shop"}, ledger.OfferOf(entries[:end]...)); err != nil {
+				if _, _, err := b.Append(t.Context(), shop.Ref{ID: "shop"}, ledger.OfferOf(entries[:end]...)); err != nil {
 					t.Error(err)
 				}
 			}
@@ -303,7 +304,7 @@ func TestAFencedEpochCannotCommit(t *testing.T) {
 		t.Errorf("a second fence from the same row gave %v", err)
 	}
 	for range 2 {
-		row, err := b.KeepOrphans(t.Context(), ledger.Ref{ID: "shop"}, []*event.Entry{kept, late})
+		row, err := b.KeepOrphans(t.Context(), shop.Ref{ID: "shop"}, []*event.Entry{kept, late})
 		if must(t, err); row.Orphans != 1 {
 			t.Errorf("%d orphans, want just the late order", row.Orphans)
 		}
@@ -377,7 +378,7 @@ func TestAPageOfOrdersReadsLittleMoreThanThePage(t *testing.T) {
 		commands = append(commands, buy("ana", shop.External))
 	}
 	b.wantAppend(nil, 1, b.entry(commands...))
-	orders, next, err := l.Orders(t.Context(), b.row.Number, ledger.OrderSearch{Limit: 100})
+	orders, next, err := l.Orders(t.Context(), b.row.Number, query.OrderSearch{Limit: 100})
 	if must(t, err); len(orders) != 100 || next != 4902 {
 		t.Fatalf("got %d orders and the cursor %d", len(orders), next)
 	}
@@ -415,7 +416,7 @@ func BenchmarkHistory(b *testing.B) {
 	for i := 0; b.Loop(); i++ {
 		for size, k := range books {
 			started := time.Now()
-			orders, _, err := k.Orders(b.Context(), k.row.Number, ledger.OrderSearch{Customer: fmt.Sprint("customer-", i%5000), Limit: 100})
+			orders, _, err := k.Orders(b.Context(), k.row.Number, query.OrderSearch{Customer: fmt.Sprint("customer-", i%5000), Limit: 100})
 			if spent[size] += time.Since(started); err != nil || len(orders) != 20 {
 				b.Fatalf("got %d orders and error %v", len(orders), err)
 			}
@@ -434,7 +435,7 @@ func TestSnapshotsLeaveConnectionsForReaders(t *testing.T) {
 	var snapshots sync.WaitGroup
 	for range wanted {
 		snapshots.Go(func() {
-			if err := l.Snapshot(t.Context(), ledger.Ref{ID: id}, func(*ledger.Tx) error { begun <- struct{}{}; <-release; return nil }); err != nil {
+			if err := l.Snapshot(t.Context(), shop.Ref{ID: id}, func(*ledger.Tx) error { begun <- struct{}{}; <-release; return nil }); err != nil {
 				t.Error(err)
 			}
 		})
@@ -447,7 +448,7 @@ func TestSnapshotsLeaveConnectionsForReaders(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 	defer cancel()
 	for range 100 {
-		_, err := l.ShopForReader(ctx, ledger.Ref{ID: id})
+		_, err := l.ShopForReader(ctx, shop.Ref{ID: id})
 		must(t, err)
 	}
 	if len(begun) > 0 {

@@ -3,6 +3,8 @@ package ledger
 import (
 	"context"
 
+	"till/ledger/pg"
+
 	"github.com/jackc/pgx/v5"
 )
 
@@ -19,7 +21,7 @@ type Lock struct {
 
 // Locks returns those that there are now.
 func (l *Ledger) Locks(ctx context.Context) ([]Lock, error) {
-	return collect(ctx, l.chain, func(row pgx.Row) (lock Lock, err error) {
+	return pg.Collect(ctx, l.pools.Chain, func(row pgx.Row) (lock Lock, err error) {
 		err = row.Scan(&lock.Shop, &lock.Holder)
 		return lock, err
 	}, selectLocks)

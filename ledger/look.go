@@ -6,6 +6,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
+	"till/ledger/query"
+	"till/ledger/record"
 	"till/shop"
 	"till/shop/account"
 	"till/shop/post"
@@ -25,7 +28,7 @@ const waitsRunOut = `SELECT spot FROM till.waits WHERE shop = $1 AND seconds = 0
 
 // WithUpkeepDue returns those of the shops that have a turn to give, or a hold or a wait to end.
 func (l *Ledger) WithUpkeepDue(ctx context.Context, numbers []int32, now shop.Instant) ([]int32, error) {
-	return collect(ctx, l.chain, scalar[int32], upkeepDue, numbers, now.Time())
+	return pg.Collect(ctx, l.pools.Chain, pg.Scalar[int32], upkeepDue, numbers, now.Time())
 }
 
 // Read is part of post.Reader.
@@ -33,7 +36,7 @@ func (t *Tx) Read(ctx context.Context, topics []shop.Topic, names []account.Name
 	queries, defined, accounts := &pgx.Batch{}, map[shop.Topic]shop.Defined{}, map[account.Name]int64{}
 	t.queueTopics(queries, topics, defined)
 	queueAccounts(queries, t.Shop.Number, names, accounts)
-	err = t.send(ctx, queries)
+	err = t.Send(ctx, queries)
 	for _, topic := range topics {
 		definitions = append(definitions, defined[topic])
 	}
@@ -47,18 +50,18 @@ func (t *Tx) Read(ctx context.Context, topics []shop.Topic, names []account.Name
 func (t *Tx) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters int) (overdue post.Overdue, err error) {
 	queries := &pgx.Batch{}
 	t.queueOverdue(queries, now, waitlists, waiters, &overdue)
-	err = t.send(ctx, queries)
+	err = t.Send(ctx, queries)
 	return overdue, err
 }
 
 func (t *Tx) queueOverdue(queries *pgx.Batch, now shop.Instant, waitlists, waiters int, into *post.Overdue) {
 	into.Clock = t.Shop.Head.Clock
-	queries.Queue(waitlistsDue, t.Shop.Number, now.Time(), waitlists).Query(eachRow(func(row pgx.Row) error {
-		sku, err := scalar[string](row)
+	queries.Queue(waitlistsDue, t.Shop.Number, now.Time(), waitlists).Query(pg.EachRow(func(row pgx.Row) error {
+		sku, err := pg.Scalar[string](row)
 		into.Waitlists = append(into.Waitlists, post.Timer{SKU: sku})
 		return err
 	}))
-	queries.Queue(waitsRunOut, t.Shop.Number, now.Time(), waiters).Query(eachRow(func(row pgx.Row) error {
+	queries.Queue(waitsRunOut, t.Shop.Number, now.Time(), waiters).Query(pg.EachRow(func(row pgx.Row) error {
 		var waiter storedWaiter
 		err := row.Scan(&waiter)
 		into.Waiters = append(into.Waiters, shop.Waiter(waiter))
@@ -87,7 +90,7 @@ func (t *Tx) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Q
 func (t *Tx) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Waiter]*shop.Order, error) {
 	queries, orders := &pgx.Batch{}, map[shop.Waiter]*shop.Order{}
 	t.queueWaiting(queries, waiters, func(order *shop.Order) { orders[order.Waiter()] = order })
-	return orders, t.send(ctx, queries)
+	return orders, t.Send(ctx, queries)
 }
 
 func (t *Tx) queueWaiting(queries *pgx.Batch, waiters []shop.Waiter, visit func(*shop.Order)) {
@@ -96,16 +99,16 @@ func (t *Tx) queueWaiting(queries *pgx.Batch, waiters []shop.Waiter, visit func(
 		asked[i] = waiters[i][:]
 	}
 	if len(asked) > 0 {
-		queries.Queue(waitingOrders, t.Shop.Number, asked).Query(eachOrder(visit))
+		queries.Queue(waitingOrders, t.Shop.Number, asked).Query(record.EachOrder(visit))
 	}
 }
 
 // Low is part of post.Reader.
 func (t *Tx) Low(ctx context.Context, _ string, limit int) ([]string, error) {
-	return collect(ctx, t, scalar[string], `SELECT sku FROM till.items WHERE shop = $1 AND low ORDER BY sku LIMIT $2`, t.Shop.Number, limit)
+	return pg.Collect(ctx, t, pg.Scalar[string], `SELECT sku FROM till.items WHERE shop = $1 AND low ORDER BY sku LIMIT $2`, t.Shop.Number, limit)
 }
 
 // BestSellers is part of post.Reader.
 func (t *Tx) BestSellers(ctx context.Context, day shop.Day, limit int) ([]shop.BestSeller, error) {
-	return ranking(ctx, t, t.Shop.Number, day, day, limit)
+	return query.BestSellers(ctx, t, t.Shop.Number, day, day, limit)
 }

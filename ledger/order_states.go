@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"till/ledger/pg"
 	"till/shop"
 )
 
@@ -146,7 +147,7 @@ type OrderDifference struct{ ID, Stored, Derived string }
 // OrderDifferences checks the index of orders. Postgres does it, since there may be more orders
 // than a server has memory for.
 func (t *Tx) OrderDifferences(ctx context.Context, limit int) ([]OrderDifference, error) {
-	return collect(ctx, t, func(row pgx.Row) (d OrderDifference, err error) {
+	return pg.Collect(ctx, t, func(row pgx.Row) (d OrderDifference, err error) {
 		err = row.Scan(&d.ID, &d.Stored, &d.Derived)
 		return d, err
 	}, sqlFile("order_differences"), t.Shop.Number, limit)

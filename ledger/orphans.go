@@ -6,6 +6,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/erase"
+	"till/ledger/pg"
+	"till/ledger/record"
 	"till/shop"
 	"till/shop/event"
 )
@@ -16,12 +19,12 @@ type Orphan struct {
 	Epoch  int64 `json:"epoch"`
 	// Durability is the shop's when the orphan was found. A sync shop never confirmed it.
 	Durability shop.Durability `json:"durability"`
-	Event
+	record.FeedEvent
 }
 
 // KeepOrphans saves those of the entries that are not in the chain. The caller must know that
 // they can no longer join it: their numbers are taken, or their epoch is fenced.
-func (l *Ledger) KeepOrphans(ctx context.Context, ref Ref, entries []*event.Entry) (ShopRow, error) {
+func (l *Ledger) KeepOrphans(ctx context.Context, ref shop.Ref, entries []*event.Entry) (ShopRow, error) {
 	return l.locked(ctx, ref, func(t *Tx) error {
 		orphans := t.Shop.Orphans
 		for _, entry := range entries {
@@ -34,7 +37,7 @@ func (l *Ledger) KeepOrphans(ctx context.Context, ref Ref, entries []*event.Entr
 		if orphans == t.Shop.Orphans {
 			return nil
 		}
-		if _, err := t.connection.Exec(ctx, eraseOrphans, t.Shop.Number, t.Shop.Orphans, orphans); err != nil {
+		if err := erase.RewriteOrphans(ctx, t.Tx, t.Shop.Number, t.Shop.Orphans, orphans); err != nil {
 			return err
 		}
 		return t.update(ctx, `orphans = $2`, orphans)
@@ -54,7 +57,7 @@ func (t *Tx) keepOrphan(ctx context.Context, entry *event.Entry, before int64) (
 		}
 		seqs, types, datas = append(seqs, e.Seq), append(types, string(e.Type)), append(datas, string(data))
 	}
-	tag, err := t.connection.Exec(ctx, `
+	tag, err := t.Connection.Exec(ctx, `
 		INSERT INTO till.orphans (shop, number, epoch, token, durability, at, seq, type, data)
 		SELECT $1, $2 + place, $3, $5, $6, $7, seq, type, data::json
 		FROM unnest($8::bigint[], $9::text[], $10::text[]) WITH ORDINALITY AS e (seq, type, data, place)
@@ -67,7 +70,7 @@ func (t *Tx) keepOrphan(ctx context.Context, entry *event.Entry, before int64) (
 
 // Orphans returns a shop's orphans in the order they were found, after the given number.
 func (l *Ledger) Orphans(ctx context.Context, number int32, after int64, limit int) ([]Orphan, error) {
-	return collect(ctx, l.reads, func(row pgx.Row) (o Orphan, err error) {
+	return pg.Collect(ctx, l.pools.Reads, func(row pgx.Row) (o Orphan, err error) {
 		var at time.Time
 		err = row.Scan(&o.Number, &o.Epoch, &o.Durability, &o.Seq, &o.Type, &at, (*[]byte)(&o.Data))
 		o.At = shop.InstantOf(at)

@@ -7,8 +7,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
+	"till/ledger/query"
 	"till/shop"
-	"till/shop/post"
 )
 
 var takePulses = sqlFile("take_pulses")
@@ -32,10 +33,10 @@ func (l *Ledger) TakePulses(ctx context.Context, silences map[int32]time.Duratio
 	for number, silence := range silences {
 		numbers, ages = append(numbers, number), append(ages, silence)
 	}
-	return pulses, l.chain.atOnce(ctx, func(batch *pgx.Batch) {
+	return pulses, l.pools.Chain.AtOnce(ctx, func(batch *pgx.Batch) {
 		batch.Queue(`SET LOCAL synchronous_commit = off`) // Losing a pulse only makes an outage seem longer.
 		batch.Queue(`LOCK till.records IN ROW EXCLUSIVE MODE`)
-		batch.Queue(takePulses, numbers, ages).Query(eachRow(func(row pgx.Row) error {
+		batch.Queue(takePulses, numbers, ages).Query(pg.EachRow(func(row pgx.Row) error {
 			var (
 				number int32
 				pulse  Pulse
@@ -49,15 +50,15 @@ func (l *Ledger) TakePulses(ctx context.Context, silences map[int32]time.Duratio
 
 // HoldsEndingBy visits the holds that run out at or before a time, some at once.
 func (l *Ledger) HoldsEndingBy(ctx context.Context, number int32, at shop.Instant, visit func([]*shop.Order) error) error {
-	ids, err := collect(ctx, l.chain, scalar[[16]byte],
+	ids, err := pg.Collect(ctx, l.pools.Chain, pg.Scalar[[16]byte],
 		`SELECT id FROM till.order_states WHERE shop = $1 AND status = 'held' AND expires_at <= $2 ORDER BY expires_at`, number, at.Time())
 	if err != nil {
 		return err
 	}
 	for some := range slices.Chunk(ids, 500) {
 		var holds []*shop.Order
-		keep := eachOrderRead(func(_ int, read *post.OrderRead) { holds = append(holds, read.Order) })
-		if err := l.chain.query(ctx, keep, ordersByID, slices.Repeat([]int32{number}, len(some)), some); err != nil {
+		keep := func(hold *shop.Order) { holds = append(holds, hold) }
+		if err := l.pools.Chain.AtOnce(ctx, func(batch *pgx.Batch) { query.QueueOrders(batch, number, some, keep) }); err != nil {
 			return err
 		}
 		if err := visit(holds); err != nil {

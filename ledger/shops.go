@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
 	"till/shop"
 )
 
@@ -17,12 +18,6 @@ const Format = 3
 
 // ErrBeingDeleted means that a shop's id is not free yet.
 var ErrBeingDeleted = errors.New("the shop is being deleted")
-
-// A Ref names a shop. An id is used again after a deletion, and a number after a restore, so it takes both.
-type Ref struct {
-	Number int32 // Stands for the ID in the other tables. Zero is whichever shop has the ID.
-	ID     string
-}
 
 // Money is the settings that change without a rebuild.
 type Money struct {
@@ -34,7 +29,7 @@ type Money struct {
 
 // A ShopRow is a shop's row.
 type ShopRow struct {
-	Ref
+	shop.Ref
 	Currency  *string
 	Decimals  *int
 	Settings  shop.Settings
@@ -99,12 +94,12 @@ func (l *Ledger) CreateShop(
 	ctx context.Context, id string, settings shop.Settings, money Money, now shop.Instant, today shop.Day, lease time.Duration,
 ) (row ShopRow, created bool, err error) {
 	// Looking first keeps a repeated request from using up shop numbers.
-	taken, err := one(ctx, l.chain, scalar[bool], `SELECT EXISTS (SELECT FROM till.shops WHERE id = $1)`, id)
+	taken, err := pg.One(ctx, l.pools.Chain, pg.Scalar[bool], `SELECT EXISTS (SELECT FROM till.shops WHERE id = $1)`, id)
 	if err != nil {
 		return row, false, err
 	}
 	if !taken {
-		row, err = one(ctx, l.chain, scanShop, `
+		row, err = pg.One(ctx, l.pools.Chain, scanShop, `
 			INSERT INTO till.shops (id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
 				decided_by, clock, period_start, day, leased_until, format,
 				earn_basis_points, currency, decimals_of, currency_decimals)
@@ -116,14 +111,14 @@ func (l *Ledger) CreateShop(
 			return row, err == nil, err
 		}
 	}
-	if row, err = l.Shop(ctx, Ref{ID: id}); errors.Is(err, ErrNotFound) {
+	if row, err = l.Shop(ctx, shop.Ref{ID: id}); errors.Is(err, ErrNotFound) {
 		err = ErrBeingDeleted
 	}
 	return row, false, err
 }
 
 // SetCurrency changes those of the two settings that are given. A new currency resets the decimals.
-func (l *Ledger) SetCurrency(ctx context.Context, ref Ref, currency *string, decimals *int) (ShopRow, error) {
+func (l *Ledger) SetCurrency(ctx context.Context, ref shop.Ref, currency *string, decimals *int) (ShopRow, error) {
 	return l.locked(ctx, ref, func(t *Tx) error {
 		otherwise := t.Shop.Decimals
 		if currency != nil && (t.Shop.Currency == nil || *t.Shop.Currency != *currency) {
@@ -135,30 +130,30 @@ func (l *Ledger) SetCurrency(ctx context.Context, ref Ref, currency *string, dec
 }
 
 // Shop reads a shop's row for the work of selling, which must not wait behind readers.
-func (l *Ledger) Shop(ctx context.Context, ref Ref) (ShopRow, error) {
-	return one(ctx, l.chain, scanShop, selectShop, ref.ID, ref.Number)
+func (l *Ledger) Shop(ctx context.Context, ref shop.Ref) (ShopRow, error) {
+	return pg.One(ctx, l.pools.Chain, scanShop, selectShop, ref.ID, ref.Number)
 }
 
 // ShopForReader reads a shop's row because a client asked, as any number of them may.
-func (l *Ledger) ShopForReader(ctx context.Context, ref Ref) (ShopRow, error) {
-	return one(ctx, l.reads, scanShop, selectShop, ref.ID, ref.Number)
+func (l *Ledger) ShopForReader(ctx context.Context, ref shop.Ref) (ShopRow, error) {
+	return pg.One(ctx, l.pools.Reads, scanShop, selectShop, ref.ID, ref.Number)
 }
 
 const selectShops = `SELECT ` + shopColumns + ` FROM till.shops WHERE deleted_at IS NULL`
 
 // ShopByNumber is ShopForReader, for one who has no id.
 func (l *Ledger) ShopByNumber(ctx context.Context, number int32) (ShopRow, error) {
-	return one(ctx, l.reads, scanShop, selectShops+` AND number = $1`, number)
+	return pg.One(ctx, l.pools.Reads, scanShop, selectShops+` AND number = $1`, number)
 }
 
 // Shops reads the rows of the shops after the given id, in order.
 func (l *Ledger) Shops(ctx context.Context, after string, limit int) ([]ShopRow, error) {
-	return collect(ctx, l.reads, scanShop, selectShops+` AND id > $1 ORDER BY id LIMIT $2`, after, limit)
+	return pg.Collect(ctx, l.pools.Reads, scanShop, selectShops+` AND id > $1 ORDER BY id LIMIT $2`, after, limit)
 }
 
 // ShopsByID reads the rows of the given shops.
 func (l *Ledger) ShopsByID(ctx context.Context, ids []string) ([]ShopRow, error) {
-	return collect(ctx, l.chain, scanShop, selectShops+` AND id = ANY ($1)`, ids)
+	return pg.Collect(ctx, l.pools.Chain, scanShop, selectShops+` AND id = ANY ($1)`, ids)
 }
 
 // Committed returns which of the positions are in a shop's chain, by token.
@@ -167,7 +162,7 @@ func (l *Ledger) Committed(ctx context.Context, number int32, positions ...shop.
 	for i, position := range positions {
 		entries[i] = position.Entry
 	}
-	tokens, err := collect(ctx, l.chain, scalar[string], `
+	tokens, err := pg.Collect(ctx, l.pools.Chain, pg.Scalar[string], `
 		SELECT coalesce((SELECT token FROM till.entries WHERE shop = $1 AND entry = asked), '')
 		FROM unnest($2::bigint[]) AS asked`, number, entries)
 	committed := map[string]bool{"": true} // Where every chain starts.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/record"
 	"till/shop"
 	"till/shop/account"
 	"till/shop/event"
@@ -54,7 +55,7 @@ func (r *StateReader) visitIfFull() error {
 
 func (r *StateReader) definitions(ctx context.Context) error {
 	for kind, table := range definitionTables {
-		err := r.tx.query(ctx, eachDefinition(kind, func(topic shop.Topic, value any) error {
+		err := r.tx.Query(ctx, eachDefinition(kind, func(topic shop.Topic, value any) error {
 			r.chunk.Definitions[topic] = value
 			return r.visitIfFull()
 		}), table.list, r.tx.Shop.Number)
@@ -75,7 +76,7 @@ func (r *StateReader) accounts(from shop.Day, upTo account.Use) func(context.Con
 			} else if table.day != "" {
 				sql, args = sql+" AND "+table.day+" >= $2", append(args, from.Date())
 			}
-			err := r.tx.query(ctx, table.eachAccount(func(name account.Name, value int64) error {
+			err := r.tx.Query(ctx, table.eachAccount(func(name account.Name, value int64) error {
 				r.chunk.Post(name, value)
 				return r.visitIfFull()
 			}), sql, args...)
@@ -88,15 +89,15 @@ func (r *StateReader) accounts(from shop.Day, upTo account.Use) func(context.Con
 }
 
 func (r *StateReader) openOrders(ctx context.Context) error {
-	reader := newRecordReader()
+	reader := record.NewReader()
 	return r.tx.each(ctx, func(row pgx.Row) error {
-		e, err := reader.event(row)
+		e, err := reader.Event(row)
 		if err != nil {
 			return err
 		}
 		r.chunk.Open[e.Order.ID] = e
 		return r.visitIfFull()
-	}, withColumns(`SELECT e.* FROM (
+	}, record.Columns(`SELECT e.* FROM (
 		SELECT shop, last_seq FROM till.order_states WHERE shop = $1 AND status = 'held'
 		UNION ALL
 		SELECT shop, seq FROM till.waits WHERE shop = $1
@@ -115,4 +116,23 @@ func (r *StateReader) keys(ctx context.Context) error {
 		r.chunk.Keys[digest] = period
 		return r.visitIfFull()
 	}, `SELECT key_digest, period FROM till.records WHERE shop = $1 AND seq > $2 AND key_digest IS NOT NULL`, r.tx.Shop.Head.LastPeriodSeq)
+}
+
+// Replay visits the shop's events after one seq and up to another, in order. Each has no refund but its own.
+func (t *Tx) Replay(ctx context.Context, after, upTo int64, visit func(*event.Event) error) error {
+	const page = 10_000 // Sorting a page is cheap, whatever plan Postgres picks.
+	reader := record.NewReader()
+	for ; after < upTo; after += page {
+		err := t.each(ctx, func(row pgx.Row) error {
+			event, err := reader.Event(row)
+			if err != nil {
+				return err
+			}
+			return visit(event)
+		}, record.Columns(`SELECT {bare_record} FROM till.records e WHERE shop = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`), after, min(after+page, upTo))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

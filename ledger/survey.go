@@ -3,6 +3,9 @@ package ledger
 import (
 	"context"
 
+	"till/ledger/pg"
+	"till/shop"
+
 	"github.com/jackc/pgx/v5"
 )
 
@@ -11,7 +14,7 @@ type Survey struct {
 	// Identity names the database. A standby that is promoted keeps it, and a copy by pg_dump does not.
 	Identity string
 	// Revisions has that of every shop's row.
-	Revisions map[Ref]int64
+	Revisions map[shop.Ref]int64
 	// Erasing has the numbers of some shops whose erasures need work.
 	Erasing []int32
 	// PurgeDue means that a deleted shop's data is there for any server to remove.
@@ -24,21 +27,21 @@ const identity = `(SELECT till.identity())`
 
 // Identity returns what a Survey would.
 func (l *Ledger) Identity(ctx context.Context) (string, error) {
-	return one(ctx, l.chain, scalar[string], `SELECT `+identity)
+	return pg.One(ctx, l.pools.Chain, pg.Scalar[string], `SELECT `+identity)
 }
 
 // Survey costs an idle shop only its revision.
 func (l *Ledger) Survey(ctx context.Context) (Survey, error) {
-	return one(ctx, l.chain, func(row pgx.Row) (survey Survey, err error) {
+	return pg.One(ctx, l.pools.Chain, func(row pgx.Row) (survey Survey, err error) {
 		var (
 			numbers   []int32
 			ids       []string
 			revisions []int64
 		)
 		err = row.Scan(&survey.Identity, &numbers, &ids, &revisions, &survey.PurgeDue, &survey.Erasing, &survey.AOFRewriteDue)
-		survey.Revisions = make(map[Ref]int64, len(ids))
+		survey.Revisions = make(map[shop.Ref]int64, len(ids))
 		for i, revision := range revisions {
-			survey.Revisions[Ref{numbers[i], ids[i]}] = revision
+			survey.Revisions[shop.Ref{Number: numbers[i], ID: ids[i]}] = revision
 		}
 		return survey, err
 	}, `SELECT `+identity+`, array_agg(number) FILTER (WHERE lives), array_agg(id) FILTER (WHERE lives),

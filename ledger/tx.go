@@ -3,12 +3,15 @@ package ledger
 import (
 	"context"
 
+	"till/ledger/pg"
+	"till/shop"
+
 	"github.com/jackc/pgx/v5"
 )
 
 // A Tx is a transaction on one shop.
 type Tx struct {
-	transaction
+	pg.Tx
 	Shop ShopRow
 
 	uncommitted bool
@@ -21,9 +24,9 @@ const (
 
 // locked runs work under the shop's row lock. It returns the row as the work left it if that was
 // committed, and otherwise as it was found.
-func (l *Ledger) locked(ctx context.Context, ref Ref, work func(*Tx) error) (ShopRow, error) {
+func (l *Ledger) locked(ctx context.Context, ref shop.Ref, work func(*Tx) error) (ShopRow, error) {
 	var found, left ShopRow
-	err := l.chain.onShop(ctx, brief, lockShop, ref, func(t *Tx) error {
+	err := onShop(ctx, l.pools.Chain, pg.Brief, lockShop, ref, func(t *Tx) error {
 		found = t.Shop
 		if err := found.CheckFormat(); err != nil {
 			return err
@@ -32,7 +35,7 @@ func (l *Ledger) locked(ctx context.Context, ref Ref, work func(*Tx) error) (Sho
 			return err
 		}
 		if left = t.Shop; t.uncommitted {
-			return t.commit(ctx)
+			return t.Commit(ctx)
 		}
 		return nil
 	})
@@ -43,30 +46,30 @@ func (l *Ledger) locked(ctx context.Context, ref Ref, work func(*Tx) error) (Sho
 }
 
 // Snapshot runs work on the ledger as it stood at one moment, without holding anyone up.
-func (l *Ledger) Snapshot(ctx context.Context, ref Ref, work func(*Tx) error) error {
+func (l *Ledger) Snapshot(ctx context.Context, ref shop.Ref, work func(*Tx) error) error {
 	select {
 	case l.snapshots <- struct{}{}:
 		defer func() { <-l.snapshots }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return l.reads.onShop(ctx, snapshot, selectShop, ref, work)
+	return onShop(ctx, l.pools.Reads, pg.Snapshot, selectShop, ref, work)
 }
 
 // onShop begins a transaction by reading a shop's row.
-func (p *pool) onShop(ctx context.Context, s style, read string, ref Ref, work func(*Tx) error) error {
+func onShop(ctx context.Context, p *pg.Pool, s pg.Style, read string, ref shop.Ref, work func(*Tx) error) error {
 	var rows []ShopRow
-	return p.transact(ctx, s, func(batch *pgx.Batch) { queueShops(batch, &rows, read, ref.ID, ref.Number) }, func(t transaction) error {
+	return p.Transact(ctx, s, func(batch *pgx.Batch) { queueShops(batch, &rows, read, ref.ID, ref.Number) }, func(t pg.Tx) error {
 		if len(rows) == 0 {
 			return ErrNotFound
 		}
-		return work(&Tx{transaction: t, Shop: rows[0]})
+		return work(&Tx{Tx: t, Shop: rows[0]})
 	})
 }
 
 func queueShops(batch *pgx.Batch, into *[]ShopRow, sql string, args ...any) {
 	*into = nil
-	batch.Queue(sql, args...).Query(eachRow(func(row pgx.Row) error {
+	batch.Queue(sql, args...).Query(pg.EachRow(func(row pgx.Row) error {
 		scanned, err := scanShop(row)
 		*into = append(*into, scanned)
 		return err
@@ -76,7 +79,7 @@ func queueShops(batch *pgx.Batch, into *[]ShopRow, sql string, args ...any) {
 // update changes the shop's row.
 func (t *Tx) update(ctx context.Context, set string, args ...any) (err error) {
 	t.uncommitted = true
-	t.Shop, err = one(ctx, t, scanShop,
+	t.Shop, err = pg.One(ctx, t, scanShop,
 		`UPDATE till.shops SET revision = revision + 1, `+set+` WHERE number = $1 RETURNING `+shopColumns,
 		append([]any{t.Shop.Number}, args...)...)
 	return err
@@ -84,5 +87,5 @@ func (t *Tx) update(ctx context.Context, set string, args ...any) (err error) {
 
 // each streams the rows of a query whose first parameter is the shop.
 func (t *Tx) each(ctx context.Context, visit func(pgx.Row) error, sql string, args ...any) error {
-	return t.query(ctx, eachRow(visit), sql, append([]any{t.Shop.Number}, args...)...)
+	return t.Query(ctx, pg.EachRow(visit), sql, append([]any{t.Shop.Number}, args...)...)
 }

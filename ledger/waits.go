@@ -9,6 +9,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
+	"till/ledger/query"
 	"till/shop"
 )
 
@@ -107,7 +109,7 @@ type Lines struct{ Waiting, Turns int64 }
 // Lines returns those of each shop that has had any, by its id.
 func (l *Ledger) Lines(ctx context.Context) (map[string]Lines, error) {
 	all := map[string]Lines{}
-	err := l.reads.query(ctx, eachRow(func(row pgx.Row) error {
+	err := l.pools.Reads.Query(ctx, pg.EachRow(func(row pgx.Row) error {
 		var (
 			id    string
 			lines Lines
@@ -117,7 +119,7 @@ func (l *Ledger) Lines(ctx context.Context) (map[string]Lines, error) {
 		return err
 	}), `
 		SELECT (SELECT id FROM till.shops WHERE number = shop),
-			sum(`+waitingInAll+`)::bigint, sum(turns)::bigint
+			sum(`+query.WaitingInAll+`)::bigint, sum(turns)::bigint
 		FROM till.items WHERE waiting IS NOT NULL OR turns > 0 GROUP BY shop`)
 	return all, err
 }

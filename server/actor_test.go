@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestEventNamesTheKeyThatCausedIt(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 var auditWithProgress = tilltest.Request{Method: "POST", Path: "/audit", Header: http.Header{"Accept": {"application/x-ndjson"}}}

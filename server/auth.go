@@ -10,7 +10,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/keyring"
-	"till/ledger"
+	"till/ledger/keys"
 	"till/shop"
 )
 
@@ -42,7 +42,7 @@ var keyScopes = map[string][]scope{
 
 var (
 	// adminKey stands for TILL_ADMIN_KEY.
-	adminKey = &ledger.Key{ID: uuid.UUID(shop.Admin), Scope: "admin"}
+	adminKey = &keys.Key{ID: uuid.UUID(shop.Admin), Scope: "admin"}
 
 	errUnauthorized = newProblem(fasthttp.StatusUnauthorized, "unauthorized", "send a valid key as Authorization: Bearer KEY")
 	errKeyUnchecked = unavailable("this server does not know the key, and Postgres is not available to check it")
@@ -85,7 +85,7 @@ func (c *call) may(needed scope) bool {
 	return c.key.Scope == adminKey.Scope || slices.Contains(keyScopes[c.key.Scope], needed)
 }
 
-func (s *Server) keyOf(c *call) (*ledger.Key, error) {
+func (s *Server) keyOf(c *call) (*keys.Key, error) {
 	scheme, secret, _ := bytes.Cut(c.http.Request.Header.Peek("Authorization"), []byte(" "))
 	if secret = bytes.TrimLeft(secret, " "); len(secret) == 0 || !bytes.EqualFold(scheme, []byte("Bearer")) {
 		return nil, errUnauthorized

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // invalidField is the pattern of a 400 that names a field.

@@ -27,7 +27,7 @@ func (s *Server) placeOrders(c *call) error {
 		if answers, err = c.shop.DoAll(c.ctx, requests); err != nil {
 			return err
 		}
-		s.rush.decided(len(requests))
+		s.rush.Decided(len(requests))
 	}
 
 	c.http.SetContentType(contentTypeJSON)

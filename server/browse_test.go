@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 const allowOrigin = "Access-Control-Allow-Origin"

@@ -12,7 +12,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/engine"
-	"till/ledger"
+	"till/ledger/keys"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -32,7 +32,7 @@ type call struct {
 	ctx     context.Context
 	shop    *engine.Shop
 	invalid *problem
-	key     *ledger.Key // Nil on a public route.
+	key     *keys.Key // Nil on a public route.
 }
 
 func newCall(http *fasthttp.RequestCtx) *call { return &call{http: http, ctx: context.Background()} }

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 const undoSale = `{"if_status": "confirmed"}`

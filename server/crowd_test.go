@@ -8,7 +8,7 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sync/errgroup"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 type crowdAnswer struct {

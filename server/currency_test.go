@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func decimals(value any) string { return fmt.Sprintf(`{"currency_decimals": %v}`, value) }

@@ -8,6 +8,7 @@ import (
 
 	"till/internal/engine"
 	"till/ledger"
+	"till/ledger/query"
 	"till/shop"
 	"till/shop/event"
 	"till/shop/plan"
@@ -48,7 +49,7 @@ func (*Server) getCustomer(c *call) error {
 }
 
 func (*Server) getStatement(c *call) error {
-	var from ledger.StatementCursor
+	var from query.StatementCursor
 	customer, limit := c.customer(), c.limit(defaultLimit)
 	if place := c.cursor(); place != "" {
 		_, err := fmt.Sscan(place, &from.Seq, &from.Balance, &from.Shown)

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // closedDays returns the date of every day.closed event.

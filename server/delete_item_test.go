@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestDeletedItemLeavesSaleListsAndRankings(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestFeedTellsEachChangeAsItsAnswerDid(t *testing.T) {

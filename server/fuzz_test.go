@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // FuzzRequest sends any bytes as a name in the path, a query and a body. The answer must be one

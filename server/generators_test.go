@@ -8,7 +8,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestAGeneratedGoClientPlacesAnOrder(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestHealthAndTheDocumentNeedNoKey(t *testing.T) {

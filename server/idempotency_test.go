@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func wasReplayed(r *tilltest.Response) bool { return r.Header.Get("Idempotent-Replayed") == "true" }

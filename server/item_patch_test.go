@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // itemWithNoDefaults has a value other than the default in every field.

@@ -108,7 +108,7 @@ func (s *Server) deleteItem(c *call) error {
 	if _, err := c.do(c.maybeKeyed(&plan.DeleteItem{SKU: c.sku()})); err != nil {
 		return err
 	}
-	s.menu.forget(c.shop)
+	s.items.forget(c.shop)
 	c.http.SetStatusCode(fasthttp.StatusNoContent)
 	return nil
 }
@@ -119,7 +119,7 @@ func (s *Server) doItem(c *call, request plan.Request) error {
 	if err != nil {
 		return err
 	}
-	s.menu.forget(c.shop)
+	s.items.forget(c.shop)
 	return c.reply(createdOrOK(result.Event.Created), result.Event.Item.Listing(result.Event.At))
 }
 

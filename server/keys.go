@@ -10,6 +10,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/ledger"
+	"till/ledger/keys"
 	"till/shop"
 )
 
@@ -17,9 +18,9 @@ const keysTimeout = 5 * time.Second
 
 var (
 	errNoSuchKey   = newProblem(fasthttp.StatusNotFound, "not_found", "there is no such key")
-	errTooManyKeys = newProblem(fasthttp.StatusConflict, string(shop.OutOfRange), fmt.Sprintf("a shop, or the service, may have at most %d keys", ledger.MaxKeys))
+	errTooManyKeys = newProblem(fasthttp.StatusConflict, string(shop.OutOfRange), fmt.Sprintf("a shop, or the service, may have at most %d keys", keys.MaxKeys))
 	errLongLineage = newProblem(fasthttp.StatusConflict, string(shop.OutOfRange),
-		fmt.Sprintf("this key ends a chain of %d keys that each made the next; make the new one with another", ledger.MaxLineage))
+		fmt.Sprintf("this key ends a chain of %d keys that each made the next; make the new one with another", keys.MaxLineage))
 )
 
 // keyProblem turns the ledger's refusals into problems.
@@ -27,11 +28,11 @@ func keyProblem(err error) error {
 	switch {
 	case errors.Is(err, ledger.ErrNotFound):
 		return errNoSuchKey
-	case errors.Is(err, ledger.ErrActorRevoked):
+	case errors.Is(err, keys.ErrActorRevoked):
 		return errUnauthorized
-	case errors.Is(err, ledger.ErrTooManyKeys):
+	case errors.Is(err, keys.ErrTooManyKeys):
 		return errTooManyKeys
-	case errors.Is(err, ledger.ErrLongLineage):
+	case errors.Is(err, keys.ErrLongLineage):
 		return errLongLineage
 	default:
 		return err
@@ -39,23 +40,23 @@ func keyProblem(err error) error {
 }
 
 // keyOwner returns the shop whose keys the call is about, or zero for the service's.
-func (c *call) keyOwner() ledger.Ref {
+func (c *call) keyOwner() shop.Ref {
 	if c.shop == nil {
-		return ledger.Ref{}
+		return shop.Ref{}
 	}
 	return c.shop.Row().Ref
 }
 
 func (*Server) getOwnKey(c *call) error {
 	body := struct {
-		ID        shop.Actor       `json:"id"`
-		Scope     string           `json:"scope"`
-		Name      *string          `json:"name"`
-		CreatedAt *shop.Instant    `json:"created_at"`
-		CreatedBy shop.Actor       `json:"created_by"`
-		Status    ledger.KeyStatus `json:"status"`
-		Shop      *string          `json:"shop"`
-	}{ID: c.actor(), Scope: c.key.Scope, Name: c.key.Name, CreatedBy: c.key.CreatedBy, Status: ledger.KeyIsActive}
+		ID        shop.Actor     `json:"id"`
+		Scope     string         `json:"scope"`
+		Name      *string        `json:"name"`
+		CreatedAt *shop.Instant  `json:"created_at"`
+		CreatedBy shop.Actor     `json:"created_by"`
+		Status    keys.KeyStatus `json:"status"`
+		Shop      *string        `json:"shop"`
+	}{ID: c.actor(), Scope: c.key.Scope, Name: c.key.Name, CreatedBy: c.key.CreatedBy, Status: keys.KeyIsActive}
 	if c.key != adminKey {
 		body.CreatedAt = &c.key.CreatedAt
 	}
@@ -90,7 +91,7 @@ func (s *Server) createKey(c *call) error {
 	s.Log.Info("key created", "shop", key.Shop.ID, "id", key.ID, "scope", key.Scope, "request_id", c.requestID())
 	c.http.Response.Header.Set("Cache-Control", "no-store")
 	return c.reply(fasthttp.StatusCreated, struct {
-		ledger.Key
+		keys.Key
 		Secret string `json:"secret"`
 	}{key, secret})
 }
@@ -106,11 +107,11 @@ func (s *Server) listKeys(c *call) error {
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, keysTimeout)
 	defer cancel()
-	keys, err := s.Ledger.Keys(ctx, c.keyOwner().Number, after, limit+1)
+	listed, err := s.Ledger.Keys(ctx, c.keyOwner().Number, after, limit+1)
 	if err != nil {
 		return err
 	}
-	return c.reply(fasthttp.StatusOK, pageOf(keys, limit, func(k ledger.Key) string { return k.ID.String() }))
+	return c.reply(fasthttp.StatusOK, pageOf(listed, limit, func(k keys.Key) string { return k.ID.String() }))
 }
 
 func (s *Server) deleteKey(c *call) error {
@@ -124,7 +125,7 @@ func (s *Server) deleteKey(c *call) error {
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, keysTimeout)
 	defer cancel()
-	ended, err := s.Keys.Revoke(ctx, ledger.Revocation{Owner: c.keyOwner().Number, ID: id, By: c.actor(), Keep: keep, Again: c.may(admin)})
+	ended, err := s.Keys.Revoke(ctx, keys.Revocation{Owner: c.keyOwner().Number, ID: id, By: c.actor(), Keep: keep, Again: c.may(admin)})
 	if err != nil {
 		return keyProblem(err)
 	}

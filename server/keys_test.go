@@ -12,8 +12,8 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"till/ledger"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
+	"till/ledger/keys"
 )
 
 const keysPath = "/v1/shops/ours/keys"
@@ -142,7 +142,7 @@ func TestKeysAreListedWithoutSecretsAndStoredHashed(t *testing.T) {
 	}
 
 	stores.SQL(t, `INSERT INTO till.keys (id, shop, scope, hash) SELECT gen_random_uuid(), shop, 'read', sha256(n::text::bytea)
-		FROM till.keys, generate_series(4, $1::int) n WHERE id = $2`, ledger.MaxKeys, id)
+		FROM till.keys, generate_series(4, $1::int) n WHERE id = $2`, keys.MaxKeys, id)
 	keysIssue(t, srv, "read")
 	srv.Call(t, tilltest.Request{Method: "POST", Path: keysPath, Body: `{"scope": "read"}`}).Want(409, `{"code": "out_of_range"}`)
 }

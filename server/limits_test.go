@@ -3,7 +3,7 @@ package server_test
 import (
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestOneCustomerCannotRacePastALimit(t *testing.T) {

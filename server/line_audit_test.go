@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // storeWithALine returns a shop in which three wait, and whose books are sound.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // Two fair draws of so many agree less than once in 10^13 times.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestMetricsAndStatusSumUpAShopsLines(t *testing.T) {

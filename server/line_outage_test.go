@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"till/service"
-	"till/service/tilltest"
+	"till/internal/service"
+	"till/internal/service/tilltest"
 )
 
 // restartWith replaces the fleet's servers by two with an edited configuration.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // The times of a drop. Tests begin at noon, when its line has just opened.

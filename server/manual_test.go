@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"till/service"
-	"till/service/tilltest"
+	"till/internal/service"
+	"till/internal/service/tilltest"
 )
 
 var (

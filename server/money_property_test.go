@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // moneyMix sends a seeded mix of everything that moves money or points.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // A jam is a locked table, and the requests that are stuck on it until the test ends.

@@ -10,6 +10,8 @@ import (
 	"till/internal/engine"
 	"till/internal/engine/outage"
 	"till/ledger"
+	"till/ledger/query"
+	"till/ledger/record"
 	"till/shop"
 )
 
@@ -32,7 +34,7 @@ func (s *Server) getOrder(c *call) error {
 }
 
 func (s *Server) listOrders(c *call) error {
-	search := ledger.OrderSearch{
+	search := query.OrderSearch{
 		Customer:         c.queryOpaque("customer"),
 		Reference:        c.queryOpaque("reference"),
 		PaymentReference: c.queryOpaque("payment_reference"),
@@ -86,7 +88,7 @@ func (*Server) listOrderEvents(c *call) error {
 	if !c.ok() {
 		return c.invalid
 	}
-	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (page list[ledger.Event], err error) {
+	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (page list[record.FeedEvent], err error) {
 		var more bool
 		if page.Data, more, err = book.OrderEvents(ctx, number, target.ID, after, limit); more {
 			page.Next = nextCursor(strconv.FormatInt(page.Data[len(page.Data)-1].Seq, 10))

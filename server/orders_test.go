@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 const noSuchOrder = "01b8f6a2-7c00-7d4e-9b1a-3f5c2e8d4a61"

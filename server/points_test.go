@@ -3,7 +3,7 @@ package server_test
 import (
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestPointsAreToppedUpAndDeducted(t *testing.T) {

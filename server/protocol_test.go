@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestKeyedRoutesNeedOneGoodKey(t *testing.T) {

@@ -5,12 +5,13 @@ import (
 	"slices"
 	"strconv"
 
+	"till/server/admit"
 	"till/shop"
 )
 
 const (
 	defaultLimit = 100
-	maxLimit     = 1000
+	maxLimit     = admit.PageRows
 	maxSeq       = 1<<53 - 1
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"till/service"
-	"till/service/tilltest"
+	"till/internal/service"
+	"till/internal/service/tilltest"
 )
 
 func TestOnlyAServerThatHasLostAStoreAloneIsNotReady(t *testing.T) {

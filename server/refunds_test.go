@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestRefundsReturnThePricePaid(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"till/internal/engine"
 	"till/ledger"
+	"till/ledger/query"
 	"till/shop"
 )
 
@@ -56,7 +57,7 @@ func (*Server) listSales(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.replyRead(sales.Stale, pageOf(sales.Value, limit, func(s ledger.DaySales) string {
+	return c.replyRead(sales.Stale, pageOf(sales.Value, limit, func(s query.DaySales) string {
 		return s.Date.String() + " " + string(s.Payment)
 	}))
 }
@@ -73,11 +74,11 @@ func (*Server) listRefunds(c *call) error {
 	if !c.ok() {
 		return c.invalid
 	}
-	refunds, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) ([]ledger.Refund, error) {
+	refunds, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) ([]query.Refund, error) {
 		return book.Refunds(ctx, number, beforeDay, beforeSeq, *cmp.Or(from, new(shop.Day)), limit+1)
 	})
 	if err != nil {
 		return err
 	}
-	return c.replyRead(refunds.Stale, pageOf(refunds.Value, limit, func(r ledger.Refund) string { return fmt.Sprint(r.Date, " ", r.Seq) }))
+	return c.replyRead(refunds.Stale, pageOf(refunds.Value, limit, func(r query.Refund) string { return fmt.Sprint(r.Date, " ", r.Seq) }))
 }

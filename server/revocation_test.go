@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"till/ledger"
-	"till/service"
-	"till/service/tilltest"
+	"till/internal/service"
+	"till/internal/service/tilltest"
+	"till/ledger/keys"
 )
 
 // A holder calls one server with one key.
@@ -162,7 +162,7 @@ func TestAChainOfKeysIsBounded(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewStores(t)
 	key := adminOf(t, stores).issue()
-	stores.SQL(t, `UPDATE till.keys SET made_with = ARRAY(SELECT gen_random_uuid() FROM generate_series(3, $1::int))`, ledger.MaxLineage)
+	stores.SQL(t, `UPDATE till.keys SET made_with = ARRAY(SELECT gen_random_uuid() FROM generate_series(3, $1::int))`, keys.MaxLineage)
 	key.issue().call("POST", keysPath, `{"scope": "read"}`).Want(409, refusal("out_of_range"))
 }
 

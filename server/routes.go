@@ -168,8 +168,8 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 			c.invalid.write(http)
 		} else if err != nil {
 			s.problemFor(err, r, c.requestID).write(http)
-		} else if http.IsGet() && r.scope != public { // Public answers are small, or the program's own bytes.
-			s.unsent.hold(http)
+		} else if http.IsGet() && r.scope != public && !s.unsent.Hold(http) { // Public answers are small, or the program's own bytes.
+			errSlowReaders.write(http)
 		}
 		if forPages {
 			c.allowAnyOrigin()

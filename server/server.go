@@ -14,14 +14,15 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/time/rate"
 
-	"till/fair"
 	"till/internal/delivery/webhook"
 	"till/internal/engine"
+	"till/internal/fair"
 	"till/internal/keyring"
 	"till/internal/monitor"
 	"till/internal/ticket"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
+	"till/server/admit"
 )
 
 const (
@@ -32,7 +33,7 @@ const (
 
 // A Config sets up a Server.
 type Config struct {
-	Redis    *lua.Store
+	Redis    *store.Store
 	Metrics  *monitor.Metrics // Nil for none.
 	AdminKey string
 	Log      *slog.Logger
@@ -56,10 +57,10 @@ type Server struct {
 	open  atomic.Bool
 
 	http   *fasthttp.Server
-	menu   menu
-	rush   rush
+	items  itemCache
+	rush   admit.Rush
 	cores  *fair.Room[int32]
-	unsent *unsent
+	unsent *admit.Unsent
 	fsync  *monitor.FsyncWatch
 	scrape fasthttp.RequestHandler
 
@@ -73,11 +74,11 @@ type Server struct {
 // New returns a server that is not listening yet.
 func New(config Config) *Server {
 	s := &Server{
-		Config: config, cores: newCores(), unsent: newUnsent(),
+		Config: config, cores: admit.NewCores(), unsent: admit.NewUnsent(),
 		fsync: monitor.NewFsyncWatch(config.Redis), logFailure: rate.Sometimes{Interval: time.Second},
 	}
 	s.closing, s.beginClose = context.WithCancel(context.Background())
-	s.menu.builds = newLane(&s.rush, s.cores)
+	s.items.builds = admit.NewLane(&s.rush, s.cores)
 	s.scrape = s.metricsHandler()
 	s.http = &fasthttp.Server{
 		Handler:                      identified(s.sheddingConnections(s.router())),

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // unopened returns a shop on the same servers that does not exist yet.

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // A store is a test's own shop. Its requests take turns between two servers, so every test also

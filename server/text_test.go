@@ -39,7 +39,7 @@ func TestAnyNameStaysTextEverywhere(t *testing.T) {
 		}
 
 		sorted := slices.Sorted(slices.Values(awkwardNames))
-		wantSame(t, "the menu", slices.Concat(s.pages("/items?limit=1", "sku")...), sorted)
+		wantSame(t, "the item list", slices.Concat(s.pages("/items?limit=1", "sku")...), sorted)
 		wantSame(t, "the ranking", column[string](s.get("/ranking?limit=100"), "name"), sorted)
 		s.send("PATCH", "", `{"ranking_days": 3}`).Want(200)
 		wantSame(t, "the ranking after a rebuild", column[string](s.get("/ranking?limit=100"), "sku"), sorted)

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestTicketFollowsItsOrderToTheEnd(t *testing.T) {

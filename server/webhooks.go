@@ -13,6 +13,8 @@ import (
 
 	"till/internal/delivery/webhook"
 	"till/ledger"
+	"till/ledger/keys"
+	"till/ledger/webhooks"
 	"till/shop"
 	"till/shop/event"
 )
@@ -27,7 +29,7 @@ var errNoWebhook = newProblem(fasthttp.StatusNotFound, "not_found", "the shop ha
 
 // A webhookBody has the secret only when that is new.
 type webhookBody struct {
-	ledger.Webhook
+	webhooks.Webhook
 	Secret string `json:"secret,omitzero"`
 }
 
@@ -40,12 +42,12 @@ func onWebhooks(handle func(*Server, *call) error) func(*Server, *call) error {
 		switch err := handle(s, c); {
 		case errors.Is(err, ledger.ErrNotFound):
 			return errNoWebhook
-		case errors.Is(err, ledger.ErrActorRevoked):
+		case errors.Is(err, keys.ErrActorRevoked):
 			return errUnauthorized
-		case errors.Is(err, ledger.ErrNoSuchSeq):
+		case errors.Is(err, webhooks.ErrNoSuchSeq):
 			return invalid("after", "must not be past the shop's last event")
-		case errors.Is(err, ledger.ErrTooManyWebhooks):
-			return newProblem(fasthttp.StatusConflict, string(shop.LimitReached), fmt.Sprintf("a shop may have %d webhooks", ledger.MaxWebhooks))
+		case errors.Is(err, webhooks.ErrTooManyWebhooks):
+			return newProblem(fasthttp.StatusConflict, string(shop.LimitReached), fmt.Sprintf("a shop may have %d webhooks", webhooks.MaxWebhooks))
 		default:
 			return err
 		}
@@ -60,8 +62,8 @@ func (c *call) webhookID() uuid.UUID {
 	return uuid.Nil
 }
 
-func (c *call) webhookEdit() ledger.WebhookEdit {
-	return ledger.WebhookEdit{Shop: c.shop.Row().Number, ID: c.webhookID(), By: c.actor()}
+func (c *call) webhookEdit() webhooks.WebhookEdit {
+	return webhooks.WebhookEdit{Shop: c.shop.Row().Number, ID: c.webhookID(), By: c.actor()}
 }
 
 func (s *Server) createWebhook(c *call) error {
@@ -79,7 +81,7 @@ func (s *Server) createWebhook(c *call) error {
 	for i := range body.Types {
 		oneOf(c, fmt.Sprintf("types[%d]", i), &body.Types[i], event.Types()...)
 	}
-	spec := ledger.NewWebhook{
+	spec := webhooks.NewWebhook{
 		URL: body.URL, Types: slices.Compact(slices.Sorted(slices.Values(body.Types))),
 		Batch: c.optionalNumber("batch", body.Batch, webhook.MinBatch, webhook.MaxBatch),
 		After: c.optionalNumber("after", body.After, 0, maxSeq), Secret: webhook.NewSecret(), By: c.actor(),
@@ -90,7 +92,7 @@ func (s *Server) createWebhook(c *call) error {
 	if err := c.shop.CatchUp(c.ctx); err != nil { // So that "now" is after every confirmed write.
 		return err
 	}
-	created, err := s.Ledger.CreateWebhook(c.ctx, c.shop.Row().ID, spec)
+	created, err := s.Ledger.CreateWebhook(c.ctx, c.shop.Row().Number, spec)
 	return s.replyChanged(c, fasthttp.StatusCreated, webhookBody{created, spec.Secret}, err)
 }
 
@@ -100,11 +102,11 @@ func (s *Server) listWebhooks(c *call) error {
 	if c.require(err == nil, "cursor", badCursor); !c.ok() {
 		return c.invalid
 	}
-	webhooks, err := s.Ledger.Webhooks(c.ctx, c.shop.Row().Number, after, limit+1)
+	listed, err := s.Ledger.Webhooks(c.ctx, c.shop.Row().Number, after, limit+1)
 	if err != nil {
 		return err
 	}
-	return c.reply(fasthttp.StatusOK, pageOf(webhooks, limit, func(w ledger.Webhook) string { return w.ID.String() }))
+	return c.reply(fasthttp.StatusOK, pageOf(listed, limit, func(w webhooks.Webhook) string { return w.ID.String() }))
 }
 
 func (s *Server) getWebhook(c *call) error {

@@ -5,36 +5,45 @@ import (
 	"errors"
 	"runtime"
 
-	"till/fair"
+	"till/internal/fair"
+	"till/server/admit"
 	"till/shop"
 )
 
-const leastListRows = 32 // What a query costs besides its rows.
+var errSlowReaders = unavailable("too many large answers are waiting for slow readers; try again, or ask for fewer rows")
+
+// inLane reads in a shop's turn. The read returns the size of its answer.
+func inLane(lane *admit.Lane, shop int32, rows int, read func() int) error {
+	if err := lane.Run(shop, rows, read); err != nil {
+		return unavailable(err.Error())
+	}
+	return nil
+}
 
 // yielding returns a route's handler, as one that makes a rush or gives way to it.
 func (s *Server) yielding(r route) func(*Server, *call) error {
 	switch {
 	case r.scope == sell:
 		return func(s *Server, c *call) error {
-			s.rush.selling.Add(1)
-			defer s.rush.selling.Add(-1)
+			s.rush.Selling.Add(1)
+			defer s.rush.Selling.Add(-1)
 			err := r.handle(s, c)
 			if _, refused := errors.AsType[*shop.Refusal](err); err == nil || refused {
-				s.rush.decided(int(s.rush.selling.Load()))
+				s.rush.Decided(int(s.rush.Selling.Load()))
 			}
 			return err
 		}
 	case r.method != "GET":
 		return r.handle
 	}
-	lane, rows, waits := newLane(&s.rush, s.cores), r.rows(), r.waits()
+	lane, rows, waits := admit.NewLane(&s.rush, s.cores), r.rows(), r.waits()
 	return func(s *Server, c *call) (err error) {
 		reader := s.readerOf(c)
 		c.ctx = fair.WithReader(c.ctx, reader)
 		if waits { // The feed has a budget of its own, which a long poll does not hold.
 			return r.handle(s, c)
 		}
-		full := lane.run(reader, rows(c), func() int {
+		full := inLane(lane, reader, rows(c), func() int {
 			err = r.handle(s, c)
 			return len(c.http.Response.Body())
 		})
@@ -66,17 +75,17 @@ func (r route) rows() func(*call) int {
 		return fixed(maxLimit / 2) // They look at every shop.
 	case r.path == ticketRoute:
 		return fixed(4) // Polls share their calls, and a whole line sends them.
-	case r.query == "" || r.path == inShop+"/items": // The menu takes another turn if it must build the page.
+	case r.query == "" || r.path == inShop+"/items": // The item cache takes another turn if it must build the page.
 		return fixed(max(1, 64/max(2, runtime.GOMAXPROCS(0)))) // These cost mostly this server's own cores.
 	case r.path == inShop+"/ranking":
 		return func(c *call) int {
 			if args := c.http.QueryArgs(); args.Has("from") || string(args.Peek("period")) == "yesterday" {
 				return maxLimit // Postgres sums all items, however few are asked for.
 			}
-			return max(leastListRows, c.rowsAsked(defaultRankingLimit))
+			return max(admit.LeastRows, c.rowsAsked(defaultRankingLimit))
 		}
 	default:
-		return func(c *call) int { return max(leastListRows, c.rowsAsked(defaultLimit)) }
+		return func(c *call) int { return max(admit.LeastRows, c.rowsAsked(defaultLimit)) }
 	}
 }
 

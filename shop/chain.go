@@ -38,3 +38,9 @@ type NewerError string
 func (e NewerError) Error() string {
 	return "the shop uses " + string(e) + ", which this server does not know; upgrade it"
 }
+
+// A Ref names a shop. An id is used again after a deletion, and a number after a restore, so it takes both.
+type Ref struct {
+	Number int32 // Stands for the ID in the other tables. Zero is whichever shop has the ID.
+	ID     string
+}

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"till/bench/chaos/internal/scenario"
-	"till/stack"
+	"till/internal/stack"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 
 	"till/bench/chaos/internal/history"
 	"till/bench/chaos/internal/scenario"
-	"till/stack"
+	"till/internal/stack"
 )
 
 func must[T any](value T, err error) func(*testing.T) T {

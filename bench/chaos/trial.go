@@ -17,7 +17,7 @@ import (
 	"till/bench/chaos/internal/rig"
 	"till/bench/chaos/internal/scenario"
 	"till/bench/chaos/internal/traffic"
-	"till/stack"
+	"till/internal/stack"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 var size = flag.Int("size", 1_000_000, "how many wait in BenchmarkLongLine, and how many orders BenchmarkLongHistory has")

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 const (

@@ -3,7 +3,7 @@ package strain_test
 import (
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 const largeLedger = 2_000_000

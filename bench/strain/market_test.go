@@ -10,8 +10,8 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"till/service/tilltest"
-	"till/stack"
+	"till/internal/service/tilltest"
+	"till/internal/stack"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

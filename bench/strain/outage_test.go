@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // BenchmarkKillRedisUnderManyShops kills Redis under 200 sync shops that are all selling, and

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // BenchmarkSellingBesideReaders has 256 buyers order throughout. Each iteration is a second without

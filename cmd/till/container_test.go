@@ -14,8 +14,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/redis/rueidis"
 
-	"till/service/tilltest"
-	"till/stack"
+	"till/internal/service/tilltest"
+	"till/internal/stack"
 )
 
 func readFile(t *testing.T, path string) string {

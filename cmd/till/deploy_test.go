@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
-	"till/stack"
+	"till/internal/service/tilltest"
+	"till/internal/stack"
 )
 
 // ask sends one request on a new connection, which stays open until the test ends.

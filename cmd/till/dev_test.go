@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/redis/rueidis"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func connectPostgres(ctx context.Context, address string) error {

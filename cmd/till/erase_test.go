@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // typed runs till with some text as its input, and returns all that it printed.

@@ -9,7 +9,7 @@ import (
 	"till/internal/catalogue"
 )
 
-type exporter func(*catalogue.Clerk, context.Context, catalogue.Output, catalogue.Filters) error
+type exporter func(*catalogue.Remote, context.Context, catalogue.Output, catalogue.Filters) error
 
 var (
 	separators  = map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t'}
@@ -24,10 +24,10 @@ var (
 
 func exportCommand() *cobra.Command {
 	return group("export", "Write a shop's items, orders, refunds or sales as CSV",
-		exportList("items", "Write the items, in a form that imports again", (*catalogue.Clerk).ExportItems, "product"),
-		exportList("orders", "Write a row for each order line, newest first", (*catalogue.Clerk).ExportOrders, "from", "to", "status", "customer"),
-		exportList("refunds", "Write a row for each refund, newest first", (*catalogue.Clerk).ExportRefunds, "from", "to"),
-		exportList("sales", "Write a row for each business day and payment", (*catalogue.Clerk).ExportSales, "from", "to"),
+		exportList("items", "Write the items, in a form that imports again", (*catalogue.Remote).ExportItems, "product"),
+		exportList("orders", "Write a row for each order line, newest first", (*catalogue.Remote).ExportOrders, "from", "to", "status", "customer"),
+		exportList("refunds", "Write a row for each refund, newest first", (*catalogue.Remote).ExportRefunds, "from", "to"),
+		exportList("sales", "Write a row for each business day and payment", (*catalogue.Remote).ExportSales, "from", "to"),
 	)
 }
 
@@ -48,11 +48,11 @@ func exportList(name, short string, export exporter, filterNames ...string) *cob
 			if separators[separator] == 0 {
 				return errors.New("--separator must be comma, semicolon or tab")
 			}
-			clerk, err := openCatalogue(cmd.Context(), &target)
+			remote, err := openCatalogue(cmd.Context(), &target)
 			if err != nil {
 				return err
 			}
-			return export(clerk, cmd.Context(), catalogue.Output{Writer: cmd.OutOrStdout(), Separator: separators[separator]}, filters)
+			return export(remote, cmd.Context(), catalogue.Output{Writer: cmd.OutOrStdout(), Separator: separators[separator]}, filters)
 		},
 	}
 	target.addFlags(cmd.Flags())

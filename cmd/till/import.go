@@ -20,8 +20,8 @@ type importFlags struct {
 }
 
 type (
-	importer func(*cobra.Command, *catalogue.Clerk, catalogue.Source) error
-	planner  func(*catalogue.Clerk, context.Context, catalogue.Source) (*catalogue.Plan, error)
+	importer func(*cobra.Command, *catalogue.Remote, catalogue.Source) error
+	planner  func(*catalogue.Remote, context.Context, catalogue.Source) (*catalogue.Plan, error)
 )
 
 func importCommand() *cobra.Command {
@@ -30,7 +30,7 @@ func importCommand() *cobra.Command {
 
 func importItemsCommand() *cobra.Command {
 	var flags importFlags
-	cmd := flags.command(flags.saver((*catalogue.Clerk).PlanItems), &cobra.Command{
+	cmd := flags.command(flags.saver((*catalogue.Remote).PlanItems), &cobra.Command{
 		Use:   "items FILE.csv",
 		Short: "Create and update items from a spreadsheet, or from another shop program's export",
 		Long: "Create and update items from a CSV file with a sku column. Every row is checked before anything\n" +
@@ -47,7 +47,7 @@ func importItemsCommand() *cobra.Command {
 
 func importCouponsCommand() *cobra.Command {
 	var flags importFlags
-	cmd := flags.command(flags.saver((*catalogue.Clerk).PlanCoupons), &cobra.Command{
+	cmd := flags.command(flags.saver((*catalogue.Remote).PlanCoupons), &cobra.Command{
 		Use:   "coupons FILE.csv",
 		Short: "Create and update coupons from a spreadsheet",
 		Long: "Create and update coupons from a CSV file with a code column. Every row is checked before anything\n" +
@@ -61,9 +61,9 @@ func importCouponsCommand() *cobra.Command {
 func importStockCommand() *cobra.Command {
 	var flags importFlags
 	var resume string
-	adjust := func(cmd *cobra.Command, clerk *catalogue.Clerk, source catalogue.Source) error {
+	adjust := func(cmd *cobra.Command, remote *catalogue.Remote, source catalogue.Source) error {
 		out := cmd.OutOrStdout()
-		plan, err := clerk.PlanStock(cmd.Context(), source, resume)
+		plan, err := remote.PlanStock(cmd.Context(), source, resume)
 		if err != nil {
 			return err
 		}
@@ -72,7 +72,7 @@ func importStockCommand() *cobra.Command {
 			return nil
 		}
 		fmt.Fprintf(out, "If this run is interrupted, finish it with --resume %s\n", plan.RunID())
-		result, err := clerk.ApplyStock(cmd.Context(), plan, showProgress(cmd, "Sent %d of %d rows.\n"))
+		result, err := remote.ApplyStock(cmd.Context(), plan, showProgress(cmd, "Sent %d of %d rows.\n"))
 		if err == nil {
 			fmt.Fprintf(out, "%d adjusted, %d already done.\n", result.Applied, result.Earlier)
 		}
@@ -104,14 +104,14 @@ func (f *importFlags) command(run importer, cmd *cobra.Command) *cobra.Command {
 			return err
 		}
 		defer file.Close()
-		clerk, err := openCatalogue(cmd.Context(), &f.shopFlags)
+		remote, err := openCatalogue(cmd.Context(), &f.shopFlags)
 		if err != nil {
 			return err
 		}
 		if f.source.File, f.source.Notes = file, cmd.ErrOrStderr(); cmd.Flags().Changed("decimals") {
 			f.source.Decimals = &f.decimals
 		}
-		return run(cmd, clerk, f.source)
+		return run(cmd, remote, f.source)
 	}
 	return cmd
 }
@@ -122,15 +122,15 @@ func (f *importFlags) addDecimals(cmd *cobra.Command) {
 
 // saver returns an import that creates and updates what a plan says.
 func (f *importFlags) saver(makePlan planner) importer {
-	return func(cmd *cobra.Command, clerk *catalogue.Clerk, source catalogue.Source) error {
-		plan, err := makePlan(clerk, cmd.Context(), source)
+	return func(cmd *cobra.Command, remote *catalogue.Remote, source catalogue.Source) error {
+		plan, err := makePlan(remote, cmd.Context(), source)
 		if err != nil {
 			return err
 		}
 		summary := "Dry run: %d to create, %d to update, %d unchanged%s.\n"
 		if !f.dryRun {
 			summary = "%d created, %d updated, %d unchanged%s.\n"
-			if err := clerk.Apply(cmd.Context(), plan, showProgress(cmd, "Saved %d of %d "+plan.Noun+".\n")); err != nil {
+			if err := remote.Apply(cmd.Context(), plan, showProgress(cmd, "Saved %d of %d "+plan.Noun+".\n")); err != nil {
 				return err
 			}
 		}
@@ -154,7 +154,7 @@ func showProgress(cmd *cobra.Command, format string) catalogue.Progress {
 	}
 }
 
-func openCatalogue(ctx context.Context, target *shopFlags) (*catalogue.Clerk, error) {
+func openCatalogue(ctx context.Context, target *shopFlags) (*catalogue.Remote, error) {
 	client, err := target.client()
 	if err != nil {
 		return nil, err

@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"testing"
 
-	"till/service/tilltest"
-	"till/stack"
+	"till/internal/service/tilltest"
+	"till/internal/stack"
 )
 
 // These tests run the built program, because they are about signals, exit codes and restarts.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"till/service"
+	"till/internal/service"
 )
 
 func readyCommand() *cobra.Command {

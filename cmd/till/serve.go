@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"till/internal/engine"
-	"till/service"
+	"till/internal/service"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // A browser is headless Chromium with one tab. A script error fails the test.

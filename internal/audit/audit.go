@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/event"
 )
@@ -31,9 +31,9 @@ type Report struct {
 
 // A Config names what to audit.
 type Config struct {
-	Redis  *lua.Store
+	Redis  *store.Store
 	Ledger *ledger.Ledger
-	Shop   ledger.Ref
+	Shop   shop.Ref
 	// Await returns once a position that Redis has shown is committed.
 	Await func(context.Context, shop.Position) error
 	// Progress, if it is set, is called often.

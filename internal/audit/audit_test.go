@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"till/internal/audit"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 	"till/shop"
 	"till/shop/event"
 	"till/shop/plan"

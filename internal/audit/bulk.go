@@ -5,7 +5,7 @@ import (
 	"hash/maphash"
 
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/account"
 	"till/shop/event"
@@ -32,7 +32,7 @@ func (v bulkValue) number() int64 { return int64((v &^ (onlyInRedis | seen)) / o
 
 func newBulk() *bulk { return &bulk{maphash.MakeSeed(), map[uint64]bulkValue{}} }
 
-func (b *bulk) hash(fact lua.Fact) uint64 { return maphash.Comparable(b.seed, fact) }
+func (b *bulk) hash(fact store.Fact) uint64 { return maphash.Comparable(b.seed, fact) }
 
 func isBulk(name account.Name) bool { return name.Customer != "" }
 
@@ -40,13 +40,13 @@ func isBulk(name account.Name) bool { return name.Customer != "" }
 func (b *bulk) absorb(effects *event.Effects) {
 	for name, change := range effects.Accounts {
 		if isBulk(name) {
-			hash := b.hash(lua.AccountFact(name))
+			hash := b.hash(store.AccountFact(name))
 			b.values[hash] = (b.values[hash] + bulkValue(change)*one) | seen
 			delete(effects.Accounts, name)
 		}
 	}
 	for digest, period := range effects.Keys {
-		b.values[b.hash(lua.KeyFact(digest, period))] = one | onlyInRedis | seen
+		b.values[b.hash(store.KeyFact(digest, period))] = one | onlyInRedis | seen
 	}
 	clear(effects.Keys)
 }
@@ -56,7 +56,7 @@ func (b *bulk) noteWait(order *shop.Order) {
 	if order.Erased { // Its wait has ended too, and its facts can no longer be worked out.
 		return
 	}
-	for fact, text := range lua.WaitFacts(order) {
+	for fact, text := range store.WaitFacts(order) {
 		if order.Status == shop.Waiting {
 			b.values[b.hash(fact)] = bulkValue(b.numberFor(text))*one | onlyInRedis | seen
 		} else {
@@ -76,7 +76,7 @@ func (b *bulk) startOver() {
 }
 
 // see returns the number that a fact should have.
-func (b *bulk) see(fact lua.Fact) int64 {
+func (b *bulk) see(fact store.Fact) int64 {
 	hash := b.hash(fact)
 	value, known := b.values[hash]
 	if known {
@@ -97,21 +97,21 @@ func (b *bulk) missing(inRedis bool) map[uint64]int64 {
 }
 
 // name reads the events again, for the names of the hashes that are missing. It empties the map.
-func (b *bulk) name(ctx context.Context, t *ledger.Tx, missing map[uint64]int64, found func(lua.Fact, int64)) error {
+func (b *bulk) name(ctx context.Context, t *ledger.Tx, missing map[uint64]int64, found func(store.Fact, int64)) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	try := func(fact lua.Fact) {
+	try := func(fact store.Fact) {
 		if number, wanted := missing[b.hash(fact)]; wanted {
 			delete(missing, b.hash(fact))
 			found(fact, number)
 		}
 	}
 	return t.Replay(ctx, 0, t.Shop.Head.Seq, func(e *event.Event) error {
-		e.Change(func(name account.Name, _ int64) { try(lua.AccountFact(name)) })
-		try(lua.KeyFact(e.Key.Digest, e.Period))
+		e.Change(func(name account.Name, _ int64) { try(store.AccountFact(name)) })
+		try(store.KeyFact(e.Key.Digest, e.Period))
 		if e.Type == event.OrderWaiting {
-			for fact := range lua.WaitFacts(e.Order) {
+			for fact := range store.WaitFacts(e.Order) {
 				try(fact)
 			}
 		}

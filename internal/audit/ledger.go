@@ -7,7 +7,7 @@ import (
 	"maps"
 
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/account"
 	"till/shop/event"
@@ -38,7 +38,7 @@ func (a *audit) checkLedger(ctx context.Context, t *ledger.Tx) error {
 }
 
 func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
-	differs := func(fact lua.Fact, stored, derived int64) {
+	differs := func(fact store.Fact, stored, derived int64) {
 		a.note("ledger: %s is %d, but the events give %d", fact.Name(), stored, derived)
 	}
 	a.bulk.startOver()
@@ -48,7 +48,7 @@ func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
 		for name, value := range chunk.Accounts {
 			if !isBulk(name) {
 				stored.Accounts[name] = value
-			} else if fact := lua.AccountFact(name); a.bulk.see(fact) != value {
+			} else if fact := store.AccountFact(name); a.bulk.see(fact) != value {
 				differs(fact, value, a.bulk.see(fact))
 			}
 		}
@@ -61,7 +61,7 @@ func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
 	}
 	compare(a, func(t shop.Topic) string { return fmt.Sprintf("%s %q", t.Kind, t.Name) }, asText(stored.Definitions), asText(a.model.Definitions))
 	compare(a, account.Name.String, stored.Accounts, a.model.Accounts)
-	return a.bulk.name(ctx, t, a.bulk.missing(false), func(fact lua.Fact, derived int64) { differs(fact, 0, derived) })
+	return a.bulk.name(ctx, t, a.bulk.missing(false), func(fact store.Fact, derived int64) { differs(fact, 0, derived) })
 }
 
 func (a *audit) replay(ctx context.Context, t *ledger.Tx) error {

@@ -7,7 +7,7 @@ import (
 	"maps"
 
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/account"
 	"till/shop/event"
@@ -19,8 +19,8 @@ type redisAudit struct {
 	*audit
 
 	seq      int64 // Of the model.
-	expected map[lua.Fact]string
-	unseen   map[lua.Fact]string // Expected since the start, and in no sample yet.
+	expected map[store.Fact]string
+	unseen   map[store.Fact]string // Expected since the start, and in no sample yet.
 }
 
 func (a *redisAudit) run(ctx context.Context) error {
@@ -28,10 +28,10 @@ func (a *redisAudit) run(ctx context.Context) error {
 	a.expected = a.facts(a.model)
 	a.unseen = maps.Clone(a.expected)
 	a.bulk.startOver()
-	for sample, err := range a.Redis.Scan(ctx, lua.NewKeyspace(a.row.ID, a.row.Head.Epoch, a.row.Settings.RankingDays)) {
+	for sample, err := range a.Redis.Scan(ctx, store.NewKeyspace(a.row.ID, a.row.Head.Epoch, a.row.Settings.RankingDays)) {
 		head := sample.Head
 		switch {
-		case errors.Is(err, lua.ErrBroken):
+		case errors.Is(err, store.ErrBroken):
 			return ErrMoved
 		case err != nil:
 			return err
@@ -46,13 +46,23 @@ func (a *redisAudit) run(ctx context.Context) error {
 			*a.RedisValues++
 			a.compare(fact, value, a.see(fact, value))
 		}
+		a.checkTimers(sample)
 		a.Progress(Progress{Step: "redis", Checked: int64(*a.RedisValues)})
 	}
 	return a.noteMissing(ctx)
 }
 
+func (a *redisAudit) checkTimers(sample store.Sample) {
+	for sku, at := range sample.Timers {
+		item, _ := a.model.Definitions[shop.ItemTopic.Of(sku)].(*shop.Definition)
+		if item != nil && item.EndsAt != nil && at > float64(max(*item.EndsAt, sample.Head.Clock)) {
+			a.note("redis: the waitlist of %q is not due a look when its sale ends", sku)
+		}
+	}
+}
+
 // see returns the value that a fact should have, given the one that it has.
-func (a *redisAudit) see(fact lua.Fact, found string) string {
+func (a *redisAudit) see(fact store.Fact, found string) string {
 	if fact.IsOfAWait() {
 		switch a.bulk.see(fact) {
 		case a.bulk.numberFor(found):
@@ -75,7 +85,7 @@ func (a *redisAudit) noteMissing(ctx context.Context) error {
 		a.compare(fact, "", expected)
 	}
 	return a.snapshot(ctx, func(t *ledger.Tx) error {
-		return a.bulk.name(ctx, t, a.bulk.missing(true), func(fact lua.Fact, number int64) { a.compare(fact, "", fact.Text(number)) })
+		return a.bulk.name(ctx, t, a.bulk.missing(true), func(fact store.Fact, number int64) { a.compare(fact, "", fact.Text(number)) })
 	})
 }
 
@@ -89,15 +99,15 @@ func (a *redisAudit) snapshot(ctx context.Context, read func(*ledger.Tx) error) 
 	})
 }
 
-func (a *redisAudit) compare(fact lua.Fact, found, expected string) {
+func (a *redisAudit) compare(fact store.Fact, found, expected string) {
 	if found == expected {
 		return
 	}
 	a.note("redis: %s is %s, but the events give %s", fact.Name(), cmp.Or(found, "nothing"), cmp.Or(expected, "nothing"))
 }
 
-func (a *redisAudit) facts(state *event.Effects) map[lua.Fact]string {
-	return lua.Facts(state, a.row.Head, a.row.Settings)
+func (a *redisAudit) facts(state *event.Effects) map[store.Fact]string {
+	return store.Facts(state, a.row.Head, a.row.Settings)
 }
 
 func (a *redisAudit) advance(ctx context.Context, to shop.Position) error {

@@ -13,8 +13,8 @@ import (
 // itemListLag is how far the API lets the item list fall behind.
 const itemListLag = time.Second
 
-// A Clerk imports into one shop of a running till, and exports from it.
-type Clerk struct {
+// A Remote imports into one shop of a running till, and exports from it.
+type Remote struct {
 	till         *client.Client
 	shop         *client.ShopClient
 	shopID       string
@@ -25,14 +25,14 @@ type Clerk struct {
 }
 
 // Open finds the shop. It asks once, so that a wrong address is reported at once.
-func Open(ctx context.Context, till *client.Client, id string) (*Clerk, error) {
+func Open(ctx context.Context, till *client.Client, id string) (*Remote, error) {
 	opened := time.Now()
 	found, err := till.WithoutRetries().Shop(id).Get(ctx)
 	if err != nil {
 		return nil, err
 	}
 	zone, err := time.LoadLocation(found.TimeZone)
-	return &Clerk{
+	return &Remote{
 		till: till, shop: till.Shop(id), shopID: id, zone: zone, decimals: found.CurrencyDecimals,
 		keyRetention: time.Duration(found.KeyRetentionHours) * time.Hour, opened: opened,
 	}, err
@@ -40,7 +40,7 @@ func Open(ctx context.Context, till *client.Client, id string) (*Clerk, error) {
 
 // items lists the items, with every edit made before Open. An import that started from an older
 // list would take a new item for a missing one, and replace it.
-func (c *Clerk) items(ctx context.Context, query client.ItemQuery) iter.Seq2[*client.Item, error] {
+func (c *Remote) items(ctx context.Context, query client.ItemQuery) iter.Seq2[*client.Item, error] {
 	time.Sleep(time.Until(c.opened.Add(itemListLag)))
 	return c.shop.Items(ctx, query)
 }

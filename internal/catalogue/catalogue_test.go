@@ -13,14 +13,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }
 
 // A testShop is a shop in Seoul, where it is 10:00 on 1 March 2027.
 type testShop struct {
-	*Clerk
+	*Remote
 	id  string
 	t   testing.TB
 	srv *tilltest.Server
@@ -98,7 +98,7 @@ func TestImportKeepsAnEditJustMadeOnAnotherServer(t *testing.T) {
 	other.Call(t, tilltest.Request{Method: "GET", Path: "/v1/shops/cafe/items?limit=1000"}).Want(200)
 	s.call("PUT", "/items/tea", "", `{"name": "Tea", "price": 1, "active": false}`).Want(200)
 	var err error
-	s.Clerk, err = Open(t.Context(), other.Client, "cafe")
+	s.Remote, err = Open(t.Context(), other.Client, "cafe")
 	tilltest.Must(t, err)
 	s.mustImport("sku,price\ntea,2", 0, 1, 0)
 	s.call("GET", "/items/tea", "", "").Want(200, `{"price": 2, "active": false}`)

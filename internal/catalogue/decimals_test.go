@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestAnImportGoesByTheShopsDecimals(t *testing.T) {
@@ -31,15 +31,15 @@ func TestAnImportGoesByTheShopsDecimals(t *testing.T) {
 			t.Parallel()
 			s := newShop(t, srv, fmt.Sprint("shop-", i))
 			s.call("PATCH", "", "", c.settings).Want(200)
-			clerk, err := Open(t.Context(), srv.Client, s.id)
+			remote, err := Open(t.Context(), srv.Client, s.id)
 			tilltest.Must(t, err)
 			var said strings.Builder
 			c.source.File, c.source.Notes = strings.NewReader(c.text), &said
-			plan, err := clerk.PlanItems(t.Context(), c.source)
+			plan, err := remote.PlanItems(t.Context(), c.source)
 			if (err != nil) != (c.price == 0) {
 				t.Fatalf("%s: got the error %v", c.settings, err)
 			} else if err == nil {
-				tilltest.Must(t, clerk.Apply(t.Context(), plan, noProgress))
+				tilltest.Must(t, remote.Apply(t.Context(), plan, noProgress))
 				s.call("GET", "/items/W-1", "", "").Want(200, fmt.Sprintf(`{"price": %d}`, c.price))
 			}
 			for _, words := range c.says {

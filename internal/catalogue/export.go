@@ -30,7 +30,7 @@ type Filters struct {
 }
 
 // ExportItems writes the items that pass the filters, in a form that imports again unchanged.
-func (c *Clerk) ExportItems(ctx context.Context, out Output, filters Filters) error {
+func (c *Remote) ExportItems(ctx context.Context, out Output, filters Filters) error {
 	return exportItems(out, &cell.Locale{Zone: c.zone}, c.items(ctx, client.ItemQuery{Product: filters.Product}))
 }
 
@@ -49,7 +49,7 @@ func exportItems(out Output, l *cell.Locale, items iter.Seq2[*client.Item, error
 }
 
 // ExportSales writes a row for each business day and payment.
-func (c *Clerk) ExportSales(ctx context.Context, out Output, filters Filters) error {
+func (c *Remote) ExportSales(ctx context.Context, out Output, filters Filters) error {
 	days := c.shop.Sales(ctx, client.SalesQuery{From: filters.From, To: filters.To})
 	header := []string{"date", "payment", "orders", "total", "refunded", "points", "points_refunded"}
 	return export(out, header, days, func(d *client.Sales) [][]string {
@@ -58,7 +58,7 @@ func (c *Clerk) ExportSales(ctx context.Context, out Output, filters Filters) er
 }
 
 // ExportRefunds writes a row for each refund that was made on the filters' days, newest first.
-func (c *Clerk) ExportRefunds(ctx context.Context, out Output, filters Filters) error {
+func (c *Remote) ExportRefunds(ctx context.Context, out Output, filters Filters) error {
 	header := []string{
 		"seq", "date", "at", "order_id", "customer", "payment", "lines", "restock", "reason", "quantity", "total", "points", "amount", "unearned",
 	}

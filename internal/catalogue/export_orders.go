@@ -10,7 +10,7 @@ import (
 
 // ExportOrders writes a row for each line of the orders that pass the filters, newest first.
 // No amount is repeated, so every column of amounts can be summed.
-func (c *Clerk) ExportOrders(ctx context.Context, out Output, filters Filters) error {
+func (c *Remote) ExportOrders(ctx context.Context, out Output, filters Filters) error {
 	header := []string{
 		"id", "created_at", "confirmed_at", "business_date", "status", "customer", "payment", "reference", "payment_reference",
 		"sku", "quantity", "unit_price", "amount", "refunded_quantity", "refunded_amount",

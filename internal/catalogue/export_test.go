@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestOrdersRefundsAndSalesExport(t *testing.T) {

@@ -56,7 +56,7 @@ type couponPlanner struct {
 }
 
 // PlanCoupons checks every row against the shop's coupons, and changes nothing.
-func (c *Clerk) PlanCoupons(ctx context.Context, source Source) (*Plan, error) {
+func (c *Remote) PlanCoupons(ctx context.Context, source Source) (*Plan, error) {
 	source.shopDecimals = c.decimals
 	r, err := source.open(couponLayout, c.zone)
 	if err != nil {
@@ -161,7 +161,7 @@ type couponSave struct {
 
 func (s *couponSave) name() string { return s.coupon.Code }
 
-func (s *couponSave) send(ctx context.Context, c *Clerk) (err error) {
+func (s *couponSave) send(ctx context.Context, c *Remote) (err error) {
 	coupon := s.coupon
 	if s.changed != nil {
 		if coupon, err = c.shop.Coupon(ctx, s.coupon.Code); err != nil {

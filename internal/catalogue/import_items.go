@@ -14,7 +14,7 @@ import (
 )
 
 // PlanItems checks every row against the shop's items, and changes nothing.
-func (c *Clerk) PlanItems(ctx context.Context, source Source) (*Plan, error) {
+func (c *Remote) PlanItems(ctx context.Context, source Source) (*Plan, error) {
 	source.shopDecimals = c.decimals
 	file, err := openItems(source, c.zone)
 	if err != nil {
@@ -171,7 +171,7 @@ type itemSave struct {
 
 func (s *itemSave) name() string { return s.item.SKU }
 
-func (s *itemSave) send(ctx context.Context, c *Clerk) error {
+func (s *itemSave) send(ctx context.Context, c *Remote) error {
 	if s.changed == nil {
 		_, err := c.shop.SaveItem(ctx, s.item.SKU, s.item.ItemDefinition)
 		return err

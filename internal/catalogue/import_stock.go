@@ -42,7 +42,7 @@ func (p *StockPlan) RunID() string { return p.run.String() }
 
 // PlanStock checks every row against the shop's items, and changes nothing. To finish a run that
 // was interrupted, resume is its id.
-func (c *Clerk) PlanStock(ctx context.Context, source Source, resume string) (*StockPlan, error) {
+func (c *Remote) PlanStock(ctx context.Context, source Source, resume string) (*StockPlan, error) {
 	r, err := source.open(stockLayout, c.zone)
 	if err != nil {
 		return nil, err
@@ -121,7 +121,7 @@ type StockResult struct {
 
 // ApplyStock sends each row under a key of its own, so that no attempt applies one again. A row that
 // the shop refuses, because it has changed since the check, does not stop the others.
-func (c *Clerk) ApplyStock(ctx context.Context, plan *StockPlan, progress Progress) (StockResult, error) {
+func (c *Remote) ApplyStock(ctx context.Context, plan *StockPlan, progress Progress) (StockResult, error) {
 	ctx, cancel := context.WithDeadline(ctx, plan.run.deadline(c.keyRetention))
 	defer cancel()
 	var mu sync.Mutex

@@ -21,7 +21,7 @@ type Plan struct {
 
 type save interface {
 	name() string
-	send(context.Context, *Clerk) error
+	send(context.Context, *Remote) error
 }
 
 func (p *Plan) create(s save) {
@@ -42,7 +42,7 @@ func (p *Plan) update(s save, changed []string) {
 type Progress func(done, total int)
 
 // Apply makes the plan's changes.
-func (c *Clerk) Apply(ctx context.Context, p *Plan, progress Progress) error {
+func (c *Remote) Apply(ctx context.Context, p *Plan, progress Progress) error {
 	saved, err := sendAll(ctx, len(p.saves), progress, func(ctx context.Context, i int) error {
 		if err := p.saves[i].send(ctx, c); err != nil {
 			return fmt.Errorf("saving %q: %w", p.saves[i].name(), err)

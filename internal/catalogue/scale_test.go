@@ -15,10 +15,10 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sync/errgroup"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
+	"till/internal/stack"
 	"till/shop"
 	"till/shop/plan"
-	"till/stack"
 )
 
 func manyItems(rows int) string {

@@ -18,7 +18,7 @@ type shelf struct {
 	alike map[string][]string // SKUs, by their likeness.
 }
 
-func (c *Clerk) shelf(ctx context.Context) (*shelf, error) {
+func (c *Remote) shelf(ctx context.Context) (*shelf, error) {
 	s := newShelf()
 	for item, err := range c.items(ctx, client.ItemQuery{}) {
 		if err != nil {

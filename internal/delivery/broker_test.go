@@ -11,7 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"till/internal/delivery/kafka"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestFollowersOfTwoShopsEachGetTheirOwnEventsWithoutGaps(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 const historyChanged = `{"code": "history_changed"}`

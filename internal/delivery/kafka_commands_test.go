@@ -18,7 +18,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func (s *store) typesAfter(seq int64) (types []string) {

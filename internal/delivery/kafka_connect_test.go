@@ -18,7 +18,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kfake"
 
 	"till/internal/delivery/kafka"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // mutualTLS returns a broker's configuration, and a file with the one certificate and key that

@@ -10,7 +10,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // startBridgeProcess starts `till kafka`.

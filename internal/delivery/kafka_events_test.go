@@ -12,7 +12,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestEventsArePublishedInOrderAndResumeAfterARestart(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"till/internal/delivery/kafka"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 const keyRetention = 24 * time.Hour // A shop's default.

@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // An attempt is one request that a receiver got.

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"till/client"
-	"till/service"
-	"till/service/tilltest"
-	"till/stack"
+	"till/internal/service"
+	"till/internal/service/tilltest"
+	"till/internal/stack"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

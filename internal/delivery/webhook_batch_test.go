@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func (r *receiver) taken() (events []string) {

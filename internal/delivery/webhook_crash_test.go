@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestEveryEventArrivesInOrderThroughFailuresAndAKilledServer(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"till/client"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // Each endpoint keeps its first request open during the erasure, so its courier has a page from before.

@@ -4,8 +4,10 @@ import (
 	"testing"
 	"time"
 
+	"till/internal/service/tilltest"
 	"till/ledger"
-	"till/service/tilltest"
+	"till/ledger/webhooks"
+	"till/shop"
 )
 
 func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {
@@ -18,12 +20,12 @@ func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {
 	l, err := ledger.Open(ctx, stores.PostgresURL)
 	tilltest.Must(t, err)
 	defer l.Close()
-	row, err := l.Shop(ctx, ledger.Ref{ID: "cafe"})
+	row, err := l.Shop(ctx, shop.Ref{ID: "cafe"})
 	tilltest.Must(t, err)
-	hook, err := l.CreateWebhook(ctx, "cafe", ledger.NewWebhook{URL: "unused", After: new(int64(0))})
+	hook, err := l.CreateWebhook(ctx, 1, webhooks.NewWebhook{URL: "unused", After: new(int64(0))})
 	tilltest.Must(t, err)
 
-	claim := func(term time.Duration, want int) []ledger.WebhookLease {
+	claim := func(term time.Duration, want int) []webhooks.WebhookLease {
 		t.Helper()
 		leases, err := l.ClaimWebhooks(ctx, 10, term)
 		if err != nil || len(leases) != want {
@@ -36,10 +38,10 @@ func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {
 		position     int64
 		status       string
 	}
-	report := func(lease ledger.WebhookLease, position int64, want outcome) {
+	report := func(lease webhooks.WebhookLease, position int64, want outcome) {
 		t.Helper()
 		lease.Position = position
-		leases, err := l.ReportWebhooks(ctx, []ledger.WebhookReport{lease.WebhookReport}, time.Hour)
+		leases, err := l.ReportWebhooks(ctx, []webhooks.WebhookReport{lease.WebhookReport}, time.Hour)
 		tilltest.Must(t, err)
 		stored, err := l.Webhook(ctx, row.Number, hook.ID)
 		tilltest.Must(t, err)
@@ -55,11 +57,11 @@ func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {
 	report(current, 4, outcome{true, false, 4, "active"})
 	report(current, 11, outcome{true, false, 4, "active"}) // Ahead of the ledger, as after a restore.
 
-	_, err = l.PauseWebhook(ctx, ledger.WebhookEdit{Shop: row.Number, ID: hook.ID})
+	_, err = l.PauseWebhook(ctx, webhooks.WebhookEdit{Shop: row.Number, ID: hook.ID})
 	tilltest.Must(t, err)
 	report(current, 5, outcome{true, true, 5, "paused"})
 
-	_, err = l.ResumeWebhook(ctx, ledger.WebhookEdit{Shop: row.Number, ID: hook.ID}, new(int64(1)))
+	_, err = l.ResumeWebhook(ctx, webhooks.WebhookEdit{Shop: row.Number, ID: hook.ID}, new(int64(1)))
 	tilltest.Must(t, err)
 	claim(time.Hour, 0) // The holder may still be sending.
 	current.Gone, current.Finished = true, true
@@ -67,7 +69,7 @@ func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {
 
 	next := claim(time.Hour, 1)[0]
 	tilltest.Must(t, l.DeleteWebhook(ctx, row.Number, hook.ID))
-	if leases, err := l.ReportWebhooks(ctx, []ledger.WebhookReport{next.WebhookReport}, time.Hour); err != nil || len(leases) > 0 {
+	if leases, err := l.ReportWebhooks(ctx, []webhooks.WebhookReport{next.WebhookReport}, time.Hour); err != nil || len(leases) > 0 {
 		t.Errorf("a deleted webhook is still leased: %v, %v", leases, err)
 	}
 }

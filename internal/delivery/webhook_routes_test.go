@@ -9,8 +9,8 @@ import (
 
 	"till/client"
 	"till/internal/delivery/webhook"
-	"till/ledger"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
+	"till/ledger/webhooks"
 )
 
 const webhooksPath = "/v1/shops/cafe/webhooks"
@@ -63,7 +63,7 @@ func TestWebhooksAreLimitedAndPaged(t *testing.T) {
 	_, server, _ := serve(t)
 	create := tilltest.Request{Method: "POST", Path: webhooksPath, Body: fmt.Sprintf(`{"url": %q, "types": ["day.closed"]}`, forbiddenEndpoint(t))}
 	ids := map[string]bool{}
-	for range ledger.MaxWebhooks {
+	for range webhooks.MaxWebhooks {
 		ids[server.Call(t, create).Want(201).Text("id")] = true
 	}
 	server.Call(t, create).Want(409, `{"code": "limit_reached"}`)
@@ -99,7 +99,7 @@ func TestPrivateDestinationsAreRefusedByDefault(t *testing.T) {
 	server.Call(t, tilltest.Request{Method: "POST", Path: webhooksPath, Body: `{"url": "` + url + `"}`}).Want(400, `{"field": "url"}`)
 
 	// One that got past that check, as a name does, is stopped when it connects.
-	stored, err := server.Ledger.CreateWebhook(t.Context(), "cafe", ledger.NewWebhook{URL: url, After: new(int64(0)), Secret: webhook.NewSecret()})
+	stored, err := server.Ledger.CreateWebhook(t.Context(), "cafe", webhooks.NewWebhook{URL: url, After: new(int64(0)), Secret: webhook.NewSecret()})
 	tilltest.Must(t, err)
 	r := &receiver{store: cafe, id: stored.ID.String()}
 	status := r.awaitStatus(server, `{"position": 0, "last_response": {"seq": 1, "status": null}}`)

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"till/stack"
+	"till/internal/stack"
 )
 
 // RestartAfter is how long a Redis that has died is left so: long enough to watch what shops do.

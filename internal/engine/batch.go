@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"till/internal/engine/relay"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -18,7 +18,7 @@ type batch struct {
 	// followedAnother means that another server has changed the shop since this one's last step.
 	followedAnother bool
 	// turnstile is set while the batch has a place in it, which is until its first call has ended.
-	turnstile *lua.Turnstile
+	turnstile *store.Turnstile
 
 	done chan struct{} // Closed once the rest is set.
 	// parts answer the requests from the first on. There is one, unless a step ended early.

@@ -15,7 +15,7 @@ import (
 	"till/internal/engine/tracker"
 	"till/internal/engine/vigil"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/plan"
 	"till/shop/post"
@@ -106,11 +106,11 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 	callCtx, cancel := context.WithTimeout(ctx, config.RedisTimeout)
 	var (
 		step  post.Step
-		entry lua.PackedEntry
+		entry store.PackedEntry
 	)
 	plans, err := d.desk.Plan(callCtx, d.engine.redis.Look(st.Space), d.occasion(st.Head), b.unanswered())
 	if err == nil {
-		step, entry, err = d.engine.redis.Decide(callCtx, st.Space, lua.Call{
+		step, entry, err = d.engine.redis.Decide(callCtx, st.Space, store.Call{
 			Batch: plans.Batch, Settings: st.Settings, Known: d.known(st), Committed: st.Head.Seq, OutboxCap: config.OutboxCap,
 		})
 	}
@@ -161,7 +161,7 @@ func (d *decider) afterRedisFailed(ctx context.Context, st *tracker.State, sent 
 		return nil
 	}
 	patience := redisPatience
-	if !errors.Is(cause, lua.ErrMoving) {
+	if !errors.Is(cause, store.ErrMoving) {
 		d.unanswered.Add(1)
 	} else if !st.Sync() {
 		patience = changeoverPatience
@@ -175,7 +175,7 @@ func (d *decider) afterRedisFailed(ctx context.Context, st *tracker.State, sent 
 	case time.Since(d.failingSince) < patience:
 		time.Sleep(retryPause)
 		return nil
-	case errors.Is(cause, lua.ErrClock):
+	case errors.Is(cause, store.ErrClock):
 		return outage.ErrClock
 	}
 	d.tracker.Saw(st, mode.CallsFail, cause)

@@ -21,7 +21,7 @@ func (e *Engine) Shop(ctx context.Context, id string) (*Shop, error) {
 		return s, nil
 	}
 	return e.find(ctx, func(ctx context.Context) (ledger.ShopRow, error) {
-		return e.ledger.ShopForReader(ctx, ledger.Ref{ID: id})
+		return e.ledger.ShopForReader(ctx, shop.Ref{ID: id})
 	})
 }
 

@@ -14,11 +14,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"till/fair"
 	"till/internal/engine/feed"
 	"till/internal/engine/vigil"
+	"till/internal/fair"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -40,7 +40,7 @@ const requestTimeout = 5 * time.Second
 
 // A Config sets up an Engine. Only the stores are required.
 type Config struct {
-	Redis  *lua.Store
+	Redis  *store.Store
 	Ledger *ledger.Ledger
 	Log    *slog.Logger
 
@@ -64,7 +64,7 @@ type Config struct {
 type Engine struct {
 	definitions plan.Cache
 	config      Config
-	redis       *lua.Store
+	redis       *store.Store
 	ledger      *ledger.Ledger
 	log         *slog.Logger
 	ctx         context.Context // Ends all background work.

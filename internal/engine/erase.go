@@ -11,7 +11,7 @@ import (
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -99,7 +99,7 @@ func (s *Shop) fetchCustomer(ctx context.Context, command *plan.EraseCustomer) e
 func (s *Shop) finishErasures(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, erasureTimeout)
 	defer cancel()
-	return s.engine.ledger.FinishErasures(ctx, s.Row(), resting(1))
+	return s.engine.ledger.FinishErasures(ctx, s.Row().Number, s.Row().DecidedBy == shop.ByRedis, resting(1))
 }
 
 // clearRedis trims away the entries so far. A Redis that is away loses its whole epoch when it is back.
@@ -125,7 +125,7 @@ func (e *Engine) rewriteAOF() {
 	ctx, cancel := context.WithTimeout(e.ctx, requestTimeout)
 	defer cancel()
 	err := e.redis.RewriteAOF(ctx)
-	if errors.Is(err, lua.ErrRewriteDenied) {
+	if errors.Is(err, store.ErrRewriteDenied) {
 		e.log.Warn("Redis's AOF keeps erased ids until it is rewritten; allow BGREWRITEAOF, or run it yourself", "error", err)
 	} else if err != nil {
 		return

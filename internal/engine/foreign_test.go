@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // otherDatabase returns stores with the same Redis, and a copy of the database as it is now.

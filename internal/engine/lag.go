@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -24,7 +24,7 @@ type lag struct {
 	// ahead has the heads that the ledger had yet to reach, oldest first.
 	ahead []sighting
 	// probed is the last whole head, which tells how much the outbox holds.
-	probed lua.Head
+	probed store.Head
 }
 
 // A sighting is a head, and a time no later than it was first seen.
@@ -69,7 +69,7 @@ func (l *lag) behind(committed shop.Position) (events int64, age time.Duration) 
 	return l.head.Seq - committed.Seq, l.age(committed)
 }
 
-func (l *lag) noteProbe(head lua.Head, committed shop.Position) {
+func (l *lag) noteProbe(head store.Head, committed shop.Position) {
 	l.note(head.Position, committed)
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -80,7 +80,7 @@ func (l *lag) noteProbe(head lua.Head, committed shop.Position) {
 func (l *lag) outboxFull(newest, committed shop.Position, outboxCap int64) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var head lua.Head
+	var head store.Head
 	if l.probed.Epoch == committed.Epoch {
 		head = l.probed
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"till/service"
-	"till/service/tilltest"
+	"till/internal/service"
+	"till/internal/service/tilltest"
 )
 
 func TestWithoutPostgres(t *testing.T) {
@@ -87,7 +87,7 @@ func TestAnEntryThatBreaksAConstraintStartsARebuild(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewStores(t)
 	s := stores.Serve(t).OpenStall(t, sync)
-	_, err := stores.Redis.Do(t.Context(), "HSET", "till:{"+s.ID+"}:v2:1:counters", "ana", "1000") // Points that she never had.
+	_, err := stores.Redis.Do(t.Context(), "HSET", "till:{"+s.ID+"}:v2:1:accounts", "ana", "1000") // Points that she never had.
 	must(t, err)
 	s.Call("POST", "/orders", "key", `{"customer": "ana", "payment": "points", "lines": [{"sku": "shoe", "quantity": 1}]}`).
 		Want(409, `{"code": "insufficient_points"}`)

@@ -2,19 +2,18 @@ package engine_test
 
 import (
 	"bytes"
-	"io"
 	"net"
 	"sync/atomic"
 	"testing"
 
-	"till/service"
-	"till/service/tilltest"
+	"till/internal/service"
+	"till/internal/service/tilltest"
 )
 
 // A lossyLink stands between a server and Redis, and hangs up instead of passing on one reply.
 type lossyLink struct {
 	url  string
-	lose atomic.Pointer[string] // The reply to lose is the next that contains this.
+	lose atomic.Pointer[string] // The reply to lose is that to the next step that contains this.
 }
 
 func newLossyLink(t *testing.T, redisAddr string) *lossyLink {
@@ -37,11 +36,21 @@ func (l *lossyLink) carry(server net.Conn, redisAddr string) {
 		return
 	}
 	defer redis.Close()
-	go func() { _, _ = io.Copy(redis, server) }()
+	var doomed atomic.Bool
+	go func() {
+		for call := make([]byte, 64<<10); ; {
+			n, err := server.Read(call)
+			if lose := l.lose.Load(); err != nil {
+				return
+			} else if lose != nil && bytes.Contains(call[:n], []byte(*lose)) && l.lose.CompareAndSwap(lose, nil) {
+				doomed.Store(true)
+			}
+			_, _ = redis.Write(call[:n])
+		}
+	}()
 	for reply := make([]byte, 64<<10); ; {
 		n, err := redis.Read(reply)
-		lose := l.lose.Load()
-		if err != nil || lose != nil && bytes.Contains(reply[:n], []byte(*lose)) && l.lose.CompareAndSwap(lose, nil) {
+		if err != nil || doomed.Load() && bytes.Contains(reply[:n], []byte("decided")) {
 			return
 		}
 		_, _ = server.Write(reply[:n])

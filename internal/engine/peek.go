@@ -7,7 +7,7 @@ import (
 
 	"till/internal/engine/mode"
 	"till/internal/engine/tracker"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -17,20 +17,20 @@ var errNotInRedis = errors.New("the shop is not in Redis")
 
 // peek reads from Redis without joining the queue, so that a long list delays no order. It fails
 // unless the head that was read may be shown.
-func (s *Shop) peek(ctx context.Context, read func(context.Context, lua.Keyspace) (lua.Head, error)) (lua.Head, error) {
+func (s *Shop) peek(ctx context.Context, read func(context.Context, store.Keyspace) (store.Head, error)) (store.Head, error) {
 	st, err := s.tracker.Current(ctx)
 	if err != nil {
-		return lua.Head{}, err
+		return store.Head{}, err
 	}
 	if st.Mode != mode.InRedis && st.Mode != mode.CutOff {
-		return lua.Head{}, errNotInRedis
+		return store.Head{}, errNotInRedis
 	}
 	known := s.decider.known(st)
 	callCtx, cancel := context.WithTimeout(ctx, min(s.engine.config.RedisTimeout, peekTimeout))
 	defer cancel()
 	head, err := read(callCtx, st.Space)
 	if err == nil && isBehind(head.Position, known) {
-		err = lua.ErrBroken
+		err = store.ErrBroken
 	}
 	switch seen := tracker.Diagnose(err); {
 	case seen == mode.RedisBroken:
@@ -48,11 +48,11 @@ func (s *Shop) Items(ctx context.Context, page shop.ItemPage) (read Read[[]shop.
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	if page.Search != "" {
-		return query(ctx, s, func(ctx context.Context, st *tracker.State) ([]shop.Item, error) {
+		return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) ([]shop.Item, error) {
 			return s.engine.ledger.Items(ctx, st.Number, page)
 		})
 	}
-	_, err = s.peek(ctx, func(ctx context.Context, space lua.Keyspace) (head lua.Head, err error) {
+	_, err = s.peek(ctx, func(ctx context.Context, space store.Keyspace) (head store.Head, err error) {
 		read.Value, head, err = s.engine.redis.Items(ctx, space, page)
 		return head, err
 	})

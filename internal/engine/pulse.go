@@ -9,7 +9,7 @@ import (
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/supervisor"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/plan"
 	"till/shop/post"
@@ -40,7 +40,7 @@ func (e *Engine) keepTakingPulses() {
 
 func (e *Engine) pulseRedis(shops []*Shop) {
 	shops = slices.DeleteFunc(slices.Clone(shops), func(s *Shop) bool { return !s.tracker.State().Mode.WatchesRedis() })
-	spaces := make([]lua.Keyspace, len(shops))
+	spaces := make([]store.Keyspace, len(shops))
 	for i, s := range shops {
 		spaces[i] = s.tracker.State().Space
 	}

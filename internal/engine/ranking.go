@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"till/internal/engine/tracker"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -27,7 +27,7 @@ func (s *Shop) LiveRanking(ctx context.Context, rolling bool, limit int) (Read[R
 	}
 	for range 2 { // Again if the day had yet to close.
 		var ranking Ranking
-		head, err := s.peek(ctx, func(ctx context.Context, space lua.Keyspace) (head lua.Head, err error) {
+		head, err := s.peek(ctx, func(ctx context.Context, space store.Keyspace) (head store.Head, err error) {
 			ranking.Data, head, err = s.engine.redis.Ranking(ctx, space, rolling, limit)
 			return head, err
 		})
@@ -47,7 +47,7 @@ func (s *Shop) LiveRanking(ctx context.Context, rolling bool, limit int) (Read[R
 
 // Ranking returns the best sellers of any days, which may be reckoned from today.
 func (s *Shop) Ranking(ctx context.Context, days func(today shop.Day) (from, to shop.Day), limit int) (Read[Ranking], error) {
-	return query(ctx, s, s.rank(days, limit))
+	return afterCatchUp(ctx, s, s.rank(days, limit))
 }
 
 func (s *Shop) rank(days func(shop.Day) (from, to shop.Day), limit int) func(context.Context, *tracker.State) (Ranking, error) {

@@ -11,6 +11,8 @@ import (
 	"till/internal/engine/relay"
 	"till/internal/engine/tracker"
 	"till/ledger"
+	"till/ledger/pg"
+	"till/ledger/query"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -55,19 +57,19 @@ func (s *Shop) catchUp(ctx context.Context) error {
 
 // CatchUp returns once the ledger has every write confirmed so far, as far as Redis can tell.
 func (s *Shop) CatchUp(ctx context.Context) error {
-	_, err := query(ctx, s, func(context.Context, *tracker.State) (struct{}, error) { return struct{}{}, nil })
+	_, err := afterCatchUp(ctx, s, func(context.Context, *tracker.State) (struct{}, error) { return struct{}{}, nil })
 	return err
 }
 
-// query runs a query on the ledger, once that has every write confirmed so far.
-func query[T any](ctx context.Context, s *Shop, run func(context.Context, *tracker.State) (T, error)) (read Read[T], err error) {
+// afterCatchUp runs a query on the ledger, once that has every write confirmed so far.
+func afterCatchUp[T any](ctx context.Context, s *Shop, run func(context.Context, *tracker.State) (T, error)) (read Read[T], err error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	err = s.catchUp(ctx)
 	if read.Stale = outage.WithoutRedis(err); err != nil && !read.Stale {
 		return read, err
 	}
-	if read.Value, err = run(ctx, s.tracker.State()); err != nil && ctx.Err() == nil && ledger.IsOutage(err) {
+	if read.Value, err = run(ctx, s.tracker.State()); err != nil && ctx.Err() == nil && pg.IsOutage(err) {
 		err = fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
 	}
 	return read, err
@@ -115,23 +117,23 @@ type OrderPage struct {
 }
 
 // Orders searches the shop's orders.
-func (s *Shop) Orders(ctx context.Context, search ledger.OrderSearch) (Read[OrderPage], error) {
-	return query(ctx, s, func(ctx context.Context, st *tracker.State) (page OrderPage, err error) {
+func (s *Shop) Orders(ctx context.Context, search query.OrderSearch) (Read[OrderPage], error) {
+	return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) (page OrderPage, err error) {
 		page.Orders, page.Next, err = s.engine.ledger.Orders(ctx, st.Number, search)
 		return page, err
 	})
 }
 
 // Sales returns daily takings, from just after one day and payment up to a day.
-func (s *Shop) Sales(ctx context.Context, afterDay shop.Day, afterPayment shop.Payment, to shop.Day, limit int) (Read[[]ledger.DaySales], error) {
-	return query(ctx, s, func(ctx context.Context, st *tracker.State) ([]ledger.DaySales, error) {
+func (s *Shop) Sales(ctx context.Context, afterDay shop.Day, afterPayment shop.Payment, to shop.Day, limit int) (Read[[]query.DaySales], error) {
+	return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) ([]query.DaySales, error) {
 		return s.engine.ledger.Sales(ctx, st.Number, afterDay, afterPayment, to, limit)
 	})
 }
 
 // FromLedger runs any other query, once the ledger has every write confirmed so far.
 func FromLedger[T any](ctx context.Context, s *Shop, run func(ctx context.Context, book *ledger.Ledger, number int32) (T, error)) (Read[T], error) {
-	return query(ctx, s, func(ctx context.Context, st *tracker.State) (T, error) { return run(ctx, s.engine.ledger, st.Number) })
+	return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) (T, error) { return run(ctx, s.engine.ledger, st.Number) })
 }
 
 // Orphans returns events that never joined the chain. It works while the shop is halted.

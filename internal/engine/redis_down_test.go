@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"till/service"
-	"till/service/tilltest"
+	"till/internal/service"
+	"till/internal/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestARestoredLedgerHaltsTheShop(t *testing.T) {

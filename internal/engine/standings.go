@@ -7,7 +7,7 @@ import (
 
 	"till/internal/engine/outage"
 	"till/internal/engine/relay"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -25,7 +25,7 @@ func (s *Shop) pollRedis(ctx context.Context, tickets []shop.Ticket) ([]polled, 
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	var standings []shop.Standing
-	head, err := s.peek(ctx, func(ctx context.Context, space lua.Keyspace) (head lua.Head, err error) {
+	head, err := s.peek(ctx, func(ctx context.Context, space store.Keyspace) (head store.Head, err error) {
 		standings, head, err = s.engine.redis.Standings(ctx, space, tickets)
 		return head, err
 	})

@@ -11,7 +11,7 @@ import (
 	"till/internal/engine/mode"
 	"till/internal/engine/tracker"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -110,7 +110,7 @@ func (e *Engine) tend(shops []*Shop) {
 	var (
 		inRedis, withoutRedis []*Shop
 		states                []*tracker.State
-		spaces                []lua.Keyspace
+		spaces                []store.Keyspace
 	)
 	for _, s := range shops {
 		st := s.tracker.State()
@@ -136,7 +136,7 @@ func (e *Engine) tend(shops []*Shop) {
 	e.tendWithoutRedis(withoutRedis)
 }
 
-func (e *Engine) probe(spaces ...lua.Keyspace) []lua.Probe {
+func (e *Engine) probe(spaces ...store.Keyspace) []store.Probe {
 	ctx, cancel := context.WithTimeout(e.ctx, sweepTimeout)
 	defer cancel()
 	return e.redis.Probe(ctx, spaces...)

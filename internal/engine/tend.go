@@ -7,16 +7,16 @@ import (
 	"time"
 
 	"till/internal/engine/tracker"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/plan"
 )
 
 // look takes note of a head that was read after the state, and returns what is wrong with it.
-func (s *Shop) look(st *tracker.State, probe lua.Probe) error {
+func (s *Shop) look(st *tracker.State, probe store.Probe) error {
 	head, err := probe.Head, probe.Err
 	if err == nil && isBehind(head.Position, st.Head.Position) {
-		err = fmt.Errorf("%w: behind", lua.ErrBroken)
+		err = fmt.Errorf("%w: behind", store.ErrBroken)
 	}
 	s.tracker.SawRedis(st, err)
 	if err == nil {
@@ -31,7 +31,7 @@ func isBehind(head, known shop.Position) bool {
 }
 
 // tend starts whatever a good head shows to be due.
-func (s *Shop) tend(st *tracker.State, head lua.Head) {
+func (s *Shop) tend(st *tracker.State, head store.Head) {
 	if head.TrimmedEntry > st.Head.Entry && s.engine.ledgerUp.Load() && s.haltIfLedgerLacks(head) {
 		return
 	}
@@ -49,7 +49,7 @@ func (s *Shop) tend(st *tracker.State, head lua.Head) {
 }
 
 // haltIfLedgerLacks halts the shop if the ledger, read again, is behind what Redis was told it has.
-func (s *Shop) haltIfLedgerLacks(head lua.Head) bool {
+func (s *Shop) haltIfLedgerLacks(head store.Head) bool {
 	ctx, cancel := context.WithTimeout(s.engine.ctx, sweepTimeout)
 	defer cancel()
 	st, err := s.tracker.Refresh(ctx)
@@ -93,7 +93,7 @@ func (s *Shop) awaitRoom(head shop.Position) bool {
 func (s *Shop) trim(st *tracker.State) {
 	ctx, cancel := context.WithTimeout(s.engine.ctx, requestTimeout)
 	defer cancel()
-	if err := s.engine.redis.Trim(ctx, st.Space, st.Head.Position); errors.Is(err, lua.ErrBroken) {
+	if err := s.engine.redis.Trim(ctx, st.Space, st.Head.Position); errors.Is(err, store.ErrBroken) {
 		s.tracker.SawRedis(st, err)
 	}
 }

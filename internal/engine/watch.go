@@ -7,14 +7,14 @@ import (
 
 	"till/internal/engine/mode"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 )
 
 // A watch has what a sweep cannot see: why a store that answers would still take no order, and
 // whether other servers reach a store that this one has lost. Each part looks by itself, so that a
 // store that hangs holds up neither the sweep nor the look at the other.
 type watch struct {
-	vitals   atomic.Pointer[lua.Vitals]          // Nil until Redis has told.
+	vitals   atomic.Pointer[store.Vitals]        // Nil until Redis has told.
 	refusals atomic.Pointer[map[int32]string]    // Redis's code, for each async shop that it would refuse.
 	locked   atomic.Pointer[map[int32]time.Time] // Since when each shop's oldest lock has been seen.
 
@@ -51,7 +51,7 @@ func (e *Engine) lookOnce(look func(context.Context)) {
 func (e *Engine) lookAtRedis(ctx context.Context) {
 	var (
 		numbers []int32
-		spaces  []lua.Keyspace
+		spaces  []store.Keyspace
 	)
 	for _, s := range e.all() { // A sync shop that Redis refuses moves to the ledger.
 		if st := s.tracker.State(); !st.Sync() && (st.Mode == mode.InRedis || st.Mode == mode.CutOff) {

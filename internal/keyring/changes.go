@@ -6,13 +6,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/google/uuid"
+	"till/ledger/keys"
 
-	"till/ledger"
+	"github.com/google/uuid"
 )
 
 // changes has the last change of each key, by its id. It is never written to once it is shared.
-type changes map[uuid.UUID]ledger.KeyChange
+type changes map[uuid.UUID]keys.KeyChange
 
 // with returns the most recent of these changes and some others. Each store gets what it lacks of
 // that, so they come to agree whichever of them has lost something.
@@ -24,7 +24,7 @@ func (c changes) with(others changes) changes {
 	all := changes{}
 	maps.Copy(all, c)
 	maps.Copy(all, news)
-	for _, old := range all.oldestFirst()[:max(0, len(all)-ledger.RecentKeyChanges)] {
+	for _, old := range all.oldestFirst()[:max(0, len(all)-keys.RecentKeyChanges)] {
 		delete(all, old.ID)
 	}
 	return all
@@ -41,8 +41,8 @@ func (c changes) beyond(others changes) changes {
 	return news
 }
 
-func (c changes) oldestFirst() []ledger.KeyChange {
-	return slices.SortedFunc(maps.Values(c), func(a, b ledger.KeyChange) int {
+func (c changes) oldestFirst() []keys.KeyChange {
+	return slices.SortedFunc(maps.Values(c), func(a, b keys.KeyChange) int {
 		return cmp.Or(cmp.Compare(a.Stamp, b.Stamp), bytes.Compare(a.ID[:], b.ID[:]))
 	})
 }

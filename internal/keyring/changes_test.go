@@ -3,21 +3,21 @@ package keyring
 import (
 	"testing"
 
-	"github.com/google/uuid"
+	"till/ledger/keys"
 
-	"till/ledger"
+	"github.com/google/uuid"
 )
 
 func TestOnlyTheMostRecentChangesAreKept(t *testing.T) {
 	full := changes{}
-	for stamp := range int64(ledger.RecentKeyChanges) {
+	for stamp := range int64(keys.RecentKeyChanges) {
 		id := uuid.New()
-		full[id] = ledger.KeyChange{ID: id, Action: ledger.KeySuspended, Stamp: 10 + stamp}
+		full[id] = keys.KeyChange{ID: id, Action: keys.KeySuspended, Stamp: 10 + stamp}
 	}
 	ordered := full.oldestFirst()
 	oldest, outdated := ordered[0], ordered[1]
-	outdated.Action, outdated.Stamp = ledger.KeyResumed, 1
-	newest := ledger.KeyChange{ID: uuid.New(), Action: ledger.KeyRevoked, Stamp: 1 << 50}
+	outdated.Action, outdated.Stamp = keys.KeyResumed, 1
+	newest := keys.KeyChange{ID: uuid.New(), Action: keys.KeyRevoked, Stamp: 1 << 50}
 
 	edits := editsTo(full, full.with(changes{newest.ID: newest, outdated.ID: outdated}))
 	if text, forgotten := edits[oldest.ID.String()]; len(edits) != 2 || !forgotten || text != "" || parseChanges(edits)[newest.ID] != newest {

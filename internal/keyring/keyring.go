@@ -23,7 +23,8 @@ import (
 	"github.com/google/uuid"
 
 	"till/ledger"
-	"till/lua"
+	"till/ledger/keys"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -44,7 +45,7 @@ const (
 var ErrUnknown = errors.New("no such key")
 
 type entry struct {
-	key       *ledger.Key
+	key       *keys.Key
 	revokedAt time.Time
 }
 
@@ -59,9 +60,9 @@ type view struct {
 
 func (v *view) works(e entry) bool {
 	if change := v.known[e.key.ID]; change.Stamp > v.stored[e.key.ID].Stamp && e.revokedAt.IsZero() {
-		return change.Action == ledger.KeyResumed
+		return change.Action == keys.KeyResumed
 	}
-	return e.revokedAt.IsZero() && e.key.Status == ledger.KeyIsActive
+	return e.revokedAt.IsZero() && e.key.Status == keys.KeyIsActive
 }
 
 // A reload is one look at the ledger, shared by all who asked for it before it began.
@@ -85,7 +86,7 @@ type Keyring struct {
 }
 
 // Start loads the keys, and keeps them up to date until Close.
-func Start(ctx context.Context, l *ledger.Ledger, inRedis lua.KeyChanges, log *slog.Logger) (*Keyring, error) {
+func Start(ctx context.Context, l *ledger.Ledger, inRedis store.KeyChanges, log *slog.Logger) (*Keyring, error) {
 	k := &Keyring{ledger: l, log: log, mirror: mirror{record: inRedis, turn: make(chan struct{}, 1)}, wanted: make(chan struct{}, 1)}
 	k.view.Store(&view{})
 	k.next.Store(&reload{done: make(chan struct{})})
@@ -107,7 +108,7 @@ func (k *Keyring) Close() {
 
 // Check returns a secret's key. Any error but ErrUnknown means that the ledger could not
 // say whether another server has just issued it.
-func (k *Keyring) Check(ctx context.Context, secret []byte) (*ledger.Key, error) {
+func (k *Keyring) Check(ctx context.Context, secret []byte) (*keys.Key, error) {
 	if len(secret) != len(secretPrefix)+hex.EncodedLen(secretBytes) || !bytes.HasPrefix(secret, []byte(secretPrefix)) {
 		return nil, ErrUnknown
 	}
@@ -120,7 +121,7 @@ func (k *Keyring) Check(ctx context.Context, secret []byte) (*ledger.Key, error)
 		if err := k.CatchUp(ctx); err != nil {
 			return nil, err
 		}
-	case found.key.Status == ledger.KeyIsSuspended:
+	case found.key.Status == keys.KeyIsSuspended:
 		k.lookForResumption(ctx)
 	}
 	v = k.view.Load()
@@ -138,13 +139,13 @@ func (k *Keyring) lookForResumption(ctx context.Context) {
 }
 
 // Issue makes a key, and returns its secret, which cannot be had again.
-func (k *Keyring) Issue(ctx context.Context, owner ledger.Ref, scope string, name *string, by shop.Actor) (ledger.Key, string, error) {
+func (k *Keyring) Issue(ctx context.Context, owner shop.Ref, scope string, name *string, by shop.Actor) (keys.Key, string, error) {
 	random := make([]byte, secretBytes)
 	rand.Read(random)
 	secret := secretPrefix + hex.EncodeToString(random)
 	hash := sha256.Sum256([]byte(secret))
-	key := ledger.Key{
-		ID: uuid.Must(uuid.NewV7()), Shop: owner, Scope: scope, Name: name, Status: ledger.KeyIsActive, Hash: hash[:],
+	key := keys.Key{
+		ID: uuid.Must(uuid.NewV7()), Shop: owner, Scope: scope, Name: name, Status: keys.KeyIsActive, Hash: hash[:],
 		CreatedAt: shop.InstantOf(time.Now()), CreatedBy: by,
 	}
 	if err := k.ledger.AddKey(ctx, key); err != nil {
@@ -154,13 +155,13 @@ func (k *Keyring) Issue(ctx context.Context, owner ledger.Ref, scope string, nam
 }
 
 // Revoke deletes a key, and ends what was done with it.
-func (k *Keyring) Revoke(ctx context.Context, r ledger.Revocation) (ledger.Ended, error) {
+func (k *Keyring) Revoke(ctx context.Context, r keys.Revocation) (keys.Ended, error) {
 	ended, err := k.ledger.RevokeKey(ctx, r)
 	return ended, k.afterChange(ctx, err)
 }
 
 // Resume makes one of a shop's keys active, or with a number of zero one of the service's.
-func (k *Keyring) Resume(ctx context.Context, number int32, id uuid.UUID, by shop.Actor) (ledger.Key, error) {
+func (k *Keyring) Resume(ctx context.Context, number int32, id uuid.UUID, by shop.Actor) (keys.Key, error) {
 	key, err := k.ledger.ResumeKey(ctx, number, id, by)
 	return key, k.afterChange(ctx, err)
 }

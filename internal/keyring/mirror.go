@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"till/ledger"
-	"till/lua"
+	"till/ledger/keys"
+	"till/lua/store"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 
 // A mirror is what this server last saw of the changes in Redis.
 type mirror struct {
-	record lua.KeyChanges
+	record store.KeyChanges
 	turn   chan struct{} // Held to use the fields below.
 
 	version string
@@ -70,7 +70,7 @@ func (k *Keyring) reconcileRedis(ctx context.Context) {
 		return
 	}
 	wasForeign := m.foreign
-	if m.foreign = errors.Is(m.record.Save(ctx, edits), lua.ErrForeign); m.foreign && !wasForeign {
+	if m.foreign = errors.Is(m.record.Save(ctx, edits), store.ErrForeign); m.foreign && !wasForeign {
 		k.log.Warn("Redis does not keep this database's revocations, since it keeps another's; " +
 			"if this one replaces that, run till rebuild --accept-new-ledger")
 	}
@@ -95,7 +95,7 @@ func parseChanges(texts map[string]string) changes {
 	parsed := changes{}
 	for field, text := range texts {
 		id, badID := uuid.Parse(field)
-		change := ledger.KeyChange{ID: id}
+		change := keys.KeyChange{ID: id}
 		if _, err := fmt.Sscan(text, &change.Stamp, &change.Action); err == nil && badID == nil {
 			parsed[id] = change
 		}

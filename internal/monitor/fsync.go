@@ -7,19 +7,19 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"till/lua"
+	"till/lua/store"
 )
 
 // A FsyncWatch follows Redis's settings, which change with a failover or a CONFIG SET. However
 // often it is asked, it asks Redis once in two seconds.
 type FsyncWatch struct {
-	redis *lua.Store
+	redis *store.Store
 	look  rate.Sometimes
 	last  atomic.Pointer[string]
 }
 
 // NewFsyncWatch returns a watch that has yet to look.
-func NewFsyncWatch(redis *lua.Store) *FsyncWatch {
+func NewFsyncWatch(redis *store.Store) *FsyncWatch {
 	return &FsyncWatch{redis: redis, look: rate.Sometimes{Interval: 2 * time.Second}}
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"till/internal/engine"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -72,7 +72,7 @@ func Check(ctx context.Context, e *engine.Engine, l *ledger.Ledger, fsync *Fsync
 }
 
 // CheckRedis is Check for a server that still waits for Postgres, and so knows no shops.
-func CheckRedis(ctx context.Context, redis *lua.Store) Health {
+func CheckRedis(ctx context.Context, redis *store.Store) Health {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	return Health{RedisUp: redis.Ping(ctx) == nil}

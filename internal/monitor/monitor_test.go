@@ -12,7 +12,7 @@ import (
 
 	"till/client"
 	"till/internal/monitor"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

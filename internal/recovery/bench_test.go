@@ -14,7 +14,7 @@ import (
 
 	"till/internal/engine"
 	"till/internal/engine/supervisor"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 	"till/shop"
 	"till/shop/plan"
 )

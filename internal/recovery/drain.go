@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/event"
 )
@@ -73,7 +73,7 @@ func (r *Recovery) retire(ctx context.Context) error {
 	return nil
 }
 
-func (r *Recovery) keepOrphans(ctx context.Context, space lua.Keyspace) error {
+func (r *Recovery) keepOrphans(ctx context.Context, space store.Keyspace) error {
 	for after := int64(0); ; {
 		entries, last, err := r.outbox(ctx, space, after)
 		if err != nil || last == after {
@@ -86,7 +86,7 @@ func (r *Recovery) keepOrphans(ctx context.Context, space lua.Keyspace) error {
 	}
 }
 
-func (r *Recovery) seal(ctx context.Context, space lua.Keyspace) (end shop.Position, err error) {
+func (r *Recovery) seal(ctx context.Context, space store.Keyspace) (end shop.Position, err error) {
 	err = withRedis(ctx, func(ctx context.Context) error {
 		end, err = r.Redis.Seal(ctx, space)
 		return err
@@ -96,19 +96,19 @@ func (r *Recovery) seal(ctx context.Context, space lua.Keyspace) (end shop.Posit
 
 // outbox returns a page of entries, and the number that the page ends at. Whatever something else
 // has overwritten is left out, which is the same as losing it.
-func (r *Recovery) outbox(ctx context.Context, space lua.Keyspace, after int64) (entries []*event.Entry, last int64, err error) {
-	var page []lua.PackedEntry
+func (r *Recovery) outbox(ctx context.Context, space store.Keyspace, after int64) (entries []*event.Entry, last int64, err error) {
+	var page []store.PackedEntry
 	err = withRedis(ctx, func(ctx context.Context) error {
 		page, err = r.Redis.Outbox(ctx, space, after)
 		return err
 	})
-	if err != nil && !errors.Is(err, lua.ErrBroken) {
+	if err != nil && !errors.Is(err, store.ErrBroken) {
 		return nil, after, err
 	}
 	last = after
 	for i := range page {
-		unpacked, err := lua.Unpack(page[i : i+1])
-		if err != nil && !errors.Is(err, lua.ErrBroken) {
+		unpacked, err := store.Unpack(page[i : i+1])
+		if err != nil && !errors.Is(err, store.ErrBroken) {
 			return nil, after, err
 		}
 		entries, last = append(entries, unpacked...), page[i].Entry

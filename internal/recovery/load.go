@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/event"
 )
@@ -50,7 +50,7 @@ func (r *Recovery) rebuild(ctx context.Context) error {
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if errors.Is(err, lua.ErrLoadRefused) && errors.Is(r.Ledger.Lease(ctx, fenced, Lease), ledger.ErrOvertaken) {
+	if errors.Is(err, store.ErrLoadRefused) && errors.Is(r.Ledger.Lease(ctx, fenced, Lease), ledger.ErrOvertaken) {
 		return ledger.ErrOvertaken // It was a later recovery that removed the keys.
 	}
 	return err
@@ -73,7 +73,7 @@ func (r *Recovery) keepLease(ctx context.Context, fenced ledger.ShopRow, lost fu
 
 type loader struct {
 	*Recovery
-	load *lua.Load
+	load *store.Load
 	head shop.Head // Redis has the state at this head.
 	size int
 }
@@ -91,7 +91,7 @@ func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error 
 		return err
 	}
 	// The next chunks are read and packed while Redis takes one.
-	chunks := make(chan lua.Chunk, 2)
+	chunks := make(chan store.Chunk, 2)
 	both, ctx := errgroup.WithContext(ctx)
 	both.Go(func() error {
 		defer close(chunks)
@@ -110,8 +110,8 @@ func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error 
 }
 
 // pack sends the snapshot in chunks.
-func (l *loader) pack(ctx context.Context, t *ledger.Tx, chunks chan<- lua.Chunk) error {
-	send := func(chunk lua.Chunk) error {
+func (l *loader) pack(ctx context.Context, t *ledger.Tx, chunks chan<- store.Chunk) error {
+	send := func(chunk store.Chunk) error {
 		select {
 		case chunks <- chunk:
 			return nil
@@ -119,11 +119,11 @@ func (l *loader) pack(ctx context.Context, t *ledger.Tx, chunks chan<- lua.Chunk
 			return ctx.Err()
 		}
 	}
-	err := t.ReadState(lua.LoadChunk, func(part *event.Effects) error { return send(l.load.PackState(part)) }).Working(ctx)
+	err := t.ReadState(store.LoadChunk, func(part *event.Effects) error { return send(l.load.PackState(part)) }).Working(ctx)
 	if err != nil {
 		return err
 	}
-	return t.ReadQueues(ctx, lua.LoadChunk, func(members []shop.Member) error { return send(l.load.PackMembers(members)) })
+	return t.ReadQueues(ctx, store.LoadChunk, func(members []shop.Member) error { return send(l.load.PackMembers(members)) })
 }
 
 func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {
@@ -137,7 +137,7 @@ func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {
 		return l.add(ctx, chunk)
 	}
 	err := t.Replay(ctx, l.head.Seq, t.Shop.Head.Seq, func(e *event.Event) error {
-		if changes.Add(e); changes.Size() < lua.LoadChunk {
+		if changes.Add(e); changes.Size() < store.LoadChunk {
 			return nil
 		}
 		return flush()
@@ -156,7 +156,7 @@ func (l *loader) open(ctx context.Context, t *ledger.Tx) error {
 	return withRedis(ctx, func(ctx context.Context) error { return l.load.Open(ctx, l.head) })
 }
 
-func (l *loader) add(ctx context.Context, chunk lua.Chunk) error {
+func (l *loader) add(ctx context.Context, chunk store.Chunk) error {
 	if chunk.Records == 0 {
 		return nil
 	}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -59,7 +59,7 @@ type Accept struct {
 
 // A Recovery is one run, for one shop.
 type Recovery struct {
-	Redis  *lua.Store
+	Redis  *store.Store
 	Ledger *ledger.Ledger
 
 	// Planned means that it was asked for. It then takes over from any other recovery.
@@ -98,7 +98,7 @@ func (r *Recovery) Run(ctx context.Context, seen ledger.ShopRow) (err error) {
 			if err := r.yield(ctx); err != nil {
 				return err
 			}
-		case !errors.Is(err, lua.ErrLoadRefused) && !errors.Is(err, errOutdated):
+		case !errors.Is(err, store.ErrLoadRefused) && !errors.Is(err, errOutdated):
 			return err
 		}
 	}
@@ -178,9 +178,9 @@ func (r *Recovery) readRow(ctx context.Context) error {
 }
 
 // stopEpoch makes sure that the keys are this ledger's to replace, and saves what they hold.
-func (r *Recovery) stopEpoch(ctx context.Context, anchor lua.Anchor) error {
+func (r *Recovery) stopEpoch(ctx context.Context, anchor store.Anchor) error {
 	if !r.Accept.NewLedger {
-		current := lua.WholeKeyspace(r.row.ID, r.row.Head.Epoch)
+		current := store.WholeKeyspace(r.row.ID, r.row.Head.Epoch)
 		if err := withRedis(ctx, func(ctx context.Context) error { return r.Redis.CheckOwner(ctx, anchor, current) }); err != nil {
 			return err
 		}
@@ -195,7 +195,7 @@ func (r *Recovery) stopEpoch(ctx context.Context, anchor lua.Anchor) error {
 	return r.sealAndDrain(ctx)
 }
 
-func (r *Recovery) fence(ctx context.Context, anchor lua.Anchor, settings shop.Settings, lease time.Duration) error {
+func (r *Recovery) fence(ctx context.Context, anchor store.Anchor, settings shop.Settings, lease time.Duration) error {
 	r.Progress(Fence, 0)
 	epoch := slices.Max(slices.Concat(anchor.Epochs, []int64{r.row.Head.Epoch, r.row.LostEpoch})) + 1
 	err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Fence(ctx, r.row, epoch, settings, lease) })
@@ -212,7 +212,7 @@ func (r *Recovery) mayFenceBlind(next shop.Settings) bool {
 	return r.Accept.RedisLoss || !mayHoldOrders && next.Durability == shop.Sync
 }
 
-func (r *Recovery) readAnchor(ctx context.Context) (anchor lua.Anchor, err error) {
+func (r *Recovery) readAnchor(ctx context.Context) (anchor store.Anchor, err error) {
 	if r.SkipRedis {
 		return anchor, ErrRedisDown
 	}
@@ -253,8 +253,8 @@ func (r *Recovery) learn(call func() (ledger.ShopRow, error)) error {
 }
 
 // keyspace names the keys of the row's epoch.
-func (r *Recovery) keyspace() lua.Keyspace {
-	return lua.NewKeyspace(r.row.ID, r.row.Head.Epoch, r.row.Settings.RankingDays).Of(r.row.Number)
+func (r *Recovery) keyspace() store.Keyspace {
+	return store.NewKeyspace(r.row.ID, r.row.Head.Epoch, r.row.Settings.RankingDays).Of(r.row.Number)
 }
 
 // withRedis bounds a call, and tells a Redis that does not answer from one that answers no.
@@ -263,7 +263,7 @@ func withRedis(ctx context.Context, call func(context.Context) error) error {
 	defer cancel()
 	err := call(ctx)
 	_, newer := errors.AsType[shop.NewerError](err)
-	if err == nil || newer || errors.Is(err, lua.ErrBroken) || errors.Is(err, lua.ErrLoadRefused) || errors.Is(err, lua.ErrForeign) {
+	if err == nil || newer || errors.Is(err, store.ErrBroken) || errors.Is(err, store.ErrLoadRefused) || errors.Is(err, store.ErrForeign) {
 		return err
 	}
 	return fmt.Errorf("%w: %w", ErrRedisDown, err)

@@ -10,8 +10,9 @@ import (
 	"time"
 
 	"till/internal/recovery"
+	"till/internal/service/tilltest"
 	"till/ledger"
-	"till/service/tilltest"
+	"till/shop"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }
@@ -23,7 +24,7 @@ var (
 
 // rebuild runs a planned recovery of its own, as another server would, calling before at each step.
 func rebuild(ctx context.Context, server *tilltest.Server, id string, before func(recovery.Step)) error {
-	row, err := server.Ledger.Shop(ctx, ledger.Ref{ID: id})
+	row, err := server.Ledger.Shop(ctx, shop.Ref{ID: id})
 	if err != nil {
 		return err
 	}
@@ -127,7 +128,7 @@ func TestALoadThatRedisForgetsIsNeverOpened(t *testing.T) {
 	first := s.Buy("first").Want(201)
 	loseKeys := func(step recovery.Step) {
 		if step == recovery.Open {
-			row, err := server.Ledger.Shop(t.Context(), ledger.Ref{ID: s.ID})
+			row, err := server.Ledger.Shop(t.Context(), shop.Ref{ID: s.ID})
 			_, delErr := stores.Redis.Do(t.Context(), "DEL", fmt.Sprintf("till:{%s}:v2:%d:dedup:1", s.ID, row.Head.Epoch))
 			must(t, errors.Join(err, delErr))
 		}

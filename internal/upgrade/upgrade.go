@@ -9,7 +9,7 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
-	"till/lua"
+	"till/lua/store"
 	"till/shop/event"
 )
 
@@ -17,8 +17,8 @@ import (
 var gather string
 
 // Predecessors describes the earlier formats.
-func Predecessors() lua.Predecessors {
-	return lua.Predecessors{
+func Predecessors() store.Predecessors {
+	return store.Predecessors{
 		Anchor:    func(shopID string) string { return "till:{" + shopID + "}:anchor" },
 		Gather:    gather,
 		KeyNames:  []string{"items", "stock", "low", "points", "counts", "counters", "coupons", "line", "turns", "sale_ends"},

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // labelOf is a script's function that gives a control's name, as a person would read or hear it.

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/chromedp/device"
 	"github.com/chromedp/chromedp/kb"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestBackForwardAndLinksLeadToTheShopAndViewThatTheyName(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 // A network stands between a tab and the server. It notes each request, and can spoil some.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestTheServerSaysWhetherAShopIsSellingAndWhy(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestAnOutageIsNamedAndNeverLooksLikeAnEmptyShop(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"till/bench/internal/scenario"
-	"till/service/tilltest"
+	"till/internal/service/tilltest"
 )
 
 func TestMain(m *testing.M) { tilltest.Main(m) }

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"till/internal/engine/feed"
-	"till/ledger"
+	"till/ledger/record"
+	"till/ledger/webhooks"
 	"till/shop"
 )
 
@@ -25,7 +26,7 @@ const (
 
 // A courier delivers to one webhook, one request at a time, for one turn.
 type courier struct {
-	lease  ledger.WebhookLease
+	lease  webhooks.WebhookLease
 	feed   Feed
 	sender *sender
 	log    *slog.Logger
@@ -36,10 +37,10 @@ type courier struct {
 	expiry         *time.Timer // Aborts, unless the lease is renewed.
 
 	mu    sync.Mutex
-	state ledger.WebhookReport // Only run writes it.
+	state webhooks.WebhookReport // Only run writes it.
 }
 
-func newCourier(lease ledger.WebhookLease, deadline time.Time, events Feed, s *sender, log *slog.Logger) *courier {
+func newCourier(lease webhooks.WebhookLease, deadline time.Time, events Feed, s *sender, log *slog.Logger) *courier {
 	c := &courier{lease: lease, feed: events, sender: s, log: log.With("shop", lease.Shop, "webhook", lease.ID), state: lease.WebhookReport}
 	c.leased, c.abort = context.WithCancel(context.Background())
 	c.turn, c.endTurn = context.WithTimeout(c.leased, turnLength)
@@ -47,20 +48,20 @@ func newCourier(lease ledger.WebhookLease, deadline time.Time, events Feed, s *s
 	return c
 }
 
-func (c *courier) report() ledger.WebhookReport {
+func (c *courier) report() webhooks.WebhookReport {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.state
 }
 
-func (c *courier) update(change func(*ledger.WebhookReport)) {
+func (c *courier) update(change func(*webhooks.WebhookReport)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	change(&c.state)
 }
 
 func (c *courier) run() {
-	defer c.update(func(s *ledger.WebhookReport) { s.Finished = true })
+	defer c.update(func(s *webhooks.WebhookReport) { s.Finished = true })
 	perRequest, most := 1, eventsPerRead
 	if batch := c.lease.Batch; batch > 0 {
 		perRequest, most = batch, MaxBatch/batch*batch
@@ -86,7 +87,7 @@ func (c *courier) run() {
 
 // deliver works through a page until an attempt fails or the page is stale. The rest has to be
 // read again, since a customer whom it names may have been erased meanwhile.
-func (c *courier) deliver(page []ledger.Event) {
+func (c *courier) deliver(page []record.FeedEvent) {
 	stale := time.Now().Add(pageLife)
 	for i := range page {
 		done := page[i].Seq
@@ -100,7 +101,7 @@ func (c *courier) deliver(page []ledger.Event) {
 			}
 			done = next.lastSeq
 		}
-		c.update(func(s *ledger.WebhookReport) { s.Position = done })
+		c.update(func(s *webhooks.WebhookReport) { s.Position = done })
 	}
 }
 
@@ -111,7 +112,7 @@ func (c *courier) attempt(p parcel) bool {
 	if answer.status == 0 && c.leased.Err() != nil {
 		return false // Cut off by this server, which says nothing about the endpoint.
 	}
-	c.update(func(s *ledger.WebhookReport) { record(s, p.lastSeq, answer) })
+	c.update(func(s *webhooks.WebhookReport) { noteAnswer(s, p.lastSeq, answer) })
 	if answer.failure == "" {
 		return true
 	}
@@ -135,9 +136,9 @@ func (c *courier) waitUntil(t time.Time) {
 	}
 }
 
-func record(s *ledger.WebhookReport, seq int64, a answer) {
+func noteAnswer(s *webhooks.WebhookReport, seq int64, a answer) {
 	now := time.Now()
-	s.LastResponse = &ledger.WebhookResponse{At: shop.InstantOf(now), Seq: seq}
+	s.LastResponse = &webhooks.WebhookResponse{At: shop.InstantOf(now), Seq: seq}
 	s.NextAttemptAt = nil
 	if a.status != 0 {
 		s.LastResponse.Status = &a.status

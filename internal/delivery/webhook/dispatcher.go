@@ -17,6 +17,7 @@ import (
 
 	"till/internal/engine/feed"
 	"till/ledger"
+	"till/ledger/webhooks"
 )
 
 const (
@@ -125,7 +126,7 @@ func (d *Dispatcher) report(ctx context.Context) error {
 	if len(d.couriers) == 0 {
 		return nil
 	}
-	reports := make([]ledger.WebhookReport, 0, len(d.couriers))
+	reports := make([]webhooks.WebhookReport, 0, len(d.couriers))
 	for _, c := range d.couriers {
 		reports = append(reports, c.report())
 	}

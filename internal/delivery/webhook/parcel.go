@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"till/ledger"
+	"till/ledger/record"
+	"till/ledger/webhooks"
 )
 
 // The bounds of a webhook's batch, in events.
@@ -26,15 +27,15 @@ type parcel struct {
 	lastSeq int64
 }
 
-func wants(to *ledger.WebhookLease, event *ledger.Event) bool {
+func wants(to *webhooks.WebhookLease, event *record.FeedEvent) bool {
 	return to.Types == nil || slices.Contains(to.Types, event.Type)
 }
 
 // label has the time, to tell an event from one that had its seq before the ledger was restored.
-func label(event *ledger.Event) string { return fmt.Sprintf("_%d_%d", event.Seq, event.At) }
+func label(event *record.FeedEvent) string { return fmt.Sprintf("_%d_%d", event.Seq, event.At) }
 
 // pack makes a parcel of the first event and, for a batch, of those wanted after it that fit.
-func pack(to *ledger.WebhookLease, events []ledger.Event) parcel {
+func pack(to *webhooks.WebhookLease, events []record.FeedEvent) parcel {
 	first := &events[0]
 	if to.Batch == 0 {
 		return parcel{to.Shop + label(first), first.AppendJSON(nil), first.Seq}

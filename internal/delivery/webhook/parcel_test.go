@@ -4,19 +4,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-json-experiment/json"
+	"till/ledger/record"
+	"till/ledger/webhooks"
 
-	"till/ledger"
+	"github.com/go-json-experiment/json"
 )
 
 func TestABatchEndsAtFourMiB(t *testing.T) {
-	eventOf := func(seq int64, bytes int) ledger.Event {
-		return ledger.Event{Seq: seq, Data: []byte(`"` + strings.Repeat("a", bytes) + `"`)}
+	eventOf := func(seq int64, bytes int) record.FeedEvent {
+		return record.FeedEvent{Seq: seq, Data: []byte(`"` + strings.Repeat("a", bytes) + `"`)}
 	}
-	to := &ledger.WebhookLease{Batch: MaxBatch}
-	room := 4<<20 - len(pack(to, []ledger.Event{eventOf(1, 0), eventOf(2, 0)}).body)
+	to := &webhooks.WebhookLease{Batch: MaxBatch}
+	room := 4<<20 - len(pack(to, []record.FeedEvent{eventOf(1, 0), eventOf(2, 0)}).body)
 	for bytes, want := range map[int]int{room: 2, room + 1: 1, 5 << 20: 1} {
-		got := pack(to, []ledger.Event{eventOf(1, bytes), eventOf(2, 0), eventOf(3, 0)})
+		got := pack(to, []record.FeedEvent{eventOf(1, bytes), eventOf(2, 0), eventOf(3, 0)})
 		var body struct {
 			Data []struct{} `json:"data"`
 		}

@@ -15,9 +15,9 @@ import (
 	"time"
 	"unicode"
 
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"till/ledger/webhooks"
 
-	"till/ledger"
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 )
 
 const (
@@ -72,7 +72,7 @@ type answer struct {
 	retryAfter time.Duration
 }
 
-func (s *sender) send(ctx context.Context, to *ledger.WebhookLease, p parcel) answer {
+func (s *sender) send(ctx context.Context, to *webhooks.WebhookLease, p parcel) answer {
 	request, err := signedRequest(ctx, to, p)
 	if err != nil {
 		return answer{failure: describe(err)}
@@ -97,7 +97,7 @@ func (s *sender) send(ctx context.Context, to *ledger.WebhookLease, p parcel) an
 	return a
 }
 
-func signedRequest(ctx context.Context, to *ledger.WebhookLease, p parcel) (*http.Request, error) {
+func signedRequest(ctx context.Context, to *webhooks.WebhookLease, p parcel) (*http.Request, error) {
 	now := time.Now()
 	signatures := make([]string, len(to.Secrets))
 	for i, secret := range to.Secrets {

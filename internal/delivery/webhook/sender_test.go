@@ -12,12 +12,12 @@ import (
 	"testing"
 	"time"
 
-	"till/ledger"
+	"till/ledger/webhooks"
 )
 
 func sendTo(t *testing.T, s *sender, url string) answer {
 	t.Cleanup(s.closeIdle)
-	return s.send(t.Context(), &ledger.WebhookLease{URL: url, Secrets: []string{NewSecret()}}, parcel{})
+	return s.send(t.Context(), &webhooks.WebhookLease{URL: url, Secrets: []string{NewSecret()}}, parcel{})
 }
 
 func listen(t *testing.T, handler http.HandlerFunc) string {
@@ -126,7 +126,7 @@ func TestOnlyAnOldWebhookSendsPlainHTTPToAPublicAddress(t *testing.T) {
 	s := newSender(true, 1)
 	s.neverPublic = newClient(func(network, _ string, c syscall.RawConn) error { return refusePublic(network, "1.2.3.4:80", c) }, 1)
 	t.Cleanup(s.closeIdle)
-	to := &ledger.WebhookLease{URL: listen(t, func(http.ResponseWriter, *http.Request) {}), AllowsPlainHTTP: true}
+	to := &webhooks.WebhookLease{URL: listen(t, func(http.ResponseWriter, *http.Request) {}), AllowsPlainHTTP: true}
 	if got := s.send(t.Context(), to, parcel{}); got != (answer{status: 200}) {
 		t.Errorf("old: got %+v, want 200", got)
 	}

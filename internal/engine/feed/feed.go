@@ -8,10 +8,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"till/fair"
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
+	"till/internal/fair"
 	"till/ledger"
+	"till/ledger/record"
 )
 
 const (
@@ -85,7 +86,7 @@ func (q Query) fits(st *tracker.State) bool { return q.History == "" || q.Histor
 // A Page is committed events of one history. Their data is shared, and must not be changed.
 type Page struct {
 	History string
-	Events  []ledger.Event
+	Events  []record.FeedEvent
 }
 
 // Read returns a page. If there are no events, it waits for some until the wait is over or ctx

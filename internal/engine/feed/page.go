@@ -5,7 +5,8 @@ import (
 	"sync/atomic"
 
 	"till/internal/engine/tracker"
-	"till/ledger"
+	"till/ledger/query"
+	"till/ledger/record"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 type eventCache [cacheSlots]atomic.Pointer[cachedEvent]
 
 type cachedEvent struct {
-	ledger.Event
+	record.FeedEvent
 	reader   *Reader
 	epoch    int64 // A restored ledger reuses seqs, but in a later epoch.
 	rewrites int64
@@ -38,22 +39,22 @@ type draft struct {
 	mayUseCache bool
 	after, upTo int64
 
-	events              []ledger.Event
+	events              []record.FeedEvent
 	bytes, queriedBytes int
 }
 
 func (d *draft) next() int64 { return d.after + int64(len(d.events)) + 1 }
 
-func (d *draft) full() bool { return d.next() > d.upTo || d.bytes >= ledger.MaxPageBytes }
+func (d *draft) full() bool { return d.next() > d.upTo || d.bytes >= query.MaxPageBytes }
 
-func (d *draft) add(event ledger.Event) {
+func (d *draft) add(event record.FeedEvent) {
 	d.events, d.bytes = append(d.events, event), d.bytes+len(event.Data)
 }
 
 // fill takes what it can from the cache, and the rest from the ledger. One reader of a shop
 // queries at a time, so those that wake together find what the first has read.
 func (d *draft) fill(ctx context.Context) error {
-	d.events = make([]ledger.Event, 0, max(0, min(d.upTo, d.state.Head.Seq)-d.after))
+	d.events = make([]record.FeedEvent, 0, max(0, min(d.upTo, d.state.Head.Seq)-d.after))
 	if d.takeCached(); d.full() {
 		return nil
 	}
@@ -62,7 +63,7 @@ func (d *draft) fill(ctx context.Context) error {
 	if d.takeCached(); d.full() {
 		return nil
 	}
-	events, err := d.reader.feed.ledger.FeedEvents(ctx, &d.state.ShopRow, d.next()-1, int(d.upTo-d.next()+1))
+	events, err := d.reader.feed.ledger.FeedEvents(ctx, d.state.Number, d.state.History, d.next()-1, int(d.upTo-d.next()+1))
 	for _, event := range events {
 		if d.queriedBytes += len(event.Data); !d.full() {
 			d.add(event)
@@ -83,6 +84,6 @@ func (d *draft) takeCached() {
 		if cached.epoch != d.state.Head.Epoch || cached.rewrites != d.state.Rewrites {
 			return
 		}
-		d.add(cached.Event)
+		d.add(cached.FeedEvent)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -46,7 +46,7 @@ func (r *Relay) pass() error {
 	switch {
 	case err == nil:
 	case errors.Is(err, ledger.ErrRejected):
-		r.tracker.SawRedis(st, fmt.Errorf("%w: %w", lua.ErrBroken, err))
+		r.tracker.SawRedis(st, fmt.Errorf("%w: %w", store.ErrBroken, err))
 	case tracker.Diagnose(err) != mode.ProbeFailed: // An entry could not be unpacked.
 		r.tracker.SawRedis(st, err)
 	default:
@@ -112,7 +112,7 @@ func (r *Relay) next(ctx context.Context, st *tracker.State) (*stretch, error) {
 		switch {
 		case next.end.Entry > before:
 		case err == nil:
-			return next, fmt.Errorf("%w: its outbox lacks entry %d", lua.ErrBroken, before+1)
+			return next, fmt.Errorf("%w: its outbox lacks entry %d", store.ErrBroken, before+1)
 		case tracker.Diagnose(err) == mode.ProbeFailed:
 			return next, nil
 		default:

@@ -11,7 +11,7 @@ import (
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -33,13 +33,13 @@ var ErrLost = errors.New("the position was lost in a failover")
 // survive a Redis that forgets them. It reads the rest from the outbox.
 type Relay struct {
 	ctx     context.Context
-	redis   *lua.Store
+	redis   *store.Store
 	ledger  *ledger.Ledger
 	tracker *tracker.Tracker
 	hurry   chan struct{}
 
 	mu        sync.Mutex
-	kept      []lua.PackedEntry // Bounded by the outbox's caps.
+	kept      []store.PackedEntry // Bounded by the outbox's caps.
 	keptBytes int
 	waiters   []waiter
 	target    shop.Position // The newest head that Redis is known to have reached.
@@ -52,12 +52,12 @@ type waiter struct {
 }
 
 // New returns a relay that runs only while it has work, and not after ctx has ended.
-func New(ctx context.Context, redis *lua.Store, book *ledger.Ledger, t *tracker.Tracker) *Relay {
+func New(ctx context.Context, redis *store.Store, book *ledger.Ledger, t *tracker.Tracker) *Relay {
 	return &Relay{ctx: ctx, redis: redis, ledger: book, tracker: t, hurry: make(chan struct{}, 1)}
 }
 
 // Keep takes an entry that this server has just had decided.
-func (r *Relay) Keep(entry lua.PackedEntry) {
+func (r *Relay) Keep(entry store.PackedEntry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.keptBytes += entry.Size(); r.keptBytes > maxUnpackedBytes {

@@ -8,7 +8,7 @@ import (
 
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -24,7 +24,7 @@ func (r *Relay) settle(ctx context.Context, known []string) error {
 	settled := func(p shop.Position) bool { return p.Entry <= st.Head.Entry || p.Epoch < st.Head.Epoch }
 
 	r.mu.Lock()
-	entries := filter(r.kept, func(e lua.PackedEntry) bool { return settled(e.Position) })
+	entries := filter(r.kept, func(e store.PackedEntry) bool { return settled(e.Position) })
 	waiters := filter(r.waiters, func(w waiter) bool { return settled(w.Position) })
 	r.mu.Unlock()
 
@@ -38,13 +38,13 @@ func (r *Relay) settle(ctx context.Context, known []string) error {
 	if err := r.lookUp(ctx, st, due, committed); err != nil {
 		return fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
 	}
-	if err := r.keepOrphans(ctx, filter(entries, func(e lua.PackedEntry) bool { return !committed[e.Token] })); err != nil {
+	if err := r.keepOrphans(ctx, filter(entries, func(e store.PackedEntry) bool { return !committed[e.Token] })); err != nil {
 		return fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
 	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.kept = slices.DeleteFunc(r.kept, func(e lua.PackedEntry) bool {
+	r.kept = slices.DeleteFunc(r.kept, func(e store.PackedEntry) bool {
 		_, done := due[e.Token]
 		if done {
 			r.keptBytes -= e.Size()
@@ -82,16 +82,16 @@ func (r *Relay) lookUp(ctx context.Context, st *tracker.State, positions map[str
 	}
 	for _, position := range asked {
 		if committed[position.Token] = found[position.Token]; !found[position.Token] && position.Epoch == st.Head.Epoch {
-			r.tracker.SawRedis(st, fmt.Errorf("%w: the ledger has another entry %d", lua.ErrBroken, position.Entry))
+			r.tracker.SawRedis(st, fmt.Errorf("%w: the ledger has another entry %d", store.ErrBroken, position.Entry))
 		}
 	}
 	return nil
 }
 
-func (r *Relay) keepOrphans(ctx context.Context, packed []lua.PackedEntry) error {
+func (r *Relay) keepOrphans(ctx context.Context, packed []store.PackedEntry) error {
 	const perTransaction = 64
 	for part := range slices.Chunk(packed, perTransaction) {
-		entries, err := lua.Unpack(part)
+		entries, err := store.Unpack(part)
 		if err != nil {
 			return err
 		}

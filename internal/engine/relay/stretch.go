@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 	"till/shop/event"
 )
@@ -13,14 +13,14 @@ import (
 // A stretch is entries with consecutive numbers, as many as suit one transaction.
 type stretch struct {
 	start, end shop.Position // The one before the first, and the last.
-	entries    []lua.PackedEntry
+	entries    []store.PackedEntry
 	bytes      int
 }
 
 func (s *stretch) full() bool { return s.bytes >= maxAppendBytes }
 
 // extend adds those of some entries that come next, and returns the ones after the first gap.
-func (s *stretch) extend(from []lua.PackedEntry) (rest []lua.PackedEntry) {
+func (s *stretch) extend(from []store.PackedEntry) (rest []store.PackedEntry) {
 	for ; len(from) > 0 && !s.full(); from = from[1:] {
 		switch entry := from[0]; {
 		case entry.Epoch != s.end.Epoch || entry.Entry <= s.end.Entry:
@@ -35,7 +35,7 @@ func (s *stretch) extend(from []lua.PackedEntry) (rest []lua.PackedEntry) {
 
 // extendPreferring takes a page of the outbox, but this server's own copy of an entry where it
 // has one, since that has its events already.
-func (s *stretch) extendPreferring(outbox, kept []lua.PackedEntry) {
+func (s *stretch) extendPreferring(outbox, kept []store.PackedEntry) {
 	for i := range outbox {
 		for len(kept) > 0 && kept[0].Entry < outbox[i].Entry {
 			kept = kept[1:]
@@ -53,7 +53,7 @@ func (s *stretch) offer(patience time.Duration) ledger.Offer {
 		Patience: patience,
 		After: func(committed int64) ([]*event.Entry, error) {
 			skipped := min(max(committed-s.start.Entry, 0), int64(len(s.entries)))
-			return lua.Unpack(s.entries[skipped:])
+			return store.Unpack(s.entries[skipped:])
 		},
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"till/internal/engine/tracker"
 	"till/internal/recovery"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -30,7 +30,7 @@ const (
 // A Supervisor looks after one shop. Its exported fields must be set before it is used.
 type Supervisor struct {
 	Ctx     context.Context // Ends its background work.
-	Redis   *lua.Store
+	Redis   *store.Store
 	Ledger  *ledger.Ledger
 	Tracker *tracker.Tracker
 	// OnRebuild is told how each load has ended.
@@ -139,7 +139,7 @@ func (s *Supervisor) Rebuild(ctx context.Context, r Rebuild) error {
 	switch st := s.Tracker.State(); {
 	case errors.Is(err, recovery.ErrHalted):
 		return outage.ErrHalted
-	case errors.Is(err, lua.ErrForeign):
+	case errors.Is(err, store.ErrForeign):
 		return outage.ErrForeign
 	case errors.Is(err, recovery.ErrRedisDown) && st.DecidedBy == shop.ByRedis && !st.Sync():
 		return errors.Join(outage.ErrNoRedis, err)

@@ -7,7 +7,7 @@ import (
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -16,7 +16,7 @@ import (
 type State struct {
 	ledger.ShopRow
 	Mode  mode.Mode
-	Space lua.Keyspace
+	Space store.Keyspace
 	// Cause is the error that led to the mode, if one did.
 	Cause error
 	// MissedEpoch is this server's own evidence of lost commits. The row's LostEpoch records it.
@@ -80,11 +80,11 @@ func Diagnose(err error) mode.Observation {
 		return mode.RedisGood
 	case newer:
 		return mode.RedisNew
-	case errors.Is(err, lua.ErrForeign):
+	case errors.Is(err, store.ErrForeign):
 		return mode.RedisForeign
-	case errors.Is(err, lua.ErrSealed):
+	case errors.Is(err, store.ErrSealed):
 		return mode.RedisSealed
-	case errors.Is(err, lua.ErrBroken):
+	case errors.Is(err, store.ErrBroken):
 		return mode.RedisBroken
 	default:
 		return mode.ProbeFailed

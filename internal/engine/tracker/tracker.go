@@ -14,7 +14,7 @@ import (
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/ledger"
-	"till/lua"
+	"till/lua/store"
 	"till/shop"
 )
 
@@ -38,7 +38,7 @@ type Tracker struct {
 
 // New returns a tracker that knows only which shop it is for until it is given a row. It calls act, which
 // must not wait, for each action that is due.
-func New(ref ledger.Ref, book *ledger.Ledger, log *slog.Logger, act func(mode.Action, *State)) *Tracker {
+func New(ref shop.Ref, book *ledger.Ledger, log *slog.Logger, act func(mode.Action, *State)) *Tracker {
 	t := &Tracker{Log: log.With("shop", ref.ID), ledger: book, act: act}
 	t.state.Store(&State{ShopRow: ledger.ShopRow{Ref: ref}, Mode: mode.Closed, changed: make(chan struct{})})
 	return t
@@ -74,7 +74,7 @@ func (t *Tracker) RefreshForReader(ctx context.Context) (*State, error) {
 	return t.refresh(ctx, t.ledger.ShopForReader)
 }
 
-func (t *Tracker) refresh(ctx context.Context, read func(context.Context, ledger.Ref) (ledger.ShopRow, error)) (*State, error) {
+func (t *Tracker) refresh(ctx context.Context, read func(context.Context, shop.Ref) (ledger.ShopRow, error)) (*State, error) {
 	asked := time.Now()
 	row, err := read(ctx, t.State().Ref)
 	if errors.Is(err, ledger.ErrNotFound) {
@@ -113,7 +113,7 @@ func (t *Tracker) SawRow(row ledger.ShopRow, asked time.Time) {
 		next.Learned = time.Now()
 	}
 	if !next.sameHands(before) {
-		next.Space = lua.NewKeyspace(row.ID, row.Head.Epoch, row.Settings.RankingDays).Of(row.Number)
+		next.Space = store.NewKeyspace(row.ID, row.Head.Epoch, row.Settings.RankingDays).Of(row.Number)
 		justMet := isFirst || before.Head.Epoch <= 1 && before.DecidedBy != shop.ByRedis
 		if !justMet {
 			next.ChangedHands = time.Now()

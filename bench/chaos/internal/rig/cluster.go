@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"till/stack"
+	"till/internal/stack"
 )
 
 const (

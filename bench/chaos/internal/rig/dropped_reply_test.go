@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"till/client"
-	"till/stack"
+	"till/internal/stack"
 )
 
 // A server repeats a call whose reply it lost. If the order is cancelled in between, the rules
@@ -55,7 +55,7 @@ func TestChangeThatTookEffectIsNotRefused(t *testing.T) {
 				return nil
 			}
 			return func() {
-				_, err := second.CancelOrder(ctx, hold.ID, client.Cancellation{})
+				_, err := second.CancelOrder(ctx, hold.ID, client.Cancellation{IfStatus: map[string]client.OrderStatus{"confirm": client.OrderConfirmed}[change]})
 				cancelled <- err
 			}
 		})

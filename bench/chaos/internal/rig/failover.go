@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"till/stack"
+	"till/internal/stack"
 )
 
 const sentinelCount = 3

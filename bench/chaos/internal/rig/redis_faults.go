@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"till/stack"
+	"till/internal/stack"
 )
 
 // redis returns the primary of the first shard, which in the Single layout is the only Redis.

@@ -16,7 +16,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sync/errgroup"
 
-	"till/stack"
+	"till/internal/stack"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"till/stack"
+	"till/internal/stack"
 )
 
 func (r *Rig) killServer(ctx context.Context, b blow) error {

@@ -1,0 +1,42 @@
+package ledger
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"till/shop"
+)
+
+// forgetting is how long a deleted shop's rows stay, so that every server has noticed before its id is free.
+const forgetting = 3 * time.Second
+
+// shopTables lists every table that belongs to shops.
+func shopTables() []string {
+	tables := []string{"keys", "webhooks", "pulses", "erasures", "orphans", "waits", "order_states", "order_days"}
+	for _, table := range accountTables {
+		tables = append(tables, table.name)
+	}
+	for _, table := range definitionTables {
+		tables = append(tables, table.name)
+	}
+	return append(tables, "entries", "records")
+}
+
+// MarkDeleted ends a shop whose epoch can no longer confirm anything, with its keys and webhooks.
+func (l *Ledger) MarkDeleted(ctx context.Context, from ShopRow) error {
+	_, err := l.locked(ctx, from.Ref, func(t *Tx) error {
+		if !t.Shop.sameEpoch(from) {
+			return ErrOvertaken
+		}
+		batch := &pgx.Batch{}
+		batch.Queue(`DELETE FROM till.keys WHERE shop = $1`, from.Number)
+		batch.Queue(`DELETE FROM till.webhooks WHERE shop = $1`, from.Number)
+		if err := t.Send(ctx, batch); err != nil {
+			return err
+		}
+		return t.update(ctx, `deleted_at = now(), epoch = epoch + 1, decided_by = $2, leased_until = clock_timestamp() + $3`, shop.ByNone, forgetting)
+	})
+	return err
+}

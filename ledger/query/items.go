@@ -1,0 +1,73 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/jackc/pgx/v5"
+
+	"till/ledger/pg"
+	"till/shop"
+)
+
+// WaitingInAll is an expression for the length of an item's waitlist.
+const WaitingInAll = `coalesce((SELECT sum(orders) FROM unnest(waiting) AS orders), 0)::bigint`
+
+const (
+	itemColumns = `sku, definition, available, held, held_unlimited, sold, ` + WaitingInAll + `, turns`
+	selectItems = `SELECT ` + itemColumns + ` FROM till.items i WHERE shop = $1`
+	itemsBySKU  = `SELECT i.* FROM unnest($2::text[]) AS asked, LATERAL (` + selectItems + ` AND sku = asked LIMIT 1) i`
+)
+
+func scanItem(row pgx.Row) (item shop.Item, err error) {
+	var definition []byte
+	stock := &item.Stock
+	err = row.Scan(&item.SKU, &definition, &stock.Available, &stock.Held, &stock.HeldUnlimited, &stock.Sold, &stock.Waiting, &stock.Turns)
+	if err != nil {
+		return item, err
+	}
+	err = json.Unmarshal(definition, &item.Definition)
+	return item, err
+}
+
+// Item returns one item.
+func (q *Queries) Item(ctx context.Context, number int32, sku string) (*shop.Item, error) {
+	item, err := pg.One(ctx, q.pools.Reads, scanItem, itemsBySKU, number, []string{sku})
+	if err != nil {
+		return nil, err
+	}
+	return &item, nil
+}
+
+// Items returns a page of items.
+func (q *Queries) Items(ctx context.Context, number int32, page shop.ItemPage) ([]shop.Item, error) {
+	sql, args := selectItems+` AND sku > $2`, []any{number, page.After, page.Limit}
+	if page.OnlyActive {
+		sql += ` AND (definition ->> 'active')::boolean`
+	}
+	if page.Product != "" {
+		args = append(args, page.Product)
+		sql += fmt.Sprintf(` AND product = $%d`, len(args))
+	}
+	if page.Search != "" {
+		args = append(args, inAnyCase(page.Search))
+		sql += fmt.Sprintf(` AND (sku ~ $%d OR definition ->> 'name' ~ $%[1]d)`, len(args))
+	}
+	return pg.Collect(ctx, q.pools.Reads, scanItem, sql+` ORDER BY sku LIMIT $3`, args...)
+}
+
+// inAnyCase returns a regular expression for a text. ILIKE would fold only what the database's locale knows.
+func inAnyCase(text string) string {
+	var pattern strings.Builder
+	for _, letter := range text {
+		fmt.Fprintf(&pattern, `[\U%08x`, letter)
+		for other := unicode.SimpleFold(letter); other != letter; other = unicode.SimpleFold(other) {
+			fmt.Fprintf(&pattern, `\U%08x`, other)
+		}
+		pattern.WriteByte(']')
+	}
+	return pattern.String()
+}

@@ -1,0 +1,158 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"till/ledger/record"
+	"till/shop"
+)
+
+// notErased is a condition on an event that has a key. An erasure leaves the key used, but leading to nobody.
+const notErased = `fingerprint <> -1`
+
+// An OrderSearch picks orders. A zero field does not filter.
+type OrderSearch struct {
+	Customer         string
+	Reference        string
+	PaymentReference string
+	Key              shop.Digest
+	Status           shop.Status
+	From, To         *shop.Day
+	Before           int64 // The cursor of the page before.
+	Limit            int
+}
+
+// Orders returns a page of orders, newest first, and the cursor of the next page or 0.
+func (q *Queries) Orders(ctx context.Context, number int32, search OrderSearch) (orders []*shop.Order, next int64, err error) {
+	built := searchQuery{OrderSearch: search, args: []any{number}}
+	sql := built.sql()
+	err = q.pools.Reads.Query(ctx, func(rows pgx.Rows) error {
+		var placedSeq int64
+		reader := record.NewReader(&placedSeq)
+		for size := 0; rows.Next(); {
+			if len(orders) == search.Limit || size >= MaxPageBytes {
+				next = placedSeq
+				return nil
+			}
+			order, err := reader.Order(rows)
+			if err != nil {
+				return err
+			}
+			orders, size = append(orders, order), size+order.RoughBytes()
+		}
+		return rows.Err()
+	}, sql, built.args...)
+	return orders, next, err
+}
+
+// A searchQuery builds the SQL of a search. Its first parameter is the shop.
+type searchQuery struct {
+	OrderSearch
+	args []any
+}
+
+// A source is a way to walk orders from the newest back, along one index.
+type source struct {
+	from  string
+	where []string
+	// These are expressions for an order's fields.
+	seq, lastSeq, customer, reference, status, date string
+	// leading is the index's first column, if the walk must name it to be sure of that index.
+	leading string
+}
+
+func (q *searchQuery) arg(value any) string {
+	q.args = append(q.args, value)
+	return "$" + strconv.Itoa(len(q.args))
+}
+
+// sql starts from the most telling filter that has an index.
+func (q *searchQuery) sql() string {
+	from := placedIn(`till.records`)
+	switch {
+	case q.PaymentReference != "":
+		from = q.byPayment()
+	case q.Key != shop.Digest{}:
+		from = placedIn(`(SELECT * FROM till.records WHERE shop = $1 AND key_digest = ` + q.arg([16]byte(q.Key)) + ` AND ` + notErased + `
+			ORDER BY period DESC LIMIT 1000)`)
+	case q.Customer != "" || q.Reference != "":
+		from = q.byName()
+	case q.Status != "" && q.Status != shop.Confirmed:
+		from = unconfirmed
+	}
+	return record.Columns(`SELECT e.*, o.seq FROM ` + q.walk(from) + ` o, {last_event}`)
+}
+
+// placedIn walks the records that placed an order.
+func placedIn(records string) source {
+	return source{
+		from:  records + ` placed LEFT JOIN LATERAL (SELECT * FROM till.order_states WHERE id = placed.order_id LIMIT 1) o ON true`,
+		where: []string{`placed.shop = $1`, `placed.version = 1`},
+		seq:   `placed.seq`, lastSeq: `coalesce(o.last_seq, placed.seq)`, customer: `placed.customer`, reference: `placed.reference`,
+		status: `coalesce(o.status, 'confirmed')`, date: `coalesce(o.business_date, placed.day)`,
+	}
+}
+
+// byName walks the index of references or customers. Given a plain equality, the planner could
+// as well walk all the shop's records, which are in the same order.
+func (q *searchQuery) byName() source {
+	walk := placedIn(`till.records`)
+	if q.Reference != "" {
+		walk.leading, walk.reference = `placed.reference`, ""
+		walk.where = append(walk.where, `placed.reference = ANY (ARRAY[`+q.arg(q.Reference)+`::text])`)
+	} else {
+		walk.leading, walk.customer = `placed.customer`, ""
+		walk.where = append(walk.where, `placed.customer = ANY (ARRAY[`+q.arg(q.Customer)+`::text])`)
+	}
+	return walk
+}
+
+// byPayment finds the confirmations under a reference. There are few, so they can be sorted.
+func (q *searchQuery) byPayment() source {
+	walk := placedIn(`(SELECT * FROM till.records WHERE payment_reference = ` + q.arg(q.PaymentReference) + ` OFFSET 0)`)
+	walk.where, walk.seq = []string{`placed.shop = $1`, `placed.type IN ('order.confirmed', 'order.referenced')`}, `coalesce(o.seq, placed.seq)`
+	if q.Key != (shop.Digest{}) {
+		walk.where = append(walk.where, walk.seq+` IN (SELECT seq FROM till.records WHERE shop = $1 AND key_digest = `+q.arg([16]byte(q.Key))+`)`)
+	}
+	return walk
+}
+
+var unconfirmed = source{
+	from: `till.order_states o`, where: []string{`o.shop = $1`, `o.status <> 'confirmed'`},
+	seq: `o.seq`, lastSeq: `o.last_seq`, customer: `o.customer`, reference: `o.reference`, status: `o.status`, date: `o.business_date`,
+}
+
+// walk returns a subquery for the shop, seq and last_seq of the orders that pass the filters.
+func (q *searchQuery) walk(s source) string {
+	where := slices.Clone(s.where)
+	equal := func(expression, value string) {
+		if expression != "" && value != "" {
+			where = append(where, expression+` = `+q.arg(value))
+		}
+	}
+	equal(s.customer, q.Customer)
+	equal(s.reference, q.Reference)
+	equal(s.status, string(q.Status))
+	if q.Before > 0 {
+		where = append(where, s.seq+` < `+q.arg(q.Before))
+	}
+	if q.From != nil {
+		day := q.arg(q.From.Date())
+		where = append(where, s.date+` >= `+day, s.seq+` >= (SELECT min(first_seq) FROM till.order_days WHERE shop = $1 AND day >= `+day+`)`)
+	}
+	if q.To != nil {
+		day := q.arg(q.To.Date())
+		where = append(where, s.date+` <= `+day, s.seq+` <= (SELECT max(last_seq) FROM till.order_days WHERE shop = $1 AND day <= `+day+`)`)
+	}
+	order := s.seq + ` DESC`
+	if s.leading != "" {
+		order = s.leading + ` DESC, ` + order
+	}
+	return `(SELECT $1::integer AS shop, ` + s.seq + ` AS seq, ` + s.lastSeq + ` AS last_seq FROM ` + s.from +
+		` WHERE ` + strings.Join(where, " AND ") + ` ORDER BY ` + order + ` LIMIT ` + q.arg(q.Limit+1) + `)`
+}

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+	"till/shop/post"
+)
+
+// A Chunk is some state that is ready to be added to a load.
+type Chunk struct {
+	Records int
+	packed  string
+}
+
+// PackState readies a part of a snapshot, but for its queues. Packing may run while a chunk is added.
+func (l *Load) PackState(part *event.Effects) Chunk { return l.pack(part, nil) }
+
+// PackMembers readies some members of a snapshot's queues. Redis takes a long queue fastest in its
+// own order, since each member then goes beside the last.
+func (l *Load) PackMembers(members []shop.Member) Chunk { return l.pack(event.NewEffects(), members) }
+
+// PackChanges readies the effects of some events, which follow what has been loaded.
+func (l *Load) PackChanges(changes *event.Effects) Chunk {
+	var members []shop.Member
+	for _, e := range changes.Open {
+		if e.Order.Status == shop.Waiting {
+			members = append(members, e.Order.Members()...)
+		}
+	}
+	return l.pack(changes, members)
+}
+
+// pack writes what load.lua takes. Most of it is choices, like those of any plan.
+func (l *Load) pack(effects *event.Effects, members []shop.Member) Chunk {
+	w := &planWriter{writer: &writer{}}
+	t := w.table()
+	var ended, current, older []string
+	for _, e := range effects.Ended {
+		if e.Was == shop.Held {
+			ended = append(ended, string(e.Order.ID[:]))
+		}
+	}
+	t.field("ended_holds").texts(ended)
+	for digest, period := range effects.Keys {
+		if period == l.period {
+			current = append(current, string(digest[:]))
+		} else if period == l.period-1 {
+			older = append(older, string(digest[:]))
+		}
+	}
+	t.field("digests").texts(current)
+	t.field("older_digests").texts(older)
+
+	t.field("choices").list(len(effects.Deleted) + 1)
+	for _, sku := range effects.Deleted {
+		deleting := post.Deleting(sku)
+		deleting.Postings = nil // The effects have them.
+		w.choice(deleting)
+	}
+	w.effects(effects, members)
+	return Chunk{effects.Records() + len(members), w.String()}
+}
+
+func (w *planWriter) effects(effects *event.Effects, members []shop.Member) {
+	var (
+		choice post.Choice
+		waits  []*shop.Order
+		// Every waitlist that the chunk has to do with is woken, so that a look sets its timer.
+		wakes = map[string]bool{}
+	)
+	for name, amount := range effects.Accounts {
+		if choice.Postings = append(choice.Postings, post.Posting{Account: name, Amount: amount}); name.Kind == account.Waiting {
+			wakes[name.Subject] = true
+		}
+	}
+	w.drafts = nil
+	for _, e := range effects.Open {
+		if e.Order.Status == shop.Waiting {
+			waits = append(waits, e.Order)
+			continue
+		}
+		draft := post.Draft{Event: event.Event{Type: event.OrderHeld, Order: e.Order}}
+		choice.Drafts, w.drafts = append(choice.Drafts, draft), append(w.drafts, appendPacked(nil, &draft))
+	}
+	choice.Wakes = slices.Collect(maps.Keys(wakes))
+
+	t := w.table()
+	t.field("events").number(0)
+	w.changes(t, &choice)
+	w.holds(t, choice.Drafts)
+	rare := t.field("rare").table()
+	rare.field("definitions").list(2 * len(effects.Definitions))
+	for topic, definition := range effects.Definitions {
+		w.text(topic.String()).text(packDefinition(topic, definition))
+	}
+	var left []*shop.Order
+	for _, e := range effects.Ended {
+		if e.Was == shop.Waiting {
+			left = append(left, e.Order)
+		}
+	}
+	writeLeft(rare.field("left").table(), left)
+	writeLoaded(rare.field("loaded").table(), waits, members)
+}
+
+func writeLoaded(t table, waits []*shop.Order, members []shop.Member) {
+	var records, ends, scored []string
+	for _, order := range waits {
+		waiter := order.Waiter()
+		if records = append(records, string(waiter[:]), packWait(order)); order.Wait.Seconds == 0 {
+			ends = append(ends, strconv.FormatInt(int64(order.ExpiresAt), 10), string(waiter[:]))
+		}
+	}
+	for _, member := range members {
+		scored = append(scored, "0", packMember(member))
+	}
+	t.field("records").texts(records)
+	t.field("ends").texts(ends)
+	t.field("members").texts(scored)
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"errors"
+
+	"github.com/google/uuid"
+
+	"till/shop"
+	"till/shop/event"
+	"till/shop/post"
+)
+
+// Redis keeps an open order as the making of its last event: the step's time and day, the buyer, and the
+// draft, which the script copies unopened. view/holds.lua and view/waitlists.lua put the rest around that.
+
+// An orderReader reads open orders. A crowd has the same draft, so it keeps the last.
+type orderReader struct {
+	packed string
+	draft  post.Draft
+}
+
+func (o *orderReader) order(r *reader, buyer post.Buyer) (*shop.Order, error) {
+	stamp := post.Stamp{At: r.instant(), Day: shop.Day(r.number())}
+	buyer.Customer, buyer.Reference = r.text(), r.text()
+	if packed := r.rest(); r.err == nil && (packed != o.packed || o.draft.Order == nil) {
+		o.packed, o.draft = packed, post.Draft{}
+		r.value(&o.draft)
+	}
+	if r.err != nil {
+		return nil, r.err
+	} else if order := o.draft.Order; order == nil || len(order.Lines) == 0 || order.Status == shop.Waiting && order.Wait == nil {
+		return nil, unreadable(errors.New("an open order is not whole"))
+	}
+	return o.draft.OrderAt(stamp, &buyer), nil
+}
+
+// shown reads a hold's order that follows its id, as a decision has it.
+func (o *orderReader) shown(packed string) (*shop.Order, error) {
+	var buyer post.Buyer
+	return o.order(newReader(packed[copy(buyer.ID[:], packed):]), buyer)
+}
+
+// A holdRecord is a hold as view/holds.lua stores it.
+type holdRecord struct {
+	*shop.Order
+	expiresAt                  shop.Instant
+	version                    int64
+	customer, confirm, release string
+}
+
+func (o *orderReader) hold(id uuid.UUID, record string) (hold holdRecord, err error) {
+	r := newReader(record)
+	hold = holdRecord{expiresAt: r.instant(), version: r.number(), customer: r.text(), confirm: r.text(), release: r.text()}
+	hold.Order, err = o.order(newReader(r.text()), post.Buyer{ID: id})
+	return hold, err
+}
+
+// isSound reports whether what the script reads of a hold agrees with its order.
+func (h holdRecord) isSound() bool {
+	carries := func(stored string, ending post.Ending) bool {
+		var w writer
+		writeCarried(&w, h.Order, ending)
+		return w.String() == stored
+	}
+	return h.expiresAt == h.ExpiresAt && h.version == h.Version && h.customer == h.Customer &&
+		carries(h.confirm, post.Confirm) && carries(h.release, post.Release)
+}
+
+func (o *orderReader) wait(record string) (*shop.Order, error) {
+	r := newReader(record)
+	rank, _, id := r.number(), r.text(), r.id()
+	return o.order(r, post.Buyer{ID: id, Rank: rank})
+}
+
+// packWait returns the record that the script made when the order joined.
+func packWait(order *shop.Order) string {
+	w, terms := &writer{make([]byte, 0, 128)}, *order
+	w.number(order.Wait.Rank).text(queuePrefix(shop.Queue{SKU: order.Lines[0].SKU, Quantity: order.Lines[0].Quantity})).bytes(order.ID[:])
+	w.number(int64(order.CreatedAt)).number(int64(order.BusinessDate)).text(order.Customer).text(order.Reference)
+	terms.ID, terms.Customer, terms.Reference, terms.CreatedAt, terms.BusinessDate = uuid.Nil, post.Anyone, "", 0, 0
+	terms.Wait = &shop.Wait{HoldSeconds: order.Wait.HoldSeconds, Seconds: order.Wait.Seconds}
+	w.b = appendPacked(w.b, &post.Draft{Event: event.Event{Type: event.OrderWaiting, Order: &terms}})
+	return w.String()
+}

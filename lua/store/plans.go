@@ -1,0 +1,295 @@
+package store
+
+import (
+	"strconv"
+
+	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+	"till/shop/post"
+)
+
+// These functions write what types.lua describes.
+
+// The tests of lib/post.lua.
+const (
+	within = iota + 1
+	ownWithin
+	notOwed
+	notWaiting
+	never
+)
+
+// A planWriter writes plans and choices. The accounts of its owner are written without their customer, for
+// the script to put in each request's own.
+type planWriter struct {
+	*writer
+	owner string
+	// drafts has those of the choice being written, packed.
+	drafts [][]byte
+}
+
+func (w *planWriter) isOwn(name account.Name) bool {
+	return name.Customer != "" && name.Customer == w.owner
+}
+
+func (w *planWriter) ownOrShops(name account.Name) {
+	if w.isOwn(name) {
+		name.Customer = ""
+	}
+	w.account(name)
+}
+
+func (w *planWriter) optionalAccount(name *account.Name) {
+	if name == nil {
+		w.flag(false)
+	} else {
+		w.account(*name)
+	}
+}
+
+// plan writes a plan, and to the entry's part of the call, what will become its events.
+func (w *planWriter) plan(plan *post.Plan, toEntry *writer) {
+	t := w.table()
+	t.field("choices").list(len(plan.Choices))
+	toEntry.bytes(plan.Actor[:]).list(len(plan.Choices))
+	for _, choice := range plan.Choices {
+		if !choice.CanPass() {
+			choice = &post.Choice{Bounds: choice.Bounds}
+		}
+		w.drafts = w.drafts[:0]
+		toEntry.list(len(choice.Drafts))
+		for i := range choice.Drafts {
+			start := len(toEntry.b)
+			toEntry.b = appendPacked(toEntry.b, &choice.Drafts[i])
+			w.drafts = append(w.drafts, toEntry.b[start:])
+		}
+		if choice.EarnRate == nil {
+			toEntry.number(-1)
+		} else {
+			toEntry.number(*choice.EarnRate)
+		}
+		w.choice(choice)
+	}
+	t.flagIfSet("writes", plan.Writes)
+	if len(plan.Reads) > 0 {
+		t.field("reads").list(len(plan.Reads))
+		for _, name := range plan.Reads {
+			w.account(name)
+		}
+	}
+	w.assumptions(t, plan)
+}
+
+func (w *planWriter) assumptions(plan table, of *post.Plan) {
+	if target := of.Target; target != nil {
+		t := plan.field("target").table()
+		if t.flagIfSet("may_be_overdue", target.MayBeOverdue); target.Ends != "" {
+			t.field("ends").text(string(target.Ends))
+		}
+		if read := target.Read; read != nil && read.Order.Status.IsOpen() {
+			t.field("version").number(read.Order.Version)
+		} else if read != nil {
+			// It is longer than any key's digest.
+			t.field("claim").text("claim:" + string(read.Order.ID[:]) + strconv.FormatInt(read.Order.Version, 10))
+			t.field("epoch").number(read.Epoch)
+			t.field("period").number(read.Period)
+			t.numberIfSet("last_erasure", read.LastErasure)
+		}
+	}
+	if len(of.Waiting) > 0 {
+		plan.field("waiting").list(2 * len(of.Waiting))
+		for _, order := range of.Waiting {
+			waiter := order.Waiter()
+			w.bytes(waiter[:]).bytes(order.ID[:])
+		}
+	}
+	if erasure := of.Erasure; erasure != nil {
+		t := plan.field("erasure").table()
+		if t.field("alias").text(erasure.Alias); erasure.Read != nil {
+			t.field("epoch").number(erasure.Read.Epoch)
+			t.field("seq").number(erasure.Read.Seq)
+		}
+	}
+}
+
+func (w *planWriter) choice(c *post.Choice) {
+	t := w.table()
+	t.field("events").number(int64(len(c.Drafts)))
+	if len(c.Bounds) > 0 {
+		t.field("bounds").list(5 * len(c.Bounds))
+		for i := range c.Bounds {
+			w.bound(&c.Bounds[i])
+		}
+	}
+	w.changes(t, c)
+	w.holds(t, c.Drafts)
+	w.rare(t, c)
+}
+
+func (w *planWriter) bound(bound *post.Bound) {
+	switch bound.Test {
+	case post.Within:
+		if w.isOwn(bound.Account) {
+			w.number(ownWithin)
+		} else {
+			w.number(within)
+		}
+		w.ownOrShops(bound.Account)
+		w.limit(bound.Least).limit(bound.Most)
+		w.optionalAccount(bound.Plus)
+	case post.NotOwed:
+		w.number(notOwed).account(bound.Account).number(bound.Least).flag(false).text(bound.Account.Subject)
+	case post.NotWaiting:
+		w.number(notWaiting).flag(false).flag(false).flag(false).flag(false)
+	case post.Never:
+		w.number(never).flag(false).flag(false).flag(false).flag(false)
+	}
+}
+
+// changes writes a choice's postings, fills and wakes.
+func (w *planWriter) changes(t table, c *post.Choice) {
+	w.postings(t, "postings", 2, c, func(name account.Name) bool { return name.Kind.Use() == account.Guard && !w.isOwn(name) })
+	w.postings(t, "own", 2, c, w.isOwn)
+	w.postings(t, "units", 3, c, func(name account.Name) bool { return name.Kind.Use() == account.Ranking })
+	if len(c.Fills) > 0 {
+		t.field("fills").list(6 * len(c.Fills))
+		for _, fill := range c.Fills {
+			w.flag(w.isOwn(fill.Account))
+			w.ownOrShops(fill.Account)
+			w.optionalAccount(fill.Plus)
+			w.number(fill.Target).limit(fill.Least).limit(fill.Most)
+		}
+	}
+	if len(c.Wakes) > 0 {
+		t.field("wakes").texts(c.Wakes)
+	}
+}
+
+func (w *planWriter) postings(t table, field string, width int, c *post.Choice, belongs func(account.Name) bool) {
+	count := 0
+	for i := range c.Postings {
+		if belongs(c.Postings[i].Account) {
+			count++
+		}
+	}
+	if count == 0 {
+		return
+	}
+	t.field(field).list(width * count)
+	for _, posting := range c.Postings {
+		switch name := posting.Account; {
+		case !belongs(name):
+			continue
+		case name.Kind.Use() == account.Guard:
+			w.ownOrShops(name)
+		case name.Day == 0:
+			w.flag(false).text(name.Subject)
+		default:
+			w.number(int64(name.Day)).text(name.Subject)
+		}
+		w.number(posting.Amount)
+	}
+}
+
+func (w *planWriter) holds(choice table, drafts []post.Draft) {
+	var places []int
+	for i := range drafts {
+		if order := drafts[i].Order; order != nil && order.Status == shop.Held {
+			places = append(places, i)
+		}
+	}
+	if len(places) > 0 {
+		choice.field("holds").list(len(places))
+	}
+	for _, i := range places {
+		t, order := w.table(), drafts[i].Order
+		if order.Customer != post.Anyone {
+			t.field("id").bytes(order.ID[:])
+			t.field("customer").text(order.Customer)
+		}
+		t.field("version").number(order.Version)
+		t.numberIfSet("lasts", drafts[i].Lasts*1000)
+		t.numberIfSet("latest", int64(order.ExpiresAt))
+		for _, ending := range [...]post.Ending{post.Confirm, post.Release} {
+			t.field(string(ending)).nested(func() { writeCarried(w.writer, order, ending) })
+		}
+		t.field("order").bytes(w.drafts[i])
+	}
+}
+
+func writeCarried(to *writer, hold *shop.Order, ending post.Ending) {
+	w, t := planWriter{writer: to, owner: hold.Customer}, to.table()
+	t.field("events").number(1)
+	w.changes(t, post.Carried(hold, ending))
+}
+
+// rare writes the changes that few choices make.
+func (w *planWriter) rare(choice table, c *post.Choice) {
+	var (
+		t           table
+		definitions []string
+		left        []*shop.Order
+	)
+	field := func(name string) *writer {
+		if t.w == nil {
+			t = choice.field("rare").table()
+		}
+		return t.field(name)
+	}
+	for i := range c.Drafts {
+		draft := &c.Drafts[i]
+		if topic, definition, does := draft.Defines(); does {
+			definitions = append(definitions, topic.String(), packDefinition(topic, definition))
+		}
+		switch {
+		case draft.Type == event.ItemDeleted:
+			field("unranked").text(draft.Item.SKU)
+		case draft.Type == event.DayClosed:
+			field("closes").flag(true)
+		case draft.Type == event.OrderWaiting:
+			writeJoin(field("join").table(), draft, w.drafts[i])
+		case draft.Was == shop.Waiting:
+			left = append(left, draft.Order)
+		}
+	}
+	if c.EarnRate != nil {
+		definitions = append(definitions, shop.Earning.String(), packDefinition(shop.Earning, shop.EarningAt(*c.EarnRate)))
+	}
+	if definitions != nil {
+		field("definitions").texts(definitions)
+	}
+	if left != nil {
+		writeLeft(field("left").table(), left)
+	}
+	if timer := c.Timer; timer != nil {
+		t := field("timer").table()
+		t.field("sku").text(timer.SKU)
+		if t.numberIfSet("at", int64(timer.At)); timer.Mark != "" {
+			t.field("mark").text(timer.Mark)
+		}
+	}
+}
+
+func writeJoin(t table, draft *post.Draft, packed []byte) {
+	members := draft.Order.Members()
+	t.field("queue").text(queuePrefix(members[0].Queue))
+	for _, early := range members[1:] {
+		t.field("early").bytes(appendRank([]byte(queuePrefix(early.Queue)), early.Rank))
+	}
+	t.numberIfSet("lasts", draft.Lasts*1000)
+	t.field("order").bytes(packed)
+}
+
+func writeLeft(t table, orders []*shop.Order) {
+	var waiters, members []string
+	for _, order := range orders {
+		own := order.Members()
+		waiters = append(waiters, string(own[0].Waiter[:]))
+		for _, member := range own {
+			members = append(members, packMember(member))
+		}
+	}
+	t.field("waiters").texts(waiters)
+	t.field("members").texts(members)
+}

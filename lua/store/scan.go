@@ -1,0 +1,117 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"strconv"
+
+	"github.com/google/uuid"
+
+	"till/shop"
+)
+
+// A Sample is some of the facts that Redis had at one head.
+type Sample struct {
+	Head  Head
+	Facts map[Fact]string
+	// Timers says when some waitlists are next due a look, which no event fixes.
+	Timers map[string]float64
+}
+
+// Scan reads an epoch in small samples, while it goes on deciding. A fact that is there
+// throughout is in at least one of them.
+func (s *Store) Scan(ctx context.Context, space Keyspace) iter.Seq2[Sample, error] {
+	return func(yield func(Sample, error) bool) {
+		for key := definitionsKey; key < len(space.keys); key++ {
+			for cursor := "0"; ; {
+				sample, next, err := s.sample(ctx, space, key, cursor)
+				if !yield(sample, err) || err != nil {
+					return
+				}
+				if cursor = next; cursor == "0" {
+					break
+				}
+			}
+		}
+	}
+}
+
+func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor string) (Sample, string, error) {
+	command, width := "ZSCAN", 2
+	switch key {
+	case definitionsKey, accountsKey, holdsKey, waitsKey:
+		command = "HSCAN"
+	case dedupKeys, dedupKeys + 1:
+		command, width = "SSCAN", 1
+	}
+	message, err := s.run(ctx, scanScript, space.keys, command, strconv.Itoa(key+1), cursor)
+	if err != nil {
+		return Sample{}, "", err
+	}
+	reply, _ := message.ToArray()
+	if len(reply) == 0 {
+		return Sample{}, "", fmt.Errorf("%w: its head is lost", ErrBroken)
+	}
+	headJSON, _ := reply[0].ToString()
+	next, _ := reply[1].ToString()
+	elements, _ := reply[2].AsStrSlice()
+
+	sample := Sample{Facts: map[Fact]string{}, Timers: map[string]float64{}}
+	for i := 0; i < len(elements); i += width {
+		if field := elements[i]; field != "" {
+			if value := readFact(key, field, elements[i+width-1]); value != "0" {
+				sample.Facts[Fact{key, field}] = value
+			}
+			if key == timersKey {
+				sample.Timers[field], _ = strconv.ParseFloat(elements[i+1], 64)
+			}
+		}
+	}
+	sample.Head, err = decodeHead(headJSON)
+	return sample, next, err
+}
+
+func readFact(key int, field, stored string) string {
+	var orders orderReader
+	switch key {
+	case definitionsKey:
+		topic := shop.ParseTopic(field)
+		if topic == shop.Earning {
+			return "0" // No event has it.
+		} else if defined, err := unpackDefinition(topic, stored); err == nil && defined.Value != nil {
+			return asJSON(defined.Value)
+		}
+	case holdsKey:
+		var id uuid.UUID
+		copy(id[:], field)
+		if hold, err := orders.hold(id, stored); err == nil && hold.isSound() {
+			return describeOrder(hold.Order)
+		}
+	case waitsKey:
+		if order, err := orders.wait(stored); err == nil {
+			return describeOrder(order)
+		}
+	case catalogKey, queuesKey:
+		if stored != "0" { // They sort by text only while their scores are equal.
+			return "out of order"
+		}
+		return present
+	case timersKey:
+		return present
+	case accountsKey:
+		return stored
+	case dedupKeys, dedupKeys + 1:
+		if len(field) != len(shop.Digest{}) {
+			return "0" // A claim, of which the ledger needs no record.
+		}
+		return present
+	default:
+		score, _ := strconv.ParseFloat(stored, 64)
+		if key == windowKey || key >= dayKeys {
+			score = 0 - score
+		}
+		return strconv.FormatFloat(score, 'f', -1, 64)
+	}
+	return "unsound"
+}
