@@ -70,7 +70,7 @@ type place struct {
 	column int
 }
 
-var places = map[account.Kind]place{}
+var places [account.Kinds]place
 
 func init() {
 	for _, table := range accountTables {

@@ -24,26 +24,27 @@ type posting struct {
 	amount int64
 }
 
+func byKey(a, b posting) int {
+	if a.Customer != b.Customer || a.shop != b.shop {
+		return cmp.Or(cmp.Compare(a.shop, b.shop), strings.Compare(a.Customer, b.Customer))
+	}
+	return cmp.Or(cmp.Compare(a.Day, b.Day), strings.Compare(a.Subject, b.Subject))
+}
+
 // rowsFor returns the arguments of a table's statements: an array for each part of the key and each column.
 // The rows are in the order of the table's index.
 func (t *accountTable) rowsFor(postings []posting) (args []any, count int) {
-	byKey := func(a, b posting) int {
-		return cmp.Or(cmp.Compare(a.shop, b.shop), strings.Compare(a.Customer, b.Customer), cmp.Compare(a.Day, b.Day), strings.Compare(a.Subject, b.Subject))
-	}
 	slices.SortFunc(postings, byKey)
-	var (
-		shops               []int32
-		days                []time.Time
-		customers, subjects []string
-		amounts             = make([][]int64, len(t.columns))
-	)
+	most := len(postings)
+	shops, days, amounts := make([]int32, 0, most), make([]time.Time, 0, most), make([][]int64, len(t.columns))
+	customers, subjects := make([]string, 0, most), make([]string, 0, most)
+	for column := range amounts {
+		amounts[column] = make([]int64, most)
+	}
 	for i, p := range postings {
 		if i == 0 || byKey(postings[i-1], p) != 0 {
 			shops, days = append(shops, p.shop), append(days, p.Day.Date())
 			customers, subjects = append(customers, p.Customer), append(subjects, p.Subject)
-			for column := range amounts {
-				amounts[column] = append(amounts[column], 0)
-			}
 		}
 		amounts[places[p.Kind].column+int(p.Quantity)][len(shops)-1] += p.amount
 	}
@@ -54,7 +55,7 @@ func (t *accountTable) rowsFor(postings []posting) (args []any, count int) {
 		}
 	}
 	for _, column := range amounts {
-		args = append(args, column)
+		args = append(args, column[:len(shops)])
 	}
 	return args, len(shops)
 }

@@ -19,7 +19,7 @@ redis.call('HSET', keys.anchor, string.format('%d', head.epoch), '')
 redis.call('UNLINK', keys.outbox, unpack(KEYS, 4)) -- Leftovers that a lost anchor no longer lists.
 redis.call('XADD', keys.outbox, 'MAXLEN', '0', '0-1', '', '')
 for _, hash in ipairs({ keys.definitions, keys.accounts, keys.holds, keys.waits }) do
-  redis.call('HSET', hash, '', '')
+  redis.call('HSET', hash, '', hash == keys.accounts and '0' or '')
 end
 redis.call('SADD', keys.dedup(0), '')
 redis.call('SADD', keys.dedup(1), '')

@@ -14,6 +14,7 @@ local post = require('lib.post')
 local step = require('view.step')
 
 local FORMAT = 3
+local VERSION_BYTES = 8
 local CLOCK_SKEW_MS = 2000
 local WORK_PER_STEP = 1024 -- In lines of holds, whose size Go cannot know.
 
@@ -37,38 +38,37 @@ local function unfit(head)
   end
 end
 
----Returns how many requests come before the first whose plan has assumed a definition wrongly.
----@param requests integer
----@return integer
-local function soundly_planned(requests)
-  if step.now >= call.good_until then
-    return 0
-  end
-  local topics, versions = call.topics, call.versions
-  for i, found in ipairs(#topics > 0 and redis.call('HMGET', keys.definitions, unpack(topics)) or topics) do
-    if (found and string.sub(found, 1, 8) or '') ~= versions[i] then
-      table.insert(step.fresh, topics[i])
-      table.insert(step.fresh, found or '')
-      requests = math.min(requests, call.first_users[i])
+---Returns how many requests come before the first whose plan has assumed one of some definitions wrongly.
+---@param assumed string?
+---@return number
+local function first_stale(assumed)
+  local first = math.huge
+  if assumed then
+    local topics, versions, first_users = cmsgpack.unpack(assumed)
+    for i, found in ipairs(redis.call('HMGET', keys.definitions, unpack(topics))) do
+      if (found and string.sub(found, 1, VERSION_BYTES) or '') ~= versions[i] then
+        step.note(step.fresh, topics[i], found or '')
+        first = math.min(first, first_users[i])
+      end
     end
   end
-  return requests
+  return first
 end
 
+---Takes the first of a plan's choices whose bounds all hold.
 ---@param plan Plan
 ---@param request integer
----@return integer verdict The place of the choice that was taken, or one of step's codes.
-local function decide(plan, request)
-  if plan.target or plan.waiting or plan.erasure or step.head.bar then
-    local verdict = require('lib.assumptions')(plan, request)
-    if verdict then
-      return verdict
-    end
+---@param customer string
+---@return integer verdict The place of that choice, or one of step's codes.
+local function decide(plan, request, customer)
+  local verdict = (plan.assumes or step.head.bar) and require('lib.assumptions').check(plan, request, customer)
+  if verdict then
+    return verdict
   end
-  local choices, verdict = plan.choices, step.REFUSED
+  local choices = plan.choices
+  verdict = step.REFUSED
   for place = 1, #choices do
-    if post.holds(choices[place], request) then
-      post.take(choices[place], request)
+    if post.try(choices[place], request, customer) then
       verdict = place
       break
     end
@@ -82,29 +82,32 @@ end
 ---Decides the requests in turn, until they end or the step has grown long.
 ---@param room integer How many more events the outbox can take.
 local function decide_requests(room)
-  local picks, digests, verdicts = call.column('picks'), call.column('digests'), step.verdicts
-  local requests = soundly_planned(#picks)
+  if step.now >= call.good_until then
+    return
+  end
+  local picks, digests, customers = call.column('picks'), call.column('digests'), call.column('customers')
+  local edited = call.edition ~= step.head.edition
+  local requests = math.min(#picks, first_stale(call.assumed), first_stale(edited and call.checked or nil))
   if requests == 0 then
     return
   end
-  local plans, used = cmsgpack.unpack(call.plans), step.used
+  local plans, verdicts, used, new_keys = cmsgpack.unpack(call.plans), step.verdicts, step.used, step.new_keys
   step.fetch_keys(digests)
   for request = 1, requests do
     local plan, digest, events = plans[picks[request]], digests[request], step.events
     if used[digest] then -- Before all else: a winner's retry after the sell-out must get its order.
       verdicts[request] = step.FOR_KEY
-    elseif plan.writes and events >= room then
+    elseif events >= room and plan.writes then
       verdicts[request] = step.FOR_ROOM
     else
-      local verdict = decide(plan, request)
+      local verdict = decide(plan, request, customers[request])
       verdicts[request] = verdict
       if verdict > 0 and plan.choices[verdict].events > 0 then
-        step.use_key(digest)
-        if plan.target and plan.target.claim then
-          step.use_key(plan.target.claim)
+        if digest ~= '' then
+          used[digest], new_keys[#new_keys + 1] = true, digest
         end
-        if plan.erasure then
-          step.head.last_erasure = step.head.seq + step.events
+        if plan.assumes then
+          require('lib.assumptions').outdate(plan)
         end
       end
       if step.work >= WORK_PER_STEP then
@@ -119,7 +122,7 @@ local reason = unfit(head)
 if reason then
   return { reason }
 end
-step.head, step.now = head, math.max(head.clock, call.now)
+step.head, step.now, step.has_waitlists = head, math.max(head.clock, call.now), head.next_look ~= nil
 if head.bar and call.sent_at >= head.bar.ends_at then
   head.bar = nil
 end
@@ -128,7 +131,8 @@ if call.today > head.day and not head.closing then -- From now on, not even a se
 end
 
 local committed_seq = math.max(call.committed_seq, head.trimmed_seq)
-local room = head.bytes - head.trimmed_bytes < call.outbox_bytes and call.outbox_events - (head.seq - committed_seq) or 0
+local has_bytes = head.bytes - head.trimmed_bytes < call.outbox_bytes
+local room = has_bytes and call.outbox_events - (head.seq - committed_seq) or 0
 step.holds_paused = call.holds_paused or room <= 0
 if head.rolling then
   head.rolling, step.head_changed = require('lib.roll')(), true
@@ -157,6 +161,7 @@ if step.events > 0 or step.needs_entry or step.head_changed then
     label = commit.entry(call, decision)
   end
   commit.state()
+  head.edition = step.definitions and call.token or head.edition
   head_json = heads.write(head)
 end
 return { 'decided', head_json, label, decision, cmsgpack.pack(step.broken, step.fresh) }

@@ -14,7 +14,7 @@ local head = heads.read()
 if not head or head.state ~= 'loading' or head.loaded ~= tonumber(ARGV[1]) or not keys.all_exist() then
   return 'refused'
 end
-step.head = head
+step.head, step.has_waitlists = head, head.next_look ~= nil
 
 ---@type { ended_holds: string[], choices: Choice[], digests: string[], older_digests: string[] }
 local chunk = cmsgpack.unpack(ARGV[2])
@@ -22,7 +22,7 @@ for _, id in ipairs(chunk.ended_holds) do
   require('view.holds').drop(id)
 end
 for _, choice in ipairs(chunk.choices) do
-  post.take(choice, 0)
+  post.take(choice, 0, '')
 end
 require('lib.commit').state()
 bulk('SADD', keys.dedup(head.period), chunk.digests)

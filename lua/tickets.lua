@@ -80,7 +80,7 @@ local function standing(id, waiter, record)
     return 0, 0, ''
   end
   local release = select(5, cmsgpack.unpack(hold))
-  return waitlist_of(cmsgpack.unpack(release).wakes[1]).number, 0, hold
+  return waitlist_of(cmsgpack.unpack(cmsgpack.unpack(release).wakes)[1]).number, 0, hold
 end
 
 local count, found = (#ARGV - 1) / 2, {}

@@ -7,6 +7,7 @@
 ---@field choices Choice[]
 ---@field reads? string[] Accounts to report with the verdict.
 ---@field writes? true A full outbox refuses it.
+---@field assumes? true It has one of these three.
 ---@field target? Target
 ---@field waiting? string[] Pairs of a waiter, and the id of the order that it must still have.
 ---@field erasure? { alias: string, epoch: integer?, seq: integer? } With where the ledger was read, once it has been.
@@ -22,12 +23,12 @@
 
 ---@class Choice
 ---@field events integer
----@field bounds? any[] Fives of a test, an account, least, most, and a second account. Those not used are false.
----@field postings? any[] Pairs of an account and an amount.
----@field own? any[] Likewise, of accounts whose names follow the customer's id.
+---@field bounds any[] Fives of a test, an account, least, most, and a second account. Those not used are false.
+---@field postings any[] Threes of whose it is, an account and an amount. That is false for the shop's, true if the
+---                      name follows the customer's id, or a day (0 for today) for a SKU in that day's ranking.
 ---@field fills? any[] Sixes of whether it is the customer's own, an account, a second account, target, least and most.
----@field units? any[] Threes of a day (false for today), a SKU and an amount.
----@field wakes? string[] SKUs.
+---@field wakes? string A packed list of SKUs.
+---@field lines? integer Of the hold that carries it.
 ---@field holds? NewHold[]
 ---@field rare? Rare
 
@@ -46,6 +47,6 @@
 ---@field unranked? string A SKU to take out of the rankings.
 ---@field join? { queue: string, early: string?, lasts: integer?, order: string }
 ---@field left? { waiters: string[], members: string[] }
----@field loaded? { records: string[], ends: string[], members: string[] } Waiting orders, as the arguments that add them.
+---@field loaded? { records: string[], ends: string[], members: string[] } The arguments that add waiting orders.
 ---@field timer? { sku: string, at: integer?, mark: string? }
 ---@field closes? true

@@ -22,7 +22,7 @@ func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {
 	defer l.Close()
 	row, err := l.Shop(ctx, shop.Ref{ID: "cafe"})
 	tilltest.Must(t, err)
-	hook, err := l.CreateWebhook(ctx, 1, webhooks.NewWebhook{URL: "unused", After: new(int64(0))})
+	hook, err := l.CreateWebhook(ctx, row.Number, webhooks.NewWebhook{URL: "unused", After: new(int64(0))})
 	tilltest.Must(t, err)
 
 	claim := func(term time.Duration, want int) []webhooks.WebhookLease {

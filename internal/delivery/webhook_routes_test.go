@@ -99,7 +99,7 @@ func TestPrivateDestinationsAreRefusedByDefault(t *testing.T) {
 	server.Call(t, tilltest.Request{Method: "POST", Path: webhooksPath, Body: `{"url": "` + url + `"}`}).Want(400, `{"field": "url"}`)
 
 	// One that got past that check, as a name does, is stopped when it connects.
-	stored, err := server.Ledger.CreateWebhook(t.Context(), "cafe", webhooks.NewWebhook{URL: url, After: new(int64(0)), Secret: webhook.NewSecret()})
+	stored, err := server.Ledger.CreateWebhook(t.Context(), 1, webhooks.NewWebhook{URL: url, After: new(int64(0)), Secret: webhook.NewSecret()})
 	tilltest.Must(t, err)
 	r := &receiver{store: cafe, id: stored.ID.String()}
 	status := r.awaitStatus(server, `{"position": 0, "last_response": {"seq": 1, "status": null}}`)

@@ -66,13 +66,16 @@ local function meet_target(plan, request)
   end
 end
 
+local assumptions = {}
+
 ---@param plan Plan
 ---@param request integer
+---@param customer string
 ---@return integer? verdict Unless the plan's choices must be tried.
-return function(plan, request)
+function assumptions.check(plan, request, customer)
   if plan.erasure then
-    return meet_erasure(plan.erasure, call.column('customers')[request])
-  elseif step.head.bar and step.head.bar.customer == call.column('customers')[request] then
+    return meet_erasure(plan.erasure, customer)
+  elseif step.head.bar and step.head.bar.customer == customer then
     return step.LATER
   end
   local verdict = plan.target and meet_target(plan, request)
@@ -81,3 +84,16 @@ return function(plan, request)
   end
   return verdict
 end
+
+---Makes what a plan has assumed untrue for any other, now that it has made its events.
+---@param plan Plan
+function assumptions.outdate(plan)
+  local claim = plan.target and plan.target.claim
+  if claim then
+    step.used[claim], step.new_keys[#step.new_keys + 1] = true, claim
+  elseif plan.erasure then
+    step.head.last_erasure = step.head.seq + step.events
+  end
+end
+
+return assumptions

@@ -1,7 +1,7 @@
 -- call: the arguments of decide.lua, which store/call.go packs.
 --
 -- ARGV    the header; the distinct plans; the requests; the shop's accounts that their bounds name,
---         and the customers'
+--         and the customers', or '' if those are just their balances
 --
 -- The requests come as columns. A column is opened only if it is needed, and all of them go into
 -- the outbox as they came.
@@ -21,9 +21,9 @@
 ---@field ledger string The identity of the database that the server writes to.
 ---@field shop integer The shop's number there.
 ---@field weight integer Of the drafts, for the entry's label.
----@field topics string[] What the plans assume,
----@field versions string[] at which versions,
----@field first_users integer[] and how many requests come before the first that does.
+---@field assumed? string Packed lists of topics, their versions, and how many requests come before their first use.
+---@field checked? string Likewise, of those that were so in the edition
+---@field edition string that the server has last seen.
 ---@field closes? integer
 ---@field looked? true
 ---@field holds_paused? true
@@ -46,6 +46,9 @@ function call.column(name)
 end
 
 -- The shop's own come first. After a sell-out, the customers' are never read.
-require('view.step').likely = { ARGV[5], ARGV[4] }
+require('view.step').likely = {
+  function() return ARGV[5] == '' and call.column('customers') or cmsgpack.unpack(ARGV[5]) end,
+  function() return (cmsgpack.unpack(ARGV[4])) end,
+}
 
 return call

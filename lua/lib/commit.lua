@@ -9,36 +9,46 @@ local commit = {}
 
 ---A zero is no field, so nothing is left of a customer who has nothing.
 local function store_accounts()
-  local stored, unread = step.stored, {}
-  for name in pairs(step.added) do
-    if not stored[name] then
-      unread[#unread + 1] = name
-    end
+  local accounts, unread = step.accounts, {}
+  for name in pairs(step.unread) do
+    unread[#unread + 1] = not accounts[name] and name or nil
   end
   step.fetch(unread)
   local fields, n, zeros = {}, 0, {}
-  for name, amount in pairs(step.added) do
-    if amount ~= 0 and stored[name] + amount == 0 then
-      zeros[#zeros + 1] = name
-    elseif amount ~= 0 then
-      fields[n + 1], fields[n + 2], n = name, format('%d', stored[name] + amount), n + 2
+  for _, fetched in ipairs(step.fetched) do
+    local names, was = fetched.names, fetched.was
+    for i = 1, #names do
+      local name, before = names[i], was[i]
+      local value = before and accounts[name]
+      if value == 0 and before ~= 0 then
+        zeros[#zeros + 1] = name
+      elseif value ~= before then
+        fields[n + 1], fields[n + 2], n = name, format('%d', value), n + 2
+      end
     end
   end
   bulk('HSET', keys.accounts, fields)
   bulk('HDEL', keys.accounts, zeros)
 end
 
+---@param key string
+---@param sku string
+---@param score string
+local function add_score(key, sku, score)
+  if redis.call('ZINCRBY', key, score, sku) == '0' then
+    redis.call('ZREM', key, sku)
+  end
+end
+
+---Counts units towards their days' rankings and the window, if those days are still in it.
 local function store_rankings()
+  local today = step.head.day
   for day, of_day in pairs(step.units) do
-    local key = keys.day(day)
-    for sku, units in pairs(of_day) do
+    day = day == 0 and today or day
+    for sku, units in pairs(day > today - keys.ranking_days and of_day or {}) do
       local score = format('%d', -units)
-      if redis.call('ZINCRBY', key, score, sku) == '0' then
-        redis.call('ZREM', key, sku)
-      end
-      if redis.call('ZINCRBY', keys.window, score, sku) == '0' then
-        redis.call('ZREM', keys.window, sku)
-      end
+      add_score(keys.day(day), sku, score)
+      add_score(keys.window, sku, score)
     end
   end
 end

@@ -9,6 +9,7 @@ local keys = require('lib.keys')
 ---@field ledger string The identity of the database that the epoch was loaded from.
 ---@field shop integer Its number there.
 ---@field loaded integer Chunks taken so far, while loading.
+---@field edition string Changes whenever any definition does.
 ---@field epoch integer
 ---@field entry integer
 ---@field seq integer

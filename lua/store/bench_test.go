@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -173,17 +174,51 @@ func BenchmarkScript(b *testing.B) {
 				paid.Customer, paid.Payment = fmt.Sprint("customer-", i%customers), shop.Points
 				return paid
 			})
-			k.command("CONFIG", "RESETSTAT")
-			b.ResetTimer()
-			k.send(size, orders...)
-			info, err := k.redis.Info(b.Context(), "commandstats")
-			must(b, err)
-			var calls, microseconds float64
-			_, err = fmt.Sscanf(info["cmdstat_evalsha"], "calls=%g,usec=%g", &calls, &microseconds)
-			must(b, err)
-			b.ReportMetric(microseconds/float64(b.N), "script-µs/order")
+			k.reportScriptTime(b, func() { k.send(size, orders...) })
 		})
 	}
+}
+
+// BenchmarkScriptInACheckout holds 1-5 of 5,000 limited items for each customer, and confirms that a batch later.
+func BenchmarkScriptInACheckout(b *testing.B) {
+	const atOnce = 32
+	k, all, random := newBulk(b, "--appendfsync", "no"), skus(5000), rand.New(rand.NewPCG(1, 2))
+	k.send(256, repeat(len(all), func(i int) plan.Command {
+		save := item(all[i], shop.MaxStock)
+		save.Definition.LimitPerCustomer = new(int64(10))
+		return save
+	})...)
+	var commands, confirms []plan.Command
+	for i := range b.N {
+		hold := order(1)
+		hold.Customer, hold.HoldSeconds = fmt.Sprint("customer-", i), 600
+		for line := range 1 + random.IntN(5) {
+			hold.Lines = append(hold.Lines, shop.Quantity{SKU: all[line*1000+random.IntN(1000)], Quantity: 1})
+		}
+		commands, confirms = append(commands, hold), append(confirms, &plan.ConfirmOrder{OrderTarget: plan.OrderTarget{ID: hold.ID}})
+		if len(confirms) > atOnce {
+			commands, confirms = append(commands, confirms[0]), confirms[1:]
+		}
+	}
+	k.reportScriptTime(b, func() { k.send(atOnce, append(commands, confirms...)...) })
+}
+
+func (k *bulk) reportScriptTime(b *testing.B, work func()) {
+	k.command("CONFIG", "RESETSTAT")
+	b.ResetTimer()
+	work()
+	info, err := k.redis.Info(b.Context(), "commandstats")
+	must(b, err)
+	var inCommands float64
+	for name, stats := range info {
+		var calls, microseconds float64
+		if _, err := fmt.Sscanf(stats, "calls=%g,usec=%g", &calls, &microseconds); err == nil && name == "cmdstat_evalsha" {
+			b.ReportMetric(microseconds/float64(b.N), "script-µs/order")
+		} else {
+			inCommands += microseconds
+		}
+	}
+	b.ReportMetric(inCommands/float64(b.N), "commands-µs/order")
 }
 
 // BenchmarkLongestCallInALine has Redis to itself, with 1,000,000 waiting.

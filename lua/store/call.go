@@ -37,7 +37,8 @@ type callWriter struct {
 	places        map[*post.Plan]int64
 	weight        int64
 	// likely has the accounts that bounds name: the shop's, and the customers'.
-	likely [2]list
+	likely                [2]list
+	namesMoreThanBalances bool
 }
 
 // A list is values that are counted as they are written.
@@ -53,9 +54,16 @@ func (l *list) packed() string { return string(append(new(writer).list(l.length)
 // arguments returns the script's, of which the third is the part of the entry that Go has made.
 func (c *Call) arguments(ledger string, number int32) []string {
 	w := callWriter{places: map[*post.Plan]int64{}}
+	if lines := len(c.Assumed); lines > 1 { // Growing these would cost as much as filling them.
+		w.plans.b, w.drafts.b = make([]byte, 0, 320*lines), make([]byte, 0, 64*lines)
+	}
 	requests := w.requests(c.Requests)
 	plans := list{w.plans, len(w.places)}
-	return []string{c.header(ledger, number, w.weight), plans.packed(), requests, w.likely[0].packed(), w.likely[1].packed()}
+	own := ""
+	if w.namesMoreThanBalances {
+		own = w.likely[1].packed()
+	}
+	return []string{c.header(ledger, number, w.weight), plans.packed(), requests, w.likely[0].packed(), own}
 }
 
 func (c *Call) header(ledger string, number int32, weight int64) string {
@@ -80,16 +88,25 @@ func (c *Call) header(ledger string, number int32, weight int64) string {
 	t.numberIfSet("closes", int64(c.Closes))
 	t.flagIfSet("looked", c.Looked)
 	t.flagIfSet("holds_paused", c.HoldsPaused)
-	column := func(name string, write func(*post.Assumption)) {
-		t.field(name).list(len(c.Assumed))
-		for i := range c.Assumed {
-			write(&c.Assumed[i])
+	t.field("edition").text(c.Edition)
+	for checked, name := range map[bool]string{false: "assumed", true: "checked"} {
+		if slices.ContainsFunc(c.Assumed, func(a post.Assumption) bool { return a.Checked == checked }) {
+			t.field(name).nested(func() { writeAssumed(w, c.Assumed, checked) })
 		}
 	}
-	column("topics", func(a *post.Assumption) { w.text(a.Topic.String()) })
-	column("versions", func(a *post.Assumption) { w.text(a.Version) })
-	column("first_users", func(a *post.Assumption) { w.number(int64(a.Request)) })
 	return w.String()
+}
+
+func writeAssumed(w *writer, all []post.Assumption, checked bool) {
+	var topics, versions, firstUsers list
+	for _, assumed := range all {
+		if assumed.Checked == checked {
+			topics.next().text(assumed.Topic.String())
+			versions.next().text(assumed.Version)
+			firstUsers.next().number(int64(assumed.Request))
+		}
+	}
+	w.b = append(w.b, topics.packed()+versions.packed()+firstUsers.packed()...)
 }
 
 // pick returns the place of a request's plan, from 1, and writes the plan if it is new.
@@ -103,6 +120,7 @@ func (w *callWriter) pick(request *post.Request) int64 {
 	request.Bounded(func(name account.Name) {
 		if name.Customer != "" {
 			w.likely[1].next().account(request.Buyer.Own(name))
+			w.namesMoreThanBalances = w.namesMoreThanBalances || name.Kind != account.Balance
 		} else if !known {
 			w.likely[0].next().account(name)
 		}

@@ -74,7 +74,10 @@ func (w *planWriter) effects(effects *event.Effects, members []shop.Member) {
 		wakes = map[string]bool{}
 	)
 	for name, amount := range effects.Accounts {
-		if choice.Postings = append(choice.Postings, post.Posting{Account: name, Amount: amount}); name.Kind == account.Waiting {
+		if name.Kind.Use() != account.Report {
+			choice.Postings = append(choice.Postings, post.Posting{Account: name, Amount: amount})
+		}
+		if name.Kind == account.Waiting {
 			wakes[name.Subject] = true
 		}
 	}

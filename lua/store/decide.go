@@ -63,7 +63,10 @@ func (s *Store) decide(ctx context.Context, script *rueidis.Lua, space Keyspace,
 	if err != nil {
 		return step, packed, err
 	}
-	step = post.Step{Head: head.Head, Verdicts: decision.Verdicts, NextExpiry: head.NextExpiry, Full: head.IsFull(call.Committed, call.OutboxCap)}
+	step = post.Step{
+		Head: head.Head, Verdicts: decision.Verdicts, Edition: head.edition,
+		NextExpiry: head.NextExpiry, Full: head.IsFull(call.Committed, call.OutboxCap),
+	}
 	step.Due = post.Due{
 		Close: !head.Rolling && (head.closing || call.Today > head.Day), Waitlists: head.WaitlistsDue(decision.At),
 		More: head.Rolling || head.HoldsDue(decision.At) && !call.HoldsPaused && !step.Full,

@@ -23,6 +23,7 @@ type Head struct {
 	ledger                    string
 	shop                      int32
 	format                    int
+	edition                   string
 	open                      bool
 }
 
@@ -41,11 +42,12 @@ func isDue(at, now shop.Instant) bool { return at != 0 && at <= now }
 
 // storedHead is a Head as JSON, where times and days are plain numbers.
 type storedHead struct {
-	Format int    `json:"format"`
-	State  string `json:"state"`
-	Ledger string `json:"ledger"`
-	Shop   int32  `json:"shop"`
-	Loaded int    `json:"loaded"`
+	Format  int    `json:"format"`
+	State   string `json:"state"`
+	Ledger  string `json:"ledger"`
+	Shop    int32  `json:"shop"`
+	Loaded  int    `json:"loaded"`
+	Edition string `json:"edition"`
 	shop.Position
 	Clock        int64 `json:"clock"`
 	Day          int32 `json:"day"`
@@ -65,7 +67,8 @@ type storedHead struct {
 
 func (s *Store) encodeHead(space Keyspace, h shop.Head, state string) (string, error) {
 	encoded, err := json.Marshal(storedHead{
-		Format: format, State: state, Ledger: s.ledger(), Shop: space.shop, Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
+		Format: format, State: state, Ledger: s.ledger(), Shop: space.shop, Edition: shop.NewToken(),
+		Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
 		Period: h.Period, PeriodStart: int64(h.PeriodStart), PeriodSeq: h.PeriodSeq, LastErasure: h.LastErasure,
 	})
 	return string(encoded), err
@@ -85,7 +88,7 @@ func decodeHead(text string) (Head, error) {
 		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, trimmedSeq: h.TrimmedSeq,
 		OutboxBytes: h.Bytes - h.TrimmedBytes,
 		NextExpiry:  shop.Instant(h.NextExpiry), nextLook: shop.Instant(h.NextLook), closing: h.Closing,
-		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", format: h.Format,
+		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", format: h.Format, edition: h.Edition,
 	}, nil
 }
 

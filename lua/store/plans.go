@@ -82,6 +82,7 @@ func (w *planWriter) plan(plan *post.Plan, toEntry *writer) {
 }
 
 func (w *planWriter) assumptions(plan table, of *post.Plan) {
+	plan.flagIfSet("assumes", of.Target != nil || len(of.Waiting) > 0 || of.Erasure != nil)
 	if target := of.Target; target != nil {
 		t := plan.field("target").table()
 		if t.flagIfSet("may_be_overdue", target.MayBeOverdue); target.Ends != "" {
@@ -116,11 +117,9 @@ func (w *planWriter) assumptions(plan table, of *post.Plan) {
 func (w *planWriter) choice(c *post.Choice) {
 	t := w.table()
 	t.field("events").number(int64(len(c.Drafts)))
-	if len(c.Bounds) > 0 {
-		t.field("bounds").list(5 * len(c.Bounds))
-		for i := range c.Bounds {
-			w.bound(&c.Bounds[i])
-		}
+	t.field("bounds").list(5 * len(c.Bounds))
+	for i := range c.Bounds {
+		w.bound(&c.Bounds[i])
 	}
 	w.changes(t, c)
 	w.holds(t, c.Drafts)
@@ -149,9 +148,16 @@ func (w *planWriter) bound(bound *post.Bound) {
 
 // changes writes a choice's postings, fills and wakes.
 func (w *planWriter) changes(t table, c *post.Choice) {
-	w.postings(t, "postings", 2, c, func(name account.Name) bool { return name.Kind.Use() == account.Guard && !w.isOwn(name) })
-	w.postings(t, "own", 2, c, w.isOwn)
-	w.postings(t, "units", 3, c, func(name account.Name) bool { return name.Kind.Use() == account.Ranking })
+	t.field("postings").list(3 * len(c.Postings))
+	for i := range c.Postings {
+		if name := c.Postings[i].Account; name.Kind.Use() == account.Ranking {
+			w.number(int64(name.Day)).text(name.Subject)
+		} else {
+			w.flag(w.isOwn(name))
+			w.ownOrShops(name)
+		}
+		w.number(c.Postings[i].Amount)
+	}
 	if len(c.Fills) > 0 {
 		t.field("fills").list(6 * len(c.Fills))
 		for _, fill := range c.Fills {
@@ -162,33 +168,7 @@ func (w *planWriter) changes(t table, c *post.Choice) {
 		}
 	}
 	if len(c.Wakes) > 0 {
-		t.field("wakes").texts(c.Wakes)
-	}
-}
-
-func (w *planWriter) postings(t table, field string, width int, c *post.Choice, belongs func(account.Name) bool) {
-	count := 0
-	for i := range c.Postings {
-		if belongs(c.Postings[i].Account) {
-			count++
-		}
-	}
-	if count == 0 {
-		return
-	}
-	t.field(field).list(width * count)
-	for _, posting := range c.Postings {
-		switch name := posting.Account; {
-		case !belongs(name):
-			continue
-		case name.Kind.Use() == account.Guard:
-			w.ownOrShops(name)
-		case name.Day == 0:
-			w.flag(false).text(name.Subject)
-		default:
-			w.number(int64(name.Day)).text(name.Subject)
-		}
-		w.number(posting.Amount)
+		t.field("wakes").nested(func() { w.texts(c.Wakes) })
 	}
 }
 
@@ -221,6 +201,7 @@ func (w *planWriter) holds(choice table, drafts []post.Draft) {
 func writeCarried(to *writer, hold *shop.Order, ending post.Ending) {
 	w, t := planWriter{writer: to, owner: hold.Customer}, to.table()
 	t.field("events").number(1)
+	t.field("lines").number(int64(len(hold.Lines)))
 	w.changes(t, post.Carried(hold, ending))
 }
 

@@ -57,13 +57,14 @@ end
 
 ---@param new NewHold[]
 ---@param request integer
-function holds.open(new, request)
+---@param buyer string The request's customer.
+function holds.open(new, request, buyer)
   for i = 1, #new do
     local hold, reference = new[i], ''
     local id, customer = hold.id, hold.customer
     if not id then
       local column = require('lib.call').column
-      id, customer, reference = column('ids')[request], column('customers')[request], column('references')[request]
+      id, customer, reference = column('ids')[request], buyer, column('references')[request]
     end
     local expires_at = math.min(hold.lasts and step.now + hold.lasts or math.huge, hold.latest or math.huge)
     local order = cmsgpack.pack(step.now, step.head.day, customer, reference) .. hold.order
@@ -84,7 +85,7 @@ end
 function holds.finish(id, hold, ending, request)
   local choice = cmsgpack.unpack(hold[ending])
   post.take(choice, request, hold.customer)
-  step.work = step.work + #choice.wakes -- It has one for each line.
+  step.work = step.work + choice.lines
   holds.drop(id)
 end
 

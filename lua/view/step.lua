@@ -2,6 +2,7 @@
 --
 -- The modules of view/ read each thing from Redis at most once and write nothing: Redis cannot roll
 -- back, so changes wait until commit.lua stores them all.
+local bulk = require('lib.bulk')
 local keys = require('lib.keys')
 
 local step = {
@@ -13,6 +14,7 @@ local step = {
   events = 0,
   work = 0,
   holds_paused = false,
+  has_waitlists = false,
   needs_entry = false, -- Although it may have no event.
   head_changed = false, -- In a way that needs no entry.
   new_period = false,
@@ -27,10 +29,11 @@ local step = {
 
   used = {}, ---@type table<string, true> Of the keys and claims that have been fetched or added.
   new_keys = {}, ---@type string[]
-  stored = {}, ---@type table<string, integer> Accounts, as Redis has them.
-  added = {}, ---@type table<string, integer>
-  units = {}, ---@type table<integer, table<string, integer>> What is added to the rankings, by day and SKU.
-  likely = {}, ---@type string[] Packed lists of the accounts that may be read, the likeliest last.
+  accounts = {}, ---@type table<string, integer> As they stand, of those that have been read.
+  fetched = {}, ---@type { names: string[], was: (integer|false)[] }[] What Redis had of each, or false for a repeat.
+  unread = {}, ---@type table<string, integer> What has been added to the others.
+  units = {}, ---@type table<integer, table<string, integer>> What is added to the rankings, by day (0 for today) and SKU.
+  likely = {}, ---@type (fun(): string[])[] Lists of the accounts that may be read, the likeliest last.
 
   -- The other views, once they have been used.
   holds = nil,
@@ -40,32 +43,40 @@ local step = {
   woken = nil, ---@type table<string, true>?
 }
 
-local used, stored, added = step.used, step.stored, step.added
-
-local MOST_ARGUMENTS = 4000 -- unpack fails at 8,000.
+local used, accounts, unread = step.used, step.accounts, step.unread
 
 ---Reads many accounts with one command.
 ---@param names string[]
 function step.fetch(names)
-  for first = 1, #names, MOST_ARGUMENTS do
-    local found = redis.call('HMGET', keys.accounts, unpack(names, first, math.min(first + MOST_ARGUMENTS - 1, #names)))
-    for i = 1, #found do
-      stored[names[first + i - 1]] = (found[i] or 0) + 0
+  local was = bulk('HMGET', keys.accounts, names)
+  for i = 1, #names do
+    local name = names[i]
+    if accounts[name] then
+      was[i] = false
+    else
+      local value = (was[i] or 0) + 0
+      was[i], accounts[name] = value, value + (unread[name] or 0)
     end
   end
+  step.fetched[#step.fetched + 1] = { names = names, was = was }
 end
 
----Returns what an account has now.
+---Returns what an account has now. If it must be read, so are those that are likely to be needed too.
 ---@param name string
 ---@return integer
 function step.value(name)
-  local value = stored[name]
-  while not value do
+  while not accounts[name] do
     local likely = table.remove(step.likely)
-    step.fetch(likely and cmsgpack.unpack(likely) or { name })
-    value = stored[name]
+    step.fetch(likely and likely() or { name })
   end
-  return value + (added[name] or 0)
+  return accounts[name]
+end
+
+---@param day integer
+---@return table<string, integer>
+function step.units_of(day)
+  step.units[day] = step.units[day] or {}
+  return step.units[day]
 end
 
 ---Reads whether some keys or claims are in either dedup set.
@@ -82,14 +93,6 @@ function step.fetch_keys(members)
     end
   end
   used[''] = nil -- The sets' sentinel.
-end
-
----@param member string
-function step.use_key(member)
-  if member ~= '' then
-    used[member] = true
-    step.new_keys[#step.new_keys + 1] = member
-  end
 end
 
 ---Adds something to one of the lists that go with the verdicts.

@@ -12,7 +12,7 @@ local waitlists = {
   joined = { records = {}, ends = {}, members = {} },
   timers = {}, ---@type { sku: string, at: integer?, mark: string? }[]
 }
-step.waitlists = waitlists
+step.waitlists, step.has_waitlists = waitlists, true
 
 local ids = {} ---@type table<string, string|false> The order of each waiter that has been read or changed.
 

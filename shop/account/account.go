@@ -40,6 +40,8 @@ const (
 	SalesRefunded
 	SalesPoints
 	SalesPointsRefunded
+
+	Kinds = iota // How many there are.
 )
 
 // A Use says what an account is for, and so where Redis keeps it.
@@ -53,7 +55,7 @@ const (
 )
 
 // The names are stored, so they never change.
-var kinds = [...]struct {
+var kinds = [Kinds]struct {
 	name string
 	use  Use
 }{

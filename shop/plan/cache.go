@@ -17,8 +17,14 @@ const (
 type Cache struct {
 	mu sync.Mutex
 	// When the young generation is full, it replaces the old. What is used moves to the young.
-	young, old map[cacheKey]shop.Defined
+	young, old map[cacheKey]known
 	bytes      int
+}
+
+// A known is a definition, with an edition of the shop that has it, if one is known to.
+type known struct {
+	shop.Defined
+	edition string
 }
 
 type cacheKey struct {
@@ -26,7 +32,7 @@ type cacheKey struct {
 	topic shop.Topic
 }
 
-func (c *Cache) get(number int32, topic shop.Topic) shop.Defined {
+func (c *Cache) get(number int32, topic shop.Topic) known {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key := cacheKey{number, topic}
@@ -39,15 +45,15 @@ func (c *Cache) get(number int32, topic shop.Topic) shop.Defined {
 	return defined
 }
 
-func (c *Cache) put(number int32, topic shop.Topic, defined shop.Defined) {
+func (c *Cache) put(number int32, topic shop.Topic, defined known) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.keep(cacheKey{number, topic}, defined)
 }
 
-func (c *Cache) keep(key cacheKey, defined shop.Defined) {
+func (c *Cache) keep(key cacheKey, defined known) {
 	if c.young == nil || c.bytes >= generationBytes {
-		c.young, c.old, c.bytes = map[cacheKey]shop.Defined{}, c.young, 0
+		c.young, c.old, c.bytes = map[cacheKey]known{}, c.young, 0
 	}
 	c.young[key] = defined
 	c.bytes += entryBytes + defined.Bytes

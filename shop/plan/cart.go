@@ -81,6 +81,7 @@ func (c *cart) as(status shop.Status) *shop.Order {
 
 // bounded gives a choice that sells or holds the cart its bounds, in the order that their refusals rank.
 func (c *cart) bounded(choice *post.Choice) *post.Choice {
+	choice.Bounds = make([]post.Bound, 0, 3*len(c.items)+1)
 	c.keepAllowances(choice)
 	c.keepStock(choice)
 	c.keepPayment(choice, false)

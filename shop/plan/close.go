@@ -63,7 +63,7 @@ func (d *Desk) readItems(ctx context.Context, store post.Reader, skus []string, 
 	}
 	definitions, values, err := store.Read(ctx, topics, names)
 	for i, defined := range definitions {
-		d.learn(map[shop.Topic]shop.Defined{topics[i]: defined})
+		d.learn(topics[i], known{Defined: defined})
 	}
 	return values, err
 }

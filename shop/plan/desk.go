@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"maps"
 
 	"till/shop"
 	"till/shop/post"
@@ -14,12 +13,13 @@ type Desk struct {
 	Cache *Cache
 	Shop  int32
 
-	// head and due are as the last step left them.
-	head shop.Head
-	due  post.Due
+	// These are as the last step left them.
+	head    shop.Head
+	edition string
+	due     post.Due
 	// fresh has the definitions that the stores have shown since all requests were last answered, which
 	// the cache might drop.
-	fresh    map[shop.Topic]shop.Defined
+	fresh    map[shop.Topic]known
 	refilled refilled
 }
 
@@ -37,8 +37,9 @@ type Occasion struct {
 // A Batch is the plans of one step.
 type Batch struct {
 	*post.Batch
-	plans []*plan
-	sent  int
+	plans   []*plan
+	assumed map[shop.Topic]known
+	sent    int
 }
 
 // Plan plans the upkeep that is due, and as many of the requests as one step can have. It reads from the
@@ -50,10 +51,10 @@ func (d *Desk) Plan(ctx context.Context, store post.Reader, o Occasion, requests
 	p := &planner{
 		Batch: post.Batch{
 			Now: max(o.Now, o.Head.Clock, d.head.Clock), Until: post.None, Today: o.Today, Token: shop.NewToken(),
-			HoldsPaused: o.Paused.Holds, Requests: make([]post.Request, 0, len(requests)),
+			Edition: d.edition, HoldsPaused: o.Paused.Holds, Requests: make([]post.Request, 0, len(requests)),
 		},
 		plans: make([]*plan, 0, len(requests)), defined: d.defined,
-		assumed: map[shop.Topic]any{}, edited: map[shop.Topic]bool{}, shared: map[string]*plan{},
+		assumed: map[shop.Topic]known{}, edited: map[shop.Topic]bool{}, shared: map[string]*plan{},
 	}
 	var err error
 	if d.due.Close {
@@ -64,41 +65,56 @@ func (d *Desk) Plan(ctx context.Context, store post.Reader, o Occasion, requests
 	p.Upkeep = len(p.Requests)
 	for i := 0; i < len(requests) && p.Closes == 0 && !p.stop && p.add(&requests[i]); i++ {
 	}
-	return &Batch{&p.Batch, p.plans, len(requests)}, err
+	return &Batch{&p.Batch, p.plans, p.assumed, len(requests)}, err
 }
 
-func (d *Desk) defined(topic shop.Topic) shop.Defined {
+func (d *Desk) defined(topic shop.Topic) known {
 	if defined, found := d.fresh[topic]; found {
 		return defined
 	}
 	return d.Cache.get(d.Shop, topic)
 }
 
-func (d *Desk) learn(fresh map[shop.Topic]shop.Defined) {
-	if len(fresh) == 0 {
+func (d *Desk) learn(topic shop.Topic, defined known) {
+	if d.fresh == nil {
+		d.fresh = map[shop.Topic]known{}
+	}
+	d.fresh[topic] = defined
+	d.Cache.put(d.Shop, topic, defined)
+}
+
+// learnDefinitions goes through what a step has checked, corrected and changed, in that order.
+func (d *Desk) learnDefinitions(batch *Batch, step *post.Step) {
+	hasChecked := step.Edition != "" && len(step.Verdicts)+len(step.Fresh) > 0
+	for topic, assumed := range batch.assumed {
+		if hasChecked && assumed.edition != step.Edition {
+			d.learn(topic, known{assumed.Defined, step.Edition})
+		}
+	}
+	for topic, defined := range step.Fresh {
+		d.learn(topic, known{defined, step.Edition})
+	}
+	if step.Entry == nil {
 		return
 	}
-	if d.fresh == nil {
-		d.fresh = map[shop.Topic]shop.Defined{}
+	changed := func(topic shop.Topic, value any) {
+		defined, _ := shop.Define(value)
+		d.learn(topic, known{defined, step.Edition})
 	}
-	maps.Copy(d.fresh, fresh)
-	for topic, defined := range fresh {
-		d.Cache.put(d.Shop, topic, defined)
+	for i := range step.Entry.Events {
+		if topic, value, does := step.Entry.Events[i].Defines(); does {
+			changed(topic, value)
+		}
+	}
+	if rate := step.Entry.EarnRate; rate != nil {
+		changed(shop.Earning, shop.EarningAt(*rate))
 	}
 }
 
 // Answer learns from a step, and returns the outcomes of the requests that it has reached.
 func (d *Desk) Answer(batch *Batch, step *post.Step) []Outcome {
-	d.head, d.due = step.Head, step.Due
-	d.learn(step.Fresh)
-	if entry := step.Entry; entry != nil {
-		for i := range entry.Events {
-			if topic, value, does := entry.Events[i].Defines(); does {
-				defined, _ := shop.Define(value)
-				d.learn(map[shop.Topic]shop.Defined{topic: defined})
-			}
-		}
-	}
+	d.head, d.edition, d.due = step.Head, step.Edition, step.Due
+	d.learnDefinitions(batch, step)
 	outcomes := make([]Outcome, 0, len(step.Verdicts))
 	for i := batch.Upkeep; i < len(step.Verdicts); i++ {
 		outcomes = append(outcomes, batch.plans[i].outcome(&step.Verdicts[i]))

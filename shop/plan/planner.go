@@ -69,8 +69,8 @@ func (p *plan) refusalOf(choice int, verdict *post.Verdict) *shop.Refusal {
 type planner struct {
 	post.Batch
 	plans   []*plan // One for each request.
-	defined func(shop.Topic) shop.Defined
-	assumed map[shop.Topic]any
+	defined func(shop.Topic) known
+	assumed map[shop.Topic]known
 	// edited has the topics that earlier requests may change. One that reads any must wait for the next step.
 	edited map[shop.Topic]bool
 	stop   bool
@@ -132,13 +132,15 @@ func (p *planner) share(terms func(values) values, makePlan func() *plan) *plan 
 // of is simply taken to have none.
 func (p *planner) definition(topic shop.Topic) any {
 	p.stop = p.stop || p.edited[topic]
-	value, known := p.assumed[topic]
-	if !known {
-		defined := p.defined(topic)
-		p.Assumed = append(p.Assumed, post.Assumption{Topic: topic, Version: defined.Version, Request: len(p.Requests)})
-		value, p.assumed[topic] = defined.Value, defined.Value
+	defined, isAssumed := p.assumed[topic]
+	if !isAssumed {
+		defined = p.defined(topic)
+		p.assumed[topic] = defined
+		p.Assumed = append(p.Assumed, post.Assumption{
+			Topic: topic, Version: defined.Version, Request: len(p.Requests), Checked: p.Edition != "" && defined.edition == p.Edition,
+		})
 	}
-	return value
+	return defined.Value
 }
 
 // goodUntil ends the time for which the batch is good at each of some moments that is yet to come.

@@ -2,6 +2,7 @@ package post
 
 import (
 	"math"
+	"slices"
 
 	"till/shop"
 	"till/shop/account"
@@ -80,9 +81,16 @@ type Timer struct {
 
 // Choose returns the choice that makes some events.
 func Choose(drafts ...Draft) *Choice {
-	c := &Choice{Postings: make([]Posting, 0, 8)}
-	for _, draft := range drafts {
-		c.Add(draft)
+	const postingsOfALine = 4
+	postings := 2
+	for i := range drafts {
+		if order := drafts[i].Order; order != nil {
+			postings += postingsOfALine * len(order.Lines)
+		}
+	}
+	c := &Choice{Drafts: drafts, Postings: make([]Posting, 0, postings)}
+	for i := range drafts {
+		c.follow(&drafts[i])
 	}
 	return c
 }
@@ -90,12 +98,18 @@ func Choose(drafts ...Draft) *Choice {
 // Add adds an event to the choice.
 func (c *Choice) Add(draft Draft) {
 	c.Drafts = append(c.Drafts, draft)
+	c.follow(&draft)
+}
+
+// follow adds what follows from an event.
+func (c *Choice) follow(draft *Draft) {
 	draft.Change(c.post)
 	switch order := draft.Order; {
 	case draft.Item != nil:
 		c.Wakes = append(c.Wakes, draft.Item.SKU)
 	case order == nil:
 	case draft.Type == event.OrderRefunded, draft.Was.IsOpen() && draft.Was != order.Status:
+		c.Wakes = slices.Grow(c.Wakes, len(order.Lines))
 		for i := range order.Lines {
 			c.Wakes = append(c.Wakes, order.Lines[i].SKU)
 		}

@@ -17,7 +17,9 @@ type Step struct {
 	Verdicts []Verdict
 	// Fresh has the definitions that the batch assumed wrongly.
 	Fresh map[shop.Topic]shop.Defined
-	Due   Due
+	// Edition changes whenever any definition does. The ledger has none.
+	Edition string
+	Due     Due
 	// NextExpiry is when the first hold runs out, if Redis has decided and there is one.
 	NextExpiry shop.Instant
 	// Full means that the outbox takes no more.

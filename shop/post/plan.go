@@ -18,6 +18,8 @@ type Batch struct {
 	Upkeep int
 	// Assumed lists the definitions that the plans were made from, in the order that they were first used.
 	Assumed []Assumption
+	// Edition is the last that a Step has shown.
+	Edition string
 	// The plans were made for Now, and are good for any time before Until.
 	Now, Until shop.Instant
 	Today      shop.Day
@@ -35,6 +37,8 @@ type Assumption struct {
 	Topic   shop.Topic
 	Version string
 	Request int
+	// Checked means that it was so in the batch's edition. If that is still the shop's, it needs no other look.
+	Checked bool
 }
 
 // A Request is a plan, which a crowd may share, with what sets one of them apart.

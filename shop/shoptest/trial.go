@@ -51,7 +51,7 @@ func NewDesk() *plan.Desk { return &plan.Desk{Cache: &plan.Cache{}} }
 
 // Each store has its own way to know what is due, and only the ledger keeps the whole head.
 var alike = cmp.Options{
-	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq", "EarnRate"), cmpopts.IgnoreFields(post.Step{}, "Due", "NextExpiry", "Fresh"),
+	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq", "EarnRate"), cmpopts.IgnoreFields(post.Step{}, "Due", "NextExpiry", "Fresh", "Edition"),
 }
 
 // Plan plans the round's next step.
