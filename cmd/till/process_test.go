@@ -136,7 +136,7 @@ func testRepair(t *testing.T, binary string) {
 		}
 	}
 	forge := func(epoch int) {
-		_, err := stores.Redis.Do(t.Context(), "HSET", fmt.Sprintf("till:{%s}:v2:%d:counters", s.ID, epoch), "ana", "50")
+		_, err := stores.Redis.Do(t.Context(), "HSET", fmt.Sprintf("till:{%s}:v2:%d:accounts", s.ID, epoch), "ana", "50")
 		tilltest.Must(t, err)
 	}
 	want(true, s.ID+": clean", "audit")

@@ -46,7 +46,7 @@ func spellings(text string) [][]byte {
 		rest := text[skipped:]
 		all = append(all, base64.StdEncoding.AppendEncode(nil, []byte(rest[:len(rest)/3*3])))
 	}
-	return all
+	return slices.DeleteFunc(all, func(spelling []byte) bool { return len(spelling) == 0 })
 }
 
 // traces returns the first place in each store that spells the text, by the store's name.

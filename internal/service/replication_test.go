@@ -185,7 +185,7 @@ func TestBothEndsOfASubscriptionCanBeUpgraded(t *testing.T) {
 	subscriber.SQL(t, `TRUNCATE till.secrets, till.keys_version`)
 	subscribe(t, subscriber, publisher)
 	tilltest.Eventually(t, "all is copied", func() bool {
-		return len(subscriber.SQL(t, `SELECT 1 FROM pg_subscription_rel WHERE srsubstate <> 'r'`)) == 0
+		return len(subscriber.SQL(t, `SELECT 1 FROM pg_subscription_rel WHERE srsubstate NOT IN ('s', 'r')`)) == 0
 	})
 
 	must(t, ledger.Migrate(t.Context(), subscriber.PostgresURL))
