@@ -63,6 +63,9 @@ func (w *writer) replacement(r *Replacement) {
 	if r.Reason != "" {
 		w.string(`,"reason":`, r.Reason)
 	}
+	if r.ExpectedTotal != nil {
+		w.number(`,"expected_total":`, *r.ExpectedTotal)
+	}
 	w.raw("}")
 }
 

@@ -30,12 +30,15 @@ type NewOrder struct {
 	Replaces *Replacement `json:"replaces,omitzero"`
 }
 
-// A Replacement is what an exchange refunds, of an earlier order of the same customer's.
+// A Replacement is what an exchange refunds, of an earlier order of the same customer's. Unless the new
+// order names a coupon, it keeps what the customer had saved on those units.
 type Replacement struct {
 	OrderID string     `json:"order_id"`
 	Lines   []Quantity `json:"lines"`
 	Restock *bool      `json:"restock,omitzero"` // True if nil.
 	Reason  string     `json:"reason,omitzero"`
+	// ExpectedTotal is what the refund should return. If it would not, the error is [ErrPriceChanged].
+	ExpectedTotal *int64 `json:"expected_total,omitzero"`
 }
 
 // PlaceOrder buys a cart, holds it or joins the line for it, all or nothing.

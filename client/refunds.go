@@ -17,6 +17,8 @@ type Refund struct {
 	Total    int64     `json:"total"`
 	Points   int64     `json:"points"`   // Within Total.
 	Unearned int64     `json:"unearned"` // Earned points that it took back.
+	// ReplacedBy is the id of the new order, if an exchange made the refund.
+	ReplacedBy string `json:"replaced_by,omitzero"`
 }
 
 // A NewRefund says what to give back: either Lines or a Total.
@@ -27,6 +29,8 @@ type NewRefund struct {
 	Total   int64      `json:"total,omitzero"`   // It moves no stock, and never changes the status.
 	Restock *bool      `json:"restock,omitzero"` // True if nil.
 	Reason  string     `json:"reason,omitzero"`
+	// ExpectedTotal is what the refund should return. If it would not, the error is [ErrPriceChanged].
+	ExpectedTotal *int64 `json:"expected_total,omitzero"`
 }
 
 // RefundOrder gives back units of a confirmed order at the price paid, or a part of its total.

@@ -92,3 +92,51 @@ func TestRacingExchangesReturnAUnitOnce(t *testing.T) {
 		s.wantStock("cap", 6, 0, 3)
 	})
 }
+
+func TestAnExchangeKeepsWhatTheCustomerHadSaved(t *testing.T) {
+	eachDecider(t, func(_ *testing.T, s *store) {
+		for sku, terms := range map[string]string{
+			"260": `"price": 2000, "product": "runner"`, "270": `"price": 2000, "product": "runner"`,
+			"kid": `"price": 999, "product": "runner"`, "pro": `"price": 5000`, "cap": `"price": 2000`,
+		} {
+			s.item(sku, `{"unlimited": true, `+terms+`}`)
+		}
+		s.putCoupon("FIFTH", `{"percent_off": 20, "max_uses": 1, "skus": ["260", "pro"]}`)
+		first := s.mustOrder("ana", line("260", 1), usingCoupon("FIFTH"), cartPart{"reference": "cart-7"})
+		order, held := first, "260"
+		swap := func(want string, sku string, more ...cartPart) {
+			s.t.Helper()
+			placed := s.order("ana", append(more, line(sku, 1), replacing(order, line(held, 1)))...).Want(201, want)
+			s.get(order).Want(200, asJSON(cartPart{"status": "refunded", "refunds": []cartPart{{"replaced_by": placed.Text("id")}}}))
+			order, held = "/orders/"+placed.Text("id"), sku
+		}
+		swap(`{"total": 1600, "discount": 400, "coupon": null, "reference": "cart-7"}`, "270")
+		s.order("ben", line("260", 1), usingCoupon("FIFTH")).Want(409, refusal("coupon_used_up"))
+		swap(`{"total": 2800, "lines": [{"discount": 0}, {"discount": 199}], "reference": "own"}`, "kid", line("cap", 1), cartPart{"reference": "own"})
+		s.post(order+"/refunds", asJSON(cartPart{"lines": []cartPart{line("cap", 1)}})).Want(200, `{"refunds": [{"total": 2000, "replaced_by": null}]}`)
+
+		dearer := s.order("ana", line("pro", 1), replacing(order, line("kid", 1))).Want(201, `{"discount": 199}`)
+		order, held = "/orders/"+dearer.Text("id"), "pro"
+		swap(`{"total": 2000, "discount": 0}`, "cap") // Three exchanges on, the coupon still does not cover it.
+		s.get("/coupons/FIFTH").Want(200, `{"uses": 1}`)
+
+		s.post(order+"/refunds", `{"total": 500}`).Want(200)
+		s.order("ana", line("270", 1), replacing(order, line("cap", 1))).Want(201, `{"total": 1500}`)
+		s.wantSoundBooks()
+	})
+}
+
+func TestARefundReturnsTheExpectedTotalOrNothing(t *testing.T) {
+	eachDecider(t, func(_ *testing.T, s *store) {
+		s.item("hat", `{"price": 100, "unlimited": true}`)
+		order, hat := s.mustOrder("ana", line("hat", 2)), []cartPart{line("hat", 1)}
+		s.post(order+"/refunds", `{"total": 150}`).Want(200)
+		exchange := func(expected int) cartPart {
+			return cartPart{"replaces": cartPart{"order_id": path.Base(order), "lines": hat, "expected_total": expected}}
+		}
+		s.post(order+"/refunds", asJSON(cartPart{"lines": hat, "expected_total": 100})).Want(409, refusal("price_changed"))
+		s.order("ana", line("hat", 1), exchange(100)).Want(409, refusal("price_changed"))
+		s.order("ana", line("hat", 1), exchange(50)).Want(201, `{"total": 50}`)
+		s.post(order+"/refunds", asJSON(cartPart{"lines": hat, "expected_total": 0})).Want(200, `{"status": "refunded"}`)
+	})
+}

@@ -24,10 +24,11 @@ type orderBody struct {
 }
 
 type replacesBody struct {
-	OrderID *string         `json:"order_id"`
-	Lines   []shop.Quantity `json:"lines"`
-	Restock *bool           `json:"restock"`
-	Reason  string          `json:"reason"`
+	OrderID       *string         `json:"order_id"`
+	Lines         []shop.Quantity `json:"lines"`
+	Restock       *bool           `json:"restock"`
+	Reason        string          `json:"reason"`
+	ExpectedTotal *int64          `json:"expected_total"`
 }
 
 func (s *Server) placeOrder(c *call) error {
@@ -79,6 +80,7 @@ func (body *replacesBody) check(c *call, order *plan.PlaceOrder) *plan.ExchangeO
 	c.require(body.OrderID != nil, "replaces.order_id", "is required")
 	exchange := &plan.ExchangeOrder{New: *order, RefundOrder: plan.RefundOrder{
 		Lines: c.lines("replaces.lines", body.Lines), Restock: body.Restock == nil || *body.Restock, Reason: c.reasonIn("replaces.reason", body.Reason),
+		ExpectedTotal: c.optionalNumber("replaces.expected_total", body.ExpectedTotal, 0, shop.MaxAmount),
 	}}
 	if body.OrderID != nil {
 		exchange.OrderTarget = orderNamed(*body.OrderID)

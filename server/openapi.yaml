@@ -1925,7 +1925,7 @@ components:
     Replacement:
       description: >
         What an exchange refunds, of an earlier order of the same customer's. The refund and the new order both happen,
-        or neither. The new order cannot be held or wait.
+        or neither. The new order cannot be held or wait. Unless it names a coupon, it keeps what the customer had saved.
       type: object
       nullable: true
       additionalProperties: false
@@ -1935,6 +1935,7 @@ components:
         lines: { $ref: "#/components/schemas/Quantities" }
         restock: { type: boolean, nullable: true, description: "The default is `true`." }
         reason: { $ref: "#/components/schemas/Reason" }
+        expected_total: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "What the refund should return. Otherwise it gets `price_changed`." }
     OrderBatch:
       type: object
       additionalProperties: false
@@ -2004,6 +2005,7 @@ components:
         total: { $ref: "#/components/schemas/OptionalPositive" }
         restock: { type: boolean, nullable: true, description: "The default is `true`." }
         reason: { $ref: "#/components/schemas/Reason" }
+        expected_total: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "What the refund should return. Otherwise it gets `price_changed`." }
       example: { lines: [{ sku: runner-270, quantity: 1 }], restock: false, reason: damaged }
     Order:
       description: The fields that are not required are missing only from the data of old events.
@@ -2104,6 +2106,7 @@ components:
         total: { $ref: "#/components/schemas/Amount" }
         points: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: The part of `total` that went back to the balance. }
         unearned: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: Earned points that it took back. }
+        replaced_by: { type: string, format: uuid, nullable: true, description: "The new order, if an exchange made the refund." }
     ListedRefund:
       description: A Refund with its order.
       type: object
@@ -2122,6 +2125,7 @@ components:
         total: { $ref: "#/components/schemas/Amount" }
         points: { $ref: "#/components/schemas/Amount" }
         unearned: { $ref: "#/components/schemas/Amount" }
+        replaced_by: { type: string, format: uuid, nullable: true, description: "The new order, if an exchange made the refund." }
 
     Rank:
       type: object

@@ -110,13 +110,14 @@ func (s *Server) cancelOrder(c *call) error {
 
 func (s *Server) refundOrder(c *call) error {
 	var body struct {
-		Lines   []shop.Quantity `json:"lines"`
-		Total   *int64          `json:"total"`
-		Restock *bool           `json:"restock"`
-		Reason  string          `json:"reason"`
+		Lines         []shop.Quantity `json:"lines"`
+		Total         *int64          `json:"total"`
+		Restock       *bool           `json:"restock"`
+		Reason        string          `json:"reason"`
+		ExpectedTotal *int64          `json:"expected_total"`
 	}
 	c.decode(&body)
-	refund := &plan.RefundOrder{OrderTarget: c.order()}
+	refund := &plan.RefundOrder{OrderTarget: c.order(), ExpectedTotal: c.optionalNumber("expected_total", body.ExpectedTotal, 0, shop.MaxAmount)}
 	if body.Total == nil {
 		refund.Lines, refund.Restock = c.lines("lines", body.Lines), body.Restock == nil || *body.Restock
 	} else {

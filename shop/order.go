@@ -73,6 +73,10 @@ type Private struct {
 	Erased bool `json:"erased,omitzero"`
 	// PaymentMark stands for the PaymentReference of an erased order.
 	PaymentMark string `json:"payment_mark,omitzero"`
+	// SavedWith is the coupon behind a discount that an exchange has passed to this order.
+	SavedWith string `json:"saved_with,omitzero"`
+	// PassedOn means that an exchange has passed a discount to another, so this keeps the use of its coupon.
+	PassedOn bool `json:"passed_on,omitzero"`
 }
 
 // A Line is one SKU of an order.

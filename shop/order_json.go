@@ -111,7 +111,7 @@ func (o *Order) RoughBytes() int {
 		size += 72 + len(o.Lines[i].SKU)
 	}
 	for i := range o.Refunds {
-		size += 140 + len(o.Refunds[i].Reason)
+		size += 196 + len(o.Refunds[i].Reason)
 		for _, line := range o.Refunds[i].Lines {
 			size += 26 + len(line.SKU)
 		}
@@ -140,6 +140,7 @@ func appendRefund(b []byte, refund *Refund) []byte {
 	b = appendNumber(append(b, `,"total":`...), refund.Total)
 	b = appendNumber(append(b, `,"points":`...), refund.Points)
 	b = appendNumber(append(b, `,"unearned":`...), refund.Unearned)
+	b = appendID(append(b, `,"replaced_by":`...), refund.ReplacedBy)
 	return append(b, '}')
 }
 

@@ -1,6 +1,10 @@
 package shop
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/google/uuid"
+)
 
 // A Refund gives back some units of a confirmed order, or only some of its total.
 type Refund struct {
@@ -14,6 +18,8 @@ type Refund struct {
 	Total    int64 `json:"total"`
 	Points   int64 `json:"points"` // Within the total.
 	Unearned int64 `json:"unearned"`
+	// ReplacedBy is the new order, if an exchange made the refund.
+	ReplacedBy *uuid.UUID `json:"replaced_by"`
 }
 
 // Refunded sums the order's refunds, and counts them against MaxRefundLines.

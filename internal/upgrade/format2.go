@@ -152,7 +152,7 @@ func (f *format2) answer(r *request, v *verdict) {
 	case r.Name == "place":
 		f.place(c, c.Buyer, v)
 	case r.Name == "exchange" && c.Terms != nil:
-		f.refund(c.Order, shop.Refund{Lines: c.Returned, Restock: c.Restock, Reason: c.Reason}, v)
+		f.refund(c.Order, shop.Refund{Lines: c.Returned, Restock: c.Restock, Reason: c.Reason, ReplacedBy: &c.Buyer.ID}, v)
 		f.place(c.Terms, c.Buyer, v).Replaces = &c.Order
 	case r.Name == "refund":
 		f.refund(c.Order, shop.Refund{Lines: c.Lines, Total: c.Total, Restock: c.Restock, Reason: c.Reason}, v)

@@ -51,8 +51,13 @@ FROM till.events_1, json_to_record(data) AS o (
 )
 WHERE NOT EXISTS (SELECT FROM pg_subscription_rel WHERE srrelid = 'till.records'::regclass);
 
-UPDATE till.records SET data = replace(data::text, (data -> 'refunds')::text, '[' || (data -> 'refunds' -> -1) || ']')::json
-WHERE type = 'order.refunded' AND json_array_length(data -> 'refunds') > 1;
+-- A record keeps its own refund, which gains the order that an exchange has made for it.
+UPDATE till.records r
+SET data = replace(data::text, (data -> 'refunds')::text, format('[%s,"replaced_by":%s}]', left((data -> 'refunds' -> -1)::text, -1), coalesce((
+    SELECT to_json(next.order_id) FROM till.records next
+    WHERE next.shop = r.shop AND next.seq = r.seq + 1 AND next.version = 1 AND next.data ->> 'replaces' = r.order_id::text
+), 'null')))::json
+WHERE type = 'order.refunded';
 
 -- The answer to a repeat has the length of a waitlist, which was stored by quantity.
 UPDATE till.records r

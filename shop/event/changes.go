@@ -82,7 +82,7 @@ func (add Changer) refund(order *shop.Order, today shop.Day) {
 		add(account.Sold.Of(line.SKU), -returned.Quantity)
 		add(account.Units.On(order.BusinessDate, line.SKU), -returned.Quantity)
 	}
-	if order.Status == shop.Refunded {
+	if order.Status == shop.Refunded && !order.PassedOn {
 		add.use(order, -1)
 	}
 	add.book(order, today, account.SalesRefunded, refund.Total, account.SalesPointsRefunded, refund.Points)

@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"cmp"
+	"slices"
+
 	"till/shop"
 	"till/shop/post"
 )
@@ -42,7 +45,43 @@ func (c *ExchangeOrder) plan(p *planner) *plan {
 			return refuse(*refusal)
 		}
 		order := &cart.order
-		order.ID, order.Customer, order.Reference, order.Replaces = c.New.ID, c.New.Customer, c.New.Reference, new(old.ID)
+		order.ID, order.Customer, order.Reference, order.Replaces = c.New.ID, c.New.Customer, cmp.Or(c.New.Reference, old.Reference), new(old.ID)
+		if refunded.Order.LastRefund().ReplacedBy = new(order.ID); order.Coupon == "" && cart.isInRange() {
+			cart.keepSaving(refunded.Order)
+		}
 		return oneOf(cart.bounded(post.Choose(refunded, cart.sale())))
 	})
+}
+
+// keepSaving gives the cart what the customer had saved on the units of an order's last refund, in proportion
+// if it is worth less than they were.
+func (c *cart) keepSaving(old *shop.Order) {
+	var worth, discounts int64
+	returned := old.LastRefund().Lines
+	for _, units := range returned {
+		line := old.Line(units.SKU)
+		worth, discounts = worth+units.Quantity*line.UnitPrice, discounts+line.Discount
+	}
+	saved, code := worth-old.LastRefund().Total, ""
+	if saved == 0 {
+		return
+	} else if discounts > 0 { // Otherwise a refund of a total is all that is behind it.
+		code = cmp.Or(old.Coupon, old.SavedWith)
+	}
+	coupon := c.coupon(code)
+	shares := func(line *shop.Line) bool {
+		return coupon == nil || coupon.Covers(line) ||
+			slices.ContainsFunc(returned, func(units shop.Quantity) bool { return c.areOfOneProduct(old.Line(units.SKU), line) })
+	}
+	inProportion, _ := shop.MulDiv(shop.SubtotalOf(c.order.Lines, shares), saved, worth)
+	if discount := min(saved, inProportion); discount > 0 {
+		shop.ShareDiscount(discount, c.order.Lines, shares)
+		c.order.SavedWith, old.PassedOn = code, true
+		c.total()
+	}
+}
+
+func (c *cart) areOfOneProduct(returned, line *shop.Line) bool {
+	was, is := c.item(returned.SKU), c.item(line.SKU)
+	return returned.SKU == line.SKU || isOfItsLife(returned, was) && was.Product != nil && is.Product != nil && *was.Product == *is.Product
 }

@@ -15,7 +15,7 @@ func TestEveryValueIsInTheFingerprint(t *testing.T) {
 		&PlaceOrder{}, &PlaceOrder{Buyer: Buyer{Customer: "x"}}, &PlaceOrder{Buyer: Buyer{Reference: "x"}},
 		&PlaceOrder{Buyer: Buyer{PaymentReference: "x"}}, &PlaceOrder{Coupon: "x"}, &PlaceOrder{Points: 1}, &PlaceOrder{WaitSeconds: 1},
 		&ExchangeOrder{}, &ExchangeOrder{RefundOrder: RefundOrder{Lines: one}}, &ExchangeOrder{New: PlaceOrder{Lines: one}}, &ExchangeOrder{New: PlaceOrder{Buyer: Buyer{Customer: "x"}}},
-		&RefundOrder{Total: 1}, &PlaceOrder{Lines: one}, &PlaceOrder{Lines: two},
+		&RefundOrder{Total: 1}, &RefundOrder{ExpectedTotal: zero}, &PlaceOrder{Lines: one}, &PlaceOrder{Lines: two},
 		&PlaceOrder{Lines: []shop.Quantity{{SKU: "b", Quantity: 1}}}, &PlaceOrder{Payment: shop.Points}, &PlaceOrder{HoldSeconds: 1}, &PlaceOrder{ExpectedTotal: zero},
 		&RefundOrder{}, &RefundOrder{OrderTarget: OrderTarget{ID: uuid.Max}}, &RefundOrder{Lines: one}, &RefundOrder{Restock: true},
 		&RefundOrder{Reason: "x"}, &AdjustStock{}, &AdjustStock{SKU: "x"}, &AdjustStock{Add: 1}, &AdjustStock{Set: zero},

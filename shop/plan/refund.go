@@ -13,6 +13,8 @@ type RefundOrder struct {
 	Total   int64
 	Restock bool
 	Reason  string
+	// ExpectedTotal is what the refund should return.
+	ExpectedTotal *int64
 }
 
 // Describe is part of Command.
@@ -21,7 +23,8 @@ func (c *RefundOrder) Describe() Description {
 }
 
 func (c *RefundOrder) values(v values) values {
-	return v.text("refund").text(string(c.ID[:])).lines(c.Lines).flag(c.Restock).text(c.Reason).namedNumber("total", c.Total)
+	return v.text("refund").text(string(c.ID[:])).lines(c.Lines).flag(c.Restock).text(c.Reason).namedNumber("total", c.Total).
+		namedOptional("expected_total", c.ExpectedTotal)
 }
 
 func (c *RefundOrder) plan(p *planner) *plan {
@@ -61,6 +64,8 @@ func (c *RefundOrder) draft(p *planner, was *shop.Order) (draft post.Draft, _ *s
 	takesAll := order.Status == shop.Refunded || c.Total > 0 && c.Total == was.Total-before.Total
 	if !takesAll && refundLines+max(1, len(c.Lines)) > shop.MaxRefundLines {
 		return draft, &shop.Refusal{Code: shop.OutOfRange}
+	} else if c.ExpectedTotal != nil && *c.ExpectedTotal != order.LastRefund().Total {
+		return draft, &shop.Refusal{Code: shop.PriceChanged}
 	}
 	return draftOf(event.Event{Type: event.OrderRefunded, Order: order, Was: shop.Confirmed}), nil
 }

@@ -53,7 +53,7 @@ func (m *Model) count(books map[account.Name]int64, order *shop.Order) {
 	for _, refund := range order.Refunds {
 		own(account.BalanceOf(order.Customer), refund.Points-refund.Unearned)
 	}
-	if order.Coupon != "" && order.Status != shop.Refunded {
+	if order.Coupon != "" && (order.Status != shop.Refunded || order.PassedOn) {
 		books[account.Uses.Of(order.Coupon)]++
 		own(account.OwnUses.For(order.Customer, order.Coupon), 1)
 	}

@@ -171,7 +171,8 @@ func (trial *Trial) countOrder(order *shop.Order) {
 	}
 	for what, met := range map[string]bool{
 		"a discount": shop.DiscountOf(order.Lines) > 0, "a split payment": order.Points > 0 && order.Points < order.Total,
-		"an exchange": order.Replaces != nil, "points taken back": last.Unearned > 0, "a refund of a total": last.Total > 0 && len(last.Lines) == 0,
+		"an exchange": order.Replaces != nil, "a saving passed on": order.SavedWith != "",
+		"points taken back": last.Unearned > 0, "a refund of a total": last.Total > 0 && len(last.Lines) == 0,
 		"a refund of a deleted item": order.Lines[0].Taken.Gone, "a refund to an alias": order.Erased,
 		"a drawn rank": order.Status == shop.Waiting && order.Wait.Rank < shop.LateRanks,
 	} {
@@ -189,7 +190,7 @@ func WantEverythingSeen(t testing.TB, seen map[string]int) {
 		shop.SoldOut, shop.NotOnSale, shop.LimitReached, shop.InsufficientPoints, shop.PriceChanged, shop.StockChanged,
 		shop.OutOfRange, shop.WrongStatus, shop.RefundExceedsOrder, shop.MustWait, shop.CouponNotFound, shop.CouponNotValid,
 		shop.CouponUsedUp, shop.AlreadyPaid, shop.InUse, shop.InvalidRequest, shop.AlreadyWaiting, "order.held from waiting",
-		"a discount", "a split payment", "an exchange", "points taken back", "a refund of a total",
+		"a discount", "a split payment", "an exchange", "a saving passed on", "points taken back", "a refund of a total",
 		"a refund of a deleted item", "a refund to an alias", "a drawn rank", "a stale definition", post.ForHold, post.Later,
 	}
 	for _, each := range event.Types() {

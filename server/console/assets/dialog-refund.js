@@ -72,7 +72,7 @@ function openRefund(shop, order, title, content, read) {
       const { body, amount } = read();
       return {
         title: `Refund of ${inMoneyAndPoints(money, amount)} to ${order.customer}`,
-        request: shop.request("POST", ["orders", order.id, "refunds"], body),
+        request: shop.request("POST", ["orders", order.id, "refunds"], { ...body, expected_total: amount.total }),
         outcome({ refunds }) {
           const refund = refunds.at(-1);
           const owed = refund.total > refund.points ? " till moves no money: pay it back where it was paid." : "";

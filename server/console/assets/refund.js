@@ -23,6 +23,22 @@ export function refundOfLines(order, returned) {
   return refundOfTotal(order, Math.min(total, leftToRefund(order)));
 }
 
+/**
+ * The discount that an exchange passes on. Not every key may read a coupon, so that of another product may be more.
+ * @param {Order} order @param {import("./types.js").Units[]} returned
+ * @param {{item: import("./types.js").Item, quantity: number}[]} chosen @param {(sku: string) => string | null | undefined} productOf
+ */
+export function keptSaving(order, returned, chosen, productOf) {
+  const lines = order.lines.flatMap((line) => returned.filter(({ sku }) => sku === line.sku).map(({ quantity }) => ({ ...line, quantity })));
+  const price = sum(lines, (line) => line.quantity * line.unit_price);
+  const saved = price - refundOfLines(order, returned).total;
+  const sharing = chosen.filter(({ item }) => lines.every((line) => !line.discount)
+    || lines.some(({ sku }) => sku === item.sku || (item.product && item.product === productOf(sku))));
+  const shared = sum(sharing, ({ item, quantity }) => item.price * quantity);
+  const least = saved && Math.min(saved, Number(BigInt(shared) * BigInt(saved) / BigInt(price)));
+  return { least, exact: least === saved || sharing.length === chosen.length };
+}
+
 /** @param {import("./money.js").Money} money @param {Sum} amount */
 export function inMoneyAndPoints(money, { total, points }) {
   if (points === 0) return money.format(total);

@@ -35,7 +35,7 @@ export function orderView(view) {
     order.status === "confirmed" && [
       button("Refund units", () => openRefundLines(shop, order, nameOf)),
       leftToRefund(order) > 0 && button("Refund an amount", () => openRefundAmount(shop, order)),
-      button("Exchange", () => openExchange(shop, order, nameOf, items.get(order.lines[0].sku)?.product)),
+      button("Exchange", () => openExchange(shop, order, nameOf, (sku) => items.get(sku)?.product)),
     ],
     (order.status === "held" || order.status === "waiting") && button("Cancel order", () => openCancel(shop, order), { class: "danger" }),
   ];

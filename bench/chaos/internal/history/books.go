@@ -115,14 +115,15 @@ type Line struct {
 
 // Returned is one of an order's refunds.
 type Returned struct {
-	Lines    []Line `json:"lines,omitzero"`
-	Restock  bool   `json:"restock,omitzero"`
-	Total    int64  `json:"total,omitzero"`
-	Points   int64  `json:"points,omitzero"`
-	Amount   int64  `json:"amount,omitzero"`
-	Unearned int64  `json:"unearned,omitzero"`
-	Reason   string `json:"reason,omitzero"`
-	At       string `json:"at,omitzero"`
+	Lines      []Line `json:"lines,omitzero"`
+	Restock    bool   `json:"restock,omitzero"`
+	Total      int64  `json:"total,omitzero"`
+	Points     int64  `json:"points,omitzero"`
+	Amount     int64  `json:"amount,omitzero"`
+	Unearned   int64  `json:"unearned,omitzero"`
+	Reason     string `json:"reason,omitzero"`
+	At         string `json:"at,omitzero"`
+	ReplacedBy string `json:"replaced_by,omitzero"`
 }
 
 // A Movement is a row of a customer's statement.

@@ -1,10 +1,18 @@
 package history
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // checkDiscount judges a new order by its coupon. A line's share may be rounded either way.
 func (r *replay) checkDiscount(event *Event) {
 	order, coupon := &event.Data, r.coupons[event.Data.Coupon]
+	inherits := order.Replaces != "" && order.Coupon == ""
+	var worth, saved int64
+	if inherits {
+		coupon, worth, saved = r.inherit(order)
+	}
 	covered := func(line Line) int64 {
 		if coupon.SKUs != nil && !slices.Contains(coupon.SKUs, line.SKU) {
 			return 0
@@ -16,6 +24,9 @@ func (r *replay) checkDiscount(event *Event) {
 		base, shared = base+covered(line), shared+line.Discount
 	}
 	want := base*coupon.PercentOff/100 + min(coupon.AmountOff, base)
+	if saved > 0 {
+		want = min(saved, base*saved/worth)
+	}
 	unfair := slices.ContainsFunc(order.Lines, func(line Line) bool {
 		off := line.Discount*base - want*covered(line)
 		return max(off, -off) >= max(base, 1)
@@ -29,9 +40,36 @@ func (r *replay) checkDiscount(event *Event) {
 	}
 }
 
+// inherit returns the lines that may share an exchange's discount as a coupon, and the price of the units that
+// came back and what was saved on them. No item of a run has a product.
+func (r *replay) inherit(order *Data) (sharing Data, worth, saved int64) {
+	old := &r.previous.Data
+	var returnedSKUs []string
+	for _, units := range old.lastRefund().Lines {
+		for _, line := range old.Lines {
+			if line.SKU == units.SKU && line.Discount > 0 {
+				r.savedWith[order.ID] = cmp.Or(old.Coupon, r.savedWith[old.ID])
+			}
+			if line.SKU == units.SKU {
+				worth, returnedSKUs = worth+units.Quantity*line.UnitPrice, append(returnedSKUs, line.SKU)
+			}
+		}
+	}
+	if covered := r.coupons[r.savedWith[order.ID]].SKUs; covered != nil {
+		sharing.SKUs = slices.Concat(covered, returnedSKUs)
+	}
+	if order.Discount > 0 && !r.passedOn[old.ID] {
+		if r.passedOn[old.ID] = true; old.Coupon != "" && !old.hasClaims() { // The event before seemed to give the use back.
+			r.uses[share{of: old.Coupon}]++
+			r.uses[share{old.Customer, old.Coupon}]++
+		}
+	}
+	return sharing, worth, worth - old.lastRefund().Total
+}
+
 func (r *replay) moveCoupon(before *Data, event *Event) {
 	after := &event.Data
-	if after.Coupon == "" || before.hasClaims() == after.hasClaims() {
+	if after.Coupon == "" || before.hasClaims() == after.hasClaims() || r.passedOn[after.ID] {
 		return
 	}
 	all, own := share{of: after.Coupon}, share{after.Customer, after.Coupon}

@@ -27,6 +27,10 @@ type replay struct {
 	firstSeqs      map[string]int64 // By customer.
 	erased         map[string]bool
 	owedWhenErased map[string]bool
+
+	// By order: the coupon behind a discount that an exchange gave it, and whether it has given one.
+	savedWith map[string]string
+	passedOn  map[string]bool
 }
 
 // A share is one customer's part of an item or a coupon.
@@ -70,7 +74,7 @@ func (v *Verdict) replay(h *History) *replay {
 		Verdict: v, items: map[string]*stock{}, orders: map[string]*order{}, allowances: map[share]int64{}, stays: map[string]*stay{},
 		points: map[string]int64{}, coupons: map[string]Data{}, uses: map[share]int64{}, sales: map[string]Sales{},
 		firstSeqs: map[string]int64{}, erased: map[string]bool{}, owedWhenErased: map[string]bool{},
-		holds: map[string]*hold{}, mayLag: h.mayLag,
+		holds: map[string]*hold{}, savedWith: map[string]string{}, passedOn: map[string]bool{}, mayLag: h.mayLag,
 	}
 	for _, event := range books.Events {
 		if event.Seq != r.previous.Seq+1 {
@@ -146,7 +150,8 @@ func (r *replay) checkExchange(event *Event) {
 	refund := &r.previous.Data
 	refunded := r.previous.Type == "order.refunded"
 	replaces := event.Data.Replaces != "" && event.Type == "order.confirmed"
-	whole := refunded && replaces && event.Data.Replaces == refund.ID && event.Data.Customer == refund.Customer
+	whole := refunded && replaces && event.Data.Replaces == refund.ID && event.Data.Customer == refund.Customer &&
+		refund.lastRefund().ReplacedBy == event.Data.ID
 	if !whole && (replaces || refunded && refund.lastRefund().Reason == Exchanged) {
 		r.problem("half an exchange: events %d and %d are not a refund and what replaces it", r.previous.Seq, r.previous.Seq+1)
 	}
