@@ -32,6 +32,8 @@ type ItemDefinition struct {
 	LineOpensAt *time.Time `json:"line_opens_at,omitempty"`
 	// MaxHeld stops turns and new holds while they would take Held past it.
 	MaxHeld *int64 `json:"max_held,omitzero"`
+	// LimitPerOrder is the most that one order may have. If it is nil, an item keeps its own: a patch can clear that.
+	LimitPerOrder *int64 `json:"limit_per_order,omitzero"`
 }
 
 // An Item is something for sale, as it stands.
@@ -76,6 +78,7 @@ type ItemPatch struct {
 	RestockTo        *int64     `json:"restock_to,omitzero"`
 	LineOpensAt      *time.Time `json:"line_opens_at,omitempty"`
 	MaxHeld          *int64     `json:"max_held,omitzero"`
+	LimitPerOrder    *int64     `json:"limit_per_order,omitzero"`
 
 	// Clear names the fields to reset, as the API spells them, such as "ends_at".
 	Clear []string `json:"-"`

@@ -27,6 +27,7 @@ type itemBody struct {
 	RestockTo        *int64     `json:"restock_to"`
 	LineOpensAt      *time.Time `json:"line_opens_at"`
 	MaxHeld          *int64     `json:"max_held"`
+	LimitPerOrder    *int64     `json:"limit_per_order"`
 
 	// Ignored, so that an item can be read, edited and saved.
 	SKU         jsontext.Value `json:"sku"`
@@ -53,6 +54,7 @@ func (b *itemBody) check(c *call, sku string) shop.Definition {
 		RestockTo:        c.optionalNumber("restock_to", b.RestockTo, 0, shop.MaxStock),
 		LineOpensAt:      c.instant("line_opens_at", b.LineOpensAt),
 		MaxHeld:          c.optionalNumber("max_held", b.MaxHeld, 1, shop.MaxStock),
+		LimitPerOrder:    c.optionalNumber("limit_per_order", b.LimitPerOrder, 1, shop.MaxStock),
 	}
 	c.optionalOpaque("product", b.Product)
 	return definition
@@ -71,16 +73,25 @@ func (c *call) instant(field string, sent *time.Time) *shop.Instant {
 
 func (c *call) sku() string { return c.opaque("sku", c.path("sku")) }
 
+// keptUnlessGiven are the fields that a PUT does not reset, since a program may be older than they are.
+var keptUnlessGiven = []string{"limit_per_order"}
+
 func (s *Server) saveItem(c *call) error {
-	var body itemBody
+	var (
+		body itemBody
+		sent map[string]jsontext.Value
+	)
 	sku := c.sku()
-	c.decode(&body)
+	if c.decode(&body); c.ok() {
+		c.decode(&sent)
+	}
 	definition := body.check(c, sku)
 	if field := definition.Flaw(); field != "" && c.ok() {
 		return &shop.Refusal{Code: shop.InvalidRequest, Cause: shop.Cause(field)}
 	}
 	return s.doItem(c, c.maybeKeyed(&plan.SaveItem{
 		SKU: sku, Definition: definition, GroupGiven: body.LimitGroup != nil, OnlyCreate: c.onlyCreates(),
+		Kept: slices.DeleteFunc(slices.Clone(keptUnlessGiven), func(field string) bool { return sent[field] != nil }),
 	}))
 }
 

@@ -1702,6 +1702,7 @@ components:
         restock_to: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
         line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join the line." }
         max_held: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
+        limit_per_order: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: "The most that one order may have. If it is omitted, an item keeps its own." }
         sku: { type: string, nullable: true, description: Ignored. }
         available: { type: integer, format: int64, nullable: true, description: Ignored. }
         held: { type: integer, format: int64, nullable: true, description: Ignored. }
@@ -1729,6 +1730,7 @@ components:
         restock_to: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
         line_opens_at: { type: string, format: date-time, nullable: true, x-omitempty: true, description: "From then until a later `starts_at`, orders may join the line." }
         max_held: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
+        limit_per_order: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: "The most that one order may have. If it is omitted, an item keeps its own." }
         sku: { type: string, nullable: true, x-omitempty: true, description: Ignored. }
         available: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
         held: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
@@ -1758,6 +1760,7 @@ components:
         restock_to: { $ref: "#/components/schemas/OptionalAmount" }
         line_opens_at: { $ref: "#/components/schemas/OptionalTime" }
         max_held: { $ref: "#/components/schemas/OptionalPositive" }
+        limit_per_order: { $ref: "#/components/schemas/OptionalPositive" }
         available: { type: integer, format: int64, nullable: true, minimum: 0, description: Null if the item is unlimited. }
         held: { $ref: "#/components/schemas/Count" }
         sold: { type: integer, format: int64, minimum: 0, description: Net of refunds. }
@@ -1779,6 +1782,7 @@ components:
         restock_to: null
         line_opens_at: null
         max_held: null
+        limit_per_order: null
         available: 47
         held: 1
         sold: 2

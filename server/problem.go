@@ -116,6 +116,7 @@ var causes = map[shop.Cause]struct{ field, detail string }{
 	shop.CouponShared:         {"", "the order would wait, and so cannot have a coupon whose max_uses is above 1"},
 	shop.CouponUsedByCustomer: {"", "the customer has used the coupon as often as they may"},
 	shop.AlreadyWaiting:       {"", "the customer is already waiting for the item"},
+	shop.AboveLimitPerOrder:   {"", "the quantity is above the item's limit_per_order"},
 	shop.AboveMaxHeld:         {"", "the quantity is above the item's max_held, so its turn could never come"},
 	shop.CustomerIsErased:     {"", "the order's customer has been erased"},
 	shop.HasOpenOrders:        {"", "the customer has a held or waiting order; confirm or cancel it first"},

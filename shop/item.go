@@ -18,6 +18,7 @@ type Definition struct {
 	RestockTo        *int64   `json:"restock_to"`
 	LineOpensAt      *Instant `json:"line_opens_at"`
 	MaxHeld          *int64   `json:"max_held"`
+	LimitPerOrder    *int64   `json:"limit_per_order"`
 	Past
 }
 

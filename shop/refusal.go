@@ -44,6 +44,7 @@ const (
 	CouponShared         Cause = "coupon_shared"
 	CouponUsedByCustomer Cause = "coupon_used_by_customer"
 	AlreadyWaiting       Cause = "already_waiting"
+	AboveLimitPerOrder   Cause = "above_limit_per_order"
 	AboveMaxHeld         Cause = "above_max_held"
 	BelowHeld            Cause = "below_held"
 	OtherCustomer        Cause = "other_customer"

@@ -27,6 +27,7 @@ var itemColumns = columns[client.Item]{
 	optional("max_held", nullable(countCells(1)), nil, func(i *client.Item) **int64 { return &i.MaxHeld }),
 	readOnly("waiting", countCells(0), func(i *client.Item) *int64 { return &i.Waiting }),
 	readOnly("turns", countCells(0), func(i *client.Item) *int64 { return &i.Turns }),
+	optional("limit_per_order", nullable(countCells(1)), nil, func(i *client.Item) **int64 { return &i.LimitPerOrder }),
 }
 
 var couponColumns = columns[client.Coupon]{

@@ -90,6 +90,9 @@ func (c *cart) bounded(choice *post.Choice) *post.Choice {
 
 func (c *cart) keepAllowances(choice *post.Choice) {
 	for i, line := range c.order.Lines {
+		if limit := c.items[i].LimitPerOrder; limit != nil && line.Quantity > *limit {
+			choice.Refuse(shop.Refusal{Code: shop.LimitReached, SKU: line.SKU, Cause: shop.AboveLimitPerOrder})
+		}
 		if limit := c.items[i].LimitPerCustomer; limit != nil {
 			allowance := account.Allowance.For(c.order.Customer, line.Taken.Group)
 			choice.Keep(-post.None, *limit, shop.Refusal{Code: shop.LimitReached, SKU: line.SKU}, allowance)

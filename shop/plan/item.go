@@ -14,6 +14,8 @@ import (
 type SaveItem struct {
 	SKU        string
 	Definition shop.Definition
+	// Kept names the fields, as in JSON, that stay as they are in an item that exists.
+	Kept       []string
 	GroupGiven bool
 	OnlyCreate bool
 
@@ -35,7 +37,7 @@ func (c *SaveItem) plan(p *planner) *plan {
 	case c.OnlyCreate:
 		return refuse(shop.Refusal{Code: shop.AlreadyExists, SKU: c.SKU})
 	default:
-		made := p.redefine(c.SKU, had, c.Definition)
+		made := p.redefine(c.SKU, had, patched(c.Definition, *had, c.Kept))
 		if c.dropsATermOf(had) {
 			made.Choices = made.Choices[:1]
 		}

@@ -16,6 +16,7 @@ func (c *Crowd) definition(sku string) shop.Definition {
 		LimitPerCustomer: maybe(c, 3, pick[int64](c, 1, 4, 30)), LimitGroup: pick(c, sku, "drop"),
 		StartsAt: maybe(c, 8, c.now+pick[shop.Instant](c, -1000, 1000)), EndsAt: maybe(c, 14, c.now+4000),
 		RestockTo: maybe(c, 2, pick[int64](c, 0, 10, 25)), MaxHeld: maybe(c, 5, pick[int64](c, 1, 2, 6)),
+		LimitPerOrder: maybe(c, 6, int64(2)),
 	}
 	if slices.Contains(scarce, sku) {
 		d.InitialStock, d.Unlimited, d.StartsAt = 2, c.oneIn(12), maybe(c, 2, c.now+pick[shop.Instant](c, 1000, 3000))

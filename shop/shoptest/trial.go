@@ -189,7 +189,8 @@ func WantEverythingSeen(t testing.TB, seen map[string]int) {
 		"order.confirmed from held", "order.confirmed from expired", post.ForKey, shop.ItemNotFound, shop.OrderNotFound,
 		shop.SoldOut, shop.NotOnSale, shop.LimitReached, shop.InsufficientPoints, shop.PriceChanged, shop.StockChanged,
 		shop.OutOfRange, shop.WrongStatus, shop.RefundExceedsOrder, shop.MustWait, shop.CouponNotFound, shop.CouponNotValid,
-		shop.CouponUsedUp, shop.AlreadyPaid, shop.InUse, shop.InvalidRequest, shop.AlreadyWaiting, "order.held from waiting",
+		shop.CouponUsedUp, shop.AlreadyPaid, shop.InUse, shop.InvalidRequest, shop.AlreadyWaiting, shop.AboveLimitPerOrder,
+		"order.held from waiting",
 		"a discount", "a split payment", "an exchange", "a saving passed on", "points taken back", "a refund of a total",
 		"a refund of a deleted item", "a refund to an alias", "a drawn rank", "a stale definition", post.ForHold, post.Later,
 	}

@@ -22,6 +22,7 @@ function definitionFields(shop, item) {
     unlimited: checkField("unlimited", "Never runs out", item.unlimited),
     rules: [
       wholeField("limit_per_customer", "Limit per customer", { value: item.limit_per_customer, min: 1, placeholder: "None" }),
+      wholeField("limit_per_order", "Limit per order", { value: item.limit_per_order, min: 1, placeholder: "None" }),
       textField("limit_group", "Limit group", { value: item.limit_group, placeholder: "The SKU" }),
       timeField("starts_at", "Starts at", { value: item.starts_at }),
       timeField("ends_at", "Ends at", { value: item.ends_at }),

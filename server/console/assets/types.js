@@ -42,6 +42,7 @@
  * @property {string} limit_group
  * @property {number | null} restock_to
  * @property {number | null} max_held
+ * @property {number | null} limit_per_order
  * @property {string | null} line_opens_at
  * @property {string | null} starts_at
  * @property {string | null} ends_at
