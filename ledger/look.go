@@ -55,7 +55,7 @@ func (t *Tx) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters i
 }
 
 func (t *Tx) queueOverdue(queries *pgx.Batch, now shop.Instant, waitlists, waiters int, into *post.Overdue) {
-	into.Clock = t.Shop.Head.Clock
+	into.Head = t.Shop.Head
 	queries.Queue(waitlistsDue, t.Shop.Number, now.Time(), waitlists).Query(pg.EachRow(func(row pgx.Row) error {
 		sku, err := pg.Scalar[string](row)
 		into.Waitlists = append(into.Waitlists, post.Timer{SKU: sku})

@@ -1,12 +1,16 @@
 package store
 
 import (
+	"context"
 	"fmt"
+	"sync"
 	"testing"
 
 	"till/shop"
 	"till/shop/event"
 	"till/shop/plan"
+	"till/shop/post"
+	"till/shop/shoptest"
 )
 
 func joiner(n int, sku string) *plan.PlaceOrder {
@@ -34,4 +38,57 @@ func TestWaitlistsTooLongForOneStepAreSplitAlike(t *testing.T) {
 		t.Errorf("%d had a turn and %d left", turns, left)
 	}
 	e.wantRedisToHoldTheModel()
+}
+
+// An interruptedLook lets other servers take steps between its reads.
+type interruptedLook struct {
+	post.Reader
+	beforeFronts, beforeWaiting func()
+}
+
+func (l interruptedLook) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Queue][]shop.Member, error) {
+	l.beforeFronts()
+	return l.Reader.Fronts(ctx, lengths)
+}
+
+func (l interruptedLook) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Waiter]*shop.Order, error) {
+	l.beforeWaiting()
+	return l.Reader.Waiting(ctx, waiters)
+}
+
+// The model fails any turn that goes to another order than the first that fits.
+func TestNoTurnOvertakesThoughAnotherServerActsInMidLook(t *testing.T) {
+	store := connect(t, startRedis(t, "--appendonly", "no"))
+	interrupt := func(e *epoch, commands ...plan.Command) func() {
+		other, round := e.Trial, shoptest.RoundOf(e.now, commands...)
+		other.Desk, round.Paused.Turns = shoptest.NewDesk(), true
+		return sync.OnceFunc(func() {
+			for _, request := range round.Requests {
+				other.Offer(t, shoptest.Round{Requests: []plan.Request{request}, Now: round.Now, Paused: round.Paused})
+			}
+		})
+	}
+	wantTurns := func(e *epoch, beforeFronts, beforeWaiting func(), turns int) {
+		t.Helper()
+		e.Store = func(makePlans func(post.Reader) *post.Batch) post.Step {
+			return e.step(func(look post.Reader) *post.Batch {
+				return makePlans(interruptedLook{look, beforeFronts, beforeWaiting})
+			})
+		}
+		for range 3 {
+			e.do(plan.Tick{})
+		}
+		if got := e.Seen["order.held from waiting"]; got != turns {
+			t.Errorf("%d turns were given, want %d", got, turns)
+		}
+	}
+
+	e, first := openShop(t, store, "rejoined"), joiner(1, "shoe")
+	e.do(item("shoe", 0), first, joiner(2, "shoe"), &plan.AdjustStock{SKU: "shoe", Add: 1})
+	wantTurns(e, func() {}, interrupt(e, &plan.CancelOrder{OrderTarget: plan.OrderTarget{ID: first.ID}}, joiner(1, "shoe")), 1)
+
+	e, pair := openShop(t, store, "unread"), joiner(2, "shoe")
+	pair.Lines[0].Quantity = 2
+	e.do(item("shoe", 0), joiner(1, "shoe"), &plan.AdjustStock{SKU: "shoe", Add: 3})
+	wantTurns(e, interrupt(e, pair, joiner(3, "shoe")), func() {}, 2)
 }

@@ -82,7 +82,7 @@ func (l Look) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters 
 	head, headErr := l.store.openHead(l.space, results[0])
 	timers, timersErr := results[1].AsZScores()
 	runOut, runOutErr := results[2].AsStrSlice()
-	overdue.Clock = head.Clock
+	overdue.Head = head.Head
 	for _, timer := range timers {
 		overdue.Waitlists = append(overdue.Waitlists, post.Timer{SKU: timer.Member, Mark: strconv.FormatFloat(timer.Score, 'f', -1, 64)})
 	}

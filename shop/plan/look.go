@@ -24,7 +24,7 @@ type waitlist struct {
 	mark    string
 	lengths []int64 // Of its queues, by their quantity less one.
 	// front has the first orders that the free units are enough for, in the order of the waitlist.
-	front []shop.Waiter
+	front []shop.Member
 	// leaving has some whose early wait or whose sale has ended.
 	leaving []shop.Waiter
 	// firstEarlyEnd is zero unless it has an early order.
@@ -43,17 +43,17 @@ func (d *Desk) planWaitlists(ctx context.Context, store post.Reader, p *planner,
 	}
 	lists, err := d.readWaitlists(ctx, store, p, overdue.Waitlists)
 	if err == nil && len(lists) > 0 {
-		err = readFronts(ctx, store, lists, p.Now, room-len(overdue.Waiters))
+		err = readFronts(ctx, store, lists, p.Now, overdue.Head.Seq, room-len(overdue.Waiters))
 	}
 	if err != nil {
 		return err
 	}
 	waiters := slices.Clone(overdue.Waiters)
 	for _, list := range lists {
-		waiters = slices.Concat(waiters, list.front, list.leaving)
+		waiters = slices.Concat(waiters, waitersOf(list.front, len(list.front)), list.leaving)
 	}
 	orders, err := store.Waiting(ctx, waiters)
-	u := &upkeep{planner: p, orders: orders, room: room, paused: o.Paused.Turns, clock: overdue.Clock}
+	u := &upkeep{planner: p, orders: orders, room: room, paused: o.Paused.Turns, clock: overdue.Head.Clock}
 	u.planDepartures(overdue.Waiters)
 	for _, list := range lists {
 		u.planWaitlist(list)
@@ -85,8 +85,9 @@ func (w *waitlist) holdable() int64 {
 	return *w.Definition.MaxHeld - w.Held()
 }
 
-// readFronts finds who may have a turn in each waitlist, and up to so many in all who must leave.
-func readFronts(ctx context.Context, store post.Reader, lists []*waitlist, now shop.Instant, room int) error {
+// readFronts finds who may have a turn in each waitlist, and up to so many in all who must leave. It passes
+// over those who have joined since a seq, because others may have joined before them in a queue that it does not read.
+func readFronts(ctx context.Context, store post.Reader, lists []*waitlist, now shop.Instant, seq int64, room int) error {
 	lengths := map[shop.Queue]int{}
 	turnsOf := func(w *waitlist) int { return int(max(0, min(int64(turnsPerStep/len(lists)), w.Free(), w.holdable()))) }
 	for _, w := range lists {
@@ -121,7 +122,8 @@ func readFronts(ctx context.Context, store post.Reader, lists []*waitlist, now s
 			if len(early) > 0 {
 				w.firstEarlyEnd = endOf(early[0])
 			}
-			w.front = waitersOf(members, turnsOf(w))
+			members = slices.DeleteFunc(members, func(member shop.Member) bool { return member.Rank > shop.LateRanks+seq })
+			w.front = members[:min(len(members), turnsOf(w))]
 			w.leaving = waitersOf(slices.DeleteFunc(early, func(member shop.Member) bool { return endOf(member) > now }), room)
 		}
 		room -= len(w.leaving)

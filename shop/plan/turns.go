@@ -87,10 +87,10 @@ func (u *upkeep) planWaitlist(w *waitlist) {
 func (u *upkeep) giveTurns(w *waitlist, made *plan) (isHeldUp bool) {
 	choice, free, holdable, overtakes := made.Choices[0], w.Free(), w.holdable(), false
 front:
-	for _, waiter := range w.front {
-		order := u.orders[waiter]
+	for _, member := range w.front {
+		order := u.orders[member.Waiter]
 		switch {
-		case order == nil: // It has left, which wakes the waitlist again.
+		case order == nil || order.Members()[0] != member: // It has left, which wakes the waitlist again, and may have joined anew.
 		case u.paused, u.hasRunOut(order) && u.room <= 0:
 			isHeldUp = true
 			break front

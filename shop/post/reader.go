@@ -29,6 +29,6 @@ type Overdue struct {
 	// Waitlists have their SKU and their Mark, which the ledger has no need of.
 	Waitlists []Timer
 	Waiters   []shop.Waiter
-	// Clock is the shop's, just before.
-	Clock shop.Instant
+	// Head is the shop's, just before.
+	Head shop.Head
 }
