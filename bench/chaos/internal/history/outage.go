@@ -90,7 +90,8 @@ func (v *Verdict) checkGrace(outage Span, holds map[string]*hold, graces []time.
 	isLong := surely.To.Sub(surely.From) > longOutage
 	var robbed []string
 	for id, held := range holds {
-		if held.ended || held.began.After(surely.To) || held.expiry != nil && held.expiry.At.Before(outage.From.Add(noticing)) {
+		mayBeLater := held.began.After(outage.To.Add(-longestBacklog)) // The shop may have been selling again, unheard.
+		if held.ended || mayBeLater || held.expiry != nil && held.expiry.At.Before(outage.From.Add(noticing)) {
 			continue
 		}
 		cutShort := held.expires.After(surely.From) && held.expires.Before(surely.To.Add(held.grace))
