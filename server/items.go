@@ -86,8 +86,8 @@ func (s *Server) saveItem(c *call) error {
 		c.decode(&sent)
 	}
 	definition := body.check(c, sku)
-	if field := definition.Flaw(); field != "" && c.ok() {
-		return &shop.Refusal{Code: shop.InvalidRequest, Cause: shop.Cause(field)}
+	if cause := definition.Flaw(); cause != "" && c.ok() {
+		return &shop.Refusal{Code: shop.InvalidRequest, Cause: cause}
 	}
 	return s.doItem(c, c.maybeKeyed(&plan.SaveItem{
 		SKU: sku, Definition: definition, GroupGiven: body.LimitGroup != nil, OnlyCreate: c.onlyCreates(),

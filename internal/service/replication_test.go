@@ -184,9 +184,7 @@ func TestBothEndsOfASubscriptionCanBeUpgraded(t *testing.T) {
 	publisher.SQL(t, documented(t, "CREATE PUBLICATION"))
 	subscriber.SQL(t, `TRUNCATE till.secrets, till.keys_version`)
 	subscribe(t, subscriber, publisher)
-	tilltest.Eventually(t, "all is copied", func() bool {
-		return len(subscriber.SQL(t, `SELECT 1 FROM pg_subscription_rel WHERE srsubstate NOT IN ('s', 'r')`)) == 0
-	})
+	tilltest.Eventually(t, "the shop and its event are copied", func() bool { return len(subscriber.SQL(t, `SELECT 1 FROM till.shops, till.events_1`)) == 1 })
 
 	must(t, ledger.Migrate(t.Context(), subscriber.PostgresURL))
 	must(t, ledger.Migrate(t.Context(), publisher.PostgresURL))

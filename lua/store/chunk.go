@@ -47,9 +47,10 @@ func (l *Load) pack(effects *event.Effects, members []shop.Member) Chunk {
 	}
 	t.field("ended_holds").texts(ended)
 	for digest, period := range effects.Keys {
-		if period == l.period {
+		switch period {
+		case l.period:
 			current = append(current, string(digest[:]))
-		} else if period == l.period-1 {
+		case l.period - 1:
 			older = append(older, string(digest[:]))
 		}
 	}
