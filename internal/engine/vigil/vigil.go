@@ -30,7 +30,9 @@ type Vigil struct {
 	mu      sync.Mutex
 	atStake bool
 	// awake is the last time at which the shop could confirm, and owed no grace.
-	awake  time.Time
+	awake time.Time
+	// able is the last at which it could, grace or no grace.
+	able   time.Time
 	proven shop.Instant
 	// These are when each store was last found to be doing its part.
 	redis, ledger moment
@@ -103,9 +105,11 @@ func (v *Vigil) Proven() shop.Instant {
 
 // Paused returns the upkeep that must wait, given how far the ledger is behind.
 func (v *Vigil) Paused(lag time.Duration) shop.Paused {
-	doubtful := v.Silence() > v.patience/2
-	// A lag may have begun up to a sweep before it was noticed.
-	return shop.Paused{Holds: doubtful, Turns: doubtful && v.AtStake() || lag > v.patience*7/5}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	doubtful := time.Since(v.awake) > v.patience/2
+	// A turn need not wait for other holds' grace. A lag may have begun up to a sweep before it was noticed.
+	return shop.Paused{Holds: doubtful, Turns: doubtful && v.atStake && time.Since(v.able) > v.patience/2 || lag > v.patience*7/5}
 }
 
 // An Outage is one that has just ended.
@@ -120,6 +124,7 @@ func (v *Vigil) Review(needsLedger bool) *Outage {
 	if needsLedger && v.ledger.Before(able.Time) {
 		able = v.ledger
 	}
+	v.able = able.Time
 	switch silence := able.Sub(v.awake); {
 	case silence <= v.patience:
 		if v.proven = able.inShop; silence > 0 {

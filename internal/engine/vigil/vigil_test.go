@@ -18,15 +18,15 @@ func TestSilenceIsAnOutageByItsLength(t *testing.T) {
 			v.SawHolds(shop.InstantOf(time.Now()) + 1000)
 			time.Sleep(silence)
 			v.SawRedis()
-			if v.Review(true) != nil || !v.Paused(0).Holds {
+			if v.Review(true) != nil || v.Paused(0) != (shop.Paused{Holds: true, Turns: true}) {
 				t.Errorf("after %s, Redis alone ends a sync shop's outage", silence)
 			}
 			v.SawLedger(silence, true, 1)
 			if got := v.Review(true); (got == nil) != (want == nil) || got != nil && *got != *want {
 				t.Errorf("%s is the outage %+v, want %+v", silence, got, want)
 			}
-			if paused := v.Paused(0).Holds; paused != (want != nil) {
-				t.Errorf("after %s, holds are paused: %t", silence, paused)
+			if paused := v.Paused(0); paused != (shop.Paused{Holds: want != nil}) {
+				t.Errorf("after %s, the upkeep that is paused is %+v", silence, paused)
 			}
 		})
 	}
