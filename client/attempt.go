@@ -43,8 +43,8 @@ func (e hopelessError) Unwrap() error { return e.error }
 // A streamReader is an out that reads the answer as it comes.
 type streamReader func(io.Reader) error
 
-// exchange makes one attempt at a call, and leaves a server that fails it.
-func (c *Client) exchange(ctx context.Context, plan call, body []byte, out any) error {
+// attempt makes one try at a call, and leaves a server that fails it.
+func (c *Client) attempt(ctx context.Context, plan call, body []byte, out any) error {
 	poll, _ := strconv.Atoi(plan.Query.Get("wait"))
 	timeToAnswer := c.config.AttemptTimeout + time.Duration(max(poll, 0))*time.Second
 	ctx, trip := startTrip(ctx)
@@ -54,7 +54,7 @@ func (c *Client) exchange(ctx context.Context, plan call, body []byte, out any) 
 		defer cancel()
 	}
 	base, turn := c.servers.current()
-	err := trip.explain(c.exchangeWith(ctx, base, plan, body, out), out)
+	err := trip.explain(c.attemptWith(ctx, base, plan, body, out), out)
 	if !plan.slow {
 		c.watchdog.note(trip, err, timeToAnswer)
 	}
@@ -73,7 +73,7 @@ func isServersFault(err error) bool {
 	return err != nil && !errors.Is(err, context.Canceled)
 }
 
-func (c *Client) exchangeWith(ctx context.Context, base string, plan call, body []byte, out any) error {
+func (c *Client) attemptWith(ctx context.Context, base string, plan call, body []byte, out any) error {
 	request, err := c.newRequest(ctx, base, plan.Request, body)
 	if err != nil {
 		return hopelessError{err}

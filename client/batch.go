@@ -102,7 +102,7 @@ func (s *ShopClient) sendBatch(ctx context.Context, orders []encodedOrder) ([]Or
 		return []OrderResult{result}, nil
 	}
 	answer := batchAnswer{Data: make([]batchResult, 0, len(orders))}
-	err := s.client.exchange(ctx, write(http.MethodPost, s.path("orders", "batch"), nil), batchBody(orders), &answer)
+	err := s.client.attempt(ctx, write(http.MethodPost, s.path("orders", "batch"), nil), batchBody(orders), &answer)
 	if err == nil && len(answer.Data) != len(orders) {
 		err = errBadBatch
 	}

@@ -151,7 +151,7 @@ func encodeOrder(order NewOrder) (encodedOrder, error) {
 // sendAlone makes one attempt at an order, on the single route.
 func (s *ShopClient) sendAlone(ctx context.Context, order encodedOrder) OrderResult {
 	placed := &Order{}
-	if err := s.client.exchange(ctx, postKeyed(s.path("orders"), order.key, nil), order.body, placed); err != nil {
+	if err := s.client.attempt(ctx, postKeyed(s.path("orders"), order.key, nil), order.body, placed); err != nil {
 		return OrderResult{Err: err}
 	}
 	return OrderResult{Order: placed}

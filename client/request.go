@@ -122,5 +122,5 @@ func (c *Client) run(ctx context.Context, plan call, out any) error {
 	if err := cmp.Or(err, checkKey(plan.IdempotencyKey)); err != nil {
 		return err
 	}
-	return c.retry(ctx, plan, func() error { return c.exchange(ctx, plan, body, out) })
+	return c.retry(ctx, plan, func() error { return c.attempt(ctx, plan, body, out) })
 }

@@ -1,8 +1,7 @@
 -- post: checks a choice's bounds, and makes its postings. State.Post in shop/post does the same.
-local keys = require('lib.keys')
 local step = require('view.step')
 
-local WITHIN, OWN_WITHIN, NOT_OWED, NOT_WAITING = 1, 2, 3, 4 -- Any other test never holds.
+local OWN_WITHIN, NOT_OWED, NOT_WAITING = 2, 3, 4 -- 1 is within, of the shop's account. Any other test never holds.
 
 local value, accounts, unread, units, broken = step.value, step.accounts, step.unread, step.units, step.broken
 

@@ -32,7 +32,7 @@ local step = {
   accounts = {}, ---@type table<string, integer> As they stand, of those that have been read.
   fetched = {}, ---@type { names: string[], was: (integer|false)[] }[] What Redis had of each, or false for a repeat.
   unread = {}, ---@type table<string, integer> What has been added to the others.
-  units = {}, ---@type table<integer, table<string, integer>> What is added to the rankings, by day (0 for today) and SKU.
+  units = {}, ---@type table<integer, table<string, integer>> Added to the rankings, by day (0 for today) and SKU.
   likely = {}, ---@type (fun(): string[])[] Lists of the accounts that may be read, the likeliest last.
 
   -- The other views, once they have been used.
