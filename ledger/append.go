@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -22,8 +21,6 @@ var ErrRejected = errors.New("the ledger rejects the next entry")
 type Offer struct {
 	// Events is about how many they hold.
 	Events int64
-	// Patience is how long a small offer may wait for other shops' to share its transaction.
-	Patience time.Duration
 	// After returns those after the given entry number, and may return earlier ones too. It runs under
 	// the lock, so that no work is spent on what another server has committed meanwhile.
 	After func(entry int64) ([]*event.Entry, error)
@@ -38,21 +35,16 @@ func OfferOf(entries ...*event.Entry) Offer {
 	return offer
 }
 
-const (
-	// With more appends than this under way, small ones share transactions.
-	maxAppendsAlone = 2
-	maxSharedEvents = 64
-)
+// Small appends of many shops share a transaction, and so its fsync.
+const maxSharedEvents, sharedLanes = 64, 2
 
 // Append commits those of the entries that come next, and passes over the rest: those whose
 // numbers are taken, those after a gap, and those of an epoch that has been fenced. It returns
 // the shop's row, if it got so far, even with an error.
 func (l *Ledger) Append(ctx context.Context, ref shop.Ref, offer Offer) (row ShopRow, appended []*event.Entry, err error) {
-	crowded := l.appending.Add(1) > maxAppendsAlone || offer.Patience > 0
-	defer l.appending.Add(-1)
-	if crowded && offer.Events <= maxSharedEvents {
+	if offer.Events <= maxSharedEvents {
 		job := &appendJob{ref: ref, offer: offer}
-		committed, err := l.appends.AskWithin(ctx, offer.Patience, job)
+		committed, err := l.appends.Ask(ctx, job)
 		if err != nil {
 			return ShopRow{}, nil, err
 		}
@@ -66,7 +58,7 @@ func (l *Ledger) Append(ctx context.Context, ref shop.Ref, offer Offer) (row Sho
 func (l *Ledger) appendAlone(ctx context.Context, ref shop.Ref, offer Offer) (ShopRow, []*event.Entry, error) {
 	var next []*event.Entry
 	row, err := l.locked(ctx, ref, func(t *Tx) (err error) {
-		if next, err = offer.nextFor(&t.Shop); err != nil {
+		if next, err = offer.NextFor(&t.Shop); err != nil {
 			return err
 		}
 		return commitEntries(ctx, t.Tx, extension{&t.Shop, next})
@@ -87,8 +79,8 @@ func (l *Ledger) appendAlone(ctx context.Context, ref shop.Ref, offer Offer) (Sh
 	return row, slices.Concat(appended, more), err
 }
 
-// nextFor returns the entries that follow a row's head. If it rejects one, that is the last.
-func (o Offer) nextFor(row *ShopRow) (next []*event.Entry, err error) {
+// NextFor returns the entries that follow a row's head. If it rejects one, that is the last.
+func (o Offer) NextFor(row *ShopRow) (next []*event.Entry, err error) {
 	if row.DecidedBy != shop.ByRedis {
 		return nil, nil
 	}
@@ -136,7 +128,7 @@ func (l *Ledger) appendTogether(ctx context.Context, jobs []*appendJob) ([]bool,
 				continue
 			}
 			job := jobs[place]
-			if next, err := job.offer.nextFor(&row); err == nil && row.CheckFormat() == nil {
+			if next, err := job.offer.NextFor(&row); err == nil && row.CheckFormat() == nil {
 				job.row, job.entries, done[place] = row, next, true
 				extensions = append(extensions, extension{&job.row, next})
 			}

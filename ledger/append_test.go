@@ -13,15 +13,24 @@ import (
 	"till/shop/event"
 )
 
-// appendPatiently offers each shop its entry, all at once, and returns the errors.
-func appendPatiently(books []*book, entries []*event.Entry) []error {
-	failures := make([]error, len(books))
+// appendAtOnce offers each shop its entry while two other shops' appends have the lanes, and returns the errors.
+func appendAtOnce(books []*book, entries []*event.Entry) []error {
+	failures, lanesAreFree := make([]error, len(books)), make(chan struct{})
 	var all sync.WaitGroup
-	for i, b := range books {
-		offer := ledger.OfferOf(entries[i])
-		offer.Patience = 500 * time.Millisecond
-		all.Go(func() { _, _, failures[i] = b.Append(b.t.Context(), b.row.Ref, offer) })
+	for i := range 2 {
+		b, inLane := openShop(books[0].t, books[0].Ledger, fmt.Sprint("slow", i)), make(chan struct{})
+		slow := ledger.Offer{After: func(int64) ([]*event.Entry, error) {
+			close(inLane)
+			<-lanesAreFree
+			return nil, nil
+		}}
+		all.Go(func() { _, _, _ = b.Append(b.t.Context(), b.row.Ref, slow) })
+		<-inLane
 	}
+	for i, b := range books {
+		all.Go(func() { _, _, failures[i] = b.Append(b.t.Context(), b.row.Ref, ledger.OfferOf(entries[i])) })
+	}
+	time.AfterFunc(500*time.Millisecond, func() { close(lanesAreFree) })
 	all.Wait()
 	return failures
 }
@@ -36,10 +45,10 @@ func shopsWithASale(t *testing.T, stores *tilltest.Stores, count int) (books []*
 	return books, sales
 }
 
-func TestPatientOffersShareATransaction(t *testing.T) {
+func TestOffersThatWaitForALaneShareATransaction(t *testing.T) {
 	t.Parallel()
 	stores := tilltest.NewStores(t)
-	must(t, errors.Join(appendPatiently(shopsWithASale(t, stores, 6))...))
+	must(t, errors.Join(appendAtOnce(shopsWithASale(t, stores, 6))...))
 	got := stores.SQL(t, `SELECT count(*), count(DISTINCT xmin::text) FROM till.entries WHERE entry = 2`)[0]
 	if got[0] != int64(6) || got[1] != int64(1) {
 		t.Errorf("%d entries in %d transactions, want 6 in 1", got[0], got[1])
@@ -51,7 +60,7 @@ func TestAShopThatOversellsFailsAloneInASharedTransaction(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	books, sales := shopsWithASale(t, stores, 4)
 	sales[0].Events[0].Order.Lines[0].Quantity = 6
-	failures := appendPatiently(books, sales)
+	failures := appendAtOnce(books, sales)
 	if !errors.Is(failures[0], ledger.ErrRejected) {
 		t.Errorf("overselling gave %v", failures[0])
 	}

@@ -29,14 +29,19 @@ var (
 
 const maxClockSkew = 2 * time.Second
 
+// LetsTheLedgerDecide reports whether the row does, for a caller that has seen a position committed.
+func (r *ShopRow) LetsTheLedgerDecide(committed shop.Position) bool {
+	return r.DecidedBy == shop.ByLedger && !r.Halted && !r.Lacks(committed)
+}
+
 // Decide plans one step and takes it, under the shop's row lock. The caller names the newest
 // position that it has seen committed, so that a restored ledger decides nothing. Like Append,
 // it returns the row even with an error.
-func (l *Ledger) Decide(ctx context.Context, ref shop.Ref, committed shop.Position, plan func(*Tx) (*post.Batch, error)) (ShopRow, post.Step, error) {
+func (l *Ledger) Decide(ctx context.Context, ref shop.Ref, committed shop.Position, plan func(View) (*post.Batch, error)) (ShopRow, post.Step, error) {
 	var step post.Step
 	asked := time.Now()
 	row, err := l.locked(ctx, ref, func(t *Tx) error {
-		if t.Shop.DecidedBy != shop.ByLedger || t.Shop.Halted || t.Shop.Lacks(committed) {
+		if !t.Shop.LetsTheLedgerDecide(committed) {
 			return ErrNotDeciding
 		}
 		if t.Shop.readAt.Before(asked.Add(-maxClockSkew)) || time.Until(t.Shop.readAt) > maxClockSkew {

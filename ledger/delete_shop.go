@@ -27,7 +27,7 @@ func shopTables() []string {
 // MarkDeleted ends a shop whose epoch can no longer confirm anything, with its keys and webhooks.
 func (l *Ledger) MarkDeleted(ctx context.Context, from ShopRow) error {
 	_, err := l.locked(ctx, from.Ref, func(t *Tx) error {
-		if !t.Shop.sameEpoch(from) {
+		if !t.Shop.SameEpoch(from) {
 			return ErrOvertaken
 		}
 		batch := &pgx.Batch{}

@@ -20,7 +20,8 @@ func (r *ShopRow) Lacks(committed shop.Position) bool {
 	return committed.Entry > r.Head.Entry && committed.Epoch > r.LostEpoch
 }
 
-func (r *ShopRow) sameEpoch(other ShopRow) bool {
+// SameEpoch reports whether no recovery has moved the shop on, from one row to the other.
+func (r *ShopRow) SameEpoch(other ShopRow) bool {
 	return r.Head.Epoch == other.Head.Epoch && r.DecidedBy == other.DecidedBy && r.LostEpoch == other.LostEpoch
 }
 
@@ -29,7 +30,7 @@ func (r *ShopRow) sameEpoch(other ShopRow) bool {
 // ends a halt with a new history, and stores those settings that can change.
 func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings shop.Settings, lease time.Duration) (ShopRow, error) {
 	return l.locked(ctx, from.Ref, func(t *Tx) error {
-		if !t.Shop.sameEpoch(from) {
+		if !t.Shop.SameEpoch(from) {
 			return ErrOvertaken
 		}
 		if t.Shop.Halted {
@@ -46,7 +47,7 @@ func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings 
 // Lease extends the caller's lease on a recovery. A lease only spares work: epochs keep it safe.
 func (l *Ledger) Lease(ctx context.Context, fenced ShopRow, lease time.Duration) error {
 	_, err := l.locked(ctx, fenced.Ref, func(t *Tx) error {
-		if !t.Shop.sameEpoch(fenced) {
+		if !t.Shop.SameEpoch(fenced) {
 			return ErrOvertaken
 		}
 		return t.update(ctx, `leased_until = clock_timestamp() + $2`, lease)
@@ -56,9 +57,9 @@ func (l *Ledger) Lease(ctx context.Context, fenced ShopRow, lease time.Duration)
 
 // HandBack lets Redis decide a fenced shop. It first runs open, under the row lock, so that
 // nothing can be committed between the last thing loaded and the switch.
-func (l *Ledger) HandBack(ctx context.Context, fenced ShopRow, open func(*Tx) error) (ShopRow, error) {
+func (l *Ledger) HandBack(ctx context.Context, fenced ShopRow, open func(View) error) (ShopRow, error) {
 	return l.locked(ctx, fenced.Ref, func(t *Tx) error {
-		if !t.Shop.sameEpoch(fenced) {
+		if !t.Shop.SameEpoch(fenced) {
 			return ErrOvertaken
 		}
 		if err := open(t); err != nil {

@@ -8,7 +8,6 @@ package ledger
 import (
 	"context"
 	"embed"
-	"sync/atomic"
 
 	"till/internal/gather"
 	"till/ledger/erase"
@@ -42,8 +41,7 @@ type Ledger struct {
 	pools pg.Pools
 	// snapshots has a place for each that is open. They can last minutes, so they get only half the pool.
 	snapshots chan struct{}
-	appending atomic.Int32
-	appends   gather.Gatherer[*appendJob, bool]
+	appends   *gather.Gatherer[*appendJob, bool]
 }
 
 // Migrate brings the schema of the database at the URL up to date.
@@ -69,7 +67,7 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 		Queries: query.New(pools), Eraser: erase.New(pools, shopTables()), Registry: keys.New(pools), Directory: webhooks.New(pools),
 		pools: pools, snapshots: make(chan struct{}, max(1, config.MaxConns/2)),
 	}
-	l.appends.AnswerAll = l.appendTogether
+	l.appends = gather.New(sharedLanes, l.appendTogether)
 	return l, nil
 }
 

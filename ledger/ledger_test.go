@@ -63,7 +63,7 @@ func fencedShop(t testing.TB, l *ledger.Ledger, id string) *book {
 func openShop(t testing.TB, l *ledger.Ledger, id string) *book {
 	b := fencedShop(t, l, id)
 	var err error
-	b.row, err = l.HandBack(t.Context(), b.row, func(*ledger.Tx) error { return nil })
+	b.row, err = l.HandBack(t.Context(), b.row, func(ledger.View) error { return nil })
 	must(t, err)
 	return b
 }
@@ -109,7 +109,7 @@ func buy(customer string, payment shop.Payment) *plan.PlaceOrder {
 func (b *book) offer(round shoptest.Round, seen map[string]int) {
 	ctx := b.t.Context()
 	trial := shoptest.Trial{Model: b.model, Desk: b.desk, Seen: seen, Store: func(makePlans func(post.Reader) *post.Batch) post.Step {
-		_, step, err := b.Decide(ctx, b.row.Ref, shop.Position{}, func(tx *ledger.Tx) (_ *post.Batch, err error) {
+		_, step, err := b.Decide(ctx, b.row.Ref, shop.Position{}, func(tx ledger.View) (_ *post.Batch, err error) {
 			if erase, ok := round.Requests[0].Command.(*plan.EraseCustomer); ok {
 				erase.Read, err = tx.Customer(ctx, erase.Customer)
 			}
@@ -158,21 +158,9 @@ func withErasures(events []event.Event) []event.Event {
 	if len(events) == 0 || events[len(events)-1].Erasure == nil {
 		return events
 	}
-	erasure := *events[len(events)-1].Erasure
-	events[len(events)-1].Erasure = &event.Erasure{Alias: erasure.Alias, FirstSeq: erasure.FirstSeq}
+	erasure := events[len(events)-1].Erasure
 	for i := range events {
-		e := &events[i]
-		if erasure.Customer == "" || e.Customer() != erasure.Customer {
-			continue
-		}
-		if !e.Key.IsZero() {
-			e.Key.Fingerprint = -1
-		}
-		if e.Order != nil {
-			e.Order = e.Order.Under(erasure.Alias, shoptest.Mark(e.Order.PaymentReference))
-		} else {
-			e.Balance, e.Reason = &shop.Balance{Customer: erasure.Alias, Points: e.Balance.Points, Owed: e.Balance.Owed, Erased: true}, ""
-		}
+		events[i] = shoptest.Erased(events[i], erasure)
 	}
 	return events
 }

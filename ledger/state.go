@@ -11,31 +11,27 @@ import (
 	"till/shop/event"
 )
 
-// A StateReader streams a shop's projections in chunks. The chunks add up to its state.
-type StateReader struct {
+// A stateReader streams a shop's projections in chunks. The chunks add up to its state.
+type stateReader struct {
 	tx    *Tx
 	size  int
 	visit func(*event.Effects) error
 	chunk *event.Effects
 }
 
-// ReadState returns a reader that calls visit each time it has effects of the given Size.
-func (t *Tx) ReadState(size int, visit func(*event.Effects) error) *StateReader {
-	return &StateReader{t, size, visit, event.NewEffects()}
+// ReadWorking visits all that Redis needs to decide, but for the queues, in effects of the given Size.
+func (t *Tx) ReadWorking(ctx context.Context, size int, visit func(*event.Effects) error) error {
+	r := &stateReader{t, size, visit, event.NewEffects()}
+	return r.read(ctx, r.definitions, r.accounts(t.Shop.Settings.WindowStart(t.Shop.Head.Day), account.Ranking), r.openOrders, r.keys)
 }
 
-// Working reads all that Redis needs to decide, but for the queues.
-func (r *StateReader) Working(ctx context.Context) error {
-	row := r.tx.Shop
-	return r.read(ctx, r.definitions, r.accounts(row.Settings.WindowStart(row.Head.Day), account.Ranking), r.openOrders, r.keys)
-}
-
-// Totals reads every projection that is a sum over events.
-func (r *StateReader) Totals(ctx context.Context) error {
+// ReadTotals does the same for every projection that is a sum over events.
+func (t *Tx) ReadTotals(ctx context.Context, size int, visit func(*event.Effects) error) error {
+	r := &stateReader{t, size, visit, event.NewEffects()}
 	return r.read(ctx, r.definitions, r.accounts(0, account.Report))
 }
 
-func (r *StateReader) read(ctx context.Context, parts ...func(context.Context) error) error {
+func (r *stateReader) read(ctx context.Context, parts ...func(context.Context) error) error {
 	for _, part := range parts {
 		if err := part(ctx); err != nil {
 			return err
@@ -44,7 +40,7 @@ func (r *StateReader) read(ctx context.Context, parts ...func(context.Context) e
 	return r.visit(r.chunk)
 }
 
-func (r *StateReader) visitIfFull() error {
+func (r *stateReader) visitIfFull() error {
 	if r.chunk.Size() < r.size {
 		return nil
 	}
@@ -53,7 +49,7 @@ func (r *StateReader) visitIfFull() error {
 	return r.visit(full)
 }
 
-func (r *StateReader) definitions(ctx context.Context) error {
+func (r *stateReader) definitions(ctx context.Context) error {
 	for kind, table := range definitionTables {
 		err := r.tx.Query(ctx, eachDefinition(kind, func(topic shop.Topic, value any) error {
 			r.chunk.Definitions[topic] = value
@@ -67,7 +63,7 @@ func (r *StateReader) definitions(ctx context.Context) error {
 }
 
 // accounts reads those from a day on, and of each use up to one.
-func (r *StateReader) accounts(from shop.Day, upTo account.Use) func(context.Context) error {
+func (r *stateReader) accounts(from shop.Day, upTo account.Use) func(context.Context) error {
 	return func(ctx context.Context) error {
 		for _, table := range accountTables {
 			sql, args := table.list, []any{r.tx.Shop.Number}
@@ -88,7 +84,7 @@ func (r *StateReader) accounts(from shop.Day, upTo account.Use) func(context.Con
 	}
 }
 
-func (r *StateReader) openOrders(ctx context.Context) error {
+func (r *stateReader) openOrders(ctx context.Context) error {
 	reader := record.NewReader()
 	return r.tx.each(ctx, func(row pgx.Row) error {
 		e, err := reader.Event(row)
@@ -104,7 +100,7 @@ func (r *StateReader) openOrders(ctx context.Context) error {
 	) o, {last_event}`))
 }
 
-func (r *StateReader) keys(ctx context.Context) error {
+func (r *stateReader) keys(ctx context.Context) error {
 	var (
 		digest [16]byte
 		period int64

@@ -5,6 +5,8 @@ import (
 
 	"till/ledger/pg"
 	"till/shop"
+	"till/shop/event"
+	"till/shop/post"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -16,6 +18,19 @@ type Tx struct {
 
 	uncommitted bool
 }
+
+// A View is a shop as one transaction sees it.
+type View interface {
+	post.Reader
+	Row() ShopRow
+	Customer(ctx context.Context, customer string) (*post.CustomerRead, error)
+	ReadWorking(ctx context.Context, size int, visit func(*event.Effects) error) error
+	ReadQueues(ctx context.Context, size int, visit func([]shop.Member) error) error
+	Replay(ctx context.Context, after, upTo int64, visit func(*event.Event) error) error
+}
+
+// Row is part of View.
+func (t *Tx) Row() ShopRow { return t.Shop }
 
 const (
 	selectShop = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = $1 AND $2 IN (number, 0) AND deleted_at IS NULL`
@@ -54,6 +69,11 @@ func (l *Ledger) Snapshot(ctx context.Context, ref shop.Ref, work func(*Tx) erro
 		return ctx.Err()
 	}
 	return onShop(ctx, l.pools.Reads, pg.Snapshot, selectShop, ref, work)
+}
+
+// View is Snapshot, for work that needs no more than that.
+func (l *Ledger) View(ctx context.Context, ref shop.Ref, work func(View) error) error {
+	return l.Snapshot(ctx, ref, func(t *Tx) error { return work(t) })
 }
 
 // onShop begins a transaction by reading a shop's row.

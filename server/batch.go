@@ -27,7 +27,6 @@ func (s *Server) placeOrders(c *call) error {
 		if answers, err = c.shop.DoAll(c.ctx, requests); err != nil {
 			return err
 		}
-		s.rush.Decided(len(requests))
 	}
 
 	c.http.SetContentType(contentTypeJSON)

@@ -92,13 +92,13 @@ func (c *call) doCoupon(save *plan.SaveCoupon) error {
 	return c.reply(createdOrOK(result.Event.Created), result.Event.Coupon)
 }
 
-func (*Server) getCoupon(c *call) error {
+func (s *Server) getCoupon(c *call) error {
 	code := c.couponCode("code", c.path("code"))
 	if !c.ok() {
 		return c.invalid
 	}
-	coupon, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (shop.CouponListing, error) {
-		return book.Coupon(ctx, number, code)
+	coupon, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) (shop.CouponListing, error) {
+		return s.Ledger.Coupon(ctx, number, code)
 	})
 	if c.markStale(coupon.Stale); errors.Is(err, ledger.ErrNotFound) {
 		return &shop.Refusal{Code: shop.CouponNotFound}
@@ -108,13 +108,13 @@ func (*Server) getCoupon(c *call) error {
 	return c.reply(fasthttp.StatusOK, coupon.Value)
 }
 
-func (*Server) listCoupons(c *call) error {
+func (s *Server) listCoupons(c *call) error {
 	after, limit := c.cursor(), c.limit(defaultLimit)
 	if !c.ok() {
 		return c.invalid
 	}
-	coupons, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) ([]shop.CouponListing, error) {
-		return book.Coupons(ctx, number, after, limit+1)
+	coupons, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) ([]shop.CouponListing, error) {
+		return s.Ledger.Coupons(ctx, number, after, limit+1)
 	})
 	if err != nil {
 		return err

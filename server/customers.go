@@ -7,7 +7,6 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"till/internal/engine"
-	"till/ledger"
 	"till/ledger/query"
 	"till/shop"
 	"till/shop/event"
@@ -48,7 +47,7 @@ func (*Server) getCustomer(c *call) error {
 	return c.replyRead(points.Stale, shop.NewBalance(customer, points.Value))
 }
 
-func (*Server) getStatement(c *call) error {
+func (s *Server) getStatement(c *call) error {
 	var from query.StatementCursor
 	customer, limit := c.customer(), c.limit(defaultLimit)
 	if place := c.cursor(); place != "" {
@@ -58,8 +57,8 @@ func (*Server) getStatement(c *call) error {
 	if !c.ok() {
 		return c.invalid
 	}
-	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (list[event.Movement], error) {
-		rows, next, err := book.Statement(ctx, number, customer, from, limit)
+	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) (list[event.Movement], error) {
+		rows, next, err := s.Ledger.Statement(ctx, number, customer, from, limit)
 		page := list[event.Movement]{Data: rows}
 		if next != nil {
 			page.Next = nextCursor(fmt.Sprint(next.Seq, next.Balance, next.Shown))

@@ -9,7 +9,6 @@ import (
 
 	"till/internal/engine"
 	"till/internal/engine/outage"
-	"till/ledger"
 	"till/ledger/query"
 	"till/ledger/record"
 	"till/shop"
@@ -48,11 +47,14 @@ func (s *Server) listOrders(c *call) error {
 	if search.From, search.To = c.days(); !c.ok() {
 		return c.invalid
 	}
-	found, err := c.shop.Orders(c.ctx, search)
+	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) (page orderPage, err error) {
+		page.orders, page.next, err = s.Ledger.Orders(ctx, number, search)
+		return page, err
+	})
 	if err != nil {
 		return err
 	}
-	places, err := c.placesOf(found.Value.Orders...)
+	places, err := c.placesOf(found.Value.orders...)
 	if err != nil {
 		return err
 	}
@@ -63,9 +65,15 @@ func (s *Server) listOrders(c *call) error {
 	return nil
 }
 
+// An orderPage is orders, and the cursor of the next page or 0.
+type orderPage struct {
+	orders []*shop.Order
+	next   int64
+}
+
 // appendOrderPage grows b once. An encoder would leave several times the page as garbage.
-func (s *Server) appendOrderPage(c *call, b []byte, page engine.OrderPage, places map[int]int64) []byte {
-	orders, next := page.Orders, page.Next
+func (s *Server) appendOrderPage(c *call, b []byte, page orderPage, places map[int]int64) []byte {
+	orders, next := page.orders, page.next
 	size := envelopeBytes
 	for _, order := range orders {
 		size += order.RoughBytes()
@@ -83,14 +91,14 @@ func (s *Server) appendOrderPage(c *call, b []byte, page engine.OrderPage, place
 	return append(strconv.AppendQuote(b, *nextCursor(strconv.FormatInt(next, 10))), '}')
 }
 
-func (*Server) listOrderEvents(c *call) error {
+func (s *Server) listOrderEvents(c *call) error {
 	target, after, limit := c.order(), c.numberCursor(), c.limit(defaultLimit)
 	if !c.ok() {
 		return c.invalid
 	}
-	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) (page list[record.FeedEvent], err error) {
+	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) (page list[record.FeedEvent], err error) {
 		var more bool
-		if page.Data, more, err = book.OrderEvents(ctx, number, target.ID, after, limit); more {
+		if page.Data, more, err = s.Ledger.OrderEvents(ctx, number, target.ID, after, limit); more {
 			page.Next = nextCursor(strconv.FormatInt(page.Data[len(page.Data)-1].Seq, 10))
 		}
 		return page, err

@@ -1,11 +1,13 @@
 package server
 
 import (
+	"context"
 	"strconv"
 
 	"github.com/valyala/fasthttp"
 
 	"till/internal/audit"
+	"till/internal/engine"
 	"till/internal/engine/supervisor"
 	"till/internal/recovery"
 	"till/ledger"
@@ -15,14 +17,15 @@ func (s *Server) auditShop(c *call) error {
 	if c.decode(&struct{}{}); !c.ok() {
 		return c.invalid
 	}
-	target := c.shop
+	target, config := c.shop, audit.Config{Redis: s.Redis, Ledger: s.Ledger}
 	if c.acceptsLines() {
 		return s.replyLines(c, route{method: "POST", path: inShop + "/audit"}, func(lines *lineWriter) (any, error) {
-			report, err := target.Audit(s.closing, func(progress audit.Progress) { lines.progress(progress.Step, progress) })
+			config.Progress = func(progress audit.Progress) { lines.progress(progress.Step, progress) }
+			report, err := target.Audit(s.closing, config)
 			return map[string]any{"audit": report}, err
 		})
 	}
-	report, err := target.Audit(s.closing, nil)
+	report, err := target.Audit(s.closing, config)
 	if err != nil {
 		return err
 	}
@@ -65,12 +68,15 @@ func (s *Server) rebuildShop(c *call) error {
 	})
 }
 
-func (*Server) listOrphans(c *call) error {
+// listOrphans works while the shop is halted.
+func (s *Server) listOrphans(c *call) error {
 	after, limit := c.numberCursor(), c.limit(defaultLimit)
 	if !c.ok() {
 		return c.invalid
 	}
-	orphans, err := c.shop.Orphans(c.ctx, after, limit+1)
+	ctx, cancel := context.WithTimeout(c.ctx, engine.RequestTimeout)
+	defer cancel()
+	orphans, err := s.Ledger.Orphans(ctx, c.shop.Row().Number, after, limit+1)
 	if err != nil {
 		return err
 	}

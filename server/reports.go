@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"till/internal/engine"
-	"till/ledger"
 	"till/ledger/query"
 	"till/shop"
 )
@@ -42,7 +41,7 @@ func (*Server) getRanking(c *call) (err error) {
 	return c.replyRead(ranking.Stale, ranking.Value)
 }
 
-func (*Server) listSales(c *call) error {
+func (s *Server) listSales(c *call) error {
 	from, to := c.days()
 	afterDay, afterPayment, limit := *cmp.Or(from, new(shop.Day)), shop.Payment(""), c.limit(defaultLimit)
 	if place := c.cursor(); place != "" {
@@ -53,7 +52,9 @@ func (*Server) listSales(c *call) error {
 	if !c.ok() {
 		return c.invalid
 	}
-	sales, err := c.shop.Sales(c.ctx, afterDay, afterPayment, *cmp.Or(to, new(lastDay)), limit+1)
+	sales, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) ([]query.DaySales, error) {
+		return s.Ledger.Sales(ctx, number, afterDay, afterPayment, *cmp.Or(to, new(lastDay)), limit+1)
+	})
 	if err != nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func (*Server) listSales(c *call) error {
 	}))
 }
 
-func (*Server) listRefunds(c *call) error {
+func (s *Server) listRefunds(c *call) error {
 	from, to := c.days()
 	beforeDay, beforeSeq, limit := *cmp.Or(to, new(lastDay))+1, int64(0), c.limit(defaultLimit)
 	if place := c.cursor(); place != "" {
@@ -74,8 +75,8 @@ func (*Server) listRefunds(c *call) error {
 	if !c.ok() {
 		return c.invalid
 	}
-	refunds, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, book *ledger.Ledger, number int32) ([]query.Refund, error) {
-		return book.Refunds(ctx, number, beforeDay, beforeSeq, *cmp.Or(from, new(shop.Day)), limit+1)
+	refunds, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) ([]query.Refund, error) {
+		return s.Ledger.Refunds(ctx, number, beforeDay, beforeSeq, *cmp.Or(from, new(shop.Day)), limit+1)
 	})
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ import (
 	"till/internal/delivery/webhook"
 	"till/internal/engine"
 	"till/internal/fair"
+	"till/internal/gather"
 	"till/internal/keyring"
 	"till/internal/monitor"
 	"till/internal/ticket"
@@ -35,6 +36,7 @@ const (
 type Config struct {
 	Redis    *store.Store
 	Metrics  *monitor.Metrics // Nil for none.
+	Rush     *gather.Rush
 	AdminKey string
 	Log      *slog.Logger
 
@@ -58,7 +60,6 @@ type Server struct {
 
 	http   *fasthttp.Server
 	items  itemCache
-	rush   admit.Rush
 	cores  *fair.Room[int32]
 	unsent *admit.Unsent
 	fsync  *monitor.FsyncWatch
@@ -78,7 +79,7 @@ func New(config Config) *Server {
 		fsync: monitor.NewFsyncWatch(config.Redis), logFailure: rate.Sometimes{Interval: time.Second},
 	}
 	s.closing, s.beginClose = context.WithCancel(context.Background())
-	s.items.builds = admit.NewLane(&s.rush, s.cores)
+	s.items.builds = admit.NewLane(s.Rush, s.cores)
 	s.scrape = s.metricsHandler()
 	s.http = &fasthttp.Server{
 		Handler:                      identified(s.sheddingConnections(s.router())),
@@ -109,6 +110,9 @@ func (s *Server) Open(books Books) {
 
 // Serve answers on the listener until Shutdown.
 func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(s.newGate(listener)) }
+
+// Handle answers one request that has come by other means.
+func (s *Server) Handle(request *fasthttp.RequestCtx) { s.http.Handler(request) }
 
 // Drain tells load balancers and clients to go elsewhere. Requests are still served.
 func (s *Server) Drain() { s.draining.Store(true) }

@@ -2,12 +2,10 @@ package server
 
 import (
 	"cmp"
-	"errors"
 	"runtime"
 
 	"till/internal/fair"
 	"till/server/admit"
-	"till/shop"
 )
 
 var errSlowReaders = unavailable("too many large answers are waiting for slow readers; try again, or ask for fewer rows")
@@ -20,23 +18,12 @@ func inLane(lane *admit.Lane, shop int32, rows int, read func() int) error {
 	return nil
 }
 
-// yielding returns a route's handler, as one that makes a rush or gives way to it.
+// yielding returns a route's handler, as one that gives way to a rush if it only reads.
 func (s *Server) yielding(r route) func(*Server, *call) error {
-	switch {
-	case r.scope == sell:
-		return func(s *Server, c *call) error {
-			s.rush.Selling.Add(1)
-			defer s.rush.Selling.Add(-1)
-			err := r.handle(s, c)
-			if _, refused := errors.AsType[*shop.Refusal](err); err == nil || refused {
-				s.rush.Decided(int(s.rush.Selling.Load()))
-			}
-			return err
-		}
-	case r.method != "GET":
+	if r.method != "GET" {
 		return r.handle
 	}
-	lane, rows, waits := admit.NewLane(&s.rush, s.cores), r.rows(), r.waits()
+	lane, rows, waits := admit.NewLane(s.Rush, s.cores), r.rows(), r.waits()
 	return func(s *Server, c *call) (err error) {
 		reader := s.readerOf(c)
 		c.ctx = fair.WithReader(c.ctx, reader)

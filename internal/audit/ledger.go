@@ -43,7 +43,7 @@ func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
 	}
 	a.bulk.startOver()
 	stored, progress := event.NewEffects(), Progress{Step: "ledger"}
-	err := t.ReadState(chunkSize, func(chunk *event.Effects) error {
+	err := t.ReadTotals(ctx, chunkSize, func(chunk *event.Effects) error {
 		maps.Copy(stored.Definitions, chunk.Definitions)
 		for name, value := range chunk.Accounts {
 			if !isBulk(name) {
@@ -55,7 +55,7 @@ func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
 		progress.Checked += int64(chunk.Records())
 		a.Progress(progress)
 		return nil
-	}).Totals(ctx)
+	})
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,8 @@ import (
 const maxAudits = 2
 
 // Audit checks the ledger against its own events, and Redis against both, while the shop sells.
-func (s *Shop) Audit(ctx context.Context, progress func(audit.Progress)) (audit.Report, error) {
+// The config need not name the shop.
+func (s *Shop) Audit(ctx context.Context, config audit.Config) (audit.Report, error) {
 	ctx, cancel := context.WithTimeout(ctx, supervisor.Timeout)
 	defer cancel()
 	giveBack, err := s.engine.audits.Take(ctx, s.Row().Number, 1)
@@ -31,9 +32,8 @@ func (s *Shop) Audit(ctx context.Context, progress func(audit.Progress)) (audit.
 		if st.Mode == mode.Foreign || st.Mode == mode.NewFormat {
 			return audit.Report{}, st.Stopped()
 		}
-		report, err := audit.Run(ctx, audit.Config{
-			Redis: s.engine.redis, Ledger: s.engine.ledger, Shop: st.Ref, Await: s.relay.Await, Progress: progress,
-		})
+		config.Shop, config.Await = st.Ref, s.relay.Await
+		report, err := audit.Run(ctx, config)
 		if !errors.Is(err, audit.ErrMoved) && !errors.Is(err, relay.ErrLost) {
 			return report, err
 		}

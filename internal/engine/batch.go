@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"till/internal/engine/relay"
-	"till/lua/store"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -15,10 +14,8 @@ type batch struct {
 	requests []plan.Request
 	weight   int
 	formed   time.Time
-	// followedAnother means that another server has changed the shop since this one's last step.
-	followedAnother bool
-	// turnstile is set while the batch has a place in it, which is until its first call has ended.
-	turnstile *store.Turnstile
+	// leaveLane is for a step that has to wait for something other than Redis's answer.
+	leaveLane func()
 
 	done chan struct{} // Closed once the rest is set.
 	// parts answer the requests from the first on. There is one, unless a step ended early.
@@ -40,13 +37,6 @@ type part struct {
 func (b *batch) add(p part) {
 	b.parts = append(b.parts, p)
 	b.answered += len(p.outcomes)
-}
-
-func (b *batch) leaveTurnstile() {
-	if b.turnstile != nil {
-		b.turnstile.Leave()
-		b.turnstile = nil
-	}
 }
 
 func (b *batch) unanswered() []plan.Request { return b.requests[b.answered:] }

@@ -56,15 +56,14 @@ type decider struct {
 
 // decide takes steps until the whole batch is answered.
 func (d *decider) decide(ctx context.Context, b *batch) error {
-	defer b.leaveTurnstile()
 	for len(b.unanswered()) > 0 {
 		if ctx.Err() != nil {
 			return outage.ErrTimeout
 		}
-		st, err := d.tracker.Current(ctx)
-		if st.Mode != mode.InRedis {
-			b.leaveTurnstile()
+		if st, verified := d.tracker.Verified(); st.Mode != mode.InRedis || !verified {
+			b.leaveLane()
 		}
+		st, err := d.tracker.Current(ctx)
 		switch {
 		case err != nil:
 		case st.Mode == mode.InRedis, st.Mode == mode.CutOff && !st.Sync():
@@ -115,18 +114,17 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 		})
 	}
 	cancel()
-	b.leaveTurnstile()
 	if err != nil {
+		b.leaveLane()
 		return d.afterRedisFailed(ctx, st, sent, err)
 	}
 	d.failingSince = time.Time{}
-	last := d.shown.Swap(new(step.Head.Position))
+	d.shown.Store(new(step.Head.Position))
 	d.tracker.SawRedis(st, nil)
 	d.lag.note(step.Head.Position, st.Head.Position)
 	d.vigil.SawHolds(step.NextExpiry)
 	if step.Entry != nil {
 		d.relay.Keep(entry)
-		b.followedAnother = last != nil && last.Token != entry.Previous()
 	}
 	answered := d.partOf(plans, &step)
 	if len(answered.outcomes) > 0 && d.engine.awaitsLedger(st) {
@@ -149,7 +147,6 @@ func (d *decider) answer(b *batch, by shop.Decider, answered part) {
 	if count := len(answered.outcomes); count > 0 {
 		b.add(answered)
 		d.engine.config.OnBatch(by, count)
-		d.engine.feed.NoteBatch(count)
 	}
 }
 
@@ -190,13 +187,13 @@ func (d *decider) stepInLedger(ctx context.Context, st *tracker.State, b *batch)
 	d.firstPulse()
 	asked := time.Now()
 	var plans *plan.Batch
-	row, step, err := d.engine.ledger.Decide(ctx, st.Ref, st.Head.Position, func(t *ledger.Tx) (_ *post.Batch, err error) {
+	row, step, err := d.engine.ledger.Decide(ctx, st.Ref, st.Head.Position, func(t ledger.View) (_ *post.Batch, err error) {
 		if erase, ok := b.unanswered()[0].Command.(*plan.EraseCustomer); ok {
 			if erase.Read, err = t.Customer(ctx, erase.Customer); err != nil {
 				return nil, err
 			}
 		}
-		occasion := d.occasion(t.Shop.Head)
+		occasion := d.occasion(t.Row().Head)
 		occasion.Departures = plan.DeparturesPerStep
 		plans, err = d.desk.Plan(ctx, t, occasion, b.unanswered())
 		return plans.Batch, err

@@ -15,7 +15,7 @@ import (
 
 // Delete returns once no server can confirm anything more in the shop. Its data goes afterwards.
 func (s *Shop) Delete(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	for {
 		st, err := s.tracker.Refresh(ctx)

@@ -41,7 +41,7 @@ func (e *Engine) running(number int32) *Shop {
 
 // find asks the ledger for a shop that this server does not know.
 func (e *Engine) find(ctx context.Context, read func(context.Context) (ledger.ShopRow, error)) (*Shop, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	asked := time.Now()
 	row, err := read(ctx)
@@ -56,7 +56,7 @@ func (e *Engine) find(ctx context.Context, read func(context.Context) (ledger.Sh
 
 // Shops returns the shops after the given id, in order.
 func (e *Engine) Shops(ctx context.Context, after string, limit int) ([]*Shop, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	asked := time.Now()
 	rows, err := e.ledger.Shops(ctx, after, limit)

@@ -55,7 +55,7 @@ func (s *Shop) do(ctx context.Context, request plan.Request) (Result, error) {
 		return resultOf(answer.Outcome)
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	for answer.Ask != "" {
 		if result, done, err := s.followUp(ctx, request, answer); done {

@@ -3,10 +3,12 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"till/internal/engine/outage"
 	"till/internal/engine/relay"
+	"till/shop"
 	"till/shop/plan"
 	"till/shop/post"
 )
@@ -17,6 +19,11 @@ type Answer struct {
 	Err error
 }
 
+func (a Answer) isDecided() bool {
+	_, refused := errors.AsType[*shop.Refusal](a.Err)
+	return a.Err == nil || refused
+}
+
 // DoAll decides keyed requests that name no earlier order, each alone and in the order given. They
 // enter the queue whole, or it returns outage.ErrBusy.
 func (s *Shop) DoAll(ctx context.Context, requests []plan.Request) ([]Answer, error) {
@@ -24,9 +31,12 @@ func (s *Shop) DoAll(ctx context.Context, requests []plan.Request) ([]Answer, er
 		return nil, outage.ErrBusy
 	}
 	defer s.queue.leave(len(requests))
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
-	return s.doAll(ctx, requests), nil
+	s.queue.rush.Begin(len(requests))
+	answers := s.doAll(ctx, requests)
+	s.queue.rush.End(len(requests), slices.ContainsFunc(answers, Answer.isDecided))
+	return answers, nil
 }
 
 func (s *Shop) doAll(ctx context.Context, requests []plan.Request) []Answer {

@@ -14,11 +14,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/internal/backend"
 	"till/internal/engine/feed"
 	"till/internal/engine/vigil"
 	"till/internal/fair"
-	"till/ledger"
-	"till/lua/store"
+	"till/internal/gather"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -35,14 +35,16 @@ const (
 // MaxBatchLimit is the largest MaxBatch that keeps a script call short.
 const MaxBatchLimit = 1024
 
-// requestTimeout bounds every request but a long poll, a rebuild and an audit.
-const requestTimeout = 5 * time.Second
+// RequestTimeout bounds every request but a long poll, a rebuild and an audit.
+const RequestTimeout = 5 * time.Second
 
 // A Config sets up an Engine. Only the stores are required.
 type Config struct {
-	Redis  *store.Store
-	Ledger *ledger.Ledger
+	Redis  backend.Redis
+	Ledger backend.Ledger
 	Log    *slog.Logger
+	// Rush is told of the writes in progress.
+	Rush *gather.Rush
 
 	MaxBatch  int   // Requests in one step.
 	MaxQueue  int   // Requests that may wait for one shop.
@@ -64,12 +66,13 @@ type Config struct {
 type Engine struct {
 	definitions plan.Cache
 	config      Config
-	redis       *store.Store
-	ledger      *ledger.Ledger
+	redis       backend.Redis
+	ledger      backend.Ledger
 	log         *slog.Logger
 	ctx         context.Context // Ends all background work.
 	cancel      context.CancelFunc
 	feed        *feed.Feed
+	lanes       *gather.Lanes
 	warnOnce    func(shopID string)
 
 	audits, ledgerPolls *fair.Room[int32]
@@ -91,6 +94,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	config.OutboxCap = cmp.Or(config.OutboxCap, DefaultOutboxCap)
 	config.RedisTimeout = cmp.Or(config.RedisTimeout, DefaultRedisTimeout)
 	config.OutagePatience = cmp.Or(config.OutagePatience, vigil.DefaultPatience)
+	config.Rush = cmp.Or(config.Rush, &gather.Rush{})
 	if config.Now == nil {
 		config.Now = time.Now
 	}
@@ -102,7 +106,8 @@ func Start(ctx context.Context, config Config) *Engine {
 	}
 	e := &Engine{
 		config: config, redis: config.Redis, ledger: config.Ledger, log: cmp.Or(config.Log, slog.Default()),
-		shops: map[string]*Shop{}, byNumber: map[int32]*Shop{}, feed: feed.New(config.Ledger),
+		shops: map[string]*Shop{}, byNumber: map[int32]*Shop{},
+		feed: feed.New(config.Ledger, config.Rush), lanes: gather.NewLanes(stepLanes, lanePatience),
 		audits: fair.NewRoom[int32](maxAudits), ledgerPolls: fair.NewRoom[int32](maxLedgerPolls),
 	}
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
@@ -118,7 +123,7 @@ func Start(ctx context.Context, config Config) *Engine {
 
 // fsyncWarning returns a function that warns of the first async shop on a Redis without fsync.
 func (e *Engine) fsyncWarning(ctx context.Context) func(string) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	setting := e.redis.FsyncGap(ctx)
 	var once sync.Once

@@ -57,7 +57,7 @@ func (s *Shop) letLoadFinish(ctx context.Context) {
 
 // beginErasure returns once the ledger knows of the erasure.
 func (s *Shop) beginErasure(ctx context.Context, erase *plan.EraseCustomer, key shop.Key, actor shop.Actor) (alias string, replayed bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, 2*RequestTimeout)
 	defer cancel()
 	book, ref := s.engine.ledger, s.Row().Ref
 	if replayed, err := book.FoundStranger(ctx, ref.Number, erase.Customer, key); replayed || err != nil {
@@ -109,7 +109,8 @@ func (s *Shop) clearRedis(ctx context.Context) {
 	for last := s.Row().Head.Entry; s.engine.redisUp.Load(); {
 		if s.catchUp(ctx) == nil {
 			if st := s.tracker.State(); st.Mode == mode.InRedis {
-				if gone, _ := s.engine.redis.TrimAway(ctx, st.Space, st.Head.Position, last); gone {
+				empty, err := s.engine.redis.Trim(ctx, st.Space, st.Head.Position)
+				if err == nil && (empty || st.Head.Entry >= last+store.EntriesInANode) {
 					return
 				}
 			}
@@ -122,7 +123,7 @@ func (s *Shop) clearRedis(ctx context.Context) {
 
 // rewriteAOF asks Redis to drop from its files what has been erased. If it is away or busy, a later sweep asks again.
 func (e *Engine) rewriteAOF() {
-	ctx, cancel := context.WithTimeout(e.ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(e.ctx, RequestTimeout)
 	defer cancel()
 	err := e.redis.RewriteAOF(ctx)
 	if errors.Is(err, store.ErrRewriteDenied) {

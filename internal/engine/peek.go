@@ -45,7 +45,7 @@ func (s *Shop) peek(ctx context.Context, read func(context.Context, store.Keyspa
 
 // Items returns a page of items.
 func (s *Shop) Items(ctx context.Context, page shop.ItemPage) (read Read[[]shop.Item], err error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	if page.Search != "" {
 		return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) ([]shop.Item, error) {

@@ -3,23 +3,23 @@ package engine
 import (
 	"context"
 	"errors"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/relay"
+	"till/internal/gather"
 	"till/shop/plan"
 )
 
 const (
 	// maxBatchWeight keeps a batch of large carts as short in Redis as a batch of small ones.
 	maxBatchWeight = 1024
-	// crowd is the size of a batch after which the queue may rest. maxRest bounds each part of that.
-	crowd, maxRest = 8, 25 * time.Millisecond
-	maxYields      = 8
+	// stepLanes keep Redis busy, and let its calls share an fsync. With more, each costs it more CPU.
+	stepLanes = 16
+	// lanePatience bounds what shops on a frozen shard can cost those on the others.
+	lanePatience = 100 * time.Millisecond
 )
 
 // A queue has the requests that wait for a shop. One batch is being decided at a time, and
@@ -27,6 +27,8 @@ const (
 type queue struct {
 	ctx                  context.Context
 	decider              *decider
+	lanes                *gather.Lanes // Those of all shops.
+	rush                 *gather.Rush
 	maxBatch, maxWaiting int
 	onMoreDue            func() // A cancel can make a turn due, which should not have to wait for a sweep.
 
@@ -51,15 +53,19 @@ func (q *queue) admit(requests int) bool {
 func (q *queue) leave(requests int) { q.waiting.Add(-int64(requests)) }
 
 // submit has one request decided, and again if a failover undoes that.
-func (q *queue) submit(request plan.Request) (reply, error) {
+func (q *queue) submit(request plan.Request) (answer reply, err error) {
 	if !q.admit(1) {
 		return reply{}, outage.ErrBusy
 	}
 	defer q.leave(1)
+	if request.Command.Describe().Writes {
+		q.rush.Begin(1)
+		defer func() { q.rush.End(1, err == nil) }()
+	}
 	first := q.enter(request)
-	answer, err := first.wait()
+	answer, err = first.wait()
 	for errors.Is(err, relay.ErrLost) {
-		if time.Since(first.batch.formed) > requestTimeout {
+		if time.Since(first.batch.formed) > RequestTimeout {
 			return reply{}, outage.ErrTimeout
 		}
 		answer, err = q.enter(request).wait()
@@ -102,22 +108,11 @@ func (q *queue) add(request plan.Request) slot {
 	return slot{b, len(b.requests) - 1}
 }
 
-// take returns the first batch, or stops the queue if there is none.
-func (q *queue) take() *batch {
-	q.letArrivalsJoin()
-	if q.stopIfEmpty() {
-		return nil
+// run decides the batches in turn, until there is none.
+func (q *queue) run() {
+	for !q.stopIfEmpty() {
+		q.lanes.Run(q.decideFirst)
 	}
-	turnstile := &q.decider.engine.redis.Turnstile
-	entered := q.decider.tracker.State().Mode == mode.InRedis && turnstile.Enter()
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	first := q.batches[0]
-	q.batches[0], q.batches = nil, q.batches[1:]
-	if entered {
-		first.turnstile = turnstile
-	}
-	return first
 }
 
 func (q *queue) stopIfEmpty() bool {
@@ -129,61 +124,39 @@ func (q *queue) stopIfEmpty() bool {
 	return !q.running
 }
 
-// letArrivalsJoin yields to handlers that are ready to run, for as long as that brings requests.
-// A step costs as much as twenty orders, and on an idle server this returns at once.
-func (q *queue) letArrivalsJoin() {
-	for range maxYields {
-		before := q.waiting.Load()
-		if runtime.Gosched(); q.waiting.Load() == before || q.hasFullBatch() {
-			return
-		}
-	}
+func (q *queue) take() *batch {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	first := q.batches[0]
+	q.batches[0], q.batches = nil, q.batches[1:]
+	return first
 }
 
-// run decides the batches in turn. In a sync shop the answers then wait for the ledger, but the
-// queue does not.
-func (q *queue) run() {
-	for b := q.take(); b != nil; b = q.take() {
-		ctx, cancel := context.WithDeadline(q.ctx, b.formed.Add(requestTimeout))
-		began := time.Now()
-		err := q.decider.decide(ctx, b)
-		took := time.Since(began)
-		if n := len(b.parts); n > 0 && b.parts[n-1].moreDue {
-			q.onMoreDue()
-		}
-		finish := func() {
-			defer cancel()
-			b.finish(ctx, err)
-		}
-		if b.awaitsLedger() {
-			go finish()
-		} else {
-			finish()
-		}
-		if outage.WithoutRedis(err) {
-			q.failWaiting(err) // They would only wait as long again, for the same answer.
-		}
-		if b.followedAnother && !q.hasFullBatch() {
-			q.rest(b, took)
-		}
+// decideFirst decides the first batch. In a sync shop its answers then wait for the ledger, but the queue does not.
+func (q *queue) decideFirst(leaveLane func()) (carried int) {
+	b := q.take()
+	b.leaveLane = leaveLane
+	ctx, cancel := context.WithDeadline(q.ctx, b.formed.Add(RequestTimeout))
+	err := q.decider.decide(ctx, b)
+	if n := len(b.parts); n > 0 && b.parts[n-1].moreDue {
+		q.onMoreDue()
 	}
-}
-
-// rest lets the next batch grow while servers take turns at a crowded shop. Its call would only
-// queue behind theirs, and its commit behind this one's. It goes on for as long again as the last
-// batch had to wait, since the callers that were just answered need a moment to send more.
-func (q *queue) rest(last *batch, took time.Duration) {
-	switch {
-	case last.awaitsLedger() && q.waiting.Load() >= crowd:
-		began := time.Now()
-		select {
-		case <-last.done:
-		case <-time.After(maxRest):
-		}
-		time.Sleep(min(time.Since(began), maxRest))
-	case len(last.requests) >= crowd:
-		time.Sleep(min(took, maxRest))
+	finish := func() {
+		defer cancel()
+		b.finish(ctx, err)
 	}
+	if b.awaitsLedger() {
+		go finish()
+	} else {
+		finish()
+	}
+	if outage.WithoutRedis(err) {
+		q.failWaiting(err) // They would only wait as long again, for the same answer.
+	}
+	if q.hasFullBatch() {
+		return 0 // A rest would gain nothing.
+	}
+	return len(b.requests)
 }
 
 func (q *queue) hasFullBatch() bool {

@@ -17,7 +17,7 @@ type Ranking struct {
 
 // LiveRanking returns the best sellers of the rolling window, or of today.
 func (s *Shop) LiveRanking(ctx context.Context, rolling bool, limit int) (Read[Ranking], error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	days := func(today shop.Day) (from, to shop.Day) {
 		if rolling {

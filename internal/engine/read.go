@@ -12,7 +12,6 @@ import (
 	"till/internal/engine/tracker"
 	"till/ledger"
 	"till/ledger/pg"
-	"till/ledger/query"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -36,7 +35,7 @@ func ask[T any](
 	if !outage.WithoutRedis(err) {
 		return Read[T]{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	value, err := fromLedger(ctx, s.tracker.State().Number)
 	return Read[T]{value, true}, err
@@ -63,7 +62,7 @@ func (s *Shop) CatchUp(ctx context.Context) error {
 
 // afterCatchUp runs a query on the ledger, once that has every write confirmed so far.
 func afterCatchUp[T any](ctx context.Context, s *Shop, run func(context.Context, *tracker.State) (T, error)) (read Read[T], err error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	err = s.catchUp(ctx)
 	if read.Stale = outage.WithoutRedis(err); err != nil && !read.Stale {
@@ -110,35 +109,7 @@ func (s *Shop) Order(ctx context.Context, id uuid.UUID) (Read[*shop.Order], erro
 		})
 }
 
-// An OrderPage is orders, and the cursor of the next page or 0.
-type OrderPage struct {
-	Orders []*shop.Order
-	Next   int64
-}
-
-// Orders searches the shop's orders.
-func (s *Shop) Orders(ctx context.Context, search query.OrderSearch) (Read[OrderPage], error) {
-	return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) (page OrderPage, err error) {
-		page.Orders, page.Next, err = s.engine.ledger.Orders(ctx, st.Number, search)
-		return page, err
-	})
-}
-
-// Sales returns daily takings, from just after one day and payment up to a day.
-func (s *Shop) Sales(ctx context.Context, afterDay shop.Day, afterPayment shop.Payment, to shop.Day, limit int) (Read[[]query.DaySales], error) {
-	return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) ([]query.DaySales, error) {
-		return s.engine.ledger.Sales(ctx, st.Number, afterDay, afterPayment, to, limit)
-	})
-}
-
 // FromLedger runs any other query, once the ledger has every write confirmed so far.
-func FromLedger[T any](ctx context.Context, s *Shop, run func(ctx context.Context, book *ledger.Ledger, number int32) (T, error)) (Read[T], error) {
-	return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) (T, error) { return run(ctx, s.engine.ledger, st.Number) })
-}
-
-// Orphans returns events that never joined the chain. It works while the shop is halted.
-func (s *Shop) Orphans(ctx context.Context, after int64, limit int) ([]ledger.Orphan, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	return s.engine.ledger.Orphans(ctx, s.tracker.State().Number, after, limit)
+func FromLedger[T any](ctx context.Context, s *Shop, run func(ctx context.Context, number int32) (T, error)) (Read[T], error) {
+	return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) (T, error) { return run(ctx, st.Number) })
 }

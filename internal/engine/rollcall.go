@@ -5,17 +5,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/internal/backend"
 	"till/shop"
 )
 
 // answerHoldsFor outlasts the gap between two answers to a roll call.
 const answerHoldsFor = 3 * time.Second
-
-// A board is a store in which servers leave notes for each other.
-type board interface {
-	Note(ctx context.Context, name string) (string, error)
-	LeaveNote(ctx context.Context, name, note string) error
-}
 
 // The notes of a roll call. Each is a random token, so that a new one shows without any clock.
 const questionNote, answerNote = "question", "answer"
@@ -26,7 +21,7 @@ const questionNote, answerNote = "question", "answer"
 type rollCall struct {
 	up    *atomic.Bool                // Whether the store answered the last sweep.
 	reach func(context.Context) error // Asks it now.
-	board board
+	board backend.Board
 
 	lastQuestion string
 	lastAnswer   *string // Nil until this server has looked, since it lost the store.

@@ -12,7 +12,7 @@ import (
 
 // stuckAfter is how long the ledger may hold orders up before their shop counts as not selling. It
 // leaves time for a look, so that the status has changed when the first of them times out.
-const stuckAfter = requestTimeout - 2*time.Second
+const stuckAfter = RequestTimeout - 2*time.Second
 
 const noAOF = "Redis has no AOF, so this async shop's answers wait for the ledger"
 

@@ -46,7 +46,7 @@ func (e *Engine) CreateShop(ctx context.Context, id string, settings shop.Settin
 	if err != nil {
 		return nil, false, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	asked, now := time.Now(), e.config.Now()
 	ifNew := settings
@@ -76,7 +76,7 @@ func (e *Engine) CreateShop(ctx context.Context, id string, settings shop.Settin
 
 // ChangeMoney returns once the shop's row has the settings.
 func (s *Shop) ChangeMoney(ctx context.Context, given MoneyGiven) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	if given.EarnRate != nil {
 		if _, err := s.Do(ctx, plan.Request{Command: &plan.SetEarnRate{BasisPoints: *given.EarnRate}}); err != nil {

@@ -30,7 +30,7 @@ type Shop struct {
 	feed       *feed.Reader
 	lag        lag
 	vigil      *vigil.Vigil
-	polls      gather.Gatherer[shop.Ticket, polled]
+	polls      *gather.Gatherer[shop.Ticket, polled]
 
 	ticking, trimming, erasing, givingGrace atomic.Bool // Each chore runs once at a time.
 	trimmed                                 time.Time   // Only the sweep uses it.
@@ -53,8 +53,11 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 	s.decider = &decider{engine: e, tracker: s.tracker, supervisor: s.supervisor, relay: s.relay, calendar: calendar, vigil: s.vigil, lag: &s.lag}
 	s.decider.desk = plan.Desk{Cache: &e.definitions, Shop: row.Number}
 	s.decider.firstPulse = sync.OnceFunc(func() { e.pulseLedger([]*Shop{s}) })
-	s.queue = &queue{ctx: e.ctx, decider: s.decider, maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue, onMoreDue: s.tick}
-	s.polls.AnswerAll, s.polls.Thrifty = s.pollRedis, true
+	s.queue = &queue{
+		ctx: e.ctx, decider: s.decider, lanes: e.lanes, rush: e.config.Rush,
+		maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue, onMoreDue: s.tick,
+	}
+	s.polls = gather.New(1, s.pollRedis)
 	s.feed = e.feed.Reader(s.tracker)
 	return s, nil
 }

@@ -22,7 +22,7 @@ type polled struct {
 
 // pollRedis reads beside the queue, so that no crowd of polls can take the place of orders.
 func (s *Shop) pollRedis(ctx context.Context, tickets []shop.Ticket) ([]polled, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	var standings []shop.Standing
 	head, err := s.peek(ctx, func(ctx context.Context, space store.Keyspace) (head store.Head, err error) {
@@ -82,7 +82,7 @@ func (s *Shop) pollLedger(ctx context.Context, tickets []shop.Ticket, head *shop
 		return nil, outage.ErrPollsBusy
 	}
 	defer giveBack()
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	st, err := s.tracker.Current(ctx)
 	if err != nil {

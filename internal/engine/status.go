@@ -49,7 +49,7 @@ func (s *Shop) LastStatus() Status {
 // Status asks the stores how the shop is doing. If the lag is 0 and Redis decides, the ledger has
 // every write that was confirmed before the call. A store that is down leaves its part as it was.
 func (s *Shop) Status(ctx context.Context) Status {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	for range 3 { // Again if the epoch changed in between.
 		st := s.tracker.State()

@@ -84,16 +84,16 @@ func (s *Shop) tick() {
 
 // awaitRoom reports whether the ledger has since taken some of the outbox.
 func (s *Shop) awaitRoom(head shop.Position) bool {
-	ctx, cancel := context.WithTimeout(s.engine.ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(s.engine.ctx, RequestTimeout)
 	defer cancel()
 	watch := s.relay.Watch(head)
 	return watch != nil && watch.Wait(ctx) == nil
 }
 
 func (s *Shop) trim(st *tracker.State) {
-	ctx, cancel := context.WithTimeout(s.engine.ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(s.engine.ctx, RequestTimeout)
 	defer cancel()
-	if err := s.engine.redis.Trim(ctx, st.Space, st.Head.Position); errors.Is(err, store.ErrBroken) {
+	if _, err := s.engine.redis.Trim(ctx, st.Space, st.Head.Position); errors.Is(err, store.ErrBroken) {
 		s.tracker.SawRedis(st, err)
 	}
 }

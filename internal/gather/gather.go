@@ -1,54 +1,41 @@
-// Package gather lets concurrent questions share a round trip to a store. It is the service's own,
-// and no API.
 package gather
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"time"
 )
 
-const (
-	maxYields = 8
-	maxLanes  = 2
-	// enough questions make a call's own cost small. Waiting for more would only leave the store idle.
-	enough = 48
-	// Most is how many questions go together, and so how many one call should bring.
-	Most    = 512
-	timeout = 15 * time.Second
-)
+// Most is how many questions go together, and so how many one call should bring.
+const Most = 512
 
-// A Gatherer lets concurrent questions share a call. Whatever arrives while its lanes are
-// busy goes together next. A question waits for company only if it asks to.
+// timeout counts from a gathering's first question, so no backlog grows behind a store that does not answer.
+const timeout = 15 * time.Second
+
+// A Gatherer lets concurrent questions share a call.
 type Gatherer[Question, Answer any] struct {
-	// AnswerAll returns an answer for each question.
-	AnswerAll func(context.Context, []Question) ([]Answer, error)
-	// Thrifty is for calls that cost far more CPU than they wait. Until there are enough questions, it
-	// makes one at a time, and first lets those who are about to ask join in.
-	Thrifty bool
+	lanes     *Lanes
+	answerAll func(context.Context, []Question) ([]Answer, error)
 
-	mu      sync.Mutex
-	waiting []*gathering[Question, Answer] // Bounded by the callers' queues.
-	lanes   int
+	mu   sync.Mutex
+	open *gathering[Question, Answer] // The one that new questions join, or nil.
 }
 
 type gathering[Question, Answer any] struct {
-	due       time.Time // It gathers until then, even if a lane is free.
 	questions []Question
 	answers   []Answer
 	err       error
 	done      chan struct{}
 }
 
-// Ask returns the answers to some questions, which are put after the call began.
-func (g *Gatherer[Question, Answer]) Ask(ctx context.Context, questions ...Question) ([]Answer, error) {
-	return g.AskWithin(ctx, 0, questions...)
+// New is given a function that returns an answer for each question, and how many calls of it may be under way.
+func New[Question, Answer any](lanes int, answerAll func(context.Context, []Question) ([]Answer, error)) *Gatherer[Question, Answer] {
+	return &Gatherer[Question, Answer]{lanes: NewLanes(lanes, 0), answerAll: answerAll}
 }
 
-// AskWithin lets the questions wait that long for others.
-func (g *Gatherer[Question, Answer]) AskWithin(ctx context.Context, patience time.Duration, questions ...Question) ([]Answer, error) {
-	joined, first := g.join(patience, questions)
+// Ask returns the answers to some questions, which are put after the call began.
+func (g *Gatherer[Question, Answer]) Ask(ctx context.Context, questions ...Question) ([]Answer, error) {
+	joined, first := g.join(questions)
 	select {
 	case <-joined.done:
 	case <-ctx.Done():
@@ -60,77 +47,38 @@ func (g *Gatherer[Question, Answer]) AskWithin(ctx context.Context, patience tim
 	return joined.answers[first : first+len(questions)], nil
 }
 
-func (g *Gatherer[Question, Answer]) join(patience time.Duration, questions []Question) (joined *gathering[Question, Answer], first int) {
+func (g *Gatherer[Question, Answer]) join(questions []Question) (joined *gathering[Question, Answer], first int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if n := len(g.waiting); n == 0 || len(g.waiting[n-1].questions)+len(questions) > Most {
-		g.waiting = append(g.waiting, &gathering[Question, Answer]{due: time.Now().Add(patience), done: make(chan struct{})})
+	if g.open == nil || len(g.open.questions)+len(questions) > Most {
+		g.open = &gathering[Question, Answer]{done: make(chan struct{})}
+		go g.answer(g.open)
 	}
-	joined = g.waiting[len(g.waiting)-1]
-	first = len(joined.questions)
-	joined.questions = append(joined.questions, questions...)
-	if g.lanes == 0 || g.lanes < maxLanes && (!g.Thrifty || len(joined.questions) >= enough) {
-		g.lanes++
-		go g.runLane()
-	}
-	return joined, first
+	first = len(g.open.questions)
+	g.open.questions = append(g.open.questions, questions...)
+	return g.open, first
 }
 
-func (g *Gatherer[Question, Answer]) runLane() {
-	for next := g.take(); next != nil; next = g.take() {
-		ctx, cancel := context.WithTimeout(context.Background(), timeout)
-		next.answers, next.err = g.AnswerAll(ctx, next.questions)
-		cancel()
-		close(next.done)
-		if next.err != nil {
-			g.failWaiting(next.err)
+func (g *Gatherer[Question, Answer]) answer(next *gathering[Question, Answer]) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	g.lanes.Run(func(func()) (carried int) {
+		defer close(next.done)
+		wasOpen := g.close(next)
+		if next.answers, next.err = g.answerAll(ctx, next.questions); !wasOpen {
+			return 0 // It was full, so a rest would gain nothing.
 		}
-	}
+		return len(next.questions)
+	})
 }
 
-// take returns the oldest gathering once it is due, or ends the lane if there is none.
-func (g *Gatherer[Question, Answer]) take() *gathering[Question, Answer] {
+// close lets no more questions join, and reports whether any still could.
+func (g *Gatherer[Question, Answer]) close(next *gathering[Question, Answer]) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.Thrifty {
-		g.letOthersJoin()
+	wasOpen := g.open == next
+	if wasOpen {
+		g.open = nil
 	}
-	for len(g.waiting) > 0 && time.Now().Before(g.waiting[0].due) {
-		due := g.waiting[0].due
-		g.mu.Unlock()
-		time.Sleep(time.Until(due))
-		g.mu.Lock()
-	}
-	if len(g.waiting) == 0 {
-		g.lanes--
-		return nil
-	}
-	next := g.waiting[0]
-	g.waiting = g.waiting[1:]
-	return next
-}
-
-// letOthersJoin yields, with the lock released, for as long as that brings questions that are needed.
-func (g *Gatherer[Question, Answer]) letOthersJoin() {
-	asked := 0
-	for range maxYields {
-		if len(g.waiting) != 1 || len(g.waiting[0].questions) == asked || len(g.waiting[0].questions) >= enough {
-			return
-		}
-		asked = len(g.waiting[0].questions)
-		g.mu.Unlock()
-		runtime.Gosched()
-		g.mu.Lock()
-	}
-}
-
-// failWaiting keeps a backlog from growing behind a store that does not answer. The newest
-// gathering stays, since the failure may have been just one dead connection.
-func (g *Gatherer[Question, Answer]) failWaiting(err error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for ; len(g.waiting) > 1; g.waiting = g.waiting[1:] {
-		g.waiting[0].err = err
-		close(g.waiting[0].done)
-	}
+	return wasOpen
 }

@@ -6,32 +6,80 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 )
 
-func TestAThriftyGathererCallsBesideAnotherCallOnlyWithEnoughQuestions(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		calls, answer := make(chan int, 3), make(chan struct{})
-		g := Gatherer[int, int]{Thrifty: true, AnswerAll: func(_ context.Context, questions []int) ([]int, error) {
-			calls <- len(questions)
-			<-answer
-			return questions, nil
-		}}
-		var askers sync.WaitGroup
-		for i, each := range []struct{ questions, wantCalls int }{{1, 1}, {enough - 1, 1}, {1, 2}, {enough, 2}} {
-			askers.Go(func() {
-				questions := slices.Repeat([]int{i}, each.questions)
-				if answers, err := g.Ask(t.Context(), questions...); err != nil || !slices.Equal(answers, questions) {
-					t.Errorf("asker %d got %v, %v", i, answers, err)
-				}
+const callTime = 4 * time.Millisecond
+
+func TestWhatArrivesWhileTheLanesAreTakenGoesTogether(t *testing.T) {
+	for name, each := range map[string]struct {
+		asked, calls []int
+		took         time.Duration
+	}{
+		"a lone question waits for nothing":   {[]int{1}, []int{1}, callTime},
+		"the lane goes straight on for a few": {[]int{Crowd - 1, 2, 3}, []int{Crowd - 1, 5}, 2 * callTime},
+		"it rests after a crowd":              {[]int{Crowd, 2, 3}, []int{Crowd, 5}, 3 * callTime},
+		"but not after a full call":           {[]int{1, Most, 3}, []int{1, Most, 3}, 3 * callTime},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var calls []int
+			g := New(1, func(_ context.Context, questions []int) ([]int, error) {
+				calls = append(calls, len(questions))
+				time.Sleep(callTime)
+				return questions, nil
 			})
-			if synctest.Wait(); len(calls) != each.wantCalls {
-				t.Errorf("after asker %d there are %d calls, want %d", i, len(calls), each.wantCalls)
+			var askers sync.WaitGroup
+			began := time.Now()
+			for i, count := range each.asked {
+				askers.Go(func() {
+					questions := slices.Repeat([]int{i}, count)
+					if answers, err := g.Ask(t.Context(), questions...); err != nil || !slices.Equal(answers, questions) {
+						t.Errorf("%s: asker %d got %v, %v", name, i, answers, err)
+					}
+				})
+				synctest.Wait()
 			}
-		}
-		close(answer)
-		askers.Wait()
-		if sizes := []int{<-calls, <-calls, <-calls}; !slices.Equal(sizes, []int{1, enough, enough}) {
-			t.Errorf("the calls had %v questions", sizes)
-		}
-	})
+			if askers.Wait(); !slices.Equal(calls, each.calls) || time.Since(began) != each.took {
+				t.Errorf("%s: calls of %v took %v, want %v in %v", name, calls, time.Since(began), each.calls, each.took)
+			}
+		})
+	}
+}
+
+func TestAStuckCallCostsOthersNoMoreThanTheirPatience(t *testing.T) {
+	for leaves, want := range map[bool]time.Duration{false: time.Second, true: 0} {
+		synctest.Test(t, func(t *testing.T) {
+			lanes, stuck := NewLanes(1, time.Second), make(chan int)
+			defer close(stuck)
+			go lanes.Run(func(leave func()) int {
+				if leaves {
+					leave()
+				}
+				return <-stuck
+			})
+			synctest.Wait()
+			began := time.Now()
+			if lanes.Run(func(func()) int { return 1 }); time.Since(began) != want {
+				t.Errorf("behind a call that leaves (%t), another waited %v", leaves, time.Since(began))
+			}
+		})
+	}
+}
+
+func TestOnlyADecidedCrowdMakesARush(t *testing.T) {
+	for _, each := range []struct {
+		others        int
+		decided, want bool
+	}{{Crowd - 1, true, true}, {Crowd - 2, true, false}, {Crowd - 1, false, false}} {
+		synctest.Test(t, func(t *testing.T) {
+			var r Rush
+			r.Begin(each.others + 1)
+			if r.End(1, each.decided); r.On() != each.want {
+				t.Errorf("%+v: the rush is %t", each, r.On())
+			}
+			if time.Sleep(rushLinger); r.On() {
+				t.Error("the rush outlasted its crowd")
+			}
+		})
+	}
 }

@@ -32,19 +32,19 @@ func (r *Recovery) rebuild(ctx context.Context) error {
 	err := r.retire(ctx)
 	l := &loader{Recovery: r}
 	if err == nil {
-		err = r.Ledger.Snapshot(ctx, fenced.Ref, func(t *ledger.Tx) error { return l.snapshot(ctx, t, fenced.Head.Epoch) })
+		err = r.Ledger.View(ctx, fenced.Ref, func(t ledger.View) error { return l.snapshot(ctx, t, fenced.Head.Epoch) })
 	}
 	for pass, behind := 0, true; err == nil && behind && pass < maxPasses; pass++ {
 		r.Progress(CatchUp, l.size)
-		err = r.Ledger.Snapshot(ctx, fenced.Ref, func(t *ledger.Tx) error {
-			behind = t.Shop.Head.Seq-l.head.Seq > lastPass
+		err = r.Ledger.View(ctx, fenced.Ref, func(t ledger.View) error {
+			behind = t.Row().Head.Seq-l.head.Seq > lastPass
 			return l.catchUp(ctx, t)
 		})
 	}
 	if err == nil {
 		r.Progress(Open, l.size)
 		err = r.learn(func() (ledger.ShopRow, error) {
-			return r.Ledger.HandBack(ctx, fenced, func(t *ledger.Tx) error { return l.open(ctx, t) })
+			return r.Ledger.HandBack(ctx, fenced, func(t ledger.View) error { return l.open(ctx, t) })
 		})
 	}
 	if err != nil && ctx.Err() != nil {
@@ -73,14 +73,14 @@ func (r *Recovery) keepLease(ctx context.Context, fenced ledger.ShopRow, lost fu
 
 type loader struct {
 	*Recovery
-	load *store.Load
+	load store.Load
 	head shop.Head // Redis has the state at this head.
 	size int
 }
 
-func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error {
+func (l *loader) snapshot(ctx context.Context, t ledger.View, epoch int64) error {
 	l.Progress(Load, 0)
-	if l.head = t.Shop.Head; l.head.Epoch != epoch {
+	if l.head = t.Row().Head; l.head.Epoch != epoch {
 		return ledger.ErrOvertaken
 	}
 	err := withRedis(ctx, func(ctx context.Context) (err error) {
@@ -110,7 +110,7 @@ func (l *loader) snapshot(ctx context.Context, t *ledger.Tx, epoch int64) error 
 }
 
 // pack sends the snapshot in chunks.
-func (l *loader) pack(ctx context.Context, t *ledger.Tx, chunks chan<- store.Chunk) error {
+func (l *loader) pack(ctx context.Context, t ledger.View, chunks chan<- store.Chunk) error {
 	send := func(chunk store.Chunk) error {
 		select {
 		case chunks <- chunk:
@@ -119,15 +119,16 @@ func (l *loader) pack(ctx context.Context, t *ledger.Tx, chunks chan<- store.Chu
 			return ctx.Err()
 		}
 	}
-	err := t.ReadState(store.LoadChunk, func(part *event.Effects) error { return send(l.load.PackState(part)) }).Working(ctx)
+	err := t.ReadWorking(ctx, store.LoadChunk, func(part *event.Effects) error { return send(l.load.PackState(part)) })
 	if err != nil {
 		return err
 	}
 	return t.ReadQueues(ctx, store.LoadChunk, func(members []shop.Member) error { return send(l.load.PackMembers(members)) })
 }
 
-func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {
-	if t.Shop.Head.Day != l.head.Day || t.Shop.Head.Period != l.head.Period || t.Shop.Head.LastErasure != l.head.LastErasure {
+func (l *loader) catchUp(ctx context.Context, t ledger.View) error {
+	head := t.Row().Head
+	if head.Day != l.head.Day || head.Period != l.head.Period || head.LastErasure != l.head.LastErasure {
 		return errOutdated
 	}
 	changes := event.NewEffects()
@@ -136,7 +137,7 @@ func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {
 		changes = event.NewEffects()
 		return l.add(ctx, chunk)
 	}
-	err := t.Replay(ctx, l.head.Seq, t.Shop.Head.Seq, func(e *event.Event) error {
+	err := t.Replay(ctx, l.head.Seq, head.Seq, func(e *event.Event) error {
 		if changes.Add(e); changes.Size() < store.LoadChunk {
 			return nil
 		}
@@ -145,11 +146,11 @@ func (l *loader) catchUp(ctx context.Context, t *ledger.Tx) error {
 	if err != nil {
 		return err
 	}
-	l.head = t.Shop.Head
+	l.head = head
 	return flush()
 }
 
-func (l *loader) open(ctx context.Context, t *ledger.Tx) error {
+func (l *loader) open(ctx context.Context, t ledger.View) error {
 	if err := l.catchUp(ctx, t); err != nil {
 		return err
 	}
@@ -161,5 +162,5 @@ func (l *loader) add(ctx context.Context, chunk store.Chunk) error {
 		return nil
 	}
 	l.size += chunk.Records
-	return withRedis(ctx, func(ctx context.Context) error { return l.load.Add(ctx, chunk) })
+	return withRedis(ctx, chunk.Add)
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"till/internal/backend"
 	"till/ledger"
 	"till/lua/store"
 	"till/shop"
@@ -59,8 +60,8 @@ type Accept struct {
 
 // A Recovery is one run, for one shop.
 type Recovery struct {
-	Redis  *store.Store
-	Ledger *ledger.Ledger
+	Redis  backend.Redis
+	Ledger backend.Ledger
 
 	// Planned means that it was asked for. It then takes over from any other recovery.
 	Planned bool

@@ -66,7 +66,7 @@ func (s *Service) openBooks(ctx context.Context) error {
 
 func (s *Service) engineConfig() engine.Config {
 	config := s.config.Engine
-	config.Redis, config.Ledger, config.Log = s.Redis, s.Ledger, s.config.Log
+	config.Redis, config.Ledger, config.Log, config.Rush = s.Redis, s.Ledger, s.config.Log, s.server.Rush
 	if metrics := s.server.Metrics; metrics != nil {
 		config.OnBatch, config.OnRebuild = metrics.Batch, metrics.Rebuild
 	}

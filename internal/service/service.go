@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"till/internal/engine"
+	"till/internal/gather"
 	"till/internal/monitor"
 	"till/internal/upgrade"
 	"till/ledger"
@@ -98,7 +99,9 @@ func Start(ctx context.Context, config Config) (_ *Service, err error) {
 }
 
 func (s *Service) newServer() *server.Server {
-	config := server.Config{Redis: s.Redis, AdminKey: s.config.AdminKey, Log: s.config.Log, MaxConnections: s.files.connections}
+	config := server.Config{
+		Redis: s.Redis, Rush: &gather.Rush{}, AdminKey: s.config.AdminKey, Log: s.config.Log, MaxConnections: s.files.connections,
+	}
 	if s.config.Metrics {
 		config.Metrics = monitor.NewMetrics()
 	}

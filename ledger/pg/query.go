@@ -27,7 +27,7 @@ func (p *Pool) AtOnce(ctx context.Context, queue func(*pgx.Batch)) error {
 		queue(batch)
 		batch.Queue("COMMIT")
 	}
-	return p.Transact(ctx, Brief, whole, func(Tx) error { return nil })
+	return p.Transact(ctx, Brief, whole, nil)
 }
 
 // Query is part of Querier.

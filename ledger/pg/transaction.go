@@ -3,6 +3,7 @@ package pg
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -12,15 +13,25 @@ import (
 // ErrReadOnly means that the database is a standby, or has been set read-only. Nothing was done.
 var ErrReadOnly = errors.New("the database is read-only; point till at the primary")
 
+const lockNotAvailable = "55P03"
+
+// How a transaction waits for a lock.
 const (
-	lockNotAvailable = "55P03"
-	// maxLockWaits, of 2 s each, outlast any server that has stopped with the lock.
-	maxLockWaits = 4
+	// LockPatience is for how long, before it looks for a holder that has stalled.
+	LockPatience = 250 * time.Millisecond
+	// StalledAfter is how long that one's server must have been silent.
+	StalledAfter = 1250 * time.Millisecond
+	// LockTimeout is for how long in all.
+	LockTimeout = 8 * time.Second
 )
+
+// patienceOfWork lasts, since work that gives up cannot begin again.
+const patienceOfWork = `SET LOCAL lock_timeout = '2s'`
 
 var (
 	applySettings = File(files, "settings")
 	endStalled    = File(files, "end_stalled")
+	patienceText  = LockPatience.String()
 )
 
 // A Style is how a transaction begins.
@@ -36,7 +47,7 @@ var (
 func (s Style) opening() *pgx.Batch {
 	batch := &pgx.Batch{}
 	batch.Queue(s.begin)
-	batch.Queue(applySettings, s.scans, s.mayIdle).QueryRow(func(row pgx.Row) error {
+	batch.Queue(applySettings, s.scans, s.mayIdle, patienceText).QueryRow(func(row pgx.Row) error {
 		var readOnly bool
 		if err := row.Scan(&readOnly, nil); err != nil || !readOnly {
 			return err
@@ -50,7 +61,7 @@ func (s Style) opening() *pgx.Batch {
 type Tx struct{ Connection *pgx.Conn }
 
 // Transact begins a transaction, sends the statements of first in the same round trip, and then
-// runs work. If those wait too long for a lock, it ends any holder that has stalled, and begins again.
+// runs any work. If those wait too long for a lock, it ends any holder that has stalled, and begins again.
 func (p *Pool) Transact(ctx context.Context, s Style, first func(*pgx.Batch), work func(Tx) error) (err error) {
 	if reader, ok := fair.Reader(ctx); ok {
 		giveBack, err := p.readers.Take(ctx, reader, 1)
@@ -68,14 +79,16 @@ func (p *Pool) Transact(ctx context.Context, s Style, first func(*pgx.Batch), wo
 		t.rollBack(ctx)
 		p.release(lent, err)
 	}()
-	for waits := 1; ; waits++ {
+	for began := time.Now(); ; {
 		batch := s.opening()
-		first(batch)
+		if first(batch); work != nil {
+			batch.Queue(patienceOfWork)
+		}
 		err := t.Send(ctx, batch)
-		if err == nil {
+		if err == nil && work != nil {
 			return work(t)
 		}
-		if SQLState(err) != lockNotAvailable || waits == maxLockWaits {
+		if SQLState(err) != lockNotAvailable || time.Since(began) > LockTimeout {
 			return err
 		}
 		t.rollBack(ctx)
@@ -88,9 +101,10 @@ func (p *Pool) Transact(ctx context.Context, s Style, first func(*pgx.Batch), wo
 // endStalled acts as the login, since a role that it has switched to can neither see nor end its sessions.
 func (t Tx) endStalled(ctx context.Context) error {
 	batch := &pgx.Batch{}
-	for _, sql := range []string{"BEGIN", "SET LOCAL ROLE NONE", endStalled, "COMMIT"} {
-		batch.Queue(sql)
-	}
+	batch.Queue("BEGIN")
+	batch.Queue("SET LOCAL ROLE NONE")
+	batch.Queue(endStalled, StalledAfter)
+	batch.Queue("COMMIT")
 	return t.Send(ctx, batch)
 }
 

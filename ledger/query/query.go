@@ -21,14 +21,15 @@ func sqlFile(name string) string { return record.Columns(pg.File(files, name)) }
 type Queries struct {
 	pools pg.Pools
 
-	keyLookups   gather.Gatherer[keyLookup, *event.Event]
-	orderLookups gather.Gatherer[orderLookup, *post.OrderRead]
-	standings    gather.Gatherer[orderLookup, shop.Standing]
+	keyLookups   *gather.Gatherer[keyLookup, *event.Event]
+	orderLookups *gather.Gatherer[orderLookup, *post.OrderRead]
+	standings    *gather.Gatherer[orderLookup, shop.Standing]
 }
 
 // New returns them.
 func New(pools pg.Pools) *Queries {
 	q := &Queries{pools: pools}
-	q.keyLookups.AnswerAll, q.orderLookups.AnswerAll, q.standings.AnswerAll = q.findKeys, q.findOrders, q.findStandings
+	const lanes = 2
+	q.keyLookups, q.orderLookups, q.standings = gather.New(lanes, q.findKeys), gather.New(lanes, q.findOrders), gather.New(lanes, q.findStandings)
 	return q
 }

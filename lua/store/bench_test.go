@@ -47,7 +47,8 @@ func (k *bulk) send(batchSize int, commands ...plan.Command) {
 			k.head, moreDue, part = step.Head, step.Due != (post.Due{}), part[len(outcomes):]
 		}
 	}
-	must(k.t, k.store.Trim(k.t.Context(), k.space, k.head.Position))
+	_, err := k.store.Trim(k.t.Context(), k.space, k.head.Position)
+	must(k.t, err)
 }
 
 func (k *bulk) command(args ...string) {

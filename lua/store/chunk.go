@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,21 +12,14 @@ import (
 	"till/shop/post"
 )
 
-// A Chunk is some state that is ready to be added to a load.
-type Chunk struct {
-	Records int
-	packed  string
-}
+// PackState is part of Load.
+func (l *load) PackState(part *event.Effects) Chunk { return l.pack(part, nil) }
 
-// PackState readies a part of a snapshot, but for its queues. Packing may run while a chunk is added.
-func (l *Load) PackState(part *event.Effects) Chunk { return l.pack(part, nil) }
+// PackMembers is part of Load.
+func (l *load) PackMembers(members []shop.Member) Chunk { return l.pack(event.NewEffects(), members) }
 
-// PackMembers readies some members of a snapshot's queues. Redis takes a long queue fastest in its
-// own order, since each member then goes beside the last.
-func (l *Load) PackMembers(members []shop.Member) Chunk { return l.pack(event.NewEffects(), members) }
-
-// PackChanges readies the effects of some events, which follow what has been loaded.
-func (l *Load) PackChanges(changes *event.Effects) Chunk {
+// PackChanges is part of Load.
+func (l *load) PackChanges(changes *event.Effects) Chunk {
 	var members []shop.Member
 	for _, e := range changes.Open {
 		if e.Order.Status == shop.Waiting {
@@ -36,7 +30,7 @@ func (l *Load) PackChanges(changes *event.Effects) Chunk {
 }
 
 // pack writes what load.lua takes. Most of it is choices, like those of any plan.
-func (l *Load) pack(effects *event.Effects, members []shop.Member) Chunk {
+func (l *load) pack(effects *event.Effects, members []shop.Member) Chunk {
 	w := &planWriter{writer: &writer{}}
 	t := w.table()
 	var ended, current, older []string
@@ -64,7 +58,8 @@ func (l *Load) pack(effects *event.Effects, members []shop.Member) Chunk {
 		w.choice(deleting)
 	}
 	w.effects(effects, members)
-	return Chunk{effects.Records() + len(members), w.String()}
+	packed := w.String()
+	return Chunk{effects.Records() + len(members), func(ctx context.Context) error { return l.add(ctx, packed) }}
 }
 
 func (w *planWriter) effects(effects *event.Effects, members []shop.Member) {

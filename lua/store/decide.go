@@ -44,7 +44,7 @@ func isOutOfMemory(err error) bool {
 }
 
 func (s *Store) decide(ctx context.Context, script *rueidis.Lua, space Keyspace, call Call) (step post.Step, packed PackedEntry, err error) {
-	arguments := call.arguments(s.ledger(), space.shop)
+	arguments := call.arguments(s.ledger(), space.Shop.Number)
 	message, err := s.run(ctx, script, space.keys, arguments...)
 	if err != nil {
 		return step, packed, err

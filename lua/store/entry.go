@@ -62,7 +62,14 @@ func (s *Store) readEntry(packed string) (PackedEntry, error) {
 	if err != nil {
 		return p, unreadable(err)
 	}
-	return PackedEntry{Position: entry.Position, label: label{Previous: entry.Previous}, rest: packed, unpacked: entry}, nil
+	p = EntryOf(entry)
+	p.rest = packed
+	return p, nil
+}
+
+// EntryOf returns one for an entry that has its events already.
+func EntryOf(entry *event.Entry) PackedEntry {
+	return PackedEntry{Position: entry.Position, label: label{Previous: entry.Previous}, unpacked: entry}
 }
 
 // Size estimates the work of committing the entry, in bytes.

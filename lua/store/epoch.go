@@ -57,7 +57,7 @@ func (s *Store) Anchor(ctx context.Context, shopID string) (anchor Anchor, err e
 // Seal makes an epoch refuse all further commands, and returns where it ended: zero if its
 // head is lost. It works when Redis is out of memory.
 func (s *Store) Seal(ctx context.Context, space Keyspace) (shop.Position, error) {
-	message, err := s.run(ctx, sealScript, space.chainKeys(), strconv.FormatInt(space.epoch, 10))
+	message, err := s.run(ctx, sealScript, space.chainKeys(), strconv.FormatInt(space.Epoch, 10))
 	if err != nil {
 		return shop.Position{}, err
 	}
@@ -86,7 +86,7 @@ func (s *Store) Discard(ctx context.Context, space Keyspace) error {
 			return classify(err)
 		}
 	}
-	_, err := s.do(ctx, s.client.B().Hdel().Key(space.keys[anchorKey]).Field(strconv.FormatInt(space.epoch, 10)).Build())
+	_, err := s.do(ctx, s.client.B().Hdel().Key(space.keys[anchorKey]).Field(strconv.FormatInt(space.Epoch, 10)).Build())
 	return err
 }
 
@@ -112,7 +112,25 @@ var ErrLoadRefused = errors.New("the load was interrupted in Redis")
 const LoadChunk = 2000
 
 // A Load fills a new epoch. After any error it must be given up, along with its epoch.
-type Load struct {
+type Load interface {
+	// PackState readies a part of a snapshot, but for its queues. Packing may run while a chunk is added.
+	PackState(part *event.Effects) Chunk
+	// PackMembers readies some members of a snapshot's queues. Redis takes a long queue fastest in its
+	// own order, since each member then goes beside the last.
+	PackMembers(members []shop.Member) Chunk
+	// PackChanges readies the effects of some events, which follow what has been loaded.
+	PackChanges(changes *event.Effects) Chunk
+	// Open lets the epoch decide. What was loaded must be the shop's state at the given head.
+	Open(ctx context.Context, head shop.Head) error
+}
+
+// A Chunk is some state that is ready to be added to its load.
+type Chunk struct {
+	Records int
+	Add     func(context.Context) error
+}
+
+type load struct {
 	store  *Store
 	space  Keyspace
 	period int64
@@ -120,27 +138,26 @@ type Load struct {
 }
 
 // Begin creates an epoch's keys, for the day and period of the given head.
-func (s *Store) Begin(ctx context.Context, space Keyspace, head shop.Head) (*Load, error) {
-	load := &Load{store: s, space: space, period: head.Period}
+func (s *Store) Begin(ctx context.Context, space Keyspace, head shop.Head) (Load, error) {
+	l := &load{store: s, space: space, period: head.Period}
 	encoded, err := s.encodeHead(space, head, "loading")
 	if err != nil {
 		return nil, err
 	}
-	return load, load.run(ctx, beginScript, encoded)
+	return l, l.run(ctx, beginScript, encoded)
 }
 
-// Add adds a chunk to what has been loaded.
-func (l *Load) Add(ctx context.Context, chunk Chunk) error {
-	err := l.run(ctx, loadScript, strconv.Itoa(l.chunks), chunk.packed)
+func (l *load) add(ctx context.Context, packed string) error {
+	err := l.run(ctx, loadScript, strconv.Itoa(l.chunks), packed)
 	l.chunks++
 	return err
 }
 
-// Open lets the epoch decide. What was loaded must be the shop's state at the given head.
-func (l *Load) Open(ctx context.Context, head shop.Head) error {
+// Open is part of Load.
+func (l *load) Open(ctx context.Context, head shop.Head) error {
 	rate := event.NewEffects() // No event has it.
 	rate.Definitions[shop.Earning] = shop.EarningAt(head.EarnRate)
-	if err := l.Add(ctx, l.PackChanges(rate)); err != nil {
+	if err := l.PackChanges(rate).Add(ctx); err != nil {
 		return err
 	}
 	encoded, err := l.store.encodeHead(l.space, head, "open")
@@ -150,7 +167,7 @@ func (l *Load) Open(ctx context.Context, head shop.Head) error {
 	return l.run(ctx, openScript, strconv.Itoa(l.chunks), encoded)
 }
 
-func (l *Load) run(ctx context.Context, script *rueidis.Lua, args ...string) error {
+func (l *load) run(ctx context.Context, script *rueidis.Lua, args ...string) error {
 	message, err := l.store.run(ctx, script, l.space.keys, args...)
 	if verdict, _ := message.ToString(); err == nil && verdict != "done" {
 		return ErrLoadRefused

@@ -132,7 +132,7 @@ func TestTheOutboxIsBoundedInBytesUntilItIsTrimmed(t *testing.T) {
 	if verdict := buy().Verdicts[0]; verdict.Ask != post.ForRoom {
 		t.Errorf("got %+v, want a full outbox", verdict)
 	}
-	must(t, e.store.Trim(t.Context(), e.space, e.Model.Head.Position))
+	must(t, e.trim(e.Model.Head.Position))
 	if buy().Entry == nil {
 		t.Error("a trimmed outbox took no order")
 	}
@@ -173,10 +173,10 @@ func TestTrimKeepsAnotherHistory(t *testing.T) {
 	}
 	forked := first
 	forked.Token = shop.NewToken()
-	wantError(t, e.store.Trim(t.Context(), e.space, forked), ErrBroken)
+	wantError(t, e.trim(forked), ErrBroken)
 	wantOutbox(2)
 
-	must(t, e.store.Trim(t.Context(), e.space, first))
+	must(t, e.trim(first))
 	wantOutbox(1)
 	anchor, err := e.store.Anchor(t.Context(), e.id)
 	if must(t, err); anchor.Mark != first {
@@ -220,7 +220,7 @@ func TestSealAndTrimWorkOutOfMemory(t *testing.T) {
 	if _, err := e.try(e.call(order(1, "shoe"))); err == nil || errors.Is(err, ErrBroken) {
 		t.Fatalf("got error %v, want a refusal up front", err)
 	}
-	must(t, e.store.Trim(t.Context(), e.space, e.Model.Head.Position))
+	must(t, e.trim(e.Model.Head.Position))
 	end, err := e.store.Seal(t.Context(), e.space)
 	if must(t, err); end != e.Model.Head.Position {
 		t.Errorf("sealed at %+v, want %+v", end, e.Model.Head.Position)
@@ -239,16 +239,16 @@ func TestALoadTakesEachChunkOnceAndInOrder(t *testing.T) {
 	wantError(t, err, ErrLoadRefused)
 
 	head.Epoch++
-	load, err := e.store.Begin(ctx, NewKeyspace(e.id, head.Epoch, 3), head)
+	begun, err := e.store.Begin(ctx, NewKeyspace(e.id, head.Epoch, 3), head)
 	must(t, err)
-	chunk := load.PackChanges(event.NewEffects())
-	repeated, skipping := *load, *load
+	add := func(to Load) error { return to.PackChanges(event.NewEffects()).Add(ctx) }
+	repeated, skipping := *begun.(*load), *begun.(*load)
 	skipping.chunks = 2
-	must(t, load.Add(ctx, chunk))
-	wantError(t, repeated.Add(ctx, chunk), ErrLoadRefused)
+	must(t, add(begun))
+	wantError(t, add(&repeated), ErrLoadRefused)
 	wantError(t, skipping.Open(ctx, head), ErrLoadRefused)
-	must(t, load.Open(ctx, head))
-	wantError(t, load.Add(ctx, chunk), ErrLoadRefused)
+	must(t, begun.Open(ctx, head))
+	wantError(t, add(begun), ErrLoadRefused)
 }
 
 func TestConnectChecksTheServer(t *testing.T) {

@@ -18,8 +18,8 @@ type Head struct {
 	shop.Head
 	Rolling, closing          bool
 	TrimmedEntry, OutboxBytes int64
-	NextExpiry, nextLook      shop.Instant // Zero for never.
-	trimmedSeq                int64
+	NextExpiry, NextLook      shop.Instant // Zero for never.
+	TrimmedSeq                int64
 	ledger                    string
 	shop                      int32
 	format                    int
@@ -29,14 +29,14 @@ type Head struct {
 
 // IsFull reports whether the outbox takes no more, given what the ledger has and how many events it may lack.
 func (h Head) IsFull(committedSeq, outboxCap int64) bool {
-	return h.Seq-max(committedSeq, h.trimmedSeq) >= outboxCap || h.OutboxBytes >= maxOutboxBytes
+	return h.Seq-max(committedSeq, h.TrimmedSeq) >= outboxCap || h.OutboxBytes >= maxOutboxBytes
 }
 
 // HoldsDue reports whether a hold has run out.
 func (h Head) HoldsDue(now shop.Instant) bool { return isDue(h.NextExpiry, now) }
 
 // WaitlistsDue reports whether a waitlist needs a look.
-func (h Head) WaitlistsDue(now shop.Instant) bool { return isDue(h.nextLook, now) }
+func (h Head) WaitlistsDue(now shop.Instant) bool { return isDue(h.NextLook, now) }
 
 func isDue(at, now shop.Instant) bool { return at != 0 && at <= now }
 
@@ -67,7 +67,7 @@ type storedHead struct {
 
 func (s *Store) encodeHead(space Keyspace, h shop.Head, state string) (string, error) {
 	encoded, err := json.Marshal(storedHead{
-		Format: format, State: state, Ledger: s.ledger(), Shop: space.shop, Edition: shop.NewToken(),
+		Format: format, State: state, Ledger: s.ledger(), Shop: space.Shop.Number, Edition: shop.NewToken(),
 		Position: h.Position, Clock: int64(h.Clock), Day: int32(h.Day),
 		Period: h.Period, PeriodStart: int64(h.PeriodStart), PeriodSeq: h.PeriodSeq, LastErasure: h.LastErasure,
 	})
@@ -85,9 +85,9 @@ func decodeHead(text string) (Head, error) {
 			Period: h.Period, PeriodStart: shop.Instant(h.PeriodStart), PeriodSeq: h.PeriodSeq,
 			LastErasure: h.LastErasure,
 		},
-		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, trimmedSeq: h.TrimmedSeq,
+		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, TrimmedSeq: h.TrimmedSeq,
 		OutboxBytes: h.Bytes - h.TrimmedBytes,
-		NextExpiry:  shop.Instant(h.NextExpiry), nextLook: shop.Instant(h.NextLook), closing: h.Closing,
+		NextExpiry:  shop.Instant(h.NextExpiry), NextLook: shop.Instant(h.NextLook), closing: h.Closing,
 		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", format: h.Format, edition: h.Edition,
 	}, nil
 }
@@ -111,7 +111,7 @@ func (s *Store) decodeOpenHead(space Keyspace, text string) (Head, error) {
 		return head, ErrForeign
 	case head.format != format:
 		return head, fmt.Errorf("%w: an earlier release made it", ErrBroken)
-	case head.ledger != s.ledger() || space.shop != 0 && head.shop != space.shop:
+	case head.ledger != s.ledger() || space.Shop.Number != 0 && head.shop != space.Shop.Number:
 		return head, ErrForeign
 	case !head.open:
 		return head, ErrSealed

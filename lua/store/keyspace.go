@@ -34,22 +34,23 @@ var keyNames = []string{
 
 // A Keyspace is the keys of one epoch of one shop. They share a hash tag, and so a shard.
 type Keyspace struct {
-	epoch  int64
+	Shop  shop.Ref
+	Epoch int64
+
 	prefix string
 	keys   []string
-	shop   int32 // Its number in the ledger, or zero if that does not matter.
 }
 
 // Of returns the keyspace of the shop with the given number. A server that has missed a shop's
 // deletion then finds the next one with its id foreign.
 func (k Keyspace) Of(number int32) Keyspace {
-	k.shop = number
+	k.Shop.Number = number
 	return k
 }
 
 // NewKeyspace names the keys of an epoch.
 func NewKeyspace(shopID string, epoch int64, rankingDays int) Keyspace {
-	space := Keyspace{epoch: epoch, prefix: shopPrefix(shopID) + strconv.FormatInt(epoch, 10) + ":"}
+	space := Keyspace{Shop: shop.Ref{ID: shopID}, Epoch: epoch, prefix: shopPrefix(shopID) + strconv.FormatInt(epoch, 10) + ":"}
 	for _, name := range keyNames {
 		space.keys = append(space.keys, space.prefix+name)
 	}

@@ -16,16 +16,22 @@ import (
 	"till/shop/post"
 )
 
-// A Look is the post.Reader of one epoch. It needs no script, since what it reads need not be of one moment.
-type Look struct {
+// A Reader looks at one epoch. It needs no script, since what it reads need not be of one moment.
+type Reader interface {
+	post.Reader
+	// HoldsEndingBy visits the holds that run out at or before a time, some at once. It may visit one twice.
+	HoldsEndingBy(ctx context.Context, at shop.Instant, visit func([]*shop.Order) error) error
+}
+
+type look struct {
 	store *Store
 	space Keyspace
 }
 
 // Look returns the reader of an epoch.
-func (s *Store) Look(space Keyspace) Look { return Look{s, space} }
+func (s *Store) Look(space Keyspace) Reader { return look{s, space} }
 
-func (l Look) build() rueidis.Builder { return l.store.client.B() }
+func (l look) build() rueidis.Builder { return l.store.client.B() }
 
 // readAccounts asks for the sentinel first, which tells a lost hash from one of zeros.
 func (s *Store) readAccounts(space Keyspace, names []account.Name) rueidis.Completed {
@@ -51,7 +57,7 @@ func accountValues(result rueidis.RedisResult) ([]int64, error) {
 }
 
 // Read is part of post.Reader.
-func (l Look) Read(ctx context.Context, topics []shop.Topic, names []account.Name) ([]shop.Defined, []int64, error) {
+func (l look) Read(ctx context.Context, topics []shop.Topic, names []account.Name) ([]shop.Defined, []int64, error) {
 	fields := []string{""}
 	for _, topic := range topics {
 		fields = append(fields, topic.String())
@@ -73,7 +79,7 @@ func (l Look) Read(ctx context.Context, topics []shop.Topic, names []account.Nam
 }
 
 // Overdue is part of post.Reader.
-func (l Look) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters int) (overdue post.Overdue, err error) {
+func (l look) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters int) (overdue post.Overdue, err error) {
 	until := strconv.FormatInt(int64(now), 10)
 	results := l.store.client.DoMulti(ctx,
 		l.build().Get().Key(l.space.keys[headKey]).Build(),
@@ -94,7 +100,7 @@ func (l Look) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters 
 }
 
 // Fronts is part of post.Reader.
-func (l Look) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Queue][]shop.Member, error) {
+func (l look) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Queue][]shop.Member, error) {
 	var (
 		queues   []shop.Queue
 		commands rueidis.Commands
@@ -119,7 +125,7 @@ func (l Look) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.
 }
 
 // Waiting is part of post.Reader.
-func (l Look) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Waiter]*shop.Order, error) {
+func (l look) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Waiter]*shop.Order, error) {
 	fields := make([]string, len(waiters))
 	for i := range waiters {
 		fields[i] = string(waiters[i][:])
@@ -133,7 +139,7 @@ func (l Look) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Wait
 }
 
 // eachValue visits those of some fields of a hash that are there.
-func (l Look) eachValue(ctx context.Context, key int, fields []string, visit func(place int, value string) error) error {
+func (l look) eachValue(ctx context.Context, key int, fields []string, visit func(place int, value string) error) error {
 	if len(fields) == 0 {
 		return nil
 	}
@@ -147,7 +153,7 @@ func (l Look) eachValue(ctx context.Context, key int, fields []string, visit fun
 }
 
 // Low is part of post.Reader. It goes through the items that have a restock_to, so that no sale has to keep a list.
-func (l Look) Low(ctx context.Context, from string, limit int) (low []string, err error) {
+func (l look) Low(ctx context.Context, from string, limit int) (low []string, err error) {
 	const page = 1000
 	for after := "[" + refillList + "\x00" + from; len(low) < limit; {
 		members, err := l.store.client.Do(ctx, l.build().Zrange().Key(l.space.keys[catalogKey]).
@@ -176,13 +182,13 @@ func (l Look) Low(ctx context.Context, from string, limit int) (low []string, er
 }
 
 // BestSellers is part of post.Reader. Until it is closed, that day is today.
-func (l Look) BestSellers(ctx context.Context, _ shop.Day, limit int) ([]shop.BestSeller, error) {
+func (l look) BestSellers(ctx context.Context, _ shop.Day, limit int) ([]shop.BestSeller, error) {
 	ranking, _, err := l.store.Ranking(ctx, l.space, false, limit)
 	return ranking, err
 }
 
-// HoldsEndingBy visits the holds that run out at or before a time, some at once. It may visit one twice.
-func (l Look) HoldsEndingBy(ctx context.Context, at shop.Instant, visit func([]*shop.Order) error) error {
+// HoldsEndingBy is part of Reader.
+func (l look) HoldsEndingBy(ctx context.Context, at shop.Instant, visit func([]*shop.Order) error) error {
 	for cursor := uint64(0); ; {
 		page, err := l.store.client.Do(ctx, l.build().Zscan().Key(l.space.keys[expiryKey]).Cursor(cursor).Count(500).Build()).AsScanEntry()
 		if err != nil {

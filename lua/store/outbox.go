@@ -27,21 +27,12 @@ func (s *Store) Outbox(ctx context.Context, space Keyspace, after int64) ([]Pack
 	return entries, nil
 }
 
+// EntriesInANode is Redis's default stream-node-max-entries. It keeps the bytes of a trimmed entry until
+// those that share its node are gone too.
+const EntriesInANode = 100
+
 // Trim drops the outbox up to a committed position. It works when Redis is out of memory.
-func (s *Store) Trim(ctx context.Context, space Keyspace, committed shop.Position) error {
-	_, err := s.trim(ctx, space, committed)
-	return err
-}
-
-// TrimAway is Trim, and reports whether Redis has let go of the bytes of an earlier entry. It keeps
-// those until the entries that share their node of the stream are gone too.
-func (s *Store) TrimAway(ctx context.Context, space Keyspace, committed shop.Position, entry int64) (gone bool, err error) {
-	const entriesInANode = 100 // Redis's default stream-node-max-entries.
-	empty, err := s.trim(ctx, space, committed)
-	return err == nil && (empty || committed.Entry >= entry+entriesInANode), err
-}
-
-func (s *Store) trim(ctx context.Context, space Keyspace, committed shop.Position) (empty bool, err error) {
+func (s *Store) Trim(ctx context.Context, space Keyspace, committed shop.Position) (empty bool, err error) {
 	message, err := s.run(ctx, trimScript, space.chainKeys(),
 		strconv.FormatInt(committed.Entry, 10), strconv.FormatInt(committed.Seq, 10), committed.Token)
 	verdict, _ := message.ToString()

@@ -71,8 +71,13 @@ func (e *epoch) reload() {
 	e.space = NewKeyspace(e.id, e.Model.Head.Epoch, e.Model.Settings.RankingDays)
 	load, err := e.store.Begin(e.t.Context(), e.space, e.Model.Head)
 	must(e.t, err)
-	must(e.t, load.Add(e.t.Context(), load.PackChanges(e.Model.State)))
+	must(e.t, load.PackChanges(e.Model.State).Add(e.t.Context()))
 	must(e.t, load.Open(e.t.Context(), e.Model.Head))
+}
+
+func (e *epoch) trim(committed shop.Position) error {
+	_, err := e.store.Trim(e.t.Context(), e.space, committed)
+	return err
 }
 
 func (e *epoch) callWith(batch *post.Batch) Call {

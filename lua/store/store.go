@@ -35,8 +35,6 @@ const (
 
 // A Store is a connection to Redis, Redis Cluster or a primary behind Sentinel.
 type Store struct {
-	Turnstile Turnstile
-
 	client       *link
 	calls        chan struct{}
 	predecessors Predecessors
@@ -71,14 +69,11 @@ func Connect(ctx context.Context, redisURL string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{Turnstile: Turnstile{inside: make(chan struct{}, maxSteps)}, client: client, calls: make(chan struct{}, maxCalls)}, nil
+	return &Store{client: client, calls: make(chan struct{}, maxCalls)}, nil
 }
 
 // LogTo makes the Store say so when it finds Redis unfit after Connect.
 func (s *Store) LogTo(log *slog.Logger) { s.client.log.Store(log) }
-
-// Unanswered returns how many calls wait for Redis, or at the turnstile.
-func (s *Store) Unanswered() int { return len(s.calls) + int(s.Turnstile.waiting.Load()) }
 
 // Close ends the connection.
 func (s *Store) Close() { s.client.Close() }

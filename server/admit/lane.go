@@ -7,10 +7,10 @@ import (
 	"errors"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"till/internal/fair"
+	"till/internal/gather"
 )
 
 // A read is reckoned in rows.
@@ -20,9 +20,6 @@ const (
 )
 
 const (
-	rushCrowd  = 8 // This many orders in progress at once make a rush.
-	rushLinger = time.Second
-
 	laneRows     = 2 * PageRows // What one shop may be reading on a route at once in a rush.
 	calmFactor   = 4            // How many times as much it may at other times.
 	lanePatience = 5 * time.Second
@@ -40,33 +37,16 @@ const (
 // ErrLaneFull means that a reader has waited for its turn in vain.
 var ErrLaneFull = errors.New("too many readers are waiting for this route")
 
-// A Rush is a time when buyers crowd the server. Only decided orders prolong it, so requests
-// that pile up behind a sick store hold no reader back.
-type Rush struct {
-	Selling atomic.Int64
-	until   atomic.Int64 // Unix nanoseconds.
-}
-
-// Decided notes an answer that was given with so many orders in progress.
-func (r *Rush) Decided(crowd int) {
-	if crowd >= rushCrowd {
-		r.until.Store(time.Now().Add(rushLinger).UnixNano())
-	}
-}
-
-// On reports whether there is one.
-func (r *Rush) On() bool { return time.Now().UnixNano() < r.until.Load() }
-
 // A Lane lets the readers of one route in by turns, so that they leave the machine and the stores
 // to buyers. Other routes and other shops do not wait for them.
 type Lane struct {
-	rush  *Rush
+	rush  *gather.Rush
 	rows  *fair.Room[int32]
 	cores *fair.Room[int32] // Shared with the other lanes.
 }
 
 // NewLane returns one that shares some cores with the others.
-func NewLane(r *Rush, cores *fair.Room[int32]) *Lane {
+func NewLane(r *gather.Rush, cores *fair.Room[int32]) *Lane {
 	return &Lane{r, fair.NewRoom[int32](2 * laneRows * calmFactor), cores}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"till/internal/fair"
+	"till/internal/gather"
 )
 
 func manyCores() *fair.Room[int32] { return fair.NewRoom[int32](64 * PageRows) }
@@ -38,13 +39,14 @@ func pagesInASecond(l *Lane, rows int) int {
 
 func TestReadersGiveWayOnlyInARush(t *testing.T) {
 	for _, each := range []struct{ buyers, rows, want int }{
-		{rushCrowd - 1, PageRows, 800},
-		{rushCrowd, PageRows, 100},
-		{rushCrowd, 100, 1000},
+		{gather.Crowd - 1, PageRows, 800},
+		{gather.Crowd, PageRows, 100},
+		{gather.Crowd, 100, 1000},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			var r Rush
-			r.Decided(each.buyers)
+			var r gather.Rush
+			r.Begin(each.buyers)
+			r.End(each.buyers, true)
 			if got := pagesInASecond(NewLane(&r, manyCores()), each.rows); got != each.want {
 				t.Errorf("beside %d buyers, %d pages of %d were read, want %d", each.buyers, got, each.rows, each.want)
 			}
@@ -54,7 +56,7 @@ func TestReadersGiveWayOnlyInARush(t *testing.T) {
 
 func TestAReaderWaitsForItsTurnWithinABound(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l, stuck := NewLane(new(Rush), manyCores()), make(chan int)
+		l, stuck := NewLane(new(gather.Rush), manyCores()), make(chan int)
 		go func() { _ = l.Run(1, laneRows*calmFactor, func() int { return <-stuck }) }()
 		synctest.Wait()
 		began, read := time.Now(), func() int { return 0 }
@@ -76,7 +78,7 @@ func TestAShopsListsTakeHalfOfTheCoresOnAllRoutesTogether(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cores, stuck := fair.NewRoom[int32](2*PageRows), make(chan int)
 		defer close(stuck)
-		one, other := NewLane(new(Rush), cores), NewLane(new(Rush), cores)
+		one, other := NewLane(new(gather.Rush), cores), NewLane(new(gather.Rush), cores)
 		go func() { _ = one.Run(1, PageRows, func() int { return <-stuck }) }()
 		synctest.Wait()
 		for _, each := range []struct {

@@ -9,14 +9,16 @@ import (
 	"github.com/google/uuid"
 
 	"till/shop"
+	"till/shop/account"
 	"till/shop/event"
 )
 
 // These go through every order, where the stores use indexes and timers.
 
-func (m *Model) overdueHolds(now shop.Instant) (ids []uuid.UUID) {
-	for id, order := range m.Orders {
-		if order.Status == shop.Held && order.ExpiresAt <= now {
+// HoldsEndingBy returns those that have run out at a time, in the order in which they did.
+func (m *Model) HoldsEndingBy(now shop.Instant) (ids []uuid.UUID) {
+	for id, e := range m.State.Open {
+		if e.Order.Status == shop.Held && e.Order.ExpiresAt <= now {
 			ids = append(ids, id)
 		}
 	}
@@ -26,8 +28,8 @@ func (m *Model) overdueHolds(now shop.Instant) (ids []uuid.UUID) {
 	return ids
 }
 
-// waitlist returns the orders that wait for an item, from the front.
-func (m *Model) waitlist(sku string) (orders []*shop.Order) {
+// Waitlist returns the orders that wait for an item, from the front.
+func (m *Model) Waitlist(sku string) (orders []*shop.Order) {
 	for _, e := range m.State.Open {
 		if e.Order.Status == shop.Waiting && e.Order.Lines[0].SKU == sku {
 			orders = append(orders, e.Order)
@@ -45,7 +47,7 @@ func hasRunOut(order *shop.Order, item *shop.Item, now shop.Instant) bool {
 
 // nextTurn returns the first order that the free units are enough for, unless max_held stops it.
 func (m *Model) nextTurn(item *shop.Item, now shop.Instant) *shop.Order {
-	for _, order := range m.waitlist(item.SKU) {
+	for _, order := range m.Waitlist(item.SKU) {
 		if wanted := order.Lines[0].Quantity; item.Definition.OnSale(now) && !hasRunOut(order, item, now) && wanted <= item.Free() {
 			if most := item.Definition.MaxHeld; most != nil && item.Held()+wanted > *most {
 				return nil
@@ -56,19 +58,21 @@ func (m *Model) nextTurn(item *shop.Item, now shop.Instant) *shop.Order {
 	return nil
 }
 
-// DueInAWaitlist returns an order that should have its turn or leave, or nil.
-func (m *Model) DueInAWaitlist(now shop.Instant) *shop.Order {
-	for _, item := range m.Items() {
-		for _, order := range m.waitlist(item.SKU) {
-			if hasRunOut(order, item, now) {
-				return order
-			}
+// DueInAWaitlist returns an order of each waitlist in which one should have its turn or leave, by SKU.
+func (m *Model) DueInAWaitlist(now shop.Instant) (due []*shop.Order) {
+	for topic := range m.State.Definitions {
+		if topic.Kind != shop.ItemTopic || m.State.Accounts[account.Waiting.Of(topic.Name)] == 0 {
+			continue
 		}
-		if order := m.nextTurn(item, now); order != nil {
-			return order
+		item, waiting := m.Item(topic.Name), m.Waitlist(topic.Name)
+		if i := slices.IndexFunc(waiting, func(order *shop.Order) bool { return hasRunOut(order, item, now) }); i >= 0 {
+			due = append(due, waiting[i])
+		} else if order := m.nextTurn(item, now); order != nil {
+			due = append(due, order)
 		}
 	}
-	return nil
+	slices.SortFunc(due, func(a, b *shop.Order) int { return cmp.Compare(a.Lines[0].SKU, b.Lines[0].SKU) })
+	return due
 }
 
 // checkUpkeep requires that an event which a look has led to is the one that is due.

@@ -41,12 +41,9 @@ func NewModel(settings shop.Settings, head shop.Head) *Model {
 func (m *Model) Post(batch *post.Batch) (post.Step, error) {
 	state := post.NewState(m.Settings, m.Head)
 	state.Accounts, state.Keys, state.Orders = m.guards(), maps.Clone(m.State.Keys), maps.Clone(m.Orders)
-	state.Overdue = first(m.overdueHolds(state.Time(batch)), post.ExpiriesPerStep)
-	state.Definitions[shop.Earning], _ = shop.Define(shop.EarningAt(m.Head.EarnRate))
+	state.Overdue = first(m.HoldsEndingBy(state.Time(batch)), post.ExpiriesPerStep)
 	for _, assumed := range batch.Assumed {
-		if value := m.State.Definitions[assumed.Topic]; value != nil {
-			state.Definitions[assumed.Topic], _ = shop.Define(value)
-		}
+		state.Definitions[assumed.Topic] = m.Defined(assumed.Topic)
 	}
 	for id, e := range m.State.Open {
 		if e.Order.Status == shop.Waiting {
@@ -62,11 +59,54 @@ func (m *Model) Post(batch *post.Batch) (post.Step, error) {
 		if err := m.checkUpkeep(e); err != nil {
 			return step, err
 		}
-		m.State.Add(e)
-		m.note(e)
+		m.Apply(e)
 	}
-	m.State.Deleted, m.State.Erased, m.State.Ended = nil, nil, nil // The state is whole, and no change to a store.
 	return step, same(m.guards(), state.Accounts)
+}
+
+// Apply adds an event. The head is the caller's to move.
+func (m *Model) Apply(e *event.Event) {
+	m.State.Add(e)
+	m.State.Deleted, m.State.Erased, m.State.Ended = nil, nil, nil // The state is whole, and no change to a store.
+	m.note(e)
+}
+
+// Add applies the effects of some events, as a load into Redis does. It learns only of open orders.
+func (m *Model) Add(part *event.Effects) {
+	for _, e := range part.Ended {
+		delete(m.State.Open, e.Order.ID)
+		delete(m.Orders, e.Order.ID)
+	}
+	for _, sku := range part.Deleted {
+		m.Apply(&event.Event{Type: event.ItemDeleted, Item: &shop.Item{SKU: sku}})
+		m.State.Post(account.Deletions.Of(sku), -1) // The effects have that.
+	}
+	for name, amount := range part.Accounts {
+		m.State.Post(name, amount)
+	}
+	for id, e := range part.Open {
+		m.State.Open[id], m.Orders[id] = e, e.Order
+	}
+	maps.Copy(m.State.Definitions, part.Definitions)
+	maps.Copy(m.State.Keys, part.Keys)
+}
+
+// Clone returns a model that no change to this one reaches.
+func (m *Model) Clone() *Model {
+	clone := NewModel(m.Settings, m.Head)
+	clone.Add(m.State)
+	clone.Orders, clone.given, clone.firstSeqs = maps.Clone(m.Orders), maps.Clone(m.given), maps.Clone(m.firstSeqs)
+	return clone
+}
+
+// Defined returns a topic's definition, as a store would.
+func (m *Model) Defined(topic shop.Topic) shop.Defined {
+	value := m.State.Definitions[topic]
+	if topic == shop.Earning {
+		value = shop.EarningAt(m.Head.EarnRate)
+	}
+	defined, _ := shop.Define(value)
+	return defined
 }
 
 func (m *Model) guards() map[account.Name]int64 {
@@ -156,7 +196,7 @@ func (m *Model) Customer(customer string) *post.CustomerRead {
 // Standing returns how an order with a ticket is doing.
 func (m *Model) Standing(order *shop.Order) shop.Standing {
 	item := cmp.Or(m.Item(order.Lines[0].SKU), &shop.Item{})
-	place := 1 + slices.IndexFunc(m.waitlist(item.SKU), func(other *shop.Order) bool { return other.ID == order.ID })
+	place := 1 + slices.IndexFunc(m.Waitlist(item.SKU), func(other *shop.Order) bool { return other.ID == order.ID })
 	return order.Standing(&item.Definition, int64(place), item.Stock.Waiting)
 }
 
@@ -167,7 +207,7 @@ func (m *Model) isOfALiveItem(line shop.Line) bool {
 }
 
 // Best ranks the items over some days, from the orders alone.
-func (m *Model) Best(from, to shop.Day, limit int) (ranking []shop.BestSeller) {
+func (m *Model) Best(from, to shop.Day, limit int) []shop.BestSeller {
 	units := map[string]int64{}
 	for _, order := range m.Orders {
 		if order.Status != shop.Confirmed || order.BusinessDate < from || order.BusinessDate > to {
@@ -179,6 +219,11 @@ func (m *Model) Best(from, to shop.Day, limit int) (ranking []shop.BestSeller) {
 			}
 		}
 	}
+	return m.Rank(units, limit)
+}
+
+// Rank returns the items that have sold the most units.
+func (m *Model) Rank(units map[string]int64, limit int) (ranking []shop.BestSeller) {
 	for sku, n := range units {
 		if n > 0 {
 			ranking = append(ranking, shop.BestSeller{SKU: sku, Name: m.Item(sku).Definition.Name, Units: n})
@@ -201,4 +246,23 @@ func Mark(reference string) string {
 		return ""
 	}
 	return fmt.Sprintf("%x", shop.DigestOf(reference))
+}
+
+// Erased returns an event as the ledger has it after an erasure.
+func Erased(e event.Event, erasure *event.Erasure) event.Event {
+	if e.Erasure != nil {
+		e.Erasure = &event.Erasure{Alias: e.Erasure.Alias, FirstSeq: e.Erasure.FirstSeq}
+	}
+	if erasure.Customer == "" || e.Customer() != erasure.Customer {
+		return e
+	}
+	if !e.Key.IsZero() {
+		e.Key.Fingerprint = -1
+	}
+	if e.Order != nil {
+		e.Order = e.Order.Under(erasure.Alias, Mark(e.Order.PaymentReference))
+	} else {
+		e.Balance, e.Reason = &shop.Balance{Customer: erasure.Alias, Points: e.Balance.Points, Owed: e.Balance.Owed, Erased: true}, ""
+	}
+	return e
 }

@@ -131,7 +131,7 @@ func (trial *Trial) step(t testing.TB, round Round) []plan.Outcome {
 	}
 	due := trial.Model.DueInAWaitlist(batch.Now)
 	if due != nil && got.Due == (post.Due{}) && len(got.Verdicts) > 0 && !round.Paused.Turns {
-		t.Fatalf("at entry %d the store has overlooked %s\n%s", got.Head.Entry, due.AppendJSON(nil), describe(round))
+		t.Fatalf("at entry %d the store has overlooked %s\n%s", got.Head.Entry, due[0].AppendJSON(nil), describe(round))
 	}
 	trial.count(got)
 	return trial.Desk.Answer(batch, &got)

@@ -5,24 +5,22 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"till/internal/backend"
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
 	"till/internal/fair"
-	"till/ledger"
+	"till/internal/gather"
 	"till/ledger/record"
 )
 
 const (
-	// Many readers of a busy shop can ask for far more bytes than selling produces. While buyers
-	// crowd the server, a shop's readers get feedBudget a second, and catch up afterwards.
-	feedBudget  = 16 << 20
-	budgets     = 2        // For all shops together.
-	readCost    = 32 << 10 // What one answer costs besides its events, in bytes' worth.
-	crowdBatch  = 8        // A batch this large means that buyers are queueing.
-	crowdLinger = time.Second
+	// Many readers of a busy shop can ask for far more bytes than selling produces. In a rush,
+	// a shop's readers get feedBudget a second, and catch up afterwards.
+	feedBudget = 16 << 20
+	budgets    = 2        // For all shops together.
+	readCost   = 32 << 10 // What one answer costs besides its events, in bytes' worth.
 
 	queryTimeout = 5 * time.Second
 )
@@ -32,27 +30,20 @@ var ErrHistoryChanged = errors.New("the shop has another history")
 
 // A Feed is what the readers of all shops share: recent events, and a budget.
 type Feed struct {
-	ledger       *ledger.Ledger
-	cache        eventCache
-	budget       *fair.Room[int32]
-	crowdedUntil atomic.Int64 // Unix nanoseconds.
+	ledger backend.Ledger
+	cache  eventCache
+	budget *fair.Room[int32]
+	rush   *gather.Rush
 }
 
 // New returns the feed of a ledger.
-func New(book *ledger.Ledger) *Feed {
-	return &Feed{ledger: book, budget: fair.NewRoom[int32](budgets)}
-}
-
-// NoteBatch tells the feed how many requests were just decided together.
-func (f *Feed) NoteBatch(requests int) {
-	if requests >= crowdBatch {
-		f.crowdedUntil.Store(time.Now().Add(crowdLinger).UnixNano())
-	}
+func New(book backend.Ledger, rush *gather.Rush) *Feed {
+	return &Feed{ledger: book, budget: fair.NewRoom[int32](budgets), rush: rush}
 }
 
 // spend holds a reader back until the budget has covered the shop's earlier answers.
 func (f *Feed) spend(ctx context.Context, shop int32, cost int) error {
-	if time.Now().UnixNano() >= f.crowdedUntil.Load() {
+	if !f.rush.On() {
 		return nil
 	}
 	giveBack, err := f.budget.Take(ctx, shop, 1)

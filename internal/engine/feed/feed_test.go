@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"till/internal/engine/outage"
+	"till/internal/gather"
 )
 
 func TestReadersAreHeldBackOnlyWhileBuyersQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f := New(nil)
+		var rush gather.Rush
+		f := New(nil, &rush)
 		readASecondsWorth := func() time.Duration {
 			start := time.Now()
 			for range 8 {
@@ -22,11 +24,12 @@ func TestReadersAreHeldBackOnlyWhileBuyersQueue(t *testing.T) {
 			}
 			return time.Since(start).Round(time.Millisecond)
 		}
-		if f.NoteBatch(crowdBatch - 1); readASecondsWorth() != 0 {
+		if readASecondsWorth() != 0 {
 			t.Error("readers waited although nobody queues")
 		}
 
-		f.NoteBatch(crowdBatch)
+		rush.Begin(gather.Crowd)
+		rush.End(gather.Crowd, true)
 		if took := readASecondsWorth(); took != 875*time.Millisecond {
 			t.Errorf("in a rush the reads took %s, want a second less the last read", took)
 		}
@@ -39,7 +42,7 @@ func TestReadersAreHeldBackOnlyWhileBuyersQueue(t *testing.T) {
 			t.Error("another shop's reader waited")
 		}
 
-		if time.Sleep(crowdLinger); readASecondsWorth() != 0 {
+		if time.Sleep(time.Second); readASecondsWorth() != 0 {
 			t.Error("readers waited after the rush")
 		}
 	})

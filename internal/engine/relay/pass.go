@@ -41,7 +41,7 @@ func (r *Relay) pass() error {
 		return r.settle(ctx, nil)
 	}
 	asked := time.Now()
-	row, _, err := r.ledger.Append(ctx, st.Ref, next.offer(r.patience()))
+	row, _, err := r.ledger.Append(ctx, st.Ref, next.offer())
 	r.tracker.SawRow(row, asked)
 	switch {
 	case err == nil:
@@ -80,16 +80,6 @@ func (r *Relay) needsOutbox() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.target.Entry-committed > int64(len(r.kept))
-}
-
-// patience is zero unless calls are queuing for Redis. Their entries then follow in a trickle, and
-// a transaction for each handful would only take CPU, for the orders are no sooner decided.
-func (r *Relay) patience() time.Duration {
-	const crowd, forEach, most = 16, 100 * time.Microsecond, 20 * time.Millisecond
-	if calls := r.redis.Unanswered(); calls > crowd {
-		return min(time.Duration(calls)*forEach, most)
-	}
-	return 0
 }
 
 // next returns the entries that follow the ledger's head. The error says why Redis, although it

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"till/internal/backend"
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
-	"till/ledger"
 	"till/lua/store"
 	"till/shop"
 )
@@ -33,8 +33,8 @@ var ErrLost = errors.New("the position was lost in a failover")
 // survive a Redis that forgets them. It reads the rest from the outbox.
 type Relay struct {
 	ctx     context.Context
-	redis   *store.Store
-	ledger  *ledger.Ledger
+	redis   backend.Redis
+	ledger  backend.Ledger
 	tracker *tracker.Tracker
 	hurry   chan struct{}
 
@@ -52,7 +52,7 @@ type waiter struct {
 }
 
 // New returns a relay that runs only while it has work, and not after ctx has ended.
-func New(ctx context.Context, redis *store.Store, book *ledger.Ledger, t *tracker.Tracker) *Relay {
+func New(ctx context.Context, redis backend.Redis, book backend.Ledger, t *tracker.Tracker) *Relay {
 	return &Relay{ctx: ctx, redis: redis, ledger: book, tracker: t, hurry: make(chan struct{}, 1)}
 }
 

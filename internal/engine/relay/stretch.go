@@ -2,7 +2,6 @@ package relay
 
 import (
 	"slices"
-	"time"
 
 	"till/ledger"
 	"till/lua/store"
@@ -47,10 +46,9 @@ func (s *stretch) extendPreferring(outbox, kept []store.PackedEntry) {
 	s.extend(outbox)
 }
 
-func (s *stretch) offer(patience time.Duration) ledger.Offer {
+func (s *stretch) offer() ledger.Offer {
 	return ledger.Offer{
-		Events:   s.end.Seq - s.start.Seq,
-		Patience: patience,
+		Events: s.end.Seq - s.start.Seq,
 		After: func(committed int64) ([]*event.Entry, error) {
 			skipped := min(max(committed-s.start.Entry, 0), int64(len(s.entries)))
 			return store.Unpack(s.entries[skipped:])

@@ -8,11 +8,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/internal/backend"
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
 	"till/internal/recovery"
-	"till/ledger"
 	"till/lua/store"
 	"till/shop"
 )
@@ -30,8 +30,8 @@ const (
 // A Supervisor looks after one shop. Its exported fields must be set before it is used.
 type Supervisor struct {
 	Ctx     context.Context // Ends its background work.
-	Redis   *store.Store
-	Ledger  *ledger.Ledger
+	Redis   backend.Redis
+	Ledger  backend.Ledger
 	Tracker *tracker.Tracker
 	// OnRebuild is told how each load has ended.
 	OnRebuild func(error)

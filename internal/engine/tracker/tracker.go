@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/internal/backend"
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/ledger"
@@ -26,7 +27,7 @@ const MaxUnverified = 900 * time.Millisecond
 type Tracker struct {
 	Log *slog.Logger
 
-	ledger *ledger.Ledger
+	ledger backend.Ledger
 	act    func(mode.Action, *State)
 	state  atomic.Pointer[State]
 
@@ -38,7 +39,7 @@ type Tracker struct {
 
 // New returns a tracker that knows only which shop it is for until it is given a row. It calls act, which
 // must not wait, for each action that is due.
-func New(ref shop.Ref, book *ledger.Ledger, log *slog.Logger, act func(mode.Action, *State)) *Tracker {
+func New(ref shop.Ref, book backend.Ledger, log *slog.Logger, act func(mode.Action, *State)) *Tracker {
 	t := &Tracker{Log: log.With("shop", ref.ID), ledger: book, act: act}
 	t.state.Store(&State{ShopRow: ledger.ShopRow{Ref: ref}, Mode: mode.Closed, changed: make(chan struct{})})
 	return t

@@ -5,4 +5,4 @@ SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN pg_roles login ON lo
 WHERE datname = current_database() AND application_name = 'till'
     AND (usename = session_user OR pg_has_role('pg_signal_backend', 'USAGE') AND NOT login.rolsuper)
     AND backend_xid IS NOT NULL AND wait_event IN ('ClientRead', 'ClientWrite')
-    AND state_change < clock_timestamp() - interval '3 seconds'
+    AND state_change < clock_timestamp() - $1::interval

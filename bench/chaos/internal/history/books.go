@@ -16,6 +16,8 @@ type Books struct {
 	Sales       []Sales               `json:"sales"`
 	Differences []string              `json:"differences"` // Found by till's own audit.
 	Orphans     []Event               `json:"orphans"`
+	// NoReports means that the statements and all after them were not read.
+	NoReports bool `json:"no_reports,omitzero"`
 }
 
 // An Event is an element of the shop's feed.

@@ -56,8 +56,10 @@ func (h *History) Check(mayLose bool) Verdict {
 	if !mayLose {
 		v.checkMemory(h)
 		v.checkSecondPayments(h, ledger)
-		v.checkPlaces(h, ledger, replayed.stays)
 		v.checkLinearizable(h, ledger)
+	}
+	if !mayLose && !h.WrongClocks {
+		v.checkPlaces(h, ledger, replayed.stays)
 		v.checkTurnsAwaitLedger(h, replayed.turns)
 		for _, outage := range h.Outages() {
 			v.checkGrace(outage, replayed.holds, replayed.graces)

@@ -15,6 +15,8 @@ type History struct {
 	Changeovers []Span `json:"changeovers"` // When the deciding store changed, or may have.
 	Looks       []Look `json:"looks"`       // In the order of their answers.
 	Books       Books  `json:"books"`
+	// WrongClocks means that the times of events cannot be held against those of calls.
+	WrongClocks bool `json:"wrong_clocks,omitzero"`
 }
 
 // A Span is a stretch of time.

@@ -122,6 +122,12 @@ func (r *replay) comparePoints(books *Books) {
 		if !got.isBalance(r.points[customer]) {
 			r.problem("points not conserved: %q has %d, and owes %d; the events give %d", customer, got.Points, got.Owed, r.points[customer])
 		}
+	}
+}
+
+func (r *replay) compareStatements(books *Books) {
+	for _, customer := range slices.Sorted(maps.Keys(books.Balances)) {
+		got := books.Balances[customer]
 		var sum int64
 		for _, row := range slices.Backward(books.Statements[customer]) {
 			if sum += row.Amount; row.Points != sum {

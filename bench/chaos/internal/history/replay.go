@@ -89,8 +89,11 @@ func (v *Verdict) replay(h *History) *replay {
 	r.checkExchange(&Event{})
 	r.compareItems(books)
 	r.comparePoints(books)
-	r.compareCoupons(books)
-	r.compareSales(books)
+	if !books.NoReports {
+		r.compareStatements(books)
+		r.compareCoupons(books)
+		r.compareSales(books)
+	}
 	return r
 }
 

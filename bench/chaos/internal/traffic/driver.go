@@ -2,6 +2,7 @@
 package traffic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -28,12 +29,14 @@ const (
 type Service struct {
 	URLs []string
 	Key  string
+	// Simulated carries the requests, unless it is nil. Such servers have no reports, and are watched less often.
+	Simulated http.RoundTripper
 }
 
 // connect returns a client for each server.
 func (s Service) connect(key string) (clients []*client.Client, err error) {
 	for _, url := range s.URLs {
-		c, err := client.New(client.Config{URLs: []string{url}, Key: key, RetryFor: settleTimeout})
+		c, err := client.New(client.Config{URLs: []string{url}, Key: key, RetryFor: settleTimeout, Transport: s.Simulated})
 		if err != nil {
 			return nil, err
 		}
@@ -63,7 +66,7 @@ func Open(ctx context.Context, service Service, name, durability string, rand *r
 		service:  service,
 		mix:      newMix(rand),
 		inFlight: map[string][]history.Call{},
-		record:   history.History{Shop: name},
+		record:   history.History{Shop: name, Books: history.Books{NoReports: service.Simulated != nil}},
 		waiting:  make([]int, len(service.URLs)),
 		watched:  make([]view, len(service.URLs)),
 	}
@@ -126,7 +129,7 @@ func (d *Driver) attack(ctx context.Context, perSecond int, next func() []histor
 	transport := &http.Transport{MaxIdleConnsPerHost: maxInFlight}
 	defer transport.CloseIdleConnections()
 	attacker := vegeta.NewAttacker(
-		vegeta.Client(&http.Client{Transport: transport, Timeout: callTimeout}),
+		vegeta.Client(&http.Client{Transport: cmp.Or[http.RoundTripper](d.service.Simulated, transport), Timeout: callTimeout}),
 		vegeta.MaxWorkers(maxInFlight),
 	)
 	defer context.AfterFunc(ctx, func() { attacker.Stop() })()

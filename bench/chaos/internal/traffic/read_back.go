@@ -35,6 +35,9 @@ func (d *Driver) ReadBooks(ctx context.Context) error {
 		}
 		return err
 	})
+	if err == nil && books.NoReports {
+		return nil
+	}
 	if err == nil {
 		err = keepTrying(ctx, func() error { return d.readReports(ctx, books) })
 	}
@@ -63,7 +66,9 @@ func (d *Driver) readAtOneEvent(ctx context.Context, books *history.Books) error
 	var itemsErr, balancesErr, couponsErr error
 	books.Items, itemsErr = readEach(slices.Concat(lastingSKUs, probes, d.mix.line.announced), read("items"))
 	books.Balances, balancesErr = readEach(accounted, read("customers"))
-	books.Coupons, couponsErr = readList[history.Data](ctx, d, "coupons")
+	if !books.NoReports {
+		books.Coupons, couponsErr = readList[history.Data](ctx, d, "coupons")
+	}
 	if err := errors.Join(itemsErr, balancesErr, couponsErr); err != nil {
 		return err
 	}

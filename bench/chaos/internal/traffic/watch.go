@@ -12,7 +12,9 @@ import (
 
 const (
 	watchEvery = 50 * time.Millisecond
-	auditEvery = 500 * time.Millisecond
+	// simulatedWatchEvery keeps looks from being most of the work of a seed.
+	simulatedWatchEvery = 400 * time.Millisecond
+	auditEvery          = 500 * time.Millisecond
 )
 
 // view is what one server last said of the shop.
@@ -32,9 +34,13 @@ func (d *Driver) status(ctx context.Context, server int) (client.ShopStatus, err
 
 // Watch follows which store decides, as each server sees it, until ctx ends.
 func (d *Driver) Watch(ctx context.Context) {
+	pause := watchEvery
+	if d.service.Simulated != nil {
+		pause = simulatedWatchEvery
+	}
 	var watchers sync.WaitGroup
 	for server := range d.clients {
-		watchers.Go(func() { every(ctx, watchEvery, func() { d.look(ctx, server) }) })
+		watchers.Go(func() { every(ctx, pause, func() { d.look(ctx, server) }) })
 	}
 	watchers.Wait()
 }
