@@ -14,34 +14,34 @@ import (
 
 var takePulses = sqlFile("take_pulses")
 
-// A Pulse is what the servers together know of whether a shop can confirm its holds.
+// A Pulse is what the servers together know of whether a shop can confirm its holds. Its times are by Postgres's clock.
 type Pulse struct {
-	// Silence is how long ago any server last found that it could, with no grace owed.
-	Silence time.Duration
+	// Awake is when any server last found that it could, with no grace owed. Now is when that was read.
+	Awake, Now time.Time
 	// Free means that nothing holds the shop's row or the record. If something does, a new Revision shows that it is commits.
 	Free     bool
 	Revision int64
 }
 
-// TakePulses records this server's own silences, by shop number, and returns the shops' pulses.
-func (l *Ledger) TakePulses(ctx context.Context, silences map[int32]time.Duration) (map[int32]Pulse, error) {
+// TakePulses records when this server last found some shops awake, by their number, and returns their pulses.
+func (l *Ledger) TakePulses(ctx context.Context, awake map[int32]time.Time) (map[int32]Pulse, error) {
 	var (
 		numbers []int32
-		ages    []time.Duration
+		times   []time.Time
 		pulses  = map[int32]Pulse{}
 	)
-	for number, silence := range silences {
-		numbers, ages = append(numbers, number), append(ages, silence)
+	for number, at := range awake {
+		numbers, times = append(numbers, number), append(times, at)
 	}
 	return pulses, l.pools.Chain.AtOnce(ctx, func(batch *pgx.Batch) {
 		batch.Queue(`SET LOCAL synchronous_commit = off`) // Losing a pulse only makes an outage seem longer.
 		batch.Queue(`LOCK till.records IN ROW EXCLUSIVE MODE`)
-		batch.Queue(takePulses, numbers, ages).Query(pg.EachRow(func(row pgx.Row) error {
+		batch.Queue(takePulses, numbers, times).Query(pg.EachRow(func(row pgx.Row) error {
 			var (
 				number int32
 				pulse  Pulse
 			)
-			err := row.Scan(&number, &pulse.Silence, &pulse.Free, &pulse.Revision)
+			err := row.Scan(&number, &pulse.Awake, &pulse.Now, &pulse.Free, &pulse.Revision)
 			pulses[number] = pulse
 			return err
 		}))

@@ -53,9 +53,32 @@ func TestAnyMixOfMoneyAddsUp(t *testing.T) {
 			left := m.adjusted[customer]
 			s.get("/customers/"+customer).Want(200, asJSON(cartPart{"points": max(left, 0), "points_owed": max(-left, 0)}))
 		}
-		s.wantCouponUses("PART", 0)
-		s.wantCouponUses("FLAT", 0)
+		for _, code := range []string{"PART", "FLAT"} {
+			s.wantCouponUses(code, m.usesPassedOn(code))
+		}
 	})
+}
+
+// usesPassedOn counts the orders with a coupon that have given an exchange some of their discount.
+func (m *moneyMix) usesPassedOn(code string) int {
+	var orders struct {
+		Data []struct {
+			ID       string `json:"id"`
+			Coupon   string `json:"coupon"`
+			Replaces string `json:"replaces"`
+			Discount int64  `json:"discount"`
+		} `json:"data"`
+	}
+	m.get("/orders?limit=1000").Want(200).Decode(&orders)
+	passedOn, uses := map[string]bool{}, 0
+	for _, order := range orders.Data { // The newest come first.
+		if order.Coupon == "" && order.Discount > 0 {
+			passedOn[order.Replaces] = true
+		} else if order.Coupon == code && passedOn[order.ID] {
+			uses++
+		}
+	}
+	return uses
 }
 
 func (m *moneyMix) step() {

@@ -46,6 +46,9 @@ func (t *table) add(trial trial, o *outcome) {
 				r.add(row{v.Confirmed, v.Lost, v.Doubled, len(s.History().Books.Orphans), v.Oversold, s.pause, max(0, s.back), len(v.Problems) > 0})
 			}
 		}
+		if durability == "sync" && o.busy != nil {
+			r.add(row{confirmed: o.busy.Confirmed(), pause: o.busy.LongestPause()})
+		}
 		t.totals[durability].add(r)
 		if seed := strconv.FormatUint(trial.seed, 10); o.err != nil && r.confirmed == 0 {
 			t.print(trial.scenario.Name, seed, durability, "-", "-", "-", "-", "-", "-", "-", "FAILED") // It never got to the checks.

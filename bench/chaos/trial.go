@@ -42,6 +42,7 @@ type trial struct {
 type outcome struct {
 	subjects []*subject
 	side     *traffic.SideShop
+	busy     *traffic.BusyShops
 	timeline timeline
 	err      error  // Why the trial could not be finished, or a server's crash.
 	saved    string // Where it was saved, if it failed.
@@ -106,6 +107,7 @@ func (t trial) play(ctx context.Context, service *rig.Rig, o *outcome) error {
 	}
 	var checks errgroup.Group
 	checks.Go(func() error { return o.side.Finish(ctx, t.seed%remakeEvery == 0) })
+	checks.Go(func() error { return o.busy.Check(ctx) })
 	for _, s := range o.subjects {
 		checks.Go(func() error {
 			s.Retry(ctx)
@@ -127,6 +129,9 @@ func (t trial) openShops(ctx context.Context, service *rig.Rig, o *outcome) (err
 	sideChoices := rand.New(rand.NewPCG(t.seed, math.MaxUint64))
 	if o.side, err = traffic.OpenSideShop(ctx, servers, t.durabilities(), t.scenario.LosesData(), sideChoices); err != nil {
 		return fmt.Errorf("open the side shop: %w", err)
+	}
+	if o.busy, err = traffic.OpenBusyShops(ctx, servers, t.scenario.BusyShops); err != nil {
+		return fmt.Errorf("open the busy shops: %w", err)
 	}
 	for _, durability := range t.durabilities() {
 		names, err := service.NameShops(ctx, durability)
@@ -153,6 +158,7 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 	rate := t.options.Rate * len(t.durabilities()) / len(o.subjects) // The shops of a cluster share it.
 	span := history.Span{From: time.Now()}
 	clients.Go(func() { o.side.Drive(driving) })
+	clients.Go(func() { o.busy.Drive(driving) })
 	for _, s := range o.subjects {
 		clients.Go(func() { s.Drive(driving, rate) })
 		clients.Go(func() { s.Watch(driving) })

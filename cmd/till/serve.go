@@ -36,7 +36,7 @@ func (s *serving) addFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&s.Engine.MaxBatch, "max-batch", engine.DefaultMaxBatch, "most requests in one script call")
 	flags.IntVar(&s.Engine.MaxQueue, "max-queue", engine.DefaultMaxQueue, "most requests that may wait for one shop")
 	flags.Int64Var(&s.Engine.OutboxCap, "outbox-cap", engine.DefaultOutboxCap, "most events that a shop may be ahead of the ledger")
-	flags.DurationVar(&s.Engine.RedisTimeout, "redis-timeout", engine.DefaultRedisTimeout, "how long a call may take before Redis counts as down")
+	flags.DurationVar(&s.Engine.RedisTimeout, "redis-timeout", 0, "how long a call may take before Redis counts as down (default 0.7s for sync shops, and 1.5s for async ones)")
 	flags.DurationVar(&s.DrainDelay, "drain-delay", 0, "how long to go on serving after SIGTERM, with /readyz failing")
 	flags.BoolVar(&s.Metrics, "metrics", true, "count requests, and serve /metrics")
 	flags.BoolVar(&s.WebhooksAllowPrivate, "webhooks-allow-private", s.WebhooksAllowPrivate, "let webhooks reach loopback and private addresses")
@@ -57,7 +57,7 @@ func (s *serving) check() error {
 		return errors.New("--max-queue must be at least 1")
 	case s.Engine.OutboxCap < 1:
 		return errors.New("--outbox-cap must be at least 1")
-	case s.Engine.RedisTimeout < shortestRedisTimeout || s.Engine.RedisTimeout > longestRedisTimeout:
+	case s.Engine.RedisTimeout != 0 && (s.Engine.RedisTimeout < shortestRedisTimeout || s.Engine.RedisTimeout > longestRedisTimeout):
 		return fmt.Errorf("--redis-timeout must be from %s to %s", shortestRedisTimeout, longestRedisTimeout)
 	case s.DrainDelay < 0 || s.DrainDelay > longestDrainDelay:
 		return fmt.Errorf("--drain-delay must be from 0s to %s", longestDrainDelay)

@@ -89,7 +89,7 @@ type Ledger interface {
 	// Watching.
 	Survey(ctx context.Context) (ledger.Survey, error)
 	WithUpkeepDue(ctx context.Context, numbers []int32, now shop.Instant) ([]int32, error)
-	TakePulses(ctx context.Context, silences map[int32]time.Duration) (map[int32]ledger.Pulse, error)
+	TakePulses(ctx context.Context, awake map[int32]time.Time) (map[int32]ledger.Pulse, error)
 	Locks(ctx context.Context) ([]ledger.Lock, error)
 	Board
 

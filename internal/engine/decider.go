@@ -22,8 +22,6 @@ import (
 )
 
 const (
-	// redisPatience is how long Redis may fail before a shop gives up on it.
-	redisPatience = 200 * time.Millisecond
 	// changeoverPatience is how long an async shop's requests wait for a rebuild or a slot move.
 	changeoverPatience = 2 * time.Second
 	retryPause         = 10 * time.Millisecond
@@ -47,9 +45,9 @@ type decider struct {
 	// firstPulse tells the vigil what other servers know, which a step in the ledger does not.
 	firstPulse func()
 
-	unanswered   atomic.Int64                  // Calls so far that may have run in Redis without a reply.
-	shown        atomic.Pointer[shop.Position] // The last head that Redis has shown.
-	failingSince time.Time
+	unanswered atomic.Int64                  // Calls so far that may have run in Redis without a reply.
+	shown      atomic.Pointer[shop.Position] // The last head that Redis has shown.
+	trouble    trouble
 
 	failedInLedger atomic.Pointer[failedStep]
 }
@@ -101,8 +99,8 @@ func (d *decider) known(st *tracker.State) shop.Position {
 }
 
 func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) error {
-	config, sent := &d.engine.config, time.Now()
-	callCtx, cancel := context.WithTimeout(ctx, config.RedisTimeout)
+	sent := time.Now()
+	callCtx, cancel := context.WithTimeout(ctx, d.trouble.timeout(d.engine.redisTimeout(st)))
 	var (
 		step  post.Step
 		entry store.PackedEntry
@@ -110,7 +108,7 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 	plans, err := d.desk.Plan(callCtx, d.engine.redis.Look(st.Space), d.occasion(st.Head), b.unanswered())
 	if err == nil {
 		step, entry, err = d.engine.redis.Decide(callCtx, st.Space, store.Call{
-			Batch: plans.Batch, Settings: st.Settings, Known: d.known(st), Committed: st.Head.Seq, OutboxCap: config.OutboxCap,
+			Batch: plans.Batch, Settings: st.Settings, Known: d.known(st), Committed: st.Head.Seq, OutboxCap: d.engine.config.OutboxCap,
 		})
 	}
 	cancel()
@@ -118,7 +116,7 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 		b.leaveLane()
 		return d.afterRedisFailed(ctx, st, sent, err)
 	}
-	d.failingSince = time.Time{}
+	d.trouble = trouble{}
 	d.shown.Store(new(step.Head.Position))
 	d.tracker.SawRedis(st, nil)
 	d.lag.note(step.Head.Position, st.Head.Position)
@@ -148,39 +146,6 @@ func (d *decider) answer(b *batch, by shop.Decider, answered part) {
 		b.add(answered)
 		d.engine.config.OnBatch(by, count)
 	}
-}
-
-// afterRedisFailed returns nil when the batch is worth offering again.
-func (d *decider) afterRedisFailed(ctx context.Context, st *tracker.State, sent time.Time, cause error) error {
-	if seen := tracker.Diagnose(cause); seen != mode.ProbeFailed {
-		d.failingSince = time.Time{}
-		d.tracker.Saw(st, seen, cause)
-		return nil
-	}
-	patience := redisPatience
-	if !errors.Is(cause, store.ErrMoving) {
-		d.unanswered.Add(1)
-	} else if !st.Sync() {
-		patience = changeoverPatience
-	}
-	if d.failingSince.IsZero() {
-		d.failingSince = sent
-	}
-	switch {
-	case ctx.Err() != nil:
-		return outage.ErrTimeout
-	case time.Since(d.failingSince) < patience:
-		time.Sleep(retryPause)
-		return nil
-	case errors.Is(cause, store.ErrClock):
-		return outage.ErrClock
-	}
-	d.tracker.Saw(st, mode.CallsFail, cause)
-	if !st.Sync() {
-		return fmt.Errorf("%w: %w", outage.ErrRedisDown, cause)
-	}
-	d.failingSince = time.Time{}
-	return nil
 }
 
 func (d *decider) stepInLedger(ctx context.Context, st *tracker.State, b *batch) error {

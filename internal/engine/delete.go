@@ -43,7 +43,7 @@ func (s *Shop) sealForGood(ctx context.Context, st *tracker.State) error {
 	case st.Mode == mode.Foreign, st.DecidedBy != shop.ByRedis:
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.engine.config.RedisTimeout)
+	ctx, cancel := context.WithTimeout(ctx, s.engine.redisTimeout(st))
 	defer cancel()
 	if _, err := s.engine.redis.Seal(ctx, st.Space); err != nil && !st.Sync() {
 		return fmt.Errorf("%w: %w", outage.ErrRedisDown, err)
@@ -70,7 +70,7 @@ func (e *Engine) purgeOne() error {
 	if err != nil {
 		return err
 	}
-	redisCtx, cancelRedis := context.WithTimeout(ctx, e.config.RedisTimeout)
+	redisCtx, cancelRedis := context.WithTimeout(ctx, RequestTimeout)
 	defer cancelRedis()
 	if err := e.redis.Forget(redisCtx, ref.ID); err != nil {
 		return err

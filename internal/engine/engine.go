@@ -28,8 +28,6 @@ const (
 	DefaultMaxBatch  = 512
 	DefaultMaxQueue  = 4096
 	DefaultOutboxCap = 500_000
-
-	DefaultRedisTimeout = 1500 * time.Millisecond
 )
 
 // MaxBatchLimit is the largest MaxBatch that keeps a script call short.
@@ -50,7 +48,7 @@ type Config struct {
 	MaxQueue  int   // Requests that may wait for one shop.
 	OutboxCap int64 // Events that an async shop may be ahead of the ledger.
 
-	// RedisTimeout is how long a call may take before Redis counts as down.
+	// RedisTimeout is how long a call may take before Redis counts as down. Zero leaves that to each shop's durability.
 	RedisTimeout time.Duration
 	// OutagePatience is how long a shop may be unable to confirm before its holds are owed a grace.
 	OutagePatience time.Duration
@@ -84,6 +82,7 @@ type Engine struct {
 	redisUp, ledgerUp     atomic.Bool
 	purging, rewritingAOF atomic.Bool
 	watch                 watch
+	ledgerClock           atomic.Pointer[reading] // Nil until the first pulse.
 }
 
 // Start returns a running engine, after a first look at every shop: one whose ledger was restored
@@ -92,7 +91,6 @@ func Start(ctx context.Context, config Config) *Engine {
 	config.MaxBatch = cmp.Or(config.MaxBatch, DefaultMaxBatch)
 	config.MaxQueue = cmp.Or(config.MaxQueue, DefaultMaxQueue)
 	config.OutboxCap = cmp.Or(config.OutboxCap, DefaultOutboxCap)
-	config.RedisTimeout = cmp.Or(config.RedisTimeout, DefaultRedisTimeout)
 	config.OutagePatience = cmp.Or(config.OutagePatience, vigil.DefaultPatience)
 	config.Rush = cmp.Or(config.Rush, &gather.Rush{})
 	if config.Now == nil {

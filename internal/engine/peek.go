@@ -26,7 +26,7 @@ func (s *Shop) peek(ctx context.Context, read func(context.Context, store.Keyspa
 		return store.Head{}, errNotInRedis
 	}
 	known := s.decider.known(st)
-	callCtx, cancel := context.WithTimeout(ctx, min(s.engine.config.RedisTimeout, peekTimeout))
+	callCtx, cancel := context.WithTimeout(ctx, min(s.engine.redisTimeout(st), peekTimeout))
 	defer cancel()
 	head, err := read(callCtx, st.Space)
 	if err == nil && isBehind(head.Position, known) {

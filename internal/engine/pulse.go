@@ -59,24 +59,36 @@ func (e *Engine) pulseRedis(shops []*Shop) {
 	}
 }
 
+// pulseLedger converts times between this server's clock and Postgres's. It errs towards the earlier, so that
+// a call or an answer that is held up cannot hide an outage.
 func (e *Engine) pulseLedger(shops []*Shop) {
 	ctx, cancel := context.WithTimeout(e.ctx, sweepTimeout)
 	defer cancel()
-	silences := make(map[int32]time.Duration, len(shops))
+	awake := make(map[int32]time.Time, len(shops))
 	for _, s := range shops {
-		silences[s.Row().Number] = s.vigil.Silence()
+		if awake[s.Row().Number] = time.Unix(0, 0); e.ledgerClock.Load() != nil {
+			awake[s.Row().Number] = e.ledgerClock.Load().at(s.vigil.Awake())
+		}
 	}
-	pulses, err := e.ledger.TakePulses(ctx, silences)
+	asked := time.Now()
+	pulses, err := e.ledger.TakePulses(ctx, awake)
 	if err != nil {
 		return // The sweep reports a dead ledger.
 	}
 	for _, s := range shops {
 		if pulse, found := pulses[s.Row().Number]; found {
-			s.vigil.SawLedger(pulse.Silence, pulse.Free, pulse.Revision)
+			e.ledgerClock.Store(&reading{pulse.Now, time.Now()})
+			s.vigil.SawLedger(asked.Add(pulse.Awake.Sub(pulse.Now)), pulse.Free, pulse.Revision)
 			s.reviewVigil()
 		}
 	}
 }
+
+// A reading is what another clock said, and when that was heard here.
+type reading struct{ said, heard time.Time }
+
+// at returns a time that the other clock had reached at one of this clock's.
+func (r *reading) at(here time.Time) time.Time { return r.said.Add(here.Sub(r.heard)) }
 
 // reviewVigil gives grace if an outage has ended.
 func (s *Shop) reviewVigil() {

@@ -16,13 +16,15 @@ import (
 func (r *Recovery) sealAndDrain(ctx context.Context) error {
 	r.Progress(Seal, 0)
 	epoch, space := r.row.Head.Epoch, r.keyspace()
-	end, err := r.seal(ctx, space)
-	if err != nil {
-		return err
-	}
-
-	r.Progress(Drain, 0)
-	for quietSince := time.Now(); ; {
+	for quietSince, round := time.Now(), 0; ; round++ {
+		// A failover can undo the seal, and others would then keep the drain going for ever.
+		end, err := r.seal(ctx, space)
+		if err != nil {
+			return err
+		}
+		if round == 0 {
+			r.Progress(Drain, 0)
+		}
 		before := r.row.Head.Entry
 		entries, _, err := r.outbox(ctx, space, before)
 		if err != nil {

@@ -86,7 +86,7 @@ func eachOrderRead(visit func(place int, read *post.OrderRead)) func(pgx.Rows) e
 		read               post.OrderRead
 		alias, paymentMark string
 	)
-	reader := record.NewReader(&place, &read.Epoch, &read.Period, &read.LastErasure, &alias, &paymentMark)
+	reader := record.NewReader(&place, &read.Epoch, &read.Period, &read.LastErasure, &read.Fenced, &alias, &paymentMark)
 	return pg.EachRow(func(row pgx.Row) (err error) {
 		if read.Order, err = reader.Order(row); err != nil {
 			return err

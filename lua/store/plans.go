@@ -90,7 +90,7 @@ func (w *planWriter) assumptions(plan table, of *post.Plan) {
 		}
 		if read := target.Read; read != nil && read.Order.Status.IsOpen() {
 			t.field("version").number(read.Order.Version)
-		} else if read != nil {
+		} else if read != nil && !read.Fenced {
 			// It is longer than any key's digest.
 			t.field("claim").text("claim:" + string(read.Order.ID[:]) + strconv.FormatInt(read.Order.Version, 10))
 			t.field("epoch").number(read.Epoch)

@@ -103,6 +103,8 @@ type OrderRead struct {
 	Epoch       int64
 	Period      int64
 	LastErasure int64
+	// Fenced means that the epoch had yet to open, so Redis may not know of a later change.
+	Fenced bool
 }
 
 // An Erasure is the first and last request of its step. Redis cannot find things by their customer, so it

@@ -75,12 +75,12 @@ func (v *Vigil) SawRedis() {
 	v.redis = v.now()
 }
 
-// SawLedger takes note of the silence that the ledger knows of, and of signs that it would commit.
-func (v *Vigil) SawLedger(silence time.Duration, free bool, revision int64) {
+// SawLedger takes note of when the ledger last heard that the shop was awake, and of signs that it would commit.
+func (v *Vigil) SawLedger(awake time.Time, free bool, revision int64) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if heard := time.Now().Add(-silence); heard.After(v.awake) {
-		v.awake = heard
+	if awake.After(v.awake) {
+		v.awake = awake
 	}
 	if free || revision != v.revision {
 		v.ledger = v.now()
@@ -88,11 +88,11 @@ func (v *Vigil) SawLedger(silence time.Duration, free bool, revision int64) {
 	v.revision = revision
 }
 
-// Silence returns how long ago the shop was last known to be able to confirm.
-func (v *Vigil) Silence() time.Duration {
+// Awake returns when the shop was last known to be able to confirm.
+func (v *Vigil) Awake() time.Time {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return time.Since(v.awake)
+	return v.awake
 }
 
 // Proven returns the shop's time when this server last found it able to confirm. A hold that had

@@ -21,7 +21,7 @@ func TestSilenceIsAnOutageByItsLength(t *testing.T) {
 			if v.Review(true) != nil || v.Paused(0) != (shop.Paused{Holds: true, Turns: true}) {
 				t.Errorf("after %s, Redis alone ends a sync shop's outage", silence)
 			}
-			v.SawLedger(silence, true, 1)
+			v.SawLedger(time.Now().Add(-silence), true, 1)
 			if got := v.Review(true); (got == nil) != (want == nil) || got != nil && *got != *want {
 				t.Errorf("%s is the outage %+v, want %+v", silence, got, want)
 			}
@@ -35,7 +35,7 @@ func TestSilenceIsAnOutageByItsLength(t *testing.T) {
 func TestOneServersSilenceIsNoOutageIfAnotherWasSelling(t *testing.T) {
 	v := New(time.Hour, time.Now)
 	v.SawRedis()
-	v.SawLedger(time.Millisecond, true, 1)
+	v.SawLedger(time.Now().Add(-time.Millisecond), true, 1)
 	if outage := v.Review(true); outage != nil || v.Paused(0).Holds {
 		t.Errorf("a new server finds the outage %+v", outage)
 	}

@@ -104,7 +104,7 @@ func (e *epoch) decide(call store.Call, sentAt time.Time) (step post.Step, err e
 	}
 	state := e.stateFor(&batch)
 	for _, request := range batch.Requests { // It has only the finished orders that it has changed itself.
-		if target := request.Target; target != nil && target.Read != nil && !target.Read.Order.Status.IsOpen() {
+		if target := request.Target; target != nil && target.Read != nil && !target.Read.Fenced && !target.Read.Order.Status.IsOpen() {
 			state.Orders[request.Buyer.ID] = cmp.Or(state.Orders[request.Buyer.ID], target.Read.Order)
 		}
 	}

@@ -116,7 +116,13 @@ func (c *LedgerClient) FeedEvents(ctx context.Context, number int32, history str
 }
 
 func (c *LedgerClient) Order(ctx context.Context, number int32, id uuid.UUID) (*post.OrderRead, error) {
-	return orNotFound(lookUp(ctx, c, "order", number, func(r *chain) *post.OrderRead { return r.Read(id) }))
+	return orNotFound(lookUp(ctx, c, "order", number, func(r *chain) *post.OrderRead {
+		read := r.Read(id)
+		if read != nil {
+			read.Fenced = r.row.DecidedBy != shop.ByRedis
+		}
+		return read
+	}))
 }
 
 func (c *LedgerClient) Item(ctx context.Context, number int32, sku string) (*shop.Item, error) {
@@ -148,15 +154,15 @@ func (c *LedgerClient) WithUpkeepDue(ctx context.Context, numbers []int32, now s
 	})
 }
 
-func (c *LedgerClient) TakePulses(ctx context.Context, silences map[int32]time.Duration) (map[int32]ledger.Pulse, error) {
+func (c *LedgerClient) TakePulses(ctx context.Context, awake map[int32]time.Time) (map[int32]ledger.Pulse, error) {
 	return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {
 		pulses := map[int32]ledger.Pulse{}
-		for number, silence := range silences {
+		for number, at := range awake {
 			r := l.shops[number-1]
-			if heard := time.Now().Add(-silence); heard.After(r.pulse) {
-				r.pulse = heard
+			if at.After(r.pulse) {
+				r.pulse = at
 			}
-			pulses[number] = ledger.Pulse{Silence: time.Since(r.pulse), Free: r.holder.hasEnded(), Revision: r.row.Revision}
+			pulses[number] = ledger.Pulse{Awake: r.pulse, Now: time.Now(), Free: r.holder.hasEnded(), Revision: r.row.Revision}
 		}
 		return pulses, nil
 	})

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,9 +18,10 @@ import (
 )
 
 const (
-	maxFile  = 64 << 10
-	maxSteps = 100
-	maxTime  = 5 * time.Minute
+	maxFile      = 64 << 10
+	maxSteps     = 100
+	maxBusyShops = 500
+	maxTime      = 5 * time.Minute
 )
 
 //go:embed builtin/*.txt
@@ -30,6 +32,7 @@ type Scenario struct {
 	Name      string
 	Layout    rig.Layout
 	PgBouncer bool
+	BusyShops int // Sync shops that sell flat out, beside the usual ones.
 	Steps     []Step
 }
 
@@ -112,8 +115,14 @@ func (s *Scenario) parseLine(words []string) error {
 	case "postgres pgbouncer":
 		s.PgBouncer = true
 	default:
+		if count, found := strings.CutPrefix(line, "busy shops "); found {
+			if s.BusyShops, _ = strconv.Atoi(count); s.BusyShops < 1 || s.BusyShops > maxBusyShops {
+				return fmt.Errorf("there may be 1 to %d busy shops", maxBusyShops)
+			}
+			return nil
+		}
 		if words[0] != "at" || len(words) < 3 {
-			return fmt.Errorf("%q is not `at TIME FAULT [for TIME]`, `redis single|sentinel|cluster` or `postgres pgbouncer`", line)
+			return fmt.Errorf("%q is not `at TIME FAULT [for TIME]`, `redis single|sentinel|cluster`, `postgres pgbouncer` or `busy shops COUNT`", line)
 		}
 		step, err := parseStep(words[1], words[2], words[3:])
 		s.Steps = append(s.Steps, step)
@@ -163,6 +172,9 @@ func (s Scenario) String() string {
 	lines := []string{"redis " + string(s.Layout)}
 	if s.PgBouncer {
 		lines = append(lines, "postgres pgbouncer")
+	}
+	if s.BusyShops > 0 {
+		lines = append(lines, fmt.Sprint("busy shops ", s.BusyShops))
 	}
 	for _, step := range s.Steps {
 		line := fmt.Sprintf("at %v %s", step.At, step.Fault.Name)
