@@ -161,7 +161,7 @@ if step.events > 0 or step.needs_entry or step.head_changed then
     label = commit.entry(call, decision)
   end
   commit.state()
-  head.edition = step.definitions and call.token or head.edition
+  head.edition = step.definitions and head.token or head.edition
   head_json = heads.write(head)
 end
 return { 'decided', head_json, label, decision, cmsgpack.pack(step.broken, step.fresh) }

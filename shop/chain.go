@@ -1,6 +1,10 @@
 package shop
 
-import "crypto/rand"
+import (
+	"crypto/rand"
+	"crypto/sha1"
+	"encoding/hex"
+)
 
 // A Position is a place in a shop's chain of entries. Numbers alone do not name one, because a
 // promoted replica reuses them; the token does.
@@ -11,8 +15,15 @@ type Position struct {
 	Token string `json:"token"`
 }
 
-// NewToken returns the token for an entry that is about to be decided.
+// NewToken returns a text that no other is like.
 func NewToken() string { return rand.Text() }
+
+// NextToken returns that of the entry which a call makes here, given the call's own. So a call that is
+// run twice makes two. lua/lib/commit.lua does the same.
+func (p Position) NextToken(call string) string {
+	sum := sha1.Sum([]byte(call + p.Token))
+	return hex.EncodeToString(sum[:13])
+}
 
 // A Head is the end of a shop's chain, and the time that the shop has reached there.
 type Head struct {

@@ -31,8 +31,7 @@ const (
 
 // A decider offers batches to whichever store decides the shop, one batch at a time.
 //
-// A call whose outcome is unknown is simply made again: a request either has a key, or says in its
-// description what a repeat does.
+// A call whose outcome is unknown is simply made again: a request either has a key, or does no harm twice.
 type decider struct {
 	engine     *Engine
 	tracker    *tracker.Tracker

@@ -25,25 +25,25 @@ type Result struct {
 
 // Do decides a request. A refusal is returned as a *shop.Refusal.
 func (s *Shop) Do(ctx context.Context, request plan.Request) (Result, error) {
-	switch request.Command.Describe().Repeat {
-	case plan.NeedsKey:
-		if !request.Key.IsZero() {
-			break
-		}
+	description, unanswered := request.Command.Describe(), s.decider.unanswered.Load()
+	isOwnKey := description.NeedsKey && request.Key.IsZero()
+	if isOwnKey {
 		request.Key = shop.Key{Digest: shop.Digest(uuid.New())}
-		result, err := s.do(ctx, request)
-		result.Replayed = false
-		return result, err
-	case plan.MayBeRefused:
-		unanswered := s.decider.unanswered.Load()
-		result, err := s.do(ctx, request)
-		if _, refused := errors.AsType[*shop.Refusal](err); refused && s.decider.unanswered.Load() != unanswered {
-			return Result{}, outage.ErrUnanswered
-		}
-		return result, err
-	case plan.Harmless:
 	}
-	return s.do(ctx, request)
+	result, err := s.do(ctx, request)
+	if result.Replayed = result.Replayed && !isOwnKey; description.Writes {
+		err = s.doubt(err, unanswered)
+	}
+	return result, err
+}
+
+// doubt withholds the refusal of a write if a call has gone unanswered since the given count. That may
+// have had the request, and may have run, or run yet.
+func (s *Shop) doubt(err error, unanswered int64) error {
+	if _, refused := errors.AsType[*shop.Refusal](err); refused && s.decider.unanswered.Load() != unanswered {
+		return outage.ErrUnanswered
+	}
+	return err
 }
 
 func (s *Shop) do(ctx context.Context, request plan.Request) (Result, error) {

@@ -34,7 +34,11 @@ func (s *Shop) DoAll(ctx context.Context, requests []plan.Request) ([]Answer, er
 	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	s.queue.rush.Begin(len(requests))
+	unanswered := s.decider.unanswered.Load()
 	answers := s.doAll(ctx, requests)
+	for i := range answers {
+		answers[i].Err = s.doubt(answers[i].Err, unanswered)
+	}
 	s.queue.rush.End(len(requests), slices.ContainsFunc(answers, Answer.isDecided))
 	return answers, nil
 }

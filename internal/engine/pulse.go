@@ -9,6 +9,7 @@ import (
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/supervisor"
+	"till/internal/engine/tracker"
 	"till/lua/store"
 	"till/shop"
 	"till/shop/plan"
@@ -40,15 +41,17 @@ func (e *Engine) keepTakingPulses() {
 
 func (e *Engine) pulseRedis(shops []*Shop) {
 	shops = slices.DeleteFunc(slices.Clone(shops), func(s *Shop) bool { return !s.tracker.State().Mode.WatchesRedis() })
-	spaces := make([]store.Keyspace, len(shops))
+	states, spaces := make([]*tracker.State, len(shops)), make([]store.Keyspace, len(shops))
 	for i, s := range shops {
-		spaces[i] = s.tracker.State().Space
+		states[i] = s.tracker.State()
+		spaces[i] = states[i].Space
 	}
 	for i, probe := range e.probe(spaces...) {
 		s := shops[i]
-		switch st := s.tracker.State(); {
+		switch st := states[i]; {
 		case probe.Err != nil && st.Sync():
 			s.tick() // Hands the shop to the ledger, as a buyer's request would.
+		case st.Mode == mode.Broken, isBehind(probe.Head.Position, st.Head.Position):
 		case probe.Err == nil && !probe.Head.IsFull(st.Head.Seq, e.config.OutboxCap):
 			s.vigil.SawHolds(probe.Head.NextExpiry)
 			s.vigil.SawRedis()

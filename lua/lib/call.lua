@@ -11,7 +11,7 @@
 ---@field now integer
 ---@field good_until integer
 ---@field today integer
----@field token string For the entry, if there is one.
+---@field token string The call's own, from which its entry gets one.
 ---@field known_entry integer The newest position that the server has seen,
 ---@field known_token string and its token.
 ---@field committed_seq integer

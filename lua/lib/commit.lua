@@ -74,15 +74,16 @@ end
 function commit.entry(call, decision)
   local head = step.head
   local number, seq = head.entry + 1, head.seq + step.events
+  local token = string.sub(redis.sha1hex(call.token .. head.token), 1, 26)
   local label = cmsgpack.pack({
-    format = head.format, epoch = head.epoch, entry = number, seq = seq, token = call.token, previous = head.token,
+    format = head.format, epoch = head.epoch, entry = number, seq = seq, token = token, previous = head.token,
     events = step.events, weight = call.weight + step.work,
   })
   local entry = label .. decision .. call.requests
   local bytes = head.bytes + #entry
   local id = format('%d-0', number)
-  redis.call('XADD', keys.outbox, id, 'token', call.token, 'entry', entry, 'bytes', format('%d', bytes))
-  head.entry, head.seq, head.token, head.clock, head.bytes = number, seq, call.token, step.now, bytes
+  redis.call('XADD', keys.outbox, id, 'token', token, 'entry', entry, 'bytes', format('%d', bytes))
+  head.entry, head.seq, head.token, head.clock, head.bytes = number, seq, token, step.now, bytes
   return label
 end
 

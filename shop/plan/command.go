@@ -22,21 +22,10 @@ type Description struct {
 	// Weight estimates the work that it causes, in lines, so that a batch can be bounded.
 	Weight int
 	Writes bool
-	Repeat Repeat
+	// NeedsKey means that a second run, as after a lost reply, would be applied again, and that clients
+	// need send no key.
+	NeedsKey bool
 }
-
-// Repeat says what happens if a command runs twice, as it does when a reply is lost.
-type Repeat int
-
-// The kinds of repeat.
-const (
-	// Harmless: the second run changes nothing, or the client's key stops it.
-	Harmless Repeat = iota
-	// NeedsKey: it would be applied again, and clients need send no key for it.
-	NeedsKey
-	// MayBeRefused: the first run can make the second fail.
-	MayBeRefused
-)
 
 // A Request is a command on its way to a store.
 type Request struct {

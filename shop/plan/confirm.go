@@ -21,7 +21,7 @@ type ConfirmOrder struct {
 
 // Describe is part of Command.
 func (c *ConfirmOrder) Describe() Description {
-	return Description{Weight: c.weight(), Writes: true, Repeat: MayBeRefused}
+	return Description{Weight: c.weight(), Writes: true}
 }
 
 func (c *ConfirmOrder) identify(_ *plan, buyer *post.Buyer) {

@@ -23,7 +23,7 @@ func (c *SaveCoupon) Describe() Description {
 	if c.Coupon.SKUs != nil {
 		weight += len(*c.Coupon.SKUs) / 4
 	}
-	return Description{Weight: weight, Writes: true, Repeat: NeedsKey}
+	return Description{Weight: weight, Writes: true, NeedsKey: true}
 }
 
 func (c *SaveCoupon) values(v values) values { return v.text("save coupon").whole(c) }

@@ -20,7 +20,7 @@ type EraseCustomer struct {
 
 // Describe is part of Command.
 func (*EraseCustomer) Describe() Description {
-	return Description{Weight: 2, Writes: true, Repeat: NeedsKey}
+	return Description{Weight: 2, Writes: true, NeedsKey: true}
 }
 
 // values has too little of the id to test a guess against, since the fingerprint outlives the erasure.

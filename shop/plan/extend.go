@@ -16,7 +16,7 @@ type ExtendOrder struct {
 
 // Describe is part of Command.
 func (c *ExtendOrder) Describe() Description {
-	return Description{Weight: c.weight(), Writes: true, Repeat: NeedsKey}
+	return Description{Weight: c.weight(), Writes: true, NeedsKey: true}
 }
 
 func (c *ExtendOrder) plan(p *planner) *plan {

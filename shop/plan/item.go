@@ -25,7 +25,7 @@ type SaveItem struct {
 
 // Describe is part of Command.
 func (*SaveItem) Describe() Description {
-	return Description{Weight: 2, Writes: true, Repeat: NeedsKey}
+	return Description{Weight: 2, Writes: true, NeedsKey: true}
 }
 
 func (c *SaveItem) values(v values) values { return v.text("save item").whole(c) }
@@ -95,7 +95,7 @@ type PatchItem struct {
 
 // Describe is part of Command.
 func (*PatchItem) Describe() Description {
-	return Description{Weight: 2, Writes: true, Repeat: NeedsKey}
+	return Description{Weight: 2, Writes: true, NeedsKey: true}
 }
 
 func (c *PatchItem) values(v values) values { return v.text("patch item").whole(c) }
@@ -125,7 +125,7 @@ type DeleteItem struct{ SKU string }
 
 // Describe is part of Command.
 func (*DeleteItem) Describe() Description {
-	return Description{Weight: 8, Writes: true, Repeat: NeedsKey}
+	return Description{Weight: 8, Writes: true, NeedsKey: true}
 }
 
 func (c *DeleteItem) values(v values) values { return v.text("delete item").text(c.SKU) }

@@ -72,7 +72,7 @@ func (s *State) Post(batch *Batch) (Step, error) {
 		return step, err
 	}
 	if len(entry.Events) > 0 || entry.Period != head.Period || entry.EarnRate != nil {
-		entry.Epoch, entry.Entry, entry.Token = head.Epoch, head.Entry+1, batch.Token
+		entry.Epoch, entry.Entry, entry.Token = head.Epoch, head.Entry+1, head.NextToken(batch.Token)
 		step.Entry, s.Head = entry, entry.Advance(head)
 	}
 	step.Head, step.Verdicts = s.Head, s.decision.Verdicts

@@ -22,7 +22,7 @@ const (
 	refused    fate = "refused"
 	lost       fate = "lost"
 	late       fate = "late"
-	repeated   fate = "repeated"
+	repeated   fate = "run twice" // As by a proxy that has lost the first answer.
 	answerLost fate = "run, and its answer lost"
 	answerLate fate = "run, and its answer late"
 	held       fate = "held up" // Until the snag ends.
@@ -108,8 +108,8 @@ func (w *world) carry(caught snag, do func() error) error {
 	case held:
 		time.Sleep(time.Until(caught.until))
 	case repeated:
-		again := w.between(0, 300*time.Millisecond)
-		defer time.AfterFunc(again, func() { _ = do() }) // Nobody hears its answer.
+		_ = do()
+		dawdle()
 	case answerLost:
 		_ = do()
 		dawdle()
