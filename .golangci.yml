@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [simulation]
+
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
   enable:

@@ -4,7 +4,7 @@ PREFIX  ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build released run compose storefront quick test test-with-race test-without-race lint chaos bench compat dist install clean help
+.PHONY: build released run compose storefront quick test test-with-race test-without-race lint simulate chaos bench compat dist install clean help
 
 build: ## Build bin/till
 	$(BUILD) -o bin/till ./cmd/till
@@ -32,7 +32,7 @@ quick: ## Run the tests that matter most for a change to the rules, in about a m
 
 # The race detector would triple the time of the tests that only drive other processes, or compare two
 # deciders on one goroutine. Some chaos scenarios build their servers with it.
-DRIVERS    := ./bench/chaos ./server/console ./examples/storefront
+DRIVERS    := ./bench/chaos ./bench/chaos/simulate ./server/console ./examples/storefront
 SEQUENTIAL := Alike$$|DecidesLikeAWholeShop$$
 TEST       := go test -vet=off -timeout 15m
 
@@ -52,11 +52,14 @@ test-without-race:
 
 lint: ## Check the Go, the Lua and the alert rules
 	@scripts/need luacheck
-	go vet ./...
+	go vet -tags simulation ./...
 	scripts/golangci-lint run
 	luacheck --quiet lua bench
 	scripts/promtool check rules deploy/alerts.yml
 	scripts/promtool test rules internal/monitor/testdata/alerts_test.yml
+
+simulate: ## Explore the protocol from random seeds, over stores in memory; ARGS has flags
+	go run ./bench/chaos/simulate $(ARGS)
 
 chaos: build ## Break the stores under traffic and check the books; ARGS names scenarios
 	@scripts/need redis postgres

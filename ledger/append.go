@@ -8,7 +8,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"till/ledger/pg"
 	"till/shop"
 	"till/shop/event"
 )
@@ -35,33 +34,15 @@ func OfferOf(entries ...*event.Entry) Offer {
 	return offer
 }
 
-// Small appends of many shops share a transaction, and so its fsync.
-const maxSharedEvents, sharedLanes = 64, 2
-
 // Append commits those of the entries that come next, and passes over the rest: those whose
 // numbers are taken, those after a gap, and those of an epoch that has been fenced. It returns
 // the shop's row, if it got so far, even with an error.
 func (l *Ledger) Append(ctx context.Context, ref shop.Ref, offer Offer) (row ShopRow, appended []*event.Entry, err error) {
-	if offer.Events <= maxSharedEvents {
-		job := &appendJob{ref: ref, offer: offer}
-		committed, err := l.appends.Ask(ctx, job)
-		if err != nil {
-			return ShopRow{}, nil, err
-		}
-		if committed[0] {
-			return job.row, job.entries, nil
-		}
-	}
-	return l.appendAlone(ctx, ref, offer)
-}
-
-func (l *Ledger) appendAlone(ctx context.Context, ref shop.Ref, offer Offer) (ShopRow, []*event.Entry, error) {
 	var next []*event.Entry
-	row, err := l.locked(ctx, ref, func(t *Tx) (err error) {
-		if next, err = offer.NextFor(&t.Shop); err != nil {
-			return err
-		}
-		return commitEntries(ctx, t.Tx, extension{&t.Shop, next})
+	row, err = l.inCompany(ctx, ref, offer.Events, func(t *Tx, _ *pgx.Batch) (err error) {
+		next, err = offer.NextFor(&t.Shop)
+		t.entries = next
+		return err
 	})
 	if err == nil {
 		return row, next, nil
@@ -71,11 +52,11 @@ func (l *Ledger) appendAlone(ctx context.Context, ref shop.Ref, offer Offer) (Sh
 	}
 	// Keep all that comes before the bad one.
 	half := len(next) / 2
-	row, appended, err := l.appendAlone(ctx, ref, OfferOf(next[:half]...))
+	row, appended, err = l.Append(ctx, ref, OfferOf(next[:half]...))
 	if err != nil {
 		return row, appended, err
 	}
-	row, more, err := l.appendAlone(ctx, ref, OfferOf(next[half:]...))
+	row, more, err := l.Append(ctx, ref, OfferOf(next[half:]...))
 	return row, slices.Concat(appended, more), err
 }
 
@@ -96,47 +77,4 @@ func (o Offer) NextFor(row *ShopRow) (next []*event.Entry, err error) {
 		head = entry.Advance(head)
 	}
 	return next, err
-}
-
-// An appendJob is one shop's part of a shared transaction.
-type appendJob struct {
-	ref   shop.Ref
-	offer Offer
-
-	row     ShopRow
-	entries []*event.Entry
-}
-
-const lockFreeShops = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = ANY ($1) AND deleted_at IS NULL FOR NO KEY UPDATE SKIP LOCKED`
-
-// appendTogether commits the entries of many shops at once, and says which jobs it has done. It
-// leaves to their callers those that would have to wait for a lock, or that fail, so that no shop
-// holds up another.
-func (l *Ledger) appendTogether(ctx context.Context, jobs []*appendJob) ([]bool, error) {
-	ids, places := make([]string, len(jobs)), make(map[shop.Ref]int, len(jobs))
-	for i, job := range jobs {
-		ids[i], places[job.ref] = job.ref.ID, i
-	}
-	var rows []ShopRow
-	done := make([]bool, len(jobs))
-	lock := func(batch *pgx.Batch) { queueShops(batch, &rows, lockFreeShops, ids) }
-	err := l.pools.Chain.Transact(ctx, pg.Brief, lock, func(t pg.Tx) error {
-		extensions := make([]extension, 0, len(rows))
-		for _, row := range rows {
-			place, asked := places[row.Ref]
-			if !asked {
-				continue
-			}
-			job := jobs[place]
-			if next, err := job.offer.NextFor(&row); err == nil && row.CheckFormat() == nil {
-				job.row, job.entries, done[place] = row, next, true
-				extensions = append(extensions, extension{&job.row, next})
-			}
-		}
-		return commitEntries(ctx, t, extensions...)
-	})
-	if errors.Is(err, ErrRejected) {
-		return make([]bool, len(jobs)), nil
-	}
-	return done, err
 }

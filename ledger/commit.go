@@ -19,7 +19,7 @@ var (
 	advanceHeads = sqlFile("advance_heads")
 )
 
-// An extension is entries that follow the head of a shop whose row is locked.
+// An extension is one or more entries that follow the head of a shop whose row is locked.
 type extension struct {
 	row     *ShopRow
 	entries []*event.Entry
@@ -45,18 +45,10 @@ func (x extension) head() shop.Head {
 
 // commitEntries stores entries with their effects on every projection, commits, and moves the
 // rows' heads on. It takes two round trips, however many shops there are.
-func commitEntries(ctx context.Context, t pg.Tx, extensions ...extension) error {
-	var (
-		grown  []extension
-		events int64
-	)
-	for _, x := range extensions {
-		if len(x.entries) > 0 {
-			grown, events = append(grown, x), events+x.entries[len(x.entries)-1].Seq-x.row.Head.Seq
-		}
-	}
-	if len(grown) == 0 {
-		return nil
+func commitEntries(ctx context.Context, t pg.Tx, grown []extension) error {
+	var events int64
+	for _, x := range grown {
+		events += x.entries[len(x.entries)-1].Seq - x.row.Head.Seq
 	}
 	records := record.NewWriter(int(events))
 	for _, x := range grown {

@@ -34,41 +34,44 @@ func (r *ShopRow) LetsTheLedgerDecide(committed shop.Position) bool {
 	return r.DecidedBy == shop.ByLedger && !r.Halted && !r.Lacks(committed)
 }
 
-// Decide plans one step and takes it, under the shop's row lock. The caller names the newest
-// position that it has seen committed, so that a restored ledger decides nothing. Like Append,
-// it returns the row even with an error.
-func (l *Ledger) Decide(ctx context.Context, ref shop.Ref, committed shop.Position, plan func(View) (*post.Batch, error)) (ShopRow, post.Step, error) {
-	var step post.Step
-	asked := time.Now()
-	row, err := l.locked(ctx, ref, func(t *Tx) error {
-		if !t.Shop.LetsTheLedgerDecide(committed) {
-			return ErrNotDeciding
-		}
-		if t.Shop.readAt.Before(asked.Add(-maxClockSkew)) || time.Until(t.Shop.readAt) > maxClockSkew {
-			return ErrClock
-		}
-		batch, err := plan(t)
-		if err != nil {
-			return err
-		}
-		state, err := t.stateFor(ctx, batch)
-		if err != nil {
-			return err
-		}
-		if step, err = state.Post(batch); err != nil || step.Entry == nil {
-			return err
-		}
-		return commitEntries(ctx, t.Tx, extension{&t.Shop, []*event.Entry{step.Entry}})
-	})
-	return row, step, err
+// Decide plans one step of so many requests and takes it, under the shop's row lock. The caller names the
+// newest position that it has seen committed, so that a restored ledger decides nothing. Like Append, it
+// returns the row even with an error.
+func (l *Ledger) Decide(
+	ctx context.Context, ref shop.Ref, committed shop.Position, requests int, plan func(View) (*post.Batch, error),
+) (ShopRow, post.Step, error) {
+	d := &decision{asked: time.Now(), committed: committed, plan: plan}
+	row, err := l.inCompany(ctx, ref, int64(requests), d.readNamed, d.readCarried, d.post)
+	return row, d.step, err
 }
 
-// stateFor reads all that a batch names in one round trip, or in two if it ends holds.
-func (t *Tx) stateFor(ctx context.Context, batch *post.Batch) (*post.State, error) {
-	state, named, queries := post.NewState(t.Shop.Settings, t.Shop.Head), batch.Names(), &pgx.Batch{}
-	number, now := t.Shop.Number, state.Time(batch)
-	var overdue post.Overdue
-	t.queueOverdue(queries, now, 1, 1, &overdue)
+// A decision is one step, on its way through its stages.
+type decision struct {
+	asked     time.Time
+	committed shop.Position
+	plan      func(View) (*post.Batch, error)
+
+	batch   *post.Batch
+	state   *post.State
+	overdue post.Overdue
+	step    post.Step
+}
+
+// readNamed plans the step, and reads all that its batch names.
+func (d *decision) readNamed(t *Tx, queries *pgx.Batch) (err error) {
+	if !t.Shop.LetsTheLedgerDecide(d.committed) {
+		return ErrNotDeciding
+	}
+	if t.Shop.readAt.Before(d.asked.Add(-maxClockSkew)) || time.Until(t.Shop.readAt) > maxClockSkew {
+		return ErrClock
+	}
+	if d.batch, err = d.plan(t); err != nil {
+		return err
+	}
+	state, named := post.NewState(t.Shop.Settings, t.Shop.Head), d.batch.Names()
+	number, now := t.Shop.Number, state.Time(d.batch)
+	d.state, d.overdue = state, post.Overdue{}
+	t.queueOverdue(queries, now, 1, 1, &d.overdue)
 	queries.Queue(holdsDue, number, now.Time(), post.ExpiriesPerStep).Query(record.EachOrder(func(hold *shop.Order) {
 		state.Overdue, state.Orders[hold.ID] = append(state.Overdue, hold.ID), hold
 	}))
@@ -77,18 +80,25 @@ func (t *Tx) stateFor(ctx context.Context, batch *post.Batch) (*post.State, erro
 	t.queueKeys(queries, named.Keys, state.Keys)
 	t.queueTargets(queries, named.Orders, state.Orders)
 	queueAccounts(queries, number, named.Accounts, state.Accounts)
-	if err := t.Send(ctx, queries); err != nil {
-		return nil, err
-	}
-	state.WaitlistsDue = len(overdue.Waitlists)+len(overdue.Waiters) > 0
+	return nil
+}
 
+// readCarried costs a round trip only if the step may end holds.
+func (d *decision) readCarried(t *Tx, queries *pgx.Batch) error {
 	var carried []account.Name
-	for _, order := range state.Orders {
+	for _, order := range d.state.Orders {
 		carried = append(carried, post.NamesCarriedBy(order)...)
 	}
-	queries = &pgx.Batch{}
-	queueAccounts(queries, number, carried, state.Accounts)
-	return state, t.Send(ctx, queries)
+	queueAccounts(queries, t.Shop.Number, carried, d.state.Accounts)
+	return nil
+}
+
+func (d *decision) post(t *Tx, _ *pgx.Batch) (err error) {
+	d.state.WaitlistsDue = len(d.overdue.Waitlists)+len(d.overdue.Waiters) > 0
+	if d.step, err = d.state.Post(d.batch); d.step.Entry != nil {
+		t.entries = []*event.Entry{d.step.Entry}
+	}
+	return err
 }
 
 func (t *Tx) queueKeys(queries *pgx.Batch, digests []shop.Digest, into map[shop.Digest]int64) {

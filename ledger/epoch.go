@@ -29,18 +29,18 @@ func (r *ShopRow) SameEpoch(other ShopRow) bool {
 // recovery to the caller. From then on no entry of an earlier epoch can be committed. It also
 // ends a halt with a new history, and stores those settings that can change.
 func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings shop.Settings, lease time.Duration) (ShopRow, error) {
-	return l.locked(ctx, from.Ref, func(t *Tx) error {
+	return l.inCompany(ctx, from.Ref, 0, func(t *Tx, queries *pgx.Batch) error {
 		if !t.Shop.SameEpoch(from) {
 			return ErrOvertaken
 		}
-		if t.Shop.Halted {
-			if err := t.beginHistory(ctx); err != nil {
-				return err
-			}
+		if t.Shop.Halted { // The seqs after the head will go to other events than they once did.
+			queries.Queue(`UPDATE till.shops SET history = gen_random_uuid() WHERE number = $1`, t.Shop.Number)
+			webhooks.QueueLedgerLoss(queries, t.Shop.Number)
 		}
-		return t.update(ctx, `epoch = $2, decided_by = $3, durability = $4, ranking_days = $5, halted = false,
+		t.queueUpdate(queries, `epoch = $2, decided_by = $3, durability = $4, ranking_days = $5, halted = false,
 			leased_until = clock_timestamp() + $6`,
 			epoch, settings.Durability.WithoutRedis(), settings.Durability, settings.RankingDays, lease)
+		return nil
 	})
 }
 
@@ -77,12 +77,4 @@ func (l *Ledger) Halt(ctx context.Context, ref shop.Ref, lostEpoch int64) (ShopR
 		}
 		return t.update(ctx, `halted = true, last_lost_epoch = $2`, lostEpoch)
 	})
-}
-
-// beginHistory notes that the seqs after the head will go to other events than they once did.
-func (t *Tx) beginHistory(ctx context.Context) error {
-	batch := &pgx.Batch{}
-	batch.Queue(`UPDATE till.shops SET history = gen_random_uuid() WHERE number = $1`, t.Shop.Number)
-	webhooks.QueueLedgerLoss(batch, t.Shop.Number)
-	return t.Send(ctx, batch)
 }

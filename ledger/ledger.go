@@ -41,7 +41,7 @@ type Ledger struct {
 	pools pg.Pools
 	// snapshots has a place for each that is open. They can last minutes, so they get only half the pool.
 	snapshots chan struct{}
-	appends   *gather.Gatherer[*appendJob, bool]
+	shared    *gather.Gatherer[*job, fate]
 }
 
 // Migrate brings the schema of the database at the URL up to date.
@@ -67,7 +67,7 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 		Queries: query.New(pools), Eraser: erase.New(pools, shopTables()), Registry: keys.New(pools), Directory: webhooks.New(pools),
 		pools: pools, snapshots: make(chan struct{}, max(1, config.MaxConns/2)),
 	}
-	l.appends = gather.New(sharedLanes, l.appendTogether)
+	l.shared = gather.New(sharedLanes, l.runTogether)
 	return l, nil
 }
 

@@ -109,7 +109,7 @@ func buy(customer string, payment shop.Payment) *plan.PlaceOrder {
 func (b *book) offer(round shoptest.Round, seen map[string]int) {
 	ctx := b.t.Context()
 	trial := shoptest.Trial{Model: b.model, Desk: b.desk, Seen: seen, Store: func(makePlans func(post.Reader) *post.Batch) post.Step {
-		_, step, err := b.Decide(ctx, b.row.Ref, shop.Position{}, func(tx ledger.View) (_ *post.Batch, err error) {
+		_, step, err := b.Decide(ctx, b.row.Ref, shop.Position{}, len(round.Requests), func(tx ledger.View) (_ *post.Batch, err error) {
 			if erase, ok := round.Requests[0].Command.(*plan.EraseCustomer); ok {
 				erase.Read, err = tx.Customer(ctx, erase.Customer)
 			}

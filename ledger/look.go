@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -26,9 +27,24 @@ var (
 
 const waitsRunOut = `SELECT spot FROM till.waits WHERE shop = $1 AND seconds = 0 AND expires_at <= $2 ORDER BY expires_at, spot LIMIT $3`
 
-// WithUpkeepDue returns those of the shops that have a turn to give, or a hold or a wait to end.
-func (l *Ledger) WithUpkeepDue(ctx context.Context, numbers []int32, now shop.Instant) ([]int32, error) {
-	return pg.Collect(ctx, l.pools.Chain, pg.Scalar[int32], upkeepDue, numbers, now.Time())
+// Upkeep is what time holds for a shop.
+type Upkeep struct {
+	Shop int32
+	// NextExpiry is when its first hold runs out, or zero.
+	NextExpiry shop.Instant
+	// Due means that it has a turn to give, or a hold or a wait to end.
+	Due bool
+}
+
+// Upkeep returns that of each of some shops.
+func (l *Ledger) Upkeep(ctx context.Context, numbers []int32, now shop.Instant) ([]Upkeep, error) {
+	return pg.Collect(ctx, l.pools.Chain, func(row pgx.Row) (upkeep Upkeep, err error) {
+		var expiry *time.Time
+		if err = row.Scan(&upkeep.Shop, &expiry, &upkeep.Due); expiry != nil {
+			upkeep.NextExpiry = shop.InstantOf(*expiry)
+		}
+		return upkeep, err
+	}, upkeepDue, numbers, now.Time())
 }
 
 // Read is part of post.Reader.

@@ -16,7 +16,9 @@ type Tx struct {
 	pg.Tx
 	Shop ShopRow
 
+	// These are for the commit: whether anything has been written, and what must join the chain.
 	uncommitted bool
+	entries     []*event.Entry
 }
 
 // A View is a shop as one transaction sees it.
@@ -36,29 +38,6 @@ const (
 	selectShop = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = $1 AND $2 IN (number, 0) AND deleted_at IS NULL`
 	lockShop   = selectShop + ` FOR NO KEY UPDATE`
 )
-
-// locked runs work under the shop's row lock. It returns the row as the work left it if that was
-// committed, and otherwise as it was found.
-func (l *Ledger) locked(ctx context.Context, ref shop.Ref, work func(*Tx) error) (ShopRow, error) {
-	var found, left ShopRow
-	err := onShop(ctx, l.pools.Chain, pg.Brief, lockShop, ref, func(t *Tx) error {
-		found = t.Shop
-		if err := found.CheckFormat(); err != nil {
-			return err
-		}
-		if err := work(t); err != nil {
-			return err
-		}
-		if left = t.Shop; t.uncommitted {
-			return t.Commit(ctx)
-		}
-		return nil
-	})
-	if err != nil {
-		return found, err
-	}
-	return left, nil
-}
 
 // Snapshot runs work on the ledger as it stood at one moment, without holding anyone up.
 func (l *Ledger) Snapshot(ctx context.Context, ref shop.Ref, work func(*Tx) error) error {
@@ -97,12 +76,19 @@ func queueShops(batch *pgx.Batch, into *[]ShopRow, sql string, args ...any) {
 }
 
 // update changes the shop's row.
-func (t *Tx) update(ctx context.Context, set string, args ...any) (err error) {
+func (t *Tx) update(ctx context.Context, set string, args ...any) error {
+	queries := &pgx.Batch{}
+	t.queueUpdate(queries, set, args...)
+	return t.Send(ctx, queries)
+}
+
+func (t *Tx) queueUpdate(queries *pgx.Batch, set string, args ...any) {
 	t.uncommitted = true
-	t.Shop, err = pg.One(ctx, t, scanShop,
-		`UPDATE till.shops SET revision = revision + 1, `+set+` WHERE number = $1 RETURNING `+shopColumns,
-		append([]any{t.Shop.Number}, args...)...)
-	return err
+	sql := `UPDATE till.shops SET revision = revision + 1, ` + set + ` WHERE number = $1 RETURNING ` + shopColumns
+	queries.Queue(sql, append([]any{t.Shop.Number}, args...)...).QueryRow(func(row pgx.Row) (err error) {
+		t.Shop, err = scanShop(row)
+		return err
+	})
 }
 
 // each streams the rows of a query whose first parameter is the shop.

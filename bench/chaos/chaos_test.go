@@ -108,6 +108,7 @@ func TestOnRealProcesses(t *testing.T) {
 			options.Seed = remakeEvery
 		}
 		trial := must(options.plan())(t)[0]
+		trial.scenario.BusyShops = min(trial.scenario.BusyShops, 12)
 		for i, step := range trial.scenario.Steps {
 			if !slices.Contains(atFullLength, name) {
 				trial.scenario.Steps[i].For = min(step.For, 1500*time.Millisecond)

@@ -46,15 +46,16 @@ func (t *table) add(trial trial, o *outcome) {
 				r.add(row{v.Confirmed, v.Lost, v.Doubled, len(s.History().Books.Orphans), v.Oversold, s.pause, max(0, s.back), len(v.Problems) > 0})
 			}
 		}
-		if durability == "sync" && o.busy != nil {
-			r.add(row{confirmed: o.busy.Confirmed(), pause: o.busy.LongestPause()})
-		}
 		t.totals[durability].add(r)
 		if seed := strconv.FormatUint(trial.seed, 10); o.err != nil && r.confirmed == 0 {
 			t.print(trial.scenario.Name, seed, durability, "-", "-", "-", "-", "-", "-", "-", "FAILED") // It never got to the checks.
 		} else {
 			t.printRow(trial.scenario.Name, seed, durability, r)
 		}
+	}
+	if o.busy != nil && trial.scenario.BusyShops > 0 {
+		busy := row{confirmed: o.busy.Confirmed(), pause: o.busy.LongestPause(), failed: o.err != nil}
+		t.print(trial.scenario.Name, trial.seed, "busy", busy.confirmed, "-", "-", "-", "-", seconds(busy.pause), "-", busy.result())
 	}
 	t.runs++
 	if problems := o.problems(); len(problems) > 0 {
@@ -88,15 +89,21 @@ func (r *row) add(other row) {
 	}
 }
 
-func (t *table) printRow(name, seed, durability string, r row) {
-	result := "ok"
-	if r.failed {
-		result = "FAILED"
-	} else if r.lost > 0 {
-		result = "ok: async may lose here"
+func (r row) result() string {
+	switch {
+	case r.failed:
+		return "FAILED"
+	case r.lost > 0:
+		return "ok: async may lose here"
+	default:
+		return "ok"
 	}
-	t.print(name, seed, durability, r.confirmed, r.lost, r.doubled, r.oversold, r.orphans,
-		fmt.Sprintf("%.2f s", r.pause.Seconds()), fmt.Sprintf("%.2f s", r.back.Seconds()), result)
+}
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }
+
+func (t *table) printRow(name, seed, durability string, r row) {
+	t.print(name, seed, durability, r.confirmed, r.lost, r.doubled, r.oversold, r.orphans, seconds(r.pause), seconds(r.back), r.result())
 }
 
 func (t *table) print(cells ...any) {

@@ -157,8 +157,9 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 	var clients sync.WaitGroup
 	rate := t.options.Rate * len(t.durabilities()) / len(o.subjects) // The shops of a cluster share it.
 	span := history.Span{From: time.Now()}
+	duringFaults, endFaults := context.WithCancel(driving)
 	clients.Go(func() { o.side.Drive(driving) })
-	clients.Go(func() { o.busy.Drive(driving) })
+	clients.Go(func() { o.busy.Drive(duringFaults) })
 	for _, s := range o.subjects {
 		clients.Go(func() { s.Drive(driving, rate) })
 		clients.Go(func() { s.Watch(driving) })
@@ -169,6 +170,7 @@ func (t trial) driveThroughFaults(ctx context.Context, service *rig.Rig, o *outc
 
 	var err error
 	o.timeline, err = t.injectFaults(ctx, service)
+	endFaults()
 	for _, s := range o.subjects {
 		s.WindDown()
 	}

@@ -58,7 +58,9 @@ type Ledger interface {
 
 	// The chain.
 	Append(ctx context.Context, ref shop.Ref, offer ledger.Offer) (ledger.ShopRow, []*event.Entry, error)
-	Decide(ctx context.Context, ref shop.Ref, committed shop.Position, plan func(ledger.View) (*post.Batch, error)) (ledger.ShopRow, post.Step, error)
+	Decide(
+		ctx context.Context, ref shop.Ref, committed shop.Position, requests int, plan func(ledger.View) (*post.Batch, error),
+	) (ledger.ShopRow, post.Step, error)
 	Committed(ctx context.Context, number int32, positions ...shop.Position) (map[string]bool, error)
 	KeepOrphans(ctx context.Context, ref shop.Ref, entries []*event.Entry) (ledger.ShopRow, error)
 
@@ -88,7 +90,7 @@ type Ledger interface {
 
 	// Watching.
 	Survey(ctx context.Context) (ledger.Survey, error)
-	WithUpkeepDue(ctx context.Context, numbers []int32, now shop.Instant) ([]int32, error)
+	Upkeep(ctx context.Context, numbers []int32, now shop.Instant) ([]ledger.Upkeep, error)
 	TakePulses(ctx context.Context, awake map[int32]time.Time) (map[int32]ledger.Pulse, error)
 	Locks(ctx context.Context) ([]ledger.Lock, error)
 	Board

@@ -57,10 +57,10 @@ func (d *decider) decide(ctx context.Context, b *batch) error {
 		if ctx.Err() != nil {
 			return outage.ErrTimeout
 		}
-		if st, verified := d.tracker.Verified(); st.Mode != mode.InRedis || !verified {
+		st, err := d.tracker.Current(ctx)
+		if st.Mode != mode.InRedis {
 			b.leaveLane()
 		}
-		st, err := d.tracker.Current(ctx)
 		switch {
 		case err != nil:
 		case st.Mode == mode.InRedis, st.Mode == mode.CutOff && !st.Sync():
@@ -151,7 +151,7 @@ func (d *decider) stepInLedger(ctx context.Context, st *tracker.State, b *batch)
 	d.firstPulse()
 	asked := time.Now()
 	var plans *plan.Batch
-	row, step, err := d.engine.ledger.Decide(ctx, st.Ref, st.Head.Position, func(t ledger.View) (_ *post.Batch, err error) {
+	row, step, err := d.engine.ledger.Decide(ctx, st.Ref, st.Head.Position, len(b.unanswered()), func(t ledger.View) (_ *post.Batch, err error) {
 		if erase, ok := b.unanswered()[0].Command.(*plan.EraseCustomer); ok {
 			if erase.Read, err = t.Customer(ctx, erase.Customer); err != nil {
 				return nil, err

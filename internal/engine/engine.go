@@ -14,8 +14,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"till/internal/backend"
 	"till/internal/engine/feed"
+	"till/internal/engine/supervisor"
 	"till/internal/engine/vigil"
 	"till/internal/fair"
 	"till/internal/gather"
@@ -71,6 +74,7 @@ type Engine struct {
 	cancel      context.CancelFunc
 	feed        *feed.Feed
 	lanes       *gather.Lanes
+	reloads     *semaphore.Weighted
 	warnOnce    func(shopID string)
 
 	audits, ledgerPolls *fair.Room[int32]
@@ -105,7 +109,7 @@ func Start(ctx context.Context, config Config) *Engine {
 	e := &Engine{
 		config: config, redis: config.Redis, ledger: config.Ledger, log: cmp.Or(config.Log, slog.Default()),
 		shops: map[string]*Shop{}, byNumber: map[int32]*Shop{},
-		feed: feed.New(config.Ledger, config.Rush), lanes: gather.NewLanes(stepLanes, lanePatience),
+		feed: feed.New(config.Ledger, config.Rush), lanes: gather.NewLanes(stepLanes, lanePatience), reloads: semaphore.NewWeighted(supervisor.MaxReloads),
 		audits: fair.NewRoom[int32](maxAudits), ledgerPolls: fair.NewRoom[int32](maxLedgerPolls),
 	}
 	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))

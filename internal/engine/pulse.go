@@ -24,9 +24,7 @@ const pulseInterval = 150 * time.Millisecond
 func (e *Engine) keepTakingPulses() {
 	var askingRedis, askingLedger atomic.Bool
 	for sleep(e.ctx, pulseInterval) == nil {
-		shops := slices.DeleteFunc(e.all(), func(s *Shop) bool {
-			return !s.vigil.AtStake() && s.tracker.State().Mode != mode.InLedger
-		})
+		shops := slices.DeleteFunc(e.all(), func(s *Shop) bool { return !s.vigil.AtStake() })
 		if len(shops) > 0 {
 			inBackground(&askingRedis, func() { e.pulseRedis(shops) })
 			inBackground(&askingLedger, func() { e.pulseLedger(shops) })

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/relay"
 	"till/internal/gather"
@@ -111,7 +112,11 @@ func (q *queue) add(request plan.Request) slot {
 // run decides the batches in turn, until there is none.
 func (q *queue) run() {
 	for !q.stopIfEmpty() {
-		q.lanes.Run(q.decideFirst)
+		if st, verified := q.decider.tracker.Verified(); st.Mode == mode.InRedis && (verified || !st.Sync()) {
+			q.lanes.Run(q.decideFirst)
+		} else {
+			q.decideFirst(func() {})
+		}
 	}
 }
 

@@ -46,13 +46,17 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 	if row.Head.Seq == 0 { // It has no holds yet.
 		s.vigil.Resume()
 	}
-	s.supervisor = &supervisor.Supervisor{Ctx: e.ctx, Redis: e.redis, Ledger: e.ledger, OnRebuild: e.config.OnRebuild}
+	s.supervisor = &supervisor.Supervisor{Ctx: e.ctx, Redis: e.redis, Ledger: e.ledger, Reloads: e.reloads, OnRebuild: e.config.OnRebuild}
 	s.tracker = tracker.New(row.Ref, e.ledger, e.log, s.supervisor.Act)
 	s.supervisor.Tracker = s.tracker
 	s.relay = relay.New(e.ctx, e.redis, e.ledger, s.tracker)
 	s.decider = &decider{engine: e, tracker: s.tracker, supervisor: s.supervisor, relay: s.relay, calendar: calendar, vigil: s.vigil, lag: &s.lag}
 	s.decider.desk = plan.Desk{Cache: &e.definitions, Shop: row.Number}
-	s.decider.firstPulse = sync.OnceFunc(func() { e.pulseLedger([]*Shop{s}) })
+	s.decider.firstPulse = sync.OnceFunc(func() {
+		if s.vigil.Paused(0).Holds {
+			e.pulseLedger([]*Shop{s})
+		}
+	})
 	s.queue = &queue{
 		ctx: e.ctx, decider: s.decider, lanes: e.lanes, rush: e.config.Rush,
 		maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue, onMoreDue: s.tick,

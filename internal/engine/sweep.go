@@ -107,29 +107,23 @@ func (e *Engine) startChores(survey ledger.Survey) {
 }
 
 func (e *Engine) tend(shops []*Shop) {
-	var (
-		inRedis, withoutRedis []*Shop
-		states                []*tracker.State
-		spaces                []store.Keyspace
-	)
-	for _, s := range shops {
-		st := s.tracker.State()
-		if st.Mode.WatchesRedis() {
-			inRedis, states, spaces = append(inRedis, s), append(states, st), append(spaces, st.Space)
-			continue
-		}
-		if !st.Leased && e.ledgerUp.Load() {
-			s.tracker.Saw(st, mode.LeaseOver, nil)
-		}
-		if st.Mode == mode.InLedger {
-			withoutRedis = append(withoutRedis, s)
-		}
+	var withoutRedis []*Shop
+	states, spaces := make([]*tracker.State, len(shops)), make([]store.Keyspace, len(shops))
+	for i, s := range shops {
+		states[i] = s.tracker.State()
+		spaces[i] = states[i].Space
 	}
 	for i, probe := range e.probe(spaces...) {
-		s, st := inRedis[i], states[i]
-		if err := s.look(st, probe); err == nil {
+		s, st, unanswered := shops[i], states[i], tracker.Diagnose(probe.Err) == mode.ProbeFailed
+		switch {
+		case !st.Mode.WatchesRedis():
+			if !st.Leased && !unanswered && e.ledgerUp.Load() {
+				s.tracker.Saw(st, mode.LeaseOver, nil)
+			}
+		case s.look(st, probe) == nil:
 			s.tend(st, probe.Head)
-		} else if st.Sync() && tracker.Diagnose(err) == mode.ProbeFailed {
+		}
+		if st.Mode == mode.InLedger || st.Mode.WatchesRedis() && st.Sync() && unanswered {
 			withoutRedis = append(withoutRedis, s)
 		}
 	}
@@ -158,8 +152,14 @@ func (e *Engine) tendWithoutRedis(shops []*Shop) {
 	ctx, cancel := context.WithTimeout(e.ctx, sweepTimeout)
 	defer cancel()
 	// The next sweep reports a dead ledger.
-	due, _ := e.ledger.WithUpkeepDue(ctx, slices.Collect(maps.Keys(byNumber)), shop.InstantOf(e.config.Now()))
-	for _, number := range due {
-		byNumber[number].tick()
+	all, _ := e.ledger.Upkeep(ctx, slices.Collect(maps.Keys(byNumber)), shop.InstantOf(e.config.Now()))
+	for _, upkeep := range all {
+		s := byNumber[upkeep.Shop]
+		if s.tracker.State().Mode == mode.InLedger { // Otherwise Redis may have holds that the ledger lacks.
+			s.vigil.SawHolds(upkeep.NextExpiry)
+		}
+		if upkeep.Due {
+			s.tick()
+		}
 	}
 }

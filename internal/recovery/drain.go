@@ -53,12 +53,12 @@ func (r *Recovery) sealAndDrain(ctx context.Context) error {
 
 // retire removes every earlier epoch from Redis, once what is left in its outbox is safe.
 func (r *Recovery) retire(ctx context.Context) error {
-	r.Progress(Retire, 0)
 	anchor, err := r.readAnchor(ctx)
 	if err != nil {
 		return err
 	}
-	if len(anchor.Epochs) > 0 && slices.Max(anchor.Epochs) >= r.row.Head.Epoch {
+	anchor.Epochs = slices.DeleteFunc(anchor.Epochs, func(epoch int64) bool { return epoch == r.row.Head.Epoch })
+	if len(anchor.Epochs) > 0 && slices.Max(anchor.Epochs) > r.row.Head.Epoch {
 		return ledger.ErrOvertaken
 	}
 	for _, space := range anchor.Keyspaces(r.row.ID) {

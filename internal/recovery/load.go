@@ -29,10 +29,14 @@ func (r *Recovery) rebuild(ctx context.Context) error {
 	defer cancel(nil)
 	go r.keepLease(ctx, fenced, cancel)
 
+	r.Progress(Retire, 0)
 	err := r.retire(ctx)
 	l := &loader{Recovery: r}
 	if err == nil {
 		err = r.Ledger.View(ctx, fenced.Ref, func(t ledger.View) error { return l.snapshot(ctx, t, fenced.Head.Epoch) })
+	}
+	if err == nil { // A failover before the load began may have brought an old epoch back.
+		err = r.retire(ctx)
 	}
 	for pass, behind := 0, true; err == nil && behind && pass < maxPasses; pass++ {
 		r.Progress(CatchUp, l.size)

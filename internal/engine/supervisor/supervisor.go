@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"till/internal/backend"
 	"till/internal/engine/mode"
 	"till/internal/engine/outage"
@@ -25,6 +27,8 @@ const (
 	failurePause = 200 * time.Millisecond
 	// Timeout bounds a recovery.
 	Timeout = time.Hour
+	// MaxReloads is how many shops that are selling from the ledger a server takes back to Redis at once.
+	MaxReloads = 6
 )
 
 // A Supervisor looks after one shop. Its exported fields must be set before it is used.
@@ -33,6 +37,7 @@ type Supervisor struct {
 	Redis   backend.Redis
 	Ledger  backend.Ledger
 	Tracker *tracker.Tracker
+	Reloads *semaphore.Weighted // All shops share it.
 	// OnRebuild is told how each load has ended.
 	OnRebuild func(error)
 
@@ -82,12 +87,23 @@ func (s *Supervisor) carryOut(ctx context.Context, action mode.Action, from *tra
 		}
 		return s.run(ctx, from, recovery.Recovery{})
 	case mode.Reload:
-		return s.run(ctx, from, recovery.Recovery{})
+		return s.reload(ctx, from)
 	case mode.RecordHalt:
 		return s.recordHalt(ctx)
 	case mode.Nothing:
 	}
 	return nil
+}
+
+// reload makes a shop that is selling wait its turn. If many returned at once, they would keep each other from Postgres.
+func (s *Supervisor) reload(ctx context.Context, from *tracker.State) error {
+	if from.Mode == mode.InLedger {
+		if err := s.Reloads.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer s.Reloads.Release(1)
+	}
+	return s.run(ctx, from, recovery.Recovery{})
 }
 
 // leftSealed waits for another server to move a sealed shop on, and reports whether none has.

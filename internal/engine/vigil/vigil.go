@@ -52,7 +52,7 @@ func New(patience time.Duration, shopTime func() time.Time) *Vigil {
 	return &Vigil{patience: patience, shopTime: shopTime, atStake: true, awake: time.Now().Add(-forever)}
 }
 
-// SawHolds takes note of when Redis's first hold runs out, which is zero if it has none.
+// SawHolds takes note of when the shop's first hold runs out, which is zero if it has none.
 func (v *Vigil) SawHolds(first shop.Instant) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -61,7 +61,7 @@ func (v *Vigil) SawHolds(first shop.Instant) {
 	}
 }
 
-// AtStake reports whether an outage could matter to any hold, as far as Redis has said.
+// AtStake reports whether an outage could matter to any hold, as far as is known.
 func (v *Vigil) AtStake() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()

@@ -87,6 +87,16 @@ func (b books) holdsEndingBy(at shop.Instant) (holds []*shop.Order) {
 	return holds
 }
 
+// nextExpiry is zero if there is no hold.
+func (b books) nextExpiry() (next shop.Instant) {
+	for _, e := range b.State.Open {
+		if e.Order.Status == shop.Held && (next == 0 || e.Order.ExpiresAt < next) {
+			next = e.Order.ExpiresAt
+		}
+	}
+	return next
+}
+
 func (b books) standings(tickets []shop.Ticket, shown func(*shop.Order) bool) []shop.Standing {
 	standings := make([]shop.Standing, len(tickets))
 	for i, ticket := range tickets {

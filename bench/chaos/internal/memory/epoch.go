@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -63,15 +62,7 @@ func (e *epoch) unfit() error {
 }
 
 func (e *epoch) head(now shop.Instant) store.Head {
-	head := store.Head{Head: e.Head, TrimmedEntry: e.trimmed.Entry, TrimmedSeq: e.trimmed.Seq, NextExpiry: math.MaxInt64}
-	for _, open := range e.State.Open {
-		if open.Order.Status == shop.Held {
-			head.NextExpiry = min(head.NextExpiry, open.Order.ExpiresAt)
-		}
-	}
-	if head.NextExpiry == math.MaxInt64 {
-		head.NextExpiry = 0
-	}
+	head := store.Head{Head: e.Head, TrimmedEntry: e.trimmed.Entry, TrimmedSeq: e.trimmed.Seq, NextExpiry: e.nextExpiry()}
 	if e.DueInAWaitlist(now) != nil {
 		head.NextLook = now
 	}

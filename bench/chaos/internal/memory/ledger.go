@@ -136,7 +136,7 @@ func (c *LedgerClient) Append(ctx context.Context, ref shop.Ref, offer ledger.Of
 }
 
 func (c *LedgerClient) Decide(
-	ctx context.Context, ref shop.Ref, committed shop.Position, plan func(ledger.View) (*post.Batch, error),
+	ctx context.Context, ref shop.Ref, committed shop.Position, _ int, plan func(ledger.View) (*post.Batch, error),
 ) (row ledger.ShopRow, step post.Step, err error) {
 	row, err = c.locked(ctx, "decide", ref, func(t *transaction) error {
 		if !t.row.LetsTheLedgerDecide(committed) {

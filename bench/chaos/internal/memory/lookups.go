@@ -145,12 +145,13 @@ func (c *LedgerClient) HoldsEndingBy(ctx context.Context, number int32, at shop.
 	return visit(holds)
 }
 
-func (c *LedgerClient) WithUpkeepDue(ctx context.Context, numbers []int32, now shop.Instant) ([]int32, error) {
-	return ask(ctx, c.Link, "upkeep due", func(l *Ledger) ([]int32, error) {
-		return slices.DeleteFunc(slices.Clone(numbers), func(number int32) bool {
+func (c *LedgerClient) Upkeep(ctx context.Context, numbers []int32, now shop.Instant) ([]ledger.Upkeep, error) {
+	return ask(ctx, c.Link, "upkeep", func(l *Ledger) (all []ledger.Upkeep, _ error) {
+		for _, number := range numbers {
 			r := l.shops[number-1]
-			return r.HoldsEndingBy(now) == nil && r.DueInAWaitlist(now) == nil
-		}), nil
+			all = append(all, ledger.Upkeep{Shop: number, NextExpiry: r.nextExpiry(), Due: r.HoldsEndingBy(now) != nil || r.DueInAWaitlist(now) != nil})
+		}
+		return all, nil
 	})
 }
 

@@ -32,7 +32,7 @@ type Scenario struct {
 	Name      string
 	Layout    rig.Layout
 	PgBouncer bool
-	BusyShops int // Sync shops that sell flat out, beside the usual ones.
+	BusyShops int // Sync shops that sell flat out, beside the usual ones, until the faults are over.
 	Steps     []Step
 }
 

@@ -48,7 +48,9 @@ func (h logHandler) WithAttrs(attributes []slog.Attr) slog.Handler {
 
 func (h logHandler) Handle(_ context.Context, entry slog.Record) error {
 	for attribute := range entry.Attrs {
-		h.about += " " + attribute.String()
+		if attribute.Key != "request_id" { // It names the process, which no seed fixes.
+			h.about += " " + attribute.String()
+		}
 	}
 	h.trace.say(h.who, "logs: %s%s", entry.Message, h.about)
 	return nil

@@ -127,15 +127,15 @@ func (w *world) driveThroughFaults() error {
 }
 
 func (w *world) judge() (problems []string) {
-	ctx := context.Background()
-	for _, s := range w.shops {
-		s.Retry(ctx)
+	if w.oneIn(3) { // What is left in the outboxes is then no living server's own.
+		w.withoutServers(w.servers, 0)
 	}
 	if !await(drainsWithin, func() bool { return w.ledger.Audit(w.redis) == nil }) {
 		problems = append(problems, "not at rest: "+w.ledger.Audit(w.redis).Error())
 	}
 	for i, s := range w.shops {
-		err := s.ReadBooks(ctx)
+		s.Retry(context.Background())
+		err := s.ReadBooks(context.Background())
 		found := s.History()
 		found.WrongClocks = w.harm.wrongClocks
 		if err == nil {

@@ -14,13 +14,14 @@ import (
 )
 
 const (
-	busySKU   = "shoe"
-	busyStock = 1_000_000_000
+	busySKU       = "shoe"
+	busyStock     = 1_000_000_000
+	buyersOfAShop = 2
 	// busyPause follows a failure, as it would in a client.
 	busyPause = 10 * time.Millisecond
 )
 
-// BusyShops are sync shops that each sell one item flat out, to a buyer on each server.
+// BusyShops are sync shops that each sell one item flat out, to two buyers. The servers have half of the shops each.
 type BusyShops struct {
 	service Service
 	client  *client.Client
@@ -67,19 +68,20 @@ func (b *BusyShops) each(do func(*busyShop) error) error {
 // Drive buys until ctx ends, and then sees each buyer's last order through. It uses fasthttp, so that most of
 // the machine is left to till.
 func (b *BusyShops) Drive(ctx context.Context) {
-	connections := &fasthttp.Client{MaxConnsPerHost: len(b.shops)}
+	connections := &fasthttp.Client{MaxConnsPerHost: buyersOfAShop * len(b.shops)}
 	defer connections.CloseIdleConnections()
 	var buyers sync.WaitGroup
-	for _, s := range b.shops {
-		for server, url := range b.service.URLs {
+	for i, s := range b.shops {
+		url := b.service.URLs[i%len(b.service.URLs)]
+		for buyer := range buyersOfAShop {
 			buyers.Go(func() {
 				var request fasthttp.Request
 				request.SetRequestURI(url + client.ShopPath(s.id, "orders"))
 				request.Header.SetMethod(http.MethodPost)
 				request.Header.Set("Authorization", "Bearer "+b.service.Key)
 				for order := 0; ctx.Err() == nil; order++ {
-					request.Header.Set("Idempotency-Key", fmt.Sprint(server, "-", order))
-					request.SetBodyString(fmt.Sprintf(`{"customer":"%d-%d","payment":"external","lines":[{"sku":%q,"quantity":1}]}`, server, order, busySKU))
+					request.Header.Set("Idempotency-Key", fmt.Sprint(buyer, "-", order))
+					request.SetBodyString(fmt.Sprintf(`{"customer":"%d-%d","payment":"external","lines":[{"sku":%q,"quantity":1}]}`, buyer, order, busySKU))
 					s.buy(connections, &request)
 				}
 			})

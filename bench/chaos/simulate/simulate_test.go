@@ -1,0 +1,63 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func mustBuild(t *testing.T) string {
+	t.Helper()
+	program, err := build(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+func TestTheFixedSeedsPass(t *testing.T) {
+	const count = 600
+	failures, played := explore(t.Context(), mustBuild(t), seedsFrom(1, count), shownFailures)
+	for _, f := range failures {
+		t.Errorf("%v\nto see it: make simulate ARGS='-trace -seed %d'", f, f.seed)
+	}
+	if played != count {
+		t.Errorf("%d of %d were played", played, count)
+	}
+}
+
+// A seed is played alone, and then after others in a process that has to share its core.
+func TestASeedReplaysExactly(t *testing.T) {
+	program, seeds := mustBuild(t), seedsFrom(1, 12)
+	trace := func(seeds ...uint64) string {
+		said, err := play(t.Context(), program, seeds, "-trace", "-routine")
+		if err != nil {
+			t.Fatalf("%v\n%s", err, said)
+		}
+		return said
+	}
+	var apart strings.Builder
+	for _, seed := range seeds {
+		apart.WriteString(trace(seed))
+	}
+	go explore(t.Context(), program, seedsFrom(100, 200), 1)
+	first, second := strings.Split(apart.String(), "\n"), strings.Split(trace(seeds...), "\n")
+	for i := range min(len(first), len(second)) {
+		if first[i] != second[i] {
+			t.Fatalf("the traces part at line %d:\n%s\n%s", i+1, first[i], second[i])
+		}
+	}
+	if len(first) != len(second) || len(first) < 1000*len(seeds) {
+		t.Errorf("the traces have %d and %d lines", len(first), len(second))
+	}
+}
+
+func TestEachPlantedBugIsCaught(t *testing.T) {
+	dir := t.TempDir()
+	for _, b := range bugs {
+		if found, took, err := b.hunt(t.Context(), dir, 1); err != nil {
+			t.Errorf("%s: %v", b.name, err)
+		} else {
+			t.Logf("%s, in %v: %v", b.name, took, found)
+		}
+	}
+}
