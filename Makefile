@@ -48,7 +48,7 @@ test-with-race:
 
 test-without-race:
 	$(TEST) -p 1 $(ARGS) $(DRIVERS)
-	$(TEST) -p 1 -run '$(SEQUENTIAL)' $(ARGS) ./lua/store ./ledger
+	$(TEST) -p 1 -run '$(SEQUENTIAL)' $(ARGS) ./lua/store ./ledger ./bench/chaos/internal/memory
 
 lint: ## Check the Go, the Lua and the alert rules
 	@scripts/need luacheck

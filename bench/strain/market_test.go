@@ -26,8 +26,12 @@ type market struct {
 }
 
 func startMarket(b *testing.B, stores *tilltest.Stores, binary string) *market {
+	return startMarketAt(b, stores.Redis.URL(), stores.PostgresURL, binary)
+}
+
+func startMarketAt(b *testing.B, redisURL, postgresURL, binary string) *market {
 	till, err := stack.StartTill(b.Context(), stack.TillOptions{
-		Binary: binary, RedisURL: stores.Redis.URL(), PostgresURL: stores.PostgresURL, AdminKey: tilltest.AdminKey,
+		Binary: binary, RedisURL: redisURL, PostgresURL: postgresURL, AdminKey: tilltest.AdminKey,
 	})
 	tilltest.Must(b, err)
 	b.Cleanup(till.Kill)

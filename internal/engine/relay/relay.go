@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"till/internal/backend"
+	"till/internal/engine/mode"
 	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
 	"till/lua/store"
@@ -150,8 +151,8 @@ func (r *Relay) run() {
 		if !due {
 			return
 		}
-		time.Sleep(pause)
 		before, work := r.tracker.State().Head.Entry, r.pass
+		time.Sleep(pause)
 		if !urgent {
 			select {
 			case <-r.hurry:
@@ -184,5 +185,7 @@ func (r *Relay) pending() (work, urgent bool) {
 	case <-r.hurry: // Any waiter that it stood for is counted here.
 	default:
 	}
-	return r.running, len(r.waiters) > 0 || r.target.Seq-st.Head.Seq > backlog || r.keptBytes > maxAppendBytes
+	// A recovery waits for what only the relays have left, which they may have to commit by turns.
+	isAwaited := len(r.waiters) > 0 || st.Mode == mode.Broken || st.Mode == mode.Sealed
+	return r.running, isAwaited || r.target.Seq-st.Head.Seq > backlog || r.keptBytes > maxAppendBytes
 }

@@ -130,12 +130,17 @@ func (r reader) Read(ctx context.Context, topics []shop.Topic, names []account.N
 
 func (r reader) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters int) (post.Overdue, error) {
 	return ask(ctx, r.link, "overdue", func(b books) (overdue post.Overdue, _ error) {
+		var runOut []*shop.Order
 		for _, due := range b.DueInAWaitlist(now) {
 			overdue.Waitlists = append(overdue.Waitlists, post.Timer{SKU: due.Lines[0].SKU})
-			for _, order := range b.Waitlist(due.Lines[0].SKU) {
-				if order.Wait.Seconds == 0 && order.ExpiresAt <= now {
-					overdue.Waiters = append(overdue.Waiters, order.Waiter())
-				}
+			runOut = append(runOut, b.Waitlist(due.Lines[0].SKU)...)
+		}
+		slices.SortFunc(runOut, func(a, b *shop.Order) int {
+			return cmp.Or(cmp.Compare(a.ExpiresAt, b.ExpiresAt), bytes.Compare(new(a.Waiter())[:], new(b.Waiter())[:]))
+		})
+		for _, order := range runOut {
+			if order.Wait.Seconds == 0 && order.ExpiresAt <= now {
+				overdue.Waiters = append(overdue.Waiters, order.Waiter())
 			}
 		}
 		return post.Overdue{Waitlists: first(overdue.Waitlists, waitlists), Waiters: first(overdue.Waiters, waiters), Head: b.Head}, nil

@@ -104,7 +104,7 @@ func (c *LedgerClient) CreateShop(
 	row, err := ask(ctx, c.Link, "create a shop", func(l *Ledger) (ledger.ShopRow, error) {
 		r, err := l.find(shop.Ref{ID: id})
 		if created = err != nil; created {
-			head := shop.Head{Clock: now, PeriodStart: now, Day: today, EarnRate: money.EarnRate}
+			head := shop.Head{Clock: now, PeriodStart: now, Day: today, Period: 1, EarnRate: money.EarnRate}
 			r = &chain{books: books{shoptest.NewModel(settings, head)}, leasedUntil: time.Now().Add(lease), orphans: map[shop.Position]bool{}}
 			l.shops = append(l.shops, r)
 			r.row = ledger.ShopRow{
