@@ -58,11 +58,10 @@ func (s *State) Post(batch *Batch) (Step, error) {
 	case s.decision.At >= head.PeriodStart+s.Settings.PeriodLength():
 		s.decision.Period++
 	case batch.Closes == 0:
-		step.Due.More = s.expireOverdue()
 		if batch.Looked {
-			s.WaitlistsDue = false // What the plans leave due, they wake.
+			s.WaitlistsDue = false // What the plans or the expiries leave due, they wake.
 		}
-		if !s.WaitlistsDue {
+		if step.Due.More = s.expireOverdue(); batch.Looked || !s.WaitlistsDue {
 			step.Fresh = s.postAll()
 		}
 	}

@@ -135,11 +135,18 @@ func (c *Crowd) refund() plan.Command {
 
 func (c *Crowd) exchange() plan.Command {
 	exchange := &plan.ExchangeOrder{RefundOrder: plan.RefundOrder{OrderTarget: c.sale(), Restock: !c.oneIn(3)}, New: c.terms()}
+	for _, id := range c.orders { // Few sales have a saving to pass on.
+		if old := c.model.Orders[id]; old != nil && old.Status == shop.Confirmed && shop.DiscountOf(old.Lines) > 0 && c.oneIn(4) {
+			exchange.ID = id
+		}
+	}
 	exchange.Lines, exchange.New.Buyer = c.returned(exchange.OrderTarget), c.buyer()
 	if old := c.model.Orders[exchange.ID]; old != nil && !old.Erased && !c.oneIn(8) {
 		exchange.New.Customer = old.Customer
 		if c.oneIn(2) { // It needs what the refund frees.
 			exchange.New.Lines, exchange.New.Coupon = exchange.Lines, old.Coupon
+		} else if old.Coupon != "" { // It keeps the saving.
+			exchange.New.Lines, exchange.New.Coupon, exchange.New.Payment = exchange.Lines, "", shop.External
 		}
 	}
 	c.sales = append(c.sales, exchange.New.ID)
