@@ -158,16 +158,7 @@ func (q *queue) decideFirst(leaveLane func()) (carried int) {
 	if outage.WithoutRedis(err) {
 		q.failWaiting(err) // They would only wait as long again, for the same answer.
 	}
-	if q.hasFullBatch() {
-		return 0 // A rest would gain nothing.
-	}
-	return len(b.requests)
-}
-
-func (q *queue) hasFullBatch() bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return len(q.batches) > 1
+	return b.weight
 }
 
 func (q *queue) failWaiting(err error) {

@@ -64,21 +64,17 @@ func (g *Gatherer[Question, Answer]) answer(next *gathering[Question, Answer]) {
 	defer cancel()
 	g.lanes.Run(func(func()) (carried int) {
 		defer close(next.done)
-		wasOpen := g.close(next)
-		if next.answers, next.err = g.answerAll(ctx, next.questions); !wasOpen {
-			return 0 // It was full, so a rest would gain nothing.
-		}
+		g.close(next)
+		next.answers, next.err = g.answerAll(ctx, next.questions)
 		return len(next.questions)
 	})
 }
 
-// close lets no more questions join, and reports whether any still could.
-func (g *Gatherer[Question, Answer]) close(next *gathering[Question, Answer]) bool {
+// close lets no more questions join.
+func (g *Gatherer[Question, Answer]) close(next *gathering[Question, Answer]) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	wasOpen := g.open == next
-	if wasOpen {
+	if g.open == next {
 		g.open = nil
 	}
-	return wasOpen
 }

@@ -18,8 +18,9 @@ func TestWhatArrivesWhileTheLanesAreTakenGoesTogether(t *testing.T) {
 	}{
 		"a lone question waits for nothing":   {[]int{1}, []int{1}, callTime},
 		"the lane goes straight on for a few": {[]int{Crowd - 1, 2, 3}, []int{Crowd - 1, 5}, 2 * callTime},
-		"it rests after a crowd":              {[]int{Crowd, 2, 3}, []int{Crowd, 5}, 3 * callTime},
-		"but not after a full call":           {[]int{1, Most, 3}, []int{1, Most, 3}, 3 * callTime},
+		"it rests after a crowd":              {[]int{callCost, 2, 3}, []int{callCost, 5}, 2*callTime + callTime/2},
+		"and less after a larger one":         {[]int{3 * callCost, 3}, []int{3 * callCost, 3}, 2*callTime + callTime/4},
+		"a full call takes no more":           {[]int{1, Most - 2, 3}, []int{1, Most - 2, 3}, 3*callTime + callTime*callCost/(callCost+Most-2)},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var calls []int

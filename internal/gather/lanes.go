@@ -1,4 +1,4 @@
-// Package gather lets a crowd share its calls to a store, each of which costs as much as twenty orders.
+// Package gather lets a crowd share its calls to a store.
 // It is the service's own, and no API.
 //
 // Batches grow in one way: calls go in a few lanes, and whatever arrives while those are taken goes
@@ -13,7 +13,11 @@ import (
 // Crowd is how many requests at once make one.
 const Crowd = 8
 
-const longestRest = 20 * time.Millisecond
+const (
+	// callCost is how many orders cost as much as a call does by itself.
+	callCost    = 20
+	longestRest = 20 * time.Millisecond
+)
 
 // Lanes bound the calls that are under way.
 type Lanes struct {
@@ -28,16 +32,17 @@ func NewLanes(count int, patience time.Duration) *Lanes {
 
 // Run makes a call when its turn comes, first come first served. The call may leave its lane early.
 //
-// It returns how many it has carried. After a crowd the lane rests for as long as the call took, since
-// those who have just been answered need a moment to come again.
+// It returns how many it has carried. After a crowd the lane rests, so that the next is larger: for as long as
+// the call's own cost took, which is the most that this can save.
 func (l *Lanes) Run(call func(leave func()) (carried int)) {
 	leave := func() {}
 	if l.enter() {
 		leave = sync.OnceFunc(func() { <-l.taken })
 		defer leave()
 	}
-	if began := time.Now(); call(leave) >= Crowd {
-		time.Sleep(min(time.Since(began), longestRest))
+	began := time.Now()
+	if carried := call(leave); carried >= Crowd {
+		time.Sleep(min(time.Since(began)*callCost/time.Duration(callCost+carried), longestRest))
 	}
 }
 
