@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -46,18 +47,6 @@ func (x extension) head() shop.Head {
 // commitEntries stores entries with their effects on every projection, commits, and moves the
 // rows' heads on. It takes two round trips, however many shops there are.
 func commitEntries(ctx context.Context, t pg.Tx, grown []extension) error {
-	var events int64
-	for _, x := range grown {
-		events += x.entries[len(x.entries)-1].Seq - x.row.Head.Seq
-	}
-	records := record.NewWriter(int(events))
-	for _, x := range grown {
-		for e := range x.events {
-			if err := records.Write(x.row.Number, e); err != nil {
-				return fmt.Errorf("%w: %w", ErrRejected, err)
-			}
-		}
-	}
 	batch := &pgx.Batch{}
 	queueEntries(batch, grown)
 	queueHeads(batch, grown)
@@ -65,8 +54,10 @@ func commitEntries(ctx context.Context, t pg.Tx, grown []extension) error {
 		return err
 	}
 	queueProjections(batch, grown)
-	if err := t.Send(ctx, batch); err != nil {
-		return asRejection(err)
+	results := t.Connection.SendBatch(ctx, batch)
+	records, err := recordsOf(grown) // While Postgres is at the projections.
+	if err := cmp.Or(asRejection(results.Close()), err); err != nil {
+		return err
 	}
 	if err := records.Commit(ctx, t); err != nil {
 		return asRejection(err)
@@ -76,6 +67,22 @@ func commitEntries(ctx context.Context, t pg.Tx, grown []extension) error {
 		x.row.Revision++
 	}
 	return nil
+}
+
+func recordsOf(grown []extension) (*record.Writer, error) {
+	var events int64
+	for _, x := range grown {
+		events += x.entries[len(x.entries)-1].Seq - x.row.Head.Seq
+	}
+	records := record.NewWriter(int(events))
+	for _, x := range grown {
+		for e := range x.events {
+			if err := records.Write(x.row.Number, e); err != nil {
+				return nil, fmt.Errorf("%w: %w", ErrRejected, err)
+			}
+		}
+	}
+	return records, nil
 }
 
 // asRejection marks the errors that no retry can cure: bad data and broken constraints.
