@@ -35,9 +35,11 @@ func (l *Ledger) inCompany(ctx context.Context, ref shop.Ref, events int64, stag
 		fates, err := l.shared.Ask(ctx, j)
 		if err != nil {
 			return ShopRow{}, err
-		} else if fates[0] == finished {
+		}
+		if fates[0] == finished {
 			return j.result(nil)
-		} else if fates[0] == mustGoAlone {
+		}
+		if fates[0] == mustGoAlone {
 			break
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -69,6 +70,7 @@ func (s *serving) check() error {
 // run serves until ctx ends. It calls started once the server answers.
 func (s *serving) run(ctx context.Context, started func(url string) error) error {
 	defer spaceOutCollections()()
+	uuid.EnableRandPool() // It spares each order a system call.
 	running, err := service.Start(ctx, s.Config)
 	if err != nil {
 		return err

@@ -85,3 +85,14 @@ func TestAWriteWithoutAKeyHappensOnceThoughItsReplyIsLost(t *testing.T) {
 		}
 	}
 }
+
+// The first call may yet run, so the second one's refusal would be no promise.
+func TestARefusalAfterALostReplyIsWithheld(t *testing.T) {
+	stores := tilltest.NewStores(t)
+	link := newLossyLink(t, stores.Redis.Addr())
+	s := stores.Serve(t, func(c *service.Config) { c.RedisURL = link.url }).OpenStall(t, async)
+	const unknown = `{"customer": "greedy", "payment": "external", "lines": [{"sku": "nonesuch", "quantity": 1}]}`
+	link.lose.Store(new("greedy"))
+	s.Call("POST", "/orders", "key", unknown).Want(503)
+	s.Call("POST", "/orders", "key", unknown).Want(404, `{"code": "item_not_found"}`)
+}

@@ -232,6 +232,18 @@ func TestSealAndTrimWorkOutOfMemory(t *testing.T) {
 	wantError(t, err, ErrBroken)
 }
 
+func TestACallThatRunsTwiceMakesTwoTokens(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t)), "shop")
+	call := e.call(&plan.AdjustPoints{Customer: "ana", Amount: 1})
+	call.Requests[0].Key = shop.Key{}
+	first, err := e.try(call)
+	must(t, err)
+	second, err := e.try(call)
+	if must(t, err); second.Head.Entry != first.Head.Entry+1 || second.Head.Token == first.Head.Token {
+		t.Errorf("the heads are %+v and %+v", first.Head, second.Head)
+	}
+}
+
 func TestALoadTakesEachChunkOnceAndInOrder(t *testing.T) {
 	e := openShop(t, connect(t, startRedis(t)), "shop")
 	ctx, head := t.Context(), e.Model.Head

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -11,34 +12,66 @@ const huntTimeout = time.Minute
 // A bug is a mistake in the protocol that the simulation must catch.
 type bug struct {
 	name string
+	// seed is where a hunt begins. It shows the bug until a change to till moves its schedule.
+	seed uint64
 	edit
 }
 
-var bugs = []bug{
-	{"no seal", edit{"internal/recovery/drain.go", "end, err = r.Redis.Seal(ctx, space)", "_, _ = ctx, space"}},
-	{"no drain", edit{"internal/recovery/drain.go", "ledger.OfferOf(entries...)", "ledger.OfferOf(entries[:0]...)"}},
-	{"a fence that does not compare", edit{"ledger/epoch.go", "return r.Head.Epoch == other.Head.Epoch &&", "return true ||"}},
-	{"an async shop fenced without a word from Redis", edit{"internal/recovery/recovery.go", "return r.Accept.RedisLoss ||", "return true ||"}},
-	{"a trim before the commit", edit{"internal/engine/tend.go", "Trim(ctx, st.Space, st.Head.Position)", "Trim(ctx, st.Space, s.decider.known(st))"}},
-	{"a sync answer before the commit", edit{"internal/engine/batch.go", "b.parts[i].commit.Wait(ctx)", "ctx.Err()"}},
-	{"an entry taken to be committed by its number", edit{"internal/engine/relay/settle.go", "if committed[w.Token] {", "if w.Entry <= st.Head.Entry {"}},
-	{"an entry appended after another history", edit{"shop/event/entry.go", " && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))", ""}},
-	{"no last pass before Redis opens", edit{"internal/recovery/load.go", "if err := l.catchUp(ctx, t); err != nil {", "if l.head = t.Row().Head; false {\nvar err error"}},
-	{"nobody relays for a dead server", edit{"internal/engine/tend.go", "s.relay.Notice(overdue)", "_ = overdue"}},
+// planted are made up.
+var planted = []bug{
+	{"no seal", 1, edit{"internal/recovery/drain.go", "end, err = r.Redis.Seal(ctx, space)", "_, _ = ctx, space"}},
+	{"no drain", 1, edit{"internal/recovery/drain.go", "ledger.OfferOf(entries...)", "ledger.OfferOf(entries[:0]...)"}},
+	{"a fence that does not compare", 1, edit{"ledger/epoch.go", "return r.Head.Epoch == other.Head.Epoch &&", "return true ||"}},
+	{"an async shop fenced blind", 1, edit{"internal/recovery/recovery.go", "return r.Accept.RedisLoss ||", "return true ||"}},
+	{"a trim before the commit", 1, edit{"internal/engine/tend.go", "st.Space, st.Head.Position)", "st.Space, s.decider.known(st))"}},
+	{"a sync answer before the commit", 1, edit{"internal/engine/batch.go", "b.parts[i].commit.Wait(ctx)", "ctx.Err()"}},
+	{"a commit known by its number", 1, edit{"internal/engine/relay/settle.go", "if committed[w.Token] {", "if w.Entry <= st.Head.Entry {"}},
+	{"an entry after another history", 1, edit{"shop/event/entry.go", " && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))", ""}},
+	{"no last pass", 1, edit{"internal/recovery/load.go", "if err := l.catchUp(ctx, t); err != nil {", "l.head = t.Row().Head\nif err := error(nil); false {"}},
+	{"no relay for a dead server", 1, edit{"internal/engine/tend.go", "s.relay.Notice(overdue)", "_ = overdue"}},
 }
 
-// hunt plants the bug, and returns the first seed that shows it.
-func (b bug) hunt(ctx context.Context, dir string, first uint64) (found failure, took time.Duration, err error) {
+// found were in till. Each edit takes the cure away again.
+var found = []bug{
+	{"an order read before its epoch opened", 1, edit{"bench/chaos/internal/memory/epoch.go", " && !target.Read.Fenced", ""}},
+	{"a drain that outlives its seal", 1, edit{
+		"internal/recovery/drain.go", "end, err := r.seal(ctx, space)",
+		"end, err := shop.Position{}, error(nil)\nif round == 0 { end, err = r.seal(ctx, space) }",
+	}},
+	{"a late call after its retry's refusal", 1, edit{"internal/engine/do.go", "refused && s.decider", "false && refused && s.decider"}},
+	{"a late pulse that hides an outage", 1, edit{
+		"bench/chaos/internal/memory/lookups.go", `return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {`,
+		`sent := time.Now()
+		return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {
+			for number, at := range awake { awake[number] = at.Add(time.Since(sent)) }`,
+	}},
+	{"a broken Redis that has a pulse", 1, edit{
+		"internal/engine/pulse.go", "case st.Mode == mode.Broken, isBehind(probe.Head.Position, st.Head.Position):", "",
+	}},
+	{"an old epoch that a failover brings back", 1, edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"}},
+}
+
+// hunt plants the bug, and returns a seed that fails with it. The seed must pass without it.
+func (b bug) hunt(ctx context.Context, dir string) (shown failure, took time.Duration, err error) {
 	program, err := build(ctx, dir, b.edit)
 	if err != nil {
-		return found, 0, err
+		return shown, 0, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, huntTimeout)
-	defer cancel()
 	began := time.Now()
-	failures, _ := explore(ctx, program, seedsFrom(first, 100_000), 1)
+	hunting, cancel := context.WithTimeout(ctx, huntTimeout)
+	defer cancel()
+	failures, _ := explore(hunting, program, []uint64{b.seed}, 1)
 	if len(failures) == 0 {
-		return found, 0, errors.New("not caught within a minute")
+		failures, _ = explore(hunting, program, seedsFrom(b.seed+1, 100_000), 1)
 	}
-	return failures[0], time.Since(began), nil
+	if took = time.Since(began); len(failures) == 0 {
+		return shown, 0, errors.New("not caught within a minute")
+	}
+	if program, err = build(ctx, dir); err != nil {
+		return shown, 0, err
+	}
+	if anyway, _ := explore(ctx, program, []uint64{failures[0].seed}, 1); len(anyway) > 0 {
+		return shown, 0, fmt.Errorf("even without the bug: %v", anyway[0])
+	}
+	return failures[0], took, nil
 }

@@ -29,7 +29,7 @@ var steadyRuntime = []edit{
 const byTheClock = "(uint64(b.now) * 0x9e3779b97f4a7c15)"
 
 // build compiles the simulation into a folder, with some edits to till's own files, and returns the program.
-func build(ctx context.Context, dir string, planted ...edit) (string, error) {
+func build(ctx context.Context, dir string, own ...edit) (string, error) {
 	places, err := exec.CommandContext(ctx, "go", "env", "GOROOT", "GOMOD").Output()
 	if err != nil {
 		return "", err
@@ -40,7 +40,7 @@ func build(ctx context.Context, dir string, planted ...edit) (string, error) {
 		return "", err
 	}
 	edited := map[string]string{}
-	if err := errors.Join(apply(edited, filepath.Join(goRoot, "src", "runtime"), steadyRuntime), apply(edited, filepath.Dir(goMod), planted)); err != nil {
+	if err := errors.Join(apply(edited, filepath.Join(goRoot, "src", "runtime"), steadyRuntime), apply(edited, filepath.Dir(goMod), own)); err != nil {
 		return "", err
 	}
 	overlay, err := writeOverlay(dir, edited)

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"time"
 )
@@ -30,7 +31,7 @@ func main() {
 	case *count < 1 || *count > maxSeeds:
 		err = fmt.Errorf("-seeds must be from 1 to %d", maxSeeds)
 	case *bugs:
-		err = huntBugs(ctx, dir, *first)
+		err = huntBugs(ctx, dir)
 	case *trace:
 		err = printTrace(ctx, dir, *first, *routine)
 	default:
@@ -75,15 +76,15 @@ func printTrace(ctx context.Context, dir string, seed uint64, routine bool) erro
 	return err
 }
 
-func huntBugs(ctx context.Context, dir string, first uint64) (failed error) {
-	for _, b := range bugs {
-		found, took, err := b.hunt(ctx, dir, first)
+func huntBugs(ctx context.Context, dir string) (failed error) {
+	for _, b := range slices.Concat(planted, found) {
+		shown, took, err := b.hunt(ctx, dir)
 		if err != nil {
 			failed = errors.Join(failed, fmt.Errorf("%s: %w", b.name, err))
 			continue
 		}
-		found.problems, _, _ = strings.Cut(found.problems, "\n")
-		fmt.Printf("%s: caught in %v\n  %v\n", b.name, took.Round(100*time.Millisecond), found)
+		shown.problems, _, _ = strings.Cut(shown.problems, "\n")
+		fmt.Printf("%s: caught in %v\n  %v\n", b.name, took.Round(100*time.Millisecond), shown)
 	}
 	return failed
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -15,13 +16,16 @@ func mustBuild(t *testing.T) string {
 }
 
 func TestTheFixedSeedsPass(t *testing.T) {
-	const count = 600
-	failures, played := explore(t.Context(), mustBuild(t), seedsFrom(1, count), shownFailures)
+	seeds := seedsFrom(1, 500)
+	for _, b := range found {
+		seeds = append(seeds, b.seed)
+	}
+	failures, played := explore(t.Context(), mustBuild(t), seeds, shownFailures)
 	for _, f := range failures {
 		t.Errorf("%v\nto see it: make simulate ARGS='-trace -seed %d'", f, f.seed)
 	}
-	if played != count {
-		t.Errorf("%d of %d were played", played, count)
+	if played != len(seeds) {
+		t.Errorf("%d of %d were played", played, len(seeds))
 	}
 }
 
@@ -51,13 +55,15 @@ func TestASeedReplaysExactly(t *testing.T) {
 	}
 }
 
-func TestEachPlantedBugIsCaught(t *testing.T) {
-	dir := t.TempDir()
-	for _, b := range bugs {
-		if found, took, err := b.hunt(t.Context(), dir, 1); err != nil {
+// Each bug takes a build, so only the quickest is hunted here. `make simulate ARGS=-bugs` does all.
+func TestPlantedBugsAreCaught(t *testing.T) {
+	for _, b := range slices.Concat(planted, found) {
+		if err := apply(map[string]string{}, "../../..", []edit{b.edit}); err != nil {
 			t.Errorf("%s: %v", b.name, err)
-		} else {
-			t.Logf("%s, in %v: %v", b.name, took, found)
 		}
+	}
+	early := planted[slices.IndexFunc(planted, func(b bug) bool { return b.name == "a sync answer before the commit" })]
+	if shown, _, err := early.hunt(t.Context(), t.TempDir()); err != nil || !strings.Contains(shown.problems, "FAILED") {
+		t.Errorf("the hunt ends with %v, and %v", shown, err)
 	}
 }

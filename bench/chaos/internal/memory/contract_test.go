@@ -93,7 +93,6 @@ type life struct {
 	model   *shoptest.Model // Of the ledger.
 	crowd   *shoptest.Crowd
 	desk    *plan.Desk
-	calls   int
 	answers []answer
 }
 

@@ -145,7 +145,7 @@ func (c *RedisClient) Trim(ctx context.Context, space store.Keyspace, committed 
 	return ask(ctx, c.Link, "trim", func(r *Redis) (bool, error) {
 		e := r.epoch(space)
 		if e.unfit() != nil || committed.Entry <= e.trimmed.Entry {
-			return e != nil && e.trimmed.Entry == e.Head.Entry, nil //nolint:nilerr // Nothing is left to trim.
+			return e != nil && e.trimmed.Entry == e.Head.Entry, nil
 		}
 		last := slices.IndexFunc(e.outbox, func(entry *event.Entry) bool { return entry.Position == committed })
 		if last < 0 {

@@ -20,22 +20,22 @@ var faults = []struct {
 }{
 	{"calls to Redis go astray", 4, func(w *world, d time.Duration) { w.sendAstray(toRedis, d) }},
 	{"calls to Postgres go astray", 4, func(w *world, d time.Duration) { w.sendAstray(toLedger, d) }},
-	{"a server is cut off from Redis", 1, func(w *world, d time.Duration) { w.snag(toRedis, w.anyServer(), pick(w, held, refused), 1, d) }},
-	{"a server is cut off from Postgres", 1, func(w *world, d time.Duration) { w.snag(toLedger, w.anyServer(), pick(w, held, refused), 1, d) }},
+	{"a server is cut off from Redis", 1, func(w *world, d time.Duration) { w.snag(toRedis, w.anyServer(), pick(w, held, refused), d) }},
+	{"a server is cut off from Postgres", 1, func(w *world, d time.Duration) { w.snag(toLedger, w.anyServer(), pick(w, held, refused), d) }},
 
 	{"a server dies", 2, func(w *world, d time.Duration) { w.withoutServers([]*machine{w.anyServer()}, d) }},
 	{"all servers die", 1, func(w *world, d time.Duration) { w.withoutServers(w.servers, d) }},
 	{"a server freezes", 3, (*world).freezeServer},
 	{"a server's clock is wrong", 1, (*world).skewClock},
 
-	{"Redis is down", 2, func(w *world, d time.Duration) { w.snag(toRedis, nil, refused, 1, d) }},
-	{"Redis is frozen", 2, func(w *world, d time.Duration) { w.snag(toRedis, nil, held, 1, d) }},
+	{"Redis is down", 2, func(w *world, d time.Duration) { w.snag(toRedis, nil, refused, d) }},
+	{"Redis is frozen", 2, func(w *world, d time.Duration) { w.snag(toRedis, nil, held, d) }},
 	{"Redis is wiped", 3, func(w *world, d time.Duration) { w.replaceRedis(memory.NewRedis(w.trace.teller("redis")), d) }},
 	{"Redis goes stale", 3, (*world).staleRedis},
 	{"Redis is split in two", 3, (*world).splitRedis},
 
-	{"Postgres is down", 2, func(w *world, d time.Duration) { w.ledger.Crash(); w.snag(toLedger, nil, refused, 1, d) }},
-	{"Postgres is slow", 2, func(w *world, d time.Duration) { w.snag(toLedger, nil, pick(w, late, held), 1, d) }},
+	{"Postgres is down", 2, func(w *world, d time.Duration) { w.ledger.Crash(); w.snag(toLedger, nil, refused, d) }},
+	{"Postgres is slow", 2, func(w *world, d time.Duration) { w.snag(toLedger, nil, pick(w, late, held), d) }},
 	{"Postgres is restored", 1, (*world).restoreLedger},
 
 	{"an operator rebuilds a shop", 2, func(w *world, _ time.Duration) { w.rebuild(pick(w, w.shops...), supervisor.Rebuild{}) }},
@@ -62,8 +62,8 @@ func (w *world) injectFaults() {
 
 func (w *world) anyServer() *machine { return pick(w, w.servers...) }
 
-func (w *world) snag(to target, from *machine, f fate, share float64, length time.Duration) {
-	w.snags = append(w.snags, &snag{to, from, f, share, time.Now().Add(length)})
+func (w *world) snag(to target, from *machine, f fate, length time.Duration) {
+	w.snags = append(w.snags, &snag{to, from, f, 1, time.Now().Add(length)})
 	time.Sleep(length)
 }
 
@@ -117,7 +117,7 @@ func (w *world) replaceRedis(next *memory.Redis, length time.Duration) {
 	}
 	w.trace.say("redis", "is replaced")
 	if w.oneIn(2) {
-		w.snag(toRedis, nil, refused, 1, length)
+		w.snag(toRedis, nil, refused, length)
 	}
 }
 
@@ -155,7 +155,7 @@ func (w *world) restoreLedger(length time.Duration) {
 			w.shops[i].lostHistory = row.History
 		}
 	}
-	w.snag(toLedger, nil, refused, 1, length)
+	w.snag(toLedger, nil, refused, length)
 }
 
 func (w *world) changeDurability(time.Duration) {
