@@ -80,13 +80,23 @@ func (d *decider) decide(ctx context.Context, b *batch) error {
 // occasion returns the circumstances of a step, given the ledger's head.
 func (d *decider) occasion(committed shop.Head) plan.Occasion {
 	now, backlog, outboxCap := d.engine.config.Now(), d.desk.Backlog(committed), d.engine.config.OutboxCap
-	_, lag := d.lag.behind(committed.Position)
-	paused := d.vigil.Paused(lag)
+	paused := d.vigil.Paused(d.lagAge())
 	paused.Turns = paused.Turns || backlog >= outboxCap
 	return plan.Occasion{
 		Now: shop.InstantOf(now), Today: d.calendar.Day(now), Head: committed, Paused: paused,
 		Departures: int(min(maxBacklog, outboxCap/2) - backlog), // They leave room for orders.
 	}
+}
+
+// lagAge returns for how long the ledger may have been behind Redis. A sync shop's may be while it is silent,
+// by entries that this server's Redis has lost.
+func (d *decider) lagAge() time.Duration {
+	st := d.tracker.State()
+	age := d.lag.greatestAge(st.Head, d.engine.config.Now())
+	if st.Sync() {
+		return max(age, d.tracker.Silence())
+	}
+	return age
 }
 
 // known returns the newest position of the epoch that this server has seen in either store.
@@ -119,7 +129,7 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 	d.shown.Store(new(step.Head.Position))
 	d.tracker.SawRedis(st, nil)
 	d.lag.note(step.Head.Position, st.Head.Position)
-	d.vigil.SawHolds(step.NextExpiry)
+	d.vigil.SawHolds(step.NextExpiry, d.lagAge())
 	if step.Entry != nil {
 		d.relay.Keep(entry)
 	}

@@ -23,6 +23,8 @@ type lag struct {
 	head shop.Position
 	// ahead has the heads that the ledger had yet to reach, oldest first.
 	ahead []sighting
+	// settled is the last time at which Redis was seen at a head that is now committed.
+	settled time.Time
 	// probed is the last whole head, which tells how much the outbox holds.
 	probed store.Head
 }
@@ -36,7 +38,9 @@ type sighting struct {
 func (l *lag) note(head, committed shop.Position) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.head = head
+	if l.head, l.settled = head, l.lastSettled(committed); !(sighting{Position: head}).isBeyond(committed) {
+		l.settled = time.Now()
+	}
 	l.ahead = slices.DeleteFunc(l.ahead, func(seen sighting) bool { return !seen.isBeyond(committed) })
 	if last := len(l.ahead) - 1; last == maxSightings || last >= 0 && time.Since(l.ahead[last].at) < sightingsApart {
 		l.ahead[last].Position = head
@@ -57,6 +61,27 @@ func (l *lag) age(committed shop.Position) time.Duration {
 		}
 	}
 	return 0
+}
+
+func (l *lag) lastSettled(committed shop.Position) time.Time {
+	settled := l.settled
+	for _, seen := range l.ahead {
+		if !seen.isBeyond(committed) && seen.at.After(settled) {
+			settled = seen.at
+		}
+	}
+	return settled
+}
+
+// greatestAge returns how old the oldest entry that the ledger lacks can be. It may have been decided long before
+// this server saw it.
+func (l *lag) greatestAge(committed shop.Head, now time.Time) time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !(sighting{Position: l.head}).isBeyond(committed.Position) {
+		return 0
+	}
+	return min(time.Since(l.lastSettled(committed.Position)), now.Sub(committed.Clock.Time()))
 }
 
 // behind returns how many events the ledger lacks, and the age of the oldest.

@@ -51,7 +51,7 @@ func (e *Engine) pulseRedis(shops []*Shop) {
 			s.tick() // Hands the shop to the ledger, as a buyer's request would.
 		case st.Mode == mode.Broken, isBehind(probe.Head.Position, st.Head.Position):
 		case probe.Err == nil && !probe.Head.IsFull(st.Head.Seq, e.config.OutboxCap):
-			s.vigil.SawHolds(probe.Head.NextExpiry)
+			s.vigil.SawHolds(probe.Head.NextExpiry, s.decider.lagAge())
 			s.vigil.SawRedis()
 			if s.reviewVigil(); probe.Head.HoldsDue(s.vigil.Proven()) {
 				s.tick()
@@ -102,14 +102,16 @@ func (s *Shop) reviewVigil() {
 		if ended == nil {
 			return
 		}
-		err := s.giveGrace(ended.Long)
-		if s.tracker.Report(err); err == nil {
+		st := s.tracker.State()
+		err := s.giveGrace(st, ended.Long)
+		// If the shop has changed hands, other holds may count than those that were read.
+		if s.tracker.Report(err); err == nil && s.tracker.State().SameHands(st) {
 			s.vigil.Resume()
 		}
 	})
 }
 
-func (s *Shop) giveGrace(long bool) error {
+func (s *Shop) giveGrace(st *tracker.State, long bool) (err error) {
 	ctx, cancel := context.WithTimeout(s.engine.ctx, supervisor.Timeout)
 	defer cancel()
 	give := func(holds []*shop.Order) error {
@@ -126,9 +128,13 @@ func (s *Shop) giveGrace(long bool) error {
 		}
 		return nil
 	}
-	st, by := s.tracker.State(), s.Now()+shop.MaxGraceSeconds*1000
-	if st.Mode == mode.InLedger {
-		return s.engine.ledger.HoldsEndingBy(ctx, st.Number, by, give)
+	if by := s.Now() + shop.MaxGraceSeconds*1000; st.Mode == mode.InLedger {
+		err = s.engine.ledger.HoldsEndingBy(ctx, st.Number, by, give)
+	} else {
+		err = s.engine.redis.Look(st.Space).HoldsEndingBy(ctx, by, give)
 	}
-	return s.engine.redis.Look(st.Space).HoldsEndingBy(ctx, by, give)
+	if err == nil { // A step shows whether what was read stands.
+		_, err = s.queue.enter(tick).wait()
+	}
+	return err
 }

@@ -156,7 +156,7 @@ func (e *Engine) tendWithoutRedis(shops []*Shop) {
 	for _, upkeep := range all {
 		s := byNumber[upkeep.Shop]
 		if s.tracker.State().Mode == mode.InLedger { // Otherwise Redis may have holds that the ledger lacks.
-			s.vigil.SawHolds(upkeep.NextExpiry)
+			s.vigil.SawHolds(upkeep.NextExpiry, 0)
 		}
 		if upkeep.Due {
 			s.tick()

@@ -21,7 +21,7 @@ func (s *Shop) look(st *tracker.State, probe store.Probe) error {
 	s.tracker.SawRedis(st, err)
 	if err == nil {
 		s.lag.noteProbe(head, st.Head.Position)
-		s.vigil.SawHolds(head.NextExpiry)
+		s.vigil.SawHolds(head.NextExpiry, s.decider.lagAge())
 	}
 	return err
 }

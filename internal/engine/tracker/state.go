@@ -49,7 +49,8 @@ func (st *State) Stopped() error {
 	return nil
 }
 
-func (st *State) sameHands(other *State) bool {
+// SameHands reports whether the same store decides in both states, in the same epoch.
+func (st *State) SameHands(other *State) bool {
 	return st.Head.Epoch == other.Head.Epoch && st.DecidedBy == other.DecidedBy
 }
 
@@ -63,7 +64,7 @@ func (st *State) readRow(before *State) (mode.Observation, error) {
 		return mode.RowBehind, nil
 	case st.Halted:
 		return mode.RowHalted, nil
-	case st.sameHands(before) && before.Mode != mode.Halted:
+	case st.SameHands(before) && before.Mode != mode.Halted:
 		return mode.RowUnchanged, nil
 	case st.DecidedBy == shop.ByRedis:
 		return mode.RowOpenedAnew, nil

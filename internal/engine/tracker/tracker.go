@@ -50,9 +50,15 @@ func (t *Tracker) State() *State { return t.state.Load() }
 
 // Verified returns the state, and whether the ledger has shown its row within MaxUnverified.
 func (t *Tracker) Verified() (*State, bool) {
+	verified := t.Silence() <= MaxUnverified
+	return t.State(), verified
+}
+
+// Silence returns how long ago the ledger last showed the row.
+func (t *Tracker) Silence() time.Duration {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.State(), time.Since(t.verified) <= MaxUnverified
+	return time.Since(t.verified)
 }
 
 // Current returns a state that may be acted on.
@@ -113,7 +119,7 @@ func (t *Tracker) SawRow(row ledger.ShopRow, asked time.Time) {
 	if row.Revision != before.Revision || isFirst {
 		next.Learned = time.Now()
 	}
-	if !next.sameHands(before) {
+	if !next.SameHands(before) {
 		next.Space = store.NewKeyspace(row.ID, row.Head.Epoch, row.Settings.RankingDays).Of(row.Number)
 		justMet := isFirst || before.Head.Epoch <= 1 && before.DecidedBy != shop.ByRedis
 		if !justMet {
@@ -143,7 +149,7 @@ func (t *Tracker) Saw(in *State, seen mode.Observation, cause error) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if now := t.State(); now.sameHands(in) {
+	if now := t.State(); now.SameHands(in) {
 		t.advance(*now, seen, cause)
 	}
 }

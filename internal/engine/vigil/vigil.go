@@ -29,6 +29,8 @@ type Vigil struct {
 
 	mu      sync.Mutex
 	atStake bool
+	// unsure means that the ledger has lagged, so that only a review may find nothing at stake.
+	unsure bool
 	// awake is the last time at which the shop could confirm, and owed no grace.
 	awake time.Time
 	// able is the last at which it could, grace or no grace.
@@ -52,11 +54,13 @@ func New(patience time.Duration, shopTime func() time.Time) *Vigil {
 	return &Vigil{patience: patience, shopTime: shopTime, atStake: true, awake: time.Now().Add(-forever)}
 }
 
-// SawHolds takes note of when the shop's first hold runs out, which is zero if it has none.
-func (v *Vigil) SawHolds(first shop.Instant) {
+// SawHolds takes note of when the shop's first hold runs out, which is zero if it has none. A ledger
+// that lags may have others, which would count again after a failover.
+func (v *Vigil) SawHolds(first shop.Instant, lag time.Duration) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.atStake = first != 0 && first < shop.InstantOf(v.shopTime())+ahead; !v.atStake {
+	v.unsure = v.unsure || lag > v.patience
+	if v.atStake = v.unsure || first != 0 && first < shop.InstantOf(v.shopTime())+ahead; !v.atStake {
 		v.awake = time.Now()
 	}
 }
@@ -103,13 +107,13 @@ func (v *Vigil) Proven() shop.Instant {
 	return v.proven
 }
 
-// Paused returns the upkeep that must wait, given how far the ledger is behind.
+// Paused returns the upkeep that must wait, given how far the ledger may be behind.
 func (v *Vigil) Paused(lag time.Duration) shop.Paused {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	doubtful := time.Since(v.awake) > v.patience/2
-	// A turn need not wait for other holds' grace. A lag may have begun up to a sweep before it was noticed.
-	return shop.Paused{Holds: doubtful, Turns: doubtful && v.atStake && time.Since(v.able) > v.patience/2 || lag > v.patience*7/5}
+	// A turn need not wait for other holds' grace.
+	return shop.Paused{Holds: doubtful, Turns: doubtful && v.atStake && time.Since(v.able) > v.patience/2 || lag > v.patience*9/5}
 }
 
 // An Outage is one that has just ended.
@@ -125,12 +129,14 @@ func (v *Vigil) Review(needsLedger bool) *Outage {
 		able = v.ledger
 	}
 	v.able = able.Time
+	isAble := time.Since(able.Time) < v.patience/2
 	switch silence := able.Sub(v.awake); {
 	case silence <= v.patience:
+		v.unsure = v.unsure && !isAble
 		if v.proven = able.inShop; silence > 0 {
 			v.awake = able.Time
 		}
-	case time.Since(able.Time) < v.patience/2:
+	case isAble:
 		return &Outage{Long: silence > longOutage*v.patience}
 	}
 	return nil
@@ -140,5 +146,5 @@ func (v *Vigil) Review(needsLedger bool) *Outage {
 func (v *Vigil) Resume() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.awake = time.Now()
+	v.awake, v.unsure = time.Now(), false
 }

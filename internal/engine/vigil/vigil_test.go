@@ -14,8 +14,8 @@ func TestSilenceIsAnOutageByItsLength(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			v := New(DefaultPatience, time.Now)
-			v.SawHolds(0)
-			v.SawHolds(shop.InstantOf(time.Now()) + 1000)
+			v.SawHolds(0, 0)
+			v.SawHolds(shop.InstantOf(time.Now())+1000, 0)
 			time.Sleep(silence)
 			v.SawRedis()
 			if v.Review(true) != nil || v.Paused(0) != (shop.Paused{Holds: true, Turns: true}) {

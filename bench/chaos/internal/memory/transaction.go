@@ -44,22 +44,13 @@ func (s *session) end() {
 	}
 }
 
-// lock waits for the row as package pg does, which ends a holder that has stalled.
-func (r *chain) lock(s *session, tell Teller) error {
-	for began := time.Now(); r.holder != s && !r.holder.hasEnded(); {
+// lock waits a moment for the row.
+func (r *chain) lock(s *session) error {
+	for patience := time.After(pg.LockPatience); r.holder != s && !r.holder.hasEnded(); {
 		select {
 		case <-r.holder.ended:
-			continue
-		case <-s.ended:
-			return errSessionEnded
-		case <-time.After(pg.LockPatience):
-		}
-		if time.Since(began) > pg.LockTimeout {
+		case <-patience:
 			return errLocked
-		}
-		if !r.holder.hasEnded() && time.Since(r.holder.heard) > pg.StalledAfter {
-			tell("%s: ends a session that has stalled with the lock", r.row.ID)
-			r.holder.end()
 		}
 	}
 	if s.hasEnded() {
@@ -101,19 +92,37 @@ func (t *transaction) lease(length time.Duration) func() {
 	return func() { t.chain.leasedUntil = until }
 }
 
-// locked runs work under a shop's row lock. That takes two calls, and a server can stop between them.
-func (c *LedgerClient) locked(ctx context.Context, name string, ref shop.Ref, work func(*transaction) error) (found ledger.ShopRow, err error) {
-	s := &session{ended: make(chan struct{})}
-	t, err := ask(ctx, c.Link, name, func(l *Ledger) (*transaction, error) {
-		r, err := l.find(ref)
-		if err == nil {
-			err = r.lock(s, l.tell)
+// begin takes a shop's lock as package pg does, which ends a holder that has stalled.
+func (c *LedgerClient) begin(ctx context.Context, name string, ref shop.Ref, s *session) (*transaction, error) {
+	for began := time.Now(); ; {
+		t, err := inShop(ctx, c, name, ref, func(r *chain) (*transaction, error) {
+			if err := r.lock(s); err != nil {
+				return nil, err
+			}
+			return &transaction{chain: r, row: r.read()}, nil
+		})
+		if !errors.Is(err, errLocked) || time.Since(began) > pg.LockTimeout {
+			return t, err
 		}
+		err = c.Link(ctx, "end the stalled", func(l *Ledger) error {
+			for _, r := range l.shops {
+				if !r.holder.hasEnded() && time.Since(r.holder.heard) > pg.StalledAfter {
+					l.tell("%s: ends a session that has stalled with the lock", r.row.ID)
+					r.holder.end()
+				}
+			}
+			return nil
+		})
 		if err != nil {
 			return nil, err
 		}
-		return &transaction{chain: r, row: r.read()}, nil
-	})
+	}
+}
+
+// locked runs work under a shop's row lock. That takes two calls, and a server can stop between them.
+func (c *LedgerClient) locked(ctx context.Context, name string, ref shop.Ref, work func(*transaction) error) (found ledger.ShopRow, err error) {
+	s := &session{ended: make(chan struct{})}
+	t, err := c.begin(ctx, name, ref, s)
 	if err == nil {
 		found = t.row
 		err = work(t)
