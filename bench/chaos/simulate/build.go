@@ -16,12 +16,12 @@ import (
 type edit struct{ file, old, new string }
 
 // steadyRuntime takes from Go's runtime all that a seed cannot fix. Package synctest gives a virtual clock, but leaves
-// the order of a map, a select, or timers that tie to chance, and lets real time preempt a goroutine.
+// the order of a map, a select, or timers that tie to chance, and lets real time preempt a goroutine, even as it prints.
 var steadyRuntime = []edit{
 	{"rand.go", "globalRand.state.Init(*seed)", "globalRand.state.Init([32]byte{})"},
 	{"rand.go", "func rand() uint64 {", "func rand() uint64 {\nif b := getg().bubble; b != nil { return " + byTheClock + " }"},
 	{"rand.go", "func cheaprand() uint32 {", "func cheaprand() uint32 {\nif b := getg().bubble; b != nil { return uint32(" + byTheClock + " >> 32) }"},
-	{"proc.go", "forcePreemptNS = 10 * 1000 * 1000", "forcePreemptNS = 1 << 60"},
+	{"proc.go", "func retake(now int64) uint32 {", "func retake(now int64) uint32 {\nif true { return 0 }"},
 	{"proc.go", "pp.schedtick%61 == 0", "false"},
 }
 
