@@ -81,7 +81,8 @@ func (l *lag) greatestAge(committed shop.Head, now time.Time) time.Duration {
 	if !(sighting{Position: l.head}).isBeyond(committed.Position) {
 		return 0
 	}
-	return min(time.Since(l.lastSettled(committed.Position)), now.Sub(committed.Clock.Time()))
+	unseen := min(time.Since(l.lastSettled(committed.Position)), now.Sub(committed.Clock.Time()))
+	return max(unseen, l.age(committed.Position)) // The shop's clock may be wrong.
 }
 
 // behind returns how many events the ledger lacks, and the age of the oldest.

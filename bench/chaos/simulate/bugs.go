@@ -50,9 +50,7 @@ var found = []bug{
 	}},
 	{"grace for the holds of a lost epoch", 1, edit{"internal/engine/pulse.go", "s.tracker.State().SameHands(st)", "true"}},
 	{"no holds in a stale Redis, so no outage", 1, edit{"internal/engine/vigil/vigil.go", "v.unsure || lag > v.patience\n", "false\n"}},
-	{"a lag aged from when it was first seen", 1, edit{
-		"internal/engine/lag.go", "min(time.Since(l.lastSettled(committed.Position)), now.Sub(committed.Clock.Time()))", "l.age(committed.Position)",
-	}},
+	{"a lag aged from when it was first seen", 1, edit{"internal/engine/lag.go", "max(unseen,", "max(0*unseen,"}},
 	{"an old epoch that a failover brings back", 1, edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"}},
 }
 
