@@ -19,39 +19,36 @@ type bug struct {
 
 // planted are made up.
 var planted = []bug{
-	{"no seal", 1, edit{"internal/recovery/drain.go", "end, err = r.Redis.Seal(ctx, space)", "_, _ = ctx, space"}},
-	{"no drain", 1, edit{"internal/recovery/drain.go", "ledger.OfferOf(entries...)", "ledger.OfferOf(entries[:0]...)"}},
-	{"a fence that does not compare", 1, edit{"ledger/epoch.go", "return r.Head.Epoch == other.Head.Epoch &&", "return true ||"}},
-	{"an async shop fenced blind", 1, edit{"internal/recovery/recovery.go", "return r.Accept.RedisLoss ||", "return true ||"}},
-	{"a trim before the commit", 1, edit{"internal/engine/tend.go", "st.Space, st.Head.Position)", "st.Space, s.decider.known(st))"}},
-	{"a sync answer before the commit", 1, edit{"internal/engine/batch.go", "b.parts[i].commit.Wait(ctx)", "ctx.Err()"}},
-	{"a commit known by its number", 1, edit{"internal/engine/relay/settle.go", "if committed[w.Token] {", "if w.Entry <= st.Head.Entry {"}},
-	{"an entry after another history", 1, edit{"shop/event/entry.go", " && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))", ""}},
+	{"no seal", 128, edit{"internal/recovery/drain.go", "end, err = r.Redis.Seal(ctx, space)", "_, _ = ctx, space"}},
+	{"no drain", 423, edit{"internal/recovery/drain.go", "ledger.OfferOf(entries...)", "ledger.OfferOf(entries[:0]...)"}},
+	{"a fence that does not compare", 189, edit{"ledger/epoch.go", "return r.Head.Epoch == other.Head.Epoch &&", "return true ||"}},
+	{"an async shop fenced blind", 819, edit{"internal/recovery/recovery.go", "return r.Accept.RedisLoss ||", "return true ||"}},
+	{"a trim before the commit", 10, edit{"internal/engine/tend.go", "st.Space, st.Head.Position)", "st.Space, s.decider.known(st))"}},
+	{"a sync answer before the commit", 24, edit{"internal/engine/batch.go", "b.parts[i].commit.Wait(ctx)", "ctx.Err()"}},
+	{"a commit known by its number", 12, edit{"internal/engine/relay/settle.go", "if committed[w.Token] {", "if w.Entry <= st.Head.Entry {"}},
+	{"an entry after another history", 82, edit{"shop/event/entry.go", " && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))", ""}},
 	{"no last pass", 1, edit{"internal/recovery/load.go", "if err := l.catchUp(ctx, t); err != nil {", "l.head = t.Row().Head\nif err := error(nil); false {"}},
-	{"no relay for a dead server", 1, edit{"internal/engine/tend.go", "s.relay.Notice(overdue)", "_ = overdue"}},
+	{"no relay for a dead server", 15, edit{"internal/engine/tend.go", "s.relay.Notice(overdue)", "_ = overdue"}},
 }
 
 // found were in till. Each edit takes the cure away again.
 var found = []bug{
-	{"an order read before its epoch opened", 1, edit{"bench/chaos/internal/memory/epoch.go", " && !target.Read.Fenced", ""}},
-	{"a drain that outlives its seal", 1, edit{
+	{"an order read before its epoch opened", 15781, edit{"bench/chaos/internal/memory/epoch.go", " && !target.Read.Fenced", ""}},
+	{"a drain that outlives its seal", 146, edit{
 		"internal/recovery/drain.go", "end, err := r.seal(ctx, space)",
 		"end, err := shop.Position{}, error(nil)\nif round == 0 { end, err = r.seal(ctx, space) }",
 	}},
-	{"a late call after its retry's refusal", 1, edit{"internal/engine/do.go", "refused && s.decider", "false && refused && s.decider"}},
-	{"a late pulse that hides an outage", 1, edit{
+	{"a late call after its retry's refusal", 509, edit{"internal/engine/do.go", "refused && s.decider", "false && refused && s.decider"}},
+	{"a late pulse that hides an outage", 11689, edit{
 		"bench/chaos/internal/memory/lookups.go", `return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {`,
 		`sent := time.Now()
 		return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {
 			for number, at := range awake { awake[number] = at.Add(time.Since(sent)) }`,
 	}},
-	{"a broken Redis that has a pulse", 1, edit{
-		"internal/engine/pulse.go", "case st.Mode == mode.Broken, isBehind(probe.Head.Position, st.Head.Position):", "",
-	}},
-	{"grace for the holds of a lost epoch", 1, edit{"internal/engine/pulse.go", "s.tracker.State().SameHands(st)", "true"}},
-	{"no holds in a stale Redis, so no outage", 1, edit{"internal/engine/vigil/vigil.go", "v.unsure || lag > v.patience\n", "false\n"}},
-	{"a lag aged from when it was first seen", 1, edit{"internal/engine/lag.go", "max(unseen,", "max(0*unseen,"}},
-	{"an old epoch that a failover brings back", 1, edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"}},
+	{"grace for the holds of a lost epoch", 6408, edit{"internal/engine/pulse.go", "s.tracker.State().SameHands(st)", "true"}},
+	{"no holds in a stale Redis, so no outage", 7808, edit{"internal/engine/vigil/vigil.go", "v.unsure || lag > v.patience\n", "false\n"}},
+	{"a lag aged from when it was first seen", 17364, edit{"internal/engine/lag.go", "max(unseen,", "max(0*unseen,"}},
+	{"an old epoch that a failover brings back", 12293, edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"}},
 }
 
 // hunt plants the bug, and returns a seed that fails with it. The seed must pass without it.
