@@ -265,3 +265,22 @@ func TestACommandTooOldForItsKeyIsADeadLetter(t *testing.T) {
 	b.awaitCommitted()
 	cafe.wantPoints(1 + 4 + 2)
 }
+
+func TestFirstCommandsThatArriveWhileABridgeStartsAreNotTakenForOld(t *testing.T) {
+	t.Parallel()
+	_, _, cafe := serve(t)
+	b := startBroker(t, 1)
+	var askedByTime, produced atomic.Bool
+	b.ControlKey(kmsg.ListOffsets.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
+		b.KeepControl()
+		if request.(*kmsg.ListOffsetsRequest).Topics[0].Partitions[0].Timestamp > 0 {
+			askedByTime.Store(true)
+		} else if askedByTime.Load() && !produced.Swap(true) {
+			b.SleepControl(func() { b.produce(topUp(10, 0)) })
+		}
+		return nil, nil, false
+	})
+	run(t, b.commandsBridge(cafe))
+	progress(t, "committed commands", 1, b.committed)
+	cafe.wantPoints(10)
+}

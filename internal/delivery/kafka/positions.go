@@ -120,12 +120,13 @@ func (b *Bridge) survey(ctx context.Context, admin *kadm.Client) ([]partition, e
 	if err != nil && !errors.Is(err, kerr.GroupIDNotFound) {
 		return nil, err
 	}
-	young := min(b.keyRetention, shortestOffsetLife)
-	firstYoung, err := whole(admin.ListOffsetsAfterMilli(ctx, time.Now().Add(-young).UnixMilli(), b.CommandsTopic))
+	ends, err := whole(admin.ListEndOffsets(ctx, b.CommandsTopic))
 	if err != nil {
 		return nil, err
 	}
-	ends, err := whole(admin.ListEndOffsets(ctx, b.CommandsTopic))
+	// After the ends, since this answers with a later end for a partition that it finds empty.
+	young := min(b.keyRetention, shortestOffsetLife)
+	firstYoung, err := whole(admin.ListOffsetsAfterMilli(ctx, time.Now().Add(-young).UnixMilli(), b.CommandsTopic))
 	if err != nil {
 		return nil, err
 	}
