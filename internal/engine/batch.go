@@ -26,8 +26,9 @@ type batch struct {
 
 // A part is a step that has answered some of a batch.
 type part struct {
-	head     shop.Position
-	outcomes []plan.Outcome
+	head       shop.Position
+	outcomes   []plan.Outcome
+	nextExpiry shop.Instant
 	// moreDue means that another step has upkeep to do at once, and stalled that it must wait for the ledger.
 	moreDue, stalled bool
 	commit           relay.Watch // Nil unless the answers must wait for the ledger.
@@ -58,6 +59,8 @@ func (b *batch) finish(ctx context.Context, err error) {
 	b.err = err
 	close(b.done)
 }
+
+func (b *batch) isAnswered() bool { return len(b.parts) > 0 && b.parts[0].err == nil }
 
 // A slot is a request's place in a batch.
 type slot struct {

@@ -144,7 +144,7 @@ func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) 
 func (d *decider) partOf(plans *plan.Batch, step *post.Step) part {
 	isHeldUp := plans.Looked && !slices.ContainsFunc(step.Verdicts[:min(plans.Upkeep, len(step.Verdicts))], func(v post.Verdict) bool { return v.Choice > 0 })
 	return part{
-		head: step.Head.Position, outcomes: d.desk.Answer(plans, step),
+		head: step.Head.Position, outcomes: d.desk.Answer(plans, step), nextExpiry: step.NextExpiry,
 		moreDue: step.Due.More || step.Due.Close || step.Due.Waitlists && !isHeldUp,
 		stalled: step.Full || step.Due.Waitlists && isHeldUp,
 	}

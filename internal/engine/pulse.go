@@ -31,7 +31,9 @@ func (e *Engine) keepTakingPulses() {
 		}
 		for _, s := range shops {
 			if s.tracker.State().Mode == mode.InLedger {
-				s.vigil.SawRedis()
+				if s.vigil.SawRedis(); s.vigil.NeedsAnswer() {
+					s.tick()
+				}
 			}
 		}
 	}
@@ -53,7 +55,7 @@ func (e *Engine) pulseRedis(shops []*Shop) {
 		case probe.Err == nil && !probe.Head.IsFull(st.Head.Seq, e.config.OutboxCap):
 			s.vigil.SawHolds(probe.Head.NextExpiry, s.decider.lagAge())
 			s.vigil.SawRedis()
-			if s.reviewVigil(); probe.Head.HoldsDue(s.vigil.Proven()) {
+			if s.reviewVigil(); probe.Head.HoldsDue(s.vigil.Proven()) || s.vigil.NeedsAnswer() {
 				s.tick()
 			}
 		}
@@ -102,18 +104,23 @@ func (s *Shop) reviewVigil() {
 		if ended == nil {
 			return
 		}
-		st := s.tracker.State()
-		err := s.giveGrace(st, ended.Long)
-		// If the shop has changed hands, other holds may count than those that were read.
-		if s.tracker.Report(err); err == nil && s.tracker.State().SameHands(st) {
-			s.vigil.Resume()
+		given, err := s.giveGrace(ended.Long)
+		if s.tracker.Report(err); given {
+			s.vigil.Resume(ended)
 		}
 	})
 }
 
-func (s *Shop) giveGrace(st *tracker.State, long bool) (err error) {
+// giveGrace reports whether the holds that it read are those that count.
+func (s *Shop) giveGrace(long bool) (given bool, err error) {
 	ctx, cancel := context.WithTimeout(s.engine.ctx, supervisor.Timeout)
 	defer cancel()
+	began, st := s.Now(), s.tracker.State()
+	if st.Sync() { // A stale row would let a stale Redis pass.
+		if st, err = s.tracker.Refresh(ctx); err != nil {
+			return false, err
+		}
+	}
 	give := func(holds []*shop.Order) error {
 		requests := make([]plan.Request, len(holds))
 		for i, hold := range holds {
@@ -128,13 +135,18 @@ func (s *Shop) giveGrace(st *tracker.State, long bool) (err error) {
 		}
 		return nil
 	}
-	if by := s.Now() + shop.MaxGraceSeconds*1000; st.Mode == mode.InLedger {
+	if by := began + shop.MaxGraceSeconds*1000; st.Mode == mode.InLedger {
 		err = s.engine.ledger.HoldsEndingBy(ctx, st.Number, by, give)
 	} else {
 		err = s.engine.redis.Look(st.Space).HoldsEndingBy(ctx, by, give)
 	}
-	if err == nil { // A step shows whether what was read stands.
-		_, err = s.queue.enter(tick).wait()
+	if err != nil {
+		return false, err
 	}
-	return err
+	answer, err := s.queue.enter(tick).wait() // It shows whether what was read stands.
+	if err != nil {
+		return false, err
+	}
+	isAnyLeft := answer.step.nextExpiry != 0 && answer.step.nextExpiry <= began
+	return !isAnyLeft && s.tracker.State().SameHands(st), nil
 }

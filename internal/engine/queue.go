@@ -100,6 +100,7 @@ func (q *queue) add(request plan.Request) slot {
 	if b == nil || len(b.requests) == q.maxBatch || b.weight+weight > maxBatchWeight {
 		b = &batch{formed: time.Now(), done: make(chan struct{})}
 		q.batches = append(q.batches, b)
+		q.decider.vigil.SawBatch()
 	}
 	b.requests, b.weight = append(b.requests, request), b.weight+weight
 	if !q.running {
@@ -148,7 +149,9 @@ func (q *queue) decideFirst(leaveLane func()) (carried int) {
 	}
 	finish := func() {
 		defer cancel()
-		b.finish(ctx, err)
+		if b.finish(ctx, err); b.isAnswered() {
+			q.decider.vigil.SawAnswer()
+		}
 	}
 	if b.awaitsLedger() {
 		go finish()

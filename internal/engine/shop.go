@@ -43,8 +43,8 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 		return nil, fmt.Errorf("the time zone of shop %s: %w", row.ID, err)
 	}
 	s := &Shop{engine: e, vigil: vigil.New(e.config.OutagePatience, e.config.Now)}
-	if row.Head.Seq == 0 { // It has no holds yet.
-		s.vigil.Resume()
+	if row.Head.Seq == 0 {
+		s.vigil.SawNewShop()
 	}
 	s.supervisor = &supervisor.Supervisor{Ctx: e.ctx, Redis: e.redis, Ledger: e.ledger, Reloads: e.reloads, OnRebuild: e.config.OnRebuild}
 	s.tracker = tracker.New(row.Ref, e.ledger, e.log, s.supervisor.Act)

@@ -46,7 +46,14 @@ var found = []bug{
 			for number, at := range awake { awake[number] = at.Add(time.Since(sent)) }`,
 	}},
 	{"grace for the holds of a lost epoch", 6408, edit{"internal/engine/pulse.go", "s.tracker.State().SameHands(st)", "true"}},
-	{"no holds in a stale Redis, so no outage", 7808, edit{"internal/engine/vigil/vigil.go", "v.unsure || lag > v.patience\n", "false\n"}},
+	{"no holds in a stale Redis, so no outage", 7808, edit{"internal/engine/vigil/vigil.go", "v.unsure || lag > v.patience ||", "v.unsure ||"}},
+	{"no holds after a silence, so no outage", 45320, edit{"internal/engine/vigil/vigil.go", "wasSilent := v.hasLooked", "wasSilent := false"}},
+	{"stores that answer a look and do no work", 43039, edit{"internal/engine/queue.go", "q.decider.vigil.SawBatch()", ""}},
+	{"an outage while grace is given", 32190, edit{
+		"internal/engine/vigil/vigil.go", "if after.ended.Equal(v.ableFrom) && v.able.After(v.awake) {", "if v.able = time.Now(); true {",
+	}},
+	{"grace for the holds of a stale Redis", 19238, edit{"internal/engine/pulse.go", "if st.Sync() { // A stale row", "if false { //"}},
+	{"grace for the holds of another Redis", 4122, edit{"internal/engine/pulse.go", "isAnyLeft := ", "isAnyLeft := false && "}},
 	{"a lag aged from when it was first seen", 17364, edit{"internal/engine/lag.go", "max(unseen,", "max(0*unseen,"}},
 	{"an old epoch that a failover brings back", 12293, edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"}},
 }

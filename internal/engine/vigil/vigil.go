@@ -27,18 +27,20 @@ type Vigil struct {
 	patience time.Duration
 	shopTime func() time.Time
 
-	mu      sync.Mutex
-	atStake bool
+	mu                 sync.Mutex
+	hasLooked, atStake bool
 	// unsure means that the ledger has lagged, so that only a review may find nothing at stake.
 	unsure bool
 	// awake is the last time at which the shop could confirm, and owed no grace.
 	awake time.Time
-	// able is the last at which it could, grace or no grace.
-	able   time.Time
-	proven shop.Instant
+	// able is the last at which it could, grace or no grace. It has been so without a break since ableFrom.
+	able, ableFrom time.Time
+	proven         shop.Instant
 	// These are when each store was last found to be doing its part.
 	redis, ledger moment
 	revision      int64
+	// asked is when the first batch was formed since one was last answered. Stores that answer a look may still fail all work.
+	asked moment
 }
 
 // A moment is a time by both clocks.
@@ -54,12 +56,20 @@ func New(patience time.Duration, shopTime func() time.Time) *Vigil {
 	return &Vigil{patience: patience, shopTime: shopTime, atStake: true, awake: time.Now().Add(-forever)}
 }
 
+// SawNewShop takes note that the shop has never had a hold.
+func (v *Vigil) SawNewShop() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.awake = time.Now()
+}
+
 // SawHolds takes note of when the shop's first hold runs out, which is zero if it has none. A ledger
-// that lags may have others, which would count again after a failover.
+// that lags may have others, which would count again after a failover, and so may one that has yet to hear of a silence.
 func (v *Vigil) SawHolds(first shop.Instant, lag time.Duration) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.unsure = v.unsure || lag > v.patience
+	wasSilent := v.hasLooked && time.Since(v.awake) > v.patience
+	v.unsure, v.hasLooked = v.unsure || lag > v.patience || wasSilent, true
 	if v.atStake = v.unsure || first != 0 && first < shop.InstantOf(v.shopTime())+ahead; !v.atStake {
 		v.awake = time.Now()
 	}
@@ -92,6 +102,29 @@ func (v *Vigil) SawLedger(awake time.Time, free bool, revision int64) {
 	v.revision = revision
 }
 
+// SawBatch takes note that this server has work for the shop.
+func (v *Vigil) SawBatch() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.asked.IsZero() {
+		v.asked = v.now()
+	}
+}
+
+// SawAnswer takes note that some of it was done.
+func (v *Vigil) SawAnswer() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.asked = moment{}
+}
+
+// NeedsAnswer reports whether the shop will count as unable until some work is done.
+func (v *Vigil) NeedsAnswer() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return !v.asked.IsZero() && time.Since(v.asked.Time) > v.patience/4
+}
+
 // Awake returns when the shop was last known to be able to confirm.
 func (v *Vigil) Awake() time.Time {
 	v.mu.Lock()
@@ -117,7 +150,10 @@ func (v *Vigil) Paused(lag time.Duration) shop.Paused {
 }
 
 // An Outage is one that has just ended.
-type Outage struct{ Long bool }
+type Outage struct {
+	Long  bool
+	ended time.Time
+}
 
 // Review draws the conclusion of what has been seen. If that is an outage which has ended, the caller
 // must give grace, and then call Resume.
@@ -128,6 +164,12 @@ func (v *Vigil) Review(needsLedger bool) *Outage {
 	if needsLedger && v.ledger.Before(able.Time) {
 		able = v.ledger
 	}
+	if !v.asked.IsZero() && v.asked.Before(able.Time) {
+		able = v.asked
+	}
+	if able.Sub(v.able) > v.patience {
+		v.ableFrom = able.Time
+	}
 	v.able = able.Time
 	isAble := time.Since(able.Time) < v.patience/2
 	switch silence := able.Sub(v.awake); {
@@ -137,14 +179,16 @@ func (v *Vigil) Review(needsLedger bool) *Outage {
 			v.awake = able.Time
 		}
 	case isAble:
-		return &Outage{Long: silence > longOutage*v.patience}
+		return &Outage{Long: silence > longOutage*v.patience, ended: v.ableFrom}
 	}
 	return nil
 }
 
-// Resume lets holds expire again.
-func (v *Vigil) Resume() {
+// Resume lets holds expire again, unless another outage has come while the grace for this one was being given.
+func (v *Vigil) Resume(after *Outage) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.awake, v.unsure = time.Now(), false
+	if after.ended.Equal(v.ableFrom) && v.able.After(v.awake) {
+		v.awake, v.unsure = v.able, false
+	}
 }

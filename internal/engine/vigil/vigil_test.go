@@ -22,7 +22,7 @@ func TestSilenceIsAnOutageByItsLength(t *testing.T) {
 				t.Errorf("after %s, Redis alone ends a sync shop's outage", silence)
 			}
 			v.SawLedger(time.Now().Add(-silence), true, 1)
-			if got := v.Review(true); (got == nil) != (want == nil) || got != nil && *got != *want {
+			if got := v.Review(true); (got == nil) != (want == nil) || got != nil && got.Long != want.Long {
 				t.Errorf("%s is the outage %+v, want %+v", silence, got, want)
 			}
 			if paused := v.Paused(0); paused != (shop.Paused{Holds: want != nil}) {

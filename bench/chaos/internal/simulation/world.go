@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
 	"till/bench/chaos/internal/history"
 	"till/bench/chaos/internal/memory"
 	"till/bench/chaos/internal/traffic"
+	"till/ledger"
 	"till/shop"
 )
 
@@ -130,8 +132,8 @@ func (w *world) judge() (problems []string) {
 	if w.oneIn(3) { // What is left in the outboxes is then no living server's own.
 		w.withoutServers(w.servers, 0)
 	}
-	if !await(drainsWithin, func() bool { return w.ledger.Audit(w.redis) == nil }) {
-		problems = append(problems, "not at rest: "+w.ledger.Audit(w.redis).Error())
+	if err := w.awaitRest(); err != nil {
+		problems = append(problems, "not at rest: "+err.Error())
 	}
 	for i, s := range w.shops {
 		s.Retry(context.Background())
@@ -154,6 +156,16 @@ func (w *world) judge() (problems []string) {
 		}
 	}
 	return problems
+}
+
+// awaitRest waits once more if upkeep has put new entries in an outbox meanwhile.
+func (w *world) awaitRest() error {
+	isAtRest := func() bool { return w.ledger.Audit(w.redis) == nil }
+	sameHead := func(a, b ledger.ShopRow) bool { return a.Head.Position == b.Head.Position }
+	if before := w.ledger.Rows(); !await(drainsWithin, isAtRest) && !slices.EqualFunc(before, w.ledger.Rows(), sameHead) {
+		await(drainsWithin, isAtRest)
+	}
+	return w.ledger.Audit(w.redis)
 }
 
 // end lets every goroutine finish, as a bubble needs.
