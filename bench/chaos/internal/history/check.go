@@ -32,7 +32,7 @@ func (h *History) Check(mayLose bool) Verdict {
 	erasures := h.callsOf(Erase)
 
 	for _, id := range slices.Sorted(maps.Keys(requests)) {
-		v.checkRequest(id, requests[id], ledger, mayLose)
+		v.checkRequest(id, requests[id], ledger, mayLose, h.Restored)
 	}
 	for _, id := range slices.Sorted(maps.Keys(ledger.caused)) {
 		if requests[id] == nil && id != Opening {
@@ -88,12 +88,12 @@ func (h *History) callsOf(kind Kind) (calls []Call) {
 	return calls
 }
 
-func (v *Verdict) checkRequest(id string, calls []Call, ledger ledgerIndex, mayLose bool) {
+func (v *Verdict) checkRequest(id string, calls []Call, ledger ledgerIndex, mayLose, restored bool) {
 	if seqs := ledger.applications(calls); len(seqs) > 1 {
 		v.Doubled++
 		v.problem("doubled: %q was applied at events %d and %d", id, seqs[0], seqs[1])
 	}
-	if events := ledger.caused[id]; len(events) > 0 && !slices.ContainsFunc(calls, func(c Call) bool { return c.mayCause(&events[0]) }) {
+	if events := ledger.caused[id]; len(events) > 0 && !restored && !slices.ContainsFunc(calls, func(c Call) bool { return c.mayCause(&events[0]) }) {
 		v.problem("%q was refused or asked for something else, yet applied at event %d", id, events[0].Seq)
 	}
 	if slices.ContainsFunc(calls, func(c Call) bool { return c.Succeeded() }) {

@@ -17,6 +17,10 @@ type History struct {
 	Books       Books  `json:"books"`
 	// WrongClocks means that the times of events cannot be held against those of calls.
 	WrongClocks bool `json:"wrong_clocks,omitzero"`
+	// Restored means that the ledger went back to a backup, and so may have forgotten why it refused something.
+	Restored bool `json:"restored,omitzero"`
+	// Astray is when calls to the ledger were being lost, so that a server could not tell that it was keeping up.
+	Astray []Span `json:"astray,omitzero"`
 }
 
 // A Span is a stretch of time.

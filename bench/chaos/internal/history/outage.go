@@ -147,5 +147,8 @@ func (b *Books) lagAt(moment time.Time, seq int64) time.Duration {
 // mayLag reports whether the ledger may have been too far behind for turns at that moment.
 func (h *History) mayLag(moment time.Time) bool {
 	next, _ := slices.BinarySearchFunc(h.Looks, moment, func(look Look, moment time.Time) int { return look.To.Compare(moment) })
-	return h.WrongClocks || next > 0 && next < len(h.Looks) && h.Books.lagAt(moment, h.Looks[next-1].Seq) > greatestLag/2
+	if h.WrongClocks || slices.ContainsFunc(h.Astray, func(s Span) bool { return s.Holds(moment) }) {
+		return true
+	}
+	return next > 0 && next < len(h.Looks) && h.Books.lagAt(moment, h.Looks[next-1].Seq) > greatestLag/2
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"till/bench/chaos/internal/history"
 	"till/bench/chaos/internal/memory"
 	"till/internal/engine/supervisor"
 	"till/internal/recovery"
@@ -68,6 +69,9 @@ func (w *world) snag(to target, from *machine, f fate, length time.Duration) {
 }
 
 func (w *world) sendAstray(to target, length time.Duration) {
+	if to == toLedger {
+		w.harm.astray = append(w.harm.astray, history.Span{From: time.Now(), To: time.Now().Add(length)})
+	}
 	from, share := pick(w, nil, w.anyServer()), pick(w, 0.02, 0.1, 0.3)
 	for _, f := range []fate{lost, late, repeated, answerLost, answerLate} {
 		if w.oneIn(2) {

@@ -55,7 +55,10 @@ type subject struct {
 }
 
 // harm is what the faults have done that till's promises make allowance for.
-type harm struct{ redisForgot, ledgerForgot, wrongClocks bool }
+type harm struct {
+	redisForgot, ledgerForgot, wrongClocks bool
+	astray                                 []history.Span
+}
 
 // Run plays a seed, in a bubble of package synctest. It returns what was wrong.
 func Run(seed uint64, t *Trace) (problems []string) {
@@ -139,7 +142,7 @@ func (w *world) judge() (problems []string) {
 		s.Retry(context.Background())
 		err := s.ReadBooks(context.Background())
 		found := s.History()
-		found.WrongClocks = w.harm.wrongClocks
+		found.WrongClocks, found.Restored, found.Astray = w.harm.wrongClocks, w.harm.ledgerForgot, w.harm.astray
 		if err == nil {
 			for _, problem := range found.Check(w.harm.ledgerForgot || w.harm.redisForgot && s.wasAsync).Problems {
 				err = errors.Join(err, errors.New(problem))
