@@ -3,8 +3,10 @@ package ledger
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"till/ledger/pg"
 	"till/ledger/query"
 	"till/shop"
 	"till/shop/account"
@@ -13,15 +15,16 @@ import (
 // accountTables says where each kind of account is kept. A new kind needs a column with a CHECK, and a
 // place here. Commits, rebuilds, audits, erasures and deletions then have it.
 var accountTables = []*accountTable{
-	{name: "items", subject: "sku", defined: true, columns: []column{
+	{name: "stocks", subject: "sku", defined: true, columns: []column{
 		{kind: account.Available, name: "available"}, {kind: account.Held, name: "held"}, {kind: account.HeldUnlimited, name: "held_unlimited"},
-		{kind: account.Sold, name: "sold"}, {kind: account.Turns, name: "turns"},
+		{kind: account.Sold, name: "sold"},
 	}},
-	{name: "items", subject: "sku", defined: true, columns: waitingColumns(), update: sqlFile("update_waiting")},
+	{name: "item_definitions", subject: "sku", defined: true, columns: []column{{kind: account.Turns, name: "turns"}}},
+	{name: "item_definitions", subject: "sku", defined: true, columns: waitingColumns(), post: sqlFile("update_waiting")},
 	{name: "item_deletions", subject: "sku", columns: []column{{kind: account.Deletions, name: "times"}}},
 	{name: "coupon_uses", subject: "code", columns: []column{{kind: account.Uses, name: "uses"}}},
 	{
-		name: "balances", customer: "customer", upsert: sqlFile("upsert_balances"),
+		name: "balances", customer: "customer", settle: sqlFile("settle_balances"),
 		columns: []column{{kind: account.Balance, name: "points", value: "points - owed"}},
 	},
 	{name: "allowances", customer: "customer", subject: "limit_group", columns: []column{{kind: account.Allowance, name: "units"}}},
@@ -43,7 +46,9 @@ type accountTable struct {
 	defined bool
 
 	// Its statements are made from the rest, unless they are given.
-	upsert, update, find, list string
+	post, find, list string
+	// settle is for postings to a balance that may pay a debt or make one.
+	settle string
 }
 
 type column struct {
@@ -105,14 +110,21 @@ func (t *accountTable) makeStatements() {
 		return strings.Join(filled, separator)
 	}
 	const noDay = "date '1970-01-01'" // A shop.Day of zero.
+	last := keys[len(keys)-1]
+	asked := fmt.Sprintf("unnest(%s) AS asked (%s)", strings.Join(arrays, ", "), strings.Join(slices.Concat(keys, names), ", "))
+	newest := fmt.Sprintf("FROM till.%s found WHERE %s AND %s",
+		t.name, each(keys[:len(keys)-1], "found.? = asked.?", " AND "), pg.Newest("found."+last, "asked."+last))
+	accounts := strings.Join(append([]string{cmp.Or(t.day, noDay), cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''")}, values...), ", ")
 	fill := strings.NewReplacer(
-		"{table}", "till."+t.name, "{keys}", each(keys, "?", ", "), "{columns}", each(names, "?", ", "),
-		"{asked}", fmt.Sprintf("unnest(%s) AS asked (%s, %s)", each(arrays, "?", ", "), each(keys, "?", ", "), each(names, "?", ", ")),
-		"{is_asked}", each(keys, "found.? = asked.?", " AND "),
-		"{add_asked}", each(names, "? = t.? + asked.?", ", "), "{add_excluded}", each(names, "? = t.? + excluded.?", ", "),
-		"{accounts}", each(append([]string{cmp.Or(t.day, noDay), cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''")}, values...), "?", ", "),
+		"{table}", "till."+t.name, "{add_asked}", each(names, "? = t.? + asked.?", ", "),
+		"{placed}", fmt.Sprintf("(SELECT *, (SELECT ctid %s) AS place FROM %s OFFSET 0) asked", newest, asked),
 	).Replace
-	t.upsert, t.update = fill(cmp.Or(t.upsert, sqlFile("upsert_accounts"))), fill(cmp.Or(t.update, sqlFile("update_accounts")))
-	t.find = fill(`SELECT found.* FROM {asked}, LATERAL (SELECT {accounts} FROM {table} found WHERE {is_asked} LIMIT 1) found`)
-	t.list = fill(`SELECT {accounts} FROM {table} WHERE shop = $1`)
+	t.post, t.settle = fill(cmp.Or(t.post, sqlFile("post_accounts"))), fill(t.settle)
+	if t.defined {
+		t.post += "WHEN NOT MATCHED THEN INSERT (shop) VALUES (till.reject('it changes an item that the shop lacks'))"
+	} else {
+		t.post += fmt.Sprintf("WHEN NOT MATCHED THEN INSERT (%s) VALUES (%[1]s)", strings.Join(slices.Concat(keys, names), ", "))
+	}
+	t.find = fmt.Sprintf(`SELECT found.* FROM %s, LATERAL (SELECT %s %s) found`, asked, accounts, newest)
+	t.list = fmt.Sprintf(`SELECT %s FROM till.%s WHERE shop = $1`, accounts, t.name)
 }

@@ -3,13 +3,11 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"till/ledger/pg"
 	"till/shop"
@@ -33,7 +31,7 @@ func byKey(a, b posting) int {
 
 // rowsFor returns the arguments of a table's statements: an array for each part of the key and each column.
 // The rows are in the order of the table's index.
-func (t *accountTable) rowsFor(postings []posting) (args []any, count int) {
+func (t *accountTable) rowsFor(postings []posting) []any {
 	slices.SortFunc(postings, byKey)
 	most := len(postings)
 	shops, days, amounts := make([]int32, 0, most), make([]time.Time, 0, most), make([][]int64, len(t.columns))
@@ -48,7 +46,7 @@ func (t *accountTable) rowsFor(postings []posting) (args []any, count int) {
 		}
 		amounts[places[p.Kind].column+int(p.Quantity)][len(shops)-1] += p.amount
 	}
-	args = []any{shops}
+	args := []any{shops}
 	for part, values := range []any{days, customers, subjects} {
 		if t.key()[part] != "" {
 			args = append(args, values)
@@ -57,7 +55,7 @@ func (t *accountTable) rowsFor(postings []posting) (args []any, count int) {
 	for _, column := range amounts {
 		args = append(args, column[:len(shops)])
 	}
-	return args, len(shops)
+	return args
 }
 
 // byTable sorts postings by the table that has their accounts.
@@ -70,31 +68,25 @@ func (b byTable) add(p posting) {
 
 // queuePostings adds the effects' amounts to the accounts.
 func queuePostings(batch *pgx.Batch, effects []effect) {
-	mayBeNew, mustExist := byTable{}, byTable{}
+	plain, settling := byTable{}, byTable{}
 	for _, effect := range effects {
 		for name, amount := range effect.Accounts {
-			mayOwe := name.Kind == account.Balance && effect.Debtors[name.Customer]
-			if places[name.Kind].table.defined || amount < 0 && !mayOwe {
-				mustExist.add(posting{effect.Number, name, amount})
+			if name.Kind == account.Balance && (amount >= 0 || effect.Debtors[name.Customer]) {
+				settling.add(posting{effect.Number, name, amount})
 			} else {
-				mayBeNew.add(posting{effect.Number, name, amount})
+				plain.add(posting{effect.Number, name, amount})
 			}
 		}
 	}
 	for _, table := range accountTables {
-		if postings := mayBeNew[table]; postings != nil {
-			args, _ := table.rowsFor(postings)
-			batch.Queue(table.upsert, args...)
-		}
-		if postings := mustExist[table]; postings != nil {
-			args, count := table.rowsFor(postings)
-			batch.Queue(table.update, args...).Exec(func(tag pgconn.CommandTag) error {
-				if tag.RowsAffected() != int64(count) {
-					return fmt.Errorf("%w: it changes a row that %s lacks", ErrRejected, table.name)
-				}
-				return nil
-			})
-		}
+		table.queue(batch, table.settle, settling[table])
+		table.queue(batch, table.post, plain[table])
+	}
+}
+
+func (t *accountTable) queue(batch *pgx.Batch, sql string, postings []posting) {
+	if postings != nil {
+		batch.Queue(sql, t.rowsFor(postings)...)
 	}
 }
 
@@ -105,8 +97,7 @@ func queueAccounts(batch *pgx.Batch, number int32, names []account.Name, into ma
 		asked.add(posting{shop: number, Name: name})
 	}
 	for table, postings := range asked {
-		args, _ := table.rowsFor(postings)
-		batch.Queue(table.find, args...).Query(table.eachAccount(func(name account.Name, value int64) error {
+		batch.Queue(table.find, table.rowsFor(postings)...).Query(table.eachAccount(func(name account.Name, value int64) error {
 			into[name] = value
 			return nil
 		}))

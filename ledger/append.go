@@ -23,6 +23,8 @@ type Offer struct {
 	// After returns those after the given entry number, and may return earlier ones too. It runs under
 	// the lock, so that no work is spent on what another server has committed meanwhile.
 	After func(entry int64) ([]*event.Entry, error)
+	// Presumed is the shop's row, if it is unlikely to have changed. That saves a round trip.
+	Presumed *ShopRow
 }
 
 // OfferOf offers entries that are at hand.
@@ -39,12 +41,13 @@ func OfferOf(entries ...*event.Entry) Offer {
 // the shop's row, if it got so far, even with an error.
 func (l *Ledger) Append(ctx context.Context, ref shop.Ref, offer Offer) (row ShopRow, appended []*event.Entry, err error) {
 	var next []*event.Entry
-	row, err = l.inCompany(ctx, ref, offer.Events, func(t *Tx, _ *pgx.Batch) (err error) {
+	j := newJob(ref, func(t *Tx, _ *pgx.Batch) (err error) {
 		next, err = offer.NextFor(&t.Shop)
 		t.entries = next
 		return err
 	})
-	if err == nil {
+	j.presumed = offer.Presumed
+	if row, err = l.inCompany(ctx, offer.Events, j); err == nil {
 		return row, next, nil
 	}
 	if !errors.Is(err, ErrRejected) || len(next) < 2 {

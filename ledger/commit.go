@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -44,27 +43,28 @@ func (x extension) head() shop.Head {
 	return head
 }
 
-// commitEntries stores entries with their effects on every projection, commits, and moves the
-// rows' heads on. It takes two round trips, however many shops there are.
-func commitEntries(ctx context.Context, t pg.Tx, grown []extension) error {
-	batch := &pgx.Batch{}
-	queueEntries(batch, grown)
-	queueHeads(batch, grown)
-	if err := queueOrders(batch, grown); err != nil {
+// advance makes a row what a commit of the entries leaves.
+func (x extension) advance(row *ShopRow) { row.Head, row.Revision = x.head(), x.row.Revision+1 }
+
+// commitEntries stores entries with their effects on every projection, and moves the rows' heads on.
+// It sends one flight, however many shops there are.
+func commitEntries(ctx context.Context, send func(context.Context, *pg.Flight) error, grown []extension) error {
+	records, err := recordsOf(grown)
+	if err != nil {
 		return err
 	}
-	queueProjections(batch, grown)
-	results := t.Connection.SendBatch(ctx, batch)
-	records, err := recordsOf(grown) // While Postgres is at the projections.
-	if err := cmp.Or(asRejection(results.Close()), err); err != nil {
+	flight := &pg.Flight{Rows: records.Rows()}
+	queueHeads(&flight.Statements, grown)
+	queueEntries(&flight.Statements, grown)
+	if err := queueOrders(&flight.Statements, grown); err != nil {
 		return err
 	}
-	if err := records.Commit(ctx, t); err != nil {
+	queueProjections(&flight.Statements, grown)
+	if err := send(ctx, flight); err != nil {
 		return asRejection(err)
 	}
 	for _, x := range grown {
-		x.row.Head = x.head()
-		x.row.Revision++
+		x.advance(x.row)
 	}
 	return nil
 }
@@ -113,7 +113,8 @@ func queueHeads(batch *pgx.Batch, extensions []extension) {
 		shops                                              []int32
 		entries, seqs, periods, periodSeqs, lastPeriodSeqs []int64
 		earnRates, lastErasures                            []int64
-		tokens                                             []string
+		revisions, epochs                                  []int64
+		tokens, previous                                   []string
 		clocks, days, periodStarts                         []time.Time
 	)
 	for _, x := range extensions {
@@ -124,17 +125,8 @@ func queueHeads(batch *pgx.Batch, extensions []extension) {
 		periods, periodStarts = append(periods, head.Period), append(periodStarts, head.PeriodStart.Time())
 		periodSeqs, lastPeriodSeqs = append(periodSeqs, head.PeriodSeq), append(lastPeriodSeqs, head.LastPeriodSeq)
 		earnRates, lastErasures = append(earnRates, head.EarnRate), append(lastErasures, head.LastErasure)
+		revisions, epochs, previous = append(revisions, x.row.Revision), append(epochs, head.Epoch), append(previous, x.row.Head.Token)
 	}
 	batch.Queue(advanceHeads, shops, entries, seqs, tokens, clocks, days, periods, periodStarts, periodSeqs, lastPeriodSeqs,
-		earnRates, lastErasures)
-}
-
-// expectCount makes a statement that returns a count fail unless that is the wanted one.
-func expectCount(queued *pgx.QueuedQuery, wanted int, otherwise error) {
-	queued.QueryRow(func(row pgx.Row) error {
-		if count, err := pg.Scalar[int](row); err != nil || count == wanted {
-			return err
-		}
-		return otherwise
-	})
+		earnRates, lastErasures, revisions, epochs, previous)
 }

@@ -3,6 +3,8 @@ package ledger
 import (
 	"context"
 	"errors"
+	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -13,7 +15,9 @@ import (
 
 const (
 	// Jobs of up to so many events share a transaction with other shops', and so its round trips and its fsync.
-	maxSharedEvents, sharedLanes = 64, 2
+	maxSharedEvents = 64
+	// One such transaction runs at a time, unless the next has waited for sharedPatience.
+	sharedPatience = 50 * time.Millisecond
 	// sharedTries is how often one may find its row locked there. If many waited alone, they would take every connection.
 	sharedTries = 6
 )
@@ -28,8 +32,7 @@ const (
 )
 
 // inCompany runs a job of about so many events, with other shops' if it is small.
-func (l *Ledger) inCompany(ctx context.Context, ref shop.Ref, events int64, stages ...stage) (ShopRow, error) {
-	j := &job{ref: ref, stages: stages}
+func (l *Ledger) inCompany(ctx context.Context, events int64, j *job) (ShopRow, error) {
 	defer j.abandon()
 	for try := 0; events <= maxSharedEvents && try < sharedTries; try++ {
 		fates, err := l.shared.Ask(ctx, j)
@@ -43,17 +46,22 @@ func (l *Ledger) inCompany(ctx context.Context, ref shop.Ref, events int64, stag
 			break
 		}
 	}
-	return l.alone(ctx, ref, stages...)
+	return l.alone(ctx, j)
 }
 
-const lockFreeShops = selectShops + ` AND id = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED`
+var lockFreeShops = `SELECT s.* FROM unnest($1::text[]) AS asked, LATERAL (` +
+	selectShops + ` AND ` + pg.Newest("id", "asked") + ` FOR NO KEY UPDATE SKIP LOCKED) s`
 
 // runTogether waits for no lock, and leaves a failure for its job to meet alone, so that no shop holds up another.
 func (l *Ledger) runTogether(ctx context.Context, jobs []*job) ([]fate, error) {
+	if isFinished, err := l.runPresuming(ctx, jobs...); isFinished || err != nil {
+		return slices.Repeat([]fate{finished}, len(jobs)), err
+	}
 	ids, places := make([]string, len(jobs)), make(map[shop.Ref]int, len(jobs))
 	for i, j := range jobs {
 		ids[i], places[j.ref] = j.ref.ID, i
 	}
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	var rows []ShopRow
 	fates := make([]fate, len(jobs))
 	err := l.pools.Chain.Transact(ctx, pg.Brief, func(batch *pgx.Batch) { queueShops(batch, &rows, lockFreeShops, ids) }, func(t pg.Tx) error {

@@ -41,7 +41,7 @@ func (l *Ledger) Decide(
 	ctx context.Context, ref shop.Ref, committed shop.Position, requests int, plan func(View) (*post.Batch, error),
 ) (ShopRow, post.Step, error) {
 	d := &decision{asked: time.Now(), committed: committed, plan: plan}
-	row, err := l.inCompany(ctx, ref, int64(requests), d.readNamed, d.readCarried, d.post)
+	row, err := l.inCompany(ctx, int64(requests), newJob(ref, d.readNamed, d.readCarried, d.post))
 	return row, d.step, err
 }
 

@@ -11,11 +11,11 @@ import (
 
 // definitionTables says where each kind of topic is kept. The shop's own row has its rate of earning.
 var definitionTables = map[shop.TopicKind]definitionTable{
-	shop.ItemTopic:   newDefinitionTable("items", "sku", "definition"),
+	shop.ItemTopic:   newDefinitionTable("item_definitions", "sku", "definition"),
 	shop.CouponTopic: newDefinitionTable("coupons", "code", "terms"),
 }
 
-var deleteItem = sqlFile("delete_item")
+var addStocks, deleteItem = sqlFile("add_stocks"), sqlFile("delete_item")
 
 type definitionTable struct{ name, save, find, list string }
 
@@ -44,6 +44,9 @@ func queueDefinitions(batch *pgx.Batch, effects []effect) {
 		}
 		if len(shops) > 0 {
 			batch.Queue(table.save, shops, names, texts)
+		}
+		if len(shops) > 0 && kind == shop.ItemTopic {
+			batch.Queue(addStocks, shops, names)
 		}
 	}
 }

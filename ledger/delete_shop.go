@@ -14,7 +14,7 @@ const forgetting = 3 * time.Second
 
 // shopTables lists every table that belongs to shops.
 func shopTables() []string {
-	tables := []string{"keys", "webhooks", "pulses", "erasures", "orphans", "waits", "order_states", "order_days"}
+	tables := []string{"keys", "webhooks", "pulses", "erasures", "orphans", "waits", "unconfirmed_orders", "order_days"}
 	for _, table := range accountTables {
 		tables = append(tables, table.name)
 	}

@@ -29,7 +29,7 @@ func (r *ShopRow) SameEpoch(other ShopRow) bool {
 // recovery to the caller. From then on no entry of an earlier epoch can be committed. It also
 // ends a halt with a new history, and stores those settings that can change.
 func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings shop.Settings, lease time.Duration) (ShopRow, error) {
-	return l.inCompany(ctx, from.Ref, 0, func(t *Tx, queries *pgx.Batch) error {
+	return l.inCompany(ctx, 0, newJob(from.Ref, func(t *Tx, queries *pgx.Batch) error {
 		if !t.Shop.SameEpoch(from) {
 			return ErrOvertaken
 		}
@@ -41,7 +41,7 @@ func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings 
 			leased_until = clock_timestamp() + $6`,
 			epoch, settings.Durability.WithoutRedis(), settings.Durability, settings.RankingDays, lease)
 		return nil
-	})
+	}))
 }
 
 // Lease extends the caller's lease on a recovery. A lease only spares work: epochs keep it safe.

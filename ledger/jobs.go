@@ -18,6 +18,8 @@ type stage func(t *Tx, queries *pgx.Batch) error
 type job struct {
 	ref    shop.Ref
 	stages []stage
+	// presumed is the row that it may take to be the shop's, if its one stage only picks entries.
+	presumed *ShopRow
 
 	mu        sync.Mutex // Held during a stage, so that none outlasts the caller.
 	abandoned bool
@@ -26,6 +28,8 @@ type job struct {
 	tx    *Tx
 	err   error
 }
+
+func newJob(ref shop.Ref, stages ...stage) *job { return &job{ref: ref, stages: stages} }
 
 func (j *job) begin(t pg.Tx, row ShopRow) {
 	j.found, j.tx, j.err = row, &Tx{Tx: t, Shop: row}, row.CheckFormat()
@@ -79,7 +83,7 @@ func runJobs(ctx context.Context, t pg.Tx, jobs ...*job) error {
 	}
 	switch {
 	case len(grown) > 0:
-		return commitEntries(ctx, t, grown)
+		return commitEntries(ctx, t.Finish, grown)
 	case uncommitted:
 		return t.Commit(ctx)
 	default:
@@ -89,12 +93,17 @@ func runJobs(ctx context.Context, t pg.Tx, jobs ...*job) error {
 
 // locked runs work under the shop's row lock, in a transaction of its own.
 func (l *Ledger) locked(ctx context.Context, ref shop.Ref, work func(*Tx) error) (ShopRow, error) {
-	return l.alone(ctx, ref, func(t *Tx, _ *pgx.Batch) error { return work(t) })
+	return l.alone(ctx, newJob(ref, func(t *Tx, _ *pgx.Batch) error { return work(t) }))
 }
 
-func (l *Ledger) alone(ctx context.Context, ref shop.Ref, stages ...stage) (ShopRow, error) {
-	j := &job{ref: ref, stages: stages}
-	return j.result(onShop(ctx, l.pools.Chain, pg.Brief, lockShop, ref, func(t *Tx) error {
+func (l *Ledger) alone(ctx context.Context, j *job) (ShopRow, error) {
+	if finished, err := l.runPresuming(ctx, j); err != nil {
+		return ShopRow{}, err
+	} else if finished {
+		return j.result(nil)
+	}
+	j.found, j.err = ShopRow{}, nil
+	return j.result(onShop(ctx, l.pools.Chain, pg.Brief, lockShop, j.ref, func(t *Tx) error {
 		j.begin(t.Tx, t.Shop)
 		return runJobs(ctx, t.Tx, j)
 	}))

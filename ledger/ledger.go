@@ -67,7 +67,7 @@ func Open(ctx context.Context, url string) (*Ledger, error) {
 		Queries: query.New(pools), Eraser: erase.New(pools, shopTables()), Registry: keys.New(pools), Directory: webhooks.New(pools),
 		pools: pools, snapshots: make(chan struct{}, max(1, config.MaxConns/2)),
 	}
-	l.shared = gather.New(sharedLanes, l.runTogether)
+	l.shared = gather.New(gather.NewLanes(1, sharedPatience), l.runTogether)
 	return l, nil
 }
 

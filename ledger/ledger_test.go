@@ -373,7 +373,7 @@ func TestAPageOfOrdersReadsLittleMoreThanThePage(t *testing.T) {
 	l.Close() // A connection reports its counts when it ends.
 	var lookups int64
 	tilltest.Eventually(t, "the lookups are counted", func() bool {
-		lookups = stores.SQL(t, `SELECT idx_scan FROM pg_stat_user_indexes WHERE indexrelname = 'orders_pkey'`)[0][0].(int64)
+		lookups = stores.SQL(t, `SELECT idx_scan FROM pg_stat_user_indexes WHERE indexrelname = 'records_by_order'`)[0][0].(int64)
 		return lookups > 0
 	})
 	if lookups > 200 {

@@ -120,8 +120,10 @@ func (t *Tx) queueWaiting(queries *pgx.Batch, waiters []shop.Waiter, visit func(
 }
 
 // Low is part of post.Reader.
-func (t *Tx) Low(ctx context.Context, _ string, limit int) ([]string, error) {
-	return pg.Collect(ctx, t, pg.Scalar[string], `SELECT sku FROM till.items WHERE shop = $1 AND low ORDER BY sku LIMIT $2`, t.Shop.Number, limit)
+func (t *Tx) Low(ctx context.Context, from string, limit int) ([]string, error) {
+	return pg.Collect(ctx, t, pg.Scalar[string], `
+		SELECT sku FROM till.items WHERE shop = $1 AND sku >= $2 AND definition ->> 'restock_to' IS NOT NULL AND low ORDER BY sku LIMIT $3`,
+		t.Shop.Number, from, limit)
 }
 
 // BestSellers is part of post.Reader.

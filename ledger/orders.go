@@ -14,9 +14,9 @@ import (
 )
 
 var (
-	widenOrderDays    = sqlFile("widen_order_days")
-	addOrderStates    = sqlFile("add_order_states")
-	changeOrderStates = sqlFile("change_order_states")
+	widenOrderDays = sqlFile("widen_order_days")
+	addUnconfirmed = sqlFile("add_unconfirmed")
+	changeOrders   = sqlFile("change_orders")
 
 	errVersion = fmt.Errorf("%w: it changes an order from a version that is not the last", ErrRejected)
 )
@@ -28,12 +28,7 @@ type orderChange struct {
 	order             *shop.Order
 }
 
-// isPlainSale reports whether the order's one record says all about it.
-func (c *orderChange) isPlainSale() bool {
-	return c.order.Version == 1 && c.order.Status == shop.Confirmed
-}
-
-// queueOrders brings order_states and order_days up to date with the events.
+// queueOrders brings unconfirmed_orders and order_days up to date with the events.
 func queueOrders(batch *pgx.Batch, extensions []extension) error {
 	var (
 		placed, changed stateColumns
@@ -51,7 +46,7 @@ func queueOrders(batch *pgx.Batch, extensions []extension) error {
 				continue
 			}
 			days.cover(x.row.Number, c.order.BusinessDate, c.firstSeq)
-			if !c.isPlainSale() {
+			if c.order.Status != shop.Confirmed {
 				placed.add(x.row.Number, c, c.firstSeq)
 			}
 		}
@@ -60,10 +55,10 @@ func queueOrders(batch *pgx.Batch, extensions []extension) error {
 		batch.Queue(widenOrderDays, days.shops, days.dates, days.firstSeqs, days.lastSeqs)
 	}
 	if len(placed.ids) > 0 {
-		batch.Queue(addOrderStates, placed.args()...)
+		batch.Queue(addUnconfirmed, placed.args()...)
 	}
 	if len(changed.ids) > 0 {
-		expectCount(batch.Queue(changeOrderStates, changed.args()...), len(changed.ids), errVersion)
+		batch.Queue(changeOrders, changed.args()...)
 	}
 	return nil
 }
@@ -97,14 +92,14 @@ func changesOf(x extension) ([]orderChange, error) {
 	return changes, nil
 }
 
-// stateColumns are the arguments of both statements that write order_states.
+// stateColumns are the arguments of both statements that write unconfirmed_orders.
 type stateColumns struct {
-	shops                           []int32
-	ids                             [][16]byte
-	starts, lastSeqs, versions      []int64
-	statuses, customers, references []string
-	dates                           []time.Time
-	expiries                        []pgtype.Timestamptz
+	shops                      []int32
+	ids                        [][16]byte
+	starts, lastSeqs, versions []int64
+	statuses                   []string
+	dates                      []time.Time
+	expiries                   []pgtype.Timestamptz
 }
 
 // add takes where the change starts: the seq of a new order, or the version of an earlier one.
@@ -114,11 +109,10 @@ func (s *stateColumns) add(number int32, c *orderChange, start int64) {
 	s.starts, s.lastSeqs, s.versions = append(s.starts, start), append(s.lastSeqs, c.lastSeq), append(s.versions, o.Version)
 	s.statuses, s.dates = append(s.statuses, string(o.Status)), append(s.dates, o.BusinessDate.Date())
 	s.expiries = append(s.expiries, pgtype.Timestamptz{Time: o.ExpiresAt.Time(), Valid: o.ExpiresAt != 0})
-	s.customers, s.references = append(s.customers, o.Customer), append(s.references, o.Reference)
 }
 
 func (s *stateColumns) args() []any {
-	return []any{s.shops, s.ids, s.starts, s.lastSeqs, s.versions, s.statuses, s.dates, s.expiries, s.customers, s.references}
+	return []any{s.shops, s.ids, s.starts, s.lastSeqs, s.versions, s.statuses, s.dates, s.expiries}
 }
 
 // dayColumns are the stretches of events that placed the orders of each date.

@@ -51,7 +51,7 @@ func (l *Ledger) TakePulses(ctx context.Context, awake map[int32]time.Time) (map
 // HoldsEndingBy visits the holds that run out at or before a time, some at once.
 func (l *Ledger) HoldsEndingBy(ctx context.Context, number int32, at shop.Instant, visit func([]*shop.Order) error) error {
 	ids, err := pg.Collect(ctx, l.pools.Chain, pg.Scalar[[16]byte],
-		`SELECT id FROM till.order_states WHERE shop = $1 AND status = 'held' AND expires_at <= $2 ORDER BY expires_at`, number, at.Time())
+		`SELECT id FROM till.unconfirmed_orders WHERE shop = $1 AND status = 'held' AND expires_at <= $2 ORDER BY expires_at`, number, at.Time())
 	if err != nil {
 		return err
 	}

@@ -94,7 +94,7 @@ func (r *stateReader) openOrders(ctx context.Context) error {
 		r.chunk.Open[e.Order.ID] = e
 		return r.visitIfFull()
 	}, record.Columns(`SELECT e.* FROM (
-		SELECT shop, last_seq FROM till.order_states WHERE shop = $1 AND status = 'held'
+		SELECT shop, last_seq FROM till.unconfirmed_orders WHERE shop = $1 AND status = 'held'
 		UNION ALL
 		SELECT shop, seq FROM till.waits WHERE shop = $1
 	) o, {last_event}`))

@@ -34,8 +34,8 @@ type View interface {
 // Row is part of View.
 func (t *Tx) Row() ShopRow { return t.Shop }
 
-const (
-	selectShop = `SELECT ` + shopColumns + ` FROM till.shops WHERE id = $1 AND $2 IN (number, 0) AND deleted_at IS NULL`
+var (
+	selectShop = selectShops + ` AND $2 IN (number, 0) AND ` + pg.Newest("id", "$1")
 	lockShop   = selectShop + ` FOR NO KEY UPDATE`
 )
 

@@ -120,6 +120,6 @@ func (l *Ledger) Lines(ctx context.Context) (map[string]Lines, error) {
 	}), `
 		SELECT (SELECT id FROM till.shops WHERE number = shop),
 			sum(`+query.WaitingInAll+`)::bigint, sum(turns)::bigint
-		FROM till.items WHERE waiting IS NOT NULL OR turns > 0 GROUP BY shop`)
+		FROM till.item_definitions WHERE waiting IS NOT NULL OR turns > 0 GROUP BY shop`)
 	return all, err
 }

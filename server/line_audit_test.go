@@ -36,8 +36,8 @@ func TestAuditNoticesALineChangedInTheLedger(t *testing.T) {
 		`UPDATE till.waits SET expires_at = expires_at + '1 s' WHERE seq = 3`,
 		`UPDATE till.waits SET spot = 'somebodyelse' WHERE seq = 3`,
 		`DELETE FROM till.waits WHERE seq = 3`,
-		`UPDATE till.items SET waiting[1] = 2 WHERE sku = 'shoe'`,
-		`UPDATE till.items SET turns = 1 WHERE sku = 'shoe'`,
+		`UPDATE till.item_definitions SET waiting[1] = 2 WHERE sku = 'shoe'`,
+		`UPDATE till.item_definitions SET turns = 1 WHERE sku = 'shoe'`,
 	} {
 		s := storeWithALine(t, f)
 		s.sql(t, damage+` AND shop = (SELECT number FROM till.shops WHERE id = $1) RETURNING sku`, s.id)

@@ -60,7 +60,7 @@ func (j *jam) await(queries int64) {
 func TestAShopIsReadWhileAnothersReadersHoldAllThatTheyMay(t *testing.T) {
 	t.Parallel()
 	for _, each := range []struct{ table, crowded string }{
-		{"items", "/items?q=shoe%d"},
+		{"item_definitions", "/items?q=shoe%d"},
 		{"daily_units", "/ranking?from=2000-01-01&to=2999-01-01&limit=1%d"},
 	} {
 		t.Run(each.table, func(t *testing.T) {

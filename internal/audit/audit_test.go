@@ -48,16 +48,16 @@ func TestAuditFindsDamageToTheLedger(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	server := stores.Serve(t, tilltest.NewClock(t, "2030-01-01T12:00:00Z").Use)
 	for damage, want := range map[string]string{
-		`UPDATE till.items SET available = 8 WHERE sku = 'hat' AND`:             `available of "hat" is 8, but the events give 7`,
-		`UPDATE till.items SET definition = definition || '{"price": 1}' WHERE`: `item "hat" is`,
-		`DELETE FROM till.balances WHERE`:                                       `points of "ana" is 0, but the events give 90`,
-		`UPDATE till.balances SET customer = 'ben' WHERE`:                       `points of "ben" is 90, but the events give 0`,
-		`UPDATE till.allowances SET units = 1 WHERE`:                            `allowance of "ana" in "hat" is 1`,
-		`UPDATE till.daily_units SET units = 3 WHERE`:                           `units of "hat" on 2030-01-01 is 3`,
-		`UPDATE till.daily_sales SET total = 11 WHERE`:                          `takings of "points" on 2030-01-01 is 11`,
-		`UPDATE till.order_states SET status = 'expired' WHERE`:                 `"status" : "expired"`,
-		`DELETE FROM till.order_states WHERE`:                                   `is nothing`,
-		`DELETE FROM till.order_days WHERE`:                                     `"found_by_date" : null`,
+		`UPDATE till.stocks SET available = 8 WHERE sku = 'hat' AND`:                       `available of "hat" is 8, but the events give 7`,
+		`UPDATE till.item_definitions SET definition = definition || '{"price": 1}' WHERE`: `item "hat" is`,
+		`DELETE FROM till.balances WHERE`:                                                  `points of "ana" is 0, but the events give 90`,
+		`UPDATE till.balances SET customer = 'ben' WHERE`:                                  `points of "ben" is 90, but the events give 0`,
+		`UPDATE till.allowances SET units = 1 WHERE`:                                       `allowance of "ana" in "hat" is 1`,
+		`UPDATE till.daily_units SET units = 3 WHERE`:                                      `units of "hat" on 2030-01-01 is 3`,
+		`UPDATE till.daily_sales SET total = 11 WHERE`:                                     `takings of "points" on 2030-01-01 is 11`,
+		`UPDATE till.unconfirmed_orders SET status = 'expired' WHERE`:                      `"status":"expired"`,
+		`DELETE FROM till.unconfirmed_orders WHERE`:                                        `is nothing`,
+		`DELETE FROM till.order_days WHERE`:                                                `not found by date`,
 	} {
 		s, _ := stock(t, server)
 		stores.SQL(t, damage+` shop = (SELECT number FROM till.shops WHERE id = $1)`, s.ID)

@@ -28,9 +28,9 @@ type gathering[Question, Answer any] struct {
 	done      chan struct{}
 }
 
-// New is given a function that returns an answer for each question, and how many calls of it may be under way.
-func New[Question, Answer any](lanes int, answerAll func(context.Context, []Question) ([]Answer, error)) *Gatherer[Question, Answer] {
-	return &Gatherer[Question, Answer]{lanes: NewLanes(lanes, 0), answerAll: answerAll}
+// New is given a function that returns an answer for each question, and the lanes for its calls.
+func New[Question, Answer any](lanes *Lanes, answerAll func(context.Context, []Question) ([]Answer, error)) *Gatherer[Question, Answer] {
+	return &Gatherer[Question, Answer]{lanes: lanes, answerAll: answerAll}
 }
 
 // Ask returns the answers to some questions, which are put after the call began.

@@ -24,7 +24,7 @@ func TestWhatArrivesWhileTheLanesAreTakenGoesTogether(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var calls []int
-			g := New(1, func(_ context.Context, questions []int) ([]int, error) {
+			g := New(NewLanes(1, 0), func(_ context.Context, questions []int) ([]int, error) {
 				calls = append(calls, len(questions))
 				time.Sleep(callTime)
 				return questions, nil

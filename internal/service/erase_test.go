@@ -43,10 +43,10 @@ func leaveTraces(s tilltest.Stall, round string) (sale string) {
 func leaveAnOrphan(t *testing.T, stores *tilltest.Stores, s tilltest.Stall, sku string, orphans int) {
 	s.Call("PUT", "/items/"+sku, "", `{"name": "Rare", "price": 0, "initial_stock": 2}`).Want(201)
 	s.AwaitRedis()
-	stores.SQL(t, `UPDATE till.items SET available = 0 WHERE sku = $1`, sku)
+	stores.SQL(t, `UPDATE till.stocks SET available = 0 WHERE sku = $1`, sku)
 	s.Call("POST", "/orders", sku, leaversOrder(sku, ""))
 	s.Await("", fmt.Sprintf(`{"status": {"decided_by": "redis", "orphans": %d}}`, orphans))
-	stores.SQL(t, `UPDATE till.items SET available = 2 WHERE sku = $1`, sku)
+	stores.SQL(t, `UPDATE till.stocks SET available = 2 WHERE sku = $1`, sku)
 	s.Call("POST", "/rebuild", "", "").Want(200)
 	s.AwaitRedis()
 }

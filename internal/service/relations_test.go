@@ -16,7 +16,8 @@ func TestViewsAndGrantsOnTheReleasedRelationsSurviveTheUpgrade(t *testing.T) {
 	for _, sql := range []string{
 		`CREATE ROLE %s LOGIN`, `GRANT USAGE ON SCHEMA till TO %s`,
 		`CREATE VIEW public.takings AS SELECT count(DISTINCT o.id) FROM till.events e JOIN till.orders o ON o.id = e.order_id -- %s`,
-		`GRANT SELECT ON till.events, till.stock_movements, public.takings TO %s`, `GRANT SELECT (customer) ON till.orders TO %s`,
+		`CREATE VIEW public.shelf AS SELECT sku, available, sold FROM till.items -- %s`,
+		`GRANT SELECT ON till.events, till.items, till.stock_movements, public.takings, public.shelf TO %s`, `GRANT SELECT (customer) ON till.orders TO %s`,
 	} {
 		stores.SQL(t, fmt.Sprintf(sql, stores.Database))
 	}
@@ -32,10 +33,11 @@ func TestViewsAndGrantsOnTheReleasedRelationsSurviveTheUpgrade(t *testing.T) {
 		t.Errorf("the columns went from\n%s to\n%s", before, after)
 	}
 	for sql, want := range map[string]string{
-		`SELECT * FROM public.takings`:                                           "[[9]]",
-		`SELECT DISTINCT customer FROM till.orders ORDER BY 1`:                   "[[ana] [김]]",
-		`SELECT sum(delta)::int FROM till.stock_movements WHERE sku = 'book'`:    "[[9]]",
-		`SELECT count(*) FROM till.events WHERE data ->> 'status' = 'cancelled'`: "[[2]]",
+		`SELECT * FROM public.takings`: "[[9]]",
+		`SELECT s.available FROM public.shelf s JOIN till.items USING (sku, sold) WHERE sku IN ('book', 'shoe') ORDER BY sku`: "[[9] [0]]",
+		`SELECT DISTINCT customer FROM till.orders ORDER BY 1`:                                                                "[[ana] [김]]",
+		`SELECT sum(delta)::int FROM till.stock_movements WHERE sku = 'book'`:                                                 "[[9]]",
+		`SELECT count(*) FROM till.events WHERE data ->> 'status' = 'cancelled'`:                                              "[[2]]",
 	} {
 		if got := fmt.Sprint(analyst.SQL(t, sql)); got != want {
 			t.Errorf("%s gave %s, want %s", sql, got, want)

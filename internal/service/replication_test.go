@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"till/internal/service/tilltest"
@@ -104,9 +105,9 @@ func wantSeedsToGiveWay(t *testing.T, subscriber *tilltest.Stores) {
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		must(t, err)
-		for _, seeded := range regexp.MustCompile(`(?m)^INSERT INTO (till\.\w+)`).FindAllStringSubmatch(string(text), -1) {
-			// The migration that fills the records leaves a subscriber's to the publisher.
-			if seeded[1] != "till.records" && len(subscriber.SQL(t, `SELECT 1 WHERE to_regclass($1) IS NULL OR EXISTS (SELECT FROM pg_trigger
+		for _, seeded := range regexp.MustCompile(`(?m)^INSERT INTO (till\.\w+)[^;]*`).FindAllStringSubmatch(string(text), -1) {
+			isLeftToThePublisher := strings.Contains(seeded[0], "pg_subscription_rel")
+			if !isLeftToThePublisher && len(subscriber.SQL(t, `SELECT 1 WHERE to_regclass($1) IS NULL OR EXISTS (SELECT FROM pg_trigger
 				WHERE tgrelid = to_regclass($1) AND tgfoid = to_regproc('till.give_way') AND tgenabled = 'R')`, seeded[1])) == 0 {
 				t.Errorf("%s seeds %s, which needs a trigger like that of till.secrets", file, seeded[1])
 			}

@@ -8,15 +8,14 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// rewrittenAtOnce keeps the steps short that hold the shop's lock.
+// rewrittenAtOnce keeps each step short.
 const rewrittenAtOnce = 200
 
 var (
-	eraseRecords     = pg.File(files, "erase_records")
-	eraseOrderStates = pg.File(files, "erase_order_states")
-	eraseOrphans     = pg.File(files, "erase_orphans")
-	finishErasure    = pg.File(files, "finish_erasure")
-	forgetErasures   = pg.File(files, "forget_erasures")
+	eraseRecords   = pg.File(files, "erase_records")
+	eraseOrphans   = pg.File(files, "erase_orphans")
+	finishErasure  = pg.File(files, "finish_erasure")
+	forgetErasures = pg.File(files, "forget_erasures")
 )
 
 type erasure struct {
@@ -46,22 +45,19 @@ func (x *Eraser) FinishErasures(ctx context.Context, number int32, redisDecides 
 }
 
 func (x *Eraser) finishErasure(ctx context.Context, e erasure, rest func()) error {
-	for _, sql := range []string{eraseRecords, eraseOrderStates} {
-		for {
-			found, err := x.rewriteSome(ctx, e, sql)
-			if err != nil {
-				return err
-			}
-			if found < rewrittenAtOnce {
-				break
-			}
-			rest()
+	for {
+		found, err := x.rewriteSome(ctx, e)
+		if err != nil {
+			return err
 		}
+		if found < rewrittenAtOnce {
+			break
+		}
+		rest()
 	}
 	if err := x.rewriteOrphans(ctx, e.shop, rest); err != nil {
 		return err
 	}
-	// The erasure's row is locked before the shop's, as in rewriteSome.
 	return x.pools.Reads.AtOnce(ctx, func(batch *pgx.Batch) {
 		batch.Queue(finishErasure, e.shop, e.alias)
 		batch.Queue(wantAOFRewrite)
@@ -71,17 +67,14 @@ func (x *Eraser) finishErasure(ctx context.Context, e erasure, rest func()) erro
 	})
 }
 
-// rewriteSome takes the shop's lock only for order_states. A commit merely adds to the other tables.
-func (x *Eraser) rewriteSome(ctx context.Context, e erasure, sql string) (found int, err error) {
+// rewriteSome needs no lock on the shop, since a commit only adds records.
+func (x *Eraser) rewriteSome(ctx context.Context, e erasure) (found int, err error) {
 	err = x.pools.Reads.AtOnce(ctx, func(batch *pgx.Batch) {
 		batch.Queue(allowDeleting)
 		// Other servers keep off while this one is at it.
 		batch.Queue(`UPDATE till.erasures SET due_at = now() + interval '2 seconds' WHERE shop = $1 AND alias = $2 AND customer IS NOT NULL`,
 			e.shop, e.alias)
-		if sql == eraseOrderStates {
-			batch.Queue(`SELECT FROM till.shops WHERE number = $1 FOR NO KEY UPDATE`, e.shop)
-		}
-		batch.Queue(sql, e.shop, e.customer, e.alias, e.seq, rewrittenAtOnce).QueryRow(func(row pgx.Row) error { return row.Scan(&found) })
+		batch.Queue(eraseRecords, e.shop, e.customer, e.alias, e.seq, rewrittenAtOnce).QueryRow(func(row pgx.Row) error { return row.Scan(&found) })
 	})
 	return found, err
 }

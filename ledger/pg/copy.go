@@ -1,8 +1,6 @@
 package pg
 
 import (
-	"bytes"
-	"context"
 	"encoding/binary"
 
 	"till/shop"
@@ -10,7 +8,10 @@ import (
 
 // CopyRows builds the binary form of COPY. pgx's CopyFrom would box every value, and ask the
 // server for the column types again in each transaction.
-type CopyRows struct{ b []byte }
+type CopyRows struct {
+	target string
+	b      []byte
+}
 
 const (
 	copyHeader  = "PGCOPY\n\xff\r\n\x00" + "\x00\x00\x00\x00" + "\x00\x00\x00\x00"
@@ -21,9 +22,9 @@ const (
 	postgresEpoch    = postgresEpochDay * 86_400_000
 )
 
-// NewCopyRows has room for about so many.
-func NewCopyRows(rows, bytesEach int) *CopyRows {
-	return &CopyRows{b: append(make([]byte, 0, 32+rows*bytesEach), copyHeader...)}
+// NewCopyRows has room for about so many. Its target is a table and its columns.
+func NewCopyRows(target string, rows, bytesEach int) *CopyRows {
+	return &CopyRows{target, append(make([]byte, 0, 32+rows*bytesEach), copyHeader...)}
 }
 
 // Start begins a row.
@@ -69,9 +70,6 @@ func appendField[T string | []byte](r *CopyRows, value T) *CopyRows {
 	return r
 }
 
-// CopyAndCommit ends the transaction in the same round trip.
-func (r *CopyRows) CopyAndCommit(ctx context.Context, t Tx, target string) error {
-	data := bytes.NewReader(append(r.b, copyTrailer...))
-	_, err := t.Connection.PgConn().CopyFrom(ctx, data, "COPY "+target+" FROM STDIN BINARY; COMMIT")
-	return err
-}
+func (r *CopyRows) statement() string { return "COPY " + r.target + " FROM STDIN BINARY" }
+
+func (r *CopyRows) data() []byte { return append(r.b, copyTrailer...) }

@@ -69,3 +69,9 @@ func (p Pools) Close() {
 	p.Chain.connections.Close()
 	p.Reads.connections.Close()
 }
+
+// Newest ends a query for the one row whose key has a value in its last column. An open snapshot, such as a
+// backup's, keeps every version of a row. Walking the index backwards meets the newest first.
+func Newest(column, value string) string {
+	return column + " BETWEEN " + value + " AND " + value + " ORDER BY " + column + " DESC LIMIT 1"
+}

@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -26,12 +27,11 @@ const (
 )
 
 // patienceOfWork lasts, since work that gives up cannot begin again.
-const patienceOfWork = `SET LOCAL lock_timeout = '2s'`
+const patienceOfWork = `SET LOCAL lock_timeout = '1500ms'`
 
 var (
 	applySettings = File(files, "settings")
 	endStalled    = File(files, "end_stalled")
-	patienceText  = LockPatience.String()
 )
 
 // A Style is how a transaction begins.
@@ -44,10 +44,10 @@ var (
 )
 
 // opening returns a batch that begins a transaction. More can be queued for the same round trip.
-func (s Style) opening() *pgx.Batch {
+func (s Style) opening(patience time.Duration) *pgx.Batch {
 	batch := &pgx.Batch{}
 	batch.Queue(s.begin)
-	batch.Queue(applySettings, s.scans, s.mayIdle, patienceText).QueryRow(func(row pgx.Row) error {
+	batch.Queue(applySettings, s.scans, s.mayIdle, patience.String()).QueryRow(func(row pgx.Row) error {
 		var readOnly bool
 		if err := row.Scan(&readOnly, nil); err != nil || !readOnly {
 			return err
@@ -58,11 +58,18 @@ func (s Style) opening() *pgx.Batch {
 }
 
 // A Tx is open on one connection. Unless it is committed, it is rolled back.
-type Tx struct{ Connection *pgx.Conn }
+type Tx struct {
+	Connection *pgx.Conn
+	direct     bool
+}
 
 // Transact begins a transaction, sends the statements of first in the same round trip, and then
 // runs any work. If those wait too long for a lock, it ends any holder that has stalled, and begins again.
-func (p *Pool) Transact(ctx context.Context, s Style, first func(*pgx.Batch), work func(Tx) error) (err error) {
+func (p *Pool) Transact(ctx context.Context, s Style, first func(*pgx.Batch), work func(Tx) error) error {
+	return p.lend(ctx, func(t Tx) error { return t.run(ctx, s, first, work) })
+}
+
+func (p *Pool) lend(ctx context.Context, use func(Tx) error) (err error) {
 	if reader, ok := fair.Reader(ctx); ok {
 		giveBack, err := p.readers.Take(ctx, reader, 1)
 		if err != nil {
@@ -74,26 +81,31 @@ func (p *Pool) Transact(ctx context.Context, s Style, first func(*pgx.Batch), wo
 	if err != nil {
 		return err
 	}
-	t := Tx{lent.Conn()}
+	t := Tx{lent.Conn(), *p.direct.Load()}
 	defer func() {
 		t.rollBack(ctx)
 		p.release(lent, err)
 	}()
+	return use(t)
+}
+
+func (t Tx) run(ctx context.Context, s Style, first func(*pgx.Batch), work func(Tx) error) error {
 	for began := time.Now(); ; {
-		batch := s.opening()
+		batch := s.opening(LockPatience)
 		if first(batch); work != nil {
 			batch.Queue(patienceOfWork)
 		}
 		err := t.Send(ctx, batch)
-		if err == nil && work != nil {
-			return work(t)
+		hasWorked := err == nil && work != nil
+		if hasWorked {
+			err = work(t)
 		}
-		if SQLState(err) != lockNotAvailable || time.Since(began) > LockTimeout {
+		if SQLState(err) != lockNotAvailable {
 			return err
 		}
 		t.rollBack(ctx)
-		if err := t.endStalled(ctx); err != nil {
-			return err
+		if failure := t.endStalled(ctx); failure != nil || hasWorked || time.Since(began) > LockTimeout {
+			return cmp.Or(failure, err)
 		}
 	}
 }

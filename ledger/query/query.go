@@ -30,6 +30,8 @@ type Queries struct {
 func New(pools pg.Pools) *Queries {
 	q := &Queries{pools: pools}
 	const lanes = 2
-	q.keyLookups, q.orderLookups, q.standings = gather.New(lanes, q.findKeys), gather.New(lanes, q.findOrders), gather.New(lanes, q.findStandings)
+	q.keyLookups = gather.New(gather.NewLanes(lanes, 0), q.findKeys)
+	q.orderLookups = gather.New(gather.NewLanes(lanes, 0), q.findOrders)
+	q.standings = gather.New(gather.NewLanes(lanes, 0), q.findStandings)
 	return q
 }

@@ -23,7 +23,7 @@ func BestSellers(ctx context.Context, in pg.Querier, number int32, from, to shop
 		return r, err
 	}, `
 		SELECT row_number() OVER (ORDER BY units DESC, sku), sku,
-			(SELECT definition ->> 'name' FROM till.items WHERE shop = $1 AND items.sku = best.sku), units
+			(SELECT definition ->> 'name' FROM till.item_definitions d WHERE shop = $1 AND d.sku = best.sku), units
 		FROM (
 			SELECT sku, sum(units)::bigint AS units FROM till.daily_units WHERE shop = $1 AND day BETWEEN $2 AND $3
 			GROUP BY sku HAVING sum(units) > 0 ORDER BY 2 DESC, sku LIMIT $4

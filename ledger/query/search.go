@@ -91,10 +91,11 @@ func (q *searchQuery) sql() string {
 // placedIn walks the records that placed an order.
 func placedIn(records string) source {
 	return source{
-		from:  records + ` placed LEFT JOIN LATERAL (SELECT * FROM till.order_states WHERE id = placed.order_id LIMIT 1) o ON true`,
+		from:  records + ` placed, LATERAL (SELECT * FROM till.records WHERE order_id = placed.order_id ORDER BY version DESC LIMIT 1) last`,
 		where: []string{`placed.shop = $1`, `placed.version = 1`},
-		seq:   `placed.seq`, lastSeq: `coalesce(o.last_seq, placed.seq)`, customer: `placed.customer`, reference: `placed.reference`,
-		status: `coalesce(o.status, 'confirmed')`, date: `coalesce(o.business_date, placed.day)`,
+		seq:   `placed.seq`, lastSeq: `last.seq`, customer: `placed.customer`, reference: `placed.reference`,
+		status: `coalesce((SELECT status FROM till.unconfirmed_orders WHERE id = placed.order_id), 'confirmed')`,
+		date:   `coalesce((last.data ->> 'business_date')::date, last.day)`,
 	}
 }
 
@@ -115,7 +116,8 @@ func (q *searchQuery) byName() source {
 // byPayment finds the confirmations under a reference. There are few, so they can be sorted.
 func (q *searchQuery) byPayment() source {
 	walk := placedIn(`(SELECT * FROM till.records WHERE payment_reference = ` + q.arg(q.PaymentReference) + ` OFFSET 0)`)
-	walk.where, walk.seq = []string{`placed.shop = $1`, `placed.type IN ('order.confirmed', 'order.referenced')`}, `coalesce(o.seq, placed.seq)`
+	walk.where = []string{`placed.shop = $1`, `placed.type IN ('order.confirmed', 'order.referenced')`}
+	walk.seq = `(SELECT seq FROM till.records WHERE order_id = placed.order_id ORDER BY version LIMIT 1)`
 	if q.Key != (shop.Digest{}) {
 		walk.where = append(walk.where, walk.seq+` IN (SELECT seq FROM till.records WHERE shop = $1 AND key_digest = `+q.arg([16]byte(q.Key))+`)`)
 	}
@@ -123,8 +125,8 @@ func (q *searchQuery) byPayment() source {
 }
 
 var unconfirmed = source{
-	from: `till.order_states o`, where: []string{`o.shop = $1`, `o.status <> 'confirmed'`},
-	seq: `o.seq`, lastSeq: `o.last_seq`, customer: `o.customer`, reference: `o.reference`, status: `o.status`, date: `o.business_date`,
+	from: `till.unconfirmed_orders o`, where: []string{`o.shop = $1`},
+	seq: `o.seq`, lastSeq: `o.last_seq`, status: `o.status`, date: `o.business_date`,
 }
 
 // walk returns a subquery for the shop, seq and last_seq of the orders that pass the filters.

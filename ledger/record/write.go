@@ -3,7 +3,6 @@ package record
 
 import (
 	"bytes"
-	"context"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,13 +27,11 @@ type Writer struct {
 // NewWriter has room for about so many events.
 func NewWriter(events int) *Writer {
 	const usualBytes = 244
-	return &Writer{rows: pg.NewCopyRows(events, usualBytes)}
+	return &Writer{rows: pg.NewCopyRows(recordsTable, events, usualBytes)}
 }
 
-// Commit copies the rows, and ends the transaction in the same round trip.
-func (w *Writer) Commit(ctx context.Context, t pg.Tx) error {
-	return w.rows.CopyAndCommit(ctx, t, recordsTable)
-}
+// Rows returns all that have been written.
+func (w *Writer) Rows() *pg.CopyRows { return w.rows }
 
 // Write adds an event of a shop.
 func (w *Writer) Write(number int32, e *event.Event) error {

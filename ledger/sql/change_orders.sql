@@ -1,26 +1,22 @@
--- Returns how many orders were at the version that their change started from.
+-- Each order must be at the version that its change starts from.
 WITH change AS MATERIALIZED (
-    SELECT *, (SELECT ctid FROM till.order_states s WHERE s.id = new.id) AS place
-    FROM unnest(
-        $1::integer[], $2::uuid[], $3::bigint[], $4::bigint[], $5::bigint[], $6::text[], $7::date[], $8::timestamptz[], $9::text[], $10::text[]
-    ) AS new (shop, id, from_version, last_seq, version, status, business_date, expires_at, customer, reference)
-), updated AS (
-    UPDATE till.order_states s
-    SET version = change.version, last_seq = change.last_seq, status = change.status,
-        business_date = change.business_date, expires_at = change.expires_at
-    FROM change
-    WHERE s.ctid = change.place AND s.version = change.from_version
-    RETURNING s.shop, s.seq, s.business_date
-), inserted AS ( -- The first change to a plain sale.
-    INSERT INTO till.order_states (shop, id, seq, last_seq, version, status, business_date, expires_at, customer, reference)
-    SELECT shop, id, placed.seq, last_seq, version, status, business_date, expires_at, customer, nullif(reference, '')
-    FROM change, LATERAL (SELECT r.seq FROM till.records r WHERE r.order_id = change.id ORDER BY r.version LIMIT 1) placed
-    WHERE place IS NULL AND from_version = 1
-    RETURNING true
+    SELECT new.*, old.place, old.business_date AS old_date,
+        coalesce(old.seq, (SELECT seq FROM till.records WHERE order_id = new.id ORDER BY version LIMIT 1)) AS seq
+    FROM unnest($1::integer[], $2::uuid[], $3::bigint[], $4::bigint[], $5::bigint[], $6::text[], $7::date[], $8::timestamptz[])
+        AS new (shop, id, from_version, last_seq, version, status, business_date, expires_at)
+    LEFT JOIN LATERAL (SELECT ctid AS place, * FROM till.unconfirmed_orders WHERE id = new.id LIMIT 1) old ON true
+    WHERE new.from_version = coalesce(old.version, (SELECT version FROM till.records WHERE order_id = new.id ORDER BY version DESC LIMIT 1))
+), confirmed AS (
+    DELETE FROM till.unconfirmed_orders WHERE ctid = ANY (ARRAY(SELECT place FROM change WHERE status = 'confirmed'))
+), unconfirmed AS (
+    INSERT INTO till.unconfirmed_orders (shop, id, seq, last_seq, version, status, business_date, expires_at)
+    SELECT shop, id, seq, last_seq, version, status, business_date, expires_at FROM change WHERE status <> 'confirmed'
+    ON CONFLICT (id) DO UPDATE SET last_seq = excluded.last_seq, version = excluded.version, status = excluded.status,
+        business_date = excluded.business_date, expires_at = excluded.expires_at
 ), widened AS ( -- A hold moves to the day on which it is confirmed.
     INSERT INTO till.order_days AS d (shop, day, first_seq, last_seq)
-    SELECT shop, business_date, min(seq), max(seq) FROM updated GROUP BY shop, business_date
+    SELECT shop, business_date, min(seq), max(seq) FROM change WHERE business_date <> old_date GROUP BY shop, business_date
     ON CONFLICT (shop, day) DO UPDATE
     SET first_seq = least(d.first_seq, excluded.first_seq), last_seq = greatest(d.last_seq, excluded.last_seq)
 )
-SELECT (SELECT count(*) FROM updated) + (SELECT count(*) FROM inserted)
+SELECT till.reject('it changes an order from a version that is not the last') FROM change HAVING count(*) < cardinality($1)

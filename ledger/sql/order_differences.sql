@@ -4,42 +4,28 @@ WITH history AS (
     WHERE shop = $1 AND order_id IN (
         SELECT order_id FROM till.records WHERE shop = $1 AND (version > 1 OR type IN ('order.held', 'order.waiting'))
         UNION ALL
-        SELECT id FROM till.order_states WHERE shop = $1 -- A plain sale may have a row.
+        SELECT id FROM till.unconfirmed_orders WHERE shop = $1
     )
 ), derived AS (
     SELECT DISTINCT ON (order_id)
-        order_id AS id,
-        json_build_object(
-            'seq', min(seq) OVER one_order, 'last_seq', seq, 'version', count(*) OVER one_order,
-            'status', data ->> 'status', 'customer', data ->> 'customer', 'reference', data ->> 'reference',
-            'business_date', (data ->> 'business_date')::date, 'expires_at', (data ->> 'expires_at')::timestamptz,
-            'found_by_date', true
-        )::text AS fields
+        order_id AS id, min(seq) OVER one_order AS seq, seq AS last_seq, count(*) OVER one_order AS version, data ->> 'status' AS status,
+        (data ->> 'business_date')::date AS business_date, (data ->> 'expires_at')::timestamptz AS expires_at
     FROM history
     WINDOW one_order AS (PARTITION BY order_id)
-    ORDER BY order_id, seq DESC
-), stored AS (
-    SELECT id,
-        json_build_object(
-            'seq', seq, 'last_seq', last_seq, 'version', version,
-            'status', status, 'customer', customer, 'reference', reference,
-            'business_date', business_date, 'expires_at', expires_at,
-            'found_by_date', (
-                SELECT seq BETWEEN d.first_seq AND d.last_seq FROM till.order_days d
-                WHERE d.shop = $1 AND d.day = business_date
-            )
-        )::text AS fields
-    FROM till.order_states
-    WHERE shop = $1
+    ORDER BY order_id, history.seq DESC
 )
-SELECT id::text, coalesce(stored.fields, 'nothing'), coalesce(derived.fields, 'nothing')
-FROM derived FULL JOIN stored USING (id)
-WHERE derived.fields IS DISTINCT FROM stored.fields
+SELECT id::text, coalesce(to_json(stored)::text, 'nothing'), coalesce(to_json(wanted)::text, 'nothing')
+FROM (SELECT * FROM derived WHERE status <> 'confirmed') wanted
+FULL JOIN (SELECT id, seq, last_seq, version, status, business_date, expires_at FROM till.unconfirmed_orders WHERE shop = $1) stored USING (id)
+WHERE to_json(wanted)::text IS DISTINCT FROM to_json(stored)::text
 UNION ALL
--- A plain sale is its own row, so only a search by date could miss it.
-SELECT order_id::text, 'not found by date', r.day::text
-FROM till.records r LEFT JOIN till.order_days d ON d.shop = $1 AND d.day = r.day
-WHERE r.shop = $1 AND version = 1 AND type = 'order.confirmed' AND (seq BETWEEN d.first_seq AND d.last_seq) IS NOT TRUE
+SELECT id::text, 'not found by date', business_date::text
+FROM (
+    SELECT id, seq, business_date FROM derived
+    UNION ALL
+    SELECT order_id, seq, day FROM till.records WHERE shop = $1 AND version = 1 AND type = 'order.confirmed'
+) o LEFT JOIN till.order_days d ON d.shop = $1 AND d.day = business_date
+WHERE (seq BETWEEN d.first_seq AND d.last_seq) IS NOT TRUE
 UNION ALL
 SELECT coalesce(r.order_id::text, 'at seq ' || seq), coalesce(w.fields, 'not in line'), coalesce(r.fields, 'not in line')
 FROM (

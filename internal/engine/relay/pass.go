@@ -41,7 +41,11 @@ func (r *Relay) pass() error {
 		return r.settle(ctx, nil)
 	}
 	asked := time.Now()
-	row, _, err := r.ledger.Append(ctx, st.Ref, next.offer())
+	offer := next.offer()
+	if !next.isShared {
+		offer.Presumed = &st.ShopRow
+	}
+	row, _, err := r.ledger.Append(ctx, st.Ref, offer)
 	r.tracker.SawRow(row, asked)
 	switch {
 	case err == nil:
@@ -98,6 +102,7 @@ func (r *Relay) next(ctx context.Context, st *tracker.State) (*stretch, error) {
 		outbox, err := r.redis.Outbox(callCtx, st.Space, next.end.Entry)
 		cancel()
 		before := next.end.Entry
+		next.isShared = true
 		next.extendPreferring(outbox, kept)
 		switch {
 		case next.end.Entry > before:

@@ -14,6 +14,8 @@ type stretch struct {
 	start, end shop.Position // The one before the first, and the last.
 	entries    []store.PackedEntry
 	bytes      int
+	// isShared means that another server has entries here, and may commit them first.
+	isShared bool
 }
 
 func (s *stretch) full() bool { return s.bytes >= maxAppendBytes }

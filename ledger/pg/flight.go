@@ -1,0 +1,116 @@
+package pg
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+)
+
+// A Flight is the end of a transaction, sent as one message: statements, a COPY and the COMMIT. Postgres gets
+// through it while a busy server is at other things. No result is read, so each statement must fail by itself.
+//
+// pgx can send a COPY only alone, so this speaks the protocol.
+type Flight struct {
+	Statements pgx.Batch
+	Rows       *CopyRows
+	// RowsFirst has the rows copied before the statements run.
+	RowsFirst bool
+}
+
+// Fly sends a whole transaction, which waits so long for a lock. It leaves every cure to Transact.
+func (p *Pool) Fly(ctx context.Context, patience time.Duration, f *Flight) error {
+	return p.lend(ctx, func(t Tx) error { return t.fly(ctx, Brief.opening(patience), f) })
+}
+
+// Finish ends the transaction with a flight.
+func (t Tx) Finish(ctx context.Context, f *Flight) error { return t.fly(ctx, &pgx.Batch{}, f) }
+
+func (t Tx) fly(ctx context.Context, opening *pgx.Batch, f *Flight) error {
+	begin, err := t.messagesOf(ctx, opening)
+	if err != nil {
+		return err
+	}
+	first, err := t.messagesOf(ctx, &f.Statements)
+	if err != nil {
+		return err
+	}
+	second := append(plainly(f.Rows.statement()), &pgproto3.CopyData{Data: f.Rows.data()}, &pgproto3.CopyDone{})
+	if f.RowsFirst {
+		first, second = second, first
+	}
+	messages := append(slices.Concat(begin, first, second, plainly("COMMIT")), &pgproto3.Sync{})
+	connection := t.Connection.PgConn()
+	err = exchange(ctx, connection, messages)
+	if err != nil && SQLState(err) == "" { // Answers may still be on their way.
+		_ = connection.Conn().Close()
+		_ = connection.Close(ctx)
+	}
+	return err
+}
+
+func plainly(sql string) []pgproto3.FrontendMessage {
+	return []pgproto3.FrontendMessage{&pgproto3.Parse{Query: sql}, &pgproto3.Bind{}, &pgproto3.Execute{}}
+}
+
+func (t Tx) messagesOf(ctx context.Context, statements *pgx.Batch) (messages []pgproto3.FrontendMessage, err error) {
+	for _, statement := range statements.QueuedQueries {
+		described, err := t.describe(ctx, statement.SQL)
+		if err != nil {
+			return nil, err
+		}
+		var encoded pgx.ExtendedQueryBuilder
+		if err := encoded.Build(t.Connection.TypeMap(), described, statement.Arguments); err != nil {
+			return nil, err
+		}
+		if described.Name == "" {
+			messages = append(messages, &pgproto3.Parse{Query: statement.SQL, ParameterOIDs: described.ParamOIDs})
+		}
+		bind := &pgproto3.Bind{PreparedStatement: described.Name, ParameterFormatCodes: encoded.ParamFormats, Parameters: encoded.ParamValues}
+		messages = append(messages, bind, &pgproto3.Execute{})
+	}
+	return messages, nil
+}
+
+// unnamed has the descriptions of statements that cannot stay prepared, by their SQL.
+var unnamed sync.Map
+
+func (t Tx) describe(ctx context.Context, sql string) (*pgconn.StatementDescription, error) {
+	if t.direct {
+		return t.Connection.Prepare(ctx, sql, sql)
+	}
+	if known, ok := unnamed.Load(sql); ok {
+		return known.(*pgconn.StatementDescription), nil
+	}
+	described, err := t.Connection.Prepare(ctx, "", sql)
+	if err == nil {
+		unnamed.Store(sql, described)
+	}
+	return described, err
+}
+
+// exchange returns the error with which Postgres has passed over the rest of the messages, if it has.
+func exchange(ctx context.Context, connection *pgconn.PgConn, messages []pgproto3.FrontendMessage) (refusal error) {
+	for _, message := range messages {
+		connection.Frontend().Send(message)
+	}
+	stop := context.AfterFunc(ctx, func() { _ = connection.Conn().Close() })
+	err := connection.Frontend().Flush()
+	if !stop() {
+		return ctx.Err()
+	}
+	for err == nil {
+		var answer pgproto3.BackendMessage
+		switch answer, err = connection.ReceiveMessage(ctx); answer := answer.(type) {
+		case *pgproto3.ErrorResponse:
+			refusal = pgconn.ErrorResponseToPgError(answer)
+		case *pgproto3.ReadyForQuery:
+			return refusal
+		}
+	}
+	return err
+}
