@@ -38,7 +38,7 @@ TEST       := go test -vet=off -timeout 15m
 
 # Several packages build the binary, and would each compile all of it if the cache were cold.
 test: ## Run every test, all concurrent code with the race detector
-	@scripts/need cc redis postgres pgbouncer chromium kcat wrk curl jq
+	@scripts/need cc redis postgres pgbouncer chromium kcat curl jq
 	go build -o /dev/null ./cmd/till
 	go build -race -o /dev/null ./cmd/till
 	@$(MAKE) --no-print-directory -k -j2 test-with-race test-without-race

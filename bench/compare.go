@@ -13,7 +13,6 @@ import (
 type Comparison struct {
 	Only      []string // Names of contenders. Empty means all.
 	Against   string   // Another build of till to take part, if set.
-	Wrk       bool     // Repeat every run with wrk.
 	ChartFile string   // Gets the result as SVG, if set.
 }
 
@@ -24,9 +23,6 @@ func Compare(ctx context.Context, o Options, comparison Comparison) error {
 	if err == nil {
 		err = checkBinary("--against", comparison.Against)
 	}
-	if err == nil && comparison.Wrk {
-		err = load.FindWrk()
-	}
 	if err != nil {
 		return err
 	}
@@ -35,30 +31,22 @@ func Compare(ctx context.Context, o Options, comparison Comparison) error {
 		if err := s.saveAtEnd(comparison.ChartFile, s.report.WriteChart); err != nil {
 			return err
 		}
-		withVegeta, withWrk := map[string]series{}, map[string]series{}
+		results := map[string]series{}
 		for round := range s.Rounds {
 			for _, c := range inTurn(chosen, round) {
-				name := fmt.Sprintf("%s, round %d", c.name, round+1)
-				err := s.enter(ctx, c, withVegeta, func(p *sale) (*report.Run, error) {
-					return s.measure(ctx, p, name, load.Schedule{Duration: s.Duration}, s.connectionsFor(c.scenario))
-				})
-				if err == nil && comparison.Wrk && c.suitsWrk() {
-					err = s.enter(ctx, c, withWrk, func(p *sale) (*report.Run, error) {
-						return s.measureWithWrk(ctx, p, name+", wrk", c)
-					})
-				}
+				run, err := s.enter(ctx, c, fmt.Sprintf("%s, round %d", c.name, round+1))
 				if err != nil {
 					return err
 				}
+				results[c.name] = series{c, append(results[c.name].runs, run)}
 			}
 		}
 		for _, c := range chosen {
-			s.report.Contenders = append(s.report.Contenders, summarize(withVegeta[c.name], withWrk[c.name]))
+			s.report.Contenders = append(s.report.Contenders, summarize(results[c.name]))
 		}
-		findRatios(s.report, headline, withVegeta, "")
+		findRatios(s.report, headline, results)
 		s.report.Headline()
-		findRatios(s.report, furtherRatios, withVegeta, "")
-		findRatios(s.report, slices.Concat(headline, furtherRatios), withWrk, ", with wrk")
+		findRatios(s.report, furtherRatios, results)
 		return nil
 	})
 }
@@ -72,23 +60,20 @@ func inTurn[T any](all []T, round int) []T {
 	return all
 }
 
-// enter starts a contender afresh, and adds a run to its series.
-func (s *session) enter(ctx context.Context, c contender, results map[string]series, measure func(*sale) (*report.Run, error)) error {
+// enter starts a contender afresh, and measures it.
+func (s *session) enter(ctx context.Context, c contender, name string) (run *report.Run, err error) {
 	plan := s.plan(c.scenario)
 	plan.durability, plan.shops, plan.redisDead = c.durability, max(1, c.shops), c.redisDead
 	plan.atRandom = c.atRandom
 	plan.idleCoupons = c.idleCoupons
-	return s.withService(ctx, c.setup, func(v *service) error {
-		return s.withSale(ctx, v, plan, func(p *sale) error {
-			run, err := measure(p)
-			if err != nil {
-				return err
-			}
-			if c.counted(run) == 0 {
-				return fmt.Errorf("%s: no request was %s, so there is nothing to compare", run.Name, c.counts)
-			}
-			results[c.name] = series{c, append(results[c.name].runs, run)}
-			return nil
+	err = s.withService(ctx, c.setup, func(v *service) error {
+		return s.withSale(ctx, v, plan, func(p *sale) (err error) {
+			run, err = s.measure(ctx, p, name, load.Schedule{Duration: s.Duration}, s.connectionsFor(c.scenario))
+			return err
 		})
 	})
+	if err == nil && c.counted(run) == 0 {
+		err = fmt.Errorf("%s: no request was %s, so there is nothing to compare", run.Name, c.counts)
+	}
+	return run, err
 }

@@ -50,6 +50,8 @@ var contenders = []contender{
 	selling("checkout", "till, sync, with a hold of 1-5 items and its confirmation for each order",
 		contender{durability: "sync", scenario: scenario.Checkout, rival: otherCheckout}),
 	selling(otherCheckout, "the same for the build that --against names", contender{durability: "sync", scenario: scenario.Checkout}),
+	selling(baseline.SQLCheckout, "the same in plain SQL, with one statement for each",
+		contender{setup: setup{design: baseline.SQLCheckout}, scenario: scenario.Checkout}),
 	selling("sync-no-redis", "till, sync, with Redis dead and the ledger deciding", contender{durability: "sync", redisDead: true}),
 	selling("sync-200-shops", "till, with 200 busy sync shops", contender{durability: "sync", shops: 200}),
 	selling("sync-200-at-random", "the same, with each order for any of them", contender{durability: "sync", shops: 200, atRandom: true}),

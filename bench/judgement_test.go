@@ -77,7 +77,7 @@ func TestRatiosAreTakenWithinEachRound(t *testing.T) {
 		results[name] = s
 	}
 	r := &report.Report{}
-	findRatios(r, furtherRatios, results, "")
+	findRatios(r, furtherRatios, results)
 	want := []report.Finding{
 		{Name: "async against row-lock", Unit: "×", Value: report.Spread{Median: 30, Min: 10, Max: 40}},
 		{Name: "refusals against ceiling", Unit: "%", Value: report.Spread{Median: 60, Min: 50, Max: 70}},

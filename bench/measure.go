@@ -9,7 +9,7 @@ import (
 	"till/bench/internal/scenario"
 )
 
-// measure is one run with vegeta: it sends the schedule, waits for the ledger and checks the books.
+// measure is one run: it sends the schedule, waits for the ledger and checks the books.
 func (s *session) measure(ctx context.Context, p *sale, name string, schedule load.Schedule, connections int) (*report.Run, error) {
 	generator, err := p.generator(ctx, connections)
 	if err != nil {
@@ -17,7 +17,7 @@ func (s *session) measure(ctx context.Context, p *sale, name string, schedule lo
 	}
 	defer generator.Close()
 
-	run := &report.Run{Name: name, Scenario: p.scenario.Name, Shop: p.shopNames(), Generator: "vegeta", Connections: connections}
+	run := &report.Run{Name: name, Scenario: p.scenario.Name, Shop: p.shopNames(), Connections: connections}
 	ordersBefore := p.orders()
 	machineSeconds, err := p.timed(ctx, run, func() error {
 		recorder := load.NewRecorder(schedule, func(m report.Moment) { s.progress.update("%s %s", name, m) })

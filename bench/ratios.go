@@ -43,6 +43,7 @@ type ratio struct {
 // headline holds till against the best baseline, which waits for CPU as till does. The ratios to
 // the other baselines follow the disk.
 var headline = []ratio{
+	{rate, "checkout", baseline.SQLCheckout, times},
 	{rate, "async", baseline.LuaInsert, times},
 	{rate, "sync", baseline.LuaInsert, times},
 }
@@ -96,13 +97,13 @@ func (r ratio) name() string {
 }
 
 // findRatios reports each ratio whose two sides took part.
-func findRatios(into *report.Report, ratios []ratio, results map[string]series, suffix string) {
+func findRatios(into *report.Report, ratios []ratio, results map[string]series) {
 	for _, r := range ratios {
 		scale := 1.0
 		if r.unit == percent {
 			scale = 100
 		}
-		into.Find(r.name()+suffix, r.unit, divide(results[r.of].each(r.quantity), results[r.to].each(r.quantity), scale)...)
+		into.Find(r.name(), r.unit, divide(results[r.of].each(r.quantity), results[r.to].each(r.quantity), scale)...)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 const ordersUnit = "orders"
 
-// A series is one contender's runs with one generator, a run for each round.
+// A series is one contender's runs, one for each round.
 type series struct {
 	contender
 	runs []*report.Run
@@ -47,11 +47,11 @@ func (s series) each(q quantity) []float64 {
 
 func (s series) spread(q quantity) report.Spread { return report.SpreadOf(s.each(q)...) }
 
-func summarize(s, withWrk series) report.Contender {
+func summarize(s series) report.Contender {
 	byRate := slices.SortedFunc(slices.Values(s.runs), func(a, b *report.Run) int { return cmp.Compare(s.rate(a), s.rate(b)) })
 	summary := report.Contender{
 		Name: s.name, Summary: s.summary, Unit: s.unit, IsTill: s.setup.design == "",
-		PerSecond: s.spread(rate), WrkPerSecond: withWrk.spread(rate),
+		PerSecond:     s.spread(rate),
 		P99:           report.SpreadOf(each(s.runs, func(run *report.Run) float64 { return run.Latency.P99 })...).Median,
 		ScriptMicros:  s.spread(scriptTime).Median,
 		PostgresBytes: s.spread(postgresBytes).Median,

@@ -48,6 +48,12 @@ func TestOnServersOfItsOwn(t *testing.T) {
 			}
 		}
 	})
+	try("the checkout's baseline", func(t *testing.T, o Options) {
+		tilltest.Must(t, Compare(t.Context(), o, Comparison{Only: []string{"sql-checkout"}}))
+		if run := reportIn(t, o).Runs[0]; run.Orders == 0 || !run.BooksChecked {
+			t.Errorf("its run: %+v", run)
+		}
+	})
 	try("against the release", func(t *testing.T, o Options) {
 		tilltest.Must(t, Compare(t.Context(), o, Comparison{Only: []string{"sync", "sync-no-redis"}, Against: tilltest.ReleasedBinary(t)}))
 		r := reportIn(t, o)
@@ -84,25 +90,10 @@ func TestOnServersOfItsOwn(t *testing.T) {
 			t.Errorf("an order took %v ms, too little to have been to both stores and back", far)
 		}
 	})
-	try("wrk", func(t *testing.T, o Options) {
-		tilltest.Must(t, Compare(t.Context(), o, Comparison{Only: []string{"sync"}, Wrk: true}))
-		if run := reportIn(t, o).Runs[1]; run.Generator != "wrk" || run.Orders == 0 || !run.BooksChecked {
-			t.Errorf("the second run: %+v", run)
-		}
-	})
 	try("overload", func(t *testing.T, o Options) {
 		o.Connections, o.ServeArgs = 2, []string{"--max-queue=2", "--max-batch=1"}
 		tilltest.Must(t, Overload(t.Context(), o, 64))
 		wantFinding(t, reportIn(t, o), "requests answered 503")
-	})
-	try("ledger size", func(t *testing.T, o Options) {
-		o.Connections = 64
-		tilltest.Must(t, LedgerSize(t.Context(), o, 1000))
-		r := reportIn(t, o)
-		wantFinding(t, r, "the larger ledger against the smaller")
-		if filled := r.Runs[0].Orders + r.Runs[1].Orders + r.Runs[2].Orders; filled != 1000 {
-			t.Errorf("the larger ledger had %d orders", filled)
-		}
 	})
 	try("idle shops", func(t *testing.T, o Options) {
 		tilltest.Must(t, IdleShops(t.Context(), o, 3))

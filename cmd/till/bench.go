@@ -53,7 +53,7 @@ func benchCommand() *cobra.Command {
 		}
 		return bench.Run(cmd.Context(), *options, test)
 	}
-	cmd.AddCommand(compareCommand(), roundTripsCommand(), overloadCommand(), ledgerSizeCommand(), idleShopsCommand(), baselineCommand())
+	cmd.AddCommand(compareCommand(), roundTripsCommand(), overloadCommand(), idleShopsCommand(), baselineCommand())
 	return cmd
 }
 
@@ -81,7 +81,6 @@ func compareCommand() *cobra.Command {
 	flags.DurationVar(&options.Duration, "duration", 5*time.Second, "of each run")
 	flags.StringSliceVar(&comparison.Only, "only", nil, "contenders to run, such as async,lua-insert (default: all)")
 	flags.StringVar(&comparison.Against, "against", "", "another build of till to run beside this one")
-	flags.BoolVar(&comparison.Wrk, "wrk", false, "repeat every run with wrk, as a cross-check")
 	flags.StringVar(&comparison.ChartFile, "chart", "", "write the comparison to this file as SVG")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return bench.Compare(cmd.Context(), *options, comparison) }
 	return cmd
@@ -110,15 +109,6 @@ func overloadCommand() *cobra.Command {
 	}
 	crowd := flags.Int("crowd", 5000, "connections during the overload; more than the server's --max-queue")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return bench.Overload(cmd.Context(), *options, *crowd) }
-	return cmd
-}
-
-func ledgerSizeCommand() *cobra.Command {
-	cmd, options := experimentCommand("ledger-size", "Measure how a tenfold ledger slows selling")
-	flags := cmd.Flags()
-	flags.StringVar(&options.Durability, "durability", "async", "of the shop: async or sync")
-	orders := flags.Int64("orders", 2_000_000, "in the larger ledger; the smaller has a tenth")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return bench.LedgerSize(cmd.Context(), *options, *orders) }
 	return cmd
 }
 

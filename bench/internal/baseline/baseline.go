@@ -1,4 +1,4 @@
-// Package baseline holds what till is compared with: three ways to sell without it, and a server
+// Package baseline holds what till is compared with: four ways to sell without it, and a server
 // that does nothing. Each takes till's order request, and answers once the order row is committed.
 package baseline
 
@@ -18,12 +18,13 @@ const (
 	RowLock           = "row-lock"
 	ConditionalUpdate = "conditional-update"
 	LuaInsert         = "lua-insert"
+	SQLCheckout       = "sql-checkout"
 	Ceiling           = "ceiling"
 )
 
 // poolSizes suit each design. Waiters on one hot row only slow its holder down, whereas
 // independent inserts share an fsync.
-var poolSizes = map[string]int32{RowLock: 4, ConditionalUpdate: 4, LuaInsert: 64}
+var poolSizes = map[string]int32{RowLock: 4, ConditionalUpdate: 4, LuaInsert: 64, SQLCheckout: 16}
 
 // A Seller is one design on its stores.
 type Seller struct {
@@ -106,7 +107,11 @@ func (s *Seller) Books(ctx context.Context) (scenario.Books, error) {
 	if err := countStock(ctx, &books); err != nil {
 		return books, err
 	}
-	err := s.countOrders(ctx, &books)
+	countOrders := s.countOrders
+	if s.design == SQLCheckout {
+		countOrders = s.countCheckouts
+	}
+	err := countOrders(ctx, &books)
 	return books, err
 }
 

@@ -17,7 +17,7 @@ func TestMain(m *testing.M) { tilltest.Main(m) }
 
 // A baseline that cut corners would be quick for the wrong reason.
 func TestEachBaselineSellsCorrectly(t *testing.T) {
-	for design := range poolSizes {
+	for _, design := range []string{RowLock, ConditionalUpdate, LuaInsert} {
 		t.Run(design, func(t *testing.T) {
 			t.Parallel()
 			stores := tilltest.NewStores(t)
@@ -66,5 +66,40 @@ func TestEachBaselineSellsCorrectly(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestTheCheckoutBaselineKeepsStockLimitsAndKeys(t *testing.T) {
+	t.Parallel()
+	s, err := Open(t.Context(), SQLCheckout, "", tilltest.NewStores(t).PostgresURL)
+	tilltest.Must(t, err)
+	defer s.Close()
+	tilltest.Must(t, s.Stock(t.Context(), []scenario.Item{{SKU: "cap", Price: 3, Stock: 2, Limit: 1}, {SKU: "hat", Price: 5, Stock: 9, Limit: 9}}, 0))
+	hold := func(key, customer string, want error) *orderBody {
+		o := &orderBody{ID: uuid.New(), Customer: customer, HoldSeconds: 600, Lines: []orderLine{{"hat", 2}, {"cap", 1}}, PaymentReference: key}
+		if err := s.hold(t.Context(), key, o); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", key, err, want)
+		}
+		return o
+	}
+	first := hold("a", "ana", nil)
+	if again := hold("a", "ana", nil); again.ID != first.ID {
+		t.Error("a repeat got another order")
+	}
+	hold("b", "ana", errLimitReached)
+	hold("c", "ben", nil)
+	hold("d", "cy", errSoldOut)
+	tilltest.Must(t, s.confirm(t.Context(), first.ID, first))
+	if err := s.confirm(t.Context(), first.ID, &orderBody{PaymentReference: "another"}); !errors.Is(err, errWrongStatus) {
+		t.Errorf("a second payment: %v", err)
+	}
+
+	got, err := s.Books(t.Context())
+	tilltest.Must(t, err)
+	want := scenario.Books{LedgerOrders: 1, LedgerTotal: 13, Items: map[string]*scenario.ItemBooks{
+		"cap": {Held: 1, Sold: 1, LedgerUnits: 1}, "hat": {Available: 5, Held: 2, Sold: 2, LedgerUnits: 2},
+	}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }

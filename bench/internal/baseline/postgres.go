@@ -84,7 +84,7 @@ func scanOrZero(into ...any) func(pgx.Row) error {
 
 func (s *Seller) stockPostgres(ctx context.Context, items []scenario.Item, customers int) error {
 	for _, item := range items {
-		if _, err := s.postgres.Exec(ctx, `INSERT INTO items VALUES ($1, $2, $3)`, item.SKU, item.Price, item.Stock); err != nil {
+		if _, err := s.postgres.Exec(ctx, `INSERT INTO items VALUES ($1, $2, $3, $4)`, item.SKU, item.Price, item.Stock, item.Limit); err != nil {
 			return err
 		}
 	}
@@ -105,7 +105,7 @@ func (s *Seller) countInPostgres(ctx context.Context, books *scenario.Books) err
 	}); err != nil {
 		return err
 	}
-	return s.postgres.QueryRow(ctx, `SELECT sum(points) FROM wallets`).Scan(&books.Points)
+	return s.postgres.QueryRow(ctx, `SELECT coalesce(sum(points), 0) FROM wallets`).Scan(&books.Points)
 }
 
 func (s *Seller) countOrders(ctx context.Context, books *scenario.Books) error {

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
@@ -58,9 +61,13 @@ type orderBody struct {
 	Payment  string      `json:"payment"`
 	Lines    []orderLine `json:"lines"`
 	Total    int64       `json:"total"`
+
+	HoldSeconds      int64  `json:"hold_seconds,omitzero"`
+	Reference        string `json:"reference,omitzero"`
+	PaymentReference string `json:"payment_reference,omitzero"`
 }
 
-// handler takes every POST for an order, and every GET for a health check.
+// handler takes every POST for an order or its confirmation, and every GET for a health check.
 func (s *Seller) handler(authorization []byte) fasthttp.RequestHandler {
 	return func(request *fasthttp.RequestCtx) {
 		if request.IsGet() {
@@ -71,22 +78,16 @@ func (s *Seller) handler(authorization []byte) fasthttp.RequestHandler {
 			return
 		}
 		var body orderBody
-		key := string(request.Request.Header.Peek("Idempotency-Key"))
-		if json.Unmarshal(request.PostBody(), &body) != nil || key == "" || len(body.Lines) != 1 || body.Lines[0].Quantity < 1 {
+		err := s.answer(request, &body)
+		if errors.Is(err, errInvalid) {
 			answerProblem(request, fasthttp.StatusBadRequest, "invalid_request")
 			return
 		}
-		o := order{
-			id: uuid.Must(uuid.NewV7()), key: key, customer: body.Customer,
-			sku: body.Lines[0].SKU, quantity: body.Lines[0].Quantity,
-		}
-		err := s.sell(context.Background(), &o)
 		if code, refused := errors.AsType[refusal](err); refused {
 			answerProblem(request, fasthttp.StatusConflict, string(code))
 			return
 		}
 		if err == nil {
-			body.ID, body.Total = o.id, o.total
 			request.SetStatusCode(fasthttp.StatusCreated)
 			request.SetContentType("application/json")
 			err = json.MarshalWrite(request, &body)
@@ -95,6 +96,30 @@ func (s *Seller) handler(authorization []byte) fasthttp.RequestHandler {
 			request.Error(err.Error(), fasthttp.StatusInternalServerError)
 		}
 	}
+}
+
+var errInvalid = errors.New("the request is not valid")
+
+// answer turns a request into its order.
+func (s *Seller) answer(request *fasthttp.RequestCtx, body *orderBody) error {
+	ctx, key := context.Background(), string(request.Request.Header.Peek("Idempotency-Key"))
+	if json.Unmarshal(request.PostBody(), body) != nil {
+		return errInvalid
+	}
+	if named, confirms := strings.CutSuffix(string(request.Path()), "/confirm"); confirms {
+		id, _ := uuid.Parse(path.Base(named)) // Anything else names no order.
+		return s.confirm(ctx, id, body)
+	}
+	if key == "" || len(body.Lines) == 0 || slices.ContainsFunc(body.Lines, func(line orderLine) bool { return line.Quantity < 1 }) {
+		return errInvalid
+	}
+	if body.ID = uuid.Must(uuid.NewV7()); s.design == SQLCheckout {
+		return s.hold(ctx, key, body)
+	}
+	o := order{id: body.ID, key: key, customer: body.Customer, sku: body.Lines[0].SKU, quantity: body.Lines[0].Quantity}
+	err := s.sell(ctx, &o)
+	body.ID, body.Total = o.id, o.total
+	return err
 }
 
 func answerProblem(request *fasthttp.RequestCtx, status int, code string) {

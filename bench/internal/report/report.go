@@ -33,7 +33,6 @@ type Run struct {
 	Name        string `json:"name"`
 	Scenario    string `json:"scenario"`
 	Shop        string `json:"shop"`
-	Generator   string `json:"generator"`
 	Connections int    `json:"connections"`
 
 	Requests      int64   `json:"requests"`
@@ -108,7 +107,6 @@ type Contender struct {
 	Unit          string             `json:"unit"` // What it counts, such as "orders".
 	IsTill        bool               `json:"is_till"`
 	PerSecond     Spread             `json:"per_second"`
-	WrkPerSecond  Spread             `json:"wrk_per_second,omitzero"`
 	P99           float64            `json:"p99_ms"`
 	CPUMicros     map[string]float64 `json:"cpu_us_each"` // By process.
 	ScriptMicros  float64            `json:"script_us_each,omitzero"`

@@ -61,16 +61,8 @@ func (r *Report) runsTable() table {
 
 func (r *Report) contendersTable() table {
 	t := table{{"contender", "counts", "per second", "lowest", "highest", "p99 ms"}}
-	withWrk := slices.ContainsFunc(r.Contenders, func(c Contender) bool { return c.WrkPerSecond != Spread{} })
-	if withWrk {
-		t[0] = append(t[0], "with wrk", "lowest", "highest")
-	}
 	for _, c := range r.Contenders {
-		cells := slices.Insert(row(c.Name, c.PerSecond.Median, c.PerSecond.Min, c.PerSecond.Max, c.P99), 1, c.Unit)
-		if withWrk {
-			cells = append(cells, number(c.WrkPerSecond.Median), number(c.WrkPerSecond.Min), number(c.WrkPerSecond.Max))
-		}
-		t = append(t, cells)
+		t = append(t, slices.Insert(row(c.Name, c.PerSecond.Median, c.PerSecond.Min, c.PerSecond.Max, c.P99), 1, c.Unit))
 	}
 	return t
 }

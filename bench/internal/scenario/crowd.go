@@ -154,16 +154,6 @@ func (c *Crowd) Orders() int64 {
 	return c.books.LedgerOrders
 }
 
-// Assume books n calls as successes, for when another program has sent them.
-func (c *Crowd) Assume(n int64) {
-	for range n {
-		call := c.Next()
-		c.mu.Lock()
-		c.succeed(call)
-		c.mu.Unlock()
-	}
-}
-
 func (c *Crowd) postpone(call Call) error {
 	if len(c.unsettled) == maxUnsettled {
 		return fmt.Errorf("gave up after %d requests with no definite answer", maxUnsettled)
