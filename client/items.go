@@ -34,6 +34,8 @@ type ItemDefinition struct {
 	MaxHeld *int64 `json:"max_held,omitzero"`
 	// LimitPerOrder is the most that one order may have. If it is nil, an item keeps its own: a patch can clear that.
 	LimitPerOrder *int64 `json:"limit_per_order,omitzero"`
+	// Uses lists the parts that each unit sold also takes. If it is nil, an item keeps its own: a patch can clear that.
+	Uses []Quantity `json:"uses,omitzero"`
 }
 
 // An Item is something for sale, as it stands.
@@ -45,7 +47,9 @@ type Item struct {
 	Available *int64 `json:"available"` // Nil if the item is unlimited.
 	Held      int64  `json:"held"`
 	Sold      int64  `json:"sold"` // Net of refunds.
-	// Purchasable means active, within its sale window, and in stock.
+	// Sellable is the most units that its stock and its parts' allow. It is nil if none of them is limited.
+	Sellable *int64 `json:"sellable"`
+	// Purchasable means active, within its sale window, and with a Sellable that is not 0.
 	Purchasable bool  `json:"purchasable"`
 	Waiting     int64 `json:"waiting"` // Orders in line.
 	Turns       int64 `json:"turns"`   // Given so far.
@@ -79,6 +83,7 @@ type ItemPatch struct {
 	LineOpensAt      *time.Time `json:"line_opens_at,omitempty"`
 	MaxHeld          *int64     `json:"max_held,omitzero"`
 	LimitPerOrder    *int64     `json:"limit_per_order,omitzero"`
+	Uses             []Quantity `json:"uses,omitzero"`
 
 	// Clear names the fields to reset, as the API spells them, such as "ends_at".
 	Clear []string `json:"-"`
@@ -89,7 +94,7 @@ func (s *ShopClient) PatchItem(ctx context.Context, sku string, patch ItemPatch)
 	return sendPatch[Item](ctx, s.client, s.path("items", sku), patch.IdempotencyKey, patch, patch.Clear)
 }
 
-// DeleteItem removes an item, which orders keep. While it is held or waited for, the error is [ErrInUse].
+// DeleteItem removes an item, which orders keep. While it is held, waited for or a part, the error is [ErrInUse].
 func (s *ShopClient) DeleteItem(ctx context.Context, sku string) error {
 	return s.DeleteItemWithKey(ctx, sku, "")
 }

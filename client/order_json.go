@@ -11,7 +11,7 @@ import (
 func (o *NewOrder) appendJSON(b []byte) ([]byte, bool) {
 	w := writer{text: b}
 	w.string(`{"customer":`, o.Customer)
-	w.lines(o.Lines)
+	w.lines(`,"lines":[`, o.Lines)
 	w.string(`,"payment":`, string(o.Payment))
 	if o.HoldSeconds != 0 {
 		w.number(`,"hold_seconds":`, o.HoldSeconds)
@@ -37,12 +37,40 @@ func (o *NewOrder) appendJSON(b []byte) ([]byte, bool) {
 	if o.Replaces != nil {
 		w.replacement(o.Replaces)
 	}
+	if len(o.Otherwise) > 0 {
+		w.choices(o.Otherwise)
+	}
+	if len(o.Claims) > 0 {
+		w.claims(o.Claims)
+	}
 	w.raw("}")
 	return w.text, !w.notUTF8
 }
 
-func (w *writer) lines(lines []Quantity) {
-	w.raw(`,"lines":[`)
+func (w *writer) choices(choices []Choice) {
+	lead := `,"otherwise":[`
+	for _, choice := range choices {
+		w.lines(lead+`{"lines":[`, choice.Lines)
+		w.raw("}")
+		lead = ","
+	}
+	w.raw("]")
+}
+
+func (w *writer) claims(claims []Claim) {
+	lead := `,"claims":[`
+	for _, claim := range claims {
+		if w.string(lead+`{"key":`, claim.Key); claim.Max != 0 {
+			w.number(`,"max":`, claim.Max)
+		}
+		w.raw("}")
+		lead = ","
+	}
+	w.raw("]")
+}
+
+func (w *writer) lines(lead string, lines []Quantity) {
+	w.raw(lead)
 	for i, line := range lines {
 		if i > 0 {
 			w.raw(",")
@@ -56,7 +84,7 @@ func (w *writer) lines(lines []Quantity) {
 
 func (w *writer) replacement(r *Replacement) {
 	w.string(`,"replaces":{"order_id":`, r.OrderID)
-	w.lines(r.Lines)
+	w.lines(`,"lines":[`, r.Lines)
 	if r.Restock != nil {
 		w.raw(`,"restock":` + strconv.FormatBool(*r.Restock))
 	}
@@ -168,6 +196,10 @@ func (s *orderScanner) figure(name []byte, o *Order) {
 		o.Due = s.number()
 	case "earned":
 		o.Earned = s.number()
+	case "choice":
+		if !s.take("null") {
+			o.Choice = s.number()
+		}
 	case "place":
 		if !s.take("null") {
 			o.Place = s.number()

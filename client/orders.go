@@ -68,6 +68,8 @@ type Order struct {
 	Earned   int64  `json:"earned"`
 	// Replaces is the id of the order that this one was exchanged for.
 	Replaces string `json:"replaces,omitzero"`
+	// Choice is 0 if the order has its own lines, or else counts from 1 in Otherwise. It is 0 while it waits, too.
+	Choice int64 `json:"choice"`
 }
 
 // A Line is one item of an order.
@@ -77,6 +79,8 @@ type Line struct {
 	UnitPrice int64  `json:"unit_price"`
 	Refunded  int64  `json:"refunded"` // In units.
 	Discount  int64  `json:"discount"` // Its share of the order's.
+	// Uses lists the parts that each unit took.
+	Uses []Quantity `json:"uses,omitzero"`
 }
 
 // Order reads an order.

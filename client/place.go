@@ -28,6 +28,20 @@ type NewOrder struct {
 	PaymentReference string `json:"payment_reference,omitzero"`
 	// Replaces makes the order an exchange: the refund and the order both happen, or neither.
 	Replaces *Replacement `json:"replaces,omitzero"`
+	// Otherwise has further choices, which are tried in turn if the order's own lines are refused.
+	Otherwise []Choice `json:"otherwise,omitempty"`
+	Claims    []Claim  `json:"claims,omitempty"`
+}
+
+// A Choice is what an order takes in place of its own lines.
+type Choice struct {
+	Lines []Quantity `json:"lines"`
+}
+
+// A Claim is a limit of your own, such as one order for each card. Past it, the error is [ErrLimitReached].
+type Claim struct {
+	Key string `json:"key"`
+	Max int64  `json:"max,omitzero"` // The most orders that may have the key. Zero means 1.
 }
 
 // A Replacement is what an exchange refunds, of an earlier order of the same customer's. Unless the new

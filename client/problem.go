@@ -27,6 +27,7 @@ const (
 	ErrLimitReached       Code = "limit_reached"
 	ErrSoldOut            Code = "sold_out"
 	ErrMustWait           Code = "must_wait"
+	ErrCannotWait         Code = "cannot_wait"
 	ErrCouponNotValid     Code = "coupon_not_valid"
 	ErrCouponUsedUp       Code = "coupon_used_up"
 	ErrInsufficientPoints Code = "insufficient_points"
@@ -56,9 +57,11 @@ type Problem struct { //nolint:errname // RFC 9457 names it.
 	// Detail is for people, and its wording may change.
 	Detail string `json:"detail"`
 
-	// The cause, where it is a field of the request, an item or the order's status.
+	// The cause, where it is a field of the request, an item, its part, a claim's key or the order's status.
 	Field       string      `json:"field,omitzero"`
 	SKU         string      `json:"sku,omitzero"`
+	Part        string      `json:"part,omitzero"`
+	Claim       string      `json:"claim,omitzero"`
 	OrderStatus OrderStatus `json:"order_status,omitzero"`
 	// Held is how many units are held, if a count of stock was below that.
 	Held int64 `json:"held,omitzero"`

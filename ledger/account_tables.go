@@ -22,6 +22,8 @@ var accountTables = []*accountTable{
 	{name: "item_definitions", subject: "sku", defined: true, columns: []column{{kind: account.Turns, name: "turns"}}},
 	{name: "item_definitions", subject: "sku", defined: true, columns: waitingColumns(), post: sqlFile("update_waiting")},
 	{name: "item_deletions", subject: "sku", columns: []column{{kind: account.Deletions, name: "times"}}},
+	{name: "part_users", subject: "sku", columns: []column{{kind: account.Users, name: "items"}}},
+	{name: "claims", subject: "hash", columns: []column{{kind: account.Claims, name: "orders"}}},
 	{name: "coupon_uses", subject: "code", columns: []column{{kind: account.Uses, name: "uses"}}},
 	{
 		name: "balances", customer: "customer", settle: sqlFile("settle_balances"),

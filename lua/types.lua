@@ -16,7 +16,7 @@
 ---@field ends? 'confirm'|'release'
 ---@field version? integer
 ---@field may_be_overdue? true
----@field claim? string For a finished order, with where the shop was when it was read:
+---@field lock? string For a finished order, with where the shop was when it was read:
 ---@field epoch? integer
 ---@field period? integer
 ---@field last_erasure? integer

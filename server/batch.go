@@ -45,7 +45,7 @@ func (s *Server) checkBatch(c *call, orders []batchedOrder) ([]plan.Request, []*
 		alone.require(order.Replaces == nil, "replaces", "cannot be sent in a batch")
 		key := alone.opaque("idempotency_key", order.Key)
 		if problems[i] = alone.invalid; alone.ok() {
-			s.giveChance(c, command)
+			s.addSecrets(c, command)
 			request := plan.Keyed(key, command)
 			request.Actor = c.actor()
 			requests = append(requests, request)

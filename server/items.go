@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -14,20 +15,21 @@ import (
 )
 
 type itemBody struct {
-	Name             string     `json:"name"`
-	Price            *int64     `json:"price"`
-	Product          *string    `json:"product"`
-	InitialStock     *int64     `json:"initial_stock"`
-	Unlimited        bool       `json:"unlimited"`
-	Active           *bool      `json:"active"`
-	LimitPerCustomer *int64     `json:"limit_per_customer"`
-	LimitGroup       *string    `json:"limit_group"`
-	StartsAt         *time.Time `json:"starts_at"`
-	EndsAt           *time.Time `json:"ends_at"`
-	RestockTo        *int64     `json:"restock_to"`
-	LineOpensAt      *time.Time `json:"line_opens_at"`
-	MaxHeld          *int64     `json:"max_held"`
-	LimitPerOrder    *int64     `json:"limit_per_order"`
+	Name             string           `json:"name"`
+	Price            *int64           `json:"price"`
+	Product          *string          `json:"product"`
+	InitialStock     *int64           `json:"initial_stock"`
+	Unlimited        bool             `json:"unlimited"`
+	Active           *bool            `json:"active"`
+	LimitPerCustomer *int64           `json:"limit_per_customer"`
+	LimitGroup       *string          `json:"limit_group"`
+	StartsAt         *time.Time       `json:"starts_at"`
+	EndsAt           *time.Time       `json:"ends_at"`
+	RestockTo        *int64           `json:"restock_to"`
+	LineOpensAt      *time.Time       `json:"line_opens_at"`
+	MaxHeld          *int64           `json:"max_held"`
+	LimitPerOrder    *int64           `json:"limit_per_order"`
+	Uses             *[]shop.Quantity `json:"uses"`
 
 	// Ignored, so that an item can be read, edited and saved.
 	SKU         jsontext.Value `json:"sku"`
@@ -37,6 +39,7 @@ type itemBody struct {
 	Purchasable jsontext.Value `json:"purchasable"`
 	Waiting     jsontext.Value `json:"waiting"`
 	Turns       jsontext.Value `json:"turns"`
+	Sellable    jsontext.Value `json:"sellable"`
 }
 
 func (b *itemBody) check(c *call, sku string) shop.Definition {
@@ -55,9 +58,23 @@ func (b *itemBody) check(c *call, sku string) shop.Definition {
 		LineOpensAt:      c.instant("line_opens_at", b.LineOpensAt),
 		MaxHeld:          c.optionalNumber("max_held", b.MaxHeld, 1, shop.MaxStock),
 		LimitPerOrder:    c.optionalNumber("limit_per_order", b.LimitPerOrder, 1, shop.MaxStock),
+		Uses:             b.Uses,
 	}
 	c.optionalOpaque("product", b.Product)
+	if b.Uses != nil {
+		c.checkParts(*b.Uses)
+	}
 	return definition
+}
+
+func (c *call) checkParts(parts []shop.Quantity) {
+	c.require(len(parts) >= 1 && len(parts) <= shop.MaxParts, "uses", "must have 1 to 10 parts, or be null")
+	for i := 0; i < len(parts) && c.ok(); i++ {
+		field := fmt.Sprintf("uses[%d].", i)
+		c.opaque(field+"sku", parts[i].SKU)
+		c.number(field+"quantity", &parts[i].Quantity, 1, shop.MaxPartQuantity)
+		c.require(!slices.ContainsFunc(parts[:i], func(earlier shop.Quantity) bool { return earlier.SKU == parts[i].SKU }), field+"sku", "is given twice")
+	}
 }
 
 // instant refuses a time whose offset carries it out of the years that RFC 3339 can write.
@@ -74,7 +91,7 @@ func (c *call) instant(field string, sent *time.Time) *shop.Instant {
 func (c *call) sku() string { return c.opaque("sku", c.path("sku")) }
 
 // keptUnlessGiven are the fields that a PUT does not reset, since a program may be older than they are.
-var keptUnlessGiven = []string{"limit_per_order"}
+var keptUnlessGiven = []string{"limit_per_order", "uses"}
 
 func (s *Server) saveItem(c *call) error {
 	var (

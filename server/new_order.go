@@ -1,6 +1,9 @@
 package server
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/google/uuid"
 	"github.com/valyala/fasthttp"
 
@@ -21,6 +24,17 @@ type orderBody struct {
 	Coupon           *string         `json:"coupon"`
 	Points           *int64          `json:"points"`
 	Replaces         *replacesBody   `json:"replaces"`
+	Otherwise        []choiceBody    `json:"otherwise"`
+	Claims           []claimBody     `json:"claims"`
+}
+
+type choiceBody struct {
+	Lines []shop.Quantity `json:"lines"`
+}
+
+type claimBody struct {
+	Key string `json:"key"`
+	Max *int64 `json:"max"`
 }
 
 type replacesBody struct {
@@ -38,13 +52,23 @@ func (s *Server) placeOrder(c *call) error {
 	var body orderBody
 	c.decode(&body)
 	order := body.check(c)
+	if c.ok() {
+		s.addSecrets(c, order)
+	}
 	if body.Replaces != nil {
 		return s.doOrder(c, fasthttp.StatusCreated, c.keyed(body.Replaces.check(c, order)))
 	}
-	if c.ok() {
-		s.giveChance(c, order)
-	}
 	return s.doOrder(c, fasthttp.StatusCreated, c.keyed(order))
+}
+
+// addSecrets gives an order the keyed hashes that it needs: its chance in a draw, and those of its claims.
+func (s *Server) addSecrets(c *call, order *plan.PlaceOrder) {
+	if order.WaitSeconds > 0 {
+		order.Chance = s.Tickets.Chance(c.shop.Row().Number, order.Waiter())
+	}
+	for i := range order.Claims {
+		order.Claims[i].Hash = s.Tickets.Claim(c.shop.Row().Number, order.Claims[i].Key)
+	}
 }
 
 func (body *orderBody) check(c *call) *plan.PlaceOrder {
@@ -60,6 +84,7 @@ func (body *orderBody) check(c *call) *plan.PlaceOrder {
 		ExpectedTotal: c.optionalNumber("expected_total", body.ExpectedTotal, 0, shop.MaxAmount),
 		Points:        c.numberOr(0, "points", body.Points, 0, shop.MaxBalance),
 	}
+	order.Otherwise, order.Claims = body.checkChoices(c), body.checkClaims(c)
 	order.Reference = c.optionalOpaque("reference", body.Reference)
 	order.PaymentReference = c.optionalOpaque("payment_reference", body.PaymentReference)
 	if body.Coupon != nil {
@@ -73,6 +98,33 @@ func (body *orderBody) check(c *call) *plan.PlaceOrder {
 		c.require(order.Lines[0].Quantity <= shop.MaxWaitQuantity, "lines[0].quantity", "must be at most 10 to go with wait_seconds")
 	}
 	return order
+}
+
+func (body *orderBody) checkChoices(c *call) (choices [][]shop.Quantity) {
+	if body.Otherwise == nil {
+		return nil
+	}
+	c.require(len(body.Otherwise) >= 1 && len(body.Otherwise) <= shop.MaxOtherChoices, "otherwise", "must have 1 to 10 choices")
+	lines := len(body.Lines)
+	for i := 0; i < len(body.Otherwise) && c.ok(); i++ {
+		lines += len(body.Otherwise[i].Lines)
+		choices = append(choices, c.lines(fmt.Sprintf("otherwise[%d].lines", i), body.Otherwise[i].Lines))
+	}
+	c.require(lines <= shop.MaxLines, "otherwise", "and lines must have at most 100 lines together")
+	return choices
+}
+
+func (body *orderBody) checkClaims(c *call) (claims []plan.Claim) {
+	if body.Claims == nil {
+		return nil
+	}
+	c.require(len(body.Claims) >= 1 && len(body.Claims) <= shop.MaxClaims, "claims", "must have 1 to 5 claims")
+	for i := 0; i < len(body.Claims) && c.ok(); i++ {
+		sent, field := body.Claims[i], fmt.Sprintf("claims[%d].", i)
+		c.require(!slices.ContainsFunc(claims, func(earlier plan.Claim) bool { return earlier.Key == sent.Key }), field+"key", "is given twice")
+		claims = append(claims, plan.Claim{Key: c.opaque(field+"key", sent.Key), Claim: shop.Claim{Max: c.numberOr(1, field+"max", sent.Max, 1, shop.MaxStock)}})
+	}
+	return claims
 }
 
 func (body *replacesBody) check(c *call, order *plan.PlaceOrder) *plan.ExchangeOrder {

@@ -1533,6 +1533,7 @@ components:
                       - wrong_status
                       - refund_exceeds_order
                       - must_wait
+                      - cannot_wait
                       - coupon_not_valid
                       - coupon_used_up
                       - already_paid
@@ -1585,6 +1586,8 @@ components:
         detail: { type: string, minLength: 1 }
         field: { type: string, description: "The field, parameter or header that is the cause." }
         sku: { $ref: "#/components/schemas/Opaque" }
+        part: { type: string, minLength: 1, description: "The part of that item, if that is the cause." }
+        claim: { type: string, minLength: 1, description: The key of the claim that is used up. }
         order_status: { $ref: "#/components/schemas/OrderStatus" }
         held: { type: integer, format: int64, minimum: 1, description: "The units that are held, if a count of stock was below that." }
       example:
@@ -1703,6 +1706,7 @@ components:
         line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join the line." }
         max_held: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
         limit_per_order: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: "The most that one order may have. If it is omitted, an item keeps its own." }
+        uses: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 10, items: { $ref: "#/components/schemas/Part" }, description: "What each unit sold also takes. If it is omitted, an item keeps its own." }
         sku: { type: string, nullable: true, description: Ignored. }
         available: { type: integer, format: int64, nullable: true, description: Ignored. }
         held: { type: integer, format: int64, nullable: true, description: Ignored. }
@@ -1710,6 +1714,7 @@ components:
         purchasable: { type: boolean, nullable: true, description: Ignored. }
         waiting: { type: integer, format: int64, nullable: true, description: Ignored. }
         turns: { type: integer, format: int64, nullable: true, description: Ignored. }
+        sellable: { type: integer, format: int64, nullable: true, description: Ignored. }
       example: { name: Runner 270, price: 18000, product: runner, initial_stock: 50, limit_per_customer: 1, limit_group: runner-drop }
     ItemPatch:
       # Without x-omitempty, a generated Go client sends null for each field that it does not set.
@@ -1731,6 +1736,7 @@ components:
         line_opens_at: { type: string, format: date-time, nullable: true, x-omitempty: true, description: "From then until a later `starts_at`, orders may join the line." }
         max_held: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
         limit_per_order: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: "The most that one order may have. If it is omitted, an item keeps its own." }
+        uses: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 10, items: { $ref: "#/components/schemas/Part" }, description: "What each unit sold also takes. If it is omitted, an item keeps its own." }
         sku: { type: string, nullable: true, x-omitempty: true, description: Ignored. }
         available: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
         held: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
@@ -1738,6 +1744,7 @@ components:
         purchasable: { type: boolean, nullable: true, x-omitempty: true, description: Ignored. }
         waiting: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
         turns: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
+        sellable: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
       example: { price: 16000, ends_at: null }
     Item:
       description: The fields that are not required are missing only from the data of old events.
@@ -1761,10 +1768,12 @@ components:
         line_opens_at: { $ref: "#/components/schemas/OptionalTime" }
         max_held: { $ref: "#/components/schemas/OptionalPositive" }
         limit_per_order: { $ref: "#/components/schemas/OptionalPositive" }
+        uses: { $ref: "#/components/schemas/Parts" }
+        sellable: { type: integer, format: int64, nullable: true, minimum: 0, description: The most units that its stock and its parts' allow. Null if none of them is limited. }
         available: { type: integer, format: int64, nullable: true, minimum: 0, description: Null if the item is unlimited. }
         held: { $ref: "#/components/schemas/Count" }
         sold: { type: integer, format: int64, minimum: 0, description: Net of refunds. }
-        purchasable: { type: boolean, description: "Active, within its sale window, and in stock." }
+        purchasable: { type: boolean, description: "Active, within its sale window, and with a `sellable` that is not 0." }
         waiting: { type: integer, format: int64, minimum: 0, description: Orders in line. }
         turns: { type: integer, format: int64, minimum: 0, description: Given so far to orders that waited. }
       example:
@@ -1783,6 +1792,8 @@ components:
         line_opens_at: null
         max_held: null
         limit_per_order: null
+        uses: null
+        sellable: 47
         available: 47
         held: 1
         sold: 2
@@ -1909,6 +1920,43 @@ components:
       properties:
         sku: { $ref: "#/components/schemas/Opaque" }
         quantity: { type: integer, minimum: 1, maximum: 1000000 }
+    Part:
+      type: object
+      additionalProperties: false
+      required: [sku, quantity]
+      properties:
+        sku: { $ref: "#/components/schemas/Opaque" }
+        quantity: { type: integer, minimum: 1, maximum: 1000, description: For each unit of the item that uses it. }
+
+    Parts: { type: array, nullable: true, minItems: 1, maxItems: 10, items: { $ref: "#/components/schemas/Part" } }
+
+    Choices:
+      description: They are tried in turn if the order's own lines are refused. All together have at most 100 lines.
+      type: array
+      nullable: true
+      minItems: 1
+      maxItems: 10
+      items:
+        type: object
+        additionalProperties: false
+        required: [lines]
+        properties:
+          lines: { $ref: "#/components/schemas/Quantities" }
+
+    Claims:
+      description: Limits of your own, each with another key. The order is refused if `max` orders already have one.
+      type: array
+      nullable: true
+      minItems: 1
+      maxItems: 5
+      items:
+        type: object
+        additionalProperties: false
+        required: [key]
+        properties:
+          key: { $ref: "#/components/schemas/Opaque" }
+          max: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000, description: "The default is `1`." }
+
     NewOrder:
       type: object
       additionalProperties: false
@@ -1924,6 +1972,8 @@ components:
         coupon: { type: string, nullable: true, minLength: 1, description: "A coupon's code. Case and surrounding spaces do not count." }
         points: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "The most to take from the balance, on an `external` order." }
         payment_reference: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Only without a hold. }
+        otherwise: { $ref: "#/components/schemas/Choices" }
+        claims: { $ref: "#/components/schemas/Claims" }
         replaces: { $ref: "#/components/schemas/Replacement" }
       example: { customer: ana, lines: [{ sku: runner-270, quantity: 1 }], payment: external, hold_seconds: 600 }
     Replacement:
@@ -1963,6 +2013,8 @@ components:
         coupon: { type: string, nullable: true, minLength: 1, description: "A coupon's code. Case and surrounding spaces do not count." }
         points: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "The most to take from the balance, on an `external` order." }
         payment_reference: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Only without a hold. }
+        otherwise: { $ref: "#/components/schemas/Choices" }
+        claims: { $ref: "#/components/schemas/Claims" }
       example: { idempotency_key: cart-1, customer: ana, lines: [{ sku: runner-270, quantity: 1 }], payment: external }
     OrderResult:
       description: What `placeOrder` would have answered. After a 503, send that order again under the same key.
@@ -2035,6 +2087,7 @@ components:
               unit_price: { $ref: "#/components/schemas/Amount" }
               refunded: { type: integer, minimum: 0, maximum: 1000000, description: In units. }
               discount: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: Its share of the order's. }
+              uses: { $ref: "#/components/schemas/Parts" }
         total: { $ref: "#/components/schemas/Amount" }
         refunds: { type: array, items: { $ref: "#/components/schemas/Refund" } }
         reference: { $ref: "#/components/schemas/OptionalOpaque" }
@@ -2051,6 +2104,7 @@ components:
         points: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: The part of `total` that the balance paid. }
         due: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: The rest of `total`. }
         earned: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: Points earned at confirmation. }
+        choice: { type: integer, nullable: true, minimum: 0, maximum: 10, description: "Which was taken, from 0 for the order's own lines. Null until an order that waits has its turn." }
         replaces: { type: string, format: uuid, nullable: true, description: The order that this one was exchanged for. }
       example:
         id: 01b8f6a2-7c00-7d4e-9b1a-3f5c2e8d4a61

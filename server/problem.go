@@ -21,6 +21,8 @@ type problem struct {
 	Detail      string      `json:"detail"`
 	Field       string      `json:"field,omitzero"`
 	SKU         string      `json:"sku,omitzero"`
+	Part        string      `json:"part,omitzero"`
+	Claim       string      `json:"claim,omitzero"`
 	OrderStatus shop.Status `json:"order_status,omitzero"`
 	Held        int64       `json:"held,omitzero"`
 
@@ -86,6 +88,7 @@ var refusals = func() map[shop.Code]*problem {
 	add(404, shop.OrderNotFound, "there is no such order")
 	add(404, shop.CouponNotFound, "there is no such coupon")
 	add(409, shop.MustWait, "the free units are for those who wait, or max_held allows no more holds; join the line with wait_seconds")
+	add(409, shop.CannotWait, "the order cannot wait")
 	add(409, shop.CouponNotValid, "the coupon is not valid for this order")
 	add(409, shop.CouponUsedUp, "the coupon has no uses left")
 	add(409, shop.AlreadyPaid, "the order is confirmed under another payment_reference")
@@ -123,6 +126,12 @@ var causes = map[shop.Cause]struct{ field, detail string }{
 	shop.HasPoints:            {"", "the customer has points; pay them out, or give them up with forfeit=true"},
 	shop.OwesPoints:           {"", "the customer owes points; settle that, or write it off with forfeit=true"},
 	shop.DropsATerm:           {"", "orders wait for the item, so a PUT must keep its starts_at, line_opens_at, max_held, limit_per_customer and limit_group; PATCH can remove them"},
+	shop.NestedParts:          {"", "a part cannot have parts, and an item cannot be its own"},
+	shop.IsAPart:              {"", "the item is a part of another; take it out of that one's uses first"},
+	shop.ClaimUsedUp:          {"", "as many orders as its max allows already count against a claim"},
+	shop.WaitsWithParts:       {"", "no order can wait for an item that has parts"},
+	shop.WaitsWithChoices:     {"", "an order with otherwise cannot wait"},
+	shop.WaitsWithSharedClaim: {"", "an order that may wait cannot have a claim whose max is above 10"},
 	shop.NotOneKindOff:        {"percent_off", "percent_off or amount_off is required, and not both"},
 	shop.ShopBeingDeleted:     {"", "a shop with this id is still being deleted; try again in a few seconds"},
 	shop.OtherCustomer:        {"replaces.order_id", "replaces.order_id must be an order of the same customer"},
@@ -132,7 +141,7 @@ var causes = map[shop.Cause]struct{ field, detail string }{
 
 func problemOf(refusal *shop.Refusal) *problem {
 	p := *refusals[refusal.Code]
-	p.SKU, p.OrderStatus, p.Held = refusal.SKU, refusal.Status, refusal.Held
+	p.SKU, p.Part, p.Claim, p.OrderStatus, p.Held = refusal.SKU, refusal.Part, refusal.Claim, refusal.Status, refusal.Held
 	if cause, known := causes[refusal.Cause]; known {
 		p.Field, p.Detail = cause.field, cause.detail
 	} else if refusal.Cause == shop.BelowHeld {

@@ -10,7 +10,6 @@ import (
 
 	"till/internal/engine/outage"
 	"till/shop"
-	"till/shop/plan"
 )
 
 const ticketRoute = "/v1/tickets/{ticket}"
@@ -72,13 +71,6 @@ func appendOrNull(b []byte, n int64) []byte {
 		return append(b, "null"...)
 	}
 	return strconv.AppendInt(b, n, 10)
-}
-
-// giveChance readies an order for a draw.
-func (s *Server) giveChance(c *call, order *plan.PlaceOrder) {
-	if order.WaitSeconds > 0 {
-		order.Chance = s.Tickets.Chance(c.shop.Row().Number, order.Waiter())
-	}
 }
 
 // appendOrder appends an order as an answer shows it, with its ticket if it has one.

@@ -5,20 +5,21 @@ import "math"
 // A Definition is what a seller says about an item. Saving one never touches live stock.
 // Both stores keep it by its tags, so a new field needs no more than its zero value as a default.
 type Definition struct {
-	Name             string   `json:"name"`
-	Price            int64    `json:"price"`
-	Product          *string  `json:"product"`
-	InitialStock     int64    `json:"initial_stock"`
-	Unlimited        bool     `json:"unlimited"`
-	Active           bool     `json:"active"`
-	LimitPerCustomer *int64   `json:"limit_per_customer"`
-	LimitGroup       string   `json:"limit_group"`
-	StartsAt         *Instant `json:"starts_at"`
-	EndsAt           *Instant `json:"ends_at"`
-	RestockTo        *int64   `json:"restock_to"`
-	LineOpensAt      *Instant `json:"line_opens_at"`
-	MaxHeld          *int64   `json:"max_held"`
-	LimitPerOrder    *int64   `json:"limit_per_order"`
+	Name             string      `json:"name"`
+	Price            int64       `json:"price"`
+	Product          *string     `json:"product"`
+	InitialStock     int64       `json:"initial_stock"`
+	Unlimited        bool        `json:"unlimited"`
+	Active           bool        `json:"active"`
+	LimitPerCustomer *int64      `json:"limit_per_customer"`
+	LimitGroup       string      `json:"limit_group"`
+	StartsAt         *Instant    `json:"starts_at"`
+	EndsAt           *Instant    `json:"ends_at"`
+	RestockTo        *int64      `json:"restock_to"`
+	LineOpensAt      *Instant    `json:"line_opens_at"`
+	MaxHeld          *int64      `json:"max_held"`
+	LimitPerOrder    *int64      `json:"limit_per_order"`
+	Uses             *[]Quantity `json:"uses"`
 	Past
 }
 
@@ -62,7 +63,7 @@ func (d *Definition) TakesEarlyJoiners(now Instant) bool {
 	return d.Active && d.LineOpensAt != nil && now >= *d.LineOpensAt && !d.HasStarted(now)
 }
 
-// Takes returns what a line of the item would take now.
+// Takes returns what a line of the item would take now, but for its parts.
 func (d *Definition) Takes() Taken {
 	taken := Taken{Stock: !d.Unlimited, Life: d.Life}
 	if d.LimitPerCustomer != nil {
@@ -89,6 +90,7 @@ type Item struct {
 	SKU        string     `json:"sku"`
 	Definition Definition `json:"definition"`
 	Stock      Stock      `json:"stock"`
+	Supplies   []Supply   `json:"supplies,omitzero"`
 }
 
 // Free returns how many units are there to be taken.
@@ -117,16 +119,19 @@ type Listing struct {
 	Purchasable bool   `json:"purchasable"`
 	Waiting     int64  `json:"waiting"`
 	Turns       int64  `json:"turns"`
+	Sellable    *int64 `json:"sellable"`
 }
 
 // Listing returns the item as shown at the given time.
 func (i *Item) Listing(now Instant) Listing {
+	sellable := i.sellable()
 	listing := Listing{
 		SKU:         i.SKU,
 		Definition:  i.Definition,
 		Held:        i.Held(),
 		Sold:        i.Stock.Sold,
-		Purchasable: i.Definition.OnSale(now) && i.Free() > 0,
+		Purchasable: i.Definition.OnSale(now) && (sellable == nil || *sellable > 0),
+		Sellable:    sellable,
 		Waiting:     i.Stock.Waiting,
 		Turns:       i.Stock.Turns,
 	}

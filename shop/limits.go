@@ -14,6 +14,11 @@ const (
 	MaxRankingDays  = 31
 	MaxWaitSeconds  = 2_592_000
 	MaxWaitQuantity = 10
+	MaxParts        = 10
+	MaxPartQuantity = 1000
+	MaxOtherChoices = 10
+	MaxClaims       = 5
+	MaxWaitingClaim = 10
 	MaxBasisPoints  = 10_000
 	// MaxRefundLines bounds an order's size, since it shows all its refunds.
 	MaxRefundLines = 1000

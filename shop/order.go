@@ -57,9 +57,16 @@ type Order struct {
 	Earned           int64      `json:"earned"`
 	Refunds          []Refund   `json:"refunds"`
 	Replaces         *uuid.UUID `json:"replaces"`
+	Claims           []Claim    `json:"-"`
 }
 
-// Private is what the rules keep with an order, and the API does not show.
+// A Claim is a limit of the caller's own: at most Max orders have its key.
+type Claim struct {
+	Hash string `json:"hash"` // Keyed, since a key may be a card's number.
+	Max  int64  `json:"max"`
+}
+
+// Private is what the rules keep with an order, outside the data of its events.
 type Private struct {
 	// Version counts the order's events.
 	Version int64 `json:"version,omitzero"`
@@ -77,6 +84,10 @@ type Private struct {
 	SavedWith string `json:"saved_with,omitzero"`
 	// PassedOn means that an exchange has passed a discount to another, so this keeps the use of its coupon.
 	PassedOn bool `json:"passed_on,omitzero"`
+	// Choice is the one that was taken, from zero.
+	Choice int64 `json:"choice,omitzero"`
+	// KeepsClaims means that it has been exchanged, so that no refund gives its claims back.
+	KeepsClaims bool `json:"keeps_claims,omitzero"`
 }
 
 // A Line is one SKU of an order.
@@ -96,7 +107,8 @@ type Taken struct {
 	Group string `json:"group"`         // The allowance it counts against, if any.
 	Life  int64  `json:"life,omitzero"` // Its item's.
 	// Gone means that a refund has found the item deleted.
-	Gone bool `json:"gone,omitzero"`
+	Gone  bool        `json:"gone,omitzero"`
+	Parts []TakenPart `json:"parts,omitzero"`
 }
 
 // A Quantity is some units of one SKU.

@@ -59,6 +59,7 @@ var (
 		shown("due", (*Order).Due, appendNumber),
 		stored("earned", func(o *Order) int64 { return o.Earned }, appendNumber),
 		stored("replaces", func(o *Order) *uuid.UUID { return o.Replaces }, appendID),
+		{prefix: `,"choice":`, append: appendChoice},
 	}
 	allMembers    = slices.Concat(leadingMembers, trailingMembers)
 	appendRefunds = listOf(appendRefund)
@@ -106,9 +107,12 @@ func (o *Order) AppendDifference(b []byte, from *Order) []byte {
 
 // RoughBytes is about the length of the order's JSON, and seldom less.
 func (o *Order) RoughBytes() int {
-	size := 560 + len(o.Customer) + len(o.Reference) + len(o.PaymentReference)
+	size := 572 + len(o.Customer) + len(o.Reference) + len(o.PaymentReference)
 	for i := range o.Lines {
-		size += 72 + len(o.Lines[i].SKU)
+		size += 84 + len(o.Lines[i].SKU)
+		for _, part := range o.Lines[i].Parts {
+			size += 26 + len(part.SKU)
+		}
 	}
 	for i := range o.Refunds {
 		size += 196 + len(o.Refunds[i].Reason)
@@ -128,7 +132,20 @@ func appendLine(b []byte, line *Line) []byte {
 	b = appendNumber(append(b, `,"unit_price":`...), line.UnitPrice)
 	b = appendNumber(append(b, `,"refunded":`...), line.Refunded)
 	b = appendNumber(append(b, `,"discount":`...), line.Discount)
+	if line.Parts == nil {
+		return append(b, `,"uses":null}`...)
+	}
+	b = listOf(func(b []byte, part *TakenPart) []byte {
+		return appendQuantity(b, &Quantity{part.SKU, part.Quantity})
+	})(append(b, `,"uses":`...), line.Parts)
 	return append(b, '}')
+}
+
+func appendChoice(b []byte, o *Order) []byte {
+	if o.Wait != nil && o.Wait.TurnAt == 0 {
+		return append(b, "null"...)
+	}
+	return appendNumber(b, o.Choice)
 }
 
 func appendRefund(b []byte, refund *Refund) []byte {

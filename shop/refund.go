@@ -50,17 +50,15 @@ func (l *Line) worth(units int64) int64 {
 }
 
 // WithRefund prices a refund that has its lines or its total, and returns the order with it. The
-// order must have the lines. Gone lists those whose items have been deleted.
-func (o *Order) WithRefund(refund Refund, gone []string) *Order {
+// order must have the lines. Exists says whether an item has not been deleted since.
+func (o *Order) WithRefund(refund Refund, exists func(sku string, life int64) bool) *Order {
 	order := o.Next(Confirmed)
 	order.Lines = slices.Clone(o.Lines)
 	for _, returned := range refund.Lines {
 		line := order.Line(returned.SKU)
 		refund.Total += line.worth(line.Refunded+returned.Quantity) - line.worth(line.Refunded)
 		line.Refunded += returned.Quantity
-		if slices.Contains(gone, line.SKU) {
-			line.Taken.Stock, line.Taken.Gone = false, true
-		}
+		line.forgetDeleted(exists)
 	}
 
 	before, _ := o.Refunded()

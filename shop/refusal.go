@@ -27,6 +27,7 @@ const (
 	InUse              Code = "in_use"
 	AlreadyExists      Code = "already_exists"
 	PointsChanged      Code = "points_changed"
+	CannotWait         Code = "cannot_wait"
 	// InvalidRequest is for what is malformed only in view of the shop's state.
 	InvalidRequest Code = "invalid_request"
 )
@@ -57,12 +58,20 @@ const (
 	ShopBeingDeleted     Cause = "shop_being_deleted"
 	EndsTooEarly         Cause = "ends_at"
 	LineOpensTooLate     Cause = "line_opens_at"
+	NestedParts          Cause = "nested_parts"
+	IsAPart              Cause = "is_a_part"
+	ClaimUsedUp          Cause = "claim_used_up"
+	WaitsWithParts       Cause = "waits_with_parts"
+	WaitsWithChoices     Cause = "waits_with_choices"
+	WaitsWithSharedClaim Cause = "waits_with_shared_claim"
 )
 
 // A Refusal is a definite no: nothing changed, and the request's key is still unused.
 type Refusal struct { //nolint:errname // It is an outcome first, and an error only on the way out.
 	Code   Code
 	SKU    string // The item that is the cause, if one is.
+	Part   string // That item's part, if that is the cause.
+	Claim  string // The key of the claim that is.
 	Status Status // The order's status, if that is the cause.
 	Cause  Cause
 	Held   int64 // With BelowHeld.

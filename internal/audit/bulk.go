@@ -11,7 +11,7 @@ import (
 	"till/shop/event"
 )
 
-// A bulk is the part of the model that grows with the crowd: customers' accounts, live keys and
+// A bulk is the part of the model that grows with the crowd: customers' accounts, claims, live keys and
 // waiting orders.
 // It keeps a hash in place of each name, which takes a quarter of the memory.
 type bulk struct {
@@ -34,12 +34,10 @@ func newBulk() *bulk { return &bulk{maphash.MakeSeed(), map[uint64]bulkValue{}} 
 
 func (b *bulk) hash(fact store.Fact) uint64 { return maphash.Comparable(b.seed, fact) }
 
-func isBulk(name account.Name) bool { return name.Customer != "" }
-
 // absorb moves what belongs here out of some effects.
 func (b *bulk) absorb(effects *event.Effects) {
 	for name, change := range effects.Accounts {
-		if isBulk(name) {
+		if name.IsBulk() {
 			hash := b.hash(store.AccountFact(name))
 			b.values[hash] = (b.values[hash] + bulkValue(change)*one) | seen
 			delete(effects.Accounts, name)

@@ -46,7 +46,7 @@ func (a *audit) checkTotals(ctx context.Context, t *ledger.Tx) error {
 	err := t.ReadTotals(ctx, chunkSize, func(chunk *event.Effects) error {
 		maps.Copy(stored.Definitions, chunk.Definitions)
 		for name, value := range chunk.Accounts {
-			if !isBulk(name) {
+			if !name.IsBulk() {
 				stored.Accounts[name] = value
 			} else if fact := store.AccountFact(name); a.bulk.see(fact) != value {
 				differs(fact, value, a.bulk.see(fact))

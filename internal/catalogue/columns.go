@@ -28,6 +28,8 @@ var itemColumns = columns[client.Item]{
 	readOnly("waiting", countCells(0), func(i *client.Item) *int64 { return &i.Waiting }),
 	readOnly("turns", countCells(0), func(i *client.Item) *int64 { return &i.Turns }),
 	optional("limit_per_order", nullable(countCells(1)), nil, func(i *client.Item) **int64 { return &i.LimitPerOrder }),
+	optional("uses", partCells, nil, func(i *client.Item) *[]client.Quantity { return &i.Uses }),
+	readOnly("sellable", nullable(countCells(0)), func(i *client.Item) **int64 { return &i.Sellable }),
 }
 
 var couponColumns = columns[client.Coupon]{

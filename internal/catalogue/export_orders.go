@@ -14,7 +14,7 @@ func (c *Remote) ExportOrders(ctx context.Context, out Output, filters Filters) 
 	header := []string{
 		"id", "created_at", "confirmed_at", "business_date", "status", "customer", "payment", "reference", "payment_reference",
 		"sku", "quantity", "unit_price", "amount", "refunded_quantity", "refunded_amount",
-		"subtotal", "discount", "points", "due", "earned", "points_refunded", "unearned", "coupon", "replaces",
+		"subtotal", "discount", "points", "due", "earned", "points_refunded", "unearned", "coupon", "replaces", "choice", "uses",
 	}
 	l := &cell.Locale{Zone: c.zone}
 	orders := c.shop.Orders(ctx, client.OrderQuery{From: filters.From, To: filters.To, Status: filters.Status, Customer: filters.Customer})
@@ -32,7 +32,7 @@ func (c *Remote) ExportOrders(ctx context.Context, out Output, filters Filters) 
 				},
 				numbers(line.Quantity, line.UnitPrice, s.paid, line.Refunded, s.refunded),
 				numbers(s.paid+line.Discount, line.Discount, s.points, s.paid-s.points, s.earned, s.pointsRefunded, s.unearned),
-				[]string{cell.OfText(o.Coupon), o.Replaces},
+				[]string{cell.OfText(o.Coupon), o.Replaces, cell.OfNumber(o.Choice), partCells.format(l, line.Uses)},
 			))
 		}
 		return rows

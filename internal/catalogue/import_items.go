@@ -35,6 +35,7 @@ type itemPlanner struct {
 
 	sharedGroups map[string]bool // The limit groups that an item names, other than its own SKU.
 	limitless    []limitlessItem
+	users        []usesCell
 }
 
 type limitlessItem struct {
@@ -48,6 +49,8 @@ func planItems(file *itemFile, shelf *shelf, now time.Time) (*Plan, error) {
 		for row := range p.table.Rows(&p.report) {
 			p.addRow(row)
 		}
+		p.plan.firstWave = len(p.plan.saves)
+		p.addUsers()
 	} else {
 		export := foreign.Export{Table: p.table, Locale: p.locale, Report: &p.report, Location: file.location, Now: now}
 		if err := file.format.Read(export, p.addListing); err != nil {
@@ -76,7 +79,11 @@ func (p *itemPlanner) addRow(row sheet.Row) {
 			c.set(p.reading, row, item)
 		}
 	}
-	p.add(item, row.Number, !cell.IsBlank(row.Cell("initial_stock")))
+	if hasStock, uses := !cell.IsBlank(row.Cell("initial_stock")), row.Cell("uses"); cell.IsBlank(uses) {
+		p.add(item, row.Number, hasStock)
+	} else {
+		p.users = append(p.users, usesCell{item, row.Number, uses, hasStock})
+	}
 }
 
 func (p *itemPlanner) addListing(listing foreign.Listing) {

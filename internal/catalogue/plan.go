@@ -17,6 +17,8 @@ type Plan struct {
 	Created, Updated, Unchanged, Skipped int
 
 	saves []save
+	// firstWave is how many of them must be done before the rest begin, as parts before the items that use them.
+	firstWave int
 }
 
 type save interface {
@@ -43,14 +45,17 @@ type Progress func(done, total int)
 
 // Apply makes the plan's changes.
 func (c *Remote) Apply(ctx context.Context, p *Plan, progress Progress) error {
-	saved, err := sendAll(ctx, len(p.saves), progress, func(ctx context.Context, i int) error {
-		if err := p.saves[i].send(ctx, c); err != nil {
-			return fmt.Errorf("saving %q: %w", p.saves[i].name(), err)
+	before := 0
+	for _, wave := range [][]save{p.saves[:p.firstWave], p.saves[p.firstWave:]} {
+		saved, err := sendAll(ctx, len(wave), func(done, _ int) { progress(before+done, len(p.saves)) }, func(ctx context.Context, i int) error {
+			if err := wave[i].send(ctx, c); err != nil {
+				return fmt.Errorf("saving %q: %w", wave[i].name(), err)
+			}
+			return nil
+		})
+		if before += saved; err != nil {
+			return fmt.Errorf("stopped after %d of %d %s, and importing again will finish the rest: %w", before, len(p.saves), p.Noun, err)
 		}
-		return nil
-	})
-	if err != nil {
-		return fmt.Errorf("stopped after %d of %d %s, and importing again will finish the rest: %w", saved, len(p.saves), p.Noun, err)
 	}
 	return nil
 }

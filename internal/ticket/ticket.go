@@ -28,19 +28,19 @@ const (
 
 // An Office issues and reads tickets. It is safe for concurrent use.
 type Office struct {
-	cipher        cipher.Block
-	tags, chances *signer
-	secret        []byte
+	cipher                cipher.Block
+	tags, chances, claims *signer
+	secret                []byte
 }
 
 // NewOffice returns the office for a secret. Every server with that secret gives the same answers.
 func NewOffice(secret []byte) (*Office, error) {
-	keys, err := hkdf.Key(sha256.New, secret, nil, "till tickets and draws", 3*32)
+	keys, err := hkdf.Key(sha256.New, secret, nil, "till tickets and draws", 4*32)
 	if err != nil {
 		return nil, err
 	}
 	block, err := aes.NewCipher(keys[:32])
-	return &Office{block, newSigner(keys[32:64]), newSigner(keys[64:]), secret}, err
+	return &Office{block, newSigner(keys[32:64]), newSigner(keys[64:96]), newSigner(keys[96:]), secret}, err
 }
 
 // Issue returns a ticket's string. Its tag is also the cipher's IV, so it is the same every time,
@@ -73,6 +73,11 @@ func (o *Office) Read(text string) (number int32, ticket shop.Ticket, ok bool) {
 // Chance returns what decides the lot of a waiter in one of a shop's lines.
 func (o *Office) Chance(number int32, waiter shop.Waiter) shop.Chance {
 	return shop.Chance(o.chances.sign(binary.BigEndian.AppendUint32(waiter[:], uint32(number))))
+}
+
+// Claim returns what a shop stores in place of a claim's key.
+func (o *Office) Claim(number int32, key string) string {
+	return base64.RawURLEncoding.EncodeToString(o.claims.sign(binary.BigEndian.AppendUint32([]byte(key), uint32(number)))[:16])
 }
 
 // Mark returns what an erased order keeps of a payment reference, as the SQL function till.mark does.

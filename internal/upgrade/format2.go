@@ -221,5 +221,5 @@ func (f *format2) refund(id uuid.UUID, refund shop.Refund, v *verdict) {
 		return
 	}
 	refund.At = f.At
-	f.add(event.Event{Type: event.OrderRefunded, Order: was.WithRefund(refund, v.Gone), Was: shop.Confirmed})
+	f.add(event.Event{Type: event.OrderRefunded, Order: was.WithRefund(refund, func(sku string, _ int64) bool { return !slices.Contains(v.Gone, sku) }), Was: shop.Confirmed})
 }

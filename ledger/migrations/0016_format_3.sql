@@ -106,12 +106,20 @@ CREATE OR REPLACE FUNCTION till.feed_data(r till.records) RETURNS json LANGUAGE 
                 ',"subtotal":', total + discount, ',"discount":', discount, ',"points":', points, ',"due":', total - points,
                 ',"earned":', coalesce(r.data -> 'earned', '0'),
                 ',"replaces":', coalesce(r.data -> 'replaces', 'null'),
+                ',"choice":', CASE
+                    WHEN r.detail -> 'wait' IS NOT NULL AND r.detail -> 'wait' -> 'turn_at' IS NULL THEN 'null'
+                    ELSE coalesce(r.detail ->> 'choice', '0')
+                END,
                 '}'
             )::json
             FROM (
                 SELECT string_agg(concat(
                     '{"sku":', line -> 0, ',"quantity":', line -> 1, ',"unit_price":', line -> 2,
-                    ',"refunded":', coalesce(line ->> 3, '0'), ',"discount":', coalesce(line ->> 4, '0'), '}'
+                    ',"refunded":', coalesce(line ->> 3, '0'), ',"discount":', coalesce(line ->> 4, '0'),
+                    ',"uses":', coalesce('[' || (
+                        SELECT string_agg(concat('{"sku":', part -> 'sku', ',"quantity":', part -> 'quantity', '}'), ',' ORDER BY n)
+                        FROM json_array_elements(r.detail -> 'taken' -> (place::integer - 1) -> 'parts') WITH ORDINALITY AS parts (part, n)
+                    ) || ']', 'null'), '}'
                 ), ',' ORDER BY place) AS lines,
                 sum((line ->> 1)::bigint * (line ->> 2)::bigint) AS subtotal, coalesce(sum((line ->> 4)::bigint), 0) AS discount
                 FROM json_array_elements(r.lines) WITH ORDINALITY AS lines (line, place)
@@ -142,23 +150,28 @@ CROSS JOIN LATERAL (
     SELECT e.data ->> 'sku', (e.data ->> 'delta')::bigint
     WHERE e.type IN ('stock.adjusted', 'item.deleted')
     UNION ALL
-    SELECT sku, CASE
+    SELECT stock.sku, sum(stock.quantity * CASE
         WHEN e.type = 'order.held' OR e.type = 'order.confirmed' AND e.detail ->> 'was' IS DISTINCT FROM 'held'
-            THEN -quantity
+            THEN -lines.quantity
         WHEN e.type IN ('order.cancelled', 'order.expired')
-            THEN quantity
+            THEN lines.quantity
         WHEN e.type = 'order.refunded' AND (e.data -> 'refunds' -> -1 ->> 'restock')::boolean
             THEN (
                 SELECT (returned ->> 'quantity')::bigint
                 FROM json_array_elements(e.data -> 'refunds' -> -1 -> 'lines') AS returned
-                WHERE returned ->> 'sku' = sku
+                WHERE returned ->> 'sku' = lines.sku
             )
-        END
+        END)::bigint
     FROM (
-        SELECT line ->> 0 AS sku, (line ->> 1)::bigint AS quantity, place
+        SELECT line ->> 0 AS sku, (line ->> 1)::bigint AS quantity, e.detail -> 'taken' -> (place::integer - 1) AS taken
         FROM json_array_elements(e.lines) WITH ORDINALITY AS lines (line, place)
-    ) lines
-    WHERE coalesce((e.detail -> 'taken' -> (place::integer - 1) ->> 'stock')::boolean, true)
+    ) lines,
+    LATERAL (
+        SELECT lines.sku, 1::bigint AS quantity WHERE coalesce((taken ->> 'stock')::boolean, true)
+        UNION ALL
+        SELECT part ->> 'sku', (part ->> 'quantity')::bigint FROM json_array_elements(taken -> 'parts') AS part WHERE (part ->> 'stock')::boolean
+    ) stock
+    GROUP BY stock.sku
 ) AS moved
 WHERE moved.delta <> 0;
 

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -35,11 +36,22 @@ func scanItem(row pgx.Row) (item shop.Item, err error) {
 
 // Item returns one item.
 func (q *Queries) Item(ctx context.Context, number int32, sku string) (*shop.Item, error) {
-	item, err := pg.One(ctx, q.pools.Reads, scanItem, itemsBySKU, number, []string{sku})
-	if err != nil {
-		return nil, err
+	items, err := q.items(ctx, number, itemsBySKU, number, []string{sku})
+	if err != nil || len(items) == 0 {
+		return nil, cmp.Or(err, pg.ErrNotFound)
 	}
-	return &item, nil
+	return &items[0], nil
+}
+
+// items runs a query for items, and gives them their supplies.
+func (q *Queries) items(ctx context.Context, number int32, sql string, args ...any) ([]shop.Item, error) {
+	items, err := pg.Collect(ctx, q.pools.Reads, scanItem, sql, args...)
+	if skus := shop.PartsOf(items); err == nil && skus != nil {
+		var parts []shop.Item
+		parts, err = pg.Collect(ctx, q.pools.Reads, scanItem, itemsBySKU, number, skus)
+		shop.GiveSupplies(items, parts)
+	}
+	return items, err
 }
 
 // Items returns a page of items.
@@ -56,7 +68,7 @@ func (q *Queries) Items(ctx context.Context, number int32, page shop.ItemPage) (
 		args = append(args, inAnyCase(page.Search))
 		sql += fmt.Sprintf(` AND (sku ~ $%d OR definition ->> 'name' ~ $%[1]d)`, len(args))
 	}
-	return pg.Collect(ctx, q.pools.Reads, scanItem, sql+` ORDER BY sku LIMIT $3`, args...)
+	return q.items(ctx, number, sql+` ORDER BY sku LIMIT $3`, args...)
 }
 
 // inAnyCase returns a regular expression for a text. ILIKE would fold only what the database's locale knows.

@@ -1,6 +1,6 @@
 -- assumptions: checks what a plan assumes of orders and customers, which few plans do.
 --
--- Redis keeps only open orders. A plan for a finished one is made from what the ledger had, and claims
+-- Redis keeps only open orders. A plan for a finished one is made from what the ledger had, and locks
 -- that id and version in the dedup set, so two requests that read the same version cannot both act on it.
 local call = require('lib.call')
 local step = require('view.step')
@@ -37,8 +37,8 @@ local function is_as_finished(target)
   if target.epoch ~= head.epoch or target.period ~= head.period or target.last_erasure ~= head.last_erasure then
     return false
   end
-  step.fetch_keys({ target.claim })
-  return not step.used[target.claim]
+  step.fetch_keys({ target.lock })
+  return not step.used[target.lock]
 end
 
 ---@param plan Plan
@@ -61,7 +61,7 @@ local function meet_target(plan, request)
   elseif hold and hold.version ~= target.version then
     step.note(step.shown, request, id .. hold.order)
     return step.FOR_HOLD
-  elseif not hold and not plan.waiting and not (target.claim and is_as_finished(target)) then
+  elseif not hold and not plan.waiting and not (target.lock and is_as_finished(target)) then
     return step.FOR_ORDER
   end
 end
@@ -88,9 +88,9 @@ end
 ---Makes what a plan has assumed untrue for any other, now that it has made its events.
 ---@param plan Plan
 function assumptions.outdate(plan)
-  local claim = plan.target and plan.target.claim
-  if claim then
-    step.used[claim], step.new_keys[#step.new_keys + 1] = true, claim
+  local lock = plan.target and plan.target.lock
+  if lock then
+    step.used[lock], step.new_keys[#step.new_keys + 1] = true, lock
   elseif plan.erasure then
     step.head.last_erasure = step.head.seq + step.events
   end

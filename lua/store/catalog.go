@@ -9,6 +9,7 @@ import (
 
 	"till/shop"
 	"till/shop/account"
+	"till/shop/post"
 )
 
 // Redis says when a cached value changes; this only bounds how long an unused one is kept.
@@ -28,14 +29,21 @@ func (s *Store) Items(ctx context.Context, space Keyspace, page shop.ItemPage) (
 	if err != nil {
 		return nil, Head{}, classify(err)
 	}
-	topics, names := []string{""}, []account.Name(nil) // With the sentinel, the list is never empty.
 	for i := range skus {
 		skus[i] = strings.TrimPrefix(skus[i], prefix)
-		topics, names = append(topics, itemTopics+skus[i]), append(names, account.StockOf(skus[i])...)
 	}
-	definitions, err := s.client.DoCache(ctx, s.client.B().Hmget().Key(space.keys[definitionsKey]).Field(topics...).Cache(), catalogTTL).AsStrSlice()
+	items, err := s.definedItems(ctx, space, skus)
 	if err != nil {
-		return nil, Head{}, classify(err)
+		return nil, Head{}, err
+	}
+	parts, err := s.definedItems(ctx, space, shop.PartsOf(items))
+	if err != nil {
+		return nil, Head{}, err
+	}
+	shop.GiveSupplies(items, parts)
+	var names []account.Name
+	for i := range items {
+		names = append(names, post.AccountsOf(&items[i])...)
 	}
 	live := s.client.DoMulti(ctx,
 		s.readAccounts(space, names),
@@ -50,13 +58,32 @@ func (s *Store) Items(ctx context.Context, space Keyspace, page shop.ItemPage) (
 	if !listed {
 		return nil, Head{}, fmt.Errorf("%w: short of a key", ErrBroken)
 	}
-	items := make([]shop.Item, len(skus))
-	for i, sku := range skus {
-		definition, err := unpackItem(definitions[i+1])
-		if err != nil {
-			return nil, Head{}, err
-		}
-		items[i] = shop.Item{SKU: sku, Definition: *definition, Stock: account.Stock(values[i*account.StockLength:])}
+	for i := range items {
+		items[i], values = *post.ItemWith(&items[i], values), values[account.StockLength+len(items[i].Supplies):]
 	}
 	return items, head, nil
+}
+
+// definedItems returns some items without their stock.
+func (s *Store) definedItems(ctx context.Context, space Keyspace, skus []string) ([]shop.Item, error) {
+	if len(skus) == 0 {
+		return nil, nil
+	}
+	topics := make([]string, len(skus))
+	for i, sku := range skus {
+		topics[i] = itemTopics + sku
+	}
+	definitions, err := s.client.DoCache(ctx, s.client.B().Hmget().Key(space.keys[definitionsKey]).Field(topics...).Cache(), catalogTTL).AsStrSlice()
+	if err != nil {
+		return nil, classify(err)
+	}
+	items := make([]shop.Item, len(skus))
+	for i, sku := range skus {
+		definition, err := unpackItem(definitions[i])
+		if err != nil {
+			return nil, err
+		}
+		items[i] = shop.Item{SKU: sku, Definition: *definition}
+	}
+	return items, nil
 }

@@ -53,7 +53,7 @@ func (l *load) pack(effects *event.Effects, members []shop.Member) Chunk {
 
 	t.field("choices").list(len(effects.Deleted) + 1)
 	for _, sku := range effects.Deleted {
-		deleting := post.Deleting(sku)
+		deleting := post.Deleting(sku, nil)
 		deleting.Postings = nil // The effects have them.
 		w.choice(deleting)
 	}

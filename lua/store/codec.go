@@ -42,7 +42,9 @@ func init() {
 			copy(v.Bytes(), text)
 			return err
 		})
-	for _, each := range []any{shop.Taken{}, shop.Line{}, shop.Wait{}, shop.Private{}, shop.Order{}, event.Event{}, post.Draft{}} {
+	for _, each := range []any{
+		shop.TakenPart{}, shop.Taken{}, shop.Line{}, shop.Claim{}, shop.Wait{}, shop.Private{}, shop.Order{}, event.Event{}, post.Draft{},
+	} {
 		msgpack.Register(each, encodeByPosition, decodeByPosition)
 	}
 }

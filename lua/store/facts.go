@@ -40,6 +40,8 @@ func (f Fact) Name() string {
 	return keyNames[f.key] + " of " + field
 }
 
+var claimFields = fieldOf(account.Claims.Of(""))
+
 const present = "present"
 
 var inWords = strings.NewReplacer("\x00", " / ", activeMark, "active ", refillList, "refilled ")
@@ -70,8 +72,10 @@ func (f Fact) IsOfAWait() bool {
 	return f.key == waitsKey || f.key == waitEndsKey || f.key == queuesKey
 }
 
-// IsBulk reports whether the fact is a customer's account or a key, of which a crowd makes millions.
-func (f Fact) IsBulk() bool { return f.key == accountsKey && f.field[0] != 0 || f.isKey() }
+// IsBulk reports whether the fact is a customer's account, a claim or a key, of which a crowd makes millions.
+func (f Fact) IsBulk() bool {
+	return f.key == accountsKey && (f.field[0] != 0 || strings.HasPrefix(f.field, claimFields)) || f.isKey()
+}
 
 func (f Fact) isKey() bool { return f.key == dedupKeys || f.key == dedupKeys+1 }
 
@@ -137,7 +141,7 @@ func describeOrder(order *shop.Order) string {
 	for i, line := range order.Lines {
 		taken[i] = line.Taken
 	}
-	return fmt.Sprintf("%s with %s taking %s", order.AppendJSON(nil), asJSON(order.Private), asJSON(taken))
+	return fmt.Sprintf("%s with %s taking %s and %s", order.AppendJSON(nil), asJSON(order.Private), asJSON(taken), asJSON(order.Claims))
 }
 
 func asJSON(value any) string {

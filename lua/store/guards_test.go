@@ -78,7 +78,7 @@ func TestAFinishedOrderChangesOnceForEachRead(t *testing.T) {
 
 	read := e.Model.Read(sale.ID)
 	e.do(refund(nil))
-	wantAnotherRead("a version that has been claimed", read)
+	wantAnotherRead("a version that has been locked", read)
 
 	read = e.Model.Read(sale.ID)
 	e.now += e.Model.Settings.PeriodLength()

@@ -92,7 +92,7 @@ func (w *planWriter) assumptions(plan table, of *post.Plan) {
 			t.field("version").number(read.Order.Version)
 		} else if read != nil && !read.Fenced {
 			// It is longer than any key's digest.
-			t.field("claim").text("claim:" + string(read.Order.ID[:]) + strconv.FormatInt(read.Order.Version, 10))
+			t.field("lock").text("lock:" + string(read.Order.ID[:]) + strconv.FormatInt(read.Order.Version, 10))
 			t.field("epoch").number(read.Epoch)
 			t.field("period").number(read.Period)
 			t.numberIfSet("last_erasure", read.LastErasure)
@@ -201,7 +201,7 @@ func (w *planWriter) holds(choice table, drafts []post.Draft) {
 func writeCarried(to *writer, hold *shop.Order, ending post.Ending) {
 	w, t := planWriter{writer: to, owner: hold.Customer}, to.table()
 	t.field("events").number(1)
-	t.field("lines").number(int64(len(hold.Lines)))
+	t.field("lines").number(int64(hold.StockCount()))
 	w.changes(t, post.Carried(hold, ending))
 }
 

@@ -103,7 +103,7 @@ func readFact(key int, field, stored string) string {
 		return stored
 	case dedupKeys, dedupKeys + 1:
 		if len(field) != len(shop.Digest{}) {
-			return "0" // A claim, of which the ledger needs no record.
+			return "0" // A lock, of which the ledger needs no record.
 		}
 		return present
 	default:

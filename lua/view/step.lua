@@ -27,7 +27,7 @@ local step = {
   broken = {}, ---@type integer[] For each choice that has failed, where in its bounds.
   fresh = {}, ---@type string[] Pairs of a topic and a definition that was not as assumed.
 
-  used = {}, ---@type table<string, true> Of the keys and claims that have been fetched or added.
+  used = {}, ---@type table<string, true> Of the keys and locks that have been fetched or added.
   new_keys = {}, ---@type string[]
   accounts = {}, ---@type table<string, integer> As they stand, of those that have been read.
   fetched = {}, ---@type { names: string[], was: (integer|false)[] }[] What Redis had of each, or false for a repeat.
@@ -79,7 +79,7 @@ function step.units_of(day)
   return step.units[day]
 end
 
----Reads whether some keys or claims are in either dedup set.
+---Reads whether some keys or locks are in either dedup set.
 ---@param members string[] '' stands for a request without a key.
 function step.fetch_keys(members)
   if #members == 1 and members[1] == '' then

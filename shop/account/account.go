@@ -33,6 +33,8 @@ const (
 	Turns
 	Waiting   // The orders in one queue of a waitlist, or with no Quantity in all of it.
 	Deletions // Of a SKU.
+	Users     // The items that have a SKU as a part.
+	Claims    // The orders that count against a claim.
 	Units     // Of an item, sold on a day, less those refunded.
 	// A day's takings by one way of paying. The points within them are counted only for external orders.
 	SalesOrders
@@ -62,6 +64,7 @@ var kinds = [Kinds]struct {
 	Balance: {"points", Guard}, Allowance: {"allowance", Guard}, OwnUses: {"own_uses", Guard}, Uses: {"uses", Guard},
 	Available: {"available", Guard}, Held: {"held", Guard}, HeldUnlimited: {"held_unlimited", Guard}, Sold: {"sold", Guard},
 	Turns: {"turns", Guard}, Waiting: {"waiting", Guard}, Deletions: {"deletions", Guard}, Units: {"units", Ranking},
+	Users: {"users", Guard}, Claims: {"claims", Guard},
 	SalesOrders: {"orders", Report}, SalesTotal: {"takings", Report}, SalesRefunded: {"refunds", Report},
 	SalesPoints: {"takings in points", Report}, SalesPointsRefunded: {"refunds in points", Report},
 }
@@ -122,6 +125,9 @@ const StockLength = 6
 func Stock(values []int64) shop.Stock {
 	return shop.Stock{Available: values[0], Held: values[1], HeldUnlimited: values[2], Sold: values[3], Waiting: values[4], Turns: values[5]}
 }
+
+// IsBulk reports whether a crowd makes millions of accounts like this one.
+func (n Name) IsBulk() bool { return n.Customer != "" || n.Kind == Claims }
 
 // String names the account for a person, as in: allowance of "ana" in "hats".
 func (n Name) String() string {

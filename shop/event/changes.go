@@ -14,8 +14,14 @@ func (e *Event) Change(add Changer) {
 	if points := e.pointsMoved().net(); points != 0 {
 		add(account.BalanceOf(e.Customer()), points)
 	}
+	for _, sku := range e.HadParts {
+		add(account.Users.Of(sku), -1)
+	}
 	switch e.Type {
 	case ItemSaved:
+		for _, part := range e.Item.Definition.Parts() {
+			add(account.Users.Of(part.SKU), 1)
+		}
 		if e.Created {
 			add(account.Available.Of(e.Item.SKU), e.Item.Definition.InitialStock)
 		}
@@ -33,7 +39,7 @@ func (e *Event) Change(add Changer) {
 
 // move is an order's change of status, for any but a refund.
 func (add Changer) move(order *shop.Order, was shop.Status) {
-	// An order has its allowance and its coupon for as long as it is open or sold.
+	// An order has its allowance, its coupon and its claims for as long as it is open or sold.
 	has := oneIf(order.Status.IsOpen() || order.Status == shop.Confirmed) - oneIf(was.IsOpen())
 	for i := range order.Lines {
 		line := &order.Lines[i]
@@ -44,6 +50,7 @@ func (add Changer) move(order *shop.Order, was shop.Status) {
 		}
 	}
 	add.use(order, has)
+	add.claim(order, has)
 	if order.Status == shop.Confirmed {
 		add(account.SalesOrders.On(order.BusinessDate, string(order.Payment)), 1)
 		add.book(order, order.BusinessDate, account.SalesTotal, order.Total, account.SalesPoints, order.Points)
@@ -53,13 +60,16 @@ func (add Changer) move(order *shop.Order, was shop.Status) {
 func (add Changer) moveStock(line *shop.Line, was, is shop.Status) {
 	change := func(status shop.Status) int64 { return oneIf(is == status) - oneIf(was == status) }
 	held, sold, waiting := change(shop.Held)*line.Quantity, change(shop.Confirmed)*line.Quantity, change(shop.Waiting)
-	if line.Taken.Stock {
-		add.some(account.Available.Of(line.SKU), -held-sold)
-		add.some(account.Held.Of(line.SKU), held)
-	} else {
-		add.some(account.HeldUnlimited.Of(line.SKU), held)
+	for taken := range line.Stocks() {
+		held, sold := held*taken.Quantity, sold*taken.Quantity
+		if taken.Stock {
+			add.some(account.Available.Of(taken.SKU), -held-sold)
+			add.some(account.Held.Of(taken.SKU), held)
+		} else {
+			add.some(account.HeldUnlimited.Of(taken.SKU), held)
+		}
+		add.some(account.Sold.Of(taken.SKU), sold)
 	}
-	add.some(account.Sold.Of(line.SKU), sold)
 	if waiting != 0 {
 		add(account.Waiting.Of(line.SKU), waiting)
 		add(account.LengthOf(shop.Queue{SKU: line.SKU, Quantity: line.Quantity}), waiting)
@@ -73,17 +83,23 @@ func (add Changer) refund(order *shop.Order, today shop.Day) {
 	for _, returned := range refund.Lines {
 		line := order.Line(returned.SKU)
 		add.allow(order, line, -returned.Quantity)
-		if line.Taken.Gone {
-			continue
+		for taken := range line.Stocks() {
+			if taken.Stock && refund.Restock {
+				add(account.Available.Of(taken.SKU), returned.Quantity*taken.Quantity)
+			}
+			if !taken.Gone {
+				add(account.Sold.Of(taken.SKU), -returned.Quantity*taken.Quantity)
+			}
 		}
-		if line.Taken.Stock && refund.Restock {
-			add(account.Available.Of(line.SKU), returned.Quantity)
+		if !line.Gone {
+			add(account.Units.On(order.BusinessDate, line.SKU), -returned.Quantity)
 		}
-		add(account.Sold.Of(line.SKU), -returned.Quantity)
-		add(account.Units.On(order.BusinessDate, line.SKU), -returned.Quantity)
 	}
 	if order.Status == shop.Refunded && !order.PassedOn {
 		add.use(order, -1)
+	}
+	if order.Status == shop.Refunded && !order.KeepsClaims {
+		add.claim(order, -1)
 	}
 	add.book(order, today, account.SalesRefunded, refund.Total, account.SalesPointsRefunded, refund.Points)
 }
@@ -101,6 +117,13 @@ func (add Changer) use(order *shop.Order, uses int64) {
 	add.some(account.Uses.Of(order.Coupon), uses)
 	if !order.Erased {
 		add.some(account.OwnUses.For(order.Customer, order.Coupon), uses)
+	}
+}
+
+// claim counts an erased order too, since a claim is no customer's.
+func (add Changer) claim(order *shop.Order, orders int64) {
+	for _, claim := range order.Claims {
+		add.some(account.Claims.Of(claim.Hash), orders)
 	}
 }
 

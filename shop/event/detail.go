@@ -13,31 +13,37 @@ import (
 // names are fixed.
 type detail struct {
 	shop.Private
-	Was   shop.Status  `json:"was,omitzero"`
-	Taken []shop.Taken `json:"taken,omitzero"`
-	Place int64        `json:"place,omitzero"`
+	Was    shop.Status  `json:"was,omitzero"`
+	Taken  []shop.Taken `json:"taken,omitzero"`
+	Place  int64        `json:"place,omitzero"`
+	Claims []shop.Claim `json:"claims,omitzero"`
 
-	Item    *shop.Item `json:"item,omitzero"`
-	Created bool       `json:"created,omitzero"`
+	Item     *shop.Item `json:"item,omitzero"`
+	Created  bool       `json:"created,omitzero"`
+	HadParts []string   `json:"had_parts,omitzero"`
 }
 
-var justStock = shop.Taken{Stock: true}
+func tookMoreThanStock(line shop.Line) bool {
+	return !line.Stock || line.Group != "" || line.Life != 0 || line.Parts != nil
+}
 
 // Detail returns what Restore needs besides the data. It is nil for the commonest event, a new
 // order whose lines took stock and no allowance.
 func (e *Event) Detail() ([]byte, error) {
 	if e.Type == ItemSaved || e.Type == StockAdjusted || e.Type == CouponSaved {
-		return json.Marshal(detail{Item: e.Item, Created: e.Created})
+		return json.Marshal(detail{Item: e.Item, Created: e.Created, HadParts: e.HadParts})
+	} else if e.HadParts != nil {
+		return json.Marshal(detail{HadParts: e.HadParts})
 	}
 	order := e.Order
 	if order == nil {
 		return nil, nil
 	}
-	tookMore := slices.ContainsFunc(order.Lines, func(line shop.Line) bool { return line.Taken != justStock })
-	if !tookMore && order.Private == (shop.Private{Version: 1}) {
+	tookMore := slices.ContainsFunc(order.Lines, tookMoreThanStock)
+	if !tookMore && order.Claims == nil && order.Private == (shop.Private{Version: 1}) {
 		return nil, nil
 	}
-	d := detail{Private: order.Private, Was: e.Was, Place: e.Place}
+	d := detail{Private: order.Private, Was: e.Was, Place: e.Place, Claims: order.Claims}
 	if d.Version == 1 {
 		d.Version = 0
 	}
@@ -58,7 +64,7 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 			return err
 		}
 	}
-	e.Was, e.Item, e.Created, e.Place = d.Was, d.Item, d.Created, d.Place
+	e.Was, e.Item, e.Created, e.Place, e.HadParts = d.Was, d.Item, d.Created, d.Place, d.HadParts
 	if e.Order != nil && e.Type.IsKnown() {
 		return restoreOrder(e.Order, data, &d)
 	}
@@ -104,9 +110,9 @@ func restoreOrder(order *shop.Order, data []byte, d *detail) error {
 	if d.Taken != nil && len(d.Taken) != len(order.Lines) {
 		return errors.New("an order's detail does not match its lines")
 	}
-	order.Private = d.Private
+	order.Private, order.Claims = d.Private, d.Claims
 	for i := range order.Lines {
-		order.Lines[i].Taken = justStock
+		order.Lines[i].Taken = shop.Taken{Stock: true}
 		if d.Taken != nil {
 			order.Lines[i].Taken = d.Taken[i]
 		}

@@ -73,6 +73,8 @@ type Event struct {
 	Period int64
 	Key    shop.Key // Zero unless a keyed request caused it.
 	Actor  shop.Actor
+
+	HadParts []string // item.saved, item.deleted: the SKUs that it used before.
 }
 
 // An Erasure is what a customer.erased event says.

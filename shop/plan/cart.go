@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+
 	"till/shop"
 	"till/shop/account"
 	"till/shop/post"
@@ -14,13 +16,36 @@ type cart struct {
 	items []*shop.Definition
 }
 
-// newCart prices an order for Anyone, or refuses lines that are not for sale.
-func (p *planner) newCart(terms *PlaceOrder, isForSale func(*shop.Definition) bool) (*cart, *shop.Refusal) {
+// eachChoice makes a plan with a choice for each that an order has. One whose lines are not for sale fails,
+// and an unknown SKU in any refuses them all.
+func (p *planner) eachChoice(terms *PlaceOrder, isForSale func(*shop.Definition) bool, choose func(*cart) *post.Choice) *plan {
+	var unknown *shop.Refusal
+	choices := make([]*post.Choice, 1+len(terms.Otherwise))
+	for i := range choices {
+		c, refusal := p.newCart(terms, i, isForSale)
+		if refusal == nil {
+			choices[i] = choose(c)
+		} else if choices[i] = new(post.Choice).Refuse(*refusal); refusal.Code == shop.ItemNotFound {
+			unknown = cmp.Or(unknown, refusal)
+		}
+	}
+	if unknown != nil {
+		return refuse(*unknown)
+	}
+	return oneOf(choices...)
+}
+
+// newCart prices one of an order's choices for Anyone, or refuses lines that are not for sale.
+func (p *planner) newCart(terms *PlaceOrder, choice int, isForSale func(*shop.Definition) bool) (*cart, *shop.Refusal) {
+	lines := terms.Lines
+	if choice > 0 {
+		lines = terms.Otherwise[choice-1]
+	}
 	c := &cart{planner: p, terms: terms, order: shop.Order{
-		Private: shop.Private{Version: 1}, Customer: post.Anyone, Payment: terms.Payment, Coupon: terms.Coupon,
-		Lines: make([]shop.Line, len(terms.Lines)),
+		Private: shop.Private{Version: 1, Choice: int64(choice)}, Customer: post.Anyone, Payment: terms.Payment, Coupon: terms.Coupon,
+		Lines: make([]shop.Line, len(lines)), Claims: storedClaims(terms.Claims),
 	}}
-	for i, wanted := range terms.Lines {
+	for i, wanted := range lines {
 		c.order.Lines[i] = shop.Line{SKU: wanted.SKU, Quantity: wanted.Quantity}
 	}
 	if refusal := c.findItems(func(*shop.Line, *shop.Definition) bool { return true }, isForSale); refusal != nil {
@@ -53,7 +78,7 @@ func (c *cart) findItems(isItsOwn func(*shop.Line, *shop.Definition) bool, isFor
 		if !isForSale(item) {
 			return &shop.Refusal{Code: shop.NotOnSale, SKU: lines[i].SKU}
 		}
-		lines[i].Taken = item.Takes()
+		lines[i].Taken = c.takes(item)
 	}
 	return nil
 }
@@ -98,26 +123,28 @@ func (c *cart) keepAllowances(choice *post.Choice) {
 			choice.Keep(-post.None, *limit, shop.Refusal{Code: shop.LimitReached, SKU: line.SKU}, allowance)
 		}
 	}
+	c.keepClaims(choice)
 }
 
 // keepStock refuses lines whose units are not there, or are owed to those who wait.
 func (c *cart) keepStock(choice *post.Choice) {
-	for _, line := range c.order.Lines {
-		if line.Taken.Stock {
-			choice.Keep(0, post.None, shop.Refusal{Code: shop.SoldOut, SKU: line.SKU}, account.Available.Of(line.SKU))
+	demands := c.demands()
+	for _, d := range demands {
+		if !d.item.Unlimited {
+			choice.Keep(0, post.None, d.refusal(shop.SoldOut), account.Available.Of(d.stock))
 		}
 	}
-	for i, line := range c.order.Lines {
-		item, available, mustWait := c.items[i], account.Available.Of(line.SKU), shop.Refusal{Code: shop.MustWait, SKU: line.SKU}
-		freed := choice.Amount(available) + line.Quantity // By the refund of an exchange.
-		if item.Unlimited {
+	for _, d := range demands {
+		available, mustWait := account.Available.Of(d.stock), d.refusal(shop.MustWait)
+		freed := choice.Amount(available) + d.units // By the refund of an exchange.
+		if d.item.Unlimited {
 			freed = shop.MaxWaitQuantity
 		}
-		if !item.HasEnded(c.Now) {
+		if d.mayBeOwed(c.Now) {
 			choice.Bounds = append(choice.Bounds, post.Bound{Test: post.NotOwed, Account: available, Least: freed, Refusal: mustWait})
 		}
 		if c.terms.HoldSeconds > 0 {
-			keepMaxHeld(choice, line.SKU, item, mustWait)
+			keepMaxHeld(choice, d.stock, d.item, mustWait)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (d *Desk) planClose(ctx context.Context, store post.Reader, p *planner) err
 		if item == nil || item.RestockTo == nil { // The day has been closed since, and so this step will do nothing.
 			continue
 		}
-		choice := setShelf(sku, item, *item.RestockTo, "restock")
+		choice := setShelf(&shop.Item{SKU: sku, Definition: *item}, *item.RestockTo, "restock")
 		choice.Keep(-post.None, *item.RestockTo-1, shop.Refusal{}, account.Available.Of(sku), account.Held.Of(sku))
 		p.append(oneOf(choice))
 	}

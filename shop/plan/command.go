@@ -72,5 +72,5 @@ func (t *OrderTarget) weight() int {
 		return 1
 	}
 	_, refundLines := t.Read.Order.Refunded()
-	return len(t.Read.Order.Lines) + refundLines
+	return t.Read.Order.StockCount() + refundLines
 }

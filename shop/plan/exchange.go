@@ -18,7 +18,7 @@ type ExchangeOrder struct {
 
 // Describe is part of Command.
 func (c *ExchangeOrder) Describe() Description {
-	return Description{Weight: len(c.New.Lines) + c.RefundOrder.Describe().Weight, Writes: true}
+	return Description{Weight: c.New.Describe().Weight + c.RefundOrder.Describe().Weight, Writes: true}
 }
 
 func (c *ExchangeOrder) values(v values) values {
@@ -40,17 +40,20 @@ func (c *ExchangeOrder) plan(p *planner) *plan {
 		if refusal != nil {
 			return refuse(*refusal)
 		}
-		cart, refusal := p.newCart(&c.New, func(item *shop.Definition) bool { return item.Active && item.HasStarted(p.Now) })
-		if refusal != nil {
-			return refuse(*refusal)
-		}
-		order := &cart.order
-		order.ID, order.Customer, order.Reference, order.Replaces = c.New.ID, c.New.Customer, cmp.Or(c.New.Reference, old.Reference), new(old.ID)
-		if refunded.Order.LastRefund().ReplacedBy = new(order.ID); order.Coupon == "" && cart.isInRange() {
-			cart.keepSaving(refunded.Order)
-		}
-		return oneOf(cart.bounded(post.Choose(refunded, cart.sale())))
+		isForSale := func(item *shop.Definition) bool { return item.Active && item.HasStarted(p.Now) }
+		return p.eachChoice(&c.New, isForSale, func(cart *cart) *post.Choice { return c.swap(refunded, cart) })
 	})
+}
+
+// swap returns the choice that makes a refund, and sells a cart in its place.
+func (c *ExchangeOrder) swap(refunded post.Draft, cart *cart) *post.Choice {
+	old, order := new(*refunded.Order), &cart.order // Each choice has a copy, since it may pass on another saving.
+	refunded.Order, old.KeepsClaims = old, old.Claims != nil
+	order.ID, order.Customer, order.Reference, order.Replaces = c.New.ID, c.New.Customer, cmp.Or(c.New.Reference, old.Reference), new(old.ID)
+	if old.LastRefund().ReplacedBy = new(order.ID); order.Coupon == "" && cart.isInRange() {
+		cart.keepSaving(old)
+	}
+	return cart.bounded(post.Choose(refunded, cart.sale()))
 }
 
 // keepSaving gives the cart what the customer had saved on the units of an order's last refund, in proportion

@@ -6,7 +6,6 @@ import (
 
 	"till/shop"
 	"till/shop/account"
-	"till/shop/event"
 	"till/shop/post"
 )
 
@@ -33,7 +32,7 @@ func (c *SaveItem) values(v values) values { return v.text("save item").whole(c)
 func (c *SaveItem) plan(p *planner) *plan {
 	switch had := p.item(c.SKU); {
 	case had == nil:
-		return c.planNew()
+		return c.planNew(p)
 	case c.OnlyCreate:
 		return refuse(shop.Refusal{Code: shop.AlreadyExists, SKU: c.SKU})
 	default:
@@ -45,15 +44,15 @@ func (c *SaveItem) plan(p *planner) *plan {
 	}
 }
 
-func (c *SaveItem) planNew() *plan {
-	item, deletions := &shop.Item{SKU: c.SKU, Definition: c.Definition}, account.Deletions.Of(c.SKU)
-	item.Definition.Past = shop.Past{Life: c.deletions, Draw: int64(c.Definition.Start())}
-	choice := post.Choose(draftOf(event.Event{Type: event.ItemSaved, Item: item, Created: true}))
+func (c *SaveItem) planNew(p *planner) *plan {
+	item, deletions := c.Definition, account.Deletions.Of(c.SKU)
+	item.Past = shop.Past{Life: c.deletions, Draw: int64(item.Start())}
+	choice := p.saving(c.SKU, nil, item)
 	choice.Keep(c.deletions, c.deletions, shop.Refusal{}, deletions)
 	made := oneOf(choice)
 	made.Reads = slices.Insert(made.Reads, 0, deletions)
 	made.amend = func(outcome *Outcome, verdict *post.Verdict) {
-		if outcome.Refusal != nil {
+		if outcome.Refusal != nil && outcome.Refusal.Code == "" {
 			*outcome, c.deletions = Outcome{Ask: Again}, verdict.Values[0]
 		}
 	}
@@ -71,9 +70,9 @@ func (c *SaveItem) dropsATermOf(had *shop.Definition) bool {
 // redefine has a choice for an item that nobody waits for, and then one that keeps the order of its waitlist.
 func (p *planner) redefine(sku string, had *shop.Definition, next shop.Definition) *plan {
 	saving := func(past shop.Past) *post.Choice {
-		item := &shop.Item{SKU: sku, Definition: next}
-		item.Definition.Past = past
-		return post.Choose(draftOf(event.Event{Type: event.ItemSaved, Item: item}))
+		item := next
+		item.Past = past
+		return p.saving(sku, had, item)
 	}
 	unwaited, waited := had.Past, had.Past
 	if next.Start() != had.Start() {
@@ -131,8 +130,9 @@ func (*DeleteItem) Describe() Description {
 func (c *DeleteItem) values(v values) values { return v.text("delete item").text(c.SKU) }
 
 func (c *DeleteItem) plan(p *planner) *plan {
-	return p.withItem(c.SKU, func(*shop.Definition) *plan {
-		choice, inUse := post.Deleting(c.SKU), shop.Refusal{Code: shop.InUse, SKU: c.SKU}
+	return p.withItem(c.SKU, func(item *shop.Definition) *plan {
+		choice, inUse := post.Deleting(c.SKU, partsOf(item)), shop.Refusal{Code: shop.InUse, SKU: c.SKU}
+		choice.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: c.SKU, Cause: shop.IsAPart}, account.Users.Of(c.SKU))
 		choice.Keep(0, 0, inUse, account.Held.Of(c.SKU), account.HeldUnlimited.Of(c.SKU))
 		choice.Keep(0, 0, inUse, account.Waiting.Of(c.SKU))
 		return oneOf(choice)

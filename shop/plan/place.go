@@ -19,6 +19,8 @@ type PlaceOrder struct {
 	Chance shop.Chance
 	// The rest are the order's terms, which a crowd shares.
 	Lines         []shop.Quantity
+	Otherwise     [][]shop.Quantity // The lines of further choices.
+	Claims        []Claim
 	Payment       shop.Payment
 	HoldSeconds   int64
 	ExpectedTotal *int64
@@ -41,16 +43,27 @@ func (c *PlaceOrder) Describe() Description {
 	if c.WaitSeconds > 0 {
 		return Description{Weight: joining, Writes: true}
 	}
-	return Description{Weight: len(c.Lines), Writes: true}
+	weight := len(c.Lines) + len(c.Claims)
+	for _, lines := range c.Otherwise {
+		weight += len(lines)
+	}
+	return Description{Weight: weight, Writes: true}
 }
 
 func (c *PlaceOrder) values(v values) values { return c.valuesFor(v, &c.Buyer) }
 
 func (c *PlaceOrder) valuesFor(v values, buyer *Buyer) values {
-	return v.text("place").text(buyer.Customer).lines(c.Lines).text(string(c.Payment)).
+	v = v.text("place").text(buyer.Customer).lines(c.Lines).text(string(c.Payment)).
 		number(c.HoldSeconds).optional(c.ExpectedTotal).text(buyer.Reference).
 		namedNumber("wait", c.WaitSeconds).namedText("coupon", c.Coupon).namedNumber("points", c.Points).
 		namedText("payment_reference", buyer.PaymentReference)
+	for _, lines := range c.Otherwise {
+		v = v.text("otherwise").lines(lines)
+	}
+	for _, claim := range c.Claims {
+		v = v.text("claim").text(claim.Hash).number(claim.Max)
+	}
+	return v
 }
 
 // Waiter returns who the order would be in its waitlist.
@@ -71,17 +84,30 @@ func (c *PlaceOrder) plan(p *planner) *plan {
 }
 
 func (c *PlaceOrder) planForAnyone(p *planner) *plan {
-	cart, refusal := p.newCart(c, func(item *shop.Definition) bool {
-		return item.OnSale(p.Now) || c.WaitSeconds > 0 && item.TakesEarlyJoiners(p.Now)
+	if c.WaitSeconds > 0 {
+		return c.planWait(p)
+	}
+	return p.eachChoice(c, func(item *shop.Definition) bool { return item.OnSale(p.Now) }, func(cart *cart) *post.Choice {
+		if c.HoldSeconds > 0 {
+			return cart.bounded(post.Choose(cart.hold()))
+		}
+		return cart.bounded(post.Choose(cart.sale()))
 	})
+}
+
+// planWait holds the order if it can, and otherwise has it join.
+func (c *PlaceOrder) planWait(p *planner) *plan {
+	cart, refusal := p.newCart(c, 0, func(item *shop.Definition) bool { return item.OnSale(p.Now) || item.TakesEarlyJoiners(p.Now) })
 	if refusal != nil {
 		return refuse(*refusal)
 	}
 	switch item := cart.items[0]; {
-	case c.HoldSeconds == 0:
-		return oneOf(cart.bounded(post.Choose(cart.sale())))
-	case c.WaitSeconds == 0:
-		return oneOf(cart.bounded(post.Choose(cart.hold())))
+	case c.Otherwise != nil:
+		return refuse(shop.Refusal{Code: shop.CannotWait, Cause: shop.WaitsWithChoices})
+	case c.sharesAClaim():
+		return refuse(shop.Refusal{Code: shop.CannotWait, Cause: shop.WaitsWithSharedClaim})
+	case item.Uses != nil:
+		return refuse(shop.Refusal{Code: shop.CannotWait, SKU: c.Lines[0].SKU, Cause: shop.WaitsWithParts})
 	case !item.HasStarted(p.Now):
 		made := oneOf(cart.join())
 		if !item.Drawn {

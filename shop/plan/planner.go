@@ -8,6 +8,12 @@ import (
 	"till/shop/post"
 )
 
+// A step takes no more requests once it has this many. A request's weight cannot foresee its parts.
+const (
+	postingsPerStep = 8192
+	topicsPerStep   = 1024
+)
+
 // A plan is what a rule returns: what to post, and how to read the verdict.
 type plan struct {
 	post.Plan
@@ -72,8 +78,9 @@ type planner struct {
 	defined func(shop.Topic) known
 	assumed map[shop.Topic]known
 	// edited has the topics that earlier requests may change. One that reads any must wait for the next step.
-	edited map[shop.Topic]bool
-	stop   bool
+	edited   map[shop.Topic]bool
+	stop     bool
+	postings int
 	// shared has the plans that a crowd can share, by their actor and terms.
 	shared map[string]*plan
 	terms  values
@@ -100,12 +107,13 @@ func (p *planner) add(request *Request) bool {
 	if command, ok := request.Command.(interface{ identify(*plan, *post.Buyer) }); ok {
 		command.identify(made, &posted.Buyer)
 	}
-	p.stop = made.Erasure != nil
+	p.stop = made.Erasure != nil || p.postings >= postingsPerStep || len(p.Assumed) >= topicsPerStep
 	return true
 }
 
 func (p *planner) append(made *plan) *post.Request {
 	for _, choice := range made.Choices {
+		p.postings += len(choice.Postings)
 		for i := range choice.Drafts {
 			if topic, _, does := choice.Drafts[i].Defines(); does {
 				p.edited[topic] = true

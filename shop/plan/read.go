@@ -24,9 +24,8 @@ func (*ReadItem) Describe() Description { return Description{Weight: 1} }
 
 func (c *ReadItem) plan(p *planner) *plan {
 	return p.withItem(c.SKU, func(item *shop.Definition) *plan {
-		return reading(account.StockOf(c.SKU), func(values []int64) Outcome {
-			return Outcome{Item: &shop.Item{SKU: c.SKU, Definition: *item, Stock: account.Stock(values)}}
-		})
+		shown := p.supplied(c.SKU, *item)
+		return reading(post.AccountsOf(shown), func(values []int64) Outcome { return Outcome{Item: post.ItemWith(shown, values)} })
 	})
 }
 

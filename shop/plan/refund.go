@@ -46,21 +46,20 @@ func (c *RefundOrder) draft(p *planner, was *shop.Order) (draft post.Draft, _ *s
 	} else if c.Total > was.Total-before.Total {
 		return draft, &shop.Refusal{Code: shop.RefundExceedsOrder}
 	}
-	var gone []string
 	for _, returned := range c.Lines {
 		line := was.Line(returned.SKU)
 		if line == nil || line.Refunded+returned.Quantity > line.Quantity {
 			return draft, &shop.Refusal{Code: shop.RefundExceedsOrder, SKU: returned.SKU}
-		}
-		if !isOfItsLife(line, p.item(line.SKU)) {
-			gone = append(gone, line.SKU)
 		}
 	}
 	refund := shop.Refund{Lines: c.Lines, Total: c.Total, Restock: c.Restock}
 	if !was.Erased {
 		refund.Reason = c.Reason
 	}
-	order := was.WithRefund(refund, gone)
+	order := was.WithRefund(refund, func(sku string, life int64) bool {
+		item := p.item(sku)
+		return item != nil && item.Life == life
+	})
 	takesAll := order.Status == shop.Refunded || c.Total > 0 && c.Total == was.Total-before.Total
 	if !takesAll && refundLines+max(1, len(c.Lines)) > shop.MaxRefundLines {
 		return draft, &shop.Refusal{Code: shop.OutOfRange}

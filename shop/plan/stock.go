@@ -34,13 +34,13 @@ func (c *AdjustStock) plan(p *planner) *plan {
 		belowHeld := shop.Refusal{Code: shop.OutOfRange, SKU: c.SKU, Cause: shop.BelowHeld}
 		var choice *post.Choice
 		if c.Set != nil {
-			choice = setShelf(c.SKU, item, *c.Set, c.Reason)
+			choice = setShelf(p.supplied(c.SKU, *item), *c.Set, c.Reason)
 			if c.Expect != nil {
 				choice.Keep(*c.Expect, *c.Expect, shop.Refusal{Code: shop.StockChanged, SKU: c.SKU}, available, held)
 			}
 			choice.Keep(0, *c.Set, belowHeld, held)
 		} else {
-			choice = post.Choose(adjustment(c.SKU, item, c.Add, c.Reason))
+			choice = post.Choose(adjustment(p.supplied(c.SKU, *item), c.Add, c.Reason))
 			if c.Add > 0 { // A refund may have taken it past the limit, and it must be able to come down.
 				choice.Keep(0, shop.MaxStock, outOfRange, available, held)
 			}
@@ -57,13 +57,13 @@ func (c *AdjustStock) plan(p *planner) *plan {
 	})
 }
 
-func adjustment(sku string, item *shop.Definition, delta int64, reason string) post.Draft {
-	return draftOf(event.Event{Type: event.StockAdjusted, Item: &shop.Item{SKU: sku, Definition: *item}, Delta: delta, Reason: reason})
+func adjustment(item *shop.Item, delta int64, reason string) post.Draft {
+	return draftOf(event.Event{Type: event.StockAdjusted, Item: item, Delta: delta, Reason: reason})
 }
 
-func setShelf(sku string, item *shop.Definition, units int64, reason string) *post.Choice {
-	draft, fill := adjustment(sku, item, 0, reason), post.SetTo(account.Available.Of(sku), units)
-	draft.Filled, fill.Plus = true, new(account.Held.Of(sku))
+func setShelf(item *shop.Item, units int64, reason string) *post.Choice {
+	draft, fill := adjustment(item, 0, reason), post.SetTo(account.Available.Of(item.SKU), units)
+	draft.Filled, fill.Plus = true, new(account.Held.Of(item.SKU))
 	choice := post.Choose(draft)
 	choice.Fills = []post.Fill{fill}
 	return choice

@@ -23,6 +23,10 @@ type Choice struct {
 	EarnRate *int64
 	// Timer sets when a waitlist is next due.
 	Timer *Timer
+
+	// sums has the first so many postings by account, once they are too many to search.
+	sums   map[account.Name]int64
+	summed int
 }
 
 // A Posting adds to an account. One of units with no Day is for today.
@@ -85,7 +89,7 @@ func Choose(drafts ...Draft) *Choice {
 	postings := 2
 	for i := range drafts {
 		if order := drafts[i].Order; order != nil {
-			postings += postingsOfALine * len(order.Lines)
+			postings += postingsOfALine * order.StockCount()
 		}
 	}
 	c := &Choice{Drafts: drafts, Postings: make([]Posting, 0, postings)}
@@ -109,9 +113,11 @@ func (c *Choice) follow(draft *Draft) {
 		c.Wakes = append(c.Wakes, draft.Item.SKU)
 	case order == nil:
 	case draft.Type == event.OrderRefunded, draft.Was.IsOpen() && draft.Was != order.Status:
-		c.Wakes = slices.Grow(c.Wakes, len(order.Lines))
+		c.Wakes = slices.Grow(c.Wakes, order.StockCount())
 		for i := range order.Lines {
-			c.Wakes = append(c.Wakes, order.Lines[i].SKU)
+			for taken := range order.Lines[i].Stocks() {
+				c.Wakes = append(c.Wakes, taken.SKU)
+			}
 		}
 	}
 	if draft.earns() { // Earning stops at the balance's limit.
@@ -128,12 +134,22 @@ func (c *Choice) post(name account.Name, amount int64) {
 
 // Amount returns what the postings add to an account.
 func (c *Choice) Amount(name account.Name) (amount int64) {
-	for i := range c.Postings {
+	const few = 64
+	if unsummed := c.Postings[c.summed:]; len(unsummed) > few {
+		if c.sums == nil {
+			c.sums = make(map[account.Name]int64, len(unsummed))
+		}
+		for _, posting := range unsummed {
+			c.sums[posting.Account] += posting.Amount
+		}
+		c.summed = len(c.Postings)
+	}
+	for i := c.summed; i < len(c.Postings); i++ {
 		if c.Postings[i].Account == name {
 			amount += c.Postings[i].Amount
 		}
 	}
-	return amount
+	return amount + c.sums[name]
 }
 
 // Keep bounds what the postings leave in an account, or in the sum of two.
@@ -177,8 +193,8 @@ func Carried(hold *shop.Order, ending Ending) *Choice {
 }
 
 // Deleting returns the choice that deletes an item, and empties its accounts.
-func Deleting(sku string) *Choice {
-	c := Choose(Draft{Event: event.Event{Type: event.ItemDeleted, Item: &shop.Item{SKU: sku}}, Filled: true})
+func Deleting(sku string, parts []string) *Choice {
+	c := Choose(Draft{Event: event.Event{Type: event.ItemDeleted, Item: &shop.Item{SKU: sku}, HadParts: parts}, Filled: true})
 	for _, name := range account.StockOf(sku) {
 		c.Fills = append(c.Fills, SetTo(name, 0))
 	}

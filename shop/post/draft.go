@@ -38,7 +38,7 @@ func (d *Draft) earns() bool { return d.Type == event.OrderConfirmed && d.Order.
 func (d *Draft) Reads() []account.Name {
 	switch d.Type {
 	case event.ItemSaved, event.StockAdjusted:
-		return account.StockOf(d.Item.SKU)
+		return AccountsOf(d.Item)
 	case event.PointsAdjusted:
 		return []account.Name{account.BalanceOf(d.Balance.Customer)}
 	case event.CouponSaved:
@@ -48,6 +48,24 @@ func (d *Draft) Reads() []account.Name {
 	default:
 		return nil
 	}
+}
+
+// AccountsOf lists the accounts that an item shows: its own, and what is available of its supplies.
+func AccountsOf(item *shop.Item) []account.Name {
+	names := account.StockOf(item.SKU)
+	for _, supply := range item.Supplies {
+		names = append(names, account.Available.Of(supply.SKU))
+	}
+	return names
+}
+
+// ItemWith returns a copy of an item that has the values of those accounts.
+func ItemWith(item *shop.Item, values []int64) *shop.Item {
+	shown := &shop.Item{SKU: item.SKU, Definition: item.Definition, Stock: account.Stock(values), Supplies: slices.Clone(item.Supplies)}
+	for i := range shown.Supplies {
+		shown.Supplies[i].Available = values[account.StockLength+i]
+	}
+	return shown
 }
 
 // A Stamp is when a step was taken.
@@ -92,7 +110,7 @@ func (d *Draft) OrderAt(stamp Stamp, buyer *Buyer) *shop.Order {
 func show(e *event.Event, read []int64) {
 	switch e.Type {
 	case event.ItemSaved, event.StockAdjusted:
-		e.Item = &shop.Item{SKU: e.Item.SKU, Definition: e.Item.Definition, Stock: account.Stock(read)}
+		e.Item = ItemWith(e.Item, read)
 	case event.PointsAdjusted:
 		e.Balance = shop.NewBalance(e.Balance.Customer, read[0])
 	case event.CouponSaved:

@@ -254,7 +254,7 @@ func (s *State) expireOverdue() bool {
 		if lines >= expiredLines {
 			return true
 		}
-		lines += len(s.Orders[id].Lines)
+		lines += s.Orders[id].StockCount()
 		s.expire(s.Orders[id])
 	}
 	return len(s.Overdue) == ExpiriesPerStep

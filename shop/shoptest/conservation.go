@@ -3,6 +3,7 @@ package shoptest
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"till/shop"
 	"till/shop/account"
@@ -18,6 +19,14 @@ func (m *Model) CheckBooks() error {
 		debtors[order.Customer] = debtors[order.Customer] || order.Earned > 0 && len(order.Refunds) > 0
 		if order.Status != shop.Cancelled && order.Status != shop.Expired {
 			m.count(books, order)
+		}
+	}
+	for _, item := range m.Items() {
+		for _, used := range item.Definition.Parts() {
+			if part := m.Item(used.SKU); part == nil || part.Definition.Uses != nil || item.Stock.Waiting > 0 {
+				return fmt.Errorf("%+v uses %+v", item, part)
+			}
+			books[account.Users.Of(used.SKU)]++
 		}
 	}
 	for name, value := range books {
@@ -42,16 +51,24 @@ func (m *Model) count(books map[account.Name]int64, order *shop.Order) {
 		if line.Taken.Group != "" {
 			own(account.Allowance.For(order.Customer, line.Taken.Group), kept)
 		}
-		if m.isOfALiveItem(line) {
-			countStock(books, order, line)
+		for taken := range line.Stocks() {
+			if m.isAlive(taken.SKU, taken.Life) {
+				countStock(books, order, line, taken)
+			}
 		}
-		if !order.Status.IsOpen() && m.isOfALiveItem(line) {
+		if !order.Status.IsOpen() && m.isAlive(line.SKU, line.Life) {
 			books[account.Units.On(order.BusinessDate, line.SKU)] += kept
 		}
 	}
 	own(account.BalanceOf(order.Customer), order.Earned-order.Points)
 	for _, refund := range order.Refunds {
 		own(account.BalanceOf(order.Customer), refund.Points-refund.Unearned)
+	}
+	wasExchanged := slices.ContainsFunc(order.Refunds, func(refund shop.Refund) bool { return refund.ReplacedBy != nil })
+	for _, claim := range order.Claims {
+		if order.Status != shop.Refunded || wasExchanged {
+			books[account.Claims.Of(claim.Hash)]++
+		}
 	}
 	if order.Coupon != "" && (order.Status != shop.Refunded || order.PassedOn) {
 		books[account.Uses.Of(order.Coupon)]++
@@ -74,20 +91,20 @@ func checkRefunds(order *shop.Order) error {
 	return nil
 }
 
-func countStock(books map[account.Name]int64, order *shop.Order, line shop.Line) {
+func countStock(books map[account.Name]int64, order *shop.Order, line shop.Line, taken shop.TakenPart) {
 	switch {
 	case order.Status == shop.Waiting:
 		books[account.Waiting.Of(line.SKU)]++
 		books[account.LengthOf(shop.Queue{SKU: line.SKU, Quantity: line.Quantity})]++
 	case order.Status != shop.Held:
-		books[account.Sold.Of(line.SKU)] += line.Quantity - line.Refunded
-	case line.Taken.Stock:
-		books[account.Held.Of(line.SKU)] += line.Quantity
+		books[account.Sold.Of(taken.SKU)] += (line.Quantity - line.Refunded) * taken.Quantity
+	case taken.Stock:
+		books[account.Held.Of(taken.SKU)] += line.Quantity * taken.Quantity
 	default:
-		books[account.HeldUnlimited.Of(line.SKU)] += line.Quantity
+		books[account.HeldUnlimited.Of(taken.SKU)] += line.Quantity * taken.Quantity
 	}
-	if line.Taken.Stock {
-		books[account.Available.Of(line.SKU)] -= line.Quantity - restocked(order, line.SKU)
+	if taken.Stock {
+		books[account.Available.Of(taken.SKU)] -= (line.Quantity - restocked(order, line.SKU)) * taken.Quantity
 	}
 }
 

@@ -25,6 +25,14 @@ func (c *Crowd) terms() plan.PlaceOrder {
 	if c.oneIn(3) {
 		terms.Coupon = pick(c, codes...)
 	}
+	for c.oneIn(5) {
+		terms.Otherwise = append(terms.Otherwise, c.lines(skus))
+	}
+	for _, key := range []string{"card", "invitation"} {
+		if c.oneIn(8) {
+			terms.Claims = append(terms.Claims, plan.Claim{Key: key, Claim: shop.Claim{Hash: Mark(key), Max: pick[int64](c, 1, 3, 10, 50)}})
+		}
+	}
 	if terms.Payment == shop.External {
 		terms.Points = pick(c, 0, 0, 3, c.rarely(shop.MaxAmount, 12))
 	}

@@ -21,6 +21,12 @@ func (c *Crowd) definition(sku string) shop.Definition {
 	if slices.Contains(scarce, sku) {
 		d.InitialStock, d.Unlimited, d.StartsAt = 2, c.oneIn(12), maybe(c, 2, c.now+pick[shop.Instant](c, 1000, 3000))
 	}
+	if !slices.Contains(scarce, sku) && c.oneIn(3) || c.oneIn(20) {
+		d.Uses = new(c.lines(pick(c, skus[:3], skus[:3], skus)))
+		for i := range *d.Uses {
+			(*d.Uses)[i].Quantity = min((*d.Uses)[i].Quantity, shop.MaxPartQuantity)
+		}
+	}
 	if d.StartsAt != nil && !c.oneIn(4) {
 		d.LineOpensAt = new(*d.StartsAt - pick[shop.Instant](c, 500, 5000, 5000))
 	}
@@ -37,7 +43,7 @@ func (c *Crowd) patch() plan.Command {
 	patch := &plan.PatchItem{SKU: sku, Definition: c.definition(sku)}
 	for range c.random.IntN(4) {
 		patch.Fields = append(patch.Fields, pick(c, "name", "price", "product", "unlimited", "active", "limit_per_customer",
-			"limit_group", "starts_at", "ends_at", "restock_to", "line_opens_at", "max_held", "sold"))
+			"limit_group", "starts_at", "ends_at", "restock_to", "line_opens_at", "max_held", "uses", "sold"))
 	}
 	return patch
 }

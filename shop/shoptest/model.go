@@ -117,6 +117,14 @@ func (m *Model) guards() map[account.Name]int64 {
 
 // Item returns nil if there is none.
 func (m *Model) Item(sku string) *shop.Item {
+	item := m.stocked(sku)
+	if item != nil {
+		item.Supplies = shop.SuppliesOf(&item.Definition, m.stocked)
+	}
+	return item
+}
+
+func (m *Model) stocked(sku string) *shop.Item {
 	definition, found := m.State.Definitions[shop.ItemTopic.Of(sku)].(*shop.Definition)
 	if !found {
 		return nil
@@ -200,10 +208,10 @@ func (m *Model) Standing(order *shop.Order) shop.Standing {
 	return order.Standing(&item.Definition, int64(place), item.Stock.Waiting)
 }
 
-// isOfALiveItem reports whether a line's item has not been deleted since.
-func (m *Model) isOfALiveItem(line shop.Line) bool {
-	definition, found := m.State.Definitions[shop.ItemTopic.Of(line.SKU)].(*shop.Definition)
-	return found && definition.Life == line.Taken.Life
+// isAlive reports whether an item has not been deleted since a line took from it.
+func (m *Model) isAlive(sku string, life int64) bool {
+	definition, found := m.State.Definitions[shop.ItemTopic.Of(sku)].(*shop.Definition)
+	return found && definition.Life == life
 }
 
 // Best ranks the items over some days, from the orders alone.
@@ -214,7 +222,7 @@ func (m *Model) Best(from, to shop.Day, limit int) []shop.BestSeller {
 			continue
 		}
 		for _, line := range order.Lines {
-			if m.isOfALiveItem(line) {
+			if m.isAlive(line.SKU, line.Life) {
 				units[line.SKU] += line.Quantity - line.Refunded
 			}
 		}

@@ -174,6 +174,7 @@ func (trial *Trial) countOrder(order *shop.Order) {
 		"an exchange": order.Replaces != nil, "a saving passed on": order.SavedWith != "",
 		"points taken back": last.Unearned > 0, "a refund of a total": last.Total > 0 && len(last.Lines) == 0,
 		"a refund of a deleted item": order.Lines[0].Taken.Gone, "a refund to an alias": order.Erased,
+		"a part": order.StockCount() > len(order.Lines), "a later choice": order.Choice > 0, "a claim that is kept": order.KeepsClaims,
 		"a drawn rank": order.Status == shop.Waiting && order.Wait.Rank < shop.LateRanks,
 	} {
 		if met {
@@ -190,6 +191,7 @@ func WantEverythingSeen(t testing.TB, seen map[string]int) {
 		shop.SoldOut, shop.NotOnSale, shop.LimitReached, shop.InsufficientPoints, shop.PriceChanged, shop.StockChanged,
 		shop.OutOfRange, shop.WrongStatus, shop.RefundExceedsOrder, shop.MustWait, shop.CouponNotFound, shop.CouponNotValid,
 		shop.CouponUsedUp, shop.AlreadyPaid, shop.InUse, shop.InvalidRequest, shop.AlreadyWaiting, shop.AboveLimitPerOrder,
+		shop.CannotWait, shop.NestedParts, shop.IsAPart, shop.ClaimUsedUp, "a part", "a later choice", "a claim that is kept",
 		"order.held from waiting",
 		"a discount", "a split payment", "an exchange", "a saving passed on", "points taken back", "a refund of a total",
 		"a refund of a deleted item", "a refund to an alias", "a drawn rank", "a stale definition", post.ForHold, post.Later,

@@ -52,6 +52,7 @@ type Data struct {
 	CreatedAt        string     `json:"created_at,omitzero"`
 	ExpiresAt        time.Time  `json:"expires_at,omitzero"`
 	Place            int        `json:"place,omitzero"`
+	Choice           int        `json:"choice,omitzero"`
 	Ticket           string     `json:"ticket,omitzero"`
 
 	// An item, or a change to its stock.
@@ -82,7 +83,7 @@ type Data struct {
 	MinTotal           int64    `json:"min_total,omitzero"`
 	MaxUses            int64    `json:"max_uses,omitzero"`
 	MaxUsesPerCustomer int64    `json:"max_uses_per_customer,omitzero"`
-	Uses               int64    `json:"uses,omitzero"`
+	Uses               Uses     `json:"uses,omitzero"`
 
 	// An erasure.
 	Alias    string `json:"alias,omitzero"`
@@ -95,8 +96,8 @@ func (d *Data) Erased() bool { return strings.HasPrefix(d.Customer, "erased-") }
 func (d *Data) isOpen() bool     { return d.Status == "waiting" || d.Status == "held" }
 func (d *Data) holdsGoods() bool { return d.Status == "held" || d.Status == "confirmed" }
 
-// hasClaims reports whether an order has its allowance, its points and a use of its coupon.
-func (d *Data) hasClaims() bool { return d.isOpen() || d.Status == "confirmed" }
+// isLive reports whether an order has its allowance, its points, its claim and a use of its coupon.
+func (d *Data) isLive() bool { return d.isOpen() || d.Status == "confirmed" }
 
 // lastRefund returns the zero value for an order that has none.
 func (d *Data) lastRefund() Returned {
@@ -113,6 +114,7 @@ type Line struct {
 	UnitPrice int64  `json:"unit_price,omitzero"`
 	Discount  int64  `json:"discount,omitzero"`
 	Refunded  int64  `json:"refunded,omitzero"`
+	Uses      []Line `json:"uses,omitzero"`
 }
 
 // Returned is one of an order's refunds.

@@ -59,7 +59,7 @@ func (r *replay) inherit(order *Data) (sharing Data, worth, saved int64) {
 		sharing.SKUs = slices.Concat(covered, returnedSKUs)
 	}
 	if order.Discount > 0 && !r.passedOn[old.ID] {
-		if r.passedOn[old.ID] = true; old.Coupon != "" && !old.hasClaims() { // The event before seemed to give the use back.
+		if r.passedOn[old.ID] = true; old.Coupon != "" && !old.isLive() { // The event before seemed to give the use back.
 			r.uses[share{of: old.Coupon}]++
 			r.uses[share{old.Customer, old.Coupon}]++
 		}
@@ -69,11 +69,11 @@ func (r *replay) inherit(order *Data) (sharing Data, worth, saved int64) {
 
 func (r *replay) moveCoupon(before *Data, event *Event) {
 	after := &event.Data
-	if after.Coupon == "" || before.hasClaims() == after.hasClaims() || r.passedOn[after.ID] {
+	if after.Coupon == "" || before.isLive() == after.isLive() || r.passedOn[after.ID] {
 		return
 	}
 	all, own := share{of: after.Coupon}, share{after.Customer, after.Coupon}
-	if before.hasClaims() {
+	if before.isLive() {
 		r.uses[all]--
 		r.uses[own]--
 		return
@@ -91,8 +91,8 @@ func (r *replay) compareCoupons(books *Books) {
 		r.problem("the shop has %d coupons; its events give %d", len(books.Coupons), len(r.coupons))
 	}
 	for _, coupon := range books.Coupons {
-		if want := r.uses[share{of: coupon.Code}]; coupon.Uses != want {
-			r.problem("uses miscounted: coupon %q has %d; the events give %d", coupon.Code, coupon.Uses, want)
+		if want := r.uses[share{of: coupon.Code}]; coupon.Uses.Count != want {
+			r.problem("uses miscounted: coupon %q has %d; the events give %d", coupon.Code, coupon.Uses.Count, want)
 		}
 	}
 }

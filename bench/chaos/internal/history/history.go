@@ -84,6 +84,8 @@ type Request struct {
 	Probe    string `json:"probe,omitzero"`  // Set if it is part of a probe's short history.
 
 	Lines       []Line `json:"lines,omitzero"`
+	Otherwise   []Line `json:"otherwise,omitzero"` // Each is a choice.
+	Claim       string `json:"claim,omitzero"`
 	Payment     string `json:"payment,omitzero"`
 	Points      int64  `json:"points,omitzero"`
 	Coupon      string `json:"coupon,omitzero"`

@@ -106,7 +106,7 @@ func (r *replay) moveInLine(before *order, event *Event) {
 		if waiter != nil && !waiter.hadTurn {
 			r.problem("passed the line: event %d confirms an order that never had its turn", event.Seq)
 		}
-		for _, line := range after.Lines {
+		for _, line := range after.withParts(after.Lines) {
 			item := before.items[line.SKU]
 			if owed := item.owed(event.At); len(owed) > 0 {
 				r.problem("passed the line: event %d takes %q, which was owed to order %s", event.Seq, line.SKU, owed[0].order.ID)

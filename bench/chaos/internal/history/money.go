@@ -28,7 +28,7 @@ func (r *replay) moveMoney(before *Data, event *Event) {
 	if before.Status != "" && (after.Total != before.Total || after.Points != before.Points || after.Due != before.Due || after.Coupon != before.Coupon) {
 		r.problem("wrong sums: event %d changes the price of an order", event.Seq)
 	}
-	if balance := r.points[after.Customer]; after.hasClaims() && !before.hasClaims() && after.Points > max(balance, 0) {
+	if balance := r.points[after.Customer]; after.isLive() && !before.isLive() && after.Points > max(balance, 0) {
 		r.problem("overdrawn: event %d takes %d points from %q, who has %d", event.Seq, after.Points, after.Customer, balance)
 	}
 	r.points[after.Customer] += after.pointsGained() - before.pointsGained()
@@ -47,7 +47,7 @@ func (r *replay) moveMoney(before *Data, event *Event) {
 
 // pointsGained returns all that an order has done to its customer's balance.
 func (d *Data) pointsGained() int64 {
-	if !d.hasClaims() && d.Status != "refunded" {
+	if !d.isLive() && d.Status != "refunded" {
 		return 0
 	}
 	back := d.refunded()

@@ -34,7 +34,7 @@ func soundSale() *story {
 	for _, amount := range []int64{50, -50, 49, 50, -5} {
 		s.credit("ana", amount)
 	}
-	s.Books.Items[cake], s.Books.Coupons = Data{Available: 7, Sold: 2}, []Data{{Code: "HUNDRED", Uses: 1}}
+	s.Books.Items[cake], s.Books.Coupons = Data{Available: 7, Sold: 2}, []Data{{Code: "HUNDRED", Uses: Uses{Count: 1}}}
 	s.Books.Sales = append(s.Books.Sales, Sales{Payment: "external", Orders: 1, Total: 200, Points: 50})
 	return s
 }
@@ -67,7 +67,7 @@ func TestMoney(t *testing.T) {
 			s.place("order.confirmed", cakes("second", "ben"))
 			s.place("order.confirmed", cakes("third", "cy"))
 		}},
-		{"a use that is not given back", "uses miscounted", func(s *story) { s.Books.Coupons[0].Uses++ }},
+		{"a use that is not given back", "uses miscounted", func(s *story) { s.Books.Coupons[0].Uses.Count++ }},
 		{"too much off", "wrong discount", func(s *story) { s.last("coupon.saved").AmountOff = 99 }},
 		{"under the minimum", "not valid", func(s *story) { s.last("coupon.saved").MinTotal = 301 }},
 		{"a split that does not add up", "wrong sums", func(s *story) { sale(s).Due++ }},

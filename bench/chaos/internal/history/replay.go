@@ -18,6 +18,8 @@ type replay struct {
 	holds      map[string]*hold // By order.
 	graces     []time.Time
 	turns      []*Event
+	requests   map[string]Request // Those with choices or a claim, by ID.
+	claims     map[string]int
 
 	points  map[string]int64 // Below zero for what is owed.
 	coupons map[string]Data
@@ -75,6 +77,12 @@ func (v *Verdict) replay(h *History) *replay {
 		points: map[string]int64{}, coupons: map[string]Data{}, uses: map[share]int64{}, sales: map[string]Sales{},
 		firstSeqs: map[string]int64{}, erased: map[string]bool{}, owedWhenErased: map[string]bool{},
 		holds: map[string]*hold{}, savedWith: map[string]string{}, passedOn: map[string]bool{}, mayLag: h.mayLag,
+		requests: map[string]Request{}, claims: map[string]int{},
+	}
+	for i := range h.Calls {
+		if request := &h.Calls[i].Request; request.Otherwise != nil || request.Claim != "" {
+			r.requests[request.ID] = *request
+		}
 	}
 	for _, event := range books.Events {
 		if event.Seq != r.previous.Seq+1 {
@@ -126,10 +134,11 @@ func (r *replay) changeOrder(event *Event) {
 	before := r.orders[after.ID]
 	if before == nil {
 		before = &order{items: map[string]*stock{}}
-		for _, line := range after.Lines {
+		for _, line := range after.withParts(after.Lines) {
 			before.items[line.SKU] = r.item(line.SKU, event)
 		}
 		r.checkPrice(event)
+		r.checkPlacing(event)
 	}
 	if !slices.Contains(moves, move{before.Status, event.Type, after.Status}) {
 		r.problem("event %d is an %s that takes an order from %q to %q", event.Seq, event.Type, before.Status, after.Status)
@@ -144,6 +153,7 @@ func (r *replay) changeOrder(event *Event) {
 	r.moveInLine(before, event)
 	r.moveGoods(before, event)
 	r.moveCoupon(&before.Data, event)
+	r.moveClaim(&before.Data, event)
 	r.moveMoney(&before.Data, event)
 	r.orders[after.ID] = &order{*after, before.items}
 }

@@ -58,14 +58,14 @@ func (r *replay) moveGoods(before *order, event *Event) {
 	r.take(&before.Data, before.items, -1)
 	r.take(after, before.items, +1)
 	if refund := after.lastRefund(); event.Type == "order.refunded" && !refund.Restock {
-		for _, line := range refund.Lines {
+		for _, line := range after.withParts(refund.Lines) {
 			if item := before.items[line.SKU]; item != nil {
 				item.supplied -= line.Quantity
 			}
 		}
 	}
 
-	for _, line := range after.Lines {
+	for _, line := range after.withParts(after.Lines) {
 		item := before.items[line.SKU]
 		var excess int64
 		if after.holdsGoods() && !before.holdsGoods() {
@@ -74,7 +74,7 @@ func (r *replay) moveGoods(before *order, event *Event) {
 				r.problem("event %d takes units of %q, which was deleted", event.Seq, line.SKU)
 			}
 		}
-		if after.hasClaims() && !before.hasClaims() && item.saved.Limit > 0 {
+		if after.isLive() && !before.isLive() && item.saved.Limit > 0 {
 			excess = max(excess, r.allowances[share{after.Customer, line.SKU}]-item.saved.Limit)
 		}
 		if excess = min(excess, line.Quantity); excess > 0 {
@@ -86,12 +86,14 @@ func (r *replay) moveGoods(before *order, event *Event) {
 
 // take moves an order's units and allowance out of the shop, or with a sign of -1 back into it.
 func (r *replay) take(order *Data, items map[string]*stock, sign int64) {
-	if !order.hasClaims() {
+	if !order.isLive() {
 		return
 	}
 	for _, line := range order.Lines {
+		r.allowances[share{order.Customer, line.SKU}] += sign * (line.Quantity - line.Refunded)
+	}
+	for _, line := range order.withParts(order.Lines) {
 		units := sign * (line.Quantity - line.Refunded)
-		r.allowances[share{order.Customer, line.SKU}] += units
 		switch order.Status {
 		case "held":
 			items[line.SKU].held += units

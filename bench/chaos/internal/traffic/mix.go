@@ -77,6 +77,8 @@ func (m *mix) newRequest() history.Request {
 		return m.guestRequest()
 	case roll < 52:
 		return m.seasonalRequest()
+	case roll < 62:
+		return m.saleRequest()
 	default:
 		return m.crowdRequest()
 	}

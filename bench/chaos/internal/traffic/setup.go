@@ -20,10 +20,13 @@ const (
 	plenty   = "plenty 한정/판"
 	awaited  = "awaited"  // It has a line for the whole run.
 	seasonal = "seasonal" // It is deleted and made again.
+	hall     = "hall"     // It is a part of the next two.
+	adult    = "adult"
+	pass     = "pass" // It also uses what others wait for.
 )
 
 var (
-	lastingSKUs = []string{scarce, rare, limited, plenty, awaited, seasonal}
+	lastingSKUs = []string{scarce, rare, limited, plenty, awaited, seasonal, hall, adult, pass}
 	probes      = numbered("probe-", 6)
 
 	customers = []string{"ana", "ben", "chloé", "dae-won", "ezra", "fatima", "gus", "하나"}
@@ -61,6 +64,7 @@ func (d *Driver) setUp(ctx context.Context, durability client.Durability) error 
 		plenty:   {"price": 7, "initial_stock": 1_000_000_000},
 		awaited:  {"price": 17, "initial_stock": 2},
 		seasonal: {"price": 13, "initial_stock": 8},
+		hall:     {"price": 11, "initial_stock": 25},
 	}
 	for _, name := range probes {
 		items[name] = object{"price": history.ProbePrice, "initial_stock": history.ProbeStock}
@@ -81,5 +85,14 @@ func (d *Driver) setUp(ctx context.Context, durability client.Durability) error 
 			return err
 		})
 	}
-	return writes.Wait()
+	if err := writes.Wait(); err != nil {
+		return err
+	}
+	using := func(parts ...history.Line) object {
+		return object{"name": history.Opening, "price": 19, "initial_stock": 1000, "uses": parts}
+	}
+	if err := put(using(history.Line{SKU: hall, Quantity: 1}), "items", adult); err != nil {
+		return err
+	}
+	return put(using(history.Line{SKU: hall, Quantity: 2}, history.Line{SKU: awaited, Quantity: 1}), "items", pass)
 }

@@ -60,6 +60,14 @@ func orderBody(r *history.Request) object {
 		"points": r.Points, "coupon": r.Coupon, "hold_seconds": r.HoldSeconds, "wait_seconds": r.WaitSeconds,
 	}
 	maps.DeleteFunc(body, func(_ string, value any) bool { return reflect.ValueOf(value).IsZero() })
+	var choices []object
+	for _, line := range r.Otherwise {
+		choices = append(choices, object{"lines": []history.Line{line}})
+		body["otherwise"] = choices
+	}
+	if r.Claim != "" {
+		body["claims"] = []object{{"key": r.Claim, "max": history.ClaimMax}}
+	}
 	if r.Kind == history.Exchange {
 		body["replaces"] = object{"order_id": r.Order, "lines": r.Returned, "restock": !r.Spoilt, "reason": history.Exchanged}
 	}

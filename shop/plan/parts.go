@@ -1,0 +1,108 @@
+package plan
+
+import (
+	"till/shop"
+	"till/shop/account"
+	"till/shop/event"
+	"till/shop/post"
+)
+
+// supplied returns an item for a draft, which names the limited parts whose stock its event shows.
+func (p *planner) supplied(sku string, definition shop.Definition) *shop.Item {
+	return &shop.Item{SKU: sku, Definition: definition, Supplies: shop.SuppliesOf(&definition, func(sku string) *shop.Item {
+		if part := p.item(sku); part != nil {
+			return &shop.Item{Definition: *part}
+		}
+		return nil
+	})}
+}
+
+// saving returns the choice that saves an item, if its parts exist and nothing comes to be nested.
+func (p *planner) saving(sku string, had *shop.Definition, next shop.Definition) *post.Choice {
+	choice := post.Choose(draftOf(event.Event{Type: event.ItemSaved, Item: p.supplied(sku, next), Created: had == nil, HadParts: partsOf(had)}))
+	for _, used := range next.Parts() {
+		switch part := p.item(used.SKU); {
+		case used.SKU == sku, part != nil && part.Uses != nil:
+			return choice.Refuse(shop.Refusal{Code: shop.InUse, SKU: used.SKU, Cause: shop.NestedParts})
+		case part == nil:
+			return choice.Refuse(shop.Refusal{Code: shop.ItemNotFound, SKU: used.SKU})
+		}
+	}
+	if next.Uses != nil {
+		choice.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: sku, Cause: shop.NestedParts}, account.Users.Of(sku))
+		choice.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: sku, Cause: shop.WaitsWithParts}, account.Waiting.Of(sku))
+	}
+	return choice
+}
+
+func partsOf(item *shop.Definition) (skus []string) {
+	if item != nil {
+		for _, part := range item.Parts() {
+			skus = append(skus, part.SKU)
+		}
+	}
+	return skus
+}
+
+// takes returns what a line of an item would take now.
+func (p *planner) takes(item *shop.Definition) shop.Taken {
+	taken := item.Takes()
+	for _, used := range item.Parts() {
+		// A part exists. If this server has yet to learn of it, the step stops before this plan.
+		if part := p.item(used.SKU); part != nil {
+			taken.Parts = append(taken.Parts, shop.TakenPart{SKU: used.SKU, Quantity: used.Quantity, Stock: !part.Unlimited, Life: part.Life})
+		}
+	}
+	return taken
+}
+
+// A demand is all that a cart takes of one stock.
+type demand struct {
+	stock string
+	item  *shop.Definition
+	units int64
+	// line is the first that needs the stock, and isSold means that some line is of the stock's own item.
+	line   string
+	isSold bool
+}
+
+// demands sums the cart by stock, in the order of its lines.
+func (c *cart) demands() []demand {
+	demands := make([]demand, 0, c.order.StockCount())
+	var places map[string]int // Without parts, no stock comes twice.
+	if cap(demands) > len(c.order.Lines) {
+		places = make(map[string]int, cap(demands))
+	}
+	for i := range c.order.Lines {
+		line := &c.order.Lines[i]
+		for taken := range line.Stocks() {
+			isOwn := taken.SKU == line.SKU
+			place, known := places[taken.SKU]
+			if !known {
+				place, demands = len(demands), append(demands, demand{stock: taken.SKU, item: c.items[i], line: line.SKU})
+				if !isOwn {
+					demands[place].item = c.item(taken.SKU)
+				}
+			}
+			if places != nil {
+				places[taken.SKU] = place
+			}
+			demands[place].units += taken.Quantity * line.Quantity
+			demands[place].isSold = demands[place].isSold || isOwn
+		}
+	}
+	return demands
+}
+
+func (d *demand) refusal(code shop.Code) shop.Refusal {
+	if d.stock == d.line {
+		return shop.Refusal{Code: code, SKU: d.line}
+	}
+	return shop.Refusal{Code: code, SKU: d.line, Part: d.stock}
+}
+
+// mayBeOwed reports whether those who wait for the stock's own item come first. A draw that is still open
+// does not stop the sale of other items.
+func (d *demand) mayBeOwed(now shop.Instant) bool {
+	return d.isSold && !d.item.HasEnded(now) || d.item.OnSale(now)
+}
