@@ -85,6 +85,7 @@ func fill(value reflect.Value) {
 func TestOrderIsWrittenAsEncodingJSONWouldWriteIt(t *testing.T) {
 	var full NewOrder
 	fill(reflect.ValueOf(&full).Elem())
+	full.Otherwise[1].Lines = []Quantity{} // The server refuses that as it does null.
 	for _, order := range []NewOrder{full, {Lines: []Quantity{}}} {
 		got, _ := order.appendJSON(nil)
 		if want, err := encode(order); err != nil || string(got) != string(want) {

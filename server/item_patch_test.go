@@ -26,7 +26,7 @@ func TestPatchChangesOnlyTheFieldsGiven(t *testing.T) {
 		for _, change := range changes {
 			s.editShoe(change).Want(200, s.merge(want, change))
 		}
-		s.editShoe(`{"unlimited": false}`).Want(200, s.merge(want, `{"unlimited": false, "available": 5}`))
+		s.editShoe(`{"unlimited": false}`).Want(200, s.merge(want, `{"unlimited": false, "available": 5, "sellable": 5}`))
 		s.get("/items/shoe").Want(200, asJSON(want))
 		s.feed(before+len(changes)).Want(200, `{"data": [{"type": "item.saved", "data": {"name": "Boot", "unlimited": false}}]}`)
 		wantSame(t, "items of the new product", column[string](s.get("/items?product=walker"), "sku"), []string{"shoe"})

@@ -48,6 +48,9 @@ func (c *Crowd) place() plan.Command {
 func (c *Crowd) join() plan.Command {
 	place := c.terms()
 	place.Lines = []shop.Quantity{{SKU: pick(c, pick(c, scarce, scarce, skus)...), Quantity: pick[int64](c, 1, 1, 2, 3, shop.MaxWaitQuantity)}}
+	if !c.oneIn(8) { // It could not wait with them.
+		place.Otherwise = nil
+	}
 	place.HoldSeconds, place.WaitSeconds = pick[int64](c, 1, 3), pick(c, 1, 5, c.rarely(shop.MaxWaitSeconds, 20))
 	return c.send(place)
 }

@@ -21,7 +21,7 @@ func (c *Crowd) definition(sku string) shop.Definition {
 	if slices.Contains(scarce, sku) {
 		d.InitialStock, d.Unlimited, d.StartsAt = 2, c.oneIn(12), maybe(c, 2, c.now+pick[shop.Instant](c, 1000, 3000))
 	}
-	if !slices.Contains(scarce, sku) && c.oneIn(3) || c.oneIn(20) {
+	if !slices.Contains(scarce, sku) && c.oneIn(3) || c.oneIn(40) {
 		d.Uses = new(c.lines(pick(c, skus[:3], skus[:3], skus)))
 		for i := range *d.Uses {
 			(*d.Uses)[i].Quantity = min((*d.Uses)[i].Quantity, shop.MaxPartQuantity)

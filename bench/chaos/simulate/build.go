@@ -18,11 +18,19 @@ type edit struct{ file, old, new string }
 // steadyRuntime takes from Go's runtime all that a seed cannot fix. Package synctest gives a virtual clock, but leaves
 // the order of a map, a select, or timers that tie to chance, and lets real time preempt a goroutine, even as it prints.
 var steadyRuntime = []edit{
-	{"rand.go", "globalRand.state.Init(*seed)", "globalRand.state.Init([32]byte{})"},
-	{"rand.go", "func rand() uint64 {", "func rand() uint64 {\nif b := getg().bubble; b != nil { return " + byTheClock + " }"},
-	{"rand.go", "func cheaprand() uint32 {", "func cheaprand() uint32 {\nif b := getg().bubble; b != nil { return uint32(" + byTheClock + " >> 32) }"},
-	{"proc.go", "func retake(now int64) uint32 {", "func retake(now int64) uint32 {\nif true { return 0 }"},
-	{"proc.go", "pp.schedtick%61 == 0", "false"},
+	{"runtime/rand.go", "globalRand.state.Init(*seed)", "globalRand.state.Init([32]byte{})"},
+	{"runtime/rand.go", "func rand() uint64 {", "func rand() uint64 {\nif b := getg().bubble; b != nil { return " + byTheClock + " }"},
+	{"runtime/rand.go", "func cheaprand() uint32 {", "func cheaprand() uint32 {\nif b := getg().bubble; b != nil { return uint32(" + byTheClock + " >> 32) }"},
+	{"runtime/proc.go", "func retake(now int64) uint32 {", "func retake(now int64) uint32 {\nif true { return 0 }"},
+	{"runtime/proc.go", "pp.schedtick%61 == 0", "false"},
+	// A context cancels its children in the order of their addresses, which differs from one process to the next.
+	{"context/context.go", "children map[canceler]struct{}", "born int\nchildren map[canceler]int"},
+	{"context/context.go", "make(map[canceler]struct{})", "make(map[canceler]int)"},
+	{"context/context.go", "p.children[child] = struct{}{}", "p.children[child] = p.born\np.born++"},
+	{"context/context.go", "for child := range c.children {", `eldestFirst := make([]canceler, c.born)
+		for child, born := range c.children { eldestFirst[born] = child }
+		for _, child := range eldestFirst {
+			if child == nil { continue }`},
 }
 
 // byTheClock has no state, so it does not matter what the process has done before.
@@ -40,7 +48,7 @@ func build(ctx context.Context, dir string, own ...edit) (string, error) {
 		return "", err
 	}
 	edited := map[string]string{}
-	if err := errors.Join(apply(edited, filepath.Join(goRoot, "src", "runtime"), steadyRuntime), apply(edited, filepath.Dir(goMod), own)); err != nil {
+	if err := errors.Join(apply(edited, filepath.Join(goRoot, "src"), steadyRuntime), apply(edited, filepath.Dir(goMod), own)); err != nil {
 		return "", err
 	}
 	overlay, err := writeOverlay(dir, edited)

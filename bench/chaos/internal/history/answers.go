@@ -1,7 +1,6 @@
 package history
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -33,7 +32,7 @@ func flawOf(request *Request, reply *Data) string {
 		return flawOfPlacing(request, reply)
 	case kind == Refund && request.Amount > 0 && reply.lastRefund().Total != request.Amount:
 		return "a refund of another total"
-	case kind == Refund && !reflect.DeepEqual(reply.lastRefund().Lines, request.Returned):
+	case kind == Refund && !slices.EqualFunc(reply.lastRefund().Lines, request.Returned, areSameUnits):
 		return "a refund of other lines"
 	case request.Exclusive && reply.PaymentReference != request.ID && !reply.Erased():
 		return "an order that another payment confirmed"

@@ -59,7 +59,7 @@ func (r *replay) checkPlacing(event *Event) {
 		return
 	}
 	choices := append([]Line{request.Lines[0]}, request.Otherwise...)
-	if order.Choice >= len(choices) || order.Lines[0].SKU != choices[order.Choice].SKU || order.Lines[0].Quantity != choices[order.Choice].Quantity {
+	if order.Choice >= len(choices) || !areSameUnits(order.Lines[0], choices[order.Choice]) {
 		r.problem("wrong choice: event %d does not have the lines of choice %d", event.Seq, order.Choice)
 	} else if order.Choice > 0 && r.item(choices[0].SKU, event).available() >= choices[0].Quantity {
 		r.problem("wrong choice: event %d takes choice %d, and the first could be had", event.Seq, order.Choice)
@@ -80,3 +80,5 @@ func (r *replay) moveClaim(before *Data, event *Event) {
 		}
 	}
 }
+
+func areSameUnits(a, b Line) bool { return a.SKU == b.SKU && a.Quantity == b.Quantity }
