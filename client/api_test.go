@@ -38,6 +38,7 @@ func TestEveryOperationAndFieldOfTheAPI(t *testing.T) {
 	tour.line(shop)
 	tour.money(shop)
 	tour.catalogue(shop)
+	tour.sale(shop)
 	tour.serviceKeys(till)
 	tour.recovery(till, shop)
 	tour.deleting(shop)

@@ -1,10 +1,12 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"iter"
+	"math"
 	"net/url"
 	"strconv"
 	"strings"
@@ -160,6 +162,8 @@ type EventQuery struct {
 	History string
 	// Follow waits for new events at the end of the feed, until the context ends.
 	Follow bool
+	// Limit is the most to yield, if above zero.
+	Limit int
 }
 
 type feedPage struct {
@@ -175,8 +179,9 @@ type feedPage struct {
 func (s *ShopClient) Events(ctx context.Context, query EventQuery) iter.Seq2[*Event, error] {
 	const pollSeconds = "25" // Under the idle limits of common proxies.
 	return func(yield func(*Event, error) bool) {
-		parameters := url.Values{"limit": {strconv.Itoa(maxPageSize)}}
-		for after, history := query.After, query.History; ; {
+		parameters, left := url.Values{}, cmp.Or(max(query.Limit, 0), math.MaxInt)
+		for after, history := query.After, query.History; left > 0; {
+			parameters.Set("limit", strconv.Itoa(min(left, maxPageSize)))
 			parameters.Set("after", strconv.FormatInt(after, 10))
 			if after > 0 && history != "" { // Who has read nothing can start on any history.
 				parameters.Set("history", history)
@@ -192,7 +197,7 @@ func (s *ShopClient) Events(ctx context.Context, query EventQuery) iter.Seq2[*Ev
 			if query.Follow { // Only now, so that the history is known before it can change.
 				parameters.Set("wait", pollSeconds)
 			}
-			history = got.History
+			history, left = got.History, left-len(got.Data)
 			for _, event := range got.Data {
 				after, event.History = event.Seq, history
 				if !yield(event, nil) {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"net/http"
 	"time"
@@ -137,4 +138,48 @@ type StockAdjustment struct {
 // AdjustStock adds to an item's stock, or sets it.
 func (s *ShopClient) AdjustStock(ctx context.Context, sku string, adjustment StockAdjustment) (*Item, error) {
 	return fetch[Item](ctx, s.client, postKeyed(s.path("items", sku, "stock"), adjustment.IdempotencyKey, adjustment))
+}
+
+// StockAdjustments yields a SKU's events of the type [EventStockAdjusted], newest first.
+func (s *ShopClient) StockAdjustments(ctx context.Context, sku string) iter.Seq2[*Event, error] {
+	return paged[Event](ctx, s.client, s.path("items", sku, "adjustments"), nil, 0)
+}
+
+// A DeletedItem is a SKU that has been deleted. An item may have it again.
+type DeletedItem struct {
+	SKU   string `json:"sku"`
+	Times int64  `json:"times"`
+}
+
+// DeletedItems yields them by SKU.
+func (s *ShopClient) DeletedItems(ctx context.Context) iter.Seq2[*DeletedItem, error] {
+	return paged[DeletedItem](ctx, s.client, s.path("deleted-items"), nil, 0)
+}
+
+// A NewItem is one for [ShopClient.CreateItems].
+type NewItem struct {
+	SKU string `json:"sku"`
+	ItemDefinition
+}
+
+// CreateItems creates up to 1,000 items, of 1 MiB together, in one request, and returns each one's problem or nil.
+// That is [ErrAlreadyExists] if the SKU is taken, even by an earlier attempt of this call. After
+// [ErrUnavailable] the item may or may not exist.
+func (s *ShopClient) CreateItems(ctx context.Context, items []NewItem) ([]*Problem, error) {
+	var answer struct {
+		Data []struct {
+			Problem *Problem `json:"problem"`
+		} `json:"data"`
+	}
+	request := Request{Method: http.MethodPost, Path: s.path("items"), Body: map[string]any{"items": items}}
+	if err := s.client.run(ctx, call{Request: request, effect: repeatable}, &answer); err != nil {
+		return nil, err
+	} else if len(answer.Data) != len(items) {
+		return nil, &UnknownOutcomeError{Err: errors.New("the answer does not have a result for each item")}
+	}
+	problems := make([]*Problem, len(items))
+	for i := range problems {
+		problems[i] = answer.Data[i].Problem
+	}
+	return problems, nil
 }

@@ -126,3 +126,27 @@ func (t *tour) serviceKeys(till *client.Client) {
 	want(t, "suspended", whole(till.RevokeServiceKey(ctx, maker.ID, client.Revocation{}))(t).Keys, []string{made.ID})
 	want(t, "resumed", whole(till.ResumeServiceKey(ctx, made.ID))(t).Status, client.KeyActive)
 }
+
+func (t *tour) sale(shop *client.ShopClient) {
+	ctx, seat := t.Context(), []client.Quantity{{SKU: "hall", Quantity: 1}}
+	hall := client.NewItem{SKU: "hall", ItemDefinition: client.ItemDefinition{Name: "Hall", InitialStock: 1}}
+	adult := client.NewItem{SKU: "adult", ItemDefinition: client.ItemDefinition{Name: "Adult", Unlimited: true, Uses: seat}}
+	problems := must(shop.CreateItems(ctx, []client.NewItem{hall, adult, hall}))(t)
+	want(t, "created", problems[:2], []*client.Problem{nil, nil})
+	wantFailure(t, problems[2], client.ErrAlreadyExists)
+	want(t, "sellable", *whole(shop.Item(ctx, "adult"))(t).Sellable, 1)
+
+	order := client.NewOrder{
+		Customer: "fan", Payment: client.PaymentExternal, Lines: []client.Quantity{{SKU: "adult", Quantity: 2}},
+		Otherwise: []client.Choice{{Lines: []client.Quantity{{SKU: "adult", Quantity: 1}}}}, Claims: []client.Claim{{Key: "card"}},
+	}
+	placed := must(shop.PlaceOrder(ctx, order))(t)
+	want(t, "the choice and its parts", []any{placed.Choice, placed.Lines[0].Uses}, []any{int64(1), seat})
+	problem, _ := errors.AsType[*client.Problem](errOf(shop.PlaceOrder(ctx, order)))
+	want(t, "the claim", problem.Claim, "card")
+
+	tilltest.Must(t, shop.DeleteItem(ctx, "adult"))
+	want(t, "deleted", wholeList(t, collect(t, shop.DeletedItems(ctx)))[0], &client.DeletedItem{SKU: "adult", Times: 1})
+	want(t, "adjustments", len(wholeList(t, collect(t, shop.StockAdjustments(ctx, "shoe")))) > 0, true)
+	want(t, "a limit on events", len(collect(t, shop.Events(ctx, client.EventQuery{Limit: 2}))), 2)
+}

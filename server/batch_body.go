@@ -11,7 +11,7 @@ import (
 
 const (
 	batchRoute     = "/orders/batch"
-	maxBatchOrders = 1000
+	maxBatchLength = 1000
 	maxBatchBody   = 1 << 20
 )
 
@@ -21,7 +21,7 @@ func bodyLimit(header *fasthttp.RequestHeader) int {
 	if end := bytes.IndexAny(path, "?#"); end >= 0 {
 		path = path[:end]
 	}
-	if header.IsPost() && bytes.HasSuffix(path, []byte(batchRoute)) {
+	if header.IsPost() && (bytes.HasSuffix(path, []byte(batchRoute)) || bytes.HasSuffix(path, []byte(itemsRoute))) {
 		return maxBatchBody
 	}
 	return maxBody
@@ -49,7 +49,7 @@ func (c *call) decodeBatch() []batchedOrder {
 		Orders rawOrders `json:"orders"`
 	}
 	c.decodeFrom(c.http.PostBody(), &body, strict, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	c.require(len(body.Orders) >= 1 && len(body.Orders) <= maxBatchOrders, "orders", "must have 1 to 1000 orders")
+	c.require(len(body.Orders) >= 1 && len(body.Orders) <= maxBatchLength, "orders", "must have 1 to 1000 orders")
 	if !c.ok() {
 		return nil
 	}
@@ -76,9 +76,9 @@ func (orders *flawlessOrders) UnmarshalJSONFrom(decoder *jsontext.Decoder) error
 	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '[' {
 		return errFlawed
 	}
-	*orders = make(flawlessOrders, 0, min(len(decoder.UnreadBuffer())/usualOrderBytes+1, maxBatchOrders))
+	*orders = make(flawlessOrders, 0, min(len(decoder.UnreadBuffer())/usualOrderBytes+1, maxBatchLength))
 	for decoder.PeekKind() != ']' {
-		if decoder.PeekKind() != '{' || len(*orders) == maxBatchOrders {
+		if decoder.PeekKind() != '{' || len(*orders) == maxBatchLength {
 			return errFlawed
 		}
 		start := decoder.InputOffset()
@@ -112,7 +112,7 @@ func (orders *rawOrders) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		if err != nil {
 			return err
 		}
-		if len(*orders) <= maxBatchOrders {
+		if len(*orders) <= maxBatchLength {
 			*orders = append(*orders, text.Clone())
 		}
 	}

@@ -366,6 +366,48 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
+    post:
+      operationId: createItems
+      tags: [items]
+      summary: Create up to 1,000 items
+      description: >
+        Each is created by itself, and none is replaced, so a repeat gets `already_exists`. If any is malformed,
+        the whole request is refused. The body may have 1 MiB.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [items]
+              properties:
+                items: { type: array, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/NewItem" } }
+              example: { items: [{ sku: mug, name: Mug, price: 1800, initial_stock: 50 }] }
+      responses:
+        "200":
+          description: A result for each item, in the same order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data:
+                    type: array
+                    maxItems: 1000
+                    items:
+                      type: object
+                      required: [status]
+                      properties:
+                        status: { type: integer, description: "201, or else the problem's." }
+                        problem: { $ref: "#/components/schemas/Problem" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/items/{sku}:
     parameters:
@@ -445,6 +487,65 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Refused" }
         "422": { $ref: "#/components/responses/KeyReused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/items/{sku}/adjustments:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/sku"
+    get:
+      operationId: listAdjustments
+      tags: [items]
+      summary: List a SKU's stock adjustments, newest first
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of `stock.adjusted` events.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Event" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/deleted-items:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+    get:
+      operationId: listDeletedItems
+      tags: [items]
+      summary: List the SKUs that have ever been deleted
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of SKUs.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/DeletedItem" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/items/{sku}/stock:
@@ -1716,6 +1817,12 @@ components:
         turns: { type: integer, format: int64, nullable: true, description: Ignored. }
         sellable: { type: integer, format: int64, nullable: true, description: Ignored. }
       example: { name: Runner 270, price: 18000, product: runner, initial_stock: 50, limit_per_customer: 1, limit_group: runner-drop }
+    NewItem:
+      description: An ItemDefinition with its SKU.
+      allOf:
+        - $ref: "#/components/schemas/ItemDefinition"
+        - { type: object, required: [sku], properties: { sku: { $ref: "#/components/schemas/Opaque" } } }
+
     ItemPatch:
       # Without x-omitempty, a generated Go client sends null for each field that it does not set.
       description: The fields of an ItemDefinition to change.
@@ -1800,6 +1907,14 @@ components:
         purchasable: true
         waiting: 0
         turns: 0
+    DeletedItem:
+      type: object
+      required: [sku, times]
+      properties:
+        sku: { $ref: "#/components/schemas/Opaque" }
+        times: { $ref: "#/components/schemas/Count" }
+      example: { sku: runner-260, times: 1 }
+
     StockAdjustment:
       description: Give either `add` or `set`. `set` and `expect` count `available + held`, as a shelf count does.
       type: object
@@ -1922,7 +2037,6 @@ components:
         quantity: { type: integer, minimum: 1, maximum: 1000000 }
     Part:
       type: object
-      additionalProperties: false
       required: [sku, quantity]
       properties:
         sku: { $ref: "#/components/schemas/Opaque" }

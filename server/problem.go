@@ -62,7 +62,7 @@ var errBusy = func() *problem {
 	return p
 }()
 
-var errBodyTooLarge = newProblem(fasthttp.StatusRequestEntityTooLarge, "too_large", "a body may be at most 64 KiB, and a batch of orders 1 MiB")
+var errBodyTooLarge = newProblem(fasthttp.StatusRequestEntityTooLarge, "too_large", "a body may be at most 64 KiB, and a batch of orders or items 1 MiB")
 
 func invalid(field, detail string) *problem {
 	if field != "" {

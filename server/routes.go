@@ -54,11 +54,14 @@ func routes() []route {
 		{"DELETE", inShop, admin, "confirm", (*Server).deleteShop},
 
 		{"GET", inShop + "/items", browse, paged + " product q", (*Server).listItems},
+		{"POST", inShop + itemsRoute, manage, "", (*Server).createItems},
 		{"GET", inShop + "/items/{sku}", browse, "", (*Server).getItem},
 		{"PUT", inShop + "/items/{sku}", manage, "", (*Server).saveItem},
 		{"PATCH", inShop + "/items/{sku}", manage, "", (*Server).patchItem},
 		{"DELETE", inShop + "/items/{sku}", manage, "", (*Server).deleteItem},
 		{"POST", inShop + "/items/{sku}/stock", manage, "", (*Server).adjustStock},
+		{"GET", inShop + "/items/{sku}/adjustments", read, paged, (*Server).listAdjustments},
+		{"GET", inShop + "/deleted-items", read, paged, (*Server).listDeletedItems},
 
 		{"GET", inShop + "/coupons", manage, paged, (*Server).listCoupons},
 		{"GET", inShop + "/coupons/{code}", manage, "", (*Server).getCoupon},

@@ -16,7 +16,7 @@ var (
 	filterUsage = map[string]string{
 		"from":     "first business day, as YYYY-MM-DD",
 		"to":       "last business day, as YYYY-MM-DD",
-		"status":   "only orders that are waiting, held, confirmed, cancelled, expired or refunded",
+		"status":   "all, waiting, held, confirmed, cancelled, expired or refunded, in place of the orders that were ever confirmed",
 		"customer": "only this customer's orders",
 		"product":  "only this product's items",
 	}

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"till/internal/catalogue"
 )
@@ -17,6 +19,7 @@ type importFlags struct {
 	source   catalogue.Source
 	decimals int
 	dryRun   bool
+	consent  consent
 }
 
 type (
@@ -31,9 +34,9 @@ func importCommand() *cobra.Command {
 func importItemsCommand() *cobra.Command {
 	var flags importFlags
 	cmd := flags.command(flags.saver((*catalogue.Remote).PlanItems), &cobra.Command{
-		Use:   "items FILE.csv",
+		Use:   "items FILE",
 		Short: "Create and update items from a spreadsheet, or from another shop program's export",
-		Long: "Create and update items from a CSV file with a sku column. Every row is checked before anything\n" +
+		Long: "Create and update items from a CSV or .xlsx file with a sku column. Every row is checked before anything\n" +
 			"changes. A column that the file lacks leaves that field as it is, and live stock is never touched.",
 		Example: "  till import items examples/catalogue.csv --shop cafe\n" +
 			"  till import items prices.csv --shop cafe --decimals 2 --column sku=Code --column price=Retail\n" +
@@ -42,15 +45,16 @@ func importItemsCommand() *cobra.Command {
 	flags.addDecimals(cmd)
 	cmd.Flags().StringVar(&flags.source.Format, "format", "", "read the product export of shopify, woocommerce or square; --decimals is then the shop's currency_decimals unless given")
 	cmd.Flags().StringVar(&flags.source.Location, "location", "", "which of Square's locations to take stock and prices from")
+	cmd.Flags().StringVar(&flags.source.Prices, "prices", "", "regular or sale: which to take from an export that has both")
 	return cmd
 }
 
 func importCouponsCommand() *cobra.Command {
 	var flags importFlags
 	cmd := flags.command(flags.saver((*catalogue.Remote).PlanCoupons), &cobra.Command{
-		Use:   "coupons FILE.csv",
+		Use:   "coupons FILE",
 		Short: "Create and update coupons from a spreadsheet",
-		Long: "Create and update coupons from a CSV file with a code column. Every row is checked before anything\n" +
+		Long: "Create and update coupons from a CSV or .xlsx file with a code column. Every row is checked before anything\n" +
 			"changes. A column that the file lacks leaves that field as it is, and a coupon keeps its uses.",
 		Example: "  till import coupons coupons.csv --shop cafe",
 	})
@@ -67,6 +71,9 @@ func importStockCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := flags.preview(cmd, &plan.Preview); err != nil {
+			return err
+		}
 		if flags.dryRun {
 			fmt.Fprintf(out, "Dry run: %d to set to a count, %d to add to.\n", plan.Counts, plan.Additions)
 			return nil
@@ -79,13 +86,15 @@ func importStockCommand() *cobra.Command {
 		return err
 	}
 	cmd := flags.command(adjust, &cobra.Command{
-		Use:   "stock FILE.csv",
+		Use:   "stock FILE",
 		Short: "Set stock from a shelf count, or add a delivery to it",
-		Long: "Change live stock from a CSV file with a sku column, and count (what is on the shelf, held units\n" +
-			"included) or add (negative to remove). Every row is checked before anything changes. Running it\n" +
-			"again adds again: to finish a run that was interrupted, pass its id as --resume.",
-		Example: "  till import stock count.csv --shop cafe",
+		Long: "Change live stock from a CSV or .xlsx file with a sku column, and count (what is on the shelf, held units\n" +
+			"included) or add (negative to remove). Every row is checked before anything changes. It asks\n" +
+			"before it adds a file again: to finish a run that was interrupted, pass its id as --resume.",
+		Example: "  till import stock count.csv --shop cafe\n  till import stock inventory_export.csv --shop cafe --format shopify",
 	})
+	cmd.Flags().StringVar(&flags.source.Format, "format", "", "take counts from the inventory export of shopify, or the product export of woocommerce or square")
+	cmd.Flags().StringVar(&flags.source.Location, "location", "", "which of the export's locations to take counts from")
 	cmd.Flags().Func("resume", "the `id` of an interrupted run to finish, applying nothing twice", nonEmpty(&resume))
 	return cmd
 }
@@ -96,7 +105,10 @@ func (f *importFlags) command(run importer, cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().StringVar(&f.source.Encoding, "encoding", "utf-8", "the file's encoding, such as cp949 or windows-1252")
 	cmd.Flags().StringArrayVar(&f.source.Columns, "column", nil, "read a field from a column of another name, as `FIELD=HEADING`; repeatable")
 	cmd.Flags().StringVar(&f.source.DecimalMark, "decimal-mark", "", `"." or ",": says what a number such as 14.000 means`)
-	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "check the file and count the changes, but make none")
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "check the file and show the first changes, but make none")
+	cmd.Flags().StringVar(&f.source.Sheet, "sheet", "", "which sheet of an .xlsx file to read")
+	cmd.Flags().StringSliceVar(&f.source.Absent, "absent", nil, "`FIELDS` that the file truly lacks, though it has headings that till does not know; or all")
+	f.consent.addFlag(cmd)
 	cmd.Args = cobra.ExactArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		file, err := os.Open(args[0])
@@ -104,6 +116,9 @@ func (f *importFlags) command(run importer, cmd *cobra.Command) *cobra.Command {
 			return err
 		}
 		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			f.source.Saved = info.ModTime()
+		}
 		remote, err := openCatalogue(cmd.Context(), &f.shopFlags)
 		if err != nil {
 			return err
@@ -127,6 +142,9 @@ func (f *importFlags) saver(makePlan planner) importer {
 		if err != nil {
 			return err
 		}
+		if err := f.preview(cmd, &plan.Preview); err != nil {
+			return err
+		}
 		summary := "Dry run: %d to create, %d to update, %d unchanged%s.\n"
 		if !f.dryRun {
 			summary = "%d created, %d updated, %d unchanged%s.\n"
@@ -141,6 +159,23 @@ func (f *importFlags) saver(makePlan planner) importer {
 		fmt.Fprintf(cmd.OutOrStdout(), summary, plan.Created, plan.Updated, plan.Unchanged, skipped)
 		return nil
 	}
+}
+
+// preview shows what a dry run would change, and asks before a real one does harm.
+func (f *importFlags) preview(cmd *cobra.Command, preview *catalogue.Preview) error {
+	preview.Harms.WriteNotes(cmd.ErrOrStderr())
+	if f.dryRun {
+		for _, change := range preview.Changes {
+			fmt.Fprintln(cmd.OutOrStdout(), change)
+		}
+		return nil
+	} else if !preview.Harms.HasNotes() || f.consent.given {
+		return nil
+	}
+	if input, isFile := cmd.InOrStdin().(*os.File); isFile && !term.IsTerminal(int(input.Fd())) {
+		return errors.New("nothing was changed; pass --yes if that is meant")
+	}
+	return f.consent.ask(cmd, "Go ahead? [y/N]", "y", "yes")
 }
 
 // showProgress prints a line every second, and at the end.

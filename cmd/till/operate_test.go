@@ -25,13 +25,13 @@ func TestImportExportAndStatus(t *testing.T) {
 		args []string
 		want string
 	}{
-		{[]string{"import", "items", file, "--encoding", "euc-kr", "--dry-run"}, "Ignoring the columns [\"Note\"].\nDry run: 1 to create, 0 to update, 0 unchanged.\n"},
+		{[]string{"import", "items", file, "--encoding", "euc-kr", "--dry-run"}, "Ignoring the columns [\"Note\"].\nCreate tea: name 녹차, price 4500, active true, limit_group tea\nDry run: 1 to create, 0 to update, 0 unchanged.\n"},
 		{[]string{"import", "items", file, "--encoding", "euc-kr"}, "Saved 1 of 1 items.\n1 created, 0 updated, 0 unchanged.\n"},
 		{[]string{"export", "items", "--separator", "tab"}, "\r\ntea\t녹차\t4500\t"},
-		{[]string{"import", "stock", other, "--column", "sku=Ref", "--dry-run"}, "Dry run: 1 to set to a count, 0 to add to.\n"},
-		{[]string{"import", "stock", other, "--column", "sku=Ref"}, "1 adjusted, 0 already done.\n"},
+		{[]string{"import", "stock", other, "--absent", "add", "--column", "sku=Ref", "--dry-run"}, "Dry run: 1 to set to a count, 0 to add to.\n"},
+		{[]string{"import", "stock", other, "--absent", "add", "--column", "sku=Ref"}, "1 adjusted, 0 already done.\n"},
 		{[]string{"import", "stock", other, "--resume", ""}, "must not be empty"},
-		{[]string{"import", "coupons", other, "--column", "code=Ref", "--decimals", "2"}, "Saved 1 of 1 coupons.\n1 created"},
+		{[]string{"import", "coupons", other, "--absent", "all", "--column", "code=Ref", "--decimals", "2"}, "Saved 1 of 1 coupons.\n1 created"},
 		{[]string{"export", "refunds"}, "seq,date,at,order_id,"},
 		{[]string{"export", "sales", "--from", "March"}, "failed: from must be a date"},
 		{[]string{"export", "customers"}, "failed: unknown command"},

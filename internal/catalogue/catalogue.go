@@ -20,6 +20,8 @@ type Remote struct {
 	shopID       string
 	zone         *time.Location
 	decimals     *int // The shop's currency_decimals.
+	hasCurrency  bool
+	seq          int64 // Of its last event, when it was opened.
 	keyRetention time.Duration
 	opened       time.Time
 }
@@ -34,7 +36,7 @@ func Open(ctx context.Context, till *client.Client, id string) (*Remote, error) 
 	zone, err := time.LoadLocation(found.TimeZone)
 	return &Remote{
 		till: till, shop: till.Shop(id), shopID: id, zone: zone, decimals: found.CurrencyDecimals,
-		keyRetention: time.Duration(found.KeyRetentionHours) * time.Hour, opened: opened,
+		keyRetention: time.Duration(found.KeyRetentionHours) * time.Hour, opened: opened, hasCurrency: found.Currency != "", seq: found.Status.Seq,
 	}, err
 }
 

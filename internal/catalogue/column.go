@@ -1,8 +1,12 @@
 package catalogue
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"till/internal/catalogue/cell"
@@ -71,12 +75,23 @@ func (c *column[R]) set(r *reading, row sheet.Row, record *R) (ok bool) {
 // columns starts with the one that names a record.
 type columns[R any] []column[R]
 
-// layout asks for the first column, and any other.
-func (cs columns[R]) layout(wanted string) sheet.Layout {
-	layout := sheet.Layout{Wanted: wanted, Needs: [][]string{{cs[0].name}, nil}}
+func (cs columns[R]) names() (names []string) {
+	for _, c := range cs {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// layout asks for the first column, and any other. It passes over some more headings than the usual.
+func (cs columns[R]) layout(wanted string, known ...string) sheet.Layout {
+	known = slices.Concat(known, cs.names(), describingFields, []string{harmlessHeadings})
+	layout := sheet.Layout{Wanted: wanted, Needs: [][]string{{cs[0].name}, nil}, Known: sheet.Headings(strings.Join(known, ","))}
 	for i, c := range cs {
 		if c.parse == nil {
 			continue
+		}
+		if !slices.Contains(describingFields, c.name) {
+			layout.Deciding = append(layout.Deciding, c.name)
 		}
 		field := sheet.Field{Name: c.name, Headings: append([]string{c.name}, otherHeadings[c.name]...), Shares: c.reset == nil}
 		if layout.Fields = append(layout.Fields, field); i > 0 {
@@ -96,6 +111,32 @@ func (cs columns[R]) changed(before, after *R) []string {
 		}
 	}
 	return names
+}
+
+// describe puts a new record, or the change of one, in words.
+func (cs columns[R]) describe(l *cell.Locale, before, after *R) string {
+	show := func(c *column[R], record *R) string {
+		text := c.format(l, record)
+		if amount, err := strconv.ParseInt(text, 10, 64); err == nil && slices.Contains(moneyFields, c.name) {
+			return l.OfMoney(amount)
+		}
+		return cmp.Or(strings.ReplaceAll(text, "\n", "; "), "none")
+	}
+	var changes []string
+	for _, c := range cs[1:] {
+		switch is := show(&c, after); {
+		case c.parse == nil:
+		case before != nil && show(&c, before) != is:
+			changes = append(changes, fmt.Sprintf("%s from %s to %s", c.name, show(&c, before), is))
+		case before == nil && (c.reset == nil || show(&c, new(R)) != is):
+			changes = append(changes, c.name+" "+is)
+		}
+	}
+	verb := "Change"
+	if before == nil {
+		verb = "Create"
+	}
+	return fmt.Sprintf("%s %s: %s", verb, cs[0].format(l, after), strings.Join(changes, ", "))
 }
 
 // copy gives one record the named fields of another.

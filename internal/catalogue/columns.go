@@ -47,3 +47,10 @@ var couponColumns = columns[client.Coupon]{
 
 // otherHeadings has what else a file may call a column.
 var otherHeadings = map[string][]string{"initial_stock": {"stock"}}
+
+var moneyFields = []string{"price", "amount_off", "min_total"}
+
+// describingFields decide nothing about selling, and neither do the columns that have harmlessHeadings.
+var describingFields = []string{"sku", "code", "name", "product"}
+
+const harmlessHeadings = "id, note, notes, comment, comments, description, category, tags, brand, vendor, supplier, image, barcode, weight, uses"

@@ -24,7 +24,8 @@ func TestAnImportGoesByTheShopsDecimals(t *testing.T) {
 		{`{}`, export, Source{Format: "shopify"}, 0, []string{"currency_decimals", "--decimals"}},
 		{`{}`, export, Source{Format: "shopify", Decimals: new(1)}, 6000, nil},
 		{`{"currency": "JPY"}`, export, Source{Format: "shopify", Decimals: new(2)}, 60_000, []string{"currency_decimals is 0"}},
-		{`{"currency": "KWD"}`, "sku,name,price\nW-1,Whisk,600", Source{}, 600, nil},
+		{`{"currency": "KWD"}`, "sku,name,price\nW-1,Whisk,600", Source{}, 0, []string{"--decimals 3"}},
+		{`{"currency": "KWD"}`, "sku,name,price\nW-1,Whisk,600", Source{Decimals: new(0)}, 600, nil},
 		{`{"currency": "KWD"}`, "sku,name,price\nW-1,Whisk,4.50", Source{}, 0, []string{"--decimals 3"}},
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {

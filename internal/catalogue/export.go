@@ -35,11 +35,7 @@ func (c *Remote) ExportItems(ctx context.Context, out Output, filters Filters) e
 }
 
 func exportItems(out Output, l *cell.Locale, items iter.Seq2[*client.Item, error]) error {
-	var header []string
-	for _, c := range itemColumns {
-		header = append(header, c.name)
-	}
-	return export(out, header, items, func(item *client.Item) [][]string {
+	return export(out, itemColumns.names(), items, func(item *client.Item) [][]string {
 		var cells []string
 		for _, c := range itemColumns {
 			cells = append(cells, c.format(l, item))

@@ -8,8 +8,12 @@ import (
 	"till/internal/catalogue/cell"
 )
 
+// allStatuses asks for the orders that were never confirmed too.
+const allStatuses = "all"
+
 // ExportOrders writes a row for each line of the orders that pass the filters, newest first.
-// No amount is repeated, so every column of amounts can be summed.
+// With no status, those are the ones that were ever confirmed. No amount is repeated,
+// so every column of amounts can be summed.
 func (c *Remote) ExportOrders(ctx context.Context, out Output, filters Filters) error {
 	header := []string{
 		"id", "created_at", "confirmed_at", "business_date", "status", "customer", "payment", "reference", "payment_reference",
@@ -17,11 +21,16 @@ func (c *Remote) ExportOrders(ctx context.Context, out Output, filters Filters) 
 		"subtotal", "discount", "points", "due", "earned", "points_refunded", "unearned", "coupon", "replaces", "choice", "uses",
 	}
 	l := &cell.Locale{Zone: c.zone}
-	orders := c.shop.Orders(ctx, client.OrderQuery{From: filters.From, To: filters.To, Status: filters.Status, Customer: filters.Customer})
-	return export(out, header, orders, func(o *client.Order) (rows [][]string) {
+	query := client.OrderQuery{From: filters.From, To: filters.To, Customer: filters.Customer}
+	if filters.Status != allStatuses {
+		query.Status = filters.Status
+	}
+	return export(out, header, c.shop.Orders(ctx, query), func(o *client.Order) (rows [][]string) {
 		var confirmedAt string
 		if !o.ConfirmedAt.IsZero() {
 			confirmedAt = l.OfTime(o.ConfirmedAt)
+		} else if filters.Status == "" {
+			return nil
 		}
 		for i, s := range shares(o) {
 			line := o.Lines[i]

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"till/client"
 	"till/internal/service/tilltest"
 )
 
@@ -64,12 +65,12 @@ var exports = map[string]struct {
 		[]string{"W-1|Whisk||600|0", "C-1|Class||8000|0|unlimited"}, 0, []string{"till import stock sets it (1 row)"},
 	},
 	"WooCommerce": {
-		wooHeader + wooRows, Source{Format: "woocommerce"},
+		wooHeader + wooRows, Source{Format: "woocommerce", Prices: "sale"},
 		[]string{
-			"pen-f|Pen - Fine|pen|250|8", "woocommerce:33|Pen Broad|pen|325|0", "ink-b|Ink - Blue|woocommerce:34|500|0|inactive",
-			"font|Quill & nib||110000|0|unlimited", "pad|Pad||400|0|inactive",
+			"pen-f|Pen - Fine|pen|250|8", "woocommerce:33|Pen Broad|pen|325|0", "woocommerce:34|Ink||0|40|inactive",
+			"font|Quill & nib||110000|0|unlimited", "pad|Pad||400|0|inactive", "ink-b|Ink - Blue|woocommerce:34|500|0|unlimited|inactive",
 		},
-		5, []string{`"pen-f" is 250 until 2027-03-01T23:59:59+01:00, then 300`, "yet to start", "share their parent's stock", "another site", `"Soon"`},
+		4, []string{`"pen-f" is 2.50 until 2027-03-01T23:59:59+01:00`, "yet to start", "share their parent's stock", "another site", `"Soon"`},
 	},
 	"older Square": {
 		olderSquare, Source{Format: "square"},
@@ -148,8 +149,8 @@ func TestExportsInAnyOrderGiveTheSameItems(t *testing.T) {
 		slices.Reverse(lines[1:])
 		got, err := planText(strings.Join(lines, "\n"), export.source)
 		tilltest.Must(t, err)
-		slices.Reverse(got.items)
-		wantItems(t, program, got, export.items...)
+		slices.SortFunc(got.items, func(a, b client.Item) int { return strings.Compare(a.SKU, b.SKU) })
+		wantItems(t, program, got, slices.Sorted(slices.Values(export.items))...)
 	}
 }
 
@@ -182,7 +183,7 @@ func TestFaultsOfExportsAreNamed(t *testing.T) {
 		"header with Shopify's Handle, Title and Price":            {"sku,name,price\na,A,1", Source{Format: "shopify"}},
 		`row 2, column Handle: "cup" has no row with a title`:      {"Handle,Title,Price\ncup,,1", Source{Format: "shopify"}},
 		`row 2, column Status: "live" is not active`:               {"Handle,Title,Price,Status\ncup,Cup,1,live", Source{Format: "shopify"}},
-		`row 3, column SKU: "C" is also in row 2`:                  {"Handle,Title,Price,SKU\ncup,Cup,1,C\ncan,Can,1,C", Source{Format: "shopify"}},
+		`row 3, column SKU: "shopify:cup" is also in row 2`:        {"Handle,Title,Price,SKU\ncup,Cup,1,C\ncup,Cup,1,C", Source{Format: "shopify"}},
 		"a spreadsheet has rounded":                                {"Handle,Title,Price,SKU\ncup,Cup,1,4.00638E+12", Source{Format: "shopify"}},
 		`column Date sale price ends: "1/3/2027" is not a time; write it year first`: {
 			wooHeader + strings.Replace(wooRows, "2027-03-01", "1/3/2027", 1), Source{Format: "woocommerce"},
@@ -194,7 +195,7 @@ func TestFaultsOfExportsAreNamed(t *testing.T) {
 }
 
 func TestOwnColumnsAreReadBesideAnotherProgramsHeadings(t *testing.T) {
-	got, err := planText("id,sku,name,price,regular price\n1,a,A,5,6", Source{})
+	got, err := planText("id,sku,name,price,regular price\n1,a,A,5,6", Source{Absent: []string{"all"}})
 	tilltest.Must(t, err)
 	wantItems(t, "own", got, "a|A||5|0")
 	wantNotes(t, got.notes, "--format woocommerce")

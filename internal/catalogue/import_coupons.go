@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"till/client"
 	"till/internal/catalogue/cell"
@@ -57,7 +58,7 @@ type couponPlanner struct {
 
 // PlanCoupons checks every row against the shop's coupons, and changes nothing.
 func (c *Remote) PlanCoupons(ctx context.Context, source Source) (*Plan, error) {
-	source.shopDecimals = c.decimals
+	source.shopDecimals, source.hasCurrency = c.decimals, c.hasCurrency
 	r, err := source.open(couponLayout, c.zone)
 	if err != nil {
 		return nil, err
@@ -102,12 +103,14 @@ func (p *couponPlanner) add(row sheet.Row) {
 		return
 	}
 	p.check(coupon, row.Number)
+	describe := func() string { return couponColumns.describe(p.locale, before, coupon) }
 	if before == nil {
-		p.plan.create(&couponSave{coupon: coupon})
+		p.plan.create(&couponSave{coupon: coupon}, describe)
 		return
 	}
 	changed := couponColumns.changed(before, coupon)
-	p.plan.update(&couponSave{coupon, changed}, changed)
+	p.review(&p.plan.Harms, time.Now(), row.Number, coupon.Code).coupon(before, coupon)
+	p.plan.update(&couponSave{coupon, changed}, changed, describe)
 }
 
 func (p *couponPlanner) check(coupon *client.Coupon, row int) {
@@ -160,6 +163,8 @@ type couponSave struct {
 }
 
 func (s *couponSave) name() string { return s.coupon.Code }
+
+func (*couponSave) wave() int { return 0 }
 
 func (s *couponSave) send(ctx context.Context, c *Remote) (err error) {
 	coupon := s.coupon

@@ -15,7 +15,7 @@ import (
 
 // PlanItems checks every row against the shop's items, and changes nothing.
 func (c *Remote) PlanItems(ctx context.Context, source Source) (*Plan, error) {
-	source.shopDecimals = c.decimals
+	source.shopDecimals, source.hasCurrency = c.decimals, c.hasCurrency
 	file, err := openItems(source, c.zone)
 	if err != nil {
 		return nil, err
@@ -23,6 +23,12 @@ func (c *Remote) PlanItems(ctx context.Context, source Source) (*Plan, error) {
 	shelf, err := c.shelf(ctx)
 	if err != nil {
 		return nil, err
+	}
+	for item, err := range c.shop.DeletedItems(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		shelf.deleted[item.SKU] = true
 	}
 	return planItems(file, shelf, time.Now())
 }
@@ -32,6 +38,7 @@ type itemPlanner struct {
 	plan  Plan
 	shelf *shelf
 	seen  firstRows
+	now   time.Time
 
 	sharedGroups map[string]bool // The limit groups that an item names, other than its own SKU.
 	limitless    []limitlessItem
@@ -44,18 +51,14 @@ type limitlessItem struct {
 }
 
 func planItems(file *itemFile, shelf *shelf, now time.Time) (*Plan, error) {
-	p := &itemPlanner{reading: file.reading, plan: Plan{Noun: "items"}, shelf: shelf, seen: firstRows{}, sharedGroups: map[string]bool{}}
+	p := &itemPlanner{reading: file.reading, plan: Plan{Noun: "items"}, shelf: shelf, seen: firstRows{}, now: now, sharedGroups: map[string]bool{}}
 	if file.format == nil {
 		for row := range p.table.Rows(&p.report) {
 			p.addRow(row)
 		}
-		p.plan.firstWave = len(p.plan.saves)
 		p.addUsers()
-	} else {
-		export := foreign.Export{Table: p.table, Locale: p.locale, Report: &p.report, Location: file.location, Now: now}
-		if err := file.format.Read(export, p.addListing); err != nil {
-			return nil, err
-		}
+	} else if err := file.list(now, p.addListing); err != nil {
+		return nil, err
 	}
 	p.noteLimitless()
 	p.plan.Skipped = p.report.Skipped
@@ -91,6 +94,14 @@ func (p *itemPlanner) addListing(listing foreign.Listing) {
 	item.Name, item.Price = listing.Name, listing.Price
 	item.Product, item.Active = cmp.Or(listing.Product, item.Product), cmp.Or(listing.Active, item.Active)
 	item.Unlimited, item.InitialStock = *cmp.Or(listing.Unlimited, &item.Unlimited), *cmp.Or(listing.Stock, &item.InitialStock)
+	if listing.Part != "" {
+		item.Uses = []client.Quantity{{SKU: listing.Part, Quantity: 1}}
+	}
+	if one := listing.OnePerOrder; one != nil && *one {
+		item.LimitPerOrder = new(int64(1))
+	} else if one != nil && *cmp.Or(item.LimitPerOrder, new(int64)) == 1 { // Any other limit was set in till.
+		item.LimitPerOrder = nil
+	}
 	p.add(item, listing.Row, listing.Stock != nil)
 }
 
@@ -123,15 +134,18 @@ func (p *itemPlanner) add(item *client.Item, row int, hasStock bool) {
 	item.LimitGroup = cmp.Or(item.LimitGroup, item.SKU)
 	p.check(item, row)
 	before := p.shelf.items[item.SKU]
+	review, describe := p.review(&p.plan.Harms, p.now, row, item.SKU), func() string { return itemColumns.describe(p.locale, before, item) }
 	if before == nil {
-		p.plan.create(&itemSave{item: item})
+		review.ifSo(p.shelf.deleted[item.SKU], "These were deleted, and would be made again with the file's stock")
+		p.plan.createItem(item, describe)
 		return
 	}
 	if item.InitialStock = before.InitialStock; hasStock {
 		p.report.Note("Stock is set only for new items, so these keep theirs; till import stock changes it", row, "%q", item.SKU)
 	}
 	changed := itemColumns.changed(before, item)
-	p.plan.update(&itemSave{item, changed}, changed)
+	review.item(before, item)
+	p.plan.update(&itemSave{item, changed}, changed, describe)
 }
 
 // check applies the rules that span cells.
@@ -177,6 +191,10 @@ type itemSave struct {
 }
 
 func (s *itemSave) name() string { return s.item.SKU }
+
+func (s *itemSave) wave() int { return waveOf(s.item) }
+
+func waveOf(item *client.Item) int { return min(len(item.Uses), 1) }
 
 func (s *itemSave) send(ctx context.Context, c *Remote) error {
 	if s.changed == nil {

@@ -37,7 +37,7 @@ func wantItems(t *testing.T, name string, got outcome, want ...string) {
 
 func TestColumnsOfOtherNames(t *testing.T) {
 	const text = "Ref;Product;Price €;Price $;On hand;Price\nv1;Vase;1.204,5;9;7,0000;2\n"
-	got, err := planText(text, Source{Decimals: new(2), Columns: []string{"sku=ref", "Name=Product", "price=Price €", "stock=ON_HAND"}})
+	got, err := planText(text, Source{Decimals: new(2), Absent: []string{"all"}, Columns: []string{"sku=ref", "Name=Product", "price=Price €", "stock=ON_HAND"}})
 	tilltest.Must(t, err)
 	wantItems(t, "chosen", got, "v1|Vase||120450|7")
 	wantNotes(t, got.notes, `Ignoring the columns ["Price $" "Price"]`)
@@ -68,7 +68,7 @@ func TestSKUsMatchItemsThatLookTheSame(t *testing.T) {
 	shelf := []client.Item{existingItem("tea "), existingItem("cafe\u0301"), existingItem("jam "), existingItem(" jam"), existingItem("Bun")}
 	got, err := planText("sku,name,price\ntea,A,2\ncaf\u00e9,B,2\n' jam,C,2\nbun,D,2\npie,E,2\nPIE,F,2", Source{}, shelf...)
 	tilltest.Must(t, err)
-	wantItems(t, "matched", got, "tea |A||2|0", "cafe\u0301|B||2|0", " jam|C||2|0", "bun|D||2|0", "pie|E||2|0", "PIE|F||2|0")
+	wantItems(t, "matched", got, "bun|D||2|0", "pie|E||2|0", "PIE|F||2|0", "tea |A||2|0", "cafe\u0301|B||2|0", " jam|C||2|0")
 	wantNotes(t, got.notes, `row 2: "tea" is "tea "`, "only in case are different items (2 rows)", `row 5: "bun" and "Bun"`, `row 7: "PIE" and "pie"`)
 
 	for text, want := range map[string]string{
@@ -82,7 +82,7 @@ func TestSKUsMatchItemsThatLookTheSame(t *testing.T) {
 
 func TestNotesSayWhatMaySurprise(t *testing.T) {
 	const header = "sku,name,price,stock,ends_at,limit_group,limit_per_customer"
-	got, err := planText(header+",prcie\nlead,A,1200.0,1,2027-04-01,,\nold,B,1,0,,lead,1\nfree,C,1,,,lead,", Source{}, existingItem("old"))
+	got, err := planText(header+",prcie\nlead,A,1200.0,1,2027-04-01,,\nold,B,1,0,,lead,1\nfree,C,1,,,lead,", Source{Absent: []string{"all"}}, existingItem("old"))
 	tilltest.Must(t, err)
 	wantNotes(t, got.notes, `Ignoring the columns ["prcie"]`,
 		"pass --decimals (1 row):\n  row 2: price \"1200.0\" is read as 1200\n",

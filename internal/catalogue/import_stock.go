@@ -1,6 +1,7 @@
 package catalogue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,25 +13,9 @@ import (
 	"till/shop"
 )
 
-// A stockRow has either a count or a number to add.
-type stockRow struct {
-	number     int
-	written    string // The SKU as the file has it.
-	sku        string // As the shop has it.
-	count, add *int64
-}
-
-var (
-	stockColumns = columns[stockRow]{
-		required("sku", idCells, func(r *stockRow) *string { return &r.written }),
-		optional("count", nullable(countCells(0)), nil, func(r *stockRow) **int64 { return &r.count }),
-		optional("add", nullable(countCells(-shop.MaxStock)), nil, func(r *stockRow) **int64 { return &r.add }),
-	}
-	stockLayout = stockColumns.layout("sku, and count or add")
-)
-
 // A StockPlan is the adjustments of one run.
 type StockPlan struct {
+	Preview
 	Counts, Additions int
 
 	run  runID
@@ -43,26 +28,26 @@ func (p *StockPlan) RunID() string { return p.run.String() }
 // PlanStock checks every row against the shop's items, and changes nothing. To finish a run that
 // was interrupted, resume is its id.
 func (c *Remote) PlanStock(ctx context.Context, source Source, resume string) (*StockPlan, error) {
-	r, err := source.open(stockLayout, c.zone)
-	if err != nil {
-		return nil, err
-	}
-	r.doubtGrouping()
 	shelf, err := c.shelf(ctx)
 	if err != nil {
 		return nil, err
 	}
+	r, rows, err := readStock(source, c.zone, shelf)
+	if err != nil {
+		return nil, err
+	}
 	plan, seen := &StockPlan{}, firstRows{}
-	for row := range r.table.Rows(&r.report) {
-		adjustment, ok := readStockRow(r, row, shelf)
-		if !ok || !seen.admit(r, "sku", adjustment.sku, row.Number) {
+	for _, row := range rows {
+		if !seen.admit(r, "sku", row.sku, row.number) {
 			continue
 		}
 		// A row that was applied may no longer pass, so on resuming the server alone judges.
-		if flaw := adjustment.flaw(shelf); flaw != "" && resume == "" {
-			r.report.Fail("row %d: %s", row.Number, flaw)
+		if flaw := row.flaw(shelf); flaw == "" {
+			plan.show(func() string { return row.describe(shelf.items[row.sku]) })
+		} else if resume == "" {
+			r.report.Fail("row %d: %s", row.number, flaw)
 		}
-		if plan.rows = append(plan.rows, adjustment); adjustment.count != nil {
+		if plan.rows = append(plan.rows, row); row.count != nil {
 			plan.Counts++
 		} else {
 			plan.Additions++
@@ -72,27 +57,20 @@ func (c *Remote) PlanStock(ctx context.Context, source Source, resume string) (*
 		return nil, err
 	}
 	if resume == "" {
-		plan.run = newRunID(c.shopID, plan.rows, time.Now())
+		plan.run, err = newRunID(c.shopID, plan.rows, time.Now()), c.noteEarlierRun(ctx, plan)
 	} else {
 		plan.run, err = resumeRunID(resume, c.shopID, plan.rows, c.keyRetention)
 	}
-	return plan, err
+	if err != nil {
+		return nil, err
+	}
+	return plan, c.noteSales(ctx, plan, source.Saved)
 }
 
-func readStockRow(r *reading, row sheet.Row, shelf *shelf) (adjustment stockRow, ok bool) {
-	adjustment.number, ok = row.Number, true
-	for _, c := range stockColumns {
-		ok = c.set(r, row, &adjustment) && ok
-	}
-	if !ok {
-		return adjustment, false
-	}
-	if (adjustment.count == nil) == (adjustment.add == nil) {
-		r.report.Fail("row %d: %q needs either a count or a number to add, and not both", row.Number, adjustment.written)
-		return adjustment, false
-	}
-	adjustment.sku, ok = shelf.match(adjustment.written, row.Cell("sku"), row.Number, &r.report)
-	return adjustment, ok
+func (r *stockRow) describe(item *client.Item) string {
+	has := *item.Available + item.Held
+	will := *cmp.Or(r.count, &has) + *cmp.Or(r.add, new(int64))
+	return fmt.Sprintf("Change %s: stock from %d to %d", r.sku, has, will)
 }
 
 // flaw says why the shop would refuse the row now, or is empty.
@@ -130,7 +108,7 @@ func (c *Remote) ApplyStock(ctx context.Context, plan *StockPlan, progress Progr
 	done, err := sendAll(ctx, len(plan.rows), progress, func(ctx context.Context, i int) error {
 		row := &plan.rows[i]
 		item, err := c.shop.AdjustStock(ctx, row.sku, client.StockAdjustment{
-			IdempotencyKey: fmt.Sprintf("import-%v-%d", plan.run, i), Set: row.count, Add: row.add, Reason: "import " + plan.RunID(),
+			IdempotencyKey: fmt.Sprintf("import-%v-%d", plan.run, i), Set: row.count, Add: row.add, Reason: reasonPrefix + plan.RunID(),
 		})
 		mu.Lock()
 		defer mu.Unlock()

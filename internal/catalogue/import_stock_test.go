@@ -34,7 +34,6 @@ func TestStockImport(t *testing.T) {
 		"jar;;-8":            `8 of "jar" cannot be taken away: 7 are available`,
 		"jar;;1000000000000": "would pass",
 		"jar;3;1":            "not both",
-		"jar;;":              "needs either",
 		"jar;-1;":            `row 3, column count: "-1"`,
 		"jar;1.200;":         "--decimal-mark",
 		"lid;;1":             "is also in row 2",

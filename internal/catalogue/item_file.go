@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"till/internal/catalogue/foreign"
@@ -18,53 +19,80 @@ var errNoDecimals = errors.New("the export's prices are in the main unit, and th
 // An itemFile has items, in till's own columns or as another program exports them.
 type itemFile struct {
 	*reading
-	format   *foreign.Format // Nil for till's own.
-	location string
+	source Source
+	format *foreign.Format // Nil for till's own.
 }
 
 func openItems(source Source, zone *time.Location) (*itemFile, error) {
-	file := &itemFile{location: source.Location}
-	layout := itemLayout
-	if source.Format != "" {
-		var err error
-		if file.format, err = foreign.Named(source.Format); err != nil {
-			return nil, err
-		}
-		layout, source.Decimals = file.format.Layout, cmp.Or(source.Decimals, source.shopDecimals)
-		if source.Decimals == nil {
-			return nil, errNoDecimals
-		}
+	if source.Format == "" {
+		return openOwnItems(source, zone)
 	}
-	if source.Location != "" && (file.format == nil || !file.format.HasLocations()) {
-		return nil, errors.New("--location goes only with --format square")
+	format, err := foreign.Named(source.Format)
+	if err != nil {
+		return nil, err
+	}
+	if source.Decimals = cmp.Or(source.Decimals, source.shopDecimals); source.Decimals == nil {
+		return nil, errNoDecimals
+	}
+	return openFormat(source, format, zone)
+}
+
+func openFormat(source Source, format *foreign.Format, zone *time.Location) (*itemFile, error) {
+	if source.Location != "" && !format.HasLocations() {
+		return nil, errNoLocations
+	} else if !slices.Contains([]string{"", foreign.RegularPrices, foreign.SalePrices}, source.Prices) {
+		return nil, errors.New("--prices must be regular or sale")
 	}
 	text, err := source.read()
 	if err != nil {
 		return nil, err
 	}
-	table, err := source.find(text, layout)
-	if file.format == nil || err != nil {
-		if err := file.suggestFormat(source, text, table, err); err != nil {
-			return nil, err
+	table, err := source.find(text, format.Layout)
+	if err != nil {
+		if likely := foreign.Recognise(text); likely != nil && likely.Name != format.Name {
+			err = errors.New(adviceFor(likely))
 		}
+		return nil, err
 	}
-	if file.reading = source.start(table, zone); file.format == nil {
-		file.noteIgnored()
-	}
-	return file, nil
+	return &itemFile{source.start(table, zone), source, format}, nil
 }
 
-// suggestFormat looks for another program's headings. Some have SKU and Price among them, so such
-// a file may pass for till's own. It returns the error, if any, that the file is refused with.
-func (f *itemFile) suggestFormat(source Source, text sheet.Text, table *sheet.Table, found error) error {
-	likely := foreign.Recognise(text)
-	if likely == nil || likely == f.format {
-		return found
+// openOwnItems looks for another program's headings too. Some have SKU and Price among them, so such a
+// file may pass for till's own.
+func openOwnItems(source Source, zone *time.Location) (*itemFile, error) {
+	text, err := source.read()
+	if err != nil {
+		return nil, err
 	}
-	advice := fmt.Sprintf("the file has the headings of %s's export; pass --format %s", likely.Program, likely.Name)
-	if found == nil && (len(source.Columns) > 0 || table.Has("name") && table.Has("price")) {
-		fmt.Fprintf(source.Notes, "Reading till's own columns, though %s to read it as that.\n", advice)
-		return nil
+	table, err := source.find(text, itemLayout)
+	if likely := foreign.Recognise(text); likely != nil {
+		if err != nil || len(source.Columns) == 0 && !(table.Has("name") && table.Has("price")) {
+			return nil, errors.New(adviceFor(likely))
+		}
+		fmt.Fprintf(source.Notes, "Reading till's own columns, though %s to read it as that.\n", adviceFor(likely))
 	}
-	return errors.New(advice)
+	if err != nil {
+		return nil, err
+	}
+	r, err := source.startOwn(table, itemLayout, zone)
+	return &itemFile{reading: r, source: source}, err
+}
+
+func adviceFor(format *foreign.Format) string {
+	return fmt.Sprintf("the file has the headings of %s's export; pass --format %s", format.Program, format.Name)
+}
+
+// list passes on each listing of another program's export.
+func (f *itemFile) list(now time.Time, each func(foreign.Listing)) error {
+	return f.format.Read(foreign.Export{
+		Table: f.table, Locale: f.locale, Report: &f.report, Now: now, Location: f.source.Location, Prices: f.source.Prices, Absent: f.source.Absent,
+	}, each)
+}
+
+// isOwnExport reports whether till export items wrote the table: nobody else would add these columns.
+func isOwnExport(table *sheet.Table) bool {
+	lacks := func(name string) bool {
+		return !slices.ContainsFunc(table.Headings(), func(heading string) bool { return sheet.Key(heading) == sheet.Key(name) })
+	}
+	return !slices.ContainsFunc([]string{"initial_stock", "available", "held", "sold"}, lacks)
 }

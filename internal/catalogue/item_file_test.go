@@ -44,8 +44,13 @@ func planText(text string, source Source, existing ...client.Item) (outcome, err
 		return outcome{}, err
 	}
 	got := outcome{skipped: plan.Skipped, notes: notes.String()}
-	for _, save := range plan.saves {
-		got.items = append(got.items, *save.(*itemSave).item)
+	for _, wave := range plan.waves {
+		for _, item := range wave.newItems {
+			got.items = append(got.items, *item)
+		}
+		for _, save := range wave.saves {
+			got.items = append(got.items, *save.(*itemSave).item)
+		}
 	}
 	return got, nil
 }

@@ -3,41 +3,84 @@ package catalogue
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
+
+	"till/client"
+	"till/internal/catalogue/sheet"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// concurrentSaves is enough for the server to fill its batches, and leaves its queue to buyers.
-const concurrentSaves = 128
+// These are enough to keep the server busy, and leave its queue to buyers.
+const (
+	concurrentSaves   = 128
+	concurrentBatches = 4
+	itemsPerBatch     = 200 // The largest items stay within a batch's bytes.
+)
+
+const shownChanges = 20
+
+// A Preview is what there is to say before an import changes anything.
+type Preview struct {
+	// Changes has the first, in words.
+	Changes []string
+	// Harms has those that need the user's consent.
+	Harms sheet.Report
+}
+
+func (p *Preview) show(describe func() string) {
+	if len(p.Changes) < shownChanges {
+		p.Changes = append(p.Changes, describe())
+	}
+}
 
 // A Plan is what importing items or coupons would change.
 type Plan struct {
+	Preview
 	Noun                                 string // "items" or "coupons".
 	Created, Updated, Unchanged, Skipped int
 
-	saves []save
-	// firstWave is how many of them must be done before the rest begin, as parts before the items that use them.
-	firstWave int
+	// The second wave begins when the first is done, so that parts exist before the items that use them.
+	waves [2]wave
+}
+
+type wave struct {
+	newItems []*client.Item
+	saves    []save
 }
 
 type save interface {
 	name() string
 	send(context.Context, *Remote) error
+	wave() int
 }
 
-func (p *Plan) create(s save) {
+func (p *Plan) create(s save, describe func() string) {
 	p.Created++
-	p.saves = append(p.saves, s)
+	p.add(s, describe)
 }
 
-func (p *Plan) update(s save, changed []string) {
+func (p *Plan) createItem(item *client.Item, describe func() string) {
+	p.Created++
+	wave := &p.waves[waveOf(item)]
+	wave.newItems = append(wave.newItems, item)
+	p.show(describe)
+}
+
+func (p *Plan) update(s save, changed []string, describe func() string) {
 	if len(changed) == 0 {
 		p.Unchanged++
 		return
 	}
 	p.Updated++
-	p.saves = append(p.saves, s)
+	p.add(s, describe)
+}
+
+func (p *Plan) add(s save, describe func() string) {
+	wave := &p.waves[s.wave()]
+	wave.saves = append(wave.saves, s)
+	p.show(describe)
 }
 
 // Progress is told of each request that ends, one call at a time.
@@ -45,19 +88,64 @@ type Progress func(done, total int)
 
 // Apply makes the plan's changes.
 func (c *Remote) Apply(ctx context.Context, p *Plan, progress Progress) error {
-	before := 0
-	for _, wave := range [][]save{p.saves[:p.firstWave], p.saves[p.firstWave:]} {
-		saved, err := sendAll(ctx, len(wave), func(done, _ int) { progress(before+done, len(p.saves)) }, func(ctx context.Context, i int) error {
-			if err := wave[i].send(ctx, c); err != nil {
-				return fmt.Errorf("saving %q: %w", wave[i].name(), err)
-			}
-			return nil
-		})
-		if before += saved; err != nil {
-			return fmt.Errorf("stopped after %d of %d %s, and importing again will finish the rest: %w", before, len(p.saves), p.Noun, err)
+	var mu sync.Mutex
+	saved, total := 0, p.Created+p.Updated
+	count := func(more int) {
+		mu.Lock()
+		defer mu.Unlock()
+		saved += more
+		progress(saved, total)
+	}
+	for _, w := range p.waves {
+		if err := c.applyWave(ctx, w, count); err != nil {
+			return fmt.Errorf("stopped after %d of %d %s, and importing again will finish the rest: %w", saved, total, p.Noun, err)
 		}
 	}
 	return nil
+}
+
+// applyWave changes what exists first, since an item must lose its parts before a new one can use it.
+func (c *Remote) applyWave(ctx context.Context, w wave, count func(int)) error {
+	_, err := sendAll(ctx, len(w.saves), func(int, int) { count(1) }, func(ctx context.Context, i int) error {
+		return c.save(ctx, w.saves[i])
+	})
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrentBatches)
+	for items := range slices.Chunk(w.newItems, itemsPerBatch) {
+		group.Go(func() error {
+			err := c.createItems(ctx, items)
+			if err == nil {
+				count(len(items))
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+func (c *Remote) save(ctx context.Context, s save) error {
+	if err := s.send(ctx, c); err != nil {
+		return fmt.Errorf("saving %q: %w", s.name(), err)
+	}
+	return nil
+}
+
+// createItems saves by itself each item that its batch could not create.
+func (c *Remote) createItems(ctx context.Context, items []*client.Item) error {
+	batch := make([]client.NewItem, len(items))
+	for i, item := range items {
+		batch[i] = client.NewItem{SKU: item.SKU, ItemDefinition: item.ItemDefinition}
+	}
+	problems, err := c.shop.CreateItems(ctx, batch)
+	for i := 0; i < len(problems) && err == nil; i++ {
+		if problems[i] != nil {
+			err = c.save(ctx, &itemSave{item: items[i]})
+		}
+	}
+	return err
 }
 
 // sendAll makes some requests side by side, and stops at the first error.

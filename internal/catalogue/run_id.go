@@ -29,25 +29,32 @@ func newRunID(shopID string, rows []stockRow, now time.Time) runID {
 	return runID{started, digest(shopID, rows, started, random), random}
 }
 
-// resumeRunID refuses to resume a run where that could apply a row twice.
-func resumeRunID(typed, shopID string, rows []stockRow, keyRetention time.Duration) (runID, error) {
-	errUnknown := fmt.Errorf("--resume: %q is not the id of a run", typed)
+func parseRunID(typed string) (_ runID, ok bool) {
 	parts := runIDParts.FindStringSubmatch(strings.ToLower(strings.TrimSpace(typed)))
 	if parts == nil {
-		return runID{}, errUnknown
+		return runID{}, false
 	}
 	started, err := time.Parse(startLayout, parts[1])
-	id := runID{started, parts[2], parts[3]}
-	switch {
-	case err != nil:
-		return id, errUnknown
-	case id.digest != digest(shopID, rows, started, id.random):
+	return runID{started, parts[2], parts[3]}, err == nil
+}
+
+func (id runID) isOf(shopID string, rows []stockRow) bool {
+	return id.digest == digest(shopID, rows, id.started, id.random)
+}
+
+// resumeRunID refuses to resume a run where that could apply a row twice.
+func resumeRunID(typed, shopID string, rows []stockRow, keyRetention time.Duration) (runID, error) {
+	switch id, ok := parseRunID(typed); {
+	case !ok:
+		return id, fmt.Errorf("--resume: %q is not the id of a run", typed)
+	case !id.isOf(shopID, rows):
 		return id, fmt.Errorf("--resume: %v is not a run of these rows in this shop; resume with the id as printed, and the file as it was", id)
 	case time.Now().After(id.deadline(keyRetention)):
 		return id, fmt.Errorf("--resume: the shop may have forgotten which rows %v applied, since its key_retention_hours are nearly or "+
 			"wholly over; its stock.adjusted events have the reason \"import %[1]v\"", id)
+	default:
+		return id, nil
 	}
-	return id, nil
 }
 
 // digest covers the rest of the id too: a mistyped id would have other keys, and apply every row again.

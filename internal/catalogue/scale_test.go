@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -36,26 +34,6 @@ func tillCommand(b *testing.B, srv *tilltest.Server) func(args ...string) *exec.
 	tilltest.Must(b, err)
 	return func(args ...string) *exec.Cmd {
 		return exec.CommandContext(b.Context(), binary, append(args, "--url", srv.URL(), "--admin-key", tilltest.AdminKey)...)
-	}
-}
-
-// BenchmarkImport times till import items, into an empty shop.
-func BenchmarkImport(b *testing.B) {
-	srv := tilltest.NewStores(b).Serve(b)
-	till, shops := tillCommand(b, srv), 0
-	for _, rows := range []int{10_000, 100_000} {
-		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
-			file := filepath.Join(b.TempDir(), "items.csv")
-			tilltest.Must(b, os.WriteFile(file, []byte(manyItems(rows)), 0o600))
-			for b.Loop() {
-				shops++
-				output, err := till("import", "items", file, "--shop", newShop(b, srv, strconv.Itoa(shops)).id).CombinedOutput()
-				if err != nil || !strings.Contains(string(output), fmt.Sprintf("\n%d created", rows)) {
-					b.Fatalf("%v\n%s", err, output)
-				}
-			}
-			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/import")
-		})
 	}
 }
 

@@ -14,8 +14,9 @@ import (
 // A shelf is a shop's items as an import found them. The API compares SKUs byte for byte, and a
 // spreadsheet does not show all that they can differ in.
 type shelf struct {
-	items map[string]*client.Item
-	alike map[string][]string // SKUs, by their likeness.
+	items   map[string]*client.Item
+	alike   map[string][]string // SKUs, by their likeness.
+	deleted map[string]bool
 }
 
 func (c *Remote) shelf(ctx context.Context) (*shelf, error) {
@@ -30,7 +31,7 @@ func (c *Remote) shelf(ctx context.Context) (*shelf, error) {
 }
 
 func newShelf() *shelf {
-	return &shelf{items: map[string]*client.Item{}, alike: map[string][]string{}}
+	return &shelf{items: map[string]*client.Item{}, alike: map[string][]string{}, deleted: map[string]bool{}}
 }
 
 func (s *shelf) put(item *client.Item) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"till/internal/catalogue/cell"
@@ -18,16 +19,24 @@ type Source struct {
 	// Notes is told what the import ignores, and what it reads in a way that may surprise.
 	Notes io.Writer
 
-	Encoding    string   // UTF-8 if empty.
-	Columns     []string // Each is FIELD=HEADING.
-	DecimalMark string
-	Decimals    *int // Nil if money is in the smallest unit.
+	// Saved is when the file was last changed, if that is known.
+	Saved time.Time
 
-	// For items alone.
-	Format, Location string
+	Encoding    string // UTF-8 if empty.
+	Sheet       string
+	Columns     []string // Each is FIELD=HEADING.
+	Absent      []string // Fields that the file has no column for, under any heading.
+	DecimalMark string
+	Decimals    *int // Nil if the user has not said.
+
+	// For another program's export.
+	Format, Location, Prices string
 
 	shopDecimals *int // Its currency_decimals.
+	hasCurrency  bool
 }
+
+var errNoLocations = errors.New("--location goes only with --format square, or with Shopify's inventory")
 
 func (s *Source) read() (sheet.Text, error) {
 	switch {
@@ -36,7 +45,7 @@ func (s *Source) read() (sheet.Text, error) {
 	case s.DecimalMark != "" && s.DecimalMark != "." && s.DecimalMark != ",":
 		return "", errors.New(`--decimal-mark must be "." or ","`)
 	}
-	return sheet.Read(s.File, cmp.Or(s.Encoding, "utf-8"))
+	return sheet.Read(s.File, cmp.Or(s.Encoding, "utf-8"), s.Sheet)
 }
 
 func (s *Source) find(text sheet.Text, layout sheet.Layout) (*sheet.Table, error) {
@@ -65,9 +74,43 @@ func (s *Source) open(layout sheet.Layout, zone *time.Location) (*reading, error
 	if err != nil {
 		return nil, err
 	}
+	return s.startOwn(table, layout, zone)
+}
+
+func (s *Source) startOwn(table *sheet.Table, layout sheet.Layout, zone *time.Location) (*reading, error) {
+	switch {
+	case s.Location != "":
+		return nil, errNoLocations
+	case s.Prices != "":
+		return nil, errors.New("--prices goes only with --format")
+	}
+	if err := table.CheckUnknown(layout, s.Absent); err != nil {
+		return nil, err
+	}
+	hasCents := s.hasCurrency && *cmp.Or(s.shopDecimals, new(1)) > 0
+	if hasCents && s.Decimals == nil && !isOwnExport(table) {
+		if err := s.refuseAmounts(table); err != nil {
+			return nil, err
+		}
+	} else if hasCents && s.Decimals != nil && *s.Decimals == 0 {
+		s.Decimals = nil // They are cents, so 14.00 and $14 are mistakes.
+	}
 	r := s.start(table, zone)
 	r.noteIgnored()
 	return r, nil
+}
+
+// refuseAmounts fails at the first amount, since that may be dollars or cents.
+func (s *Source) refuseAmounts(table *sheet.Table) error {
+	for row := range table.Rows(&sheet.Report{}) {
+		for _, field := range moneyFields {
+			if text := cell.Tidy(row.Cell(field)); strings.Trim(text, "0") != "" {
+				return fmt.Errorf("row %d, column %s: %.40q may be in the currency's main unit or its smallest; pass --decimals %d for the main unit, "+
+					"or --decimals 0 for the smallest", row.Number, table.Heading(field), text, *cmp.Or(s.shopDecimals, new(2)))
+			}
+		}
+	}
+	return nil
 }
 
 func (s *Source) start(table *sheet.Table, zone *time.Location) *reading {
@@ -94,6 +137,11 @@ func (r *reading) noteIgnored() {
 	if ignored := r.table.Ignored(); len(ignored) > 0 {
 		fmt.Fprintf(r.notes, "Ignoring the columns %.40q.\n", ignored)
 	}
+}
+
+// review starts on the edit of one record.
+func (r *reading) review(harms *sheet.Report, now time.Time, row int, name string) review {
+	return review{harms, r.locale, now, row, name}
 }
 
 // finish returns the errors of the rows, or else writes the notes.

@@ -24,8 +24,8 @@ func (a Answer) isDecided() bool {
 	return a.Err == nil || refused
 }
 
-// DoAll decides keyed requests that name no earlier order, each alone and in the order given. They
-// enter the queue whole, or it returns outage.ErrBusy.
+// DoAll decides requests that name no earlier order, and are keyed or safe to repeat, each alone and in the order given.
+// They enter the queue whole, or it returns outage.ErrBusy.
 func (s *Shop) DoAll(ctx context.Context, requests []plan.Request) ([]Answer, error) {
 	if !s.queue.admit(len(requests)) {
 		return nil, outage.ErrBusy

@@ -15,7 +15,9 @@ const MaxPageBytes = 4 << 20
 var (
 	eventsBetween   = record.Columns(`SELECT {record} FROM till.records e WHERE shop = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`)
 	eventsInHistory = `SELECT * FROM (` + eventsBetween + `) e WHERE (SELECT history::text FROM till.shops WHERE number = $1) = $4 ORDER BY seq`
-	orderHistory    = sqlFile("order_history")
+	adjustments     = record.Columns(`SELECT {record} FROM till.records e
+		WHERE shop = $1 AND type = 'stock.adjusted' AND data ->> 'sku' = $2 AND seq < $3 ORDER BY seq DESC LIMIT $4`)
+	orderHistory = sqlFile("order_history")
 )
 
 // Events returns a shop's events after the given seq: up to limit, and fewer if they are large.
@@ -27,6 +29,12 @@ func (q *Queries) Events(ctx context.Context, number int32, after int64, limit i
 // OrderEvents returns an order's events after the given seq, and whether it has more.
 func (q *Queries) OrderEvents(ctx context.Context, number int32, id uuid.UUID, after int64, limit int) ([]record.FeedEvent, bool, error) {
 	return q.eventPage(ctx, limit, orderHistory, number, [16]byte(id), after, limit+1)
+}
+
+// Adjustments returns the stock.adjusted events of a SKU before the given seq, newest first.
+func (q *Queries) Adjustments(ctx context.Context, number int32, sku string, before int64, limit int) ([]record.FeedEvent, error) {
+	events, _, err := q.eventPage(ctx, limit, adjustments, number, sku, before, limit)
+	return events, err
 }
 
 func (q *Queries) eventPage(ctx context.Context, limit int, sql string, args ...any) (events []record.FeedEvent, more bool, err error) {

@@ -71,6 +71,20 @@ func (q *Queries) Items(ctx context.Context, number int32, page shop.ItemPage) (
 	return q.items(ctx, number, sql+` ORDER BY sku LIMIT $3`, args...)
 }
 
+// A DeletedItem is a SKU that has been deleted, whether or not an item has it again.
+type DeletedItem struct {
+	SKU   string `json:"sku"`
+	Times int64  `json:"times"`
+}
+
+// DeletedItems returns those after the given SKU, in order.
+func (q *Queries) DeletedItems(ctx context.Context, number int32, after string, limit int) ([]DeletedItem, error) {
+	return pg.Collect(ctx, q.pools.Reads, func(row pgx.Row) (item DeletedItem, err error) {
+		err = row.Scan(&item.SKU, &item.Times)
+		return item, err
+	}, `SELECT sku, times FROM till.item_deletions WHERE shop = $1 AND sku > $2 ORDER BY sku LIMIT $3`, number, after, limit)
+}
+
 // inAnyCase returns a regular expression for a text. ILIKE would fold only what the database's locale knows.
 func inAnyCase(text string) string {
 	var pattern strings.Builder

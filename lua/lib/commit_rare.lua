@@ -10,23 +10,33 @@ local function listings(definition)
   return definition and definition ~= '' and select(2, cmsgpack.unpack_one(definition, 8)) or ''
 end
 
----@param topic string
----@param definition string
-local function define(topic, definition)
-  local before, after = listings(redis.call('HGET', keys.definitions, topic)), listings(definition)
-  if definition == '' then
-    redis.call('HDEL', keys.definitions, topic)
-  else
-    redis.call('HSET', keys.definitions, topic, definition)
+---@param definitions table<string, string> By topic.
+local function define(definitions)
+  local topics, dropped, saved, unlisted, listed = {}, {}, {}, {}, {}
+  for topic in pairs(definitions) do
+    topics[#topics + 1] = topic
   end
-  if before ~= after then
-    bulk('ZREM', keys.catalog, { cmsgpack.unpack(before) })
-    local scored = {}
-    for _, member in ipairs({ cmsgpack.unpack(after) }) do
-      step.note(scored, '0', member)
+  for i, had in ipairs(bulk('HMGET', keys.definitions, topics)) do
+    local definition = definitions[topics[i]]
+    if definition == '' then
+      dropped[#dropped + 1] = topics[i]
+    else
+      step.note(saved, topics[i], definition)
     end
-    bulk('ZADD', keys.catalog, scored)
+    local before, after = listings(had), listings(definition)
+    if before ~= after then
+      for _, member in ipairs({ cmsgpack.unpack(before) }) do
+        unlisted[#unlisted + 1] = member
+      end
+      for _, member in ipairs({ cmsgpack.unpack(after) }) do
+        step.note(listed, '0', member)
+      end
+    end
   end
+  bulk('HDEL', keys.definitions, dropped)
+  bulk('HSET', keys.definitions, saved)
+  bulk('ZREM', keys.catalog, unlisted)
+  bulk('ZADD', keys.catalog, listed)
 end
 
 ---A waitlist that is woken gets the seq as its time, so a look can tell if it has been woken again.
@@ -68,8 +78,8 @@ return function()
       redis.call('ZREM', keys.day(day), sku)
     end
   end
-  for topic, definition in pairs(step.definitions or {}) do
-    define(topic, definition)
+  if step.definitions then
+    define(step.definitions)
   end
   if step.waitlists then
     store_waitlists()

@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -76,4 +77,11 @@ func (l *Locale) mainUnits(cell string) (int64, error) {
 // LooksLikeMainUnits reports whether Money takes an amount such as 1200.0 for the smallest unit.
 func (l *Locale) LooksLikeMainUnits(cell string) bool {
 	return l.Decimals == nil && pointZero.MatchString(plain(cell))
+}
+
+// OfMoney shows an amount to a person, in the main unit if that is known.
+func (l *Locale) OfMoney(amount int64) string {
+	places := *cmp.Or(l.ShopDecimals, l.Decimals, new(0))
+	digits := fmt.Sprintf("%0*d", places+1, amount)
+	return strings.TrimSuffix(digits[:len(digits)-places]+"."+digits[len(digits)-places:], ".")
 }

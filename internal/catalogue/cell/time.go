@@ -9,14 +9,13 @@ import (
 	"time"
 )
 
-// The year must come first: 01/02/2027 is a different day in London and in New York.
 var dateAndTime = regexp.MustCompile(`^(\d{4})[-/.] ?(\d\d?)[-/.] ?(\d\d?)\.?(?:[T ]+(\d\d?:\d\d)(:\d\d(?:\.\d+)?)? ?([AP]M)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$`)
 
 // Time reads a time. Without an offset it is on the shop's clock, and without a time of day
 // it is the day's first moment.
 func (l *Locale) Time(cell string) (time.Time, error) {
 	errNotTime := errors.New("is not a time; write it year first, as in 2027-03-01 10:00")
-	match := dateAndTime.FindStringSubmatch(strings.ToUpper(plain(cell)))
+	match := dateAndTime.FindStringSubmatch(yearFirst(cell))
 	if match == nil {
 		return time.Time{}, errNotTime
 	}
@@ -53,7 +52,7 @@ func (l *Locale) Time(cell string) (time.Time, error) {
 
 // IsBareDate reports whether a cell is a date without a time of day.
 func IsBareDate(cell string) bool {
-	match := dateAndTime.FindStringSubmatch(plain(cell))
+	match := dateAndTime.FindStringSubmatch(yearFirst(cell))
 	return match != nil && match[4] == ""
 }
 

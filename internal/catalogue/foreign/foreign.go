@@ -3,6 +3,7 @@ package foreign
 
 import (
 	"fmt"
+	"regexp"
 	"time"
 
 	"till/internal/catalogue/cell"
@@ -16,6 +17,11 @@ type Listing struct {
 	Price              int64
 	Stock              *int64
 	Unlimited, Active  *bool
+	OnePerOrder        *bool
+	// Part is the SKU of the listing whose stock this one sells.
+	Part string
+	// MadeSKU is what an import of items would have called it, if it had no SKU of its own, or shared that.
+	MadeSKU string
 }
 
 // A Format is one program's export.
@@ -24,7 +30,9 @@ type Format struct {
 	Program string
 	Layout  sheet.Layout
 
-	read func(*reader) error
+	// unkept matches the keys of headings that say something about selling which till has no place for.
+	unkept *regexp.Regexp
+	read   func(*reader) error
 }
 
 var formats = []*Format{shopify, wooCommerce, square}
@@ -50,20 +58,33 @@ func Recognise(text sheet.Text) *Format {
 }
 
 // HasLocations reports whether the format's stock and prices are by location.
-func (f *Format) HasLocations() bool { return f == square }
+func (f *Format) HasLocations() bool { return f == square || f == ShopifyInventory }
+
+// What --prices takes.
+const (
+	RegularPrices = "regular"
+	SalePrices    = "sale"
+)
 
 // An Export is a table in one of the formats, and what it takes to read it.
 type Export struct {
-	Table    *sheet.Table
-	Locale   *cell.Locale
-	Report   *sheet.Report
-	Location string
-	Now      time.Time // Decides which sale prices are in force.
+	Table            *sheet.Table
+	Locale           *cell.Locale
+	Report           *sheet.Report
+	Location, Prices string
+	Absent           []string  // The fields that the user says it lacks.
+	Now              time.Time // Decides which sale prices are in force.
 }
 
 // Read passes on each listing. Rows that are faulty or left out go to the export's report.
 func (f *Format) Read(export Export, each func(Listing)) error {
-	return f.read(&reader{Export: export, format: f, each: each})
+	r := &reader{Export: export, format: f, each: each}
+	err := f.read(r)
+	if err == nil && f.unkept != nil {
+		err = export.Table.CheckUnknown(f.Layout, export.Absent)
+		r.noteUnkept()
+	}
+	return err
 }
 
 // field is short for a field and its headings, newer and older.

@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 
 // maxTextBytes is far more than any of the programs allows in a name.
 const maxTextBytes = 4096
+
+const maxLocations = 1000
 
 var errBlank = errors.New("is blank")
 
@@ -86,11 +89,63 @@ func (r *reader) track(row sheet.Row, listing *Listing) bool {
 		r.Report.Skip("the stock is not a whole number, and till sells whole units", row.Number, listing.Name)
 		return false
 	}
-	if r.check(row, "stock", err); stock < 0 {
+	r.check(row, "stock", err)
+	r.setStock(row, listing, stock)
+	return true
+}
+
+func (r *reader) setStock(row sheet.Row, listing *Listing, stock int64) {
+	if stock < 0 {
 		r.Report.Note("Negative stock is read as 0", row.Number, "%q has %d", listing.SKU, stock)
 	}
 	listing.Stock, listing.Unlimited = new(max(stock, 0)), new(false)
-	return true
+}
+
+// word returns a cell that must be blank, or one of some words.
+func (r *reader) word(row sheet.Row, field string, words ...string) string {
+	word := strings.TrimSuffix(cell.Word(row.Cell(field)), ".0")
+	if word != "" && !slices.Contains(words, word) {
+		r.check(row, field, fmt.Errorf("is not one of %s; write it as the program does in English", strings.Join(words, ", ")))
+	}
+	return word
+}
+
+// pickLocation returns the one of a file's locations that the user has named, or else its only one.
+func (r *reader) pickLocation(names []string) (string, error) {
+	if i := slices.IndexFunc(names, func(name string) bool { return sheet.Key(name) == sheet.Key(r.Location) }); i >= 0 && r.Location != "" {
+		return names[i], nil
+	} else if r.Location != "" {
+		return "", fmt.Errorf("--location %q is not one of the file's locations, %.60q", r.Location, names)
+	} else if len(names) > 1 {
+		return "", fmt.Errorf("the file has the locations %.60q; pick one with --location", names)
+	}
+	return cmp.Or(names...), nil
+}
+
+// noteUnkept names the cells that say something about selling which the import leaves out.
+func (r *reader) noteUnkept() {
+	ignored := r.Table.Ignored()
+	var places []int
+	for place, heading := range r.Table.Headings() {
+		if r.format.unkept.MatchString(sheet.Key(heading)) && slices.Contains(ignored, strings.TrimSpace(heading)) {
+			places = append(places, place)
+		}
+	}
+	if places == nil {
+		return
+	}
+	for row := range r.lookAhead() {
+		for _, place := range places {
+			if place >= len(row.Cells()) || cell.IsBlank(row.Cells()[place]) {
+				continue
+			}
+			heading, text := strings.TrimSpace(r.Table.Headings()[place]), row.Cells()[place]
+			isUsual := strings.HasPrefix(sheet.Key(heading), "included") // In a market.
+			if set, err := cell.Flag(text); err != nil || set != isUsual {
+				r.Report.Note(fmt.Sprintf("till has no place for the column %.60q", heading), row.Number, "%.40q", text)
+			}
+		}
+	}
 }
 
 func (r *reader) noteBackorders(row sheet.Row, listing *Listing) {
@@ -107,6 +162,10 @@ func (r *reader) sku(row sheet.Row, ids ...string) string {
 	sku, err := cell.ID(row.Cell("sku"))
 	r.check(row, "sku", err)
 	return sku
+}
+
+func withoutDefaultTitle(options []string) []string {
+	return slices.DeleteFunc(options, func(value string) bool { return cell.Word(value) == "default title" })
 }
 
 func (r *reader) madeID(ids ...string) string {

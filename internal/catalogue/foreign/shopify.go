@@ -2,7 +2,6 @@ package foreign
 
 import (
 	"errors"
-	"slices"
 
 	"till/internal/catalogue/cell"
 	"till/internal/catalogue/sheet"
@@ -27,14 +26,21 @@ var shopify = &Format{
 			field("stock", "Inventory quantity", "Variant Inventory Qty"),
 			field("backorders", "Continue selling when out of stock", "Inventory policy", "Variant Inventory Policy"),
 		},
-		Needs:  [][]string{{"handle"}, {"name"}, {"price"}},
-		Wanted: "Shopify's Handle, Title and Price",
+		Needs:    [][]string{{"handle"}, {"name"}, {"price"}},
+		Wanted:   "Shopify's Handle, Title and Price",
+		Deciding: []string{"published", "status", "sku", "option1", "tracker", "stock"},
+		Known: sheet.Headings(`Body (HTML), Description, Vendor, Product category, Standard* Product Type, Custom Product Type, Type, Tags,
+			Collection, Option* name, Option* linked to, *Barcode*, Variant Grams, *Weight*, *Fulfillment service, *Compare at price*,
+			*Requires shipping, Variant Taxable, Charge tax, *Tax code, Cost per item, Unit price*, *Image*, Gift card, SEO*,
+			Google Shopping*, *metafields*, Included*, Price*, Packed product*, Requires selling plan`),
 	},
+	unkept: sheet.Headings("Gift card, Included*, Price*, Requires selling plan, *limit*metafields*, *max*metafields*"),
 }
 
 type shopifyReader struct {
 	*reader
 	products map[string]shopifyProduct // By handle.
+	skus     map[string]int            // The rows that have each.
 }
 
 type shopifyProduct struct {
@@ -43,9 +49,12 @@ type shopifyProduct struct {
 }
 
 func readShopify(shared *reader) error {
-	r := shopifyReader{shared, map[string]shopifyProduct{}}
+	r := shopifyReader{shared, map[string]shopifyProduct{}, map[string]int{}}
 	for row := range r.lookAhead() { // A sorted file has the titles anywhere.
 		handle := cell.Tidy(row.Cell("handle"))
+		if sku, _ := cell.ID(row.Cell("sku")); sku != "" && !cell.IsBlank(row.Cell("price")) {
+			r.skus[sku]++
+		}
 		if _, seen := r.products[handle]; !seen && !cell.IsBlank(row.Cell("name")) {
 			r.products[handle] = shopifyProduct{r.text(row, "name"), r.active(row)}
 		}
@@ -85,9 +94,9 @@ func (r shopifyReader) variant(row sheet.Row) *Listing {
 		r.check(row, "handle", errors.New("has no row with a title"))
 		return nil
 	}
-	options = slices.DeleteFunc(options, func(value string) bool { return cell.Word(value) == "default title" })
+	options = withoutDefaultTitle(options)
 	listing := &Listing{
-		SKU:    r.sku(row, append([]string{handle}, options...)...),
+		SKU:    r.ownSKU(row, append([]string{handle}, options...)),
 		Name:   r.name(row, product.title, options),
 		Price:  r.money(row, "price"),
 		Active: product.active,
@@ -101,13 +110,27 @@ func (r shopifyReader) variant(row sheet.Row) *Listing {
 	return listing
 }
 
+// ownSKU makes one for each of the variants that share a SKU, which Shopify allows.
+func (r shopifyReader) ownSKU(row sheet.Row, ids []string) string {
+	sku := r.sku(row, ids...)
+	if r.skus[sku] <= 1 {
+		return sku
+	}
+	made := r.madeID(ids...)
+	r.Report.Note("Rows that share a SKU get made ones; an item that has the shared one is left as it is", row.Number, "%q for %q", made, sku)
+	return made
+}
+
 func (r shopifyReader) stock(row sheet.Row, listing *Listing) (ok bool) {
 	counted := !cell.IsBlank(row.Cell("stock"))
 	tracked := counted
 	if r.Table.Has("tracker") {
-		tracked = !cell.IsBlank(row.Cell("tracker"))
+		tracked = !cell.IsBlank(row.Cell("tracker")) // Any app may be named.
+		if set, err := cell.Flag(row.Cell("tracker")); err == nil && !set {
+			r.check(row, "tracker", errors.New("names no tracker; leave it blank if the stock is not tracked"))
+		}
 	}
-	if policy := cell.Word(row.Cell("backorders")); tracked && (policy == "continue" || policy == "true") {
+	if policy := r.word(row, "backorders", "deny", "continue", "true", "false"); tracked && (policy == "continue" || policy == "true") {
 		r.noteBackorders(row, listing)
 	}
 	switch {

@@ -2,9 +2,7 @@ package foreign
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"till/internal/catalogue/cell"
@@ -33,9 +31,16 @@ var square = &Format{
 			field("enabled"),
 			field("local_price"),
 		},
-		Needs:  [][]string{{"name"}, {"price"}, {"token", "variation"}},
-		Wanted: "Square's Token, Item Name and Price",
+		Needs:    [][]string{{"name"}, {"price"}, {"token", "variation"}},
+		Wanted:   "Square's Token, Item Name and Price",
+		Deciding: []string{"sku", "sale_price", "archived", "sellable", "stock", "enabled", "local_price"},
+		Known: sheet.Headings(`Reference Handle, Customer-facing Name, Description, Categor*, Reporting Category, SEO*, Permalink, GTIN,
+			Item Type, Weight*, Social Media*, Shipping Enabled, Self-serve Ordering*, Delivery Enabled, Pickup Enabled, Unit and Precision,
+			Contains Alcohol, Stockable, Skip Detail Screen*, Option Name*, Option Value*, Default Unit Cost, Default Vendor*, Calories,
+			Dietary*, Allergens, Preselect*, Auto Add*, Stock-by*, Sell-by*, Enabled*, Current Quantity*, New Quantity*, Stock Alert*, Price*,
+			Modifier Set*, Tax*`),
 	},
+	unkept: sheet.Headings("New Quantity*, Unit and Precision, Contains Alcohol, Modifier Set*, Stock-by*, Sell-by*"),
 }
 
 var locationHeading = regexp.MustCompile(`(?is)^\s*(?:current[\s_-]*quantity|enabled)[\s_-]*(.*?)\s*$`)
@@ -52,7 +57,7 @@ type squareItem struct {
 
 func readSquare(shared *reader) error {
 	r := squareReader{shared, map[string]squareItem{}}
-	location, err := r.pickLocation()
+	location, err := r.pickLocation(r.locations())
 	if err != nil {
 		return err
 	}
@@ -71,24 +76,14 @@ func readSquare(shared *reader) error {
 	return nil
 }
 
-func (r squareReader) pickLocation() (string, error) {
-	var names []string
+func (r squareReader) locations() (names []string) {
 	seen := map[string]bool{}
 	for _, heading := range r.Table.Headings() {
 		if match := locationHeading.FindStringSubmatch(heading); match != nil && !seen[sheet.Key(match[1])] {
 			seen[sheet.Key(match[1])], names = true, append(names, match[1])
 		}
 	}
-	switch {
-	case seen[sheet.Key(r.Location)]:
-		return r.Location, nil
-	case r.Location != "":
-		return "", fmt.Errorf("--location %q is not one of the file's locations, %.60q", r.Location, names)
-	case len(names) > 1:
-		return "", fmt.Errorf("the file has the locations %.60q; pick one with --location", names)
-	default:
-		return cmp.Or(names...), nil
-	}
+	return names
 }
 
 func (r squareReader) variation(row sheet.Row) *Listing {
@@ -137,12 +132,12 @@ func (r squareReader) variation(row sheet.Row) *Listing {
 
 func (r squareReader) price(row sheet.Row, field, sku string) int64 {
 	regular := r.money(row, field)
-	if cell.IsBlank(row.Cell("sale_price")) {
+	if cell.IsBlank(row.Cell("sale_price")) || r.Prices == RegularPrices {
 		return regular
 	}
 	sale := r.money(row, "sale_price")
 	if sale < regular {
-		r.Report.Note("The price is the online sale price", row.Number, "%q is %d, down from %d", sku, sale, regular)
+		r.Report.Note("The price is the online sale price", row.Number, "%q is %s, down from %s", sku, r.Locale.OfMoney(sale), r.Locale.OfMoney(regular))
 	}
 	return min(sale, regular)
 }
@@ -152,7 +147,7 @@ func (r squareReader) publish(row sheet.Row, listing *Listing, item squareItem) 
 	if r.Table.Has("archived") || r.Table.Has("enabled") {
 		listing.Active = new(enabled && !archived)
 	}
-	if enabled && !archived && slices.Contains([]string{"hidden", "unavailable"}, cell.Word(row.Cell("visibility"))) {
+	if shown := r.word(row, "visibility", "visible", "hidden", "unavailable"); enabled && !archived && cmp.Or(shown, "visible") != "visible" {
 		r.Report.Note("These are not shown on Square Online, but are sold at the counter, so they count as active", row.Number, "%q", listing.SKU)
 	}
 }

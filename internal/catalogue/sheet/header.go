@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,6 +33,10 @@ type Layout struct {
 	Needs [][]string
 	// Wanted puts Needs in words.
 	Wanted string
+	// Deciding has the fields that decide a price, a stock, a limit, or whether a thing is for sale.
+	Deciding []string
+	// Known matches the keys of other headings, which stand for none of those.
+	Known *regexp.Regexp
 
 	chosen map[string]string // The user's headings, by field.
 }
@@ -55,7 +60,7 @@ func (l Layout) With(choices []string) (Layout, error) {
 		if heading = strings.TrimSpace(heading); heading == "" {
 			return l, fmt.Errorf("--column %q is not FIELD=HEADING", choice)
 		}
-		field, err := l.field(name)
+		field, err := l.field("--column", name)
 		if err != nil {
 			return l, err
 		}
@@ -68,7 +73,7 @@ func (l Layout) With(choices []string) (Layout, error) {
 }
 
 // field finds a field by its name or one of its headings.
-func (l Layout) field(typed string) (string, error) {
+func (l Layout) field(flag, typed string) (string, error) {
 	var names []string
 	for _, f := range l.Fields {
 		if Key(f.Name) == Key(typed) || slices.ContainsFunc(f.Headings, func(heading string) bool { return Key(heading) == Key(typed) }) {
@@ -76,7 +81,7 @@ func (l Layout) field(typed string) (string, error) {
 		}
 		names = append(names, f.Name)
 	}
-	return "", fmt.Errorf("--column: %q is not one of the fields %s", typed, strings.Join(names, ", "))
+	return "", fmt.Errorf("%s: %q is not one of the fields %s", flag, typed, strings.Join(names, ", "))
 }
 
 // Find returns the table under the first row that is a header of the layout.
@@ -84,13 +89,14 @@ func (t Text) Find(layout Layout) (*Table, error) {
 	top := string(t[:min(len(t), maxHeaderBytes)])
 	nearest := &Table{}
 	for _, separator := range ",;\t|" {
-		for row := range splitRows(top, separator) {
+		for row := range splitRows(unpadded(top, separator), separator) {
 			if row.Number > maxTitleRows {
 				break
 			}
-			table := &Table{text: string(t), Separator: separator, header: row}
+			table := &Table{Separator: separator, header: row}
 			err := table.match(layout)
 			if table.fits(layout) {
+				table.text = unpadded(string(t), separator)
 				return table, cmp.Or(err, table.checkSize())
 			}
 			if len(row.cells) > 1 && len(table.columns) > len(nearest.columns) {
@@ -167,7 +173,7 @@ func (t *Table) misfit(layout Layout) error {
 		problem = fmt.Sprintf("no header has %q, which --column names", lacking)
 	}
 	if len(t.columns) == 0 {
-		return fmt.Errorf("%s; the file must be saved as CSV, and --column FIELD=HEADING reads headings of other names", problem)
+		return fmt.Errorf("%s; the file must be saved as CSV or .xlsx, and --column FIELD=HEADING reads headings of other names", problem)
 	}
 	const shown = 20
 	return fmt.Errorf("%s; row %d has %.40q, and --column FIELD=HEADING reads headings of other names",

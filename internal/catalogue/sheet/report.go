@@ -80,6 +80,9 @@ func (r *Report) Skip(reason string, row int, name string) {
 	r.Note("Skipped: "+reason, row, "%.60q", name)
 }
 
+// HasNotes reports whether there are any.
+func (r *Report) HasNotes() bool { return len(r.notes) > 0 }
+
 // WriteNotes writes each remark once, with its first rows.
 func (r *Report) WriteNotes(w io.Writer) {
 	for _, n := range r.notes {

@@ -36,6 +36,9 @@ func (r Row) Cell(field string) string {
 	return ""
 }
 
+// Cells returns all that the row has.
+func (r Row) Cells() []string { return r.cells }
+
 // Has reports whether the table has a column for a field.
 func (t *Table) Has(field string) bool {
 	_, found := t.columns[field]
@@ -55,7 +58,7 @@ func (t *Table) Headings() []string { return t.header.cells }
 
 // Bind gives a field that has no column the one with a heading, if there is one.
 func (t *Table) Bind(field, heading string) {
-	if found := t.byKey[Key(heading)]; len(found) > 0 && !t.Has(field) {
+	if found := t.headed(heading); len(found) > 0 && !t.Has(field) {
 		t.columns[field] = found[0]
 	}
 }

@@ -3,12 +3,14 @@
 package sheet
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -24,24 +26,47 @@ var codePages = map[string]string{"cp932": "shift_jis", "cp936": "gbk", "cp949":
 // A Text is a whole file, decoded.
 type Text string
 
-// Read reads a file. A byte-order mark overrules the encoding.
-func Read(file io.Reader, encoding string) (Text, error) {
+var errTooLarge = fmt.Errorf("the file is over %d MiB; split it", maxFileBytes>>20)
+
+// Read reads a file of text, or a sheet of a workbook. A byte-order mark overrules the encoding.
+func Read(file io.Reader, encoding, sheet string) (Text, error) {
 	charset, err := htmlindex.Get(cmp.Or(codePages[strings.ToLower(encoding)], encoding))
 	if err != nil {
 		return "", fmt.Errorf("unknown encoding %q; some known ones are utf-8, cp949, shift_jis, gbk and windows-1252", encoding)
 	}
-	decoded, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(charset.NewDecoder())), maxFileBytes+1))
+	content, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	switch {
+	case err != nil:
+		return "", err
+	case len(content) > maxFileBytes:
+		return "", errTooLarge
+	case bytes.HasPrefix(content, []byte(zipSignature)):
+		return readWorkbook(content, sheet)
+	case sheet != "":
+		return "", errors.New("--sheet goes only with an .xlsx file")
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(charset.NewDecoder()), content)
 	if err != nil {
 		return "", err
 	}
-	if len(decoded) > maxFileBytes {
-		return "", fmt.Errorf("the file is over %d MiB; split it", maxFileBytes>>20)
-	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
-	if strings.TrimSpace(text) == "" {
+	return textOf(string(decoded))
+}
+
+func textOf(decoded string) (Text, error) {
+	if strings.TrimSpace(decoded) == "" {
 		return "", errors.New("the file is empty")
 	}
-	return Text(text), nil
+	return Text(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decoded)), nil
+}
+
+// unpadded drops the spaces around quoted cells, with which people line their columns up.
+func unpadded(text string, separator rune) string {
+	if !strings.Contains(text, `" `) && !strings.Contains(text, ` "`) {
+		return text
+	}
+	// It matches every cell in turn, so that it never starts inside a quoted one.
+	cells := regexp.MustCompile(fmt.Sprintf(` *("(?:[^"]|"")*") *([%c\n]|$)|([^%[1]c\n]*[%[1]c\n]?)`, separator))
+	return cells.ReplaceAllString(text, "$1$2$3")
 }
 
 // splitRows yields the rows of a text, without their trailing blank cells.
