@@ -29,7 +29,7 @@ func (l *Ledger) runPresuming(ctx context.Context, jobs ...*job) (finished bool,
 		j.begin(pg.Tx{}, *j.presumed)
 		j.presumed = nil
 		if j.run(0, nil); j.err != nil || len(j.tx.entries) == 0 {
-			return false, nil
+			return false, nil //nolint:nilerr // The job's error may come of a wrong presumption, so it is run again.
 		}
 		grown[i] = extension{&j.tx.Shop, j.tx.entries}
 	}

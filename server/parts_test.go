@@ -7,8 +7,8 @@ import (
 
 const usesHall = `{"unlimited": true, "uses": [{"sku": "hall", "quantity": 1}]}`
 
-func shortOf(sku, part, code string) string {
-	return asJSON(map[string]string{"code": code, "sku": sku, "part": part})
+func shortOfHall(sku, code string) string {
+	return asJSON(map[string]string{"code": code, "sku": sku, "part": "hall"})
 }
 
 func TestTicketTypesShareAHall(t *testing.T) {
@@ -19,12 +19,12 @@ func TestTicketTypesShareAHall(t *testing.T) {
 		s.item("couple", `{"initial_stock": 9, "uses": [{"sku": "hall", "quantity": 2}]}`)
 		s.get("/items/couple").Want(200, `{"available": 9, "sellable": 2, "purchasable": true}`)
 
-		s.order("ana", line("adult", 3), line("child", 3)).Want(409, shortOf("adult", "hall", "sold_out"))
+		s.order("ana", line("adult", 3), line("child", 3)).Want(409, shortOfHall("adult", "sold_out"))
 		family := s.mustOrder("ana", line("adult", 1), line("child", 1))
 		pair := s.mustOrder("ben", line("couple", 1), heldFor(60))
 		s.get(pair).Want(200, `{"lines": [{"sku": "couple", "uses": [{"sku": "hall", "quantity": 2}]}]}`)
 		s.wantStock("hall", 1, 2, 2)
-		s.order("eve", line("couple", 1)).Want(409, shortOf("couple", "hall", "sold_out"))
+		s.order("eve", line("couple", 1)).Want(409, shortOfHall("couple", "sold_out"))
 		listed := `{"data": [{"sku": "adult", "available": null, "sellable": 1, "purchasable": true}, {"sku": "child"},
 			{"sku": "couple", "available": 8, "sellable": 0, "purchasable": false}, {"sku": "hall", "sellable": 1}]}`
 		s.get("/items").Want(200, listed)
@@ -88,10 +88,10 @@ func TestNoItemSellsWhatThoseWhoWaitForItsPartAreOwed(t *testing.T) {
 		s.item("adult", usesHall)
 		s.order("eve", line("adult", 1), heldFor(60), waits).Want(409, refusalOf("adult", "cannot_wait"))
 		first := s.mustOrder("ana", line("adult", 1), heldFor(60))
-		s.order("eve", line("adult", 1), heldFor(60)).Want(409, shortOf("adult", "hall", "must_wait"))
+		s.order("eve", line("adult", 1), heldFor(60)).Want(409, shortOfHall("adult", "must_wait"))
 		waiting := s.mustOrder("ben", line("hall", 1), heldFor(60), waits)
 		s.get(waiting).Want(200, `{"status": "waiting", "choice": null}`)
-		s.order("eve", line("adult", 1)).Want(409, shortOf("adult", "hall", "must_wait"))
+		s.order("eve", line("adult", 1)).Want(409, shortOfHall("adult", "must_wait"))
 		s.post(first+"/confirm", `{}`).Want(200, `{"status": "confirmed"}`)
 		s.order("eve", line("adult", 1)).Want(201, `{}`)
 		s.get(waiting).Want(200, `{"status": "held", "choice": 0}`)

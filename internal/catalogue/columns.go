@@ -53,4 +53,4 @@ var moneyFields = []string{"price", "amount_off", "min_total"}
 // describingFields decide nothing about selling, and neither do the columns that have harmlessHeadings.
 var describingFields = []string{"sku", "code", "name", "product"}
 
-const harmlessHeadings = "id, note, notes, comment, comments, description, category, tags, brand, vendor, supplier, image, barcode, weight, uses"
+const harmlessHeadings = "id, description, category, tags, brand, vendor, supplier, image, barcode, weight, uses"

@@ -23,21 +23,22 @@ func TestAnImportNamesTheHarmThatItWouldDo(t *testing.T) {
 	s.call("PUT", "/coupons/HALF", "", `{"percent_off": 50, "max_uses": 1, "active": false}`).Want(201)
 	s.reopen()
 	for text, want := range map[string]string{
-		"sku,price,name\nshoe,17000,Runner":   "",
-		"sku,limit_per_customer\nshoe,2":      "",
-		"sku,active\nshoe,":                   "would go on sale",
-		"sku,limit_per_customer\nshoe,":       "lose their limit_per_customer",
-		"sku,limit_per_order\nshoe,":          "lose their limit_per_order",
-		"sku,limit_group\nshoe,other":         "afresh",
-		"sku,starts_at\nshoe,":                "lose their starts_at",
-		"sku,starts_at\nshoe,2020-01-01":      "start at once",
-		"sku,unlimited\nshoe,yes":             "become unlimited",
-		"sku,price\nshoe,180":                 `"shoe", from 18000 to 180`,
-		"sku,price\nshoe,180000":              "tenfold",
-		"sku,name,price,stock\ngone,Gone,5,3": "were deleted",
-		"code,percent_off\nHALF,40":           "",
-		"code,max_uses\nHALF,":                "lose their max_uses",
-		"code,active\nHALF,":                  "become active",
+		"sku,price,name\nshoe,17000,Runner":      "",
+		"sku,limit_per_customer\nshoe,2":         "",
+		"sku,active\nshoe,":                      "would go on sale",
+		"sku,limit_per_customer\nshoe,":          "lose their limit_per_customer",
+		"sku,limit_per_order\nshoe,":             "lose their limit_per_order",
+		"sku,limit_group\nshoe,other":            "afresh",
+		"sku,starts_at\nshoe,":                   "lose their starts_at",
+		"sku,starts_at\nshoe,2020-01-01":         "start at once",
+		"sku,unlimited\nshoe,yes":                "become unlimited",
+		"sku,price\nshoe,180":                    `"shoe", from 18000 to 180`,
+		"sku,price\nshoe,180000":                 "tenfold",
+		"sku,name,price,stock\ngone,Gone,5,3":    "were deleted",
+		"code,percent_off\nHALF,40":              "",
+		"code,max_uses\nHALF,":                   "lose their max_uses",
+		"code,percent_off\nA,10\nB,20\nTotal,30": "a row of totals",
+		"code,active\nHALF,":                     "become active",
 	} {
 		read := s.PlanItems
 		if strings.HasPrefix(text, "code") {
@@ -96,7 +97,7 @@ func TestCountsFromShopifyAndFromAnUnfinishedSheet(t *testing.T) {
 	const (
 		byRow = "Handle,Option1 Value,SKU,Location,Committed (not editable),On hand (current),On hand (new)\n" +
 			"hat,S,,Quay,0,4,\nhat,M,TWIN,Quay,2,5,8\njug,Default Title,JUG,Quay,not stocked,not stocked,\n" +
-			"pan,Default Title,PAN,Quay,0,-1,\nwrap,Default Title,WRAP,Quay,0,0,\n"
+			"pan,Default Title,PAN,QUAY,0,-1,\nwrap,Default Title,WRAP,Quay,0,0,\n"
 		byColumn = "Handle,Title,Option1 Name,Option1 Value,SKU,HS Code,Quay,Pier\n" +
 			"hat,Hat,Size,S,,,4,9\nhat,Hat,Size,M,TWIN,,6,9\njug,Jug,Title,Default Title,JUG,,not stocked,9\npan,Pan,Title,Default Title,PAN,,-1,9\n"
 		counted = "[shopify:hat:S 4 shopify:hat:M 6 PAN 0]"

@@ -104,12 +104,14 @@ func (p *couponPlanner) add(row sheet.Row) {
 	}
 	p.check(coupon, row.Number)
 	describe := func() string { return couponColumns.describe(p.locale, before, coupon) }
+	review := p.review(&p.plan.Harms, time.Now(), row.Number, coupon.Code)
 	if before == nil {
+		review.ifSo(isTotal(coupon.Code), "These look like a row of totals, and would become coupons")
 		p.plan.create(&couponSave{coupon: coupon}, describe)
 		return
 	}
 	changed := couponColumns.changed(before, coupon)
-	p.review(&p.plan.Harms, time.Now(), row.Number, coupon.Code).coupon(before, coupon)
+	review.coupon(before, coupon)
 	p.plan.update(&couponSave{coupon, changed}, changed, describe)
 }
 

@@ -66,7 +66,7 @@ func openOwnItems(source Source, zone *time.Location) (*itemFile, error) {
 	}
 	table, err := source.find(text, itemLayout)
 	if likely := foreign.Recognise(text); likely != nil {
-		if err != nil || len(source.Columns) == 0 && !(table.Has("name") && table.Has("price")) {
+		if err != nil || len(source.Columns) == 0 && (!table.Has("name") || !table.Has("price")) {
 			return nil, errors.New(adviceFor(likely))
 		}
 		fmt.Fprintf(source.Notes, "Reading till's own columns, though %s to read it as that.\n", adviceFor(likely))

@@ -94,7 +94,7 @@ func TestWhatAnExportSaysAboutSellingIsKeptOrNamed(t *testing.T) {
 	}
 
 	got, err := planText("ID,Type,SKU,Name,Stock,Sold individually?,Regular price,Parent,Meta: maximum_allowed_quantity\n"+
-		"2,variation,tee-s,Tee S,parent,0,9,tee,\n1,variable,tee,Tee,30,1,,,\n3,simple,map,Map,5,0,4,,3", Source{Format: "woocommerce"})
+		"2,variation,tee-s,Tee S,parent,0,9,TEE,\n1,variable,tee,Tee,30,1,,,\n3,simple,map,Map,5,0,4,,3", Source{Format: "woocommerce"})
 	tilltest.Must(t, err)
 	wantItems(t, "shared stock", got, "tee|Tee||0|30|inactive", "map|Map||400|5", "tee-s|Tee S|tee|900|0|unlimited")
 	if small := got.items[2]; fmt.Sprint(small.Uses) != "[{tee 1}]" || *small.LimitPerOrder != 1 || got.items[1].LimitPerOrder != nil {

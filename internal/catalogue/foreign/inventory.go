@@ -52,9 +52,10 @@ func readInventory(shared *reader) (err error) {
 		return fmt.Errorf("the file is Shopify's export of products; export the inventory instead, or use till import items")
 	case hasCounts:
 		var names []string
+		seen := map[string]bool{}
 		for row := range r.lookAhead() {
-			if name := cell.Tidy(row.Cell("location")); len(names) <= maxLocations && !slices.Contains(names, name) {
-				names = append(names, name)
+			if name := cell.Tidy(row.Cell("location")); len(names) <= maxLocations && !seen[sheet.Key(name)] {
+				seen[sheet.Key(name)], names = true, append(names, name)
 			}
 		}
 		if r.location, err = r.pickLocation(names); err == nil {

@@ -49,7 +49,7 @@ var wooCommerce = &Format{
 
 type wooReader struct {
 	*reader
-	// parents has each variable product under its SKU and under "id:10", as its variations name it.
+	// parents has each variable product under its SKU and under "id:10", as its variations name it in any case.
 	parents map[string]wooParent
 	// shared has the products whose stock some variation sells.
 	shared map[string]bool
@@ -71,10 +71,10 @@ func readWooCommerce(shared *reader) error {
 			product: cmp.Or(fitID(sku), r.madeID(id)), name: r.title(row),
 			hidden: !r.published(row), hasStock: !cell.IsBlank(row.Cell("stock")), isIndividual: r.flag(row, "sold_individually", false),
 		}
-		r.parents["id:"+id], r.parents[cmp.Or(sku, "id:"+id)] = parent, parent
+		r.parents["id:"+id], r.parents[cmp.Or(cell.Word(sku), "id:"+id)] = parent, parent
 	}
 	for row := range r.lookAhead() {
-		if parent := r.parents[cell.Tidy(strings.TrimPrefix(row.Cell("parent"), "'"))]; parent.hasStock && leavesStockToParent(row) {
+		if parent := r.parents[cell.Word(row.Cell("parent"))]; parent.hasStock && leavesStockToParent(row) {
 			r.shared[parent.product] = true
 		}
 	}
@@ -111,7 +111,7 @@ func (r wooReader) part(row sheet.Row, parent wooParent) *Listing {
 
 func (r wooReader) product(row sheet.Row) *Listing {
 	var reason string
-	switch kind, own := r.kind(row), r.parents[cmp.Or(r.text(row, "sku"), "id:"+r.id(row))]; {
+	switch kind, own := r.kind(row), r.parents[cmp.Or(cell.Word(row.Cell("sku")), "id:"+r.id(row))]; {
 	case strings.Contains(kind, "variable") && r.shared[own.product]:
 		return r.part(row, own)
 	case strings.Contains(kind, "variable"), strings.Contains(kind, "grouped"):
@@ -168,7 +168,7 @@ func (r wooReader) title(row sheet.Row) string {
 // parent makes do with the name that a variation gives, if the export left its parent out.
 func (r wooReader) parent(row sheet.Row) wooParent {
 	named := r.text(row, "parent")
-	if parent, found := r.parents[named]; found {
+	if parent, found := r.parents[cell.Word(named)]; found {
 		return parent
 	}
 	if id, byID := strings.CutPrefix(named, "id:"); byID {

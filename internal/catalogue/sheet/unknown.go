@@ -10,6 +10,9 @@ import (
 // allAbsent stands for every field in --absent.
 const allAbsent = "all"
 
+// remarks are the columns that people add to any file.
+var remarks = Headings("note, notes, comment, comments, remark, remarks")
+
 // Headings returns a pattern for the keys of some headings, which are separated by commas. A * is any text.
 func Headings(list string) *regexp.Regexp {
 	var patterns []string
@@ -25,7 +28,9 @@ func Headings(list string) *regexp.Regexp {
 
 // Unknown returns the headings that the layout neither reads nor knows to be harmless.
 func (t *Table) Unknown(layout Layout) []string {
-	return slices.DeleteFunc(t.Ignored(), func(heading string) bool { return layout.Known.MatchString(Key(heading)) })
+	return slices.DeleteFunc(t.Ignored(), func(heading string) bool {
+		return layout.Known.MatchString(Key(heading)) || remarks.MatchString(Key(heading))
+	})
 }
 
 // CheckUnknown refuses a table in which an unknown heading may stand for a deciding field that it seems to lack,
