@@ -41,7 +41,9 @@ func TestEveryOperationAndFieldOfTheAPI(t *testing.T) {
 	tour.sale(shop)
 	tour.serviceKeys(till)
 	tour.recovery(till, shop)
+	want(t, "the shop's first row", slices.ContainsFunc(collect(t, shop.Trail(t.Context())), func(r *client.TrailRow) bool { return r.Action == "shop.created" }), true)
 	tour.deleting(shop)
+	want(t, "its last", slices.ContainsFunc(collect(t, till.Trail(t.Context())), func(r *client.TrailRow) bool { return r.Action == "shop.deleted" }), true)
 
 	spec := must(openapi3.NewLoader().LoadFromData(must(till.OpenAPI(t.Context()))(t)))(t)
 	for path, item := range spec.Paths.Map() {

@@ -60,6 +60,7 @@ func commitEntries(ctx context.Context, send func(context.Context, *pg.Flight) e
 		return err
 	}
 	queueProjections(&flight.Statements, grown)
+	queueRateChanges(&flight.Statements, grown)
 	if err := send(ctx, flight); err != nil {
 		return asRejection(err)
 	}

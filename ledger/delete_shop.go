@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/trail"
 	"till/shop"
 )
 
@@ -33,6 +34,7 @@ func (l *Ledger) MarkDeleted(ctx context.Context, from ShopRow) error {
 		batch := &pgx.Batch{}
 		batch.Queue(`DELETE FROM till.keys WHERE shop = $1`, from.Number)
 		batch.Queue(`DELETE FROM till.webhooks WHERE shop = $1`, from.Number)
+		trail.OriginOf(ctx).Queue(batch, settingsChange(trail.ShopDeleted, from.Number, t.Shop.allSettings(), nil))
 		if err := t.Send(ctx, batch); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/trail"
 	"till/ledger/webhooks"
 	"till/shop"
 )
@@ -28,7 +29,7 @@ func (r *ShopRow) SameEpoch(other ShopRow) bool {
 // Fence moves a shop to a higher epoch, in which Redis does not decide yet, and leases its
 // recovery to the caller. From then on no entry of an earlier epoch can be committed. It also
 // ends a halt with a new history, and stores those settings that can change.
-func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings shop.Settings, lease time.Duration) (ShopRow, error) {
+func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings shop.Settings, lease time.Duration, asked *Rebuild) (ShopRow, error) {
 	return l.inCompany(ctx, 0, newJob(from.Ref, func(t *Tx, queries *pgx.Batch) error {
 		if !t.Shop.SameEpoch(from) {
 			return ErrOvertaken
@@ -36,6 +37,13 @@ func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings 
 		if t.Shop.Halted { // The seqs after the head will go to other events than they once did.
 			queries.Queue(`UPDATE till.shops SET history = gen_random_uuid() WHERE number = $1`, t.Shop.Number)
 			webhooks.QueueLedgerLoss(queries, t.Shop.Number)
+		}
+		if asked != nil {
+			trail.OriginOf(ctx).Queue(queries, trail.Change{Action: trail.ShopRebuilt, Shop: from.Number, Detail: asked})
+		}
+		if settings != t.Shop.Settings {
+			after := &allSettings{settings, t.Shop.Money()}
+			trail.OriginOf(ctx).Queue(queries, settingsChange(trail.ShopChanged, from.Number, t.Shop.allSettings(), after))
 		}
 		t.queueUpdate(queries, `epoch = $2, decided_by = $3, durability = $4, ranking_days = $5, halted = false,
 			leased_until = clock_timestamp() + $6`,

@@ -55,7 +55,7 @@ func fencedShop(t testing.TB, l *ledger.Ledger, id string) *book {
 	settings.Durability, settings.KeyRetentionHours = shop.Sync, 6
 	row, _, err := l.CreateShop(t.Context(), id, settings, ledger.Money{}, shop.InstantOf(now), shop.DayOf(now), 0)
 	must(t, err)
-	row, err = l.Fence(t.Context(), row, 1, settings, 0)
+	row, err = l.Fence(t.Context(), row, 1, settings, 0, nil)
 	must(t, err)
 	return &book{l, t, row, shoptest.NewModel(settings, row.Head), shoptest.NewDesk(), nil}
 }
@@ -284,11 +284,11 @@ func TestAFencedEpochCannotCommit(t *testing.T) {
 	b := openShop(t, open(t, tilltest.NewStores(t)), "shop")
 	kept, late := b.entry(shoe(5)), b.entry(buy("ana", shop.External))
 	b.wantAppend(nil, 1, kept)
-	_, err := b.Fence(t.Context(), b.row, 2, b.row.Settings, 0)
+	_, err := b.Fence(t.Context(), b.row, 2, b.row.Settings, 0, nil)
 	must(t, err)
 	b.wantAppend(nil, 1, late)
 
-	if _, err := b.Fence(t.Context(), b.row, 3, b.row.Settings, 0); !errors.Is(err, ledger.ErrOvertaken) {
+	if _, err := b.Fence(t.Context(), b.row, 3, b.row.Settings, 0, nil); !errors.Is(err, ledger.ErrOvertaken) {
 		t.Errorf("a second fence from the same row gave %v", err)
 	}
 	for range 2 {

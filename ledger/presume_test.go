@@ -29,7 +29,7 @@ func TestAnAppendThatPresumesAnOldRowGoesByTheRealOne(t *testing.T) {
 		"nothing":   {func(*book, *event.Entry) error { return nil }, 2},
 		"committed": {func(b *book, first *event.Entry) error { b.wantAppend(nil, 1, first); return nil }, 2},
 		"fenced": {func(b *book, _ *event.Entry) error {
-			_, err := b.Fence(t.Context(), b.row, 2, b.row.Settings, 0)
+			_, err := b.Fence(t.Context(), b.row, 2, b.row.Settings, 0, nil)
 			return err
 		}, 0},
 		"edited": {func(b *book, _ *event.Entry) error {

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"till/ledger/pg"
+	"till/ledger/trail"
 	"till/shop"
 )
 
@@ -99,7 +101,7 @@ func (l *Ledger) CreateShop(
 		return row, false, err
 	}
 	if !taken {
-		row, err = pg.One(ctx, l.pools.Chain, scanShop, `
+		row, err = l.addShop(ctx, `
 			INSERT INTO till.shops (id, durability, time_zone, day_starts_at, ranking_days, key_retention_hours,
 				decided_by, clock, period_start, day, leased_until, format,
 				earn_basis_points, currency, decimals_of, currency_decimals)
@@ -117,6 +119,22 @@ func (l *Ledger) CreateShop(
 	return row, false, err
 }
 
+// addShop runs an insert that may find the id taken.
+func (l *Ledger) addShop(ctx context.Context, insert string, args ...any) (row ShopRow, err error) {
+	var added []ShopRow
+	err = l.pools.Chain.Transact(ctx, pg.Brief, func(batch *pgx.Batch) { queueShops(batch, &added, insert, args...) }, func(t pg.Tx) error {
+		if len(added) == 0 {
+			return ErrNotFound
+		}
+		row = added[0]
+		if err := trail.Leave(ctx, t, settingsChange(trail.ShopCreated, row.Number, nil, row.allSettings())); err != nil {
+			return err
+		}
+		return t.Commit(ctx)
+	})
+	return row, err
+}
+
 // SetCurrency changes those of the two settings that are given. A new currency resets the decimals.
 func (l *Ledger) SetCurrency(ctx context.Context, ref shop.Ref, currency *string, decimals *int) (ShopRow, error) {
 	return l.locked(ctx, ref, func(t *Tx) error {
@@ -124,8 +142,12 @@ func (l *Ledger) SetCurrency(ctx context.Context, ref shop.Ref, currency *string
 		if currency != nil && (t.Shop.Currency == nil || *t.Shop.Currency != *currency) {
 			otherwise = shop.MinorUnit(*currency)
 		}
-		return t.update(ctx, `currency = $2, decimals_of = $2, currency_decimals = $3`,
-			cmp.Or(currency, t.Shop.Currency), cmp.Or(decimals, otherwise))
+		before := t.Shop.allSettings()
+		err := t.update(ctx, `currency = $2, decimals_of = $2, currency_decimals = $3`, cmp.Or(currency, t.Shop.Currency), cmp.Or(decimals, otherwise))
+		if err != nil || reflect.DeepEqual(before, t.Shop.allSettings()) {
+			return err
+		}
+		return trail.Leave(ctx, t.Tx, settingsChange(trail.ShopChanged, t.Shop.Number, before, t.Shop.allSettings()))
 	})
 }
 

@@ -53,9 +53,9 @@ func keysScopesFor(method, path string) []string {
 		return from("metrics")
 	case path == "/v1/status":
 		return append([]string{"metrics"}, from("read")...)
-	case is(` /v1/keys`), is(`^DELETE /v1/shops/{shop}$`):
+	case is(` /v1/(keys|trail)`), is(`^DELETE /v1/shops/{shop}$`):
 		return from("admin")
-	case is(`/(keys|webhooks|orphans|coupons)`):
+	case is(`/(keys|webhooks|orphans|coupons|trail)`):
 		return from("manage")
 	case is(`^GET .*/(items|items/{sku}|ranking)$`):
 		return from("browse")

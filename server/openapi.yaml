@@ -1434,6 +1434,57 @@ paths:
         "413": { $ref: "#/components/responses/TooLarge" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
+  /v1/trail:
+    get:
+      operationId: listTrail
+      tags: [keys]
+      summary: List who changed any shop, key or webhook, newest first
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of rows.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/TrailRow" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/trail:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+    get:
+      operationId: listShopTrail
+      tags: [keys]
+      summary: List who changed the shop, its keys or its webhooks, newest first
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of rows.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/TrailRow" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
   /v1/shops/{shop}/orphans:
     parameters:
       - $ref: "#/components/parameters/shopInPath"
@@ -1907,6 +1958,26 @@ components:
         purchasable: true
         waiting: 0
         turns: 0
+    TrailRow:
+      type: object
+      required: [at, actor, action, shop, subject, detail, request_id]
+      properties:
+        at: { $ref: "#/components/schemas/Time" }
+        actor: { $ref: "#/components/schemas/Actor" }
+        action: { type: string, pattern: "^(shop|key|webhook)\\.[a-z]+$" }
+        shop: { type: string, nullable: true, description: Null for a service key. }
+        subject: { type: string, nullable: true, description: The id of the key or the webhook. }
+        detail: { description: It depends on the action. }
+        request_id: { type: string, nullable: true }
+      example:
+        at: "2030-01-31T09:00:00.125Z"
+        actor: admin
+        action: key.created
+        shop: cafe
+        subject: 01b8f0c2-7a10-7c3e-9d44-5b6a7c8d9e0f
+        detail: { name: web checkout, scope: sell }
+        request_id: K3XQ7M2D-1
+
     DeletedItem:
       type: object
       required: [sku, times]

@@ -98,3 +98,25 @@ func TestNoItemSellsWhatThoseWhoWaitForItsPartAreOwed(t *testing.T) {
 		s.wantSoundBooks()
 	})
 }
+
+func TestTheLargestCartOfPartsIsHeldAndGivenBack(t *testing.T) {
+	eachDecider(t, func(_ *testing.T, s *store) {
+		var parts, bundles, lines []cartPart
+		for i := range 100 {
+			var uses []cartPart
+			for j := range 10 {
+				sku := fmt.Sprint("part-", i, "-", j)
+				parts, uses = append(parts, cartPart{"sku": sku, "name": sku, "price": 0, "initial_stock": 1000}), append(uses, line(sku, 1000))
+			}
+			sku := fmt.Sprint("bundle-", i)
+			bundles, lines = append(bundles, cartPart{"sku": sku, "name": sku, "price": 1, "unlimited": true, "uses": uses}), append(lines, line(sku, 1))
+		}
+		s.send("POST", "/items", asJSON(cartPart{"items": parts})).Want(200)
+		s.send("POST", "/items", asJSON(cartPart{"items": bundles})).Want(200)
+		hold := s.mustOrder("ana", append(lines, heldFor(60))...)
+		s.wantStock("part-99-9", 0, 1000, 0)
+		s.post(hold+"/cancel", `{}`).Want(200)
+		s.wantStock("part-99-9", 1000, 0, 0)
+		s.wantSoundBooks()
+	})
+}

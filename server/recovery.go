@@ -11,6 +11,7 @@ import (
 	"till/internal/engine/supervisor"
 	"till/internal/recovery"
 	"till/ledger"
+	"till/ledger/trail"
 )
 
 func (s *Server) auditShop(c *call) error {
@@ -52,11 +53,12 @@ func (s *Server) rebuildShop(c *call) error {
 	if accept != (recovery.Accept{}) && !c.may(admin) {
 		return errAcceptNeedsAdmin
 	}
-	target := c.shop
+	target, ctx := c.shop, trail.From(s.closing, c.origin())
 	return s.replyLines(c, route{method: "POST", path: inShop + "/rebuild"}, func(lines *lineWriter) (any, error) {
-		err := target.Rebuild(s.closing, supervisor.Rebuild{
-			Accept:   accept,
-			Progress: func(step recovery.Step, loaded int) { lines.progress(string(step), rebuildProgress{step, loaded}) },
+		err := target.Rebuild(ctx, supervisor.Rebuild{
+			LeavesTrail: true,
+			Accept:      accept,
+			Progress:    func(step recovery.Step, loaded int) { lines.progress(string(step), rebuildProgress{step, loaded}) },
 		})
 		if err == nil && accept.NewLedger {
 			err = s.Keys.Claim(s.closing)

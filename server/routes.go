@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"till/ledger/trail"
+
 	"github.com/fasthttp/router"
 	"github.com/valyala/fasthttp"
 )
@@ -46,6 +48,8 @@ func routes() []route {
 		{"GET", "/v1/keys", admin, paged, (*Server).listKeys},
 		{"DELETE", "/v1/keys/{id}", admin, "keep", (*Server).deleteKey},
 		{"POST", "/v1/keys/{id}/resume", admin, "", (*Server).resumeKey},
+
+		{"GET", "/v1/trail", admin, paged, (*Server).listTrail},
 
 		{"GET", "/v1/shops", read, paged, (*Server).listShops},
 		{"PUT", inShop, manage, "", (*Server).createShop},
@@ -103,6 +107,7 @@ func routes() []route {
 		{"POST", inShop + "/audit", manage, "", (*Server).auditShop},
 		{"POST", inShop + "/rebuild", manage, "", (*Server).rebuildShop},
 		{"GET", inShop + "/orphans", manage, paged, (*Server).listOrphans},
+		{"GET", inShop + "/trail", manage, paged, (*Server).listTrail},
 	}
 }
 
@@ -144,6 +149,7 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 	needsShop := strings.HasPrefix(r.path, inShop) && (r.path != inShop || r.method != "PUT")
 	needsBooks := strings.HasPrefix(r.path, "/v1/") && r.path != "/v1/status" && r.path != "/v1/key"
 	waits, forPages, handle := r.waits(), r.isForPages(), s.yielding(r)
+	mayLeaveTrail := r.method != "GET" && (r.scope == manage || r.scope == admin)
 	serve := func(c *call) (err error) {
 		if err := s.authorize(c, r.scope); err != nil {
 			return err
@@ -153,6 +159,9 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 		}
 		if r.scope != public {
 			c.allowQuery(parameters)
+		}
+		if mayLeaveTrail {
+			c.ctx = trail.From(c.ctx, c.origin())
 		}
 		if needsShop {
 			err = s.findShop(c)

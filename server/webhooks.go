@@ -118,7 +118,7 @@ func (s *Server) getWebhook(c *call) error {
 }
 
 func (s *Server) deleteWebhook(c *call) error {
-	if err := s.Ledger.DeleteWebhook(c.ctx, c.shop.Row().Number, c.webhookID()); err != nil {
+	if err := s.Ledger.DeleteWebhook(c.ctx, c.webhookEdit()); err != nil {
 		return err
 	}
 	s.Webhooks.Wake()

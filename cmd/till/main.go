@@ -48,6 +48,7 @@ func rootCommand() *cobra.Command {
 		eraseCommand(),
 		deleteCommand(),
 		statusCommand(),
+		trailCommand(),
 		versionCommand(),
 	)
 	return root

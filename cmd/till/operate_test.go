@@ -35,6 +35,7 @@ func TestImportExportAndStatus(t *testing.T) {
 		{[]string{"export", "refunds"}, "seq,date,at,order_id,"},
 		{[]string{"export", "sales", "--from", "March"}, "failed: from must be a date"},
 		{[]string{"export", "customers"}, "failed: unknown command"},
+		{[]string{"trail"}, `"actor":"admin","action":"key.created","shop":"cafe"`},
 		{[]string{"status"}, "Redis is up. Postgres is up."},
 	} {
 		if got := run(step.args...); !strings.Contains(got, step.want) {

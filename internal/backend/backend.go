@@ -65,7 +65,7 @@ type Ledger interface {
 	KeepOrphans(ctx context.Context, ref shop.Ref, entries []*event.Entry) (ledger.ShopRow, error)
 
 	// Recovering.
-	Fence(ctx context.Context, from ledger.ShopRow, epoch int64, settings shop.Settings, lease time.Duration) (ledger.ShopRow, error)
+	Fence(ctx context.Context, from ledger.ShopRow, epoch int64, settings shop.Settings, lease time.Duration, asked *ledger.Rebuild) (ledger.ShopRow, error)
 	Lease(ctx context.Context, fenced ledger.ShopRow, lease time.Duration) error
 	View(ctx context.Context, ref shop.Ref, work func(ledger.View) error) error
 	HandBack(ctx context.Context, fenced ledger.ShopRow, open func(ledger.View) error) (ledger.ShopRow, error)

@@ -68,7 +68,7 @@ func TestOnlyACurrentLeaseMovesThePosition(t *testing.T) {
 	report(current, 6, outcome{true, true, 1, "active"})
 
 	next := claim(time.Hour, 1)[0]
-	tilltest.Must(t, l.DeleteWebhook(ctx, row.Number, hook.ID))
+	tilltest.Must(t, l.DeleteWebhook(ctx, webhooks.WebhookEdit{Shop: row.Number, ID: hook.ID}))
 	if leases, err := l.ReportWebhooks(ctx, []webhooks.WebhookReport{next.WebhookReport}, time.Hour); err != nil || len(leases) > 0 {
 		t.Errorf("a deleted webhook is still leased: %v, %v", leases, err)
 	}

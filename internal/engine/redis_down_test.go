@@ -94,6 +94,7 @@ func TestOnlyAnOperatorGivesUpOnAnAsyncShopsRedis(t *testing.T) {
 	s.Get("").Want(200, `{"durability": "async", "status": {"epoch": 1}}`)
 
 	wantRebuild(t, s, `{"accept_redis_loss": true}`, `"decided_by":"none"`)
+	s.Get("/trail?limit=1").Want(200, `{"data": [{"action": "shop.rebuilt", "detail": {"accepted": ["redis_loss"], "lost": {"to": null}}}]}`)
 	s.Call("PATCH", "", "", sync).Want(200, `{"status": {"decided_by": "ledger"}}`)
 	s.Buy("second").Want(201)
 	must(t, stores.Redis.Restart(t.Context()))

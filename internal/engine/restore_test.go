@@ -81,6 +81,7 @@ func testRestore(t *testing.T, settings, how string) {
 	other.Buy("during the halt").Want(503, unavailable)
 
 	wantRebuild(t, other, `{"accept_ledger_loss": true}`, `"decided_by":"redis"`)
+	other.Get("/trail?limit=1").Want(200, `{"data": [{"action": "shop.rebuilt", "detail": {"accepted": ["ledger_loss"], "lost": {"from": 3}}}]}`)
 	s.WantSold(1)
 	s.Buy("after the backup").Want(201)
 	other.WantSold(2)

@@ -11,6 +11,7 @@ import (
 	"till/internal/engine/supervisor"
 	"till/internal/recovery"
 	"till/ledger"
+	"till/ledger/trail"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -79,7 +80,7 @@ func (s *Shop) ChangeMoney(ctx context.Context, given MoneyGiven) error {
 	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	if given.EarnRate != nil {
-		if _, err := s.Do(ctx, plan.Request{Command: &plan.SetEarnRate{BasisPoints: *given.EarnRate}}); err != nil {
+		if _, err := s.Do(ctx, plan.Request{Command: &plan.SetEarnRate{BasisPoints: *given.EarnRate}, Actor: trail.OriginOf(ctx).Actor}); err != nil {
 			return err
 		}
 		if err := s.catchUp(ctx); err != nil {

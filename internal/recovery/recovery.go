@@ -68,6 +68,8 @@ type Recovery struct {
 	// Change edits the settings that the shop reopens with.
 	Change func(*shop.Settings)
 	Accept Accept
+	// LeavesTrail means that the rebuild itself was asked for, and not just a change that needs one.
+	LeavesTrail bool
 
 	// SkipRedis spares a sync shop another wait for a Redis that has just failed to answer.
 	SkipRedis bool
@@ -160,7 +162,7 @@ func (r *Recovery) attempt(ctx context.Context) error {
 	if stayWithLedger {
 		lease = r.Pause
 	}
-	if err := r.fence(ctx, anchor, settings, lease); err != nil || stayWithLedger {
+	if err := r.fence(ctx, anchor, settings, lease, r.forTrail(anchor.Mark, redisErr)); err != nil || stayWithLedger {
 		return err
 	}
 	return r.rebuild(ctx)
@@ -196,10 +198,34 @@ func (r *Recovery) stopEpoch(ctx context.Context, anchor store.Anchor) error {
 	return r.sealAndDrain(ctx)
 }
 
-func (r *Recovery) fence(ctx context.Context, anchor store.Anchor, settings shop.Settings, lease time.Duration) error {
+// forTrail says what the fence gives up, given the last position that Redis knows to have been committed.
+func (r *Recovery) forTrail(mark shop.Position, redisErr error) *ledger.Rebuild {
+	if !r.LeavesTrail {
+		return nil
+	}
+	rebuild := &ledger.Rebuild{}
+	for name, isAccepted := range map[string]bool{"redis_loss": r.Accept.RedisLoss, "ledger_loss": r.Accept.LedgerLoss, "new_ledger": r.Accept.NewLedger} {
+		if isAccepted {
+			rebuild.Accepted = append(rebuild.Accepted, name)
+		}
+	}
+	if slices.Sort(rebuild.Accepted); r.row.Halted || redisErr != nil && r.redisMayHoldOrders() {
+		rebuild.Lost = &ledger.Lost{From: r.row.Head.Seq + 1}
+		if mark.Seq > r.row.Head.Seq {
+			rebuild.Lost.To = &mark.Seq
+		}
+	}
+	return rebuild
+}
+
+func (r *Recovery) redisMayHoldOrders() bool {
+	return r.row.DecidedBy == shop.ByRedis && r.row.Settings.Durability == shop.Async
+}
+
+func (r *Recovery) fence(ctx context.Context, anchor store.Anchor, settings shop.Settings, lease time.Duration, asked *ledger.Rebuild) error {
 	r.Progress(Fence, 0)
 	epoch := slices.Max(slices.Concat(anchor.Epochs, []int64{r.row.Head.Epoch, r.row.LostEpoch})) + 1
-	err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Fence(ctx, r.row, epoch, settings, lease) })
+	err := r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Fence(ctx, r.row, epoch, settings, lease, asked) })
 	if err == nil && r.Fenced != nil {
 		r.Fenced()
 	}
@@ -209,8 +235,7 @@ func (r *Recovery) fence(ctx context.Context, anchor store.Anchor, settings shop
 // mayFenceBlind reports whether the shop may be fenced without a word from Redis. Nothing that
 // a sync shop confirmed is there alone, and the shop goes on selling.
 func (r *Recovery) mayFenceBlind(next shop.Settings) bool {
-	mayHoldOrders := r.row.DecidedBy == shop.ByRedis && r.row.Settings.Durability == shop.Async
-	return r.Accept.RedisLoss || !mayHoldOrders && next.Durability == shop.Sync
+	return r.Accept.RedisLoss || !r.redisMayHoldOrders() && next.Durability == shop.Sync
 }
 
 func (r *Recovery) readAnchor(ctx context.Context) (anchor store.Anchor, err error) {

@@ -32,7 +32,7 @@ func TestADeletedShopLeavesBothStoresAndCanBeMadeAgain(t *testing.T) {
 	first.Call("POST", "/webhooks", "", `{"url": "`+receiver.URL+`/`+leaver+`"}`).Want(201)
 	first.Call("PUT", "/coupons/X", "", `{"amount_off": 1, "max_uses_per_customer": 1}`).Want(201)
 	first.Call("POST", "/orders", "coupon", leaversOrder("hat", `, "coupon": "X", "hold_seconds": 600`)).Want(201)
-	secret := first.Call("POST", "/keys", "", `{"scope": "manage", "name": "`+leaver+`"}`).Want(201).Text("secret")
+	secret := first.Call("POST", "/keys", "", `{"scope": "manage"}`).Want(201).Text("secret")
 	withOldKey := func(server *tilltest.Server, method, path string) *tilltest.Response {
 		return server.Call(t, tilltest.Request{Method: method, Path: "/v1/shops/" + old.ID + path, Bearer: secret})
 	}

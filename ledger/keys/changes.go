@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"till/ledger/pg"
+	"till/ledger/trail"
 	"till/shop"
 )
 
@@ -60,7 +61,7 @@ func (e Ended) Any() bool { return len(e.Keys)+len(e.Webhooks) > 0 }
 func (r *Registry) RevokeKey(ctx context.Context, revocation Revocation) (ended Ended, err error) {
 	err = r.changeKeysAs(ctx, revocation.By, func(t pg.Tx, lineage []uuid.UUID) error {
 		keep := revocation.Keep || slices.Contains(lineage, revocation.ID)
-		owner, err := pg.One(ctx, t, pg.Scalar[int32], `DELETE FROM till.keys WHERE id = $1 RETURNING coalesce(shop, 0)`, revocation.ID)
+		owner, err := deleteKey(ctx, t, revocation.ID)
 		wasGone := errors.Is(err, pg.ErrNotFound)
 		switch {
 		case wasGone && revocation.Again && !keep:
@@ -85,6 +86,13 @@ func (r *Registry) RevokeKey(ctx context.Context, revocation Revocation) (ended 
 	return ended, err
 }
 
+func deleteKey(ctx context.Context, t pg.Tx, id uuid.UUID) (owner int32, _ error) {
+	if err := leaveTrail(ctx, t, trail.KeyRevoked, id); err != nil {
+		return 0, err
+	}
+	return pg.One(ctx, t, pg.Scalar[int32], `DELETE FROM till.keys WHERE id = $1 RETURNING coalesce(shop, 0)`, id)
+}
+
 // endWorkOf suspends and pauses what was done with a key: in one shop, or with zero anywhere.
 // The keys go first, since that waits for any webhook that one of them is in the middle of making.
 func endWorkOf(ctx context.Context, t pg.Tx, id uuid.UUID, number int32) (ended Ended, err error) {
@@ -93,15 +101,30 @@ func endWorkOf(ctx context.Context, t pg.Tx, id uuid.UUID, number int32) (ended 
 			UPDATE till.keys SET status = 'suspended'
 			WHERE $1 = ANY (made_with) AND $2 IN (shop, 0) AND status = 'active' RETURNING id
 		) SELECT id FROM ended ORDER BY id`, id, number)
+	if err == nil {
+		err = leaveTrail(ctx, t, trail.KeySuspended, ended.Keys...)
+	}
 	if err != nil {
 		return ended, err
 	}
-	ended.Webhooks, err = pg.Collect(ctx, t, pg.Scalar[uuid.UUID], `
+	paused, err := pg.Collect(ctx, t, func(row pgx.Row) (trail.Change, error) {
+		var (
+			owner    int32
+			webhook  uuid.UUID
+			endpoint string
+		)
+		err := row.Scan(&owner, &webhook, &endpoint)
+		ended.Webhooks = append(ended.Webhooks, webhook)
+		return WebhookChange(trail.WebhookChanged, owner, webhook, endpoint, "paused"), err
+	}, `
 		WITH ended AS (
 			UPDATE till.webhooks SET status = 'paused', paused_for = $3, revision = revision + 1
-			WHERE $1 = ANY (made_with || changed_with) AND $2 IN (shop, 0) AND paused_for IS DISTINCT FROM $3 RETURNING id
-		) SELECT id FROM ended ORDER BY id`, id, number, ForRevokedKey)
-	return ended, err
+			WHERE $1 = ANY (made_with || changed_with) AND $2 IN (shop, 0) AND paused_for IS DISTINCT FROM $3 RETURNING shop, id, url
+		) SELECT * FROM ended ORDER BY id`, id, number, ForRevokedKey)
+	if err != nil {
+		return ended, err
+	}
+	return ended, trail.Leave(ctx, t, paused...)
 }
 
 // ResumeKey makes one of a shop's keys active, or with a number of zero one of the service's.
@@ -120,8 +143,13 @@ func (r *Registry) ResumeKey(ctx context.Context, number int32, id uuid.UUID, by
 }
 
 func setKeyStatus(ctx context.Context, t pg.Tx, id uuid.UUID, status KeyStatus) error {
-	_, err := t.Connection.Exec(ctx, `UPDATE till.keys SET status = $2 WHERE id = $1`, id, status)
-	return err
+	done, err := t.Connection.Exec(ctx, `UPDATE till.keys SET status = $2 WHERE id = $1 AND status <> $2`, id, status)
+	if err != nil || done.RowsAffected() == 0 {
+		return err
+	} else if status == KeyIsSuspended {
+		return leaveTrail(ctx, t, trail.KeySuspended, id)
+	}
+	return leaveTrail(ctx, t, trail.KeyResumed, id)
 }
 
 func noteKeyChanges(ctx context.Context, t pg.Tx, action KeyAction, ids ...uuid.UUID) error {
@@ -152,8 +180,8 @@ func repeat(ctx context.Context, t pg.Tx, change KeyChange) error {
 	if change.Action == KeyResumed {
 		return setKeyStatus(ctx, t, change.ID, KeyIsActive)
 	}
-	_, err := t.Connection.Exec(ctx, `DELETE FROM till.keys WHERE id = $1`, change.ID)
-	if err == nil && change.Action == KeyRevoked {
+	_, err := deleteKey(ctx, t, change.ID)
+	if (err == nil || errors.Is(err, pg.ErrNotFound)) && change.Action == KeyRevoked {
 		_, err = endWorkOf(ctx, t, change.ID, 0)
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"till/ledger/pg"
+	"till/ledger/trail"
 	"till/shop"
 )
 
@@ -78,8 +79,10 @@ func (r *Registry) AddKey(ctx context.Context, k Key) error {
 			k.ID, k.Shop.Number, k.Scope, k.Name, k.Hash, k.CreatedAt.Time(), uuid.UUID(k.CreatedBy), lineage, MaxKeys)
 		if errors.Is(err, pg.ErrNotFound) {
 			return ErrTooManyKeys
+		} else if err != nil {
+			return err
 		}
-		return err
+		return leaveTrail(ctx, t, trail.KeyCreated, k.ID)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"reflect"
 	"time"
 
 	"github.com/google/uuid"
@@ -12,6 +13,7 @@ import (
 
 	"till/ledger/keys"
 	"till/ledger/pg"
+	"till/ledger/trail"
 	"till/shop"
 	"till/shop/event"
 )
@@ -127,8 +129,10 @@ func (d *Directory) CreateWebhook(ctx context.Context, number int32, spec NewWeb
 			number, uuid.Must(uuid.NewV7()), spec.URL, spec.Types, spec.Secret, position, spec.Batch, uuid.UUID(spec.By), lineage, MaxWebhooks)
 		if errors.Is(err, pg.ErrNotFound) {
 			return ErrTooManyWebhooks
+		} else if err != nil {
+			return err
 		}
-		return err
+		return trail.Leave(ctx, t, keys.WebhookChange(trail.WebhookCreated, number, w.ID, w.URL, "created"))
 	})
 	return w, err
 }
@@ -153,7 +157,7 @@ type WebhookEdit struct {
 
 // PauseWebhook stops delivery, and keeps the position.
 func (d *Directory) PauseWebhook(ctx context.Context, edit WebhookEdit) (Webhook, error) {
-	return d.editWebhook(ctx, edit, `status = 'paused', paused_for = NULL`)
+	return d.editWebhook(ctx, edit, "paused", `status = 'paused', paused_for = NULL`)
 }
 
 // ResumeWebhook makes a webhook due at once in this database, from after the given seq or, if nil, where it was.
@@ -167,30 +171,44 @@ func (d *Directory) ResumeWebhook(ctx context.Context, edit WebhookEdit, after *
 			return Webhook{}, ErrNoSuchSeq
 		}
 	}
-	return d.editWebhook(ctx, edit,
+	return d.editWebhook(ctx, edit, "resumed",
 		`status = 'active', paused_for = NULL, ledger = (SELECT till.identity()),
 		resumed_in = revision + 1, position = coalesce($4, position), failures = 0, next_attempt_at = NULL`, after)
 }
 
 // RotateWebhookSecret replaces the secret. The one before signs too for as long as the overlap.
 func (d *Directory) RotateWebhookSecret(ctx context.Context, edit WebhookEdit, secret string, overlap time.Duration) (Webhook, error) {
-	return d.editWebhook(ctx, edit, `secret = $4, old_secret = secret, old_secret_until = now() + $5`, secret, overlap)
+	return d.editWebhook(ctx, edit, rotated, `secret = $4, old_secret = secret, old_secret_until = now() + $5`, secret, overlap)
 }
 
-func (d *Directory) editWebhook(ctx context.Context, edit WebhookEdit, set string, args ...any) (w Webhook, err error) {
+const rotated = "rotated"
+
+func (d *Directory) editWebhook(ctx context.Context, edit WebhookEdit, done, set string, args ...any) (w Webhook, err error) {
 	err = keys.ActAs(ctx, d.pools, edit.By, func(*pgx.Batch) {}, func(t pg.Tx, lineage []uuid.UUID) error {
+		was, err := pg.One(ctx, t, scanWebhook, `SELECT `+webhookColumns+` FROM till.webhooks w WHERE shop = $1 AND id = $2 FOR UPDATE`, edit.Shop, edit.ID)
+		if err != nil {
+			return err
+		}
 		w, err = pg.One(ctx, t, scanWebhook,
 			`UPDATE till.webhooks w SET revision = revision + 1, changed_with = $3, `+set+` WHERE shop = $1 AND id = $2 RETURNING `+webhookColumns,
 			append([]any{edit.Shop, edit.ID, lineage}, args...)...)
-		return err
+		if was.Lag = w.Lag; err != nil || done != rotated && reflect.DeepEqual(was, w) {
+			return err
+		}
+		return trail.Leave(ctx, t, keys.WebhookChange(trail.WebhookChanged, edit.Shop, edit.ID, w.URL, done))
 	})
 	return w, err
 }
 
 // DeleteWebhook removes one of a shop's webhooks.
-func (d *Directory) DeleteWebhook(ctx context.Context, number int32, id uuid.UUID) error {
-	_, err := pg.One(ctx, d.pools.Reads, pg.Scalar[bool], `DELETE FROM till.webhooks WHERE shop = $1 AND id = $2 RETURNING true`, number, id)
-	return err
+func (d *Directory) DeleteWebhook(ctx context.Context, edit WebhookEdit) error {
+	return keys.ActAs(ctx, d.pools, edit.By, func(*pgx.Batch) {}, func(t pg.Tx, _ []uuid.UUID) error {
+		endpoint, err := pg.One(ctx, t, pg.Scalar[string], `DELETE FROM till.webhooks WHERE shop = $1 AND id = $2 RETURNING url`, edit.Shop, edit.ID)
+		if err != nil {
+			return err
+		}
+		return trail.Leave(ctx, t, keys.WebhookChange(trail.WebhookDeleted, edit.Shop, edit.ID, endpoint, "deleted"))
+	})
 }
 
 // WebhookLag returns, by shop, how many events its slowest webhook has yet to get. Those that

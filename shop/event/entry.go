@@ -5,11 +5,12 @@ import "till/shop"
 // An Entry is everything that one step changed. It is committed whole or not at all.
 type Entry struct {
 	shop.Position
-	Previous string // The token of the entry before.
-	At       shop.Instant
-	Period   int64
-	EarnRate *int64  // The shop's new one, if the entry sets it. That makes no event.
-	Events   []Event // Empty when the entry only starts a period, or sets the rate.
+	Previous  string // The token of the entry before.
+	At        shop.Instant
+	Period    int64
+	EarnRate  *int64 // The shop's new one, if the entry sets it. That makes no event.
+	RateSetBy shop.Actor
+	Events    []Event // Empty when the entry only starts a period, or sets the rate.
 }
 
 // Follows reports whether the entry comes directly after a head.

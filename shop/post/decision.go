@@ -122,7 +122,7 @@ func (d *Decision) add(entry *event.Entry, e event.Event) *event.Event {
 func (d *Decision) addChoice(entry *event.Entry, request *Request, verdict *Verdict) error {
 	choice, values := request.Choices[verdict.Choice-1], verdict.Values
 	if choice.EarnRate != nil {
-		entry.EarnRate = choice.EarnRate
+		entry.EarnRate, entry.RateSetBy = choice.EarnRate, request.Actor
 	}
 	for i := range choice.Drafts {
 		draft := &choice.Drafts[i]

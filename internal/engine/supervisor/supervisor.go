@@ -139,7 +139,8 @@ func (s *Supervisor) replaceFailed(ctx context.Context, from *tracker.State, pla
 type Rebuild struct {
 	Change func(*shop.Settings)
 	recovery.Accept
-	Progress func(step recovery.Step, loaded int)
+	LeavesTrail bool
+	Progress    func(step recovery.Step, loaded int)
 }
 
 // Rebuild loads the shop into Redis anew. If Redis is down, a sync shop is left with the ledger.
@@ -151,7 +152,7 @@ func (s *Supervisor) Rebuild(ctx context.Context, r Rebuild) error {
 	if err := s.recordHalt(ctx); err != nil {
 		return err
 	}
-	err := s.run(ctx, s.Tracker.State(), recovery.Recovery{Planned: true, Change: r.Change, Accept: r.Accept, Progress: r.Progress})
+	err := s.run(ctx, s.Tracker.State(), recovery.Recovery{Planned: true, Change: r.Change, Accept: r.Accept, LeavesTrail: r.LeavesTrail, Progress: r.Progress})
 	switch st := s.Tracker.State(); {
 	case errors.Is(err, recovery.ErrHalted):
 		return outage.ErrHalted

@@ -197,8 +197,8 @@ func (l *life) failOver() {
 	l.append(left[last])
 	l.append(left[:last]...)
 
-	l.noteRow("a fence")(l.ledger.Fence(ctx, before, before.Head.Epoch+1, before.Settings, time.Hour))
-	l.noteRow("a second fence")(l.ledger.Fence(ctx, before, before.Head.Epoch+2, before.Settings, 0))
+	l.noteRow("a fence")(l.ledger.Fence(ctx, before, before.Head.Epoch+1, before.Settings, time.Hour, nil))
+	l.noteRow("a second fence")(l.ledger.Fence(ctx, before, before.Head.Epoch+2, before.Settings, 0, nil))
 	l.note("a lease", l.ledger.Lease(ctx, before, 0))
 	l.append(left...)
 	for range 2 {
@@ -238,7 +238,7 @@ func (l *life) changeAnOrderUnderAFence() {
 	l.offer(l.roundOf(&plan.SaveItem{SKU: "gift", Definition: shop.Definition{Name: "Gift", Price: 9, Unlimited: true, Active: true}}))
 	l.offer(l.roundOf(&plan.PlaceOrder{Buyer: plan.Buyer{ID: id, Customer: "zoe"}, Payment: shop.External, Lines: []shop.Quantity{{SKU: "gift", Quantity: 1}}}))
 	ctx := l.t.Context()
-	l.noteRow("a fence")(l.ledger.Fence(ctx, l.row, l.head.Epoch+1, l.row.Settings, 0))
+	l.noteRow("a fence")(l.ledger.Fence(ctx, l.row, l.head.Epoch+1, l.row.Settings, 0, nil))
 	l.readRow()
 	read, err := l.ledger.Order(ctx, l.row.Number, id)
 	must(l.t, err)

@@ -183,7 +183,7 @@ func (c *LedgerClient) inEpoch(ctx context.Context, name string, from ledger.Sho
 	})
 }
 
-func (c *LedgerClient) Fence(ctx context.Context, from ledger.ShopRow, epoch int64, settings shop.Settings, lease time.Duration) (ledger.ShopRow, error) {
+func (c *LedgerClient) Fence(ctx context.Context, from ledger.ShopRow, epoch int64, settings shop.Settings, lease time.Duration, _ *ledger.Rebuild) (ledger.ShopRow, error) {
 	return c.inEpoch(ctx, "fence", from, func(t *transaction) error {
 		if t.row.Halted {
 			t.row.History = shop.NewToken()
