@@ -13,7 +13,7 @@ import (
 var layers = []string{
 	"examples", "cmd", "bench", "internal/dev", "internal/service", "internal/upgrade", "server", "server/admit", "internal",
 	"lua/store", "lua",
-	"ledger", "ledger/webhooks", "ledger/keys", "ledger/erase", "ledger/query", "ledger/record", "ledger/pg",
+	"ledger", "ledger/webhooks", "ledger/keys", "ledger/trail", "ledger/erase", "ledger/query", "ledger/record", "ledger/pg",
 	"shop/shoptest", "shop/plan", "shop/post", "shop/event", "shop/account", "shop",
 	"internal/gather", "internal/fair", "internal/stack", "client",
 }
