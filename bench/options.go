@@ -1,7 +1,7 @@
 // Package bench is `till bench`: it puts a new shop under load, counts the orders that reach the
 // ledger, and fails unless the shop's books agree with the answers that it gave.
 //
-// Each exported function is one subcommand. docs/bench.md describes the method.
+// Each exported function is one subcommand. docs/internals/bench.md describes the method.
 //
 // The package is the service's own, and no API. Other programs use till/client.
 package bench

@@ -1,4 +1,4 @@
-# Prometheus alert rules for till. docs/monitoring.md says what to do about each.
+# Prometheus alert rules for till. docs/operating/monitoring.md says what to do about each.
 # Every server reports on all shops, so the rules about shops take the worst report.
 groups:
   - name: till

@@ -23,7 +23,7 @@ var (
 
 func TestManualsExamplesPrintWhatItShows(t *testing.T) {
 	t.Parallel()
-	paths, err := filepath.Glob("../docs/*.md")
+	paths, err := filepath.Glob("../docs/*/*.md")
 	tilltest.Must(t, err)
 	var pages []string
 	for _, path := range paths {

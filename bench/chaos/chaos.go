@@ -1,5 +1,5 @@
 // Package chaos breaks a real till service under traffic, then checks that it kept its promises.
-// It is what `till chaos` runs; docs/chaos.md describes the faults and the checks.
+// It is what `till chaos` runs; docs/internals/chaos.md describes the faults and the checks.
 //
 // The package is the service's own, and no API. Other programs use till/client.
 package chaos

@@ -103,7 +103,7 @@ func TestRequestsAreCountedUnderBoundedLabels(t *testing.T) {
 	if problems, err := promlint.New(strings.NewReader(metrics)).Lint(); err != nil || len(problems) > 0 {
 		t.Errorf("the metrics break Prometheus's conventions: %v %v", problems, err)
 	}
-	for _, path := range []string{"../../deploy/alerts.yml", "../../docs/monitoring.md"} {
+	for _, path := range []string{"../../deploy/alerts.yml", "../../docs/operating/monitoring.md"} {
 		text, err := os.ReadFile(path)
 		tilltest.Must(t, err)
 		for _, name := range regexp.MustCompile(`till_\w+`).FindAllString(string(text), -1) {

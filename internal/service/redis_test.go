@@ -87,7 +87,7 @@ func TestAServerStartsWithoutRedisAndChecksItLater(t *testing.T) {
 // grantDocumentedACL runs the manual's command, with further rules, and returns the user's URL.
 func grantDocumentedACL(t *testing.T, redis *stack.Redis, rules ...string) string {
 	t.Helper()
-	manual, err := os.ReadFile("../../docs/operations.md")
+	manual, err := os.ReadFile("../../docs/operating/deploying.md")
 	tilltest.Must(t, err)
 	command := regexp.MustCompile(`(?m)^ACL SETUSER till .*$`).Find(manual)
 	redisDo(t, redis, append(strings.Fields(string(command)), rules...)...)

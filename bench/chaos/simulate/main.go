@@ -1,4 +1,4 @@
-// Command simulate explores till's protocol from seeds. docs/simulation.md describes it.
+// Command simulate explores till's protocol from seeds. docs/internals/simulation.md describes it.
 package main
 
 import (
