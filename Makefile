@@ -4,7 +4,7 @@ PREFIX  ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build released run compose storefront quick test test-with-race test-without-race lint simulate chaos bench compat dist install clean help
+.PHONY: build released run compose storefront quick test test-with-race test-without-race lint lint-js simulate chaos bench compat dist install clean help
 
 build: ## Build bin/till
 	$(BUILD) -o bin/till ./cmd/till
@@ -50,13 +50,23 @@ test-without-race:
 	$(TEST) -p 1 $(ARGS) $(DRIVERS)
 	$(TEST) -p 1 -run '$(SEQUENTIAL)' $(ARGS) ./lua/store ./ledger ./bench/chaos/internal/memory
 
-lint: ## Check the Go, the Lua and the alert rules
+lint: lint-js ## Check the Go, the Lua, the JavaScript and the alert rules
 	@scripts/need luacheck
 	go vet -tags simulation ./...
 	scripts/golangci-lint run
 	luacheck --quiet lua bench
 	scripts/promtool check rules deploy/alerts.yml
 	scripts/promtool test rules internal/monitor/testdata/alerts_test.yml
+
+lint-js: node_modules/go.mod
+	npx eslint --max-warnings 0
+	npx tsc
+
+# Installs a folder's npm packages. Some carry Go files, which the go.mod keeps out of ./...
+node_modules/go.mod: %node_modules/go.mod: %package-lock.json
+	@scripts/need node npm
+	cd ./$* && npm ci --no-audit --no-fund
+	@echo 'module node_modules' >$@
 
 simulate: ## Explore the protocol from random seeds, over stores in memory; ARGS has flags
 	go run ./bench/chaos/simulate $(ARGS)
@@ -80,7 +90,7 @@ install: build ## Copy till to PREFIX/bin
 	install bin/till '$(DESTDIR)$(PREFIX)/bin/till'
 
 clean: ## Remove what was built; the data of `make run` stays
-	rm -rf bin dist .tools
+	rm -rf bin dist .tools node_modules
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
