@@ -3,9 +3,9 @@ package server_test
 import (
 	"bufio"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,32 +19,37 @@ var (
 	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
 	// A step is perhaps a time, then a command with its indented lines, then what that prints.
 	consoleStep = regexp.MustCompile(`(?:# (.*)\n)?\$ (.*\n(?: .*\n)*)((?:[^$#].*\n)*)`)
+
+	walkthroughs = []string{"guides/checkout.md", "guides/drop.md", "guides/concert.md", "guides/chain.md", "operating/security.md"}
 )
 
 func TestManualsExamplesPrintWhatItShows(t *testing.T) {
 	t.Parallel()
-	paths, err := filepath.Glob("../docs/*/*.md")
+	manual := os.DirFS("../docs")
+	start, err := fs.ReadFile(manual, "start.md")
 	tilltest.Must(t, err)
-	var pages []string
-	for _, path := range paths {
-		page, err := os.ReadFile(path)
+	sharedFunction := consoleStep.FindSubmatch(consoleBlock.Find(start))[2]
+
+	paths, err := fs.Glob(manual, "*/*.md")
+	tilltest.Must(t, err)
+	for _, path := range append(paths, "start.md") {
+		page, err := fs.ReadFile(manual, path)
 		tilltest.Must(t, err)
 		if consoleBlock.Match(page) {
-			pages = append(pages, filepath.Base(path))
-			t.Run(filepath.Base(path), func(t *testing.T) { runExamples(t, string(page)) })
+			t.Run(path, func(t *testing.T) { runExamples(t, string(sharedFunction), string(page)) })
+		} else if slices.Contains(walkthroughs, path) {
+			t.Errorf("%s has no examples to run", path)
 		}
-	}
-	if !slices.Contains(pages, "api.md") {
-		t.Errorf("only %q have examples", pages)
 	}
 }
 
-// runExamples gives a page a till and a shell of its own, so that it relies on no other.
-func runExamples(t *testing.T, page string) {
+// runExamples gives a page a till and a shell of its own, so that it relies on nothing but the shared function.
+func runExamples(t *testing.T, sharedFunction, page string) {
 	t.Parallel()
 	clock := tilltest.NewClock(t, "2030-01-07T08:00:00Z")
 	server := tilltest.NewStores(t).Serve(t, clock.Use, func(c *service.Config) { c.Engine.RedisTimeout = tilltest.Patience })
 	run := startShell(t, "TILL_URL="+server.URL(), "TILL_ADMIN_KEY="+tilltest.AdminKey)
+	run(sharedFunction + fmt.Sprintf("till() { %q \"$@\"; }\n", tilltest.Binary(t)))
 
 	for _, block := range consoleBlock.FindAllStringSubmatch(page, -1) {
 		steps := consoleStep.FindAllStringSubmatch(block[1], -1)

@@ -37,7 +37,7 @@ func logicalPostgres(t *testing.T) (newStores func(database string) *tilltest.St
 // documented returns the manual's statement that starts with the given words.
 func documented(t *testing.T, start string) string {
 	t.Helper()
-	manual, err := os.ReadFile("../../docs/operating/deploying.md")
+	manual, err := os.ReadFile("../../docs/operating/recovery.md")
 	must(t, err)
 	statement := regexp.MustCompile(`(?m)^` + start + `[^;]*`).Find(manual)
 	if statement == nil {

@@ -1,5 +1,5 @@
 // Package mode is the life of a shop on one server: the modes that it can be in, and one pure
-// function that moves it between them. docs/internals/architecture.md draws it.
+// function that moves it between them. docs/internals/mechanisms.md draws it.
 package mode
 
 import "till/shop"
