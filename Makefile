@@ -3,8 +3,9 @@
 PREFIX  ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+SDK     := sdk/typescript
 
-.PHONY: build released run compose storefront quick test test-with-race test-without-race lint lint-js simulate chaos bench compat dist install clean help
+.PHONY: build released run compose storefront sdk generate quick test test-with-race test-without-race lint lint-js simulate chaos bench compat dist install clean help
 
 build: ## Build bin/till
 	$(BUILD) -o bin/till ./cmd/till
@@ -23,6 +24,21 @@ compose: ## Start two servers and both stores in containers, with the secrets in
 storefront: ## Open a drop in the browser, beside `make run`
 	go run ./examples/storefront $(ARGS)
 
+sdk: $(SDK)/dist/index.js ## Build the TypeScript client
+
+$(SDK)/dist/index.js: $(SDK)/node_modules/go.mod $(SDK)/tsconfig.json $(wildcard $(SDK)/src/*.ts $(SDK)/src/*/*.ts)
+	rm -rf $(SDK)/dist
+	cd $(SDK) && npm run --silent build
+
+generate: $(SDK)/node_modules/go.mod ## Write the TypeScript client's types from server/openapi.yaml
+	node $(SDK)/scripts/generate.js
+
+# Installs a folder's npm packages. Some carry Go files, which the go.mod keeps out of ./...
+node_modules/go.mod $(SDK)/node_modules/go.mod: %node_modules/go.mod: %package-lock.json
+	@scripts/need node npm
+	cd ./$* && npm ci --no-audit --no-fund
+	@echo 'module node_modules' >$@
+
 QUICK := go test -vet=off -timeout 5m
 
 quick: ## Run the tests that matter most for a change to the rules, in about a minute
@@ -32,12 +48,12 @@ quick: ## Run the tests that matter most for a change to the rules, in about a m
 
 # The race detector would triple the time of the tests that only drive other processes, or compare two
 # deciders on one goroutine. Some chaos scenarios build their servers with it.
-DRIVERS    := ./bench/chaos ./bench/chaos/simulate ./server/console ./examples/storefront
+DRIVERS    := ./bench/chaos ./bench/chaos/simulate ./server/console ./sdk ./examples/storefront
 SEQUENTIAL := Alike$$|DecidesLikeAWholeShop$$
 TEST       := go test -vet=off -timeout 15m
 
 # Several packages build the binary, and would each compile all of it if the cache were cold.
-test: ## Run every test, all concurrent code with the race detector
+test: sdk ## Run every test, all concurrent code with the race detector
 	@scripts/need cc redis postgres pgbouncer chromium kcat curl jq
 	go build -o /dev/null ./cmd/till
 	go build -race -o /dev/null ./cmd/till
@@ -58,15 +74,11 @@ lint: lint-js ## Check the Go, the Lua, the JavaScript and the alert rules
 	scripts/promtool check rules deploy/alerts.yml
 	scripts/promtool test rules internal/monitor/testdata/alerts_test.yml
 
-lint-js: node_modules/go.mod
+# Building the TypeScript has checked its types.
+lint-js: node_modules/go.mod sdk
+	node $(SDK)/scripts/generate.js --check
 	npx eslint --max-warnings 0
 	npx tsc
-
-# Installs a folder's npm packages. Some carry Go files, which the go.mod keeps out of ./...
-node_modules/go.mod: %node_modules/go.mod: %package-lock.json
-	@scripts/need node npm
-	cd ./$* && npm ci --no-audit --no-fund
-	@echo 'module node_modules' >$@
 
 simulate: ## Explore the protocol from random seeds, over stores in memory; ARGS has flags
 	go run ./bench/chaos/simulate $(ARGS)
@@ -90,7 +102,7 @@ install: build ## Copy till to PREFIX/bin
 	install bin/till '$(DESTDIR)$(PREFIX)/bin/till'
 
 clean: ## Remove what was built; the data of `make run` stays
-	rm -rf bin dist .tools node_modules
+	rm -rf bin dist .tools node_modules $(SDK)/node_modules $(SDK)/dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile

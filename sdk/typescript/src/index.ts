@@ -1,0 +1,2 @@
+export * from "./browser.js";
+export { verifyWebhook, type WebhookHeaders, WebhookVerificationError } from "./webhooks.js";
