@@ -1354,7 +1354,8 @@ export interface components {
             };
             content: {
                 "application/json": components["schemas"]["Webhook"] & {
-                    secret: unknown;
+                    /** @description Only in the answers that create and rotate it. */
+                    secret: string;
                 };
             };
         };
@@ -1716,7 +1717,8 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ServiceKey"] & {
-                        secret: unknown;
+                        /** @description Only in the answer that creates the key. */
+                        secret: string;
                     };
                 };
             };
@@ -2856,7 +2858,8 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Key"] & {
-                        secret: unknown;
+                        /** @description Only in the answer that creates the key. */
+                        secret: string;
                     };
                 };
             };
