@@ -116,7 +116,7 @@ func TestARefundWhoseAnswerIsLostKeepsItsKeyThroughAReload(t *testing.T) {
 	b.sees("#changes", "Refund of $4.50 to ana: no outcome yet")
 	b.use("Refund an amount")
 	b.use("Try again")
-	b.sees("#changes", "Refund of $4.50 to ana: done")
+	b.sees("#changes", "was not repeated", "Refunded $4.50 to ana")
 	c.call("GET", "/orders/"+id, "").Want(200, `{"refunds": [{"total": 450}]}`)
 }
 

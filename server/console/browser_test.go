@@ -93,7 +93,7 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	ctx, cancel := context.WithTimeout(b.ctx, tilltest.Patience)
 	defer cancel()
 	if err := chromedp.Do(ctx, steps...); err != nil {
-		b.t.Fatalf("%v; the page shows:\n%s", err, b.eval("document.body.innerText"))
+		b.t.Fatalf("%v; the page shows:\n%s", err, b.text())
 	}
 }
 
@@ -104,6 +104,11 @@ func (b *tab) eval(expression string) string {
 		b.t.Fatalf("%s: %v", expression, err)
 	}
 	return value
+}
+
+func (b *tab) text() string {
+	b.t.Helper()
+	return b.eval(`[...document.querySelectorAll("main, #tray, dialog")].map((e) => e.innerText.replace(/\n+/g, " | ")).join("\n")`)
 }
 
 // want ends the test unless the expression has the value now.
@@ -120,15 +125,15 @@ func (b *tab) waitFor(function string, args ...any) {
 	poll := chromedp.PollFunction[bool](function, chromedp.WithPollingArgs(args...),
 		chromedp.WithPollingInterval(20*time.Millisecond), chromedp.WithPollingTimeout(tilltest.Patience))
 	if _, err := chromedp.Run(b.ctx, poll); err != nil {
-		b.t.Fatalf("waiting for %s %q: %v; the page shows:\n%s", function, args, err, b.eval("document.body.innerText"))
+		b.t.Fatalf("waiting for %s %q: %v; the page shows:\n%s", function, args, err, b.text())
 	}
 }
 
-// sees waits until an element is visible and shows all the texts.
+// sees waits until an element is visible, is not being replaced, and shows all the texts.
 func (b *tab) sees(selector string, texts ...string) {
 	b.t.Helper()
 	b.waitFor(`(selector, texts) => [...document.querySelectorAll(selector)].some((e) =>
-		e.checkVisibility() && texts.every((text) => e.innerText.includes(text)))`, selector, texts)
+		e.checkVisibility() && !e.querySelector("[aria-busy]") && texts.every((text) => e.innerText.includes(text)))`, selector, texts)
 }
 
 // counts waits until so many elements match.
@@ -165,6 +170,19 @@ func (b *tab) fill(label, text string) {
 	b.focus(label)
 	b.eval("document.activeElement.select()")
 	b.press(text)
+}
+
+// set gives a list or a date a value, since their pickers are not part of the page.
+func (b *tab) set(label, value string) {
+	b.t.Helper()
+	b.focus(label)
+	b.eval(fmt.Sprintf(`((e) => (e.value = %q, ["input", "change"].map((type) => e.dispatchEvent(new Event(type, {bubbles: true})))))(document.activeElement)`, value))
+}
+
+// offers ends the test unless those are the buttons in an element now.
+func (b *tab) offers(selector string, labels ...string) {
+	b.t.Helper()
+	b.want(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => e.innerText)`, selector+" button"), strings.Join(labels, ","))
 }
 
 // tabTo presses Tab until the focus is on the control, and returns how many presses that took.

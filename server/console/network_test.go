@@ -75,6 +75,16 @@ func (n *network) loseNextAnswer(start string) {
 	})
 }
 
+// raceNext lets something else happen just before a request arrives, which is after any check by the page.
+func (n *network) raceNext(t *testing.T, start string, send, meanwhile func()) {
+	t.Helper()
+	before, release := n.count(start), n.delayNext(t, start)
+	send()
+	tilltest.Eventually(t, start+" to be on its way", func() bool { return n.count(start) > before })
+	meanwhile()
+	release()
+}
+
 // delayNext holds a request back until it is released.
 func (n *network) delayNext(t *testing.T, start string) (release func()) {
 	released := make(chan struct{})

@@ -138,6 +138,7 @@ func TestARefusalSaysWhatToDo(t *testing.T) {
 	b.sees("dialog", "The stock has moved", "count again")
 	b.press(kb.Escape)
 
+	b.sees("#left", "44")
 	b.use("Delete")
 	b.use("Delete")
 	b.sees("dialog", "Pause it, and delete it once those orders have ended")

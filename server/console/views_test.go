@@ -51,7 +51,7 @@ func TestADropShowsItsLineMoving(t *testing.T) {
 		c.order(fmt.Sprint("fan-", i), "shoe", 1, `"hold_seconds": 600`, `"wait_seconds": 600`)
 	}
 	b := c.open("/drops")
-	b.sees("#lines", "Shoe", "5 in line")
+	b.sees("#lines", "Shoe", "5 waiting")
 	b.use("Shoe")
 	b.sees("#waiting", "5", "waiting for stock")
 	b.sees("#turns dt + dd", "0")
@@ -64,10 +64,10 @@ func TestADropShowsItsLineMoving(t *testing.T) {
 
 	b.visit("/orders?status=waiting")
 	b.use("fan-4")
-	b.sees("#details", "Place in line\n3", "Expires")
+	b.sees("#details", "Place on the waitlist\n3", "Expires")
 	b.use("Cancel order")
 	b.use("End the order")
-	b.sees("#history", "Joined the line", "Left the line")
+	b.sees("#history", "Joined the waitlist", "Left the waitlist")
 }
 
 func TestAnItemIsCreatedCountedAndDeletedByKeyboardAlone(t *testing.T) {

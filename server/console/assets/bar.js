@@ -10,17 +10,26 @@ import { button, pill } from "./widgets.js";
  * @param {import("./selling.js").Selling} selling @param {() => void} signOut
  */
 export function showBar(view, selling, signOut) {
+  const { main, below } = view ? tabs(view) : {};
   draw(byId("session"),
-    view && tabs(view),
-    h("div", { class: "controls" }, view && [pill([selling.label, selling.tone]), shopPicker(view)], button("Sign out", signOut)));
+    main,
+    h("div", { class: "controls" }, view && [pill([selling.label, selling.tone]), shopPicker(view)], button("Sign out", signOut)),
+    below);
   const picker = document.querySelector("select#shop");
   if (view && picker instanceof HTMLSelectElement && picker.value !== view.shop.id) picker.value = view.shop.id;
 }
 
 /** @param {import("./view.js").View} view */
 function tabs({ shop, address }) {
-  return h("nav", { "aria-label": "Views" }, SECTIONS.filter(({ scope }) => shop.allows(scope)).map(({ path, name }) =>
-    h("a", { href: shop.address(path ? [path] : []), "aria-current": path === address.section && "page" }, name)));
+  const offered = SECTIONS.filter(({ scope }) => shop.allows(scope));
+  const top = offered.find(({ path }) => path === address.section)?.under ?? address.section;
+  const below = offered.filter(({ path, under }) => (under ?? path) === top);
+  /** @param {{path: string, name: string}} section @param {string} current */
+  const tab = ({ path, name }, current) => h("a", { href: shop.address(path ? [path] : []), "aria-current": path === current && "page" }, name);
+  return {
+    main: h("nav", { "aria-label": "Views" }, offered.filter(({ under }) => !under).map((section) => tab(section, top))),
+    below: below.length > 1 && h("nav", { class: "below", "data-key": "below", "aria-label": below[0].name }, below.map((section) => tab(section, address.section))),
+  };
 }
 
 /** @param {import("./view.js").View} view */

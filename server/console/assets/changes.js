@@ -1,25 +1,29 @@
-// The changes that the operator has sent. One whose outcome is not known keeps its request and its
-// idempotency key, through a closed dialog or a reload, so sending it again cannot make it twice.
+// The changes that the operator has sent. One whose outcome is not known keeps its request and its idempotency
+// key, through a closed dialog, a reload or signing out, so sending it again cannot make it twice.
 
-import { call, Problem } from "./api.js";
+import { Problem, replyTo } from "./api.js";
 import { explain } from "./explain.js";
+import { wordOutcome } from "./outcomes.js";
 
 const STORED = "till-changes";
-const DONE_SHOWN_MS = 8000;
 const MOST_SETTLED = 2;
-const SILENT_ON_EARLIER_TRIES = [401, 403, 408];
+const SILENT_ON_EARLIER_TRIES = [401, 403, 408, 422];
+const HOUR_MS = 3_600_000;
 
 /**
  * @typedef {object} Plan
  * @property {string} title What is being done, as in "Refund of $4.50 to ana".
  * @property {import("./api.js").Request} request
- * @property {(answer: any) => string} [outcome]
+ * @property {import("./outcomes.js").Outcome} outcome
  * @property {import("./explain.js").Wordings} [refusals]
+ * @property {Record<string, string>} [blames] The field that is at fault, by the code of a refusal.
  */
 
 /**
  * @typedef {object} Progress
  * @property {string} subject What it changes. A subject has one unsettled change at a time.
+ * @property {import("./outcomes.js").Origin} origin
+ * @property {number} safeUntil Until when it may be sent again.
  * @property {"pending" | "unknown" | "done" | "refused"} state
  * @property {string} [message]
  * @property {any} [answer]
@@ -27,6 +31,7 @@ const SILENT_ON_EARLIER_TRIES = [401, 403, 408];
  */
 
 /** @typedef {Plan & Progress} Change */
+/** @typedef {{secret: string, key: import("./types.js").Key}} Sender */
 
 /** @type {Change[]} */
 let changes = JSON.parse(sessionStorage.getItem(STORED) ?? "[]")
@@ -35,7 +40,10 @@ let changes = JSON.parse(sessionStorage.getItem(STORED) ?? "[]")
 const updates = new EventTarget();
 
 /** @param {Change} change */
-const isUnsettled = ({ state }) => state === "pending" || state === "unknown";
+export const isUnsettled = ({ state }) => state === "pending" || state === "unknown";
+
+/** A secret is shown only once, so it stays until it is dismissed. @param {Change} change */
+export const mustStay = (change) => isUnsettled(change) || Boolean(change.answer?.secret);
 
 export const allChanges = () => changes;
 
@@ -47,24 +55,37 @@ export function onChange(signal, listener) {
   updates.addEventListener("update", (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
 }
 
-/** @param {string} secret @param {string} subject @param {Plan} plan */
-export function start(secret, subject, plan) {
+/** @param {import("./shop.js").Shop} shop @param {string} subject @param {Plan} plan */
+export function start(shop, subject, plan) {
   const idempotencyKey = `console-${crypto.getRandomValues(new BigUint64Array(2)).join("-")}`; // randomUUID needs HTTPS.
+  const { currency = null, currency_decimals: decimals = null, key_retention_hours = 0 } = shop.settings ?? {};
   /** @type {Change} */
-  const change = { ...plan, subject, state: "pending", request: { ...plan.request, idempotencyKey } };
-  const others = changes.filter((other) => other.subject !== subject);
-  changes = [...others.filter((other) => !isUnsettled(other)).slice(-MOST_SETTLED), ...others.filter(isUnsettled), change];
-  send(secret, change);
+  const change = {
+    ...plan, subject, state: "pending", request: { ...plan.request, idempotencyKey }, origin: { shop: shop.id, currency, decimals },
+    safeUntil: happensOnce(plan.request) ? Date.now() + key_retention_hours * HOUR_MS : 0,
+  };
+  const others = changes.filter((other) => other.subject !== subject || other.answer?.secret);
+  changes = [...others.filter((other) => !mustStay(other)).slice(-MOST_SETTLED), ...others.filter(mustStay), change];
+  send(shop, change);
 }
 
-/** @param {string} secret @param {Change} change */
-export async function send(secret, change) {
+/** Whether a route remembers the idempotency key, or else changes nothing when it is repeated. @param {import("./api.js").Request} request */
+function happensOnce({ path: [, , things, , action] }) {
+  return ["items", "coupons", "customers", "orders"].includes(things) && action !== "extend";
+}
+
+/** @param {Change} change */
+export const mayRetry = (change) => change.state === "unknown" && Date.now() < change.safeUntil;
+
+/** @param {Sender} sender @param {Change} change */
+export async function send({ secret }, change) {
   const triedBefore = change.state === "unknown";
+  if (triedBefore && !mayRetry(change)) return record(change, {}); // Its button was drawn in time, and pressed too late.
   record(change, { state: "pending" });
   try {
-    const answer = await call(secret, change.request);
-    record(change, { state: "done", answer, message: change.outcome?.(answer) ?? `${change.title}: done.` });
-    setTimeout(() => dismiss(change), DONE_SHOWN_MS);
+    const { answer, replayed } = await replyTo(secret, change.request);
+    const words = await wordOutcome(secret, change, answer);
+    record(change, { state: "done", answer, message: replayed ? `It had worked, and was not repeated. The answer then: ${words}` : words });
   } catch (problem) {
     if (!(problem instanceof Problem)) throw problem;
     const unknown = problem.status === 0 || problem.status >= 500 || (triedBefore && SILENT_ON_EARLIER_TRIES.includes(problem.status));
@@ -80,10 +101,12 @@ export function dismiss(change) {
 }
 
 /** @param {Change} change */
-export function describe({ title, state, message }) {
+export function describe(change) {
+  const { title, state, message } = change;
+  const advice = mayRetry(change) ? "Try again: it will not happen twice." : "Look whether it did before you do it again.";
   switch (state) {
     case "pending": return `${title}: pending…`;
-    case "unknown": return `${title}: no outcome yet. ${message} It may have worked. Try again: it will not happen twice.`;
+    case "unknown": return `${title}: no outcome yet. ${message} It may have worked. ${advice}`;
     case "refused": return `${title}: not done. ${message}`;
     case "done": return message;
   }
@@ -96,8 +119,10 @@ function record(change, progress) {
   updates.dispatchEvent(new CustomEvent("update", { detail: change }));
 }
 
+/** A request that will not be sent again is left out, since a webhook's address may hold a token. */
 function store() {
-  const unsettled = changes.filter(isUnsettled).map(({ subject, title, request }) => ({ subject, title, request }));
+  const unsettled = changes.filter(isUnsettled).map(({ subject, title, request, outcome, origin, safeUntil }) =>
+    ({ subject, title, outcome, origin, safeUntil, ...(safeUntil > 0 && { request }) }));
   if (unsettled.length > 0) sessionStorage.setItem(STORED, JSON.stringify(unsettled));
   else sessionStorage.removeItem(STORED);
 }

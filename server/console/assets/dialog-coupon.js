@@ -1,39 +1,81 @@
-// Creating a coupon.
+// Creating and editing a coupon.
 
-import { ifFound } from "./api.js";
+import { editOf } from "./basis.js";
+import { missingNamesIn } from "./coupon-names.js";
 import { openDialog } from "./dialog.js";
-import { fieldGrid, Mistake, moneyField, textField, timeField, valuesOf, wholeField } from "./fields.js";
+import { fieldGrid, listField, Mistake, moneyField, textField, timeField, valuesOf, wholeField } from "./fields.js";
 
-const CODE = /^[\w-]{1,64}$/;
+export const CODE = /^[\w-]{1,64}$/;
 
-/** @param {import("./shop.js").Shop} shop */
-export function openNewCoupon(shop) {
-  const code = textField("code", "Code", { required: true });
-  const percent = wholeField("percent_off", "Percent off", { min: 1, max: 100 });
-  const amount = moneyField("amount_off", "Or amount off", shop.money);
-  const skus = textField("skus", "Only for these SKUs", { placeholder: "All. Separate SKUs by commas" });
+/** @typedef {import("./types.js").Coupon} Coupon */
+/** @typedef {import("./shop.js").Shop} Shop */
+
+/** @param {Shop} shop @param {Partial<Coupon>} coupon */
+function termFields(shop, coupon) {
+  const percent = wholeField("percent_off", "Percent off", { value: coupon.percent_off, min: 1, max: 100 });
+  const amount = moneyField("amount_off", "Or amount off", shop.money, { value: coupon.amount_off, min: 1 });
   const terms = [
     percent,
     amount,
-    wholeField("max_uses", "Most uses", { min: 1, placeholder: "Any number" }),
-    wholeField("max_uses_per_customer", "Most uses per customer", { min: 1, placeholder: "Any number" }),
-    timeField("starts_at", "Starts at"),
-    timeField("ends_at", "Ends at"),
-    moneyField("min_total", "Least total", shop.money, { placeholder: "Any" }),
+    wholeField("max_uses", "Most uses", { value: coupon.max_uses, min: 1, placeholder: "Any number" }),
+    wholeField("max_uses_per_customer", "Most uses per customer", { value: coupon.max_uses_per_customer, min: 1, placeholder: "Any number" }),
+    timeField("starts_at", "Starts at", { value: coupon.starts_at }),
+    timeField("ends_at", "Ends at", { value: coupon.ends_at }),
+    moneyField("min_total", "Least total", shop.money, { value: coupon.min_total, placeholder: "Any" }),
   ];
+  const covers = [listField("skus", "Only for these SKUs", { value: coupon.skus, placeholder: "All. Separate SKUs by commas" })];
+  const missingNames = missingNamesIn(shop);
+  let warnedOf = "";
+  return {
+    all: [...terms, ...covers],
+    content: [fieldGrid(terms), covers.map((field) => field.element)],
+    async check() {
+      if ((percent.read() === null) === (amount.read() === null)) throw new Mistake("Fill in either a percentage or an amount.", percent.name);
+      const missing = (await missingNames(valuesOf(covers.filter((field) => field.changed())))).join(", ");
+      if (!missing || missing === warnedOf) return;
+      warnedOf = missing;
+      throw new Mistake(`The shop has no ${missing}. Correct that, or send this again if it is still to be made.`, covers[0].name);
+    },
+  };
+}
+
+/** @param {Shop} shop */
+export function openNewCoupon(shop) {
+  const code = textField("code", "Code", { required: true });
+  const { all, content, check } = termFields(shop, {});
   openDialog(shop, {
     subject: "new coupon",
     title: "New coupon",
-    content: [code.element, fieldGrid(terms), skus.element],
+    content: [code.element, content],
     action: "Create",
     async plan() {
       if (!CODE.test(code.read())) throw new Mistake("A code is up to 64 letters, digits, - or _.", code.name);
-      if ((percent.read() === null) === (amount.read() === null)) throw new Mistake("Fill in either a percentage or an amount.", percent.name);
-      const path = ["coupons", code.read()];
-      const body = { ...valuesOf(terms), skus: skus.read()?.split(",").map((/** @type {string} */ sku) => sku.trim()).filter(Boolean) };
-      if (await ifFound(shop.get(path))) throw new Mistake("A coupon has this code already. Choose another.", code.name);
-      const request = { ...shop.request("PUT", path, body), onlyCreate: true };
-      return { title: `Creating ${code.read()}`, request, outcome: (coupon) => `Created ${coupon.code}.` };
+      await check();
+      return {
+        title: `Creating ${code.read()}`,
+        request: { ...shop.request("PUT", ["coupons", code.read()], valuesOf(all)), onlyCreate: true },
+        outcome: ["couponCreated"],
+        refusals: { already_exists: () => "A coupon has this code already. Choose another." },
+        blames: { already_exists: code.name },
+      };
+    },
+  });
+}
+
+/** @param {Shop} shop @param {Coupon} coupon */
+export function openEditCoupon(shop, coupon) {
+  const path = ["coupons", coupon.code];
+  const { all, content, check } = termFields(shop, coupon);
+  const { basis, changes } = editOf(coupon, () => shop.get(path), all);
+  openDialog(shop, {
+    subject: `coupon ${coupon.code}`,
+    title: `Edit ${coupon.code}`,
+    content,
+    action: "Save",
+    basis,
+    async plan() {
+      await check();
+      return { title: `Saving ${coupon.code}`, request: shop.request("PATCH", path, changes()), outcome: ["couponSaved"] };
     },
   });
 }

@@ -1,100 +1,109 @@
 // Creating, editing and deleting an item.
 
-import { ifFound } from "./api.js";
+import { Basis, editOf } from "./basis.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
-import { checkField, fieldGrid, Mistake, moneyField, textField, timeField, valuesOf, wholeField } from "./fields.js";
-import { count } from "./format.js";
-import { fullName } from "./item-rows.js";
-import { own } from "./widgets.js";
+import { checkField, fieldGrid, folded, moneyField, textField, timeField, valuesOf, wholeField } from "./fields.js";
+import { count, fullName } from "./format.js";
+import { partsField } from "./item-parts.js";
+import { note, own } from "./widgets.js";
 
 /** @typedef {import("./types.js").Item} Item */
 /** @typedef {import("./shop.js").Shop} Shop */
 
-/** @param {Shop} shop @param {Partial<Item>} item */
-function definitionFields(shop, item) {
+/** @param {Shop} shop @param {Partial<Item>} item @param {import("./item-parts.js").Part[]} parts */
+function definitionFields(shop, item, parts) {
+  const basics = [
+    textField("name", "Name", { value: item.name, required: true }),
+    moneyField("price", "Price", shop.money, { value: item.price, required: true }),
+    textField("product", "Product", { value: item.product, placeholder: "Groups sizes" }),
+  ];
+  const kinds = [checkField("unlimited", "Never runs out", item.unlimited)];
+  const rules = [
+    wholeField("limit_per_customer", "Limit per customer", { value: item.limit_per_customer, min: 1, placeholder: "None" }),
+    wholeField("limit_per_order", "Limit per order", { value: item.limit_per_order, min: 1, placeholder: "None" }),
+    textField("limit_group", "Limit group", { value: item.limit_group, placeholder: "The SKU", hint: "Its items share the limit per customer." }),
+    wholeField("restock_to", "Restock each day to", { value: item.restock_to, placeholder: "Never" }),
+    timeField("starts_at", "Starts at", { value: item.starts_at }),
+    timeField("ends_at", "Ends at", { value: item.ends_at }),
+  ];
+  const waiting = [
+    timeField("line_opens_at", "Waitlist opens at", { value: item.line_opens_at, hint: "All who join before the start are drawn by lot." }),
+    wholeField("max_held", "Most held at once", { value: item.max_held, min: 1, placeholder: "Any number", hint: "What your checkout can serve." }),
+  ];
+  const uses = partsField(shop, parts, item.sku);
   return {
-    basics: [
-      textField("name", "Name", { value: item.name, required: true }),
-      moneyField("price", "Price", shop.money, { value: item.price, required: true }),
-      textField("product", "Product", { value: item.product, placeholder: "Groups sizes" }),
-    ],
-    unlimited: checkField("unlimited", "Never runs out", item.unlimited),
-    rules: [
-      wholeField("limit_per_customer", "Limit per customer", { value: item.limit_per_customer, min: 1, placeholder: "None" }),
-      wholeField("limit_per_order", "Limit per order", { value: item.limit_per_order, min: 1, placeholder: "None" }),
-      textField("limit_group", "Limit group", { value: item.limit_group, placeholder: "The SKU" }),
-      timeField("starts_at", "Starts at", { value: item.starts_at }),
-      timeField("ends_at", "Ends at", { value: item.ends_at }),
-      timeField("line_opens_at", "Line opens at", { value: item.line_opens_at }),
-      wholeField("max_held", "Most held at once", { value: item.max_held, min: 1, placeholder: "Any number" }),
-      wholeField("restock_to", "Restock each day to", { value: item.restock_to, placeholder: "Never" }),
+    basics,
+    kinds,
+    all: [...basics, ...kinds, ...rules, ...waiting, uses],
+    sections: [
+      folded("Limits and times", fieldGrid(rules)),
+      folded("Waitlist and draw", fieldGrid(waiting)),
+      folded("Parts: stock that it shares",
+        note("Each unit sold also takes these. For tickets, make the hall an item that is not on sale, and give each ticket 1 of it."),
+        uses.element),
     ],
   };
 }
 
-/** @param {import("./fields.js").Field[]} rules */
-const rulesSection = (rules) => h("details", {}, h("summary", {}, "Limits, times and the line"), fieldGrid(rules));
-
 /** @param {Shop} shop */
 export function openNewItem(shop) {
-  const { basics, unlimited, rules } = definitionFields(shop, {});
-  const sku = textField("sku", "SKU", { required: true });
+  const { basics, kinds, all, sections } = definitionFields(shop, {}, []);
+  const sku = textField("sku", "SKU", { required: true, placeholder: "Your id for it" });
   const stock = wholeField("initial_stock", "Stock", { placeholder: "0" });
   const active = checkField("active", "On sale", true);
   openDialog(shop, {
     subject: "new item",
     title: "New item",
-    content: [fieldGrid([sku, ...basics, stock]), unlimited.element, active.element, rulesSection(rules)],
+    content: [fieldGrid([sku, ...basics, stock]), [...kinds, active].map((field) => field.element), sections],
     action: "Create",
-    async plan() {
-      const path = ["items", sku.read()];
-      const body = valuesOf([...basics, stock, unlimited, active, ...rules]);
-      if (await ifFound(shop.get(path))) throw new Mistake("An item has this SKU already. Choose another, or edit that item.", sku.name);
-      const request = { ...shop.request("PUT", path, body), onlyCreate: true };
-      return { title: `Creating ${sku.read()}`, request, outcome: (item) => `Created ${fullName(item)}.` };
-    },
+    plan: () => ({
+      title: `Creating ${sku.read()}`,
+      request: { ...shop.request("PUT", ["items", sku.read()], valuesOf([...all, stock, active])), onlyCreate: true },
+      outcome: ["itemCreated"],
+      refusals: { already_exists: () => "An item has this SKU already. Choose another, or edit that item." },
+      blames: { already_exists: sku.name, item_not_found: "uses", in_use: "uses" },
+    }),
     after: (item) => location.assign(shop.address(["items", item.sku])),
   });
 }
 
-/** Only the fields that were touched are sent, so another's edit of the rest stands. @param {Shop} shop @param {Item} item */
-export function openEditItem(shop, item) {
-  const { basics, unlimited, rules } = definitionFields(shop, item);
+/** @param {Shop} shop @param {Item} item @param {import("./item-parts.js").Part[]} parts */
+export function openEditItem(shop, item, parts) {
+  const { basics, kinds, all, sections } = definitionFields(shop, item, parts);
+  const { basis, changes } = editOf(item, () => shop.get(["items", item.sku]), all);
   openDialog(shop, {
     subject: `item ${item.sku}`,
     title: ["Edit ", own(fullName(item))],
-    content: [fieldGrid(basics), unlimited.element, rulesSection(rules)],
+    content: [fieldGrid(basics), kinds.map((field) => field.element), sections],
     action: "Save",
-    plan() {
-      const changed = [...basics, unlimited, ...rules].filter((field) => field.changed());
-      if (changed.length === 0) throw new Mistake("Nothing has been changed.");
-      return {
-        title: `Saving ${fullName(item)}`,
-        request: shop.request("PATCH", ["items", item.sku], valuesOf(changed)),
-        outcome: (saved) => `Saved ${fullName(saved)}.`,
-      };
-    },
+    basis,
+    plan: () => ({ title: `Saving ${fullName(item)}`, request: shop.request("PATCH", ["items", item.sku], changes()), outcome: ["itemSaved"] }),
   });
 }
 
 /** @param {Shop} shop @param {Item} item */
 export function openDeleteItem(shop, item) {
   const name = fullName(item);
+  const basis = new Basis(item, () => shop.get(["items", item.sku]), (now) => ({ "Its name": now.name, "Its stock": count(now.available ?? 0, "unit") }));
   openDialog(shop, {
     subject: `item ${item.sku}`,
     title: ["Delete ", own(name), "?"],
     content: h("ul", {},
       h("li", {}, "It leaves the sale, the lists and the rankings. Orders keep it."),
-      item.available > 0 && h("li", {}, `Its stock of ${count(item.available, "unit")} is written off.`),
+      basis.shows(({ available }) => available > 0 && h("li", {}, `Its stock of ${count(available, "unit")} is written off.`)),
       h("li", {}, "This cannot be undone. To stop selling it for a while, pause it.")),
     action: "Delete",
     danger: true,
+    basis,
     plan: () => ({
       title: `Deleting ${name}`,
       request: shop.request("DELETE", ["items", item.sku]),
-      outcome: () => `Deleted ${name}.`,
-      refusals: { in_use: () => "Customers hold it, or are in line for it. Pause it, and delete it once those orders have ended." },
+      outcome: ["deleted", name],
+      refusals: {
+        in_use: () => "Customers hold it or wait for it, or it is a part of another item. " +
+          "Pause it, and delete it once those orders have ended and no item uses it.",
+      },
     }),
     after: () => location.replace(shop.address(["items"])),
   });

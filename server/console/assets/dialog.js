@@ -1,9 +1,11 @@
 // A dialog that makes one change. While its subject has an unsettled change, it shows that one and sends no other.
 
-import { describe, dismiss, onChange, send, start, unsettledChange } from "./changes.js";
-import { draw, h } from "./dom.js";
+import { describe, dismiss, mayRetry, onChange, send, start, unsettledChange } from "./changes.js";
+import { draw, focusOnPage, h } from "./dom.js";
 import { explain } from "./explain.js";
 import { Mistake } from "./fields.js";
+import { poll } from "./poll.js";
+import { EVERY } from "./view.js";
 import { button } from "./widgets.js";
 
 /** @typedef {import("./changes.js").Plan} Plan */
@@ -15,7 +17,9 @@ import { button } from "./widgets.js";
  * @property {import("./dom.js").Content} content
  * @property {string} action The main button's label.
  * @property {boolean} [danger]
- * @property {() => string} [preview] What would happen, shown as the operator types. May throw a Mistake.
+ * @property {import("./basis.js").Basis<any>} [basis] What its figures rest on.
+ * @property {string} [ifChanged] What to do if that has changed, when there is more to it than looking again.
+ * @property {() => import("./dom.js").Content} [preview] What would happen, shown as the operator types. May throw a Mistake.
  * @property {() => Plan | Promise<Plan>} plan May throw a Mistake.
  * @property {(answer: any) => void} [after] Runs if the dialog is still open when the change is done.
  */
@@ -25,33 +29,39 @@ export function closeDialog() {
 }
 
 /** @param {import("./shop.js").Shop} shop @param {Options} options */
-export function openDialog(shop, { title, content, action, danger, preview, plan, after, ...options }) {
+export function openDialog(shop, { title, content, action, danger, basis, preview, plan, after, ...options }) {
+  const { ifChanged = `Nothing was done. To go ahead, press “${action}” again.` } = options;
   const subject = `${shop.id} ${options.subject}`;
   const closing = new AbortController();
   const fieldset = h("fieldset", { hidden: Boolean(unsettledChange(subject)) }, content);
   const summary = h("output", { hidden: true });
   const footer = h("footer");
-  const message = h("div", { role: "alert" });
-  const form = h("form", { novalidate: true, onsubmit: submit, oninput: () => paint() },
-    h("h2", { id: "dialog-title" }, title), fieldset, summary, footer, message);
+  const message = h("div", { id: "dialog-message", role: "alert" });
+  const form = h("form", { novalidate: true, onsubmit: submit, oninput: () => complain() },
+    h("h2", { id: "dialog-title" }, title), h("div", { class: "scrolling", hidden: fieldset.hidden }, fieldset), summary, footer, message);
   const dialog = h("dialog", { "aria-labelledby": "dialog-title" }, form);
-  let planning = false;
+  let checking = false;
+  /** @type {string | undefined} */
+  let complaint;
 
-  /** @param {string} [complaint] */
-  function paint(complaint) {
+  function paint() {
     const change = unsettledChange(subject);
     const unknown = change?.state === "unknown";
-    const text = change ? describe(change) : complaint;
+    const text = change ? describe(change) : checking ? "Checking…" : complaint;
+    const news = change ? [] : basis?.news() ?? [];
     fieldset.disabled = Boolean(change);
-    fieldset.hidden &&= Boolean(change);
-    summary.hidden = fieldset.hidden || !preview;
+    fieldset.parentNode.hidden = fieldset.hidden &&= Boolean(change);
+    summary.hidden = Boolean(change) || !preview;
     draw(summary, previewText());
     draw(footer,
-      h("button", { class: danger ? "primary danger" : "primary", "aria-disabled": String(change?.state === "pending") },
-        unknown ? "Try again" : action),
+      unknown && !mayRetry(change)
+        ? button("Forget it", () => dismiss(change))
+        : h("button", { class: danger ? "primary danger" : "primary", "aria-disabled": String(checking || change?.state === "pending") },
+          unknown ? "Try again" : action),
       button(change ? "Close" : "Cancel", () => dialog.close(), { "data-key": "close" }));
-    draw(message, text && h("p", { class: "message", "data-tone": unknown ? "warn" : change ? "plain" : "bad" }, text));
-    if (change) message.scrollIntoView({ block: "nearest" });
+    draw(message,
+      news.length > 0 && h("p", { class: "message", "data-key": "news", "data-tone": "warn" }, `Changed since you opened this: ${news.join(" ")}`),
+      text && h("p", { class: "message", "data-tone": unknown ? "warn" : change || checking ? "plain" : "bad" }, text));
   }
 
   function previewText() {
@@ -63,32 +73,59 @@ export function openDialog(shop, { title, content, action, danger, preview, plan
     }
   }
 
-  /** @param {string | undefined} complaint @param {string} [field] */
-  function complain(complaint, field) {
-    paint(complaint);
-    const input = form.elements.namedItem(field ?? "") ?? fieldset.querySelector("input");
+  /** With no complaint, it takes the last one back. @param {string} [text] @param {string} [field] */
+  function complain(text, field) {
+    for (const input of form.querySelectorAll("[aria-invalid]")) ["aria-invalid", "aria-describedby"].forEach((name) => input.removeAttribute(name));
+    complaint = text;
+    paint();
+    if (!text) return;
+    const blamed = form.elements.namedItem(field?.split(/[.[]/)[0] ?? "");
+    blamed?.setAttribute("aria-invalid", "true");
+    blamed?.setAttribute("aria-describedby", message.id);
+    const input = blamed ?? fieldset.querySelector("input");
     input?.closest("details")?.setAttribute("open", "");
     input?.focus({ preventScroll: true });
     message.scrollIntoView({ block: "nearest" });
+    blamed?.closest("label, div").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Event} event */
   async function submit(event) {
     event.preventDefault();
     const change = unsettledChange(subject);
-    if (change?.state === "unknown") return send(shop.secret, change);
-    if (change || planning) return;
-    planning = true;
+    if (change?.state === "unknown") return send(shop, change);
+    if (change || checking) return;
     try {
-      const planned = await plan();
+      const planned = await checkedPlan();
       if (!dialog.open) return;
       footer.firstChild.focus(); // The fields are about to be disabled.
-      start(shop.secret, subject, planned);
+      start(shop, subject, planned);
     } catch (error) {
       complain(explain(error), error instanceof Mistake ? error.field : undefined);
-    } finally {
-      planning = false;
     }
+  }
+
+  async function checkedPlan() {
+    checking = true;
+    try {
+      complain();
+      const planned = await plan();
+      await basis?.renew();
+      if (basis?.accept()) throw new Mistake(ifChanged);
+      return planned;
+    } finally {
+      checking = false;
+    }
+  }
+
+  /** @param {import("./changes.js").Change} change */
+  async function showRefusal(change) {
+    const { code = "", field } = change.problem?.body ?? {};
+    checking = true;
+    dismiss(change);
+    await basis?.renew().then(() => basis.accept(), () => {}); // The refusal then has to speak for itself.
+    checking = false;
+    complain(code === "invalid_request" ? inWordsOf(form, change.message ?? "") : change.message, change.blames?.[code] ?? field);
   }
 
   onChange(closing.signal, (change) => {
@@ -97,18 +134,28 @@ export function openDialog(shop, { title, content, action, danger, preview, plan
       dialog.close();
       after?.(change.answer);
     } else if (change.state === "refused") {
-      dismiss(change);
-      complain(change.message, change.problem?.body.field);
-    } else if (change.state) {
+      showRefusal(change);
+    } else {
       paint();
+      message.scrollIntoView({ block: "nearest" });
     }
   });
   dialog.onclose = () => {
     closing.abort();
     dialog.remove();
+    if (document.activeElement === document.body) focusOnPage(); // The button that opened it has gone.
   };
   document.body.append(dialog);
   paint();
   dialog.showModal();
-  if (danger && !fieldset.querySelector("input")) footer.lastChild.focus();
+  (fieldset.querySelector(":is(input, select):enabled") ?? (danger ? footer.lastChild : footer.firstChild)).focus();
+  if (basis) poll(closing.signal, EVERY.often, () => basis.renew(), paint);
+}
+
+/** Puts the form's labels in place of the API's names. @param {HTMLFormElement} form @param {string} text */
+function inWordsOf(form, text) {
+  return text.replace(/\b[a-z]+(?:_[a-z]+)+\b|(?<=: )[a-z]+\b/g, (name) => {
+    const label = form.querySelector(`label[data-key="${name}"] bdi`)?.textContent;
+    return label ? `“${label}”` : name.replaceAll("_", " ");
+  });
 }

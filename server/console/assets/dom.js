@@ -33,7 +33,16 @@ export function draw(parent, ...content) {
   const focused = /** @type {HTMLElement} */ (document.activeElement);
   const refuge = /** @type {HTMLElement | null} */ (focused.closest("section"));
   reconcile(parent, nodesOf(content));
-  if (document.activeElement !== focused) (focused.isConnected ? focused : refuge)?.focus({ preventScroll: true });
+  if (document.activeElement === focused) return;
+  const target = [focused, refuge].find((element) => element?.isConnected);
+  if (target) target.focus({ preventScroll: true });
+  else focusOnPage();
+}
+
+/** For when the control that had the focus has gone. */
+export function focusOnPage() {
+  const start = document.querySelector("dialog[open] footer button:last-child") ?? document.querySelector("h1");
+  /** @type {HTMLElement | null} */ (start)?.focus({ preventScroll: true });
 }
 
 /** @param {unknown} value */
@@ -59,6 +68,9 @@ function reconcile(parent, wanted) {
 function update(node, model) {
   if (node === model) return node;
   if (node instanceof Element && model instanceof Element) {
+    // A control keeps what was typed or picked, unless the page itself now gives it another value.
+    if (node instanceof HTMLInputElement && node.getAttribute("value") !== model.getAttribute("value")) node.value = model.getAttribute("value") ?? "";
+    if (node instanceof HTMLOptionElement && model.hasAttribute("selected") && !node.defaultSelected) node.selected = true;
     for (const name of node.getAttributeNames()) if (!model.hasAttribute(name)) node.removeAttribute(name);
     for (const { name, value } of model.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
     for (const name of HANDLERS) Reflect.set(node, name, Reflect.get(model, name));

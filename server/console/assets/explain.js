@@ -4,12 +4,14 @@ import { Problem } from "./api.js";
 
 /** @typedef {Record<string, (problem: Problem["body"]) => string>} Wordings By the problem's code. */
 
+export const STOCK_MOVED = "The stock has moved since you opened this, so count again.";
+
 /** @type {Wordings} */
 const WORDINGS = {
   no_answer: () => "till did not answer. Check your connection and the server.",
   unavailable: ({ detail = "" }) => `${detail.charAt(0).toUpperCase()}${detail.slice(1)}.`,
   only_dots: () => "A browser cannot ask for a name of only dots. Use the API for this one.",
-  invalid_request: ({ detail }) => `Correct this and try again: ${detail?.replaceAll("_", " ")}.`,
+  invalid_request: ({ detail }) => `Correct this and try again: ${detail}.`,
   too_large: () => "That is too much text. Shorten it.",
   unauthorized: () => "That key is not accepted. Check it, or ask for a new one.",
   forbidden: () => "Your key may not do this. Sign in with a stronger one.",
@@ -18,14 +20,20 @@ const WORDINGS = {
   order_not_found: () => "There is no such order. Look for it under Orders.",
   already_exists: () => "Someone has just created that. Choose another name, or edit theirs.",
   not_on_sale: ({ sku }) => `${sku} is paused, or outside its sale times. Resume it, or choose another item.`,
-  sold_out: ({ sku }) => `Too few of ${sku} are left. Choose fewer, or add stock first.`,
-  must_wait: ({ sku }) => `Others are in line for ${sku}, and nobody may pass them. Choose another item.`,
-  limit_reached: ({ sku }) => `The customer would have more of ${sku} than its limit allows. Choose fewer.`,
+  sold_out: ({ sku, part }) => `Too few of ${part ? `${part}, which ${sku} uses,` : sku} are left. Choose fewer, or add stock first.`,
+  must_wait: ({ sku, part }) => `Others are on the waitlist for ${part ?? sku}, or as many are held as may be. Nobody may pass them.`,
+  limit_reached: ({ sku }) => (sku ? `That is more of ${sku} than one order or one customer may have. Choose fewer.` : "A limit has been reached."),
   insufficient_points: () => "The customer has too few points for that. Check their balance, and use fewer.",
-  price_changed: () => "A price or the order has changed meanwhile. Close this and open it again to see the new total.",
-  stock_changed: () => "The stock has moved since you opened this. Close it, and count again.",
+  coupon_not_found: () => "No coupon has that code.",
+  coupon_used_up: () => "The coupon has no use left for this customer.",
+  already_paid: () => "The order has been confirmed under another payment. Give this one back.",
+  price_changed: () => "A price or the order has changed meanwhile, so nothing was done. Look at the new figures.",
+  points_changed: () => "Their points have changed meanwhile, so nothing was done. Look at the new balance.",
+  stock_changed: () => STOCK_MOVED,
   wrong_status: ({ order_status }) => `The order is now ${order_status}, which rules this out. Close this and look at its history.`,
-  refund_exceeds_order: () => "Less than that is left to refund. Close this and look at the order's history.",
+  refund_exceeds_order: () => "Less than that is left to refund. Look at the new figures.",
+  key_reused: () => "till knows the request, but its customer has been erased since.",
+  not_found: () => "That no longer exists.",
   out_of_range: () => "That would take a number past its limit. Use a smaller one.",
 };
 

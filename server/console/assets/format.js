@@ -15,8 +15,15 @@ export const joined = (...parts) => parts.filter(Boolean).join(" · ");
 /** @template T @param {T[]} rows @param {(row: T) => number} valueOf */
 export const sum = (rows, valueOf) => rows.reduce((total, row) => total + valueOf(row), 0);
 
-const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
-const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+/** Sizes of one product often share a name, so the SKU goes with it. @param {{name: string, sku: string}} item */
+export const fullName = ({ name, sku }) => (name === sku ? sku : `${name} (${sku})`);
+
+const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "long" });
+const dateAndTime = new Intl.DateTimeFormat(undefined, {
+  year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short",
+});
+
+export const ZONE = timeOfDay.resolvedOptions().timeZone;
 
 /** Today's times need no date. @param {string | null} at */
 export function time(at) {

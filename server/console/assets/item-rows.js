@@ -2,7 +2,7 @@
 
 import { openAddStock } from "./dialog-stock.js";
 import { h } from "./dom.js";
-import { isFuture, isPast, joined, number } from "./format.js";
+import { fullName, isFuture, isPast, joined, number } from "./format.js";
 import { pauseButton } from "./pause.js";
 import { button, link, meter, own, pill, row } from "./widgets.js";
 
@@ -11,25 +11,27 @@ const LOW_SHARE = 0.15;
 /** @typedef {import("./types.js").Item} Item */
 /** @typedef {import("./shop.js").Shop} Shop */
 
-/** Sizes of one product often share a name, so the SKU goes with it. @param {{name: string, sku: string}} item */
-export const fullName = ({ name, sku }) => (name === sku ? sku : `${name} (${sku})`);
-
 /** @param {Shop} shop @param {{name: string, sku: string}} item @param {string} section */
 export function itemLink(shop, { name, sku }, section) {
   return [link(shop.address([section, sku]), name), name !== sku && [" ", h("code", {}, own(sku))]];
 }
 
-/** @param {Item} item */
-export const unitsLeft = (item) => (item.unlimited ? "Unlimited" : number(item.available));
+/** An item with parts has what they allow. @param {Item} item */
+export const unitsLeft = (item) => (item.sellable === null ? "Unlimited" : number(item.uses ? item.sellable : item.available));
 
 /** @param {Item} item @returns {import("./widgets.js").State} */
 export function itemState(item) {
   if (!item.active) return ["paused", "warn"];
   if (item.purchasable) return ["on sale", "good"];
-  if (isFuture(item.starts_at)) return [isPast(item.line_opens_at) ? "line open" : "not started", "plain"];
+  if (isFuture(item.starts_at)) return [isPast(item.line_opens_at) ? "draw open" : "not started", "plain"];
   if (isPast(item.ends_at)) return ["ended", "plain"];
-  if (item.available !== 0) return ["not on sale", "plain"];
+  if (item.sellable !== 0) return ["not on sale", "plain"];
   return item.held > 0 ? ["all held", "warn"] : ["sold out", "bad"];
+}
+
+/** @param {Shop} shop @param {Item} item */
+export function addStockButton(shop, item) {
+  return shop.allows("manage") && !item.unlimited && button("Add stock", () => openAddStock(shop, item), { "aria-label": `Add stock: ${fullName(item)}` });
 }
 
 /** @param {Shop} shop @param {Item} item */
@@ -37,24 +39,25 @@ export function stockButtons(shop, item) {
   const name = fullName(item);
   const { sku, active } = item;
   return shop.allows("manage") && [
-    !item.unlimited && button("Add stock", () => openAddStock(shop, item, name), { "aria-label": `Add stock: ${name}` }),
-    pauseButton(shop, { id: `item ${sku}`, name, active }, async (wanted) => shop.request("PATCH", ["items", sku], { active: wanted })),
+    addStockButton(shop, item),
+    pauseButton(shop, { id: `item ${sku}`, name, active }, (wanted) => shop.request("PATCH", ["items", sku], { active: wanted })),
   ];
 }
 
 /**
- * Among the drops a row has no buttons, since lines come and go and would move them under the pointer.
+ * Among the drops a row has no buttons, since waitlists come and go and would move them under the pointer.
  * @param {Shop} shop @param {Item} item @param {string} [section] Where its name leads.
  */
 export function itemRow(shop, item, section = "items") {
   const share = item.available / (item.available + item.held + item.sold || 1);
   const state = itemState(item);
-  const elsewhere = joined(item.waiting && `${number(item.waiting)} in line`, item.held && `${number(item.held)} held`, `${number(item.sold)} sold`);
+  const elsewhere = joined(item.waiting && `${number(item.waiting)} waiting`, item.held && `${number(item.held)} held`, `${number(item.sold)} sold`,
+    item.uses && `uses ${item.uses.map(({ sku }) => sku).join(", ")}`);
   return row(item.sku,
     itemLink(shop, item, section),
     [shop.money.format(item.price), " ", state[1] !== "good" && pill(state)],
     h("div", { class: "stock" },
-      h("b", {}, unitsLeft(item), !item.unlimited && " left"), h("span", { class: "quiet" }, ` · ${elsewhere}`),
-      !item.unlimited && meter(share, share < LOW_SHARE ? "warn" : undefined)),
+      h("b", {}, unitsLeft(item), item.sellable !== null && " left"), h("span", { class: "quiet" }, ` · ${elsewhere}`),
+      !item.unlimited && !item.uses && meter(share, share < LOW_SHARE ? "warn" : undefined)),
     section === "items" && shop.allows("manage") && h("div", { class: "actions" }, stockButtons(shop, item)));
 }

@@ -1,10 +1,11 @@
 // Signs in and out. Only a key that till refuses is forgotten; any other failure is tried again.
 
 import { call, Problem } from "./api.js";
-import { allChanges, dismiss } from "./changes.js";
+import { allChanges, dismiss, isUnsettled } from "./changes.js";
 import { byId, h } from "./dom.js";
 import { ignoreSecondPresses } from "./double-click.js";
 import { explain } from "./explain.js";
+import { count } from "./format.js";
 import { poll } from "./poll.js";
 import { runSession } from "./session.js";
 import { SCOPES } from "./shop.js";
@@ -19,6 +20,7 @@ let signingIn = new AbortController();
 function signIn(secret) {
   signingIn.abort();
   signingIn = new AbortController();
+  showTrouble("plain", "Signing in…");
   const key = poll(signingIn.signal, EVERY.often, () => call(secret, { path: ["key"] }), () => {
     if (key.problem && !(key.problem instanceof Problem && key.problem.status === 401)) {
       return showTrouble("bad", explain(key.problem), "Trying again…");
@@ -32,12 +34,10 @@ function signIn(secret) {
   });
 }
 
-/** @param {string} [reason] Given if the key was refused. Unsettled changes then wait for the next key. */
+/** @param {string} [reason] Given if the key was refused. Either way, unsettled changes wait for the next key. */
 function signOut(reason) {
-  if (!reason) {
-    allChanges().forEach(dismiss);
-    history.replaceState(null, "", location.pathname);
-  }
+  allChanges().filter((change) => !isUnsettled(change)).forEach(dismiss);
+  if (!reason) history.replaceState(null, "", location.pathname);
   askForKey(reason);
 }
 
@@ -49,12 +49,15 @@ function askForKey(reason) {
     event.preventDefault();
     signIn(input.value.trim());
   };
+  const unsettled = allChanges().length;
   document.title = "till console";
   byId("view").replaceChildren(h("form", { id: "sign-in", class: "card", onsubmit },
     h("h1", {}, "Sign in"),
     h("label", {}, "Admin key, or a key of one shop", input),
     h("p", { class: "quiet" }, "The key stays in this tab until you close it."),
     h("button", { class: "primary" }, "Sign in"),
+    unsettled > 0 && h("p", { class: "message", "data-tone": "warn" },
+      `${count(unsettled, "change")} had no outcome yet. Sign in again in this tab to learn what came of it.`),
     reason && h("p", { class: "message", role: "alert", "data-tone": "bad" }, reason)));
   input.focus();
 }

@@ -21,6 +21,9 @@ export function moneyIn(currency, decimals) {
 
 export const POINTS = money("points", 0, (amount) => count(amount, "point"));
 
+/** The API counts shares in hundredths of a percent. */
+export const PERCENT = money("%", 2, (amount) => `${number(amount / 100)}%`);
+
 /** @param {string} unit @param {number} decimals @param {Money["format"]} format @returns {Money} */
 function money(unit, decimals, format) {
   return {

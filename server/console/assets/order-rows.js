@@ -13,7 +13,11 @@ const TONES = { confirmed: "good", held: "warn", waiting: "warn" };
 
 /** @param {Order} order @returns {import("./widgets.js").State} */
 export function orderState({ status, refunds }) {
-  return [status === "confirmed" && refunds.length > 0 ? "part refunded" : status, TONES[status] ?? "plain"];
+  const ofUnits = refunds.filter((refund) => refund.lines.length > 0);
+  const exchanges = ofUnits.filter((refund) => refund.replaced_by).length;
+  const what = exchanges === 0 ? "refunded" : exchanges === ofUnits.length ? "exchanged" : "exchanged and refunded";
+  const text = status === "refunded" ? what : status === "confirmed" && refunds.length > 0 ? `part ${what}` : status;
+  return [text, TONES[status] ?? "plain"];
 }
 
 /** @param {import("./shop.js").Shop} shop @param {Order} order */

@@ -2,11 +2,12 @@
 
 import { chart, Series } from "./chart.js";
 import { h } from "./dom.js";
+import { filterChoice, filterForm } from "./filters.js";
 import { number, sum } from "./format.js";
 import { itemLink } from "./item-rows.js";
 import { inMoneyAndPoints } from "./refund.js";
 import { EVERY } from "./view.js";
-import { card, choice, loaded, meter, rows, tile } from "./widgets.js";
+import { card, loaded, meter, rows, tile } from "./widgets.js";
 
 const BEST_SELLERS = 5;
 const MOST_SALES_ROWS = 1000;
@@ -44,7 +45,7 @@ export function watchSales(view) {
 
   return {
     tile: () => tile({
-      id: "today", title: "Orders today", stale: source.problem,
+      id: "today", title: `Orders today${shop.settings ? ` (${shop.settings.time_zone})` : ""}`, stale: source.problem,
       ...(source.data && { value: number(sum(source.data, (row) => row.orders)), detail: `${takings(source.data)} after refunds` }),
     }),
     card: () => card({ id: "rate", title: "Orders per second", wide: true, aside: h("p", { class: "rate" }, latestRate() ?? "–") },
@@ -54,12 +55,13 @@ export function watchSales(view) {
 
 /** @param {import("./view.js").View} view */
 export function watchRanking(view) {
-  const { shop, address: { query: { period = "today" } } } = view;
-  const every = period === "yesterday" ? EVERY.seldom : EVERY.often; // Postgres has to sum a past day.
+  const { shop } = view;
+  const period = () => view.address.query.period ?? "today";
+  const every = () => (period() === "yesterday" ? EVERY.seldom : EVERY.often); // Postgres has to sum a past day.
   /** @type {import("./poll.js").Source<import("./types.js").Page<Rank>>} */
-  const source = view.watch("best sellers", every, () => shop.get(["ranking"], { period, limit: BEST_SELLERS }));
-  const choose = (/** @type {string} */ value) => location.assign(shop.address([], { period: value }));
-  return () => card({ id: "ranking", title: "Best sellers", aside: choice({ id: "period", label: "Period", value: period, choose }, PERIODS) },
+  const source = view.watch("best sellers", every, () => shop.get(["ranking"], { period: period(), limit: BEST_SELLERS }));
+  const form = () => filterForm(view.filter, filterChoice("period", "Period", period(), Object.entries(PERIODS)));
+  return () => card({ id: "ranking", title: "Best sellers", aside: form() },
     loaded(source, ({ data }) => rows(data.map((rank) => rankRow(shop, rank, data[0].units)), "Nothing sold.")));
 }
 

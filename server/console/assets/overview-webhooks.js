@@ -1,8 +1,8 @@
 // How the webhooks are doing.
 
-import { count, number } from "./format.js";
+import { count, joined, number } from "./format.js";
 import { EVERY } from "./view.js";
-import { card, loaded, own, pill, row, rows, tile } from "./widgets.js";
+import { card, link, loaded, own, pill, row, rows, tile } from "./widgets.js";
 
 /** @typedef {import("./types.js").Webhook} Webhook */
 
@@ -12,8 +12,8 @@ export function watchWebhooks(view) {
   const source = view.watch("webhooks", EVERY.sometimes, async () => (await view.shop.get(["webhooks"])).data);
   return {
     tile: () => tile({ id: "webhook-health", title: "Webhooks", stale: source.problem, ...(source.data && summaryOf(source.data)) }),
-    card: () => Boolean(source.data?.length) && card({ id: "webhooks", title: "Webhooks" },
-      loaded(source, (webhooks) => rows(webhooks.map(webhookRow), ""))),
+    card: () => Boolean(source.data?.length) && card({ id: "webhooks", title: "Webhooks", aside: link(view.shop.address(["webhooks"]), "Manage") },
+      loaded(source, (webhooks) => rows(webhooks.map((webhook) => webhookRow(webhook)), ""))),
   };
 }
 
@@ -27,12 +27,15 @@ function summaryOf(webhooks) {
   return paused > 0 ? { value: `${paused} paused`, tone: "warn", detail } : { value: "Healthy", tone: "good", detail };
 }
 
-/** @param {Webhook} webhook */
-function webhookRow(webhook) {
+/** The rest of the address may hold a token. @param {Webhook} webhook */
+export const hostOf = ({ url }) => url.split("/")[2].split(/[?#]/)[0].split("@").pop() ?? "";
+
+/** @param {Webhook} webhook @param {import("./dom.js").Content} [actions] */
+export function webhookRow(webhook, actions) {
   const last = webhook.last_response;
-  const host = webhook.url.split("/")[2].split(/[?#]/)[0].split("@").pop() ?? ""; // The rest may hold a token.
   const answer = last ? last.error ?? `answered ${last.status}` : "nothing sent yet";
-  return row(webhook.id, own(host), `${number(webhook.lag)} behind · ${answer}`, pill(stateOf(webhook)));
+  const detail = joined(`${number(webhook.lag)} behind`, answer, webhook.reason, webhook.types?.join(", "));
+  return row(webhook.id, [own(hostOf(webhook)), " ", pill(stateOf(webhook))], detail, actions);
 }
 
 /** @param {Webhook} webhook @returns {import("./widgets.js").State} */

@@ -8,24 +8,22 @@ export const PAGE_SIZE = 25;
 /**
  * Watches the page that is shown. The browser's history remembers which, so Back returns to it.
  * @template T
- * @param {import("./view.js").View} view @param {string} name @param {number} everyMs
+ * @param {import("./view.js").View} view @param {string} name @param {import("./poll.js").Interval} everyMs
  * @param {(cursor: any) => Promise<import("./types.js").Page<T>>} load
- * @returns {(row: (record: T, index: number) => HTMLElement, whenEmpty: string) => import("./dom.js").Content}
+ * @returns {(row: (record: T, index: number) => HTMLElement, whenEmpty: import("./dom.js").Content) => import("./dom.js").Content}
  */
 export function watchPages(view, name, everyMs, load) {
-  /** The cursor of each page after the first, up to the one wanted. @type {unknown[]} */
-  let wanted = history.state?.[name] ?? [];
   const source = view.watch(name, everyMs, async () => {
-    const cursors = wanted;
+    /** The cursor of each page after the first, up to the one wanted. @type {unknown[]} */
+    const cursors = history.state?.[name] ?? [];
     return { ...await load(cursors.at(-1)), cursors };
   });
 
   /** A disabled button would drop the focus. @param {string} label @param {unknown[] | false} cursors */
   const turner = (label, cursors) => button(label, (event) => {
-    if (!cursors) return;
-    wanted = cursors;
+    if (!cursors || source.pending) return; // The cursors would be those of another list.
     history.replaceState({ ...history.state, [name]: cursors }, "");
-    source.refresh();
+    source.reload();
     const card = /** @type {Element} */ (event.target).closest("section");
     if (card && card.getBoundingClientRect().top < 0) card.scrollIntoView();
   }, { "aria-disabled": String(!cursors), "data-repeatable": true });

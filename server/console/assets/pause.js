@@ -9,19 +9,19 @@ let lastPress = { subject: "", at: 0 };
 /**
  * @param {import("./shop.js").Shop} shop
  * @param {{id: string, name: string, active: boolean}} thing
- * @param {(active: boolean) => Promise<import("./api.js").Request>} requestFor
+ * @param {(active: boolean) => import("./api.js").Request} requestFor
  */
 export function pauseButton(shop, { id, name, active }, requestFor) {
   const subject = `${shop.id} pause ${id}`;
   const label = active ? "Pause" : "Resume";
-  return button(label, async () => {
+  return button(label, () => {
     const repeated = lastPress.subject === subject && performance.now() - lastPress.at < DOUBLE_PRESS_MS; // By keyboard too.
     if (repeated || unsettledChange(subject)?.state === "pending") return;
     lastPress = { subject, at: performance.now() };
-    start(shop.secret, subject, {
+    start(shop, subject, {
       title: `${active ? "Pausing" : "Resuming"} ${name}`,
-      request: await requestFor(!active),
-      outcome: () => `${name} is ${active ? "" : "no longer "}paused.`,
+      request: requestFor(!active),
+      outcome: ["pausedOrResumed", name],
     });
   }, { "data-key": "pause", class: "pause", "aria-label": `${label}: ${name}` });
 }

@@ -1,6 +1,6 @@
 // What a refund comes to, by the same rules as the server's, so that it can be shown before it is sent.
 
-import { sum } from "./format.js";
+import { count, sum } from "./format.js";
 import { POINTS } from "./money.js";
 
 /** @typedef {import("./types.js").Order} Order */
@@ -36,7 +36,21 @@ export function keptSaving(order, returned, chosen, productOf) {
     || lines.some(({ sku }) => sku === item.sku || (item.product && item.product === productOf(sku))));
   const shared = sum(sharing, ({ item, quantity }) => item.price * quantity);
   const least = saved && Math.min(saved, Number(BigInt(shared) * BigInt(saved) / BigInt(price)));
-  return { least, exact: least === saved || sharing.length === chosen.length };
+  return { price, saved, least, exact: least === saved || sharing.length === chosen.length };
+}
+
+/** The refund that an exchange made. @param {Order} old @param {Order} placed */
+export const refundBehind = (old, placed) => old.refunds.find((refund) => refund.replaced_by === placed.id);
+
+/** What an exchange moves. Positive is from the customer. @param {Sum} back @param {Sum} cost */
+export const balanceOf = (back, cost) => ({ money: (cost.total - cost.points) - (back.total - back.points), points: cost.points - back.points });
+
+/** till moves no money, so the operator has to. @param {import("./money.js").Money} money @param {Sum} back @param {Sum} cost */
+export function settlement(money, back, cost) {
+  const due = balanceOf(back, cost);
+  const points = due.points === 0 ? "" : ` The customer ${due.points > 0 ? "pays" : "gets back"} ${count(Math.abs(due.points), "point")}.`;
+  if (due.money === 0) return `No money changes hands.${points}`;
+  return `${due.money > 0 ? "Collect" : "Pay back"} ${money.format(Math.abs(due.money))}.${points}`;
 }
 
 /** @param {import("./money.js").Money} money @param {Sum} amount */

@@ -1,26 +1,34 @@
 // The views, by the section of their address.
 
-import { couponsView } from "./view-coupons.js";
+import { couponsView, couponView } from "./view-coupons.js";
 import { customersView, customerView } from "./view-customer.js";
 import { dropView } from "./view-drop.js";
 import { dropsView } from "./view-drops.js";
 import { itemView } from "./view-item.js";
 import { itemsView } from "./view-items.js";
+import { keysView } from "./view-keys.js";
 import { orderView } from "./view-order.js";
 import { ordersView } from "./view-orders.js";
 import { overviewView } from "./view-overview.js";
+import { settingsView } from "./view-settings.js";
+import { trailView } from "./view-trail.js";
+import { webhooksView } from "./view-webhooks.js";
 import { heading, note } from "./widgets.js";
 
 /** @typedef {import("./view.js").Opener} Opener */
 
-/** @type {{path: string, name: string, scope: string, all: Opener, one?: Opener}[]} */
+/** One that is `under` another has a tab below that one's. @type {{path: string, name: string, scope: string, under?: string, all: Opener, one?: Opener}[]} */
 export const SECTIONS = [
   { path: "", name: "Overview", scope: "read", all: overviewView },
   { path: "drops", name: "Drops", scope: "read", all: dropsView, one: dropView },
   { path: "items", name: "Items", scope: "read", all: itemsView, one: itemView },
   { path: "orders", name: "Orders", scope: "read", all: ordersView, one: orderView },
   { path: "customers", name: "Customers", scope: "read", all: customersView, one: customerView },
-  { path: "coupons", name: "Coupons", scope: "manage", all: couponsView },
+  { path: "coupons", name: "Coupons", scope: "manage", all: couponsView, one: couponView },
+  { path: "settings", name: "Settings", scope: "manage", all: settingsView },
+  { path: "keys", name: "Keys", scope: "manage", under: "settings", all: keysView },
+  { path: "webhooks", name: "Webhooks", scope: "manage", under: "settings", all: webhooksView },
+  { path: "trail", name: "Trail", scope: "manage", under: "settings", all: trailView },
 ];
 
 /** @type {Opener} */

@@ -4,8 +4,9 @@ import { addressOf, currentAddress } from "./address.js";
 import { call, Problem } from "./api.js";
 import { showBar } from "./bar.js";
 import { onChange } from "./changes.js";
+import { openNewShop } from "./dialog-shop.js";
 import { closeDialog } from "./dialog.js";
-import { byId, draw } from "./dom.js";
+import { byId, draw, focusOnPage } from "./dom.js";
 import { explain } from "./explain.js";
 import { poll } from "./poll.js";
 import { openView, SECTIONS } from "./sections.js";
@@ -13,9 +14,10 @@ import { sellingOf } from "./selling.js";
 import { Shop } from "./shop.js";
 import { showChanges, showTrouble } from "./tray.js";
 import { EVERY, View } from "./view.js";
-import { note } from "./widgets.js";
+import { button, heading, note } from "./widgets.js";
 
 const LIST_LAG_MS = 1200; // Lists may lag a change by a second.
+const STATUS_TIMEOUT_MS = 5000; // A frozen server must not go on showing as selling.
 
 /**
  * @param {string} secret @param {import("./types.js").Key} key
@@ -25,26 +27,30 @@ export function runSession(secret, key, ended) {
   const ending = new AbortController();
   const { signal } = ending;
   /** @type {import("./poll.js").Source<import("./types.js").Health>} */
-  const health = poll(signal, EVERY.often, () => call(secret, { path: ["status"] }), () => (view ? paint() : navigate()));
+  const health = poll(signal, EVERY.often, () => call(secret, { path: ["status"], timeoutMs: STATUS_TIMEOUT_MS }), () => (view ? paint() : navigate()));
   /** @type {View | undefined} */
   let view;
   /** @type {() => import("./dom.js").Content} */
-  let describePage = () => note(health.data?.postgres_up ? "There are no shops yet. Create one with PUT /v1/shops/{shop}." : "Loading…");
+  let describePage = () => (health.data?.postgres_up
+    ? heading("There are no shops yet", null, button("New shop", () => openNewShop(new Shop("", secret, key)), { class: "primary" }))
+    : note("Loading…"));
 
   function navigate() {
     const firstShop = key.shop ?? health.data?.shops[0]?.id;
     if (!currentAddress().shop && firstShop) history.replaceState(null, "", addressOf([firstShop]));
     const address = currentAddress();
     if (!address.shop) return paint();
-    const keepFocusOn = document.activeElement?.matches("select, [type=search]") && document.activeElement.id;
     closeDialog();
+    if (view?.shop.id === address.shop && view.address.section === address.section && view.address.id === address.id) return view.refilter(address);
+    const keepFocusOnPicker = document.activeElement?.id === "shop";
     view?.close();
     view = new View(view?.shop.id === address.shop ? view.shop : new Shop(address.shop, secret, key), address, health, paint);
     describePage = openView(view);
     document.title = [SECTIONS.find(({ path }) => path === address.section)?.name, address.shop, "till"].filter(Boolean).join(" · ");
     byId("view").replaceChildren();
     paint();
-    startAt(document.getElementById(keepFocusOn || "") ?? document.querySelector("h1"));
+    if (!keepFocusOnPicker) focusOnPage();
+    scrollTo(0, 0);
   }
 
   function paint() {
@@ -70,19 +76,13 @@ export function runSession(secret, key, ended) {
     ended(reason);
   }
 
-  showChanges(secret, signal);
+  showChanges({ secret, key }, signal);
   onChange(signal, ({ state }) => {
     if (state !== "done" && state !== "refused") return;
     view?.refresh();
+    view?.shop.renewSettings().then(paint);
     setTimeout(() => view?.refresh(), LIST_LAG_MS);
   });
   addEventListener("hashchange", navigate, { signal });
   navigate();
-}
-
-/** @param {HTMLElement | null} element */
-function startAt(element) {
-  element?.focus({ preventScroll: true });
-  if (element instanceof HTMLInputElement) element.setSelectionRange(element.value.length, element.value.length);
-  scrollTo(0, 0);
 }

@@ -11,7 +11,8 @@ const SETTINGS_LIFETIME_MS = 15_000;
 
 export class Shop {
   money = moneyIn(null, null);
-  #settingsKnown = false;
+  /** @type {import("./types.js").Settings | undefined} */
+  settings;
   #settingsExpire = 0;
   #settingsLoad = Promise.resolve();
 
@@ -29,7 +30,7 @@ export class Shop {
 
   /** Whether to offer a new item or coupon. Their amounts are typed in the currency, so that must be known. */
   get canCreate() {
-    return this.#settingsKnown && this.allows("manage");
+    return Boolean(this.settings) && this.allows("manage");
   }
 
   /** @param {string[]} path @param {import("./api.js").Query} [query] */
@@ -58,16 +59,21 @@ export class Shop {
       this.#settingsExpire = performance.now() + SETTINGS_LIFETIME_MS;
       this.#settingsLoad = this.#loadSettings();
     }
-    if (!this.#settingsKnown) await this.#settingsLoad;
+    if (!this.settings) await this.#settingsLoad;
+  }
+
+  /** For when they may just have been changed. */
+  async renewSettings() {
+    if (this.settings) await this.#loadSettings();
   }
 
   async #loadSettings() {
     try {
-      const { currency, currency_decimals } = await this.get([]);
-      this.money = moneyIn(currency, currency_decimals);
-      this.#settingsKnown = true;
+      const settings = await this.get([]);
+      this.money = moneyIn(settings.currency, settings.currency_decimals);
+      this.settings = settings;
     } catch (problem) {
-      if (this.#settingsKnown) return;
+      if (this.settings) return;
       this.#settingsExpire = 0;
       throw problem;
     }

@@ -5,7 +5,28 @@
  * @typedef {{data: T[], next: any}} Page
  */
 
-/** @typedef {{id: string, scope: string, name: string | null, shop: string | null}} Key */
+/**
+ * @typedef {object} Key
+ * @property {string} id
+ * @property {string} scope
+ * @property {string | null} name
+ * @property {string | null} shop
+ * @property {"active" | "suspended"} status
+ * @property {string | null} created_at
+ * @property {string | null} created_by
+ */
+
+/**
+ * @typedef {object} Settings
+ * @property {"sync" | "async"} durability
+ * @property {string | null} currency
+ * @property {number | null} currency_decimals
+ * @property {number} earn_basis_points
+ * @property {string} time_zone
+ * @property {string} day_starts_at
+ * @property {number} ranking_days
+ * @property {number} key_retention_hours
+ */
 
 /** @typedef {{redis_up: boolean, postgres_up: boolean, shops: ShopHealth[]}} Health */
 
@@ -34,6 +55,8 @@
  * @property {boolean} unlimited
  * @property {boolean} purchasable
  * @property {number} available Null if the item is unlimited.
+ * @property {number | null} sellable
+ * @property {Units[] | null} uses
  * @property {number} held
  * @property {number} sold
  * @property {number} waiting
@@ -49,8 +72,8 @@
  */
 
 /** @typedef {{sku: string, quantity: number}} Units */
-/** @typedef {Units & {unit_price: number, discount: number, refunded: number}} Line */
-/** @typedef {{lines: Units[], total: number, points: number, unearned: number, restock: boolean, reason: string, at: string}} Refund */
+/** @typedef {Units & {unit_price: number, discount: number, refunded: number, uses: Units[] | null}} Line */
+/** @typedef {{lines: Units[], total: number, points: number, unearned: number, restock: boolean, reason: string, at: string, replaced_by: string | null}} Refund */
 
 /**
  * @typedef {object} Order
@@ -66,6 +89,7 @@
  * @property {number} due
  * @property {number} earned
  * @property {number | null} place
+ * @property {number | null} choice
  * @property {string | null} coupon
  * @property {string | null} replaces
  * @property {string | null} reference
@@ -101,7 +125,10 @@
  * @property {string} status
  * @property {number} failures
  * @property {number} lag
- * @property {{status: number | null, error: string | null} | null} last_response
+ * @property {number} position
+ * @property {string | null} reason
+ * @property {string[] | null} types
+ * @property {{seq: number, status: number | null, error: string | null} | null} last_response
  */
 
 export {};

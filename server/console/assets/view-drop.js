@@ -1,13 +1,12 @@
 // One item's line, as it moves.
 
-import { ifFound } from "./api.js";
 import { chart, Series } from "./chart.js";
 import { openEditItem } from "./dialog-item.js";
 import { h } from "./dom.js";
 import { isFuture, isPast, number, time } from "./format.js";
 import { stockButtons } from "./item-rows.js";
 import { watchSizes } from "./sizes.js";
-import { itemHeading, itemRules, noSuchItem, stockTiles } from "./view-item.js";
+import { itemHeading, itemRules, loadItem, noSuchItem, stockTiles } from "./view-item.js";
 import { EVERY } from "./view.js";
 import { button, card, link, loaded, tile, tiles } from "./widgets.js";
 
@@ -21,8 +20,7 @@ export function dropView(view) {
   const length = new Series();
   const turns = new Series();
   const source = view.watch("the drop", EVERY.second, async () => {
-    /** @type {Item | null} */
-    const item = await ifFound(shop.get(["items", sku]));
+    const item = await loadItem(shop, sku);
     if (item) {
       length.add(item.waiting);
       turns.addGrowth(item.turns);
@@ -31,7 +29,7 @@ export function dropView(view) {
   });
   const sizes = watchSizes(view);
   return () => [
-    itemHeading(sku, source.data, (item) => shop.allows("manage") && [button("Edit", () => openEditItem(shop, item)), stockButtons(shop, item)]),
+    itemHeading(sku, source.data, (item) => shop.allows("manage") && [button("Edit", () => openEditItem(shop, item, item.parts)), stockButtons(shop, item)]),
     loaded(source, (item) => (item ? [
       tiles(
         tile({ id: "waiting", title: "In line", value: number(item.waiting), detail: item.waiting > 0 && whatTheLineAwaits(item) }),

@@ -1,10 +1,11 @@
 // The catalogue, a page at a time.
 
 import { openNewItem } from "./dialog-item.js";
+import { filterForm, searchBox } from "./filters.js";
 import { itemRow } from "./item-rows.js";
 import { PAGE_SIZE, watchPages } from "./pages.js";
 import { EVERY } from "./view.js";
-import { button, card, heading, searchForm } from "./widgets.js";
+import { button, card, heading } from "./widgets.js";
 
 /** @type {import("./view.js").Opener} */
 export function itemsView(view) {
@@ -15,10 +16,12 @@ export function itemsView(view) {
 
 /** The items, with a search. Each leads to its view in the section that is open. @param {import("./view.js").View} view */
 export function itemsCard(view) {
-  const { shop, address: { section, query: { q } } } = view;
-  const every = q ? EVERY.seldom : EVERY.often; // A search may read the whole catalogue.
-  const pages = watchPages(view, "items", every, (cursor) => shop.get(["items"], { q, cursor, limit: PAGE_SIZE }));
-  const search = { label: "Part of a name or SKU", value: q, addressFor: (/** @type {string} */ text) => shop.address([section], { q: text }) };
-  return () => card({ id: "items", title: q ? "Matches" : "All items", aside: searchForm(search) },
-    pages((item) => itemRow(shop, item, section), q ? "No name or SKU has that in it." : "No items."));
+  const { shop, address: { section } } = view;
+  const every = () => (view.address.query.q ? EVERY.seldom : EVERY.often); // A search may read the whole catalogue.
+  const pages = watchPages(view, "items", every, (cursor) => shop.get(["items"], { q: view.address.query.q, cursor, limit: PAGE_SIZE }));
+  return () => {
+    const { q } = view.address.query;
+    return card({ id: "items", title: q ? "Matches" : "All items", aside: filterForm(view.filter, searchBox("Part of a name or SKU", q)) },
+      pages((item) => itemRow(shop, item, section), q ? "No name or SKU has that in it." : "No items."));
+  };
 }

@@ -6,6 +6,7 @@ import { itemRow } from "./item-rows.js";
 import { orderRow, steadyList } from "./order-rows.js";
 import { watchOrphans } from "./overview-orphans.js";
 import { watchRanking, watchSales } from "./overview-sales.js";
+import { setupCard } from "./overview-setup.js";
 import { watchWebhooks } from "./overview-webhooks.js";
 import { sellingOf } from "./selling.js";
 import { EVERY } from "./view.js";
@@ -27,6 +28,7 @@ export function overviewView(view) {
   const orders = view.watch("orders", EVERY.often, () => steady.load(() => shop.get(["orders"], { limit: ROWS })));
   return () => [
     h("h1", { class: "unseen", tabindex: -1 }, "Overview"),
+    items.data?.data.length === 0 && shop.canCreate && setupCard(shop),
     tiles(sales.tile(), healthTiles(view), webhooks?.tile()),
     columns(
       sales.card(),

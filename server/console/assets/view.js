@@ -31,12 +31,21 @@ export class View {
   /**
    * Each source has its own loop: with one store down, the others go on.
    * @template T
-   * @param {string} name @param {number} everyMs @param {() => Promise<T>} load
+   * @param {string} name @param {import("./poll.js").Interval} everyMs @param {() => Promise<T>} load
    */
   watch(name, everyMs, load) {
     const source = poll(this.#closing.signal, everyMs, () => this.shop.ready().then(load), this.paint);
     this.sources.set(name, source);
     return source;
+  }
+
+  /** The filters are part of the address, so choosing some only goes there. @param {import("./api.js").Query} query */
+  filter = (query) => location.assign(this.shop.address([this.address.section, this.address.id].filter(Boolean), query));
+
+  /** Follows new filters in place, which keeps the scroll, the focus and what was typed. @param {import("./address.js").Address} address */
+  refilter(address) {
+    this.address = address;
+    for (const source of this.sources.values()) source.reload();
   }
 
   refresh() {

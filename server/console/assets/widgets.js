@@ -16,6 +16,9 @@ export const pill = ([text, tone]) => h("span", { class: "pill", "data-tone": to
 /** @param {...Content} content */
 export const note = (...content) => h("p", { class: "quiet" }, content);
 
+/** Something that would surprise, explained. @param {Tone} tone @param {...Content} content */
+export const remark = (tone, ...content) => h("div", { class: "message", "data-tone": tone }, h("p", {}, content));
+
 /** @param {string} href @param {string} text */
 export const link = (href, text) => h("a", { href }, own(text));
 
@@ -53,7 +56,7 @@ export function facts(values) {
     Boolean(value) && h("div", { "data-key": name }, h("dt", {}, name), h("dd", {}, value))));
 }
 
-/** @param {HTMLElement[]} list @param {string} whenEmpty */
+/** @param {HTMLElement[]} list @param {Content} whenEmpty */
 export const rows = (list, whenEmpty) => (list.length > 0 ? h("ul", { class: "rows" }, list) : note(whenEmpty));
 
 /** @param {string | number} key @param {Content} title @param {Content} detail @param {...Content} rest */
@@ -69,28 +72,7 @@ export const meter = (share, tone) => h("progress", { value: share, "data-tone":
  * @template T
  * @param {import("./poll.js").Source<T>} source @param {(data: T) => Content} describe
  */
-export function loaded({ data, problem }, describe) {
-  if (data !== undefined) return h("div", { class: "loaded", "data-stale": Boolean(problem) }, describe(data));
+export function loaded({ data, problem, pending }, describe) {
+  if (data !== undefined) return h("div", { class: "loaded", "data-stale": Boolean(problem), "aria-busy": pending && "true" }, describe(data));
   return problem ? h("p", { class: "failed" }, `Could not be loaded. ${explain(problem)}`) : note("Loading…");
-}
-
-/**
- * A search is part of the address, so the form only goes there.
- * @param {{label: string, value?: string, addressFor: (text: string) => string}} options @param {...Content} filters
- */
-export function searchForm({ label, value, addressFor }, ...filters) {
-  const onsubmit = (/** @type {any} */ event) => {
-    event.preventDefault();
-    location.assign(addressFor(event.target.elements.search.value.trim()));
-  };
-  const oninput = (/** @type {any} */ event) => value && !event.target.value && location.assign(addressFor(""));
-  return h("form", { role: "search", onsubmit },
-    h("input", { id: "search", type: "search", value, placeholder: label, "aria-label": label, autocomplete: "off", oninput }),
-    h("button", {}, "Find"), filters);
-}
-
-/** @param {{id: string, label: string, value: string, choose: (value: string) => void}} options @param {Record<string, string>} choices */
-export function choice({ id, label, value, choose }, choices) {
-  return h("select", { id, "aria-label": label, onchange: (/** @type {any} */ event) => choose(event.target.value) },
-    Object.entries(choices).map(([each, text]) => h("option", { value: each, selected: each === value }, text)));
 }
