@@ -11,7 +11,7 @@ import (
 // layers lists the folders from the highest down. A package may import only those of its own folder or a later
 // one. It belongs to the longest that its path begins with.
 var layers = []string{
-	"examples", "cmd", "bench", "internal/dev", "internal/service", "internal/upgrade", "server", "server/admit", "internal",
+	"examples", "sdk", "cmd", "bench", "internal/dev", "internal/service", "internal/upgrade", "server", "server/admit", "internal",
 	"lua/store", "lua",
 	"ledger", "ledger/webhooks", "ledger/keys", "ledger/trail", "ledger/erase", "ledger/query", "ledger/record", "ledger/pg",
 	"shop/shoptest", "shop/plan", "shop/post", "shop/event", "shop/account", "shop",

@@ -114,7 +114,7 @@ func (s *ShopClient) Item(ctx context.Context, sku string) (*Item, error) {
 // An ItemQuery picks items. Its zero value picks all.
 type ItemQuery struct {
 	Product string
-	Search  string // A part of a name or SKU, in any case.
+	Search  string // Words that are each a part of the name or SKU, whatever their order, case and accents.
 	Limit   int    // The most to yield, if above zero.
 }
 

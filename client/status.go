@@ -23,6 +23,7 @@ type ShopHealth struct {
 	Halted           bool       `json:"halted"`
 	Epoch            int64      `json:"epoch"`
 	OutboxLag        int64      `json:"outbox_lag"`
+	OutboxCap        int64      `json:"outbox_cap"` // The lag at which it stops selling.
 	OutboxAgeSeconds float64    `json:"outbox_age_seconds"`
 	Orphans          int64      `json:"orphans"`
 	Waiting          int64      `json:"waiting"` // Orders in all its lines.

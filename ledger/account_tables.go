@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"till/ledger/pg"
-	"till/ledger/query"
-	"till/shop"
 	"till/shop/account"
 )
 
@@ -19,8 +17,14 @@ var accountTables = []*accountTable{
 		{kind: account.Available, name: "available"}, {kind: account.Held, name: "held"}, {kind: account.HeldUnlimited, name: "held_unlimited"},
 		{kind: account.Sold, name: "sold"},
 	}},
-	{name: "item_definitions", subject: "sku", defined: true, columns: []column{{kind: account.Turns, name: "turns"}}},
-	{name: "item_definitions", subject: "sku", defined: true, columns: waitingColumns(), post: sqlFile("update_waiting")},
+	{name: "item_definitions", subject: "sku", defined: true, columns: []column{
+		{kind: account.Turns, name: "turns"}, {kind: account.Waiting, name: "orders_waiting"}, {kind: account.Awaited, name: "awaited"},
+	}},
+	{name: "awaited_in", subject: "pair", columns: []column{{kind: account.AwaitedIn, name: "orders"}}},
+	{name: "waitlists", subject: "name", columns: []column{{kind: account.Length, name: "orders"}}},
+	{name: "waitlist_turns", subject: "name", columns: []column{{kind: account.ListTurns, name: "turns"}}},
+	{name: "wants", subject: "pair", columns: []column{{kind: account.Wanting, name: "orders"}}},
+	{name: "draw_sizes", subject: "commitment", columns: []column{{kind: account.Entries, name: "entries"}}},
 	{name: "item_deletions", subject: "sku", columns: []column{{kind: account.Deletions, name: "times"}}},
 	{name: "part_users", subject: "sku", columns: []column{{kind: account.Users, name: "items"}}},
 	{name: "claims", subject: "hash", columns: []column{{kind: account.Claims, name: "orders"}}},
@@ -47,31 +51,21 @@ type accountTable struct {
 	// defined means that a definition makes each row.
 	defined bool
 
-	// Its statements are made from the rest, unless they are given.
+	// Its statements are made from the rest.
 	post, find, list string
 	// settle is for postings to a balance that may pay a debt or make one.
 	settle string
 }
 
 type column struct {
-	kind     account.Kind
-	quantity int16
-	name     string
-	value    string // An expression for the account, if that is not just the column.
-}
-
-// waitingColumns are one array, and its sum.
-func waitingColumns() []column {
-	columns := []column{{kind: account.Waiting, name: "in_all", value: query.WaitingInAll}}
-	for quantity := int16(1); quantity <= shop.MaxWaitQuantity; quantity++ {
-		columns = append(columns, column{account.Waiting, quantity, fmt.Sprint("for_", quantity), fmt.Sprintf("coalesce(waiting[%d], 0)", quantity)})
-	}
-	return columns
+	kind  account.Kind
+	name  string
+	value string // An expression for the account, if that is not just the column.
 }
 
 func (t *accountTable) key() [3]string { return [...]string{t.day, t.customer, t.subject} }
 
-// A place is a kind's table, and its first column there.
+// A place is a kind's table, and its column there.
 type place struct {
 	table  *accountTable
 	column int
@@ -83,9 +77,7 @@ func init() {
 	for _, table := range accountTables {
 		table.makeStatements()
 		for i, column := range table.columns {
-			if column.quantity == 0 {
-				places[column.kind] = place{table, i}
-			}
+			places[column.kind] = place{table, i}
 		}
 	}
 }
@@ -121,7 +113,7 @@ func (t *accountTable) makeStatements() {
 		"{table}", "till."+t.name, "{add_asked}", each(names, "? = t.? + asked.?", ", "),
 		"{placed}", fmt.Sprintf("(SELECT *, (SELECT ctid %s) AS place FROM %s OFFSET 0) asked", newest, asked),
 	).Replace
-	t.post, t.settle = fill(cmp.Or(t.post, sqlFile("post_accounts"))), fill(t.settle)
+	t.post, t.settle = fill(sqlFile("post_accounts")), fill(t.settle)
 	if t.defined {
 		t.post += "WHEN NOT MATCHED THEN INSERT (shop) VALUES (till.reject('it changes an item that the shop lacks'))"
 	} else {

@@ -44,7 +44,7 @@ func (t *accountTable) rowsFor(postings []posting) []any {
 			shops, days = append(shops, p.shop), append(days, p.Day.Date())
 			customers, subjects = append(customers, p.Customer), append(subjects, p.Subject)
 		}
-		amounts[places[p.Kind].column+int(p.Quantity)][len(shops)-1] += p.amount
+		amounts[places[p.Kind].column][len(shops)-1] += p.amount
 	}
 	args := []any{shops}
 	for part, values := range []any{days, customers, subjects} {
@@ -92,10 +92,16 @@ func (t *accountTable) queue(batch *pgx.Batch, sql string, postings []posting) {
 
 // queueAccounts reads some accounts into a map, with the others of their rows. It leaves out zeros.
 func queueAccounts(batch *pgx.Batch, number int32, names []account.Name, into map[account.Name]int64) {
+	var outlook []account.Name
 	asked := byTable{}
 	for _, name := range names {
-		asked.add(posting{shop: number, Name: name})
+		if name.Kind.Use() == account.Outlook {
+			outlook = append(outlook, name)
+		} else {
+			asked.add(posting{shop: number, Name: name})
+		}
 	}
+	queueOutlook(batch, number, outlook, into)
 	for table, postings := range asked {
 		batch.Queue(table.find, table.rowsFor(postings)...).Query(table.eachAccount(func(name account.Name, value int64) error {
 			into[name] = value
@@ -118,7 +124,7 @@ func (t *accountTable) eachAccount(visit func(account.Name, int64) error) func(p
 	return pg.EachRow(func(row pgx.Row) error {
 		err := row.Scan(targets...)
 		for i := 0; i < len(values) && err == nil; i++ {
-			if name.Kind, name.Quantity, name.Day = t.columns[i].kind, t.columns[i].quantity, shop.DayOf(day); values[i] != 0 {
+			if name.Kind, name.Day = t.columns[i].kind, shop.DayOf(day); values[i] != 0 {
 				err = visit(name, values[i])
 			}
 		}
@@ -158,4 +164,5 @@ func queueProjections(batch *pgx.Batch, extensions []extension) {
 	queueDefinitions(batch, effects)
 	queuePostings(batch, effects)
 	queueWaits(batch, effects)
+	queueDrawEntries(batch, extensions)
 }

@@ -93,10 +93,11 @@ func (d *decision) readCarried(t *Tx, queries *pgx.Batch) error {
 	return nil
 }
 
-func (d *decision) post(t *Tx, _ *pgx.Batch) (err error) {
-	d.state.WaitlistsDue = len(d.overdue.Waitlists)+len(d.overdue.Waiters) > 0
+func (d *decision) post(t *Tx, queries *pgx.Batch) (err error) {
+	d.state.Unsettled, d.state.Pending = len(d.overdue.Unsettled) > 0, len(d.overdue.Pending)+len(d.overdue.Waiters) > 0
 	if d.step, err = d.state.Post(d.batch); d.step.Entry != nil {
 		t.entries = []*event.Entry{d.step.Entry}
+		t.queueOutlookChanges(queries, d.step.Outlook)
 	}
 	return err
 }

@@ -13,6 +13,7 @@ import (
 var definitionTables = map[shop.TopicKind]definitionTable{
 	shop.ItemTopic:   newDefinitionTable("item_definitions", "sku", "definition"),
 	shop.CouponTopic: newDefinitionTable("coupons", "code", "terms"),
+	shop.DrawTopic:   newDefinitionTable("draws", "name", "draw"),
 }
 
 var addStocks, deleteItem = sqlFile("add_stocks"), sqlFile("delete_item")
@@ -54,6 +55,11 @@ func queueDefinitions(batch *pgx.Batch, effects []effect) {
 // queueTopics reads some definitions into a map.
 func (t *Tx) queueTopics(batch *pgx.Batch, topics []shop.Topic, into map[shop.Topic]shop.Defined) {
 	into[shop.Earning], _ = shop.Define(shop.EarningAt(t.Shop.Head.EarnRate))
+	queueDefined(batch, t.Shop.Number, topics, into)
+}
+
+// queueDefined is queueTopics, for those that have tables.
+func queueDefined(batch *pgx.Batch, number int32, topics []shop.Topic, into map[shop.Topic]shop.Defined) {
 	asked := map[shop.TopicKind][]string{}
 	for _, topic := range topics {
 		if topic != shop.Earning {
@@ -61,7 +67,7 @@ func (t *Tx) queueTopics(batch *pgx.Batch, topics []shop.Topic, into map[shop.To
 		}
 	}
 	for kind, names := range asked {
-		batch.Queue(definitionTables[kind].find, t.Shop.Number, names).Query(eachDefinition(kind, func(topic shop.Topic, value any) error {
+		batch.Queue(definitionTables[kind].find, number, names).Query(eachDefinition(kind, func(topic shop.Topic, value any) error {
 			into[topic], _ = shop.Define(value)
 			return nil
 		}))

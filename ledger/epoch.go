@@ -45,6 +45,7 @@ func (l *Ledger) Fence(ctx context.Context, from ShopRow, epoch int64, settings 
 			after := &allSettings{settings, t.Shop.Money()}
 			trail.OriginOf(ctx).Queue(queries, settingsChange(trail.ShopChanged, from.Number, t.Shop.allSettings(), after))
 		}
+		t.queueNewOutlook(queries, settings.Durability.WithoutRedis())
 		t.queueUpdate(queries, `epoch = $2, decided_by = $3, durability = $4, ranking_days = $5, halted = false,
 			leased_until = clock_timestamp() + $6`,
 			epoch, settings.Durability.WithoutRedis(), settings.Durability, settings.RankingDays, lease)
@@ -73,7 +74,10 @@ func (l *Ledger) HandBack(ctx context.Context, fenced ShopRow, open func(View) e
 		if err := open(t); err != nil {
 			return err
 		}
-		return t.update(ctx, `decided_by = $2, leased_until = '-infinity'`, shop.ByRedis)
+		queries := &pgx.Batch{}
+		t.queueNewOutlook(queries, shop.ByRedis)
+		t.queueUpdate(queries, `decided_by = $2, leased_until = '-infinity'`, shop.ByRedis)
+		return t.Send(ctx, queries)
 	})
 }
 

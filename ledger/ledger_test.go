@@ -226,8 +226,10 @@ func (b *book) wantStored(want []event.Event) {
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 			b.t.Errorf("events came back changed (-written +read):\n%s", diff)
 		}
+		waiters, err := tx.WaiterDifferences(ctx, 10)
+		must(b.t, err)
 		differences, err := tx.OrderDifferences(ctx, 10)
-		if len(differences) > 0 {
+		if differences = append(differences, waiters...); len(differences) > 0 {
 			b.t.Errorf("the orders table differs from the events: %v", differences)
 		}
 		return err

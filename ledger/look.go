@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -18,14 +17,17 @@ import (
 // A Tx is the post.Reader of a shop that the ledger decides.
 
 var (
-	isDue         = strings.NewReplacer("{is_due}", sqlFile("waitlist_is_due")).Replace
-	upkeepDue     = isDue(sqlFile("upkeep_due"))
-	waitlistsDue  = isDue(`SELECT sku FROM till.items i WHERE shop = $1 AND {is_due} ORDER BY sku LIMIT $3`)
-	queueFronts   = sqlFile("queue_fronts")
-	waitingOrders = sqlFile("waiting_orders")
+	upkeepDue         = sqlFile("upkeep_due")
+	listed            = sqlFile("listed")
+	queueHeadsOfWants = sqlFile("queue_heads")
+	queueFronts       = sqlFile("queue_fronts")
+	waitingOrders     = sqlFile("waiting_orders")
 )
 
-const waitsRunOut = `SELECT spot FROM till.waits WHERE shop = $1 AND seconds = 0 AND expires_at <= $2 ORDER BY expires_at, spot LIMIT $3`
+const (
+	itemsDue    = `SELECT subject FROM till.outlooks WHERE shop = $1 AND kind = 'due' AND value BETWEEN $2 AND $3 ORDER BY value, subject LIMIT $4`
+	waitsRunOut = `SELECT spot FROM till.waits WHERE shop = $1 AND seconds = 0 AND expires_at <= $2 ORDER BY expires_at, spot LIMIT $3`
+)
 
 // Upkeep is what time holds for a shop.
 type Upkeep struct {
@@ -44,7 +46,7 @@ func (l *Ledger) Upkeep(ctx context.Context, numbers []int32, now shop.Instant) 
 			upkeep.NextExpiry = shop.InstantOf(*expiry)
 		}
 		return upkeep, err
-	}, upkeepDue, numbers, now.Time())
+	}, upkeepDue, numbers, now.Time(), int64(now))
 }
 
 // Read is part of post.Reader.
@@ -53,30 +55,28 @@ func (t *Tx) Read(ctx context.Context, topics []shop.Topic, names []account.Name
 	t.queueTopics(queries, topics, defined)
 	queueAccounts(queries, t.Shop.Number, names, accounts)
 	err = t.Send(ctx, queries)
-	for _, topic := range topics {
-		definitions = append(definitions, defined[topic])
-	}
-	for _, name := range names {
-		values = append(values, accounts[name])
-	}
-	return definitions, values, err
+	return inOrder(defined, topics), inOrder(accounts, names), err
 }
 
 // Overdue is part of post.Reader.
-func (t *Tx) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters int) (overdue post.Overdue, err error) {
+func (t *Tx) Overdue(ctx context.Context, now shop.Instant, items, waiters int) (overdue post.Overdue, err error) {
 	queries := &pgx.Batch{}
-	t.queueOverdue(queries, now, waitlists, waiters, &overdue)
+	t.queueOverdue(queries, now, items, waiters, &overdue)
 	err = t.Send(ctx, queries)
 	return overdue, err
 }
 
-func (t *Tx) queueOverdue(queries *pgx.Batch, now shop.Instant, waitlists, waiters int, into *post.Overdue) {
+func (t *Tx) queueOverdue(queries *pgx.Batch, now shop.Instant, items, waiters int, into *post.Overdue) {
 	into.Head = t.Shop.Head
-	queries.Queue(waitlistsDue, t.Shop.Number, now.Time(), waitlists).Query(pg.EachRow(func(row pgx.Row) error {
-		sku, err := pg.Scalar[string](row)
-		into.Waitlists = append(into.Waitlists, post.Timer{SKU: sku})
-		return err
-	}))
+	due := func(from, to shop.Instant, skus *[]string) {
+		queries.Queue(itemsDue, t.Shop.Number, int64(from), int64(to), items).Query(pg.EachRow(func(row pgx.Row) error {
+			sku, err := pg.Scalar[string](row)
+			*skus = append(*skus, sku)
+			return err
+		}))
+	}
+	due(0, now, &into.Unsettled)
+	due(account.Pending, account.Pending, &into.Pending)
 	queries.Queue(waitsRunOut, t.Shop.Number, now.Time(), waiters).Query(pg.EachRow(func(row pgx.Row) error {
 		var waiter storedWaiter
 		err := row.Scan(&waiter)
@@ -85,21 +85,35 @@ func (t *Tx) queueOverdue(queries *pgx.Batch, now shop.Instant, waitlists, waite
 	}))
 }
 
+// Listed is part of post.Reader.
+func (t *Tx) Listed(ctx context.Context, skus []string) ([]account.Name, error) {
+	return pg.Collect(ctx, t, func(row pgx.Row) (account.Name, error) { return scanName(row) },
+		listed, t.Shop.Number, skus, account.AwaitedIn.String(), account.Gained.String())
+}
+
+// Heads is part of post.Reader.
+func (t *Tx) Heads(ctx context.Context, waitlists []string) ([]shop.Member, error) {
+	if len(waitlists) == 0 {
+		return nil, nil
+	}
+	return pg.Collect(ctx, t, scanMember, queueHeadsOfWants, t.Shop.Number, waitlists)
+}
+
 // Fronts is part of post.Reader.
 func (t *Tx) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Queue][]shop.Member, error) {
 	var (
-		skus               []string
-		quantities, limits []int64
-		fronts             = map[shop.Queue][]shop.Member{}
+		names, wants []string
+		limits       []int64
+		fronts       = map[shop.Queue][]shop.Member{}
 	)
 	for queue, length := range lengths {
-		skus, quantities, limits = append(skus, queue.SKU), append(quantities, queue.Quantity), append(limits, int64(length))
+		names, wants, limits = append(names, queue.Name), append(wants, queue.Want.ID()), append(limits, int64(length))
 	}
 	return fronts, t.each(ctx, func(row pgx.Row) error {
 		member, err := scanMember(row)
 		fronts[member.Queue] = append(fronts[member.Queue], member)
 		return err
-	}, queueFronts, skus, quantities, limits, shop.EarlyWaits)
+	}, queueFronts, names, wants, limits)
 }
 
 // Waiting is part of post.Reader.

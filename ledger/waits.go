@@ -2,15 +2,14 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"till/ledger/pg"
-	"till/ledger/query"
+	"till/ledger/record"
 	"till/shop"
 )
 
@@ -31,11 +30,12 @@ func (w *storedWaiter) ScanBytes(b []byte) error {
 // queueWaits brings the table of waiting orders up to date.
 func queueWaits(batch *pgx.Batch, effects []effect) {
 	var (
-		leftShops, shops, quantities []int32
-		leftWaiters, waiters         [][]byte
-		seqs, ranks, seconds         []int64
-		ends                         []time.Time
-		skus                         []string
+		leftShops, shops          []int32
+		leftWaiters, waiters      [][]byte
+		seqs, ranks, seconds      []int64
+		ends                      []time.Time
+		waitlists, wants, wantIDs []string
+		froms                     []*string
 	)
 	for _, effect := range effects {
 		for _, e := range effect.Ended {
@@ -47,7 +47,9 @@ func queueWaits(batch *pgx.Batch, effects []effect) {
 			if order := e.Order; order.Status == shop.Waiting {
 				shops, waiters, seqs = append(shops, effect.Number), append(waiters, new(order.Waiter())[:]), append(seqs, e.Seq)
 				ranks, ends, seconds = append(ranks, order.Wait.Rank), append(ends, order.ExpiresAt.Time()), append(seconds, order.Wait.Seconds)
-				quantities, skus = append(quantities, int32(order.Lines[0].Quantity)), append(skus, order.Lines[0].SKU)
+				want := order.Want()
+				waitlists, wants, wantIDs = append(waitlists, order.Waitlist()), append(wants, string(want)), append(wantIDs, want.ID())
+				froms = append(froms, waitsFrom(order))
 			}
 		}
 	}
@@ -55,12 +57,23 @@ func queueWaits(batch *pgx.Batch, effects []effect) {
 		batch.Queue(endWaits, leftShops, leftWaiters)
 	}
 	if len(shops) > 0 {
-		batch.Queue(addWaits, shops, waiters, seqs, ranks, ends, quantities, skus, seconds)
+		batch.Queue(addWaits, shops, waiters, seqs, ranks, ends, seconds, waitlists, wants, wantIDs, froms)
 	}
 }
 
+// waitsFrom is nil unless the order's wait is early.
+func waitsFrom(order *shop.Order) *string {
+	if order.Wait.Seconds == 0 {
+		return nil
+	}
+	return new(order.WaitsFrom())
+}
+
 func scanMember(row pgx.Row) (member shop.Member, err error) {
-	err = row.Scan(&member.SKU, &member.Quantity, &member.Rank, (*storedWaiter)(&member.Waiter))
+	var kind string
+	if err = row.Scan(&kind, &member.Name, (*string)(&member.Want), &member.Rank, (*storedWaiter)(&member.Waiter)); err == nil {
+		member.Kind = shop.QueueKind(kind[0])
+	}
 	return member, err
 }
 
@@ -75,51 +88,36 @@ func (t *Tx) ReadQueues(ctx context.Context, size int, visit func([]shop.Member)
 		full := members
 		members = nil
 		return visit(full)
-	}, `(SELECT sku, quantity, lot, spot FROM till.waits WHERE shop = $1 ORDER BY sku, quantity, lot, spot) UNION ALL
-		(SELECT sku, $2, seconds, spot FROM till.waits WHERE shop = $1 AND seconds > 0 ORDER BY sku, seconds, spot)`, shop.EarlyWaits)
+	}, sqlFile("queues"))
 	if err != nil {
 		return err
 	}
 	return visit(members)
 }
 
-// WaiterDifferences lists up to limit waiting orders that are stored under a waiter other than their own.
+// WaiterDifferences lists up to limit waiting orders that are stored under a waiter or in queues other than their own.
 func (t *Tx) WaiterDifferences(ctx context.Context, limit int) (found []OrderDifference, err error) {
+	const place = "under waiter %x, in %q for %q (%q) from %q"
 	var (
-		id            uuid.UUID
-		stored        []byte
-		sku, customer string
+		waiter                       []byte
+		waitlist, want, wantID, from string
 	)
+	reader := record.NewReader(&waiter, &waitlist, &want, &wantID, &from)
 	err = t.each(ctx, func(row pgx.Row) error {
-		if err := row.Scan(&id, &stored, &sku, &customer); err != nil {
+		order, err := reader.Order(row)
+		if err != nil {
 			return err
 		}
-		if own := shop.WaiterOf(sku, customer); !bytes.Equal(stored, own[:]) && len(found) < limit {
-			found = append(found, OrderDifference{id.String(), fmt.Sprintf("under waiter %x", stored), fmt.Sprintf("waiter %x", own[:])})
+		own, ownWant, ownFrom := order.Waiter(), order.Want(), *cmp.Or(waitsFrom(order), new(string))
+		isOwn := bytes.Equal(waiter, own[:]) && waitlist == order.Waitlist() && want == string(ownWant) && wantID == ownWant.ID() && from == ownFrom
+		if !isOwn && len(found) < limit {
+			found = append(found, OrderDifference{
+				order.ID.String(), fmt.Sprintf(place, waiter, waitlist, want, wantID, from),
+				fmt.Sprintf(place, own[:], order.Waitlist(), ownWant, ownWant.ID(), ownFrom),
+			})
 		}
 		return nil
-	}, `SELECT r.order_id, w.spot, w.sku, r.customer FROM till.waits w JOIN till.records r USING (shop, seq)
-		WHERE shop = $1 AND r.type = 'order.waiting'`)
+	}, record.Columns(`SELECT {bare_record}, w.spot, w.waitlist, w.want, w.want_id, coalesce(w.waits_from, '')
+		FROM till.waits w JOIN till.records e USING (shop, seq) WHERE shop = $1 AND e.type = 'order.waiting'`))
 	return found, err
-}
-
-// Lines sums a shop's lines.
-type Lines struct{ Waiting, Turns int64 }
-
-// Lines returns those of each shop that has had any, by its id.
-func (l *Ledger) Lines(ctx context.Context) (map[string]Lines, error) {
-	all := map[string]Lines{}
-	err := l.pools.Reads.Query(ctx, pg.EachRow(func(row pgx.Row) error {
-		var (
-			id    string
-			lines Lines
-		)
-		err := row.Scan(&id, &lines.Waiting, &lines.Turns)
-		all[id] = lines
-		return err
-	}), `
-		SELECT (SELECT id FROM till.shops WHERE number = shop),
-			sum(`+query.WaitingInAll+`)::bigint, sum(turns)::bigint
-		FROM till.item_definitions WHERE waiting IS NOT NULL OR turns > 0 GROUP BY shop`)
-	return all, err
 }

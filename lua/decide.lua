@@ -73,7 +73,7 @@ local function decide(plan, request, customer)
       break
     end
   end
-  if plan.reads then
+  if plan.reads and not step.stopped then
     post.read(plan.reads, request)
   end
   return verdict
@@ -101,6 +101,9 @@ local function decide_requests(room)
       verdicts[request] = step.FOR_ROOM
     else
       local verdict = decide(plan, request, customers[request])
+      if step.stopped then
+        return
+      end
       verdicts[request] = verdict
       if verdict > 0 and plan.choices[verdict].events > 0 then
         if digest ~= '' then
@@ -114,6 +117,31 @@ local function decide_requests(room)
         return
       end
     end
+  end
+end
+
+---Does what time has made due, and decides the requests unless the waitlists need a look first.
+---@param room integer
+local function sell(room)
+  local head = step.head
+  local expires = head.next_expiry and head.next_expiry <= step.now and not step.holds_paused
+  if call.looked_at then
+    if call.looked_at == head.token then
+      step.unsettled = not call.settles
+      decide_requests(room)
+      if expires then -- Last, or they would outdate the look.
+        require('view.holds').expire_overdue()
+      end
+    end
+    return
+  end
+  local is_due = head.next_look and head.next_look <= step.now
+  step.unsettled = is_due and redis.call('ZCOUNT', keys.timers, '0', step.now) > 0
+  if expires then
+    require('view.holds').expire_overdue()
+  end
+  if not step.unsettled and (call.looked or not is_due) then
+    decide_requests(room)
   end
 end
 
@@ -145,12 +173,7 @@ elseif step.now >= head.period_start + call.period_length and committed_seq >= h
   head.period, head.period_start, head.period_seq = head.period + 1, step.now, head.seq
   step.new_period, step.needs_entry = true, true
 elseif not call.closes then
-  if head.next_expiry and head.next_expiry <= step.now and not step.holds_paused then
-    require('view.holds').expire_overdue()
-  end
-  if call.looked or not (step.woken or head.next_look and head.next_look <= step.now) then
-    decide_requests(room)
-  end
+  sell(room)
 end
 
 local decision = cmsgpack.pack(step.now, head.day, head.period, step.verdicts, step.values, step.shown, step.expired)

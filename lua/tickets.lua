@@ -1,10 +1,9 @@
 #!lua flags=no-writes
 -- tickets: finds how some orders with tickets are doing, as the last step left them.
 --
--- ARGV    how an item's topic begins; the orders' ids; their waiters
--- Returns { head, two packed lists }, or {} if a key is lost. The first has pairs of an item's definition and the
---         length of its waitlist. The second has threes, for each order, of its item's place in the first (0
---         unless the order is open), its own place (0 if it is held), and its record
+-- ARGV    the orders' ids; their waiters
+-- Returns { head, a packed list }, or {} if a key is lost. The list has a pair for each order, of its place (0
+--         unless it waits) and its record ('' unless it is open)
 local heads = require('lib.head')
 local keys = require('lib.keys')
 
@@ -15,43 +14,33 @@ if not head or not keys.all_exist() then
   return {}
 end
 
----@class Waitlist
----@field number integer The item's place in the reply.
----@field before table<string, integer> For each queue that has orders, how many members come before its first.
+local call = redis.call
+local counted = {} ---@type table<string, table<string, integer>> What queues_of has returned, by waitlist.
 
-local call, items = redis.call, {}
-local waitlists = {} ---@type table<string, Waitlist>
-
----@param sku string
----@return Waitlist
-local function waitlist_of(sku)
-  if not waitlists[sku] then
-    local accounts = { keys.waiting .. sku }
-    for quantity = 1, MOST_UNITS do
-      accounts[quantity + 1] = accounts[1] .. '\0' .. string.char(quantity)
-    end
-    local lengths, before = call('HMGET', keys.accounts, unpack(accounts)), {}
-    for quantity = 1, MOST_UNITS do
-      local queue = lengths[quantity + 1] and sku .. '\0' .. string.char(quantity)
-      if queue then
-        before[queue] = call('ZLEXCOUNT', keys.queues, '-', '(' .. queue)
+---Returns those queues of a waitlist in which places are counted, unless they are empty, each with how many
+---members come before its first. They are those of the plain wants, and the one of all others.
+---@param waitlist string
+---@return table<string, integer>
+local function queues_of(waitlist)
+  if not counted[waitlist] then
+    counted[waitlist] = {}
+    for units = 0, MOST_UNITS do
+      local queue = units == 0 and 'p' .. waitlist .. '\0\0' or 'q' .. waitlist .. '\0\2' .. units .. '\0'
+      if call('ZLEXCOUNT', keys.queues, '[' .. queue, '(' .. queue .. '\255') > 0 then
+        counted[waitlist][queue] = call('ZLEXCOUNT', keys.queues, '-', '(' .. queue)
       end
     end
-    table.insert(items, call('HGET', keys.definitions, ARGV[1] .. sku))
-    table.insert(items, tonumber(lengths[1]) or 0)
-    waitlists[sku] = { number = #items / 2, before = before }
   end
-  return waitlists[sku]
+  return counted[waitlist]
 end
 
----Counts the orders of every queue that are ahead of one.
----@param waitlist Waitlist
+---Counts the orders of a waitlist that are ahead of one.
 ---@param own_queue string
 ---@param position string
 ---@return integer
-local function ahead_of(waitlist, own_queue, position)
+local function ahead_of(own_queue, position)
   local ahead = 0
-  for queue, before in pairs(waitlist.before) do
+  for queue, before in pairs(queues_of(string.match(own_queue, '^.(%Z*)'))) do
     if queue == own_queue then
       ahead = ahead + call('ZRANK', keys.queues, queue .. position) - before
     else
@@ -64,27 +53,20 @@ end
 ---@param id string
 ---@param waiter string
 ---@param record string|false What the waiter has.
----@return integer item
 ---@return integer place
 ---@return string record
 local function standing(id, waiter, record)
   if record then
     local _, rank, queue, found = cmsgpack.unpack_limit(record, 3)
     if found == id then
-      local waitlist = waitlist_of(string.sub(queue, 1, -3))
-      return waitlist.number, ahead_of(waitlist, queue, struct.pack('>I7', rank) .. waiter) + 1, record
+      return ahead_of(queue, struct.pack('>I7', rank) .. waiter) + 1, record
     end
   end
-  local hold = call('HGET', keys.holds, id)
-  if not hold then
-    return 0, 0, ''
-  end
-  local release = select(5, cmsgpack.unpack(hold))
-  return waitlist_of(cmsgpack.unpack(cmsgpack.unpack(release).wakes)[1]).number, 0, hold
+  return 0, call('HGET', keys.holds, id) or ''
 end
 
-local count, found = (#ARGV - 1) / 2, {}
-for i, record in ipairs(call('HMGET', keys.waits, unpack(ARGV, count + 2))) do
-  found[3 * i - 2], found[3 * i - 1], found[3 * i] = standing(ARGV[1 + i], ARGV[1 + count + i], record)
+local count, found = #ARGV / 2, {}
+for i, record in ipairs(call('HMGET', keys.waits, unpack(ARGV, count + 1))) do
+  found[2 * i - 1], found[2 * i] = standing(ARGV[i], ARGV[count + i], record)
 end
-return { head_json, cmsgpack.pack(items, found) }
+return { head_json, cmsgpack.pack(found) }

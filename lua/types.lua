@@ -9,7 +9,7 @@
 ---@field writes? true A full outbox refuses it.
 ---@field assumes? true It has one of these three.
 ---@field target? Target
----@field waiting? string[] Pairs of a waiter, and the id of the order that it must still have.
+---@field waiting? string[] A waiter, and the id of the order that it must still have.
 ---@field erasure? { alias: string, epoch: integer?, seq: integer? } With where the ledger was read, once it has been.
 
 ---@class Target What a plan assumes of the order with the request's id.
@@ -27,7 +27,8 @@
 ---@field postings any[] Threes of whose it is, an account and an amount. That is false for the shop's, true if the
 ---                      name follows the customer's id, or a day (0 for today) for a SKU in that day's ranking.
 ---@field fills? any[] Sixes of whether it is the customer's own, an account, a second account, target, least and most.
----@field wakes? string A packed list of SKUs.
+---@field wakes? string A packed list of stocks.
+---@field stirs? true
 ---@field lines? integer Of the hold that carries it.
 ---@field holds? NewHold[]
 ---@field rare? Rare
@@ -45,8 +46,20 @@
 ---@class Rare The changes that few choices make.
 ---@field definitions? string[] Pairs of a topic and its definition, which is '' for none.
 ---@field unranked? string A SKU to take out of the rankings.
----@field join? { queue: string, early: string?, lasts: integer?, order: string }
+---@field join? Join
 ---@field left? { waiters: string[], members: string[] }
 ---@field loaded? { records: string[], ends: string[], members: string[] } The arguments that add waiting orders.
----@field timer? { sku: string, at: integer?, mark: string? }
+---@field outlook? Outlook
 ---@field closes? true
+
+---@class Join Its queues are given as their members begin.
+---@field queue string That of its want.
+---@field counted? string The one in which its place is counted, if that is another.
+---@field early? string With the length of its wait,
+---@field lasts? integer or else the milliseconds from now.
+---@field order string For Go.
+
+---@class Outlook
+---@field accounts string[]
+---@field values integer[]
+---@field timers string[] Pairs of a SKU and its score, which is '' for none.

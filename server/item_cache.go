@@ -38,6 +38,7 @@ type cachedPage struct {
 
 func (s *Server) listItems(c *call) error {
 	asked := shop.ItemPage{Product: c.queryOpaque("product"), After: c.cursor(), Limit: c.limit(defaultLimit), OnlyActive: c.isBrowsing()}
+	asked.Waitlist = c.queryOpaque("waitlist")
 	if search := c.query("q"); search != nil {
 		asked.Search = c.text("q", *search, maxName)
 	}

@@ -14,6 +14,7 @@ func TestItemsAreFoundByAPartOfTheirNameOrSKU(t *testing.T) {
 		s.item("d", `{"name": "100% o'clock a\\b x_y"}`)
 		for q, want := range map[string][]string{
 			"tea": {"a-TEA", "b"}, "SENCH": {"a-TEA"}, "d bu": {"b"}, "café": {"c"}, "кРЕМ": {"c"}, "라떼": {"c"},
+			"cafe": {"c"}, "bün  STEAMED": {"b"}, "sencha a-tea": {"a-TEA"}, "sencha bun": nil, strings.Repeat("n u ", 40): nil,
 			"%": {"d"}, "_": {"d"}, `\`: {"d"}, "'": {"d"}, ".*": nil, "teasencha": nil,
 		} {
 			wantSame(t, "items with "+q, column[string](s.get("/items?q="+url.QueryEscape(q)), "sku"), want)

@@ -30,6 +30,8 @@ type itemBody struct {
 	MaxHeld          *int64           `json:"max_held"`
 	LimitPerOrder    *int64           `json:"limit_per_order"`
 	Uses             *[]shop.Quantity `json:"uses"`
+	Waitlist         *string          `json:"waitlist"`
+	KeepSeconds      *int64           `json:"keep_seconds"`
 
 	// Ignored, so that an item can be read, edited and saved.
 	SKU         jsontext.Value `json:"sku"`
@@ -40,6 +42,7 @@ type itemBody struct {
 	Waiting     jsontext.Value `json:"waiting"`
 	Turns       jsontext.Value `json:"turns"`
 	Sellable    jsontext.Value `json:"sellable"`
+	Kept        jsontext.Value `json:"kept"`
 }
 
 func (b *itemBody) check(c *call, sku string) shop.Definition {
@@ -59,6 +62,10 @@ func (b *itemBody) check(c *call, sku string) shop.Definition {
 		MaxHeld:          c.optionalNumber("max_held", b.MaxHeld, 1, shop.MaxStock),
 		LimitPerOrder:    c.optionalNumber("limit_per_order", b.LimitPerOrder, 1, shop.MaxStock),
 		Uses:             b.Uses,
+		KeepSeconds:      c.optionalNumber("keep_seconds", b.KeepSeconds, 0, shop.MaxKeepSeconds),
+	}
+	if waitlist := c.optionalOpaque("waitlist", b.Waitlist); waitlist != sku {
+		definition.Waitlist = b.Waitlist
 	}
 	c.optionalOpaque("product", b.Product)
 	if b.Uses != nil {
@@ -91,7 +98,7 @@ func (c *call) instant(field string, sent *time.Time) *shop.Instant {
 func (c *call) sku() string { return c.opaque("sku", c.path("sku")) }
 
 // keptUnlessGiven are the fields that a PUT does not reset, since a program may be older than they are.
-var keptUnlessGiven = []string{"limit_per_order", "uses"}
+var keptUnlessGiven = []string{"limit_per_order", "uses", "waitlist", "keep_seconds"}
 
 func (s *Server) saveItem(c *call) error {
 	var (

@@ -57,7 +57,7 @@ func keysScopesFor(method, path string) []string {
 		return from("admin")
 	case is(`/(keys|webhooks|orphans|coupons|trail)`):
 		return from("manage")
-	case is(`^GET .*/(items|items/{sku}|ranking)$`):
+	case is(`^GET .*/(items|items/{sku}|ranking|waitlists/{name}(/entries)?)$`):
 		return from("browse")
 	case method == "GET":
 		return from("read")

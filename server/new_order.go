@@ -61,10 +61,10 @@ func (s *Server) placeOrder(c *call) error {
 	return s.doOrder(c, fasthttp.StatusCreated, c.keyed(order))
 }
 
-// addSecrets gives an order the keyed hashes that it needs: its chance in a draw, and those of its claims.
+// addSecrets gives an order the keyed hashes that it needs: its chance in a draw of format 2, and those of its claims.
 func (s *Server) addSecrets(c *call, order *plan.PlaceOrder) {
 	if order.WaitSeconds > 0 {
-		order.Chance = s.Tickets.Chance(c.shop.Row().Number, order.Waiter())
+		order.Chance = s.Tickets.Chance(c.shop.Row().Number, shop.WaiterOf(order.Lines[0].SKU, order.Customer))
 	}
 	for i := range order.Claims {
 		order.Claims[i].Hash = s.Tickets.Claim(c.shop.Row().Number, order.Claims[i].Key)
@@ -92,11 +92,7 @@ func (body *orderBody) check(c *call) *plan.PlaceOrder {
 	}
 	c.require(body.Points == nil || order.Payment == shop.External, "points", "goes only with an external payment")
 	c.require(body.PaymentReference == nil || body.HoldSeconds == nil, "payment_reference", "of a hold is given when it is confirmed")
-	if body.WaitSeconds != nil && c.ok() {
-		c.require(body.HoldSeconds != nil, "hold_seconds", "is required with wait_seconds")
-		c.require(len(order.Lines) == 1, "lines", "must have one SKU to go with wait_seconds")
-		c.require(order.Lines[0].Quantity <= shop.MaxWaitQuantity, "lines[0].quantity", "must be at most 10 to go with wait_seconds")
-	}
+	c.require(body.WaitSeconds == nil || body.HoldSeconds != nil, "hold_seconds", "is required with wait_seconds")
 	return order
 }
 

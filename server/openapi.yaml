@@ -21,6 +21,7 @@ tags:
   - { name: items }
   - { name: customers }
   - { name: orders }
+  - { name: waitlists }
   - { name: coupons }
   - { name: reports }
   - { name: events }
@@ -231,7 +232,7 @@ paths:
     get:
       operationId: getTicket
       tags: [orders]
-      summary: Tell where an order stands in its line
+      summary: Tell where an order stands in its waitlist
       description: Any origin may ask. An unknown or altered ticket is `not_found`.
       security: []
       responses:
@@ -345,7 +346,8 @@ paths:
       description: The list may lag a second. A `browse` key sees only active items, from any origin.
       parameters:
         - { name: product, in: query, schema: { $ref: "#/components/schemas/Opaque" } }
-        - { name: q, in: query, description: "A part of a name or SKU, in any case.", schema: { type: string, minLength: 1, maxLength: 256 } }
+        - { name: waitlist, in: query, description: Only the items whose orders join it., schema: { $ref: "#/components/schemas/Opaque" } }
+        - { name: q, in: query, description: "Words that are each a part of the name or the SKU, whatever their order, case and accents.", schema: { type: string, minLength: 1, maxLength: 256 } }
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -469,6 +471,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/KeyReused" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -675,6 +678,95 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
+  /v1/shops/{shop}/waitlists:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+    get:
+      operationId: listWaitlists
+      tags: [waitlists]
+      summary: List the waitlists that have waiting orders or a draw
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of waitlists, by name.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/WaitlistRow" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/waitlists/{name}:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/waitlistInPath"
+    get:
+      operationId: getWaitlist
+      tags: [waitlists]
+      summary: Get a waitlist, with its draw
+      description: A `browse` key may ask.
+      parameters:
+        - $ref: "#/components/parameters/earlierDraw"
+      responses:
+        "200":
+          description: The waitlist.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Waitlist" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/waitlists/{name}/entries:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/waitlistInPath"
+    get:
+      operationId: listEntries
+      tags: [waitlists]
+      summary: List the entries of a draw, in the drawn order
+      description: >
+        They are those that were waiting at the close, by SHA-256 of the seed's bytes and then the entry's, lowest
+        first. The list never changes. Until the close it refuses with `wrong_status`. A `browse` key may ask.
+      parameters:
+        - $ref: "#/components/parameters/earlierDraw"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of entries.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/DrawnEntry" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
   /v1/shops/{shop}/coupons:
     parameters:
       - $ref: "#/components/parameters/shopInPath"
@@ -771,7 +863,7 @@ paths:
     post:
       operationId: placeOrder
       tags: [orders]
-      summary: Buy a cart, hold it, or join the line for it
+      summary: Buy a cart, hold it, or join its waitlist
       description: >
         All or nothing. The first refusal that applies is given, out of `item_not_found`, `not_on_sale`,
         `limit_reached`, `sold_out`, `must_wait`, `coupon_not_found`, `coupon_not_valid`, `coupon_used_up`,
@@ -808,6 +900,7 @@ paths:
         - { name: status, in: query, schema: { $ref: "#/components/schemas/OrderStatus" } }
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
+        - { name: waitlist, in: query, description: "The orders that wait in it, from the front. It goes with no other filter, and refuses with `wrong_status` while its draw is open.", schema: { $ref: "#/components/schemas/Opaque" } }
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -827,6 +920,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/orders/batch:
@@ -1517,6 +1611,8 @@ components:
     bearer: { type: http, scheme: bearer, description: "The admin key, a key of the whole service, or a key of one shop." }
 
   parameters:
+    waitlistInPath: { name: name, in: path, required: true, schema: { $ref: "#/components/schemas/Opaque" } }
+    earlierDraw: { name: commitment, in: query, description: "That of an earlier draw, in place of the latest.", schema: { type: string, pattern: "^[0-9a-f]{64}$" } }
     keep:
       name: keep
       in: query
@@ -1855,7 +1951,9 @@ components:
         starts_at: { $ref: "#/components/schemas/OptionalTime" }
         ends_at: { $ref: "#/components/schemas/OptionalTime" }
         restock_to: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
-        line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join the line." }
+        line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join its waitlist for the draw." }
+        waitlist: { type: string, nullable: true, minLength: 1, maxLength: 128, description: "The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given." }
+        keep_seconds: { type: integer, nullable: true, minimum: 0, maximum: 2592000, description: "For how long after it gains units, or is first waited for, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given." }
         max_held: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
         limit_per_order: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: "The most that one order may have. If it is omitted, an item keeps its own." }
         uses: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 10, items: { $ref: "#/components/schemas/Part" }, description: "What each unit sold also takes. If it is omitted, an item keeps its own." }
@@ -1865,6 +1963,7 @@ components:
         sold: { type: integer, format: int64, nullable: true, description: Ignored. }
         purchasable: { type: boolean, nullable: true, description: Ignored. }
         waiting: { type: integer, format: int64, nullable: true, description: Ignored. }
+        kept: { type: integer, format: int64, nullable: true, description: Ignored. }
         turns: { type: integer, format: int64, nullable: true, description: Ignored. }
         sellable: { type: integer, format: int64, nullable: true, description: Ignored. }
       example: { name: Runner 270, price: 18000, product: runner, initial_stock: 50, limit_per_customer: 1, limit_group: runner-drop }
@@ -1891,7 +1990,9 @@ components:
         starts_at: { type: string, format: date-time, nullable: true, x-omitempty: true }
         ends_at: { type: string, format: date-time, nullable: true, x-omitempty: true }
         restock_to: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
-        line_opens_at: { type: string, format: date-time, nullable: true, x-omitempty: true, description: "From then until a later `starts_at`, orders may join the line." }
+        line_opens_at: { type: string, format: date-time, nullable: true, x-omitempty: true, description: "From then until a later `starts_at`, orders may join its waitlist for the draw." }
+        waitlist: { type: string, nullable: true, x-omitempty: true, minLength: 1, maxLength: 128, description: "The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given." }
+        keep_seconds: { type: integer, nullable: true, x-omitempty: true, minimum: 0, maximum: 2592000, description: "For how long after it gains units, or is first waited for, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given." }
         max_held: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
         limit_per_order: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: "The most that one order may have. If it is omitted, an item keeps its own." }
         uses: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 10, items: { $ref: "#/components/schemas/Part" }, description: "What each unit sold also takes. If it is omitted, an item keeps its own." }
@@ -1901,6 +2002,7 @@ components:
         sold: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
         purchasable: { type: boolean, nullable: true, x-omitempty: true, description: Ignored. }
         waiting: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
+        kept: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
         turns: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
         sellable: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
       example: { price: 16000, ends_at: null }
@@ -1927,13 +2029,16 @@ components:
         max_held: { $ref: "#/components/schemas/OptionalPositive" }
         limit_per_order: { $ref: "#/components/schemas/OptionalPositive" }
         uses: { $ref: "#/components/schemas/Parts" }
-        sellable: { type: integer, format: int64, nullable: true, minimum: 0, description: The most units that its stock and its parts' allow. Null if none of them is limited. }
+        waitlist: { $ref: "#/components/schemas/Opaque" }
+        keep_seconds: { type: integer, minimum: 0, maximum: 2592000 }
+        kept: { type: integer, format: int64, minimum: 0, description: "The part of `available` that is kept for the earliest waiting order of each waitlist." }
+        sellable: { type: integer, format: int64, nullable: true, minimum: 0, description: "The most units that its stock and its parts' allow, less what is kept. Null if none of them is limited." }
         available: { type: integer, format: int64, nullable: true, minimum: 0, description: Null if the item is unlimited. }
         held: { $ref: "#/components/schemas/Count" }
         sold: { type: integer, format: int64, minimum: 0, description: Net of refunds. }
         purchasable: { type: boolean, description: "Active, within its sale window, and with a `sellable` that is not 0." }
-        waiting: { type: integer, format: int64, minimum: 0, description: Orders in line. }
-        turns: { type: integer, format: int64, minimum: 0, description: Given so far to orders that waited. }
+        waiting: { type: integer, format: int64, minimum: 0, description: The waiting orders whose first choice names it. }
+        turns: { type: integer, format: int64, minimum: 0, description: Given so far to such orders. }
       example:
         sku: runner-270
         name: Runner 270
@@ -1951,6 +2056,9 @@ components:
         max_held: null
         limit_per_order: null
         uses: null
+        waitlist: runner-270
+        keep_seconds: 3600
+        kept: 0
         sellable: 47
         available: 47
         held: 1
@@ -2153,7 +2261,7 @@ components:
         hold_seconds: { type: integer, nullable: true, minimum: 1, maximum: 86400, description: Without it the order is confirmed at once. }
         expected_total: { $ref: "#/components/schemas/OptionalAmount" }
         reference: { $ref: "#/components/schemas/OptionalOpaque" }
-        wait_seconds: { type: integer, nullable: true, minimum: 1, maximum: 2592000, description: "How long it may wait in line. It needs `hold_seconds`, and one SKU with a quantity of at most 10." }
+        wait_seconds: { type: integer, nullable: true, minimum: 1, maximum: 2592000, description: "How long it may wait. It needs `hold_seconds`. It is `cannot_wait` without at most 10 units in each choice, one `waitlist` for all its items, the same total and allowances in all its choices, and no claim with a `max` above 10." }
         coupon: { type: string, nullable: true, minLength: 1, description: "A coupon's code. Case and surrounding spaces do not count." }
         points: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "The most to take from the balance, on an `external` order." }
         payment_reference: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Only without a hold. }
@@ -2194,7 +2302,7 @@ components:
         hold_seconds: { type: integer, nullable: true, minimum: 1, maximum: 86400, description: Without it the order is confirmed at once. }
         expected_total: { $ref: "#/components/schemas/OptionalAmount" }
         reference: { $ref: "#/components/schemas/OptionalOpaque" }
-        wait_seconds: { type: integer, nullable: true, minimum: 1, maximum: 2592000, description: "How long it may wait in line. It needs `hold_seconds`, and one SKU with a quantity of at most 10." }
+        wait_seconds: { type: integer, nullable: true, minimum: 1, maximum: 2592000, description: "How long it may wait. It needs `hold_seconds`. It is `cannot_wait` without at most 10 units in each choice, one `waitlist` for all its items, the same total and allowances in all its choices, and no claim with a `max` above 10." }
         coupon: { type: string, nullable: true, minLength: 1, description: "A coupon's code. Case and surrounding spaces do not count." }
         points: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "The most to take from the balance, on an `external` order." }
         payment_reference: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Only without a hold. }
@@ -2291,6 +2399,9 @@ components:
         earned: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: Points earned at confirmation. }
         choice: { type: integer, nullable: true, minimum: 0, maximum: 10, description: "Which was taken, from 0 for the order's own lines. Null until an order that waits has its turn." }
         replaces: { type: string, format: uuid, nullable: true, description: The order that this one was exchanged for. }
+        waitlist: { type: string, nullable: true, minLength: 1, description: "That of an order placed with `wait_seconds`." }
+        entry: { $ref: "#/components/schemas/OwnEntry" }
+        commitment: { $ref: "#/components/schemas/OwnCommitment" }
       example:
         id: 01b8f6a2-7c00-7d4e-9b1a-3f5c2e8d4a61
         customer: ana
@@ -2317,15 +2428,49 @@ components:
     Place: { type: integer, format: int64, nullable: true, minimum: 1, description: Null unless the order is waiting and the sale has started. Null in events. }
     Ticket:
       type: object
-      required: [status, place, waiting, sku, expires_at, retry_after]
+      required: [status, place, waiting, sku, waitlist, entry, commitment, expires_at, retry_after]
       properties:
         status: { $ref: "#/components/schemas/OrderStatus" }
         place: { $ref: "#/components/schemas/Place" }
-        waiting: { type: integer, format: int64, minimum: 0, description: Orders in the line. }
+        waiting: { type: integer, format: int64, minimum: 0, description: Orders in the waitlist. }
         sku: { $ref: "#/components/schemas/Opaque" }
         expires_at: { $ref: "#/components/schemas/OptionalTime" }
+        waitlist: { $ref: "#/components/schemas/Opaque" }
+        entry: { $ref: "#/components/schemas/OwnEntry" }
+        commitment: { $ref: "#/components/schemas/OwnCommitment" }
         retry_after: { type: integer, nullable: true, minimum: 1, maximum: 60, description: Seconds to let pass before asking again. Null once the order is neither waiting nor held. }
-      example: { status: waiting, place: 212, waiting: 4800, sku: runner-270, expires_at: "2030-01-31T10:00:00Z", retry_after: 5 }
+      example: { status: waiting, place: 212, waiting: 4800, sku: runner-270, waitlist: runner, entry: null, commitment: null, expires_at: "2030-01-31T10:00:00Z", retry_after: 5 }
+    OwnEntry: { type: string, nullable: true, pattern: "^[0-9a-f]{32}$", description: "Its entry, if it joined before a draw closed. An erasure makes it null." }
+    OwnCommitment: { type: string, nullable: true, pattern: "^[0-9a-f]{64}$", description: That of the draw which it entered. }
+    WaitlistRow:
+      type: object
+      required: [name, waiting, turns]
+      properties:
+        name: { $ref: "#/components/schemas/Opaque" }
+        waiting: { $ref: "#/components/schemas/Count" }
+        turns: { $ref: "#/components/schemas/Count" }
+    Waitlist:
+      type: object
+      required: [name, waiting, turns, draw]
+      properties:
+        name: { $ref: "#/components/schemas/Opaque" }
+        waiting: { $ref: "#/components/schemas/Count" }
+        turns: { $ref: "#/components/schemas/Count" }
+        draw: { $ref: "#/components/schemas/Draw" }
+    Draw:
+      description: It closes when the first of the waitlist's items that has a `line_opens_at` goes on sale.
+      type: object
+      nullable: true
+      required: [commitment, seed, entries]
+      properties:
+        commitment: { type: string, pattern: "^[0-9a-f]{64}$", description: The SHA-256 of the seed's bytes. }
+        seed: { type: string, nullable: true, pattern: "^[0-9a-f]{64}$", description: Null until the draw has closed. }
+        entries: { type: integer, format: int64, minimum: 0, description: "How many are in it, or were waiting at its close." }
+    DrawnEntry:
+      type: object
+      required: [entry]
+      properties:
+        entry: { type: string, pattern: "^[0-9a-f]{32}$" }
     RefundedLines:
       description: Empty if a total was refunded.
       type: array
@@ -2633,7 +2778,7 @@ components:
           type: array
           items:
             type: object
-            required: [id, durability, selling, reason, decided_by, halted, epoch, outbox_lag, outbox_age_seconds, orphans, waiting, turns, webhook_lag]
+            required: [id, durability, selling, reason, decided_by, halted, epoch, outbox_lag, outbox_cap, outbox_age_seconds, orphans, waiting, turns, webhook_lag]
             properties:
               id: { $ref: "#/components/schemas/ShopID" }
               durability: { $ref: "#/components/schemas/Durability" }
@@ -2643,9 +2788,10 @@ components:
               halted: { type: boolean }
               epoch: { $ref: "#/components/schemas/Count" }
               outbox_lag: { $ref: "#/components/schemas/Count" }
+              outbox_cap: { type: integer, format: int64, minimum: 1, description: The lag at which this server refuses orders. }
               outbox_age_seconds: { type: number, minimum: 0 }
               orphans: { $ref: "#/components/schemas/Count" }
-              waiting: { type: integer, format: int64, nullable: true, minimum: 0, description: Orders in all its lines. Null while Postgres is down. }
+              waiting: { type: integer, format: int64, nullable: true, minimum: 0, description: Orders in all its waitlists. Null while Postgres is down. }
               turns: { type: integer, format: int64, nullable: true, minimum: 0, description: Turns given so far. Null while Postgres is down. }
               webhook_lag:
                 type: integer

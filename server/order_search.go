@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -44,8 +45,19 @@ func (s *Server) listOrders(c *call) error {
 	if key := c.queryOpaque("idempotency_key"); key != "" {
 		search.Key = shop.DigestOf(key)
 	}
-	if search.From, search.To = c.days(); !c.ok() {
+	search.From, search.To = c.days()
+	if search.Waitlist = c.queryOpaque("waitlist"); search.Waitlist != "" {
+		alone := query.OrderSearch{Waitlist: search.Waitlist, Status: shop.Waiting, Before: search.Before, Limit: search.Limit}
+		search.Status = cmp.Or(search.Status, shop.Waiting)
+		c.require(search == alone, "waitlist", "goes with no other filter but status=waiting")
+	}
+	if !c.ok() {
 		return c.invalid
+	}
+	if search.Waitlist != "" {
+		if err := s.mayListByPlace(c, search.Waitlist); err != nil {
+			return err
+		}
 	}
 	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) (page orderPage, err error) {
 		page.orders, page.next, err = s.Ledger.Orders(ctx, number, search)

@@ -86,7 +86,6 @@ func TestNoItemSellsWhatThoseWhoWaitForItsPartAreOwed(t *testing.T) {
 		waits := cartPart{"wait_seconds": 600}
 		s.item("hall", `{"initial_stock": 3, "max_held": 1}`)
 		s.item("adult", usesHall)
-		s.order("eve", line("adult", 1), heldFor(60), waits).Want(409, refusalOf("adult", "cannot_wait"))
 		first := s.mustOrder("ana", line("adult", 1), heldFor(60))
 		s.order("eve", line("adult", 1), heldFor(60)).Want(409, shortOfHall("adult", "must_wait"))
 		waiting := s.mustOrder("ben", line("hall", 1), heldFor(60), waits)

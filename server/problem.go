@@ -87,7 +87,7 @@ var refusals = func() map[shop.Code]*problem {
 	add(404, shop.ItemNotFound, "there is no such item")
 	add(404, shop.OrderNotFound, "there is no such order")
 	add(404, shop.CouponNotFound, "there is no such coupon")
-	add(409, shop.MustWait, "the free units are for those who wait, or max_held allows no more holds; join the line with wait_seconds")
+	add(409, shop.MustWait, "the free units are for those who wait, or max_held allows no more holds; join the waitlist with wait_seconds")
 	add(409, shop.CannotWait, "the order cannot wait")
 	add(409, shop.CouponNotValid, "the coupon is not valid for this order")
 	add(409, shop.CouponUsedUp, "the coupon has no uses left")
@@ -118,7 +118,7 @@ var causes = map[shop.Cause]struct{ field, detail string }{
 	shop.CouponUnderMinimum:   {"", "the lines that the coupon covers are under its min_total"},
 	shop.CouponShared:         {"", "the order would wait, and so cannot have a coupon whose max_uses is above 1"},
 	shop.CouponUsedByCustomer: {"", "the customer has used the coupon as often as they may"},
-	shop.AlreadyWaiting:       {"", "the customer is already waiting for the item"},
+	shop.AlreadyWaiting:       {"", "the customer already has an order in the waitlist"},
 	shop.AboveLimitPerOrder:   {"", "the quantity is above the item's limit_per_order"},
 	shop.AboveMaxHeld:         {"", "the quantity is above the item's max_held, so its turn could never come"},
 	shop.CustomerIsErased:     {"", "the order's customer has been erased"},
@@ -129,8 +129,12 @@ var causes = map[shop.Cause]struct{ field, detail string }{
 	shop.NestedParts:          {"", "a part cannot have parts, and an item cannot be its own"},
 	shop.IsAPart:              {"", "the item is a part of another; take it out of that one's uses first"},
 	shop.ClaimUsedUp:          {"", "as many orders as its max allows already count against a claim"},
-	shop.WaitsWithParts:       {"", "no order can wait for an item that has parts"},
-	shop.WaitsWithChoices:     {"", "an order with otherwise cannot wait"},
+	shop.WaitsForTooMany:      {"", "an order that may wait can have at most 10 units in each choice"},
+	shop.WaitsInTwoLists:      {"", "all the items of an order that may wait must have one waitlist"},
+	shop.WaitsForUnlike:       {"", "all the choices of an order that may wait must have the same total and allowances"},
+	shop.TooManyWants:         {"", "the waitlist has 50,000 different wants, and this would be one more"},
+	shop.ChangesWaitlist:      {"", "orders wait for the item, so its waitlist cannot change"},
+	shop.DrawIsOpen:           {"", "the order of the waitlist is a secret until its draw has closed"},
 	shop.WaitsWithSharedClaim: {"", "an order that may wait cannot have a claim whose max is above 10"},
 	shop.NotOneKindOff:        {"percent_off", "percent_off or amount_off is required, and not both"},
 	shop.ShopBeingDeleted:     {"", "a shop with this id is still being deleted; try again in a few seconds"},

@@ -57,7 +57,7 @@ func routes() []route {
 		{"GET", inShop, read, "", (*Server).getShop},
 		{"DELETE", inShop, admin, "confirm", (*Server).deleteShop},
 
-		{"GET", inShop + "/items", browse, paged + " product q", (*Server).listItems},
+		{"GET", inShop + "/items", browse, paged + " product q waitlist", (*Server).listItems},
 		{"POST", inShop + itemsRoute, manage, "", (*Server).createItems},
 		{"GET", inShop + "/items/{sku}", browse, "", (*Server).getItem},
 		{"PUT", inShop + "/items/{sku}", manage, "", (*Server).saveItem},
@@ -66,6 +66,10 @@ func routes() []route {
 		{"POST", inShop + "/items/{sku}/stock", manage, "", (*Server).adjustStock},
 		{"GET", inShop + "/items/{sku}/adjustments", read, paged, (*Server).listAdjustments},
 		{"GET", inShop + "/deleted-items", read, paged, (*Server).listDeletedItems},
+
+		{"GET", inShop + "/waitlists", read, paged, (*Server).listWaitlists},
+		{"GET", inShop + "/waitlists/{name}", browse, "commitment", (*Server).getWaitlist},
+		{"GET", inShop + "/waitlists/{name}/entries", browse, paged + " commitment", (*Server).listEntries},
 
 		{"GET", inShop + "/coupons", manage, paged, (*Server).listCoupons},
 		{"GET", inShop + "/coupons/{code}", manage, "", (*Server).getCoupon},
@@ -79,7 +83,7 @@ func routes() []route {
 
 		{"POST", inShop + "/orders", sell, "", (*Server).placeOrder},
 		{"POST", inShop + batchRoute, sell, "", (*Server).placeOrders},
-		{"GET", inShop + "/orders", read, paged + " customer reference payment_reference idempotency_key status from to", (*Server).listOrders},
+		{"GET", inShop + "/orders", read, paged + " customer reference payment_reference idempotency_key status from to waitlist", (*Server).listOrders},
 		{"GET", inShop + "/orders/{id}", read, "", (*Server).getOrder},
 		{"GET", inShop + "/orders/{id}/events", read, paged, (*Server).listOrderEvents},
 		{"POST", inShop + "/orders/{id}/confirm", sell, "", (*Server).confirmOrder},

@@ -58,6 +58,9 @@ func appendStanding(b []byte, standing *shop.Standing, now shop.Instant) []byte 
 	b = appendOrNull(append(b, `","place":`...), standing.Place)
 	b = strconv.AppendInt(append(b, `,"waiting":`...), standing.Waiting, 10)
 	b, _ = jsontext.AppendQuote(append(b, `,"sku":`...), standing.SKU) // A SKU is valid UTF-8.
+	b, _ = jsontext.AppendQuote(append(b, `,"waitlist":`...), standing.Waitlist)
+	b = shop.AppendHex(append(b, `,"entry":`...), standing.Entry)
+	b = shop.AppendHex(append(b, `,"commitment":`...), standing.Commitment)
 	if b = append(b, `,"expires_at":`...); standing.ExpiresAt == 0 {
 		b = append(b, "null"...)
 	} else {

@@ -18,7 +18,7 @@ func TestTicketFollowsItsOrderToTheEnd(t *testing.T) {
 		early := s.poll(ana).Want(200, `{"status": "waiting", "place": null, "waiting": 1, "sku": "shoe", "expires_at": "2030-01-07T15:00:00Z"}`)
 		var members map[string]any
 		early.Decode(&members)
-		wantSame(t, "members", slices.Sorted(maps.Keys(members)), []string{"expires_at", "place", "retry_after", "sku", "status", "waiting"})
+		wantSame(t, "members", slices.Sorted(maps.Keys(members)), []string{"commitment", "entry", "expires_at", "place", "retry_after", "sku", "status", "waiting", "waitlist"})
 		wantSame(t, "origins", early.Header.Get("Access-Control-Allow-Origin"), "*")
 		wantSame(t, "caching", early.Header.Get("Cache-Control"), "no-store")
 

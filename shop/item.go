@@ -1,6 +1,9 @@
 package shop
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // A Definition is what a seller says about an item. Saving one never touches live stock.
 // Both stores keep it by its tags, so a new field needs no more than its zero value as a default.
@@ -20,17 +23,27 @@ type Definition struct {
 	MaxHeld          *int64      `json:"max_held"`
 	LimitPerOrder    *int64      `json:"limit_per_order"`
 	Uses             *[]Quantity `json:"uses"`
+	Waitlist         *string     `json:"waitlist"`     // Nil for its SKU.
+	KeepSeconds      *int64      `json:"keep_seconds"` // Nil for an hour.
 	Past
 }
+
+// WaitlistOf returns the waitlist that orders for the item join, given its SKU.
+func (d *Definition) WaitlistOf(sku string) string { return *cmp.Or(d.Waitlist, &sku) }
+
+// KeepsFor returns for how many seconds after a gain its free units are kept for an order that needs more.
+func (d *Definition) KeepsFor() int64 { return *cmp.Or(d.KeepSeconds, new(int64(3600))) }
 
 // Past is what the rules keep with a definition, from one save to the next. The API does not show it.
 type Past struct {
 	// Life counts the items that had the SKU before, and were deleted.
 	Life int64 `json:"life,omitzero"`
-	// Draw names the draw among early joiners, by the starts_at that it was first made for.
+	// Draw names a draw that was begun in format 2, by the starts_at that it was first made for.
 	Draw int64 `json:"draw,omitzero"`
-	// Drawn means that places have been shown, so that even an early order joins at the back.
+	// Drawn means that the places in that have been shown, so that even an early order joins at the back.
 	Drawn bool `json:"drawn,omitzero"`
+	// Closes is the item's time among the Starts of its waitlist's draw, if it has had one.
+	Closes Instant `json:"closes,omitzero"`
 	// OpenedAt keeps an edit that moves starts_at into the past from ending early waits at once.
 	OpenedAt Instant `json:"opened_at,omitzero"`
 }
@@ -83,6 +96,9 @@ type Stock struct {
 	// These count orders.
 	Waiting int64 `json:"orders_waiting,omitzero"`
 	Turns   int64 `json:"turns,omitzero"`
+
+	// Kept is the part of Available that is kept for waiting orders.
+	Kept int64 `json:"kept,omitzero"`
 }
 
 // An Item is something for sale, as it stands.
@@ -93,12 +109,12 @@ type Item struct {
 	Supplies   []Supply   `json:"supplies,omitzero"`
 }
 
-// Free returns how many units are there to be taken.
+// Free returns how many units are there for anyone to take.
 func (i *Item) Free() int64 {
 	if i.Definition.Unlimited {
 		return math.MaxInt64
 	}
-	return i.Stock.Available
+	return max(0, i.Stock.Available-i.Stock.Kept)
 }
 
 // Held leaves out what was held of an item that is limited now: available + held must be the shelf.
@@ -120,6 +136,7 @@ type Listing struct {
 	Waiting     int64  `json:"waiting"`
 	Turns       int64  `json:"turns"`
 	Sellable    *int64 `json:"sellable"`
+	Kept        int64  `json:"kept"`
 }
 
 // Listing returns the item as shown at the given time.
@@ -135,9 +152,9 @@ func (i *Item) Listing(now Instant) Listing {
 		Waiting:     i.Stock.Waiting,
 		Turns:       i.Stock.Turns,
 	}
-	listing.Past = Past{}
+	listing.Past, listing.Waitlist, listing.KeepSeconds = Past{}, new(i.Definition.WaitlistOf(i.SKU)), new(i.Definition.KeepsFor())
 	if !i.Definition.Unlimited {
-		listing.Available = new(i.Stock.Available)
+		listing.Available, listing.Kept = new(i.Stock.Available), i.Stock.Available-i.Free()
 	}
 	return listing
 }
@@ -148,8 +165,10 @@ type ItemPage struct {
 	After      string
 	Limit      int
 	OnlyActive bool
-	// Search is a part of the name or the SKU, in any case. Only the ledger can look for it.
+	// Search has words that are each a part of the name or the SKU. Only the ledger can look for it.
 	Search string
+	// Waitlist is for the ledger too.
+	Waitlist string
 }
 
 // A BestSeller is one row of a ranking.

@@ -14,6 +14,8 @@ const (
 	MaxRankingDays  = 31
 	MaxWaitSeconds  = 2_592_000
 	MaxWaitQuantity = 10
+	MaxWants        = 50_000
+	MaxKeepSeconds  = 2_592_000
 	MaxParts        = 10
 	MaxPartQuantity = 1000
 	MaxOtherChoices = 10

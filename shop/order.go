@@ -95,7 +95,7 @@ type Line struct {
 	SKU       string `json:"sku"`
 	Quantity  int64  `json:"quantity"`
 	UnitPrice int64  `json:"unit_price"`
-	Taken     `json:"-"`
+	Taken     `json:"taken"`
 	Discount  int64 `json:"discount"`
 	Refunded  int64 `json:"refunded"`
 }
@@ -157,7 +157,7 @@ func (o *Order) Under(alias, paymentMark string) *Order {
 	}
 	if o.Wait != nil {
 		erased.Wait = new(*o.Wait)
-		erased.Wait.Rank = 0 // A drawn one follows from the id.
+		erased.Wait.Rank, erased.Wait.Entry = 0, "" // In a draw, they follow from the id.
 	}
 	return &erased
 }

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"encoding/hex"
 	"slices"
 	"strconv"
@@ -60,9 +61,13 @@ var (
 		stored("earned", func(o *Order) int64 { return o.Earned }, appendNumber),
 		stored("replaces", func(o *Order) *uuid.UUID { return o.Replaces }, appendID),
 		{prefix: `,"choice":`, append: appendChoice},
+		shown("waitlist", (*Order).Waitlist, appendText),
+		shown("entry", func(o *Order) Bytes { return cmp.Or(o.Wait, &noWait).Entry }, AppendHex),
+		shown("commitment", func(o *Order) Bytes { return cmp.Or(o.Wait, &noWait).Commitment }, AppendHex),
 	}
 	allMembers    = slices.Concat(leadingMembers, trailingMembers)
 	appendRefunds = listOf(appendRefund)
+	noWait        Wait
 )
 
 // AppendJSON appends the order as an event shows it.
@@ -107,7 +112,10 @@ func (o *Order) AppendDifference(b []byte, from *Order) []byte {
 
 // RoughBytes is about the length of the order's JSON, and seldom less.
 func (o *Order) RoughBytes() int {
-	size := 572 + len(o.Customer) + len(o.Reference) + len(o.PaymentReference)
+	size := 620 + len(o.Customer) + len(o.Reference) + len(o.PaymentReference)
+	if o.Wait != nil {
+		size += 168 + len(o.Waitlist())
+	}
 	for i := range o.Lines {
 		size += 84 + len(o.Lines[i].SKU)
 		for _, part := range o.Lines[i].Parts {
@@ -188,6 +196,14 @@ func appendText[T ~string](b []byte, text T) []byte {
 	}
 	b, _ = jsontext.AppendQuote(b, text) // It fails only on invalid UTF-8, which the API refuses.
 	return b
+}
+
+// AppendHex appends bytes as JSON, or null for none.
+func AppendHex(b []byte, value Bytes) []byte {
+	if value == "" {
+		return append(b, "null"...)
+	}
+	return append(hex.AppendEncode(append(b, '"'), []byte(value)), '"')
 }
 
 func appendInstant(b []byte, at Instant) []byte {

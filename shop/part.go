@@ -59,14 +59,14 @@ func (l *Line) forgetDeleted(exists func(sku string, life int64) bool) {
 type Supply struct {
 	SKU       string `json:"sku"`
 	Quantity  int64  `json:"quantity"`
-	Available int64  `json:"available"`
+	Available int64  `json:"available"` // Less what is kept.
 }
 
 // SuppliesOf returns an item's limited parts, as a lookup finds them. That gives nil for no such item.
 func SuppliesOf(d *Definition, lookUp func(sku string) *Item) (supplies []Supply) {
 	for _, part := range d.Parts() {
 		if item := lookUp(part.SKU); item != nil && !item.Definition.Unlimited {
-			supplies = append(supplies, Supply{part.SKU, part.Quantity, item.Stock.Available})
+			supplies = append(supplies, Supply{part.SKU, part.Quantity, item.Free()})
 		}
 	}
 	return supplies

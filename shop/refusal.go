@@ -61,8 +61,12 @@ const (
 	NestedParts          Cause = "nested_parts"
 	IsAPart              Cause = "is_a_part"
 	ClaimUsedUp          Cause = "claim_used_up"
-	WaitsWithParts       Cause = "waits_with_parts"
-	WaitsWithChoices     Cause = "waits_with_choices"
+	WaitsForTooMany      Cause = "waits_for_too_many"
+	WaitsInTwoLists      Cause = "waits_in_two_lists"
+	WaitsForUnlike       Cause = "waits_for_unlike"
+	TooManyWants         Cause = "too_many_wants"
+	DrawIsOpen           Cause = "draw_is_open"
+	ChangesWaitlist      Cause = "changes_waitlist"
 	WaitsWithSharedClaim Cause = "waits_with_shared_claim"
 )
 

@@ -7,6 +7,9 @@ const secondsPerDay = 86_400
 // An Instant is a time in Unix milliseconds, which Lua can compare exactly.
 type Instant int64
 
+// Never is after any time that can be sent, and can still be written as one.
+const Never Instant = 253_402_300_799_999
+
 // InstantOf drops what is finer than a millisecond.
 func InstantOf(t time.Time) Instant { return Instant(t.UnixMilli()) }
 

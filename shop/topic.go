@@ -23,6 +23,7 @@ const (
 	ItemTopic    TopicKind = "item"    // *Definition
 	CouponTopic  TopicKind = "coupon"  // *Coupon
 	EarningTopic TopicKind = "earning" // *int64
+	DrawTopic    TopicKind = "draw"    // *Draw
 )
 
 // Earning is the setting earn_basis_points. It is undefined while that is zero.
@@ -46,6 +47,8 @@ func (t Topic) Decode(text []byte) (value any, err error) {
 		value = new(Definition)
 	case CouponTopic:
 		value = new(Coupon)
+	case DrawTopic:
+		value = new(Draw)
 	case EarningTopic:
 		value = new(int64)
 	default:
@@ -63,6 +66,16 @@ type Defined struct {
 	Bytes   int
 }
 
+var noItem Definition
+
+// Item returns the definition of an item, which is empty if there is none.
+func (d Defined) Item() *Definition {
+	if item, found := d.Value.(*Definition); found {
+		return item
+	}
+	return &noItem
+}
+
 // VersionBytes is the length of a Version.
 const VersionBytes = 8
 
@@ -74,6 +87,16 @@ func Define(value any) (Defined, []byte) {
 	text, _ := json.Marshal(value) // Its values have been checked.
 	sum := sha256.Sum256(text)
 	return Defined{value, string(sum[:VersionBytes]), len(text)}, text
+}
+
+// Describe returns a definition as a person may be shown it, and tell it from another.
+func Describe(value any) string {
+	if draw, isDraw := value.(*Draw); isDraw {
+		public := *draw
+		public.Secret, value = draw.Commitment(), &public
+	}
+	_, text := Define(value)
+	return string(text)
 }
 
 // EarningAt returns the definition of Earning for a rate.

@@ -1,10 +1,10 @@
 package shop
 
 import (
-	"crypto/sha1"
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
-	"strconv"
 )
 
 // A Wait is what an order that was placed with wait_seconds knows of its waitlist.
@@ -13,32 +13,79 @@ type Wait struct {
 	// Seconds is the length of an early wait: one that began before the sale, and so counts from its start.
 	Seconds int64 `json:"seconds,omitzero"`
 	// Rank orders the waitlist, lowest first. It is zero if the order was held at once.
-	Rank   int64   `json:"lot,omitzero"`
-	TurnAt Instant `json:"turn_at,omitzero"`
+	Rank int64 `json:"lot,omitzero"`
+	// These two are set if it joined during a draw.
+	Commitment Bytes   `json:"commitment,omitzero"`
+	Entry      Bytes   `json:"entry,omitzero"`
+	TurnAt     Instant `json:"turn_at,omitzero"`
+	// List is its waitlist, and From the item from whose start an early wait counts. Each is empty if it is
+	// the SKU of the order's first line.
+	List string `json:"waitlist,omitzero"`
+	From string `json:"from,omitzero"`
+	// Choices are all that it waits with. It is nil if those are just the order's lines.
+	Choices []Choice `json:"choices,omitzero"`
+	// Withdrew means that its wait ended before its draw closed.
+	Withdrew bool `json:"withdrew,omitzero"`
 }
 
-// A Waiter stands for one customer in one item's waitlist, at a fixed size.
+// A Choice is one cart that a waiting order would take.
+type Choice struct {
+	Lines []Line `json:"lines"`
+	// Barred means that a rule refused it when the order joined.
+	Barred bool `json:"barred,omitzero"`
+}
+
+// Choices returns those of an order that has a Wait.
+func (o *Order) Choices() []Choice {
+	if o.Wait.Choices == nil {
+		return []Choice{{Lines: o.Lines}}
+	}
+	return o.Wait.Choices
+}
+
+// Waitlist is empty unless the order was placed with wait_seconds.
+func (o *Order) Waitlist() string {
+	if o.Wait == nil {
+		return ""
+	}
+	return cmp.Or(o.Wait.List, o.Lines[0].SKU)
+}
+
+// WaitsFrom returns the item from whose start an early wait counts.
+func (o *Order) WaitsFrom() string { return cmp.Or(o.Wait.From, o.Choices()[0].Lines[0].SKU) }
+
+// A Waiter stands for one customer in one waitlist, at a fixed size.
 type Waiter [12]byte
 
-// WaiterOf returns a customer as a waiter for an item.
-func WaiterOf(sku, customer string) Waiter {
-	text := append(binary.AppendVarint(make([]byte, 0, 64), int64(len(sku))), sku...)
+// WaiterOf returns a customer as a waiter in a waitlist.
+func WaiterOf(waitlist, customer string) Waiter {
+	text := append(binary.AppendVarint(make([]byte, 0, 64), int64(len(waitlist))), waitlist...)
 	sum := sha256.Sum256(append(binary.AppendVarint(text, int64(len(customer))), customer...))
 	return Waiter(sum[:])
 }
 
-// Waiter returns that of an order which has one line.
-func (o *Order) Waiter() Waiter { return WaiterOf(o.Lines[0].SKU, o.Customer) }
+// Waiter returns that of an order which has a Wait.
+func (o *Order) Waiter() Waiter { return WaiterOf(o.Waitlist(), o.Customer) }
 
-// A Queue is one of the sorted lists that make up a waitlist. Each quantity has its own, so that the
-// first order that fits is found at once, however many larger ones are ahead.
+// A Queue is a sorted list of waiting orders.
 type Queue struct {
-	SKU      string
-	Quantity int64
+	Kind QueueKind
+	Name string
+	Want Want
 }
 
-// EarlyWaits is the Quantity of one more queue, which has the early orders by the length of their wait.
-const EarlyWaits = 100
+// A QueueKind is stored, so none ever changes.
+type QueueKind byte
+
+// The kinds.
+const (
+	// ByWant has the orders of a waitlist that have one want, by rank. Only the first of them can be next.
+	ByWant QueueKind = 'q'
+	// ByPlace has those of a waitlist whose wants are not plain, by rank, so that a place is counted in few queues.
+	ByPlace QueueKind = 'p'
+	// ByLength has the early waits that count from one item's start, by their seconds.
+	ByLength QueueKind = 'e'
+)
 
 // A Member is a waiter's place in a queue.
 type Member struct {
@@ -47,28 +94,30 @@ type Member struct {
 	Waiter Waiter
 }
 
-// Members returns those that the order has while it waits.
+// Compare orders members as a queue does.
+func (m Member) Compare(other Member) int {
+	if m.Rank != other.Rank {
+		return cmp.Compare(m.Rank, other.Rank)
+	}
+	return bytes.Compare(m.Waiter[:], other.Waiter[:])
+}
+
+// Members returns those that the order has while it waits. That of its want comes first.
 func (o *Order) Members() []Member {
-	line, waiter := &o.Lines[0], o.Waiter()
-	members := []Member{{Queue{line.SKU, line.Quantity}, o.Wait.Rank, waiter}}
+	own := Member{Queue{ByWant, o.Waitlist(), o.Want()}, o.Wait.Rank, o.Waiter()}
+	members := append(make([]Member, 0, 3), own)
+	if !own.Want.IsPlain() {
+		members = append(members, Member{Queue{Kind: ByPlace, Name: own.Name}, own.Rank, own.Waiter})
+	}
 	if o.Wait.Seconds > 0 {
-		members = append(members, Member{Queue{line.SKU, EarlyWaits}, o.Wait.Seconds, waiter})
+		members = append(members, Member{Queue{Kind: ByLength, Name: o.WaitsFrom()}, o.Wait.Seconds, own.Waiter})
 	}
 	return members
 }
 
-// A Chance is a secret hash of a shop, an item and a customer. It decides their rank in each draw.
-type Chance [16]byte
-
 // LateRanks is above every rank that is drawn. Those who join later add their seq to it, so the start
 // of a sale needs no work.
 const LateRanks = 1 << 52
-
-// RankIn returns the rank that a draw gives. SHA-1 only mixes: the secrecy is the chance's.
-func (c Chance) RankIn(draw int64) int64 {
-	sum := sha1.Sum(strconv.AppendInt(c[:], draw, 10))
-	return int64(binary.BigEndian.Uint64(sum[:]) >> 12)
-}
 
 // Start returns starts_at, or zero.
 func (d *Definition) Start() Instant {
@@ -78,13 +127,41 @@ func (d *Definition) Start() Instant {
 	return *d.StartsAt
 }
 
+// End returns ends_at, or Never.
+func (d *Definition) End() Instant { return *cmp.Or(d.EndsAt, new(Never)) }
+
 // WaitsFrom returns when early waits begin to count.
 func (d *Definition) WaitsFrom() Instant { return max(d.OpenedAt, d.Start()) }
 
-// WaitEnd returns when an order that waits for the item runs out.
-func (d *Definition) WaitEnd(order *Order) Instant {
-	if order.Wait.Seconds == 0 {
-		return order.ExpiresAt
+// A Lookup returns an item's definition, which is empty if there is none.
+type Lookup func(sku string) *Definition
+
+// WaitEnd returns when a waiting order runs out, unless its sale ends first.
+func (o *Order) WaitEnd(item Lookup) Instant {
+	if o.Wait.Seconds == 0 {
+		return o.ExpiresAt
 	}
-	return d.WaitsFrom().PlusSeconds(order.Wait.Seconds)
+	return item(o.WaitsFrom()).WaitsFrom().PlusSeconds(o.Wait.Seconds)
+}
+
+// Sale returns when the first of a waiting order's choices goes on sale, and when the last one's sale ends.
+func (o *Order) Sale(item Lookup) (start, end Instant) {
+	start = Never
+	for _, choice := range o.Choices() {
+		from, until := Instant(0), Never
+		for i := range choice.Lines {
+			sold := item(choice.Lines[i].SKU)
+			from, until = max(from, sold.Start()), min(until, sold.End())
+		}
+		if !choice.Barred {
+			start, end = min(start, from), max(end, until)
+		}
+	}
+	return start, end
+}
+
+// RunsOut returns when a waiting order must leave.
+func (o *Order) RunsOut(item Lookup) Instant {
+	_, end := o.Sale(item)
+	return min(o.WaitEnd(item), end)
 }

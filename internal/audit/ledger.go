@@ -107,8 +107,7 @@ func compare[K, V comparable](a *audit, name func(K) string, stored, derived map
 func asText(definitions map[shop.Topic]any) map[shop.Topic]string {
 	texts := make(map[shop.Topic]string, len(definitions))
 	for topic, definition := range definitions {
-		_, text := shop.Define(definition)
-		texts[topic] = string(text)
+		texts[topic] = shop.Describe(definition)
 	}
 	return texts
 }

@@ -42,11 +42,11 @@ func (a *redisAudit) run(ctx context.Context) error {
 		if err := a.advance(ctx, head.Position); err != nil {
 			return err
 		}
+		a.checkTimers(sample)
 		for fact, value := range sample.Facts {
 			*a.RedisValues++
 			a.compare(fact, value, a.see(fact, value))
 		}
-		a.checkTimers(sample)
 		a.Progress(Progress{Step: "redis", Checked: int64(*a.RedisValues)})
 	}
 	return a.noteMissing(ctx)
@@ -54,8 +54,10 @@ func (a *redisAudit) run(ctx context.Context) error {
 
 func (a *redisAudit) checkTimers(sample store.Sample) {
 	for sku, at := range sample.Timers {
-		item, _ := a.model.Definitions[shop.ItemTopic.Of(sku)].(*shop.Definition)
-		if item != nil && item.EndsAt != nil && at > float64(max(*item.EndsAt, sample.Head.Clock)) {
+		item, isDue := shop.Defined{Value: a.model.Definitions[shop.ItemTopic.Of(sku)]}.Item(), at <= float64(sample.Head.Clock)
+		if isDue && a.model.Accounts[account.Awaited.Of(sku)] == 0 { // It goes at the next look.
+			delete(sample.Facts, store.TimerFact(sku))
+		} else if item.End() > sample.Head.Clock && at > float64(item.End()) {
 			a.note("redis: the waitlist of %q is not due a look when its sale ends", sku)
 		}
 	}
@@ -152,7 +154,7 @@ func (a *redisAudit) touchedBy(events []*event.Event) *event.Effects {
 	}
 	for _, e := range events {
 		e.Change(touch)
-		if topic, _, does := e.Defines(); does {
+		for topic := range e.Defines {
 			pick(part.Definitions, a.model.Definitions, topic)
 		}
 		if e.Order != nil {

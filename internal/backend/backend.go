@@ -20,7 +20,7 @@ import (
 type Redis interface {
 	// Deciding, and the outbox.
 	Decide(ctx context.Context, space store.Keyspace, call store.Call) (post.Step, store.PackedEntry, error)
-	Look(space store.Keyspace) store.Reader
+	Look(space store.Keyspace, patience time.Duration) store.Reader
 	Probe(ctx context.Context, spaces ...store.Keyspace) []store.Probe
 	Standings(ctx context.Context, space store.Keyspace, tickets []shop.Ticket) ([]shop.Standing, store.Head, error)
 	Outbox(ctx context.Context, space store.Keyspace, after int64) ([]store.PackedEntry, error)

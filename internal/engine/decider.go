@@ -108,19 +108,19 @@ func (d *decider) known(st *tracker.State) shop.Position {
 }
 
 func (d *decider) stepInRedis(ctx context.Context, st *tracker.State, b *batch) error {
-	sent := time.Now()
-	callCtx, cancel := context.WithTimeout(ctx, d.trouble.timeout(d.engine.redisTimeout(st)))
+	sent, patience := time.Now(), d.trouble.timeout(d.engine.redisTimeout(st))
 	var (
 		step  post.Step
 		entry store.PackedEntry
 	)
-	plans, err := d.desk.Plan(callCtx, d.engine.redis.Look(st.Space), d.occasion(st.Head), b.unanswered())
+	plans, err := d.desk.Plan(ctx, d.engine.redis.Look(st.Space, patience), d.occasion(st.Head), b.unanswered())
 	if err == nil {
+		callCtx, cancel := context.WithTimeout(ctx, patience)
 		step, entry, err = d.engine.redis.Decide(callCtx, st.Space, store.Call{
 			Batch: plans.Batch, Settings: st.Settings, Known: d.known(st), Committed: st.Head.Seq, OutboxCap: d.engine.config.OutboxCap,
 		})
+		cancel()
 	}
-	cancel()
 	if err != nil {
 		b.leaveLane()
 		return d.afterRedisFailed(ctx, st, sent, err)

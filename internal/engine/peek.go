@@ -9,6 +9,7 @@ import (
 	"till/internal/engine/tracker"
 	"till/lua/store"
 	"till/shop"
+	"till/shop/post"
 )
 
 const peekTimeout = time.Second
@@ -47,9 +48,15 @@ func (s *Shop) peek(ctx context.Context, read func(context.Context, store.Keyspa
 func (s *Shop) Items(ctx context.Context, page shop.ItemPage) (read Read[[]shop.Item], err error) {
 	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
-	if page.Search != "" {
+	if page.Search != "" || page.Waitlist != "" {
 		return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) ([]shop.Item, error) {
-			return s.engine.ledger.Items(ctx, st.Number, page)
+			items, err := s.engine.ledger.Items(ctx, st.Number, page)
+			if err == nil && len(items) > 0 && st.Mode == mode.InRedis { // Only the store that decides knows what is kept.
+				if _, values, err := s.engine.redis.Look(st.Space, s.engine.redisTimeout(st)).Read(ctx, nil, post.AccountsOfAll(items)); err == nil {
+					post.ShowAll(items, values)
+				}
+			}
+			return items, err
 		})
 	}
 	_, err = s.peek(ctx, func(ctx context.Context, space store.Keyspace) (head store.Head, err error) {

@@ -138,7 +138,7 @@ func (s *Shop) giveGrace(long bool) (given bool, err error) {
 	if by := began + shop.MaxGraceSeconds*1000; st.Mode == mode.InLedger {
 		err = s.engine.ledger.HoldsEndingBy(ctx, st.Number, by, give)
 	} else {
-		err = s.engine.redis.Look(st.Space).HoldsEndingBy(ctx, by, give)
+		err = s.engine.redis.Look(st.Space, 0).HoldsEndingBy(ctx, by, give)
 	}
 	if err != nil {
 		return false, err

@@ -67,12 +67,13 @@ func (s *Shop) Status(ctx context.Context) Status {
 // Health is how the whole server is doing, as of the last sweep.
 type Health struct {
 	RedisUp, LedgerUp bool
+	OutboxCap         int64
 	Shops             []Status
 }
 
 // Health asks neither store.
 func (e *Engine) Health() Health {
-	health := Health{RedisUp: e.redisUp.Load(), LedgerUp: e.ledgerUp.Load()}
+	health := Health{RedisUp: e.redisUp.Load(), LedgerUp: e.ledgerUp.Load(), OutboxCap: e.config.OutboxCap}
 	for _, s := range e.all() {
 		health.Shops = append(health.Shops, s.LastStatus())
 	}

@@ -18,7 +18,7 @@ var (
 	webhookLag = prometheus.NewDesc("till_webhook_lag_events", "The most events that any webhook that nobody chose to pause has yet to get.", nil, nil)
 
 	// Only shops that have had a line get these.
-	waiting = prometheus.NewDesc("till_waiting_orders", "Orders in a shop's lines.", []string{"shop"}, nil)
+	waiting = prometheus.NewDesc("till_waiting_orders", "Orders in a shop's waitlists.", []string{"shop"}, nil)
 	turns   = prometheus.NewDesc("till_turns_total", "Turns that a shop's items have given.", []string{"shop"}, nil)
 )
 

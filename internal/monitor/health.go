@@ -35,6 +35,7 @@ type ShopHealth struct {
 	Halted           bool            `json:"halted"`
 	Epoch            int64           `json:"epoch"`
 	OutboxLag        int64           `json:"outbox_lag"`
+	OutboxCap        int64           `json:"outbox_cap"`
 	OutboxAgeSeconds float64         `json:"outbox_age_seconds"`
 	Orphans          int64           `json:"orphans"`
 	WebhookLag       *int64          `json:"webhook_lag"` // Nil if Postgres could not say, like the next two.
@@ -52,18 +53,18 @@ func Check(ctx context.Context, e *engine.Engine, l *ledger.Ledger, fsync *Fsync
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	webhookLags, err := l.WebhookLag(ctx)
-	var lines map[string]ledger.Lines
+	var crowds map[string]ledger.Crowds
 	if err == nil {
-		lines, err = l.Lines(ctx)
+		crowds, err = l.Crowds(ctx)
 	}
 	for _, s := range seen.Shops {
 		each := ShopHealth{
 			ID: s.ID, Durability: s.Settings.Durability, Selling: s.Selling, Reason: s.Reason,
 			DecidedBy: s.DecidedBy, Halted: s.Halted, Epoch: s.Epoch,
-			OutboxLag: s.OutboxLag, OutboxAgeSeconds: s.OutboxAge.Round(time.Millisecond).Seconds(), Orphans: s.Orphans,
+			OutboxLag: s.OutboxLag, OutboxCap: seen.OutboxCap, OutboxAgeSeconds: s.OutboxAge.Round(time.Millisecond).Seconds(), Orphans: s.Orphans,
 		}
 		if err == nil {
-			each.WebhookLag, each.Waiting, each.Turns = new(webhookLags[s.ID]), new(lines[s.ID].Waiting), new(lines[s.ID].Turns)
+			each.WebhookLag, each.Waiting, each.Turns = new(webhookLags[s.ID]), new(crowds[s.ID].Waiting), new(crowds[s.ID].Turns)
 		}
 		health.Shops = append(health.Shops, each)
 	}

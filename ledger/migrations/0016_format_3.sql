@@ -110,6 +110,11 @@ CREATE OR REPLACE FUNCTION till.feed_data(r till.records) RETURNS json LANGUAGE 
                     WHEN r.detail -> 'wait' IS NOT NULL AND r.detail -> 'wait' -> 'turn_at' IS NULL THEN 'null'
                     ELSE coalesce(r.detail ->> 'choice', '0')
                 END,
+                ',"waitlist":', CASE
+                    WHEN r.detail -> 'wait' IS NULL THEN 'null' ELSE coalesce(r.detail -> 'wait' -> 'waitlist', r.lines -> 0 -> 0)::text
+                END,
+                ',"entry":', coalesce(r.detail -> 'wait' -> 'entry', 'null'),
+                ',"commitment":', coalesce(r.detail -> 'wait' -> 'commitment', 'null'),
                 '}'
             )::json
             FROM (
@@ -133,8 +138,10 @@ $$;
 
 CREATE OR REPLACE VIEW till.events AS
 SELECT shop, day, seq, at, period::bigint, fingerprint, key_digest, order_id, type::text, till.feed_data(r) AS data,
-    -- A lot would tell a reader someone's place before the sale starts.
-    CASE WHEN detail -> 'wait' IS NULL THEN detail ELSE (detail::jsonb #- '{wait,lot}')::json END AS detail
+    -- A lot, or a draw's secret, would tell a reader someone's place before the sale starts.
+    CASE
+        WHEN detail -> 'wait' IS NULL AND detail -> 'draws' IS NULL THEN detail ELSE ((detail::jsonb #- '{wait,lot}') - 'draws')::json
+    END AS detail
 FROM till.records r;
 
 CREATE OR REPLACE VIEW till.customer_events AS SELECT shop, customer, seq FROM till.records WHERE customer IS NOT NULL;

@@ -74,12 +74,6 @@ ALTER TABLE till.item_definitions DROP low;
 ALTER TABLE till.item_definitions DROP available, DROP held, DROP held_unlimited, DROP sold;
 CREATE INDEX items_to_refill ON till.item_definitions (shop, sku) WHERE definition ->> 'restock_to' IS NOT NULL;
 
--- When an item's sale ends, or the first of its early waits.
-CREATE FUNCTION till.next_ending(i till.items) RETURNS timestamptz LANGUAGE sql STABLE PARALLEL SAFE
-RETURN least(till.time_in(i.definition, 'ends_at'), till.waits_from(i.definition) + (
-    SELECT seconds * interval '1 second' FROM till.waits w WHERE w.shop = i.shop AND w.sku = i.sku AND seconds > 0 ORDER BY seconds LIMIT 1
-));
-
 ALTER TABLE till.daily_units SET (fillfactor = 70);
 
 -- An index of the orders with any other status. A confirmed order is only its records.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
@@ -14,11 +12,9 @@ import (
 	"till/shop"
 )
 
-// WaitingInAll is an expression for the length of an item's waitlist.
-const WaitingInAll = `coalesce((SELECT sum(orders) FROM unnest(waiting) AS orders), 0)::bigint`
-
 const (
-	itemColumns = `sku, definition, available, held, held_unlimited, sold, ` + WaitingInAll + `, turns`
+	itemColumns = `sku, definition, available, held, held_unlimited, sold, orders_waiting, turns,
+		coalesce((SELECT value FROM till.outlooks WHERE shop = i.shop AND kind = 'kept' AND subject = i.sku), 0)`
 	selectItems = `SELECT ` + itemColumns + ` FROM till.items i WHERE shop = $1`
 	itemsBySKU  = `SELECT i.* FROM unnest($2::text[]) AS asked, LATERAL (` + selectItems + ` AND sku = asked LIMIT 1) i`
 )
@@ -26,7 +22,7 @@ const (
 func scanItem(row pgx.Row) (item shop.Item, err error) {
 	var definition []byte
 	stock := &item.Stock
-	err = row.Scan(&item.SKU, &definition, &stock.Available, &stock.Held, &stock.HeldUnlimited, &stock.Sold, &stock.Waiting, &stock.Turns)
+	err = row.Scan(&item.SKU, &definition, &stock.Available, &stock.Held, &stock.HeldUnlimited, &stock.Sold, &stock.Waiting, &stock.Turns, &stock.Kept)
 	if err != nil {
 		return item, err
 	}
@@ -60,13 +56,17 @@ func (q *Queries) Items(ctx context.Context, number int32, page shop.ItemPage) (
 	if page.OnlyActive {
 		sql += ` AND (definition ->> 'active')::boolean`
 	}
+	if page.Waitlist != "" {
+		args = append(args, page.Waitlist)
+		sql += fmt.Sprintf(` AND (definition ->> 'waitlist' = $%d OR sku = $%[1]d AND definition ->> 'waitlist' IS NULL)`, len(args))
+	}
 	if page.Product != "" {
 		args = append(args, page.Product)
 		sql += fmt.Sprintf(` AND product = $%d`, len(args))
 	}
 	if page.Search != "" {
-		args = append(args, inAnyCase(page.Search))
-		sql += fmt.Sprintf(` AND (sku ~ $%d OR definition ->> 'name' ~ $%[1]d)`, len(args))
+		args = append(args, wordPatterns(page.Search))
+		sql += fmt.Sprintf(` AND sku || ' ' || (definition ->> 'name') ~ ALL ($%d::text[])`, len(args))
 	}
 	return q.items(ctx, number, sql+` ORDER BY sku LIMIT $3`, args...)
 }
@@ -83,17 +83,4 @@ func (q *Queries) DeletedItems(ctx context.Context, number int32, after string, 
 		err = row.Scan(&item.SKU, &item.Times)
 		return item, err
 	}, `SELECT sku, times FROM till.item_deletions WHERE shop = $1 AND sku > $2 ORDER BY sku LIMIT $3`, number, after, limit)
-}
-
-// inAnyCase returns a regular expression for a text. ILIKE would fold only what the database's locale knows.
-func inAnyCase(text string) string {
-	var pattern strings.Builder
-	for _, letter := range text {
-		fmt.Fprintf(&pattern, `[\U%08x`, letter)
-		for other := unicode.SimpleFold(letter); other != letter; other = unicode.SimpleFold(other) {
-			fmt.Fprintf(&pattern, `\U%08x`, other)
-		}
-		pattern.WriteByte(']')
-	}
-	return pattern.String()
 }

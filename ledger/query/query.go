@@ -7,7 +7,6 @@ import (
 	"till/internal/gather"
 	"till/ledger/pg"
 	"till/ledger/record"
-	"till/shop"
 	"till/shop/event"
 	"till/shop/post"
 )
@@ -23,7 +22,7 @@ type Queries struct {
 
 	keyLookups   *gather.Gatherer[keyLookup, *event.Event]
 	orderLookups *gather.Gatherer[orderLookup, *post.OrderRead]
-	standings    *gather.Gatherer[orderLookup, shop.Standing]
+	standings    *gather.Gatherer[orderLookup, placed]
 }
 
 // New returns them.

@@ -22,9 +22,11 @@ type OrderSearch struct {
 	PaymentReference string
 	Key              shop.Digest
 	Status           shop.Status
-	From, To         *shop.Day
-	Before           int64 // The cursor of the page before.
-	Limit            int
+	// Waitlist goes with no other filter. Its orders come from the front.
+	Waitlist string
+	From, To *shop.Day
+	Before   int64 // The cursor of the page before.
+	Limit    int
 }
 
 // Orders returns a page of orders, newest first, and the cursor of the next page or 0.
@@ -75,6 +77,10 @@ func (q *searchQuery) arg(value any) string {
 func (q *searchQuery) sql() string {
 	from := placedIn(`till.records`)
 	switch {
+	case q.Waitlist != "":
+		return record.Columns(`SELECT e.*, o.lot FROM (
+			SELECT shop, seq AS last_seq, lot FROM till.waits WHERE shop = $1 AND waitlist = ` + q.arg(q.Waitlist) + `
+				AND lot > ` + q.arg(q.Before) + ` ORDER BY lot, spot LIMIT ` + q.arg(q.Limit+1) + `) o, {last_event}`)
 	case q.PaymentReference != "":
 		from = q.byPayment()
 	case q.Key != shop.Digest{}:

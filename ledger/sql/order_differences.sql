@@ -27,16 +27,21 @@ FROM (
 ) o LEFT JOIN till.order_days d ON d.shop = $1 AND d.day = business_date
 WHERE (seq BETWEEN d.first_seq AND d.last_seq) IS NOT TRUE
 UNION ALL
-SELECT coalesce(r.order_id::text, 'at seq ' || seq), coalesce(w.fields, 'not in line'), coalesce(r.fields, 'not in line')
+SELECT coalesce(r.order_id::text, 'at seq ' || seq), coalesce(w.fields, 'in no waitlist'), coalesce(r.fields, 'in no waitlist')
 FROM (
-    SELECT seq, format('in line for %s × %s, with lot %s, until %s or for %s s', quantity, sku, lot, expires_at, seconds) AS fields
+    SELECT seq, format('waiting with lot %s, until %s or for %s s', lot, expires_at, seconds) AS fields
     FROM till.waits WHERE shop = $1
 ) w FULL JOIN (
-    SELECT seq, order_id, format('in line for %s × %s, with lot %s, until %s or for %s s', lines -> 0 ->> 1, lines -> 0 ->> 0,
+    SELECT seq, order_id, format('waiting with lot %s, until %s or for %s s',
         detail -> 'wait' ->> 'lot', (data ->> 'expires_at')::timestamptz, coalesce(detail -> 'wait' ->> 'seconds', '0')) AS fields
     FROM till.records joined
     WHERE shop = $1 AND type = 'order.waiting'
         AND NOT EXISTS (SELECT FROM till.records later WHERE later.order_id = joined.order_id AND later.version = 2)
 ) r USING (seq)
 WHERE w.fields IS DISTINCT FROM r.fields
+UNION ALL
+SELECT 'of draw ' || coalesce(commitment, draw::text), 'one of ' || coalesce(listed, 0) || ' entries', coalesce(entries, 0)::text
+FROM (SELECT *, ('x' || left(commitment, 16))::bit(64)::bigint AS draw FROM till.draw_sizes WHERE shop = $1) sizes
+FULL JOIN (SELECT draw, count(*) AS listed FROM till.draw_entries WHERE shop = $1 GROUP BY draw) lists USING (draw)
+WHERE coalesce(entries, 0) <> coalesce(listed, 0)
 LIMIT $2

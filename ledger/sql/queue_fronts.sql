@@ -1,11 +1,10 @@
--- The first members of some queues. That of the quantity $5 has the early orders, by the length of their wait.
-SELECT asked.sku, asked.quantity, w.rank, w.spot
-FROM unnest($2::text[], $3::integer[], $4::bigint[]) AS asked (sku, quantity, length), LATERAL (
+-- The first members of some queues: of a want, or with none, of the early waits that count from an item's start.
+SELECT w.* FROM unnest($2::text[], $3::text[], $4::bigint[]) AS asked (name, want_id, length), LATERAL (
     (
-        SELECT lot AS rank, spot FROM till.waits
-        WHERE shop = $1 AND sku = asked.sku AND quantity = asked.quantity ORDER BY lot, spot LIMIT asked.length
+        SELECT 'q', waitlist, want, lot, spot FROM till.waits w
+        WHERE shop = $1 AND waitlist = asked.name AND w.want_id = asked.want_id ORDER BY lot, spot LIMIT asked.length
     ) UNION ALL (
-        SELECT seconds, spot FROM till.waits
-        WHERE asked.quantity = $5 AND shop = $1 AND sku = asked.sku AND seconds > 0 ORDER BY seconds, spot LIMIT asked.length
+        SELECT 'e', waits_from, '', seconds, spot FROM till.waits
+        WHERE asked.want_id = '' AND shop = $1 AND waits_from = asked.name AND seconds > 0 ORDER BY seconds, spot LIMIT asked.length
     )
 ) w

@@ -79,7 +79,7 @@ function assumptions.check(plan, request, customer)
     return step.LATER
   end
   local verdict = plan.target and meet_target(plan, request)
-  if not verdict and plan.waiting and not require('view.waitlists').all_wait(plan.waiting) then
+  if not verdict and plan.waiting and require('view.waitlists').order_of(plan.waiting[1]) ~= plan.waiting[2] then
     return step.FOR_ORDER
   end
   return verdict

@@ -26,6 +26,8 @@
 ---@field edition string that the server has last seen.
 ---@field closes? integer
 ---@field looked? true
+---@field looked_at? string
+---@field settles? true
 ---@field holds_paused? true
 local call = cmsgpack.unpack(ARGV[1])
 
@@ -34,7 +36,7 @@ call.plans, call.requests = ARGV[2], ARGV[3]
 local packed, opened = cmsgpack.unpack(ARGV[3]), {}
 
 ---Returns one value for each request.
----@param name 'picks'|'digests'|'customers'|'ids'|'references'|'waiters'|'ranks'
+---@param name 'picks'|'digests'|'customers'|'ids'|'references'|'waiters'|'ranks'|'entries'
 ---@return any[]
 function call.column(name)
   local column = opened[name]

@@ -7,28 +7,43 @@ local format = string.format
 
 local commit = {}
 
----A zero is no field, so nothing is left of a customer who has nothing.
+local LISTED = string.byte('*') -- After the NUL that begins the field of an account of the shop's own.
+
+---@param name string
+---@return boolean
+local function is_listed(name)
+  local first, second = string.byte(name, 1, 2)
+  return first == 0 and second == LISTED
+end
+
+---A zero is no field, so nothing is left of a customer who has nothing. Some fields are in a zset too, to be
+---found by how they begin.
 local function store_accounts()
   local accounts, unread = step.accounts, {}
   for name in pairs(step.unread) do
     unread[#unread + 1] = not accounts[name] and name or nil
   end
   step.fetch(unread)
-  local fields, n, zeros = {}, 0, {}
+  local fields, n, zeros, listed, unlisted = {}, 0, {}, {}, {}
   for _, fetched in ipairs(step.fetched) do
     local names, was = fetched.names, fetched.was
     for i = 1, #names do
       local name, before = names[i], was[i]
       local value = before and accounts[name]
       if value == 0 and before ~= 0 then
-        zeros[#zeros + 1] = name
+        zeros[#zeros + 1], unlisted[#unlisted + 1] = name, is_listed(name) and name or nil
       elseif value ~= before then
         fields[n + 1], fields[n + 2], n = name, format('%d', value), n + 2
+        if before == 0 and is_listed(name) then
+          step.note(listed, '0', name)
+        end
       end
     end
   end
   bulk('HSET', keys.accounts, fields)
   bulk('HDEL', keys.accounts, zeros)
+  bulk('ZADD', keys.queues, listed)
+  bulk('ZREM', keys.queues, unlisted)
 end
 
 ---@param key string

@@ -39,23 +39,17 @@ local function define(definitions)
   bulk('ZADD', keys.catalog, listed)
 end
 
----A waitlist that is woken gets the seq as its time, so a look can tell if it has been woken again.
 local function store_timers()
-  for _, timer in ipairs(step.waitlists.timers) do
-    local at = timer.at and string.format('%d', timer.at) or '+inf'
-    if step.waitlists.length(timer.sku) == 0 then
-      redis.call('ZREM', keys.timers, timer.sku)
-    elseif not timer.mark then
-      redis.call('ZADD', keys.timers, 'LT', at, timer.sku)
-    elseif tonumber(redis.call('ZSCORE', keys.timers, timer.sku)) == tonumber(timer.mark) then
-      redis.call('ZADD', keys.timers, at, timer.sku)
+  local set, dropped = {}, {}
+  for sku, at in pairs(step.waitlists.timers) do
+    if at == '' then
+      dropped[#dropped + 1] = sku
+    else
+      step.note(set, at, sku)
     end
   end
-  for sku in pairs(step.woken or {}) do
-    if step.waitlists.length(sku) > 0 then
-      redis.call('ZADD', keys.timers, string.format('%d', step.head.seq), sku)
-    end
-  end
+  bulk('ZREM', keys.timers, dropped)
+  bulk('ZADD', keys.timers, set)
 end
 
 local function store_waitlists()

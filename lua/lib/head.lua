@@ -22,7 +22,7 @@ local keys = require('lib.keys')
 ---@field period_start integer
 ---@field period_seq integer
 ---@field next_expiry? integer
----@field next_look? integer When a waitlist is due, or a wait runs out. It is set while any order waits.
+---@field next_look? integer When an item is due a look, or a wait runs out. It is set while any order waits.
 ---@field last_erasure? integer Its seq.
 ---@field bar? Bar
 ---@field bytes integer Of all the epoch's entries so far.

@@ -14,13 +14,11 @@ local keys = {
   holds = KEYS[7], -- hash: order id -> hold
   expiry = KEYS[8], -- zset: order id by expires_at
   waits = KEYS[9], -- hash: waiter -> waiting order
-  queues = KEYS[10], -- zset by text: every waiting order, by SKU, quantity and rank
+  queues = KEYS[10], -- zset by text: the queues of waiting orders, and the accounts that are listed
   wait_ends = KEYS[11], -- zset: waiter by expires_at, unless that counts from the start of the sale
-  timers = KEYS[12], -- zset: each SKU with a waitlist, by when that is next due a look
+  timers = KEYS[12], -- zset: each SKU that orders wait for, by when it is next due a look
   window = KEYS[13], -- zset: SKU by units, negated so that ties come out in ascending order
   ranking_days = #KEYS - FIXED,
-
-  waiting = '\0waiting\0', -- How the accounts begin that have the lengths of the waitlists.
 }
 
 ---The set of key digests for a period. Two sets take turns.

@@ -35,7 +35,7 @@ local function change_rarely(rare, request)
       of_day[rare.unranked] = nil
     end
   end
-  if rare.join or rare.left or rare.loaded or rare.timer then
+  if rare.join or rare.left or rare.loaded or rare.outlook then
     require('view.waitlists').change(rare, request)
   end
   step.closed = step.closed or rare.closes
@@ -47,7 +47,11 @@ end
 ---@param customer string
 function post.take(choice, request, customer)
   step.events = step.events + choice.events
-  local postings = choice.postings
+  local postings, stocks, before = choice.postings, nil, nil
+  if choice.wakes and (step.has_waitlists or choice.stirs) then
+    stocks = cmsgpack.unpack(choice.wakes)
+    before = step.has_waitlists and require('view.waitlists').watch(stocks) or {}
+  end
   for i = 1, #postings, 3 do
     local whose, name, sums = postings[i], postings[i + 1], accounts
     if whose == true then
@@ -69,18 +73,19 @@ function post.take(choice, request, customer)
   if choice.rare then
     change_rarely(choice.rare, request)
   end
-  if choice.wakes and step.has_waitlists then
-    require('view.waitlists').wake((cmsgpack.unpack(choice.wakes)))
+  if stocks and step.has_waitlists then
+    require('view.waitlists').wake(stocks, before, choice.stirs)
   end
 end
 
----Takes a choice if all its bounds hold, and otherwise notes the first that does not.
+---Takes a choice if all its bounds hold, and otherwise notes the first that does not. If it takes a look at
+---the waitlists to be sure, it stops the step.
 ---@param choice Choice
 ---@param request integer
 ---@param customer string
----@return boolean taken
+---@return boolean settled No other choice is to be tried.
 function post.try(choice, request, customer)
-  local bounds = choice.bounds
+  local bounds, is_unsure = choice.bounds, false
   for i = 1, #bounds, 5 do
     local test, holds = bounds[i], false
     if test <= OWN_WITHIN then
@@ -89,8 +94,11 @@ function post.try(choice, request, customer)
       local sum = (accounts[name] or value(name)) + (other and value(other) or 0)
       holds = (not least or sum >= least) and (not most or sum <= most)
     elseif test == NOT_OWED then
-      holds = not step.has_waitlists
-        or not require('view.waitlists').is_owed(bounds[i + 4], bounds[i + 1], bounds[i + 2])
+      holds = true
+      if step.has_waitlists then
+        local is_owed, needs_a_look = require('view.waitlists').is_owed(bounds[i + 1], bounds[i + 2])
+        holds, is_unsure = not is_owed, is_unsure or needs_a_look
+      end
     elseif test == NOT_WAITING then
       holds = not require('view.waitlists').order_of(require('lib.call').column('waiters')[request])
     end
@@ -99,7 +107,11 @@ function post.try(choice, request, customer)
       return false
     end
   end
-  post.take(choice, request, customer)
+  if is_unsure then
+    step.stopped = true
+  else
+    post.take(choice, request, customer)
+  end
   return true
 end
 

@@ -33,7 +33,7 @@ func newBulk(b *testing.B, redisArgs ...string) *bulk {
 func (k *bulk) send(batchSize int, commands ...plan.Command) {
 	for part := range slices.Chunk(commands, batchSize) {
 		for moreDue := false; len(part) > 0 || moreDue; {
-			batch := k.Plan(k.t, k.store.Look(k.space), shoptest.RoundOf(k.now, part...))
+			batch := k.Plan(k.t, k.store.Look(k.space, 0), shoptest.RoundOf(k.now, part...))
 			call := k.callWith(batch.Batch)
 			call.Committed = k.head.Seq
 			step, err := k.try(call)

@@ -86,7 +86,10 @@ func (c *Call) header(ledger string, number int32, weight int64) string {
 	t.field("shop").number(int64(number))
 	t.field("weight").number(weight)
 	t.numberIfSet("closes", int64(c.Closes))
-	t.flagIfSet("looked", c.Looked)
+	if t.flagIfSet("looked", c.Looked); c.LookedAt != "" {
+		t.field("looked_at").text(c.LookedAt)
+		t.flagIfSet("settles", c.Settles)
+	}
 	t.flagIfSet("holds_paused", c.HoldsPaused)
 	t.field("edition").text(c.Edition)
 	for checked, name := range map[bool]string{false: "assumed", true: "checked"} {
@@ -160,6 +163,7 @@ func (w *callWriter) requests(requests []post.Request) string {
 	if slices.ContainsFunc(requests, func(r post.Request) bool { return r.Buyer.Waiter != shop.Waiter{} }) {
 		column("waiters", func(r *post.Request) { out.bytes(r.Buyer.Waiter[:]) })
 		column("ranks", func(r *post.Request) { out.number(r.Buyer.Rank) })
+		column("entries", func(r *post.Request) { out.text(string(r.Buyer.Entry)) })
 	}
 	t.field("drafts").bytes(w.drafts.b)
 	return out.String()

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"till/shop"
-	"till/shop/account"
 	"till/shop/post"
 )
 
@@ -41,12 +40,8 @@ func (s *Store) Items(ctx context.Context, space Keyspace, page shop.ItemPage) (
 		return nil, Head{}, err
 	}
 	shop.GiveSupplies(items, parts)
-	var names []account.Name
-	for i := range items {
-		names = append(names, post.AccountsOf(&items[i])...)
-	}
 	live := s.client.DoMulti(ctx,
-		s.readAccounts(space, names),
+		s.readAccounts(space, post.AccountsOfAll(items)),
 		s.client.B().Exists().Key(space.keys[catalogKey]).Build(),
 		s.client.B().Get().Key(space.keys[headKey]).Build())
 	values, valuesErr := accountValues(live[0])
@@ -58,9 +53,7 @@ func (s *Store) Items(ctx context.Context, space Keyspace, page shop.ItemPage) (
 	if !listed {
 		return nil, Head{}, fmt.Errorf("%w: short of a key", ErrBroken)
 	}
-	for i := range items {
-		items[i], values = *post.ItemWith(&items[i], values), values[account.StockLength+len(items[i].Supplies):]
-	}
+	post.ShowAll(items, values)
 	return items, head, nil
 }
 

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"strconv"
 
 	"till/shop"
@@ -53,7 +51,7 @@ func (l *load) pack(effects *event.Effects, members []shop.Member) Chunk {
 
 	t.field("choices").list(len(effects.Deleted) + 1)
 	for _, sku := range effects.Deleted {
-		deleting := post.Deleting(sku, nil)
+		deleting := post.Deleting(sku, nil, nil)
 		deleting.Postings = nil // The effects have them.
 		w.choice(deleting)
 	}
@@ -66,15 +64,13 @@ func (w *planWriter) effects(effects *event.Effects, members []shop.Member) {
 	var (
 		choice post.Choice
 		waits  []*shop.Order
-		// Every waitlist that the chunk has to do with is woken, so that a look sets its timer.
-		wakes = map[string]bool{}
 	)
 	for name, amount := range effects.Accounts {
 		if name.Kind.Use() != account.Report {
 			choice.Postings = append(choice.Postings, post.Posting{Account: name, Amount: amount})
 		}
-		if name.Kind == account.Waiting {
-			wakes[name.Subject] = true
+		if name.Kind == account.Awaited { // It needs a look before it has an outlook.
+			choice.Wakes, choice.Stirs = append(choice.Wakes, name.Subject), true
 		}
 	}
 	w.drafts = nil
@@ -86,7 +82,6 @@ func (w *planWriter) effects(effects *event.Effects, members []shop.Member) {
 		draft := post.Draft{Event: event.Event{Type: event.OrderHeld, Order: e.Order}}
 		choice.Drafts, w.drafts = append(choice.Drafts, draft), append(w.drafts, appendPacked(nil, &draft))
 	}
-	choice.Wakes = slices.Collect(maps.Keys(wakes))
 
 	t := w.table()
 	t.field("events").number(0)

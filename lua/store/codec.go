@@ -42,8 +42,16 @@ func init() {
 			copy(v.Bytes(), text)
 			return err
 		})
+	msgpack.Register(shop.Bytes(""),
+		func(e *msgpack.Encoder, v reflect.Value) error { return e.EncodeString(v.String()) },
+		func(d *msgpack.Decoder, v reflect.Value) error {
+			text, err := d.DecodeString()
+			v.SetString(text)
+			return err
+		})
 	for _, each := range []any{
-		shop.TakenPart{}, shop.Taken{}, shop.Line{}, shop.Claim{}, shop.Wait{}, shop.Private{}, shop.Order{}, event.Event{}, post.Draft{},
+		shop.TakenPart{}, shop.Taken{}, shop.Line{}, shop.Claim{}, shop.Choice{}, shop.Wait{},
+		shop.Private{}, shop.Order{}, event.Event{}, post.Draft{},
 	} {
 		msgpack.Register(each, encodeByPosition, decodeByPosition)
 	}

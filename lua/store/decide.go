@@ -23,8 +23,8 @@ func (s *Store) Decide(ctx context.Context, space Keyspace, call Call) (post.Ste
 	// Ending a period, a hold or a wait is what frees memory, so it must not wait for any.
 	upkeep := *call.Batch
 	upkeep.Requests, call.Batch = upkeep.Requests[:upkeep.Upkeep], &upkeep
-	if turn := slices.IndexFunc(upkeep.Requests, givesATurn); turn >= 0 {
-		upkeep.Requests = upkeep.Requests[:turn]
+	if slices.ContainsFunc(upkeep.Requests, givesATurn) {
+		upkeep.Requests, upkeep.LookedAt = nil, ""
 	}
 	step, entry, upkeepErr := s.decide(ctx, upkeepScript, space, call)
 	needsALook := step.Due.Waitlists && !call.Looked || step.Due.Close && call.Closes == 0

@@ -83,6 +83,7 @@ func readRequests(packed string) ([]post.Request, error) {
 	column("payments", func(r *reader, into *post.Request) { into.Buyer.PaymentReference = r.text() })
 	if columns["ranks"] != "" {
 		column("ranks", func(r *reader, into *post.Request) { into.Buyer.Rank = r.number() })
+		column("entries", func(r *reader, into *post.Request) { into.Buyer.Entry = shop.Bytes(r.text()) })
 	}
 	return requests, err
 }

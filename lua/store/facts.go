@@ -27,6 +27,8 @@ func (f Fact) Name() string {
 	switch {
 	case f.key == accountsKey:
 		return accountAt(f.field).String()
+	case f.isListing():
+		return "listing of " + accountAt(f.field).String()
 	case f.key == definitionsKey:
 		topic := shop.ParseTopic(f.field)
 		return fmt.Sprintf("%s %q", topic.Kind, topic.Name)
@@ -69,8 +71,13 @@ func WaitFacts(order *shop.Order) map[Fact]string {
 
 // IsOfAWait reports whether the fact is one of WaitFacts.
 func (f Fact) IsOfAWait() bool {
-	return f.key == waitsKey || f.key == waitEndsKey || f.key == queuesKey
+	return f.key == waitsKey || f.key == waitEndsKey || f.key == queuesKey && !f.isListing()
 }
+
+func (f Fact) isListing() bool { return f.key == queuesKey && f.field[0] == 0 }
+
+// TimerFact names the timer that an item has while orders wait for it.
+func TimerFact(sku string) Fact { return Fact{timersKey, sku} }
 
 // IsBulk reports whether the fact is a customer's account, a claim or a key, of which a crowd makes millions.
 func (f Fact) IsBulk() bool {
@@ -100,7 +107,7 @@ func Facts(state *event.Effects, head shop.Head, settings shop.Settings) map[Fac
 		}
 	}
 	for topic, definition := range state.Definitions {
-		facts[Fact{definitionsKey, topic.String()}] = asJSON(definition)
+		facts[Fact{definitionsKey, topic.String()}] = shop.Describe(definition)
 		for _, member := range listings(topic, definition) {
 			facts[Fact{catalogKey, member}] = present
 		}
@@ -109,8 +116,10 @@ func Facts(state *event.Effects, head shop.Head, settings shop.Settings) map[Fac
 	for name, value := range state.Accounts {
 		switch use := name.Kind.Use(); {
 		case use == account.Guard:
-			if number(accountsKey, fieldOf(name), value); value != 0 && name == account.Waiting.Of(name.Subject) {
-				facts[Fact{timersKey, name.Subject}] = present
+			if number(accountsKey, fieldOf(name), value); value != 0 && name.Kind == account.Awaited {
+				facts[TimerFact(name.Subject)] = present
+			} else if value != 0 && name.Kind.IsListed() {
+				facts[Fact{queuesKey, fieldOf(name)}] = present
 			}
 		case use == account.Ranking && name.Day >= settings.WindowStart(head.Day):
 			number(dayKeys+int(name.Day)%settings.RankingDays, name.Subject, value)

@@ -1,12 +1,12 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/redis/rueidis"
@@ -24,12 +24,27 @@ type Reader interface {
 }
 
 type look struct {
-	store *Store
-	space Keyspace
+	store    *Store
+	space    Keyspace
+	patience time.Duration
 }
 
-// Look returns the reader of an epoch.
-func (s *Store) Look(space Keyspace) Reader { return look{s, space} }
+// Look returns the reader of an epoch. It gives each round trip so long, unless that is zero.
+func (s *Store) Look(space Keyspace, patience time.Duration) Reader { return look{s, space, patience} }
+
+func (l look) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if l.patience == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, l.patience)
+}
+
+// do sends some commands in one round trip.
+func (l look) do(ctx context.Context, commands ...rueidis.Completed) []rueidis.RedisResult {
+	ctx, cancel := l.limit(ctx)
+	defer cancel()
+	return l.store.client.DoMulti(ctx, commands...)
+}
 
 func (l look) build() rueidis.Builder { return l.store.client.B() }
 
@@ -62,8 +77,17 @@ func (l look) Read(ctx context.Context, topics []shop.Topic, names []account.Nam
 	for _, topic := range topics {
 		fields = append(fields, topic.String())
 	}
-	results := l.store.client.DoMulti(ctx,
-		l.build().Hmget().Key(l.space.keys[definitionsKey]).Field(fields...).Build(), l.store.readAccounts(l.space, names))
+	var timed []string
+	for _, name := range names {
+		if name.Kind == account.Due {
+			timed = append(timed, name.Subject)
+		}
+	}
+	commands := rueidis.Commands{l.build().Hmget().Key(l.space.keys[definitionsKey]).Field(fields...).Build(), l.store.readAccounts(l.space, names)}
+	if timed != nil {
+		commands = append(commands, l.build().Zmscore().Key(l.space.keys[timersKey]).Member(timed...).Build())
+	}
+	results := l.do(ctx, commands...)
 	packed, err := results[0].AsStrSlice()
 	if err != nil {
 		return nil, nil, classify(err)
@@ -75,67 +99,22 @@ func (l look) Read(ctx context.Context, topics []shop.Topic, names []account.Nam
 		}
 	}
 	values, err := accountValues(results[1])
+	if err == nil && len(results) > 2 {
+		err = fillTimers(results[2], names, values)
+	}
 	return definitions, values, err
 }
 
-// Overdue is part of post.Reader.
-func (l look) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters int) (overdue post.Overdue, err error) {
-	until := strconv.FormatInt(int64(now), 10)
-	results := l.store.client.DoMulti(ctx,
-		l.build().Get().Key(l.space.keys[headKey]).Build(),
-		l.build().Zrange().Key(l.space.keys[timersKey]).Min("-inf").Max(until).Byscore().Limit(0, int64(waitlists)).Withscores().Build(),
-		l.build().Zrange().Key(l.space.keys[waitEndsKey]).Min("-inf").Max(until).Byscore().Limit(0, int64(waiters)).Build())
-	head, headErr := l.store.openHead(l.space, results[0])
-	timers, timersErr := results[1].AsZScores()
-	runOut, runOutErr := results[2].AsStrSlice()
-	overdue.Head = head.Head
-	for _, timer := range timers {
-		overdue.Waitlists = append(overdue.Waitlists, post.Timer{SKU: timer.Member, Mark: strconv.FormatFloat(timer.Score, 'f', -1, 64)})
-	}
-	overdue.Waiters = make([]shop.Waiter, len(runOut))
-	for i, waiter := range runOut {
-		copy(overdue.Waiters[i][:], waiter)
-	}
-	return overdue, cmp.Or(headErr, classify(timersErr), classify(runOutErr))
-}
-
-// Fronts is part of post.Reader.
-func (l look) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Queue][]shop.Member, error) {
-	var (
-		queues   []shop.Queue
-		commands rueidis.Commands
-	)
-	for queue, length := range lengths {
-		next := shop.Queue{SKU: queue.SKU, Quantity: queue.Quantity + 1}
-		queues = append(queues, queue)
-		commands = append(commands, l.build().Zrange().Key(l.space.keys[queuesKey]).
-			Min("["+queuePrefix(queue)).Max("("+queuePrefix(next)).Bylex().Limit(0, int64(length)).Build())
-	}
-	fronts := map[shop.Queue][]shop.Member{}
-	for i, result := range l.store.client.DoMulti(ctx, commands...) {
-		members, err := result.AsStrSlice()
-		if err != nil {
-			return nil, classify(err)
-		}
-		for _, member := range members {
-			fronts[queues[i]] = append(fronts[queues[i]], unpackMember(queues[i], member))
+// fillTimers gives those of some accounts their values that Redis keeps as timers.
+func fillTimers(result rueidis.RedisResult, names []account.Name, values []int64) error {
+	scores, err := result.ToArray()
+	for i := 0; i < len(names) && len(scores) > 0; i++ {
+		if names[i].Kind == account.Due {
+			score, _ := scores[0].AsFloat64() // One that is not there has nothing.
+			values[i], scores = int64(min(score, float64(shop.Never))), scores[1:]
 		}
 	}
-	return fronts, nil
-}
-
-// Waiting is part of post.Reader.
-func (l look) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Waiter]*shop.Order, error) {
-	fields := make([]string, len(waiters))
-	for i := range waiters {
-		fields[i] = string(waiters[i][:])
-	}
-	var orders orderReader
-	found := make(map[shop.Waiter]*shop.Order, len(waiters))
-	return found, l.eachValue(ctx, waitsKey, fields, func(i int, record string) (err error) {
-		found[waiters[i]], err = orders.wait(record)
-		return err
-	})
+	return classify(err)
 }
 
 // eachValue visits those of some fields of a hash that are there.
@@ -143,7 +122,7 @@ func (l look) eachValue(ctx context.Context, key int, fields []string, visit fun
 	if len(fields) == 0 {
 		return nil
 	}
-	values, err := l.store.client.Do(ctx, l.build().Hmget().Key(l.space.keys[key]).Field(fields...).Build()).AsStrSlice()
+	values, err := l.do(ctx, l.build().Hmget().Key(l.space.keys[key]).Field(fields...).Build())[0].AsStrSlice()
 	for i := 0; i < len(values) && err == nil; i++ {
 		if values[i] != "" {
 			err = visit(i, values[i])
@@ -156,8 +135,8 @@ func (l look) eachValue(ctx context.Context, key int, fields []string, visit fun
 func (l look) Low(ctx context.Context, from string, limit int) (low []string, err error) {
 	const page = 1000
 	for after := "[" + refillList + "\x00" + from; len(low) < limit; {
-		members, err := l.store.client.Do(ctx, l.build().Zrange().Key(l.space.keys[catalogKey]).
-			Min(after).Max("("+refillList+"\x01").Bylex().Limit(0, page).Build()).AsStrSlice()
+		members, err := l.do(ctx, l.build().Zrange().Key(l.space.keys[catalogKey]).
+			Min(after).Max("("+refillList+"\x01").Bylex().Limit(0, page).Build())[0].AsStrSlice()
 		if err != nil || len(members) == 0 {
 			return low, classify(err)
 		}
@@ -167,7 +146,7 @@ func (l look) Low(ctx context.Context, from string, limit int) (low []string, er
 			names = append(names, account.Available.Of(sku), account.Held.Of(sku))
 			targets[i], _ = strconv.ParseInt(target, 10, 64)
 		}
-		values, err := accountValues(l.store.client.Do(ctx, l.store.readAccounts(l.space, names)))
+		values, err := accountValues(l.do(ctx, l.store.readAccounts(l.space, names))[0])
 		if err != nil {
 			return nil, err
 		}
@@ -183,6 +162,8 @@ func (l look) Low(ctx context.Context, from string, limit int) (low []string, er
 
 // BestSellers is part of post.Reader. Until it is closed, that day is today.
 func (l look) BestSellers(ctx context.Context, _ shop.Day, limit int) ([]shop.BestSeller, error) {
+	ctx, cancel := l.limit(ctx)
+	defer cancel()
 	ranking, _, err := l.store.Ranking(ctx, l.space, false, limit)
 	return ranking, err
 }

@@ -18,24 +18,22 @@ func appendField(b []byte, name account.Name) []byte {
 	if b = append(b, name.Customer...); name.Kind == account.Balance {
 		return b
 	}
-	b = append(append(append(append(b, 0), name.Kind.String()...), 0), name.Subject...)
-	if name.Quantity != 0 {
-		b = append(b, 0, byte(name.Quantity))
+	if b = append(b, 0); name.Kind.IsListed() {
+		b = append(b, listedMark...)
 	}
-	return b
+	return append(append(append(b, name.Kind.String()...), 0), name.Subject...)
 }
+
+// listedMark tells the script to keep a field among the queues too.
+const listedMark = "*"
 
 func fieldOf(name account.Name) string { return msgp.UnsafeString(appendField(nil, name)) }
 
 // accountAt undoes fieldOf.
 func accountAt(field string) account.Name {
-	parts := append(strings.Split(field, "\x00"), "", "", "")
-	kind, _ := account.KindNamed(parts[1])
-	name := kind.For(parts[0], parts[2])
-	if parts[3] != "" {
-		name.Quantity = int16(parts[3][0])
-	}
-	return name
+	parts := append(strings.Split(field, "\x00"), "", "")
+	kind, _ := account.KindNamed(strings.TrimPrefix(parts[1], listedMark))
+	return kind.For(parts[0], parts[2])
 }
 
 func (w *writer) account(name account.Name) *writer {
@@ -44,7 +42,17 @@ func (w *writer) account(name account.Name) *writer {
 }
 
 // queuePrefix is how a queue's members begin.
-func queuePrefix(queue shop.Queue) string { return queue.SKU + "\x00" + string(rune(queue.Quantity)) }
+func queuePrefix(queue shop.Queue) string {
+	return string(queue.Kind) + queue.Name + "\x00" + string(queue.Want) + "\x00"
+}
+
+// countedIn returns the queue in which an order's place is counted, given its members.
+func countedIn(members []shop.Member) shop.Queue {
+	if members[0].Want.IsPlain() {
+		return members[0].Queue
+	}
+	return members[1].Queue
+}
 
 const rankBytes = 7
 
@@ -58,10 +66,11 @@ func packMember(member shop.Member) string {
 	return string(append(appendRank(b, member.Rank), member.Waiter[:]...))
 }
 
-func unpackMember(queue shop.Queue, packed string) shop.Member {
-	member := shop.Member{Queue: queue}
-	position := []byte(strings.TrimPrefix(packed, queuePrefix(queue)))
-	if len(position) == rankBytes+len(member.Waiter) {
+func unpackMember(packed string) (member shop.Member) {
+	name, rest, _ := strings.Cut(packed[1:], "\x00")
+	want, position, _ := strings.Cut(rest, "\x00")
+	member.Queue = shop.Queue{Kind: shop.QueueKind(packed[0]), Name: name, Want: shop.Want(want)}
+	if position := []byte(position); len(position) == rankBytes+len(member.Waiter) {
 		member.Rank, member.Waiter = int64(binary.BigEndian.Uint64(position)>>8), shop.Waiter(position[rankBytes:])
 	}
 	return member

@@ -68,17 +68,18 @@ func (h holdRecord) isSound() bool {
 
 func (o *orderReader) wait(record string) (*shop.Order, error) {
 	r := newReader(record)
-	rank, _, id := r.number(), r.text(), r.id()
-	return o.order(r, post.Buyer{ID: id, Rank: rank})
+	rank, _, id, entry := r.number(), r.text(), r.id(), r.text()
+	return o.order(r, post.Buyer{ID: id, Rank: rank, Entry: shop.Bytes(entry)})
 }
 
 // packWait returns the record that the script made when the order joined.
 func packWait(order *shop.Order) string {
 	w, terms := &writer{make([]byte, 0, 128)}, *order
-	w.number(order.Wait.Rank).text(queuePrefix(shop.Queue{SKU: order.Lines[0].SKU, Quantity: order.Lines[0].Quantity})).bytes(order.ID[:])
+	w.number(order.Wait.Rank).text(queuePrefix(countedIn(order.Members()))).bytes(order.ID[:]).text(string(order.Wait.Entry))
 	w.number(int64(order.CreatedAt)).number(int64(order.BusinessDate)).text(order.Customer).text(order.Reference)
 	terms.ID, terms.Customer, terms.Reference, terms.CreatedAt, terms.BusinessDate = uuid.Nil, post.Anyone, "", 0, 0
-	terms.Wait = &shop.Wait{HoldSeconds: order.Wait.HoldSeconds, Seconds: order.Wait.Seconds}
+	terms.Wait = new(*order.Wait)
+	terms.Wait.Rank, terms.Wait.Entry = 0, ""
 	w.b = appendPacked(w.b, &post.Draft{Event: event.Event{Type: event.OrderWaiting, Order: &terms}})
 	return w.String()
 }

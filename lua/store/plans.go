@@ -82,7 +82,7 @@ func (w *planWriter) plan(plan *post.Plan, toEntry *writer) {
 }
 
 func (w *planWriter) assumptions(plan table, of *post.Plan) {
-	plan.flagIfSet("assumes", of.Target != nil || len(of.Waiting) > 0 || of.Erasure != nil)
+	plan.flagIfSet("assumes", of.Target != nil || of.Waiting != nil || of.Erasure != nil)
 	if target := of.Target; target != nil {
 		t := plan.field("target").table()
 		if t.flagIfSet("may_be_overdue", target.MayBeOverdue); target.Ends != "" {
@@ -98,12 +98,8 @@ func (w *planWriter) assumptions(plan table, of *post.Plan) {
 			t.numberIfSet("last_erasure", read.LastErasure)
 		}
 	}
-	if len(of.Waiting) > 0 {
-		plan.field("waiting").list(2 * len(of.Waiting))
-		for _, order := range of.Waiting {
-			waiter := order.Waiter()
-			w.bytes(waiter[:]).bytes(order.ID[:])
-		}
+	if order := of.Waiting; order != nil {
+		plan.field("waiting").list(2).bytes(new(order.Waiter())[:]).bytes(order.ID[:])
 	}
 	if erasure := of.Erasure; erasure != nil {
 		t := plan.field("erasure").table()
@@ -138,7 +134,7 @@ func (w *planWriter) bound(bound *post.Bound) {
 		w.limit(bound.Least).limit(bound.Most)
 		w.optionalAccount(bound.Plus)
 	case post.NotOwed:
-		w.number(notOwed).account(bound.Account).number(bound.Least).flag(false).text(bound.Account.Subject)
+		w.number(notOwed).text(bound.Account.Subject).number(bound.Least).flag(false).flag(false)
 	case post.NotWaiting:
 		w.number(notWaiting).flag(false).flag(false).flag(false).flag(false)
 	case post.Never:
@@ -169,6 +165,7 @@ func (w *planWriter) changes(t table, c *post.Choice) {
 	}
 	if len(c.Wakes) > 0 {
 		t.field("wakes").nested(func() { w.texts(c.Wakes) })
+		t.flagIfSet("stirs", c.Stirs)
 	}
 }
 
@@ -220,7 +217,7 @@ func (w *planWriter) rare(choice table, c *post.Choice) {
 	}
 	for i := range c.Drafts {
 		draft := &c.Drafts[i]
-		if topic, definition, does := draft.Defines(); does {
+		for topic, definition := range draft.Defines {
 			definitions = append(definitions, topic.String(), packDefinition(topic, definition))
 		}
 		switch {
@@ -243,20 +240,44 @@ func (w *planWriter) rare(choice table, c *post.Choice) {
 	if left != nil {
 		writeLeft(field("left").table(), left)
 	}
-	if timer := c.Timer; timer != nil {
-		t := field("timer").table()
-		t.field("sku").text(timer.SKU)
-		if t.numberIfSet("at", int64(timer.At)); timer.Mark != "" {
-			t.field("mark").text(timer.Mark)
+	if c.Outlook != nil {
+		writeOutlook(field("outlook").table(), c.Outlook)
+	}
+}
+
+func writeOutlook(t table, outlook map[account.Name]int64) {
+	var (
+		fields, timers []string
+		values         []int64
+	)
+	for name, value := range outlook {
+		switch {
+		case name.Kind != account.Due:
+			fields, values = append(fields, fieldOf(name)), append(values, value)
+		case value == 0:
+			timers = append(timers, name.Subject, "")
+		default:
+			timers = append(timers, name.Subject, strconv.FormatInt(value, 10))
 		}
+	}
+	t.field("accounts").texts(fields)
+	t.field("timers").texts(timers)
+	t.field("values").list(len(values))
+	for _, value := range values {
+		t.w.number(value)
 	}
 }
 
 func writeJoin(t table, draft *post.Draft, packed []byte) {
-	members := draft.Order.Members()
-	t.field("queue").text(queuePrefix(members[0].Queue))
-	for _, early := range members[1:] {
-		t.field("early").bytes(appendRank([]byte(queuePrefix(early.Queue)), early.Rank))
+	for _, member := range draft.Order.Members() {
+		switch prefix := queuePrefix(member.Queue); member.Kind {
+		case shop.ByWant:
+			t.field("queue").text(prefix)
+		case shop.ByPlace:
+			t.field("counted").text(prefix)
+		case shop.ByLength:
+			t.field("early").bytes(appendRank([]byte(prefix), member.Rank))
+		}
 	}
 	t.numberIfSet("lasts", draft.Lasts*1000)
 	t.field("order").bytes(packed)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"till/shop"
+	"till/shop/account"
 )
 
 // A Sample is some of the facts that Redis had at one head.
@@ -74,13 +75,16 @@ func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor stri
 
 func readFact(key int, field, stored string) string {
 	var orders orderReader
+	if (key == accountsKey || key == queuesKey) && field[0] == 0 && accountAt(field).Kind.Use() == account.Outlook {
+		return "0" // No event has it.
+	}
 	switch key {
 	case definitionsKey:
 		topic := shop.ParseTopic(field)
 		if topic == shop.Earning {
 			return "0" // No event has it.
 		} else if defined, err := unpackDefinition(topic, stored); err == nil && defined.Value != nil {
-			return asJSON(defined.Value)
+			return shop.Describe(defined.Value)
 		}
 	case holdsKey:
 		var id uuid.UUID

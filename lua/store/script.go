@@ -12,6 +12,7 @@ var (
 	decideScript  = script("decide.lua")
 	rankingScript = script("ranking.lua")
 	ticketsScript = script("tickets.lua")
+	headsScript   = script("heads.lua")
 	claimScript   = script("claim.lua")
 	sealScript    = script("seal.lua")
 	outboxScript  = script("outbox.lua")

@@ -12,6 +12,7 @@ import (
 
 	"till/internal/stack"
 	"till/shop"
+	"till/shop/account"
 	"till/shop/event"
 	"till/shop/plan"
 	"till/shop/post"
@@ -73,6 +74,7 @@ func (e *epoch) reload() {
 	must(e.t, err)
 	must(e.t, load.PackChanges(e.Model.State).Add(e.t.Context()))
 	must(e.t, load.Open(e.t.Context(), e.Model.Head))
+	e.Model.BeginOutlook()
 }
 
 func (e *epoch) trim(committed shop.Position) error {
@@ -87,11 +89,11 @@ func (e *epoch) callWith(batch *post.Batch) Call {
 
 // call plans the commands, for a test to send them to Redis alone.
 func (e *epoch) call(commands ...plan.Command) Call {
-	return e.callWith(e.Plan(e.t, e.store.Look(e.space), shoptest.RoundOf(e.now, commands...)).Batch)
+	return e.callWith(e.Plan(e.t, e.store.Look(e.space, 0), shoptest.RoundOf(e.now, commands...)).Batch)
 }
 
 func (e *epoch) step(plan func(post.Reader) *post.Batch) post.Step {
-	step, packed, err := e.store.Decide(e.t.Context(), e.space, e.callWith(plan(e.store.Look(e.space))))
+	step, packed, err := e.store.Decide(e.t.Context(), e.space, e.callWith(plan(e.store.Look(e.space, 0))))
 	if must(e.t, err); step.Entry != nil {
 		e.wantInOutbox(step.Entry, packed)
 	}
@@ -129,6 +131,11 @@ func (e *epoch) wantRedisToHoldTheModel() {
 	for sample, err := range e.store.Scan(e.t.Context(), e.space) {
 		must(e.t, err)
 		maps.Copy(found, sample.Facts)
+		for sku, at := range sample.Timers {
+			if at <= float64(sample.Head.Clock) && e.Model.Value(account.Awaited.Of(sku)) == 0 {
+				delete(found, TimerFact(sku))
+			}
+		}
 	}
 	expected := Facts(e.Model.State, e.Model.Head, e.Model.Settings)
 	if diff := cmp.Diff(expected, found); diff != "" {

@@ -99,12 +99,16 @@ end
 
 ---Expires a bounded number of the holds that have run out, oldest first.
 function holds.expire_overdue()
+  local work = step.work
   local overdue = redis.call('ZRANGE', keys.expiry, '-inf', step.now, 'BYSCORE', 'LIMIT', '0', EXPIRIES_PER_STEP)
   for _, id in ipairs(overdue) do
-    if step.work >= EXPIRED_LINES then
+    if step.work - work >= EXPIRED_LINES then
       return
     end
-    holds.expire(id, holds.find(id), 1)
+    local hold = holds.find(id)
+    if hold and hold.expires_at <= step.now then -- A request may have ended it, or given it more time.
+      holds.expire(id, hold, #step.verdicts + 1)
+    end
   end
 end
 

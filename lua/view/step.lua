@@ -15,6 +15,8 @@ local step = {
   work = 0,
   holds_paused = false,
   has_waitlists = false,
+  unsettled = false, -- Some outlook is out of date.
+  stopped = false, -- By a request that must wait for a look.
   needs_entry = false, -- Although it may have no event.
   head_changed = false, -- In a way that needs no entry.
   new_period = false,
@@ -40,7 +42,6 @@ local step = {
   waitlists = nil,
   definitions = nil, ---@type table<string, string>? By topic.
   unranked = nil, ---@type string[]?
-  woken = nil, ---@type table<string, true>?
 }
 
 local used, accounts, unread = step.used, step.accounts, step.unread

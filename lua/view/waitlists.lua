@@ -1,19 +1,23 @@
--- waitlists: the waiting orders, sorted, and the timers that say which waitlist is due a look.
+-- waitlists: the waiting orders, sorted, and the timers that say which items' waitlists are due a look.
 --
--- Go takes that look, and plans the turns. Until it has, a bound keeps the free units from anyone else.
+-- Go takes that look, and plans the turns. It leaves an outlook, by which a bound keeps units from anyone else.
+-- shop/post/waitlists.go does the same.
 local keys = require('lib.keys')
 local step = require('view.step')
 
-local LATE_RANKS, MOST_UNITS = 2 ^ 52, 10 -- shop/wait.go and shop/limits.go have the same.
+local LATE_RANKS = 2 ^ 52 -- shop/wait.go has the same.
+local WANTED, OWED = 1, 2 -- So has shop/account.
+local AVAILABLE, AWAITED, KEPT, DEMAND, GAINED = '\0available\0', '\0awaited\0', '\0kept\0', '\0demand\0', '\0*gained\0'
 
 local waitlists = {
   -- Each of these is the arguments of one command.
   left = { waiters = {}, members = {} },
   joined = { records = {}, ends = {}, members = {} },
-  timers = {}, ---@type { sku: string, at: integer?, mark: string? }[]
+  timers = {}, ---@type table<string, string> By SKU: a score, or '' for none.
 }
 step.waitlists, step.has_waitlists = waitlists, true
 
+local value = step.value
 local ids = {} ---@type table<string, string|false> The order of each waiter that has been read or changed.
 
 ---@param list any[]
@@ -25,29 +29,32 @@ local function extend(list, more)
   end
 end
 
----Returns how many orders a waitlist has, or its queue of one quantity.
----@param sku string
----@param quantity integer?
----@return integer
-function waitlists.length(sku, quantity)
-  return step.value(keys.waiting .. sku .. (quantity and '\0' .. string.char(quantity) or ''))
+---@param stock string
+---@return string
+local function sku_of(stock)
+  return (string.match(stock, '^[^\1]*'))
 end
 
----Reports whether the free units are enough for an order in a waitlist, so that nobody else may have them.
----@param sku string
----@param stock string Its account.
----@param freed integer Units that count as free besides.
+---@param stock string
 ---@return boolean
-function waitlists.is_owed(sku, stock, freed)
-  for quantity = 1, waitlists.length(sku) > 0 and math.min(step.value(stock) + freed, MOST_UNITS) or 0 do
-    if waitlists.length(sku, quantity) > 0 then
-      return true
-    end
-  end
-  return false
+local function is_awaited(stock)
+  return value(AWAITED .. sku_of(stock)) > 0
 end
 
----Returns the id of the order that a waiter has. A record begins with that, after its rank and its queue.
+---Reports whether the last look keeps some units of a stock from an order that does not wait.
+---@param stock string
+---@param units integer
+---@return boolean is_owed
+---@return boolean is_unsure A look is due that might find so.
+function waitlists.is_owed(stock, units)
+  if not is_awaited(stock) then
+    return false, false
+  end
+  local demand = value(DEMAND .. stock)
+  return demand == OWED or demand == WANTED and value(AVAILABLE .. stock) - value(KEPT .. stock) < units, step.unsettled
+end
+
+---Returns the id of the order that a waiter has. A record begins with that, after its rank and a queue.
 ---@param waiter string
 ---@return string|false
 function waitlists.order_of(waiter)
@@ -58,18 +65,7 @@ function waitlists.order_of(waiter)
   return ids[waiter]
 end
 
----@param waiting string[] Pairs of a waiter and an id.
----@return boolean
-function waitlists.all_wait(waiting)
-  for i = 1, #waiting, 2 do
-    if waitlists.order_of(waiting[i]) ~= waiting[i + 1] then
-      return false
-    end
-  end
-  return true
-end
-
----@param join { queue: string, early: string?, lasts: integer?, order: string }
+---@param join Join
 ---@param request integer
 local function add(join, request)
   local column, joined = require('lib.call').column, waitlists.joined
@@ -77,17 +73,33 @@ local function add(join, request)
   if rank == 0 then
     rank = LATE_RANKS + step.head.seq + step.events
   end
-  local customer, reference = column('customers')[request], column('references')[request]
-  local record = cmsgpack.pack(rank, join.queue, id, step.now, step.head.day, customer, reference) .. join.order
+  local entry, customer, reference = column('entries')[request], column('customers')[request], column('references')[request]
+  local record = cmsgpack.pack(rank, join.counted or join.queue, id, entry, step.now, step.head.day, customer, reference)
+  local position = struct.pack('>I7', rank) .. waiter
   ids[waiter] = id
-  step.note(joined.records, waiter, record)
-  step.note(joined.members, '0', join.queue .. struct.pack('>I7', rank) .. waiter)
+  step.note(joined.records, waiter, record .. join.order)
+  step.note(joined.members, '0', join.queue .. position)
+  if join.counted then
+    step.note(joined.members, '0', join.counted .. position)
+  end
   if join.early then
     step.note(joined.members, '0', join.early .. waiter)
   else
     join.ends_at = join.ends_at or string.format('%d', step.now + join.lasts)
     step.note(joined.ends, join.ends_at, waiter)
   end
+end
+
+---@param outlook Outlook
+local function foresee(outlook)
+  step.fetch(outlook.accounts)
+  for i, name in ipairs(outlook.accounts) do
+    step.accounts[name] = outlook.values[i]
+  end
+  for i = 1, #outlook.timers, 2 do
+    waitlists.timers[outlook.timers[i]] = outlook.timers[i + 1]
+  end
+  step.needs_entry = true
 end
 
 ---@param rare Rare
@@ -106,21 +118,37 @@ function waitlists.change(rare, request)
   for name, arguments in pairs(rare.loaded or {}) do
     extend(waitlists.joined[name], arguments)
   end
-  if rare.timer then -- Once is enough for a crowd that shares it.
-    table.insert(waitlists.timers, rare.timer)
-    rare.timer, step.head_changed = nil, true
+  if rare.outlook then
+    foresee(rare.outlook)
   end
 end
 
----Makes those of some waitlists due that have orders.
----@param skus string[]
-function waitlists.wake(skus)
-  for _, sku in ipairs(skus) do
-    if waitlists.length(sku) > 0 then
-      step.woken = step.woken or {}
-      step.woken[sku] = true
-    elseif waitlists.left.waiters[1] then -- It may have had one until now.
-      table.insert(waitlists.timers, { sku = sku })
+---Returns what is available of those of some stocks that orders wait for, before a choice is taken.
+---@param stocks string[]
+---@return table<string, integer>
+function waitlists.watch(stocks)
+  local before = {}
+  for _, stock in ipairs(stocks) do
+    before[stock] = is_awaited(stock) and value(AVAILABLE .. stock) or nil
+  end
+  return before
+end
+
+---Makes the waitlists due to which a choice may have made a difference. Their time is a seq, so the first
+---to be woken is the first to get a look.
+---@param stocks string[]
+---@param before table<string, integer>
+---@param stirs boolean?
+function waitlists.wake(stocks, before, stirs)
+  for _, stock in ipairs(stocks) do
+    local had = before[stock]
+    local has = had and value(AVAILABLE .. stock)
+    if had and has > had then
+      value(GAINED .. stock)
+      step.accounts[GAINED .. stock] = step.now
+    end
+    if had and (stirs or has ~= had or value(DEMAND .. stock) == OWED) or stirs and is_awaited(stock) then
+      waitlists.timers[sku_of(stock)], step.unsettled = string.format('%d', step.head.seq + 1), true
     end
   end
 end

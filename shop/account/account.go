@@ -11,7 +11,6 @@ import (
 // A Name is one account of a shop. A kind uses those of the other fields that it needs.
 type Name struct {
 	Kind     Kind
-	Quantity int16
 	Day      shop.Day
 	Customer string
 	Subject  string
@@ -26,12 +25,18 @@ const (
 	Allowance      // The units of a limit group that a customer has held or bought.
 	OwnUses        // Of a coupon, by one customer.
 	Uses           // Of a coupon.
-	Available      // These five are as in shop.Stock.
+	Available      // These six are as in shop.Stock.
 	Held
 	HeldUnlimited
 	Sold
 	Turns
-	Waiting   // The orders in one queue of a waitlist, or with no Quantity in all of it.
+	Waiting
+	Awaited   // The waiting orders that need an item in any choice, as a part too.
+	AwaitedIn // Those of them that are in one waitlist.
+	Length    // Of a waitlist.
+	ListTurns // Given in a waitlist.
+	Wanting   // The orders of a waitlist that have one want.
+	Entries   // Of a draw, by its commitment.
 	Deletions // Of a SKU.
 	Users     // The items that have a SKU as a part.
 	Claims    // The orders that count against a claim.
@@ -43,8 +48,27 @@ const (
 	SalesPoints
 	SalesPointsRefunded
 
+	// The outlook. A stock's:
+	Kept   // Its free units that are kept for waiting orders.
+	Demand // Wanted, Owed or nothing.
+	Gained // When it last gained units, or else was first waited for.
+	// A waitlist's:
+	Served // The seq of its last turn.
+	Wants  // How many different ones it has.
+	// An item's, while it is awaited:
+	Due // When its waitlists need a look. A seq is a time long past, and Pending is a value too.
+
 	Kinds = iota // How many there are.
 )
+
+// The values of a Demand.
+const (
+	Wanted = iota + 1 // A choice that is on sale needs the stock.
+	Owed              // A waiting order could use its free units, but for max_held or a pause.
+)
+
+// Pending is the value of Due while there are turns to give or waits to end, and the rest of the outlook is right.
+const Pending = -1
 
 // A Use says what an account is for, and so where Redis keeps it.
 type Use int
@@ -54,6 +78,9 @@ const (
 	Guard   Use = iota // A plan may bound it or read it.
 	Ranking            // It is a score in the day's sorted set.
 	Report             // Only the ledger has it.
+	// No event gives an outlook. It is what the last look at the waitlists found, and only the store that
+	// decides has it. A store that takes over begins with none, and a look.
+	Outlook
 )
 
 // The names are stored, so they never change.
@@ -65,6 +92,10 @@ var kinds = [Kinds]struct {
 	Available: {"available", Guard}, Held: {"held", Guard}, HeldUnlimited: {"held_unlimited", Guard}, Sold: {"sold", Guard},
 	Turns: {"turns", Guard}, Waiting: {"waiting", Guard}, Deletions: {"deletions", Guard}, Units: {"units", Ranking},
 	Users: {"users", Guard}, Claims: {"claims", Guard},
+	Awaited: {"awaited", Guard}, AwaitedIn: {"awaited_in", Guard}, Length: {"length", Guard}, Wanting: {"wanting", Guard},
+	ListTurns: {"turns in the waitlist", Report}, Entries: {"entries", Report},
+	Kept: {"kept", Outlook}, Demand: {"demand", Outlook}, Gained: {"gained", Outlook}, Served: {"served", Outlook},
+	Wants: {"wants", Outlook}, Due: {"due", Outlook},
 	SalesOrders: {"orders", Report}, SalesTotal: {"takings", Report}, SalesRefunded: {"refunds", Report},
 	SalesPoints: {"takings in points", Report}, SalesPointsRefunded: {"refunds in points", Report},
 }
@@ -98,32 +129,29 @@ func (k Kind) On(day shop.Day, subject string) Name { return Name{Kind: k, Day: 
 // BalanceOf names a customer's points.
 func BalanceOf(customer string) Name { return Balance.For(customer, "") }
 
-// LengthOf names the number of orders in a queue.
-func LengthOf(queue shop.Queue) Name {
-	return Name{Kind: Waiting, Subject: queue.SKU, Quantity: int16(queue.Quantity)}
-}
+// Listed has the kinds whose accounts a store can find by the item that their subject begins with.
+var Listed = [...]Kind{AwaitedIn, Gained}
 
-// LengthsOf names those of all an item's queues, by their quantity less one.
-func LengthsOf(sku string) []Name {
-	names := make([]Name, shop.MaxWaitQuantity)
-	for i := range names {
-		names[i] = LengthOf(shop.Queue{SKU: sku, Quantity: int64(i + 1)})
-	}
-	return names
-}
+// IsListed reports whether the kind is one of those.
+func (k Kind) IsListed() bool { return k == Listed[0] || k == Listed[1] }
+
+// OfBoth names an account whose subject is a pair of names.
+func (k Kind) OfBoth(first, second string) Name { return k.Of(shop.Pair(first, second)) }
 
 // StockOf lists the accounts of an item, in the order that Stock takes their values. They go when it
 // is deleted, as its Units do.
 func StockOf(sku string) []Name {
-	return []Name{Available.Of(sku), Held.Of(sku), HeldUnlimited.Of(sku), Sold.Of(sku), Waiting.Of(sku), Turns.Of(sku)}
+	return []Name{Available.Of(sku), Held.Of(sku), HeldUnlimited.Of(sku), Sold.Of(sku), Waiting.Of(sku), Turns.Of(sku), Kept.Of(sku)}
 }
 
 // StockLength is how many accounts StockOf lists.
-const StockLength = 6
+const StockLength = 7
 
 // Stock returns the stock with the values of those accounts.
 func Stock(values []int64) shop.Stock {
-	return shop.Stock{Available: values[0], Held: values[1], HeldUnlimited: values[2], Sold: values[3], Waiting: values[4], Turns: values[5]}
+	return shop.Stock{
+		Available: values[0], Held: values[1], HeldUnlimited: values[2], Sold: values[3], Waiting: values[4], Turns: values[5], Kept: values[6],
+	}
 }
 
 // IsBulk reports whether a crowd makes millions of accounts like this one.
@@ -139,9 +167,6 @@ func (n Name) String() string {
 		name += fmt.Sprintf("%q", n.Customer)
 	default:
 		name += fmt.Sprintf("%q in %q", n.Customer, n.Subject)
-	}
-	if n.Quantity != 0 {
-		name += fmt.Sprint(" × ", n.Quantity)
 	}
 	if n.Day != 0 {
 		name += " on " + n.Day.String()

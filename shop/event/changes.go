@@ -49,6 +49,9 @@ func (add Changer) move(order *shop.Order, was shop.Status) {
 			add(account.Units.On(order.BusinessDate, line.SKU), line.Quantity)
 		}
 	}
+	if waits := oneIf(order.Status == shop.Waiting) - oneIf(was == shop.Waiting); waits != 0 {
+		add.wait(order, waits)
+	}
 	add.use(order, has)
 	add.claim(order, has)
 	if order.Status == shop.Confirmed {
@@ -59,7 +62,7 @@ func (add Changer) move(order *shop.Order, was shop.Status) {
 
 func (add Changer) moveStock(line *shop.Line, was, is shop.Status) {
 	change := func(status shop.Status) int64 { return oneIf(is == status) - oneIf(was == status) }
-	held, sold, waiting := change(shop.Held)*line.Quantity, change(shop.Confirmed)*line.Quantity, change(shop.Waiting)
+	held, sold := change(shop.Held)*line.Quantity, change(shop.Confirmed)*line.Quantity
 	for taken := range line.Stocks() {
 		held, sold := held*taken.Quantity, sold*taken.Quantity
 		if taken.Stock {
@@ -70,10 +73,24 @@ func (add Changer) moveStock(line *shop.Line, was, is shop.Status) {
 		}
 		add.some(account.Sold.Of(taken.SKU), sold)
 	}
-	if waiting != 0 {
-		add(account.Waiting.Of(line.SKU), waiting)
-		add(account.LengthOf(shop.Queue{SKU: line.SKU, Quantity: line.Quantity}), waiting)
-		add.some(account.Turns.Of(line.SKU), oneIf(is == shop.Held))
+}
+
+// wait is an order that joins its waitlist, or leaves it.
+func (add Changer) wait(order *shop.Order, orders int64) {
+	waitlist, turns := order.Waitlist(), oneIf(order.Status == shop.Held)
+	for _, line := range order.Choices()[0].Lines {
+		add(account.Waiting.Of(line.SKU), orders)
+		add.some(account.Turns.Of(line.SKU), turns)
+	}
+	for _, sku := range order.Awaits() {
+		add(account.Awaited.Of(sku), orders)
+		add(account.AwaitedIn.OfBoth(sku, waitlist), orders)
+	}
+	add(account.Length.Of(waitlist), orders)
+	add(account.Wanting.OfBoth(waitlist, order.Want().ID()), orders)
+	add.some(account.ListTurns.Of(waitlist), turns)
+	if order.Wait.Commitment != "" && (orders > 0 || order.Wait.Withdrew) {
+		add(account.Entries.Of(order.Wait.Commitment.String()), orders)
 	}
 }
 
@@ -148,16 +165,20 @@ func oneIf(condition bool) int64 {
 	return 0
 }
 
-// Defines returns the topic that the event gives a definition, which is nil if it takes it away.
-func (e *Event) Defines() (topic shop.Topic, definition any, does bool) {
+// Defines yields the topics that the event gives a definition, which is nil if it takes one away.
+func (e *Event) Defines(yield func(shop.Topic, any) bool) {
+	for _, draw := range e.Draws {
+		if !yield(draw.Topic(), draw) {
+			return
+		}
+	}
 	switch e.Type {
 	case ItemSaved:
-		return shop.ItemTopic.Of(e.Item.SKU), &e.Item.Definition, true
+		yield(shop.ItemTopic.Of(e.Item.SKU), &e.Item.Definition)
 	case ItemDeleted:
-		return shop.ItemTopic.Of(e.Item.SKU), nil, true
+		yield(shop.ItemTopic.Of(e.Item.SKU), nil)
 	case CouponSaved:
-		return shop.CouponTopic.Of(e.Coupon.Code), &e.Coupon.Coupon, true
+		yield(shop.CouponTopic.Of(e.Coupon.Code), &e.Coupon.Coupon)
 	default:
-		return topic, nil, false
 	}
 }

@@ -18,9 +18,10 @@ type detail struct {
 	Place  int64        `json:"place,omitzero"`
 	Claims []shop.Claim `json:"claims,omitzero"`
 
-	Item     *shop.Item `json:"item,omitzero"`
-	Created  bool       `json:"created,omitzero"`
-	HadParts []string   `json:"had_parts,omitzero"`
+	Item     *shop.Item   `json:"item,omitzero"`
+	Created  bool         `json:"created,omitzero"`
+	HadParts []string     `json:"had_parts,omitzero"`
+	Draws    []*shop.Draw `json:"draws,omitzero"`
 }
 
 func tookMoreThanStock(line shop.Line) bool {
@@ -31,9 +32,9 @@ func tookMoreThanStock(line shop.Line) bool {
 // order whose lines took stock and no allowance.
 func (e *Event) Detail() ([]byte, error) {
 	if e.Type == ItemSaved || e.Type == StockAdjusted || e.Type == CouponSaved {
-		return json.Marshal(detail{Item: e.Item, Created: e.Created, HadParts: e.HadParts})
-	} else if e.HadParts != nil {
-		return json.Marshal(detail{HadParts: e.HadParts})
+		return json.Marshal(detail{Item: e.Item, Created: e.Created, HadParts: e.HadParts, Draws: e.Draws})
+	} else if e.HadParts != nil || e.Draws != nil {
+		return json.Marshal(detail{HadParts: e.HadParts, Draws: e.Draws})
 	}
 	order := e.Order
 	if order == nil {
@@ -64,7 +65,7 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 			return err
 		}
 	}
-	e.Was, e.Item, e.Created, e.Place, e.HadParts = d.Was, d.Item, d.Created, d.Place, d.HadParts
+	e.Was, e.Item, e.Created, e.Place, e.HadParts, e.Draws = d.Was, d.Item, d.Created, d.Place, d.HadParts, d.Draws
 	if e.Order != nil && e.Type.IsKnown() {
 		return restoreOrder(e.Order, data, &d)
 	}

@@ -58,7 +58,7 @@ func (f *Effects) Add(e *Event) {
 // AddWithoutKey applies an event.
 func (f *Effects) AddWithoutKey(e *Event) {
 	e.Change(f.Post)
-	if topic, definition, does := e.Defines(); does {
+	for topic, definition := range e.Defines {
 		f.Definitions[topic] = definition
 	}
 	switch {
@@ -97,7 +97,7 @@ func (f *Effects) follow(e *Event) {
 
 func (f *Effects) deleteItem(sku string) {
 	delete(f.Definitions, shop.ItemTopic.Of(sku))
-	for _, name := range append(account.StockOf(sku), account.LengthsOf(sku)...) {
+	for _, name := range append(account.StockOf(sku), account.Awaited.Of(sku)) {
 		delete(f.Accounts, name)
 	}
 	for day := range f.rankedDays {

@@ -74,7 +74,8 @@ type Event struct {
 	Key    shop.Key // Zero unless a keyed request caused it.
 	Actor  shop.Actor
 
-	HadParts []string // item.saved, item.deleted: the SKUs that it used before.
+	HadParts []string     // item.saved, item.deleted: the SKUs that it used before.
+	Draws    []*shop.Draw // item.saved, item.deleted: those that it has begun, changed or put in the past.
 }
 
 // An Erasure is what a customer.erased event says.

@@ -28,7 +28,7 @@ func (c *CancelOrder) plan(p *planner) *plan {
 		case !order.Status.IsOpen() && order.Status != shop.Confirmed:
 			return leave(Outcome{Order: order})
 		case order.Status == shop.Waiting && (c.IfStatus == "" || c.IfStatus == shop.Waiting):
-			return oneOf(post.Choose(post.Ended(order, event.OrderLeft)))
+			return oneOf(post.Choose(leaving(order, p.drawIsOpenTo(order))))
 		case order.Status == shop.Confirmed && c.IfStatus == shop.Confirmed && !c.Final:
 			return (&RefundOrder{Lines: order.Unrefunded(), Restock: true}).planFor(p, order)
 		default:

@@ -74,11 +74,20 @@ func (c *cart) findItems(isItsOwn func(*shop.Line, *shop.Definition) bool, isFor
 			return &shop.Refusal{Code: shop.ItemNotFound, SKU: lines[i].SKU}
 		}
 	}
+	if refusal := c.refuseUnless(isForSale); refusal != nil {
+		return refusal
+	}
+	for i, item := range c.items {
+		lines[i].Taken = c.takes(item)
+	}
+	return nil
+}
+
+func (c *cart) refuseUnless(isForSale func(*shop.Definition) bool) *shop.Refusal {
 	for i, item := range c.items {
 		if !isForSale(item) {
-			return &shop.Refusal{Code: shop.NotOnSale, SKU: lines[i].SKU}
+			return &shop.Refusal{Code: shop.NotOnSale, SKU: c.order.Lines[i].SKU}
 		}
-		lines[i].Taken = c.takes(item)
 	}
 	return nil
 }
@@ -135,19 +144,22 @@ func (c *cart) keepStock(choice *post.Choice) {
 		}
 	}
 	for _, d := range demands {
-		available, mustWait := account.Available.Of(d.stock), d.refusal(shop.MustWait)
-		freed := choice.Amount(available) + d.units // By the refund of an exchange.
-		if d.item.Unlimited {
-			freed = shop.MaxWaitQuantity
+		mustWait := d.refusal(shop.MustWait)
+		owed := post.Bound{Test: post.NotOwed, Account: account.Available.Of(d.stock), Refusal: mustWait}
+		if !d.item.Unlimited {
+			owed.Least = d.units
 		}
-		if d.mayBeOwed(c.Now) {
-			choice.Bounds = append(choice.Bounds, post.Bound{Test: post.NotOwed, Account: available, Least: freed, Refusal: mustWait})
+		if isScarce(d.item) {
+			choice.Bounds = append(choice.Bounds, owed)
 		}
 		if c.terms.HoldSeconds > 0 {
 			keepMaxHeld(choice, d.stock, d.item, mustWait)
 		}
 	}
 }
+
+// isScarce reports whether one order's taking from a stock can keep another from it.
+func isScarce(item *shop.Definition) bool { return !item.Unlimited || item.MaxHeld != nil }
 
 func keepMaxHeld(choice *post.Choice, sku string, item *shop.Definition, refusal shop.Refusal) {
 	switch {
@@ -161,16 +173,26 @@ func keepMaxHeld(choice *post.Choice, sku string, item *shop.Definition, refusal
 
 func (c *cart) keepPayment(choice *post.Choice, waits bool) {
 	c.keepCoupon(choice, waits)
-	first, mostHeld := c.order.Lines[0], c.items[0].MaxHeld
-	switch expected := c.terms.ExpectedTotal; {
-	case !c.isInRange():
+	if !c.isInRange() {
 		choice.Refuse(shop.Refusal{Code: shop.OutOfRange})
-	case c.terms.WaitSeconds > 0 && mostHeld != nil && first.Quantity > *mostHeld:
-		choice.Refuse(shop.Refusal{Code: shop.OutOfRange, SKU: first.SKU, Cause: shop.AboveMaxHeld})
-	case expected != nil && *expected != c.order.Total:
+	}
+	if waits {
+		c.refuseWhatCannotBeHeld(choice)
+	}
+	if expected := c.terms.ExpectedTotal; expected != nil && *expected != c.order.Total {
 		choice.Refuse(shop.Refusal{Code: shop.PriceChanged})
 	}
 	c.keepPoints(choice)
+}
+
+func (c *cart) refuseWhatCannotBeHeld(choice *post.Choice) {
+	for _, d := range c.demands() {
+		if most := d.item.MaxHeld; most != nil && d.units > *most {
+			refusal := d.refusal(shop.OutOfRange)
+			refusal.Cause = shop.AboveMaxHeld
+			choice.Refuse(refusal)
+		}
+	}
 }
 
 func (c *cart) keepPoints(choice *post.Choice) {

@@ -60,7 +60,7 @@ func (d *Desk) Plan(ctx context.Context, store post.Reader, o Occasion, requests
 	if d.due.Close {
 		err = d.planClose(ctx, store, p)
 	} else if p.Looked = d.due.Waitlists; p.Looked {
-		err = d.planWaitlists(ctx, store, p, o)
+		err = planWaitlists(ctx, store, p, o)
 	}
 	p.Upkeep = len(p.Requests)
 	for i := 0; i < len(requests) && p.Closes == 0 && !p.stop && p.add(&requests[i]); i++ {
@@ -102,7 +102,7 @@ func (d *Desk) learnDefinitions(batch *Batch, step *post.Step) {
 		d.learn(topic, known{defined, step.Edition})
 	}
 	for i := range step.Entry.Events {
-		if topic, value, does := step.Entry.Events[i].Defines(); does {
+		for topic, value := range step.Entry.Events[i].Defines {
 			changed(topic, value)
 		}
 	}

@@ -30,7 +30,8 @@ func (c *EraseCustomer) values(v values) values {
 }
 
 func (c *EraseCustomer) plan(p *planner) *plan {
-	p.stop = len(p.Requests) > p.Upkeep // An earlier request could outdate what was read.
+	p.stop = len(p.Requests) > p.Upkeep               // An earlier request could outdate what was read.
+	p.HoldsPaused = p.HoldsPaused || p.LookedAt != "" // They would expire after it, and its event must be the last.
 	made := &plan{}
 	if c.Read != nil {
 		made = c.planFor(c.Read)

@@ -36,20 +36,20 @@ func (c *SaveItem) plan(p *planner) *plan {
 	case c.OnlyCreate:
 		return refuse(shop.Refusal{Code: shop.AlreadyExists, SKU: c.SKU})
 	default:
-		made := p.redefine(c.SKU, had, patched(c.Definition, *had, c.Kept))
+		var dropsATerm shop.Cause
 		if c.dropsATermOf(had) {
-			made.Choices = made.Choices[:1]
+			dropsATerm = shop.DropsATerm
 		}
-		return made
+		return p.redefine(c.SKU, had, patched(c.Definition, *had, c.Kept), dropsATerm)
 	}
 }
 
 func (c *SaveItem) planNew(p *planner) *plan {
 	item, deletions := c.Definition, account.Deletions.Of(c.SKU)
-	item.Past = shop.Past{Life: c.deletions, Draw: int64(item.Start())}
-	choice := p.saving(c.SKU, nil, item)
-	choice.Keep(c.deletions, c.deletions, shop.Refusal{}, deletions)
-	made := oneOf(choice)
+	item.Past = shop.Past{Life: c.deletions}
+	made := oneOf(p.savings(c.SKU, nil, item, func(choice *post.Choice) {
+		choice.Keep(c.deletions, c.deletions, shop.Refusal{}, deletions)
+	})...)
 	made.Reads = slices.Insert(made.Reads, 0, deletions)
 	made.amend = func(outcome *Outcome, verdict *post.Verdict) {
 		if outcome.Refusal != nil && outcome.Refusal.Code == "" {
@@ -67,22 +67,24 @@ func (c *SaveItem) dropsATermOf(had *shop.Definition) bool {
 		had.LimitGroup != c.SKU && !c.GroupGiven
 }
 
-// redefine has a choice for an item that nobody waits for, and then one that keeps the order of its waitlist.
-func (p *planner) redefine(sku string, had *shop.Definition, next shop.Definition) *plan {
-	saving := func(past shop.Past) *post.Choice {
-		item := next
-		item.Past = past
-		return p.saving(sku, had, item)
+// redefine has choices for an item that nobody waits for, and then some that keep the order of its waitlist,
+// unless there is a cause not to.
+func (p *planner) redefine(sku string, had *shop.Definition, next shop.Definition, inUse shop.Cause) *plan {
+	if next.WaitlistOf(sku) != had.WaitlistOf(sku) {
+		inUse = shop.ChangesWaitlist
 	}
-	unwaited, waited := had.Past, had.Past
-	if next.Start() != had.Start() {
-		unwaited.Draw, unwaited.Drawn = int64(next.Start()), false
-	}
-	waited.Drawn, waited.OpenedAt = had.Drawn || had.HasStarted(p.Now), min(had.WaitsFrom(), p.Now)
+	unwaited, waited := next, next
+	unwaited.Past, waited.Past = had.Past, had.Past
+	unwaited.Draw, unwaited.Drawn = 0, false
+	waited.Drawn, waited.OpenedAt = had.Draw != 0 && (had.Drawn || had.HasStarted(p.Now)), min(had.WaitsFrom(), p.Now)
 
-	first := saving(unwaited)
-	first.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: sku, Cause: shop.DropsATerm}, account.Waiting.Of(sku))
-	return oneOf(first, saving(waited))
+	choices := p.savings(sku, had, unwaited, func(choice *post.Choice) {
+		choice.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: sku, Cause: inUse}, account.Awaited.Of(sku))
+	})
+	if inUse == "" {
+		choices = append(choices, p.savings(sku, had, waited, func(*post.Choice) {})...)
+	}
+	return oneOf(choices...)
 }
 
 // PatchItem gives some fields of an item the values that they have in a definition.
@@ -105,7 +107,7 @@ func (c *PatchItem) plan(p *planner) *plan {
 		if cause := next.Flaw(); cause != "" {
 			return refuse(shop.Refusal{Code: shop.InvalidRequest, Cause: cause})
 		}
-		return p.redefine(c.SKU, had, next)
+		return p.redefine(c.SKU, had, next, "")
 	})
 }
 
@@ -131,10 +133,10 @@ func (c *DeleteItem) values(v values) values { return v.text("delete item").text
 
 func (c *DeleteItem) plan(p *planner) *plan {
 	return p.withItem(c.SKU, func(item *shop.Definition) *plan {
-		choice, inUse := post.Deleting(c.SKU, partsOf(item)), shop.Refusal{Code: shop.InUse, SKU: c.SKU}
+		choice, inUse := post.Deleting(c.SKU, partsOf(item), p.withdrawStart(c.SKU, item)), shop.Refusal{Code: shop.InUse, SKU: c.SKU}
 		choice.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: c.SKU, Cause: shop.IsAPart}, account.Users.Of(c.SKU))
 		choice.Keep(0, 0, inUse, account.Held.Of(c.SKU), account.HeldUnlimited.Of(c.SKU))
-		choice.Keep(0, 0, inUse, account.Waiting.Of(c.SKU))
+		choice.Keep(0, 0, inUse, account.Awaited.Of(c.SKU))
 		return oneOf(choice)
 	})
 }

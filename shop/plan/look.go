@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"bytes"
-	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"till/shop"
@@ -11,129 +10,275 @@ import (
 	"till/shop/post"
 )
 
-// Bounds on the work of one look.
-const (
-	DeparturesPerStep = 128
-	turnsPerStep      = 128
-	waitlistsPerStep  = 16
-)
+// itemsPerLook bounds the items of each sort that one look begins from.
+const itemsPerLook = 64
 
-// A waitlist is one that is due, as far as a look has seen it.
-type waitlist struct {
-	shop.Item
-	mark    string
-	lengths []int64 // Of its queues, by their quantity less one.
-	// front has the first orders that the free units are enough for, in the order of the waitlist.
-	front []shop.Member
-	// leaving has some whose early wait or whose sale has ended.
-	leaving []shop.Waiter
-	// firstEarlyEnd is zero unless it has an early order.
-	firstEarlyEnd shop.Instant
+// A look reads all that bears on some items that are due: their waitlists, the stocks that those want, the
+// other waitlists that want these, and so on. It then plans their departures, turns and outlook, as one choice.
+//
+// Its reads need not agree with each other, since the step does nothing if the shop has moved on meanwhile.
+type look struct {
+	store post.Reader
+	now   shop.Instant
+	head  shop.Head
+
+	defined   map[shop.Topic]shop.Defined
+	values    map[account.Name]int64
+	followed  map[string]bool // The items whose waitlists have all been read.
+	stocks    map[string]*stock
+	waitlists map[string]*waitlist
+	orders    map[shop.Waiter]*shop.Order
 }
 
-// planWaitlists looks at what is due in the waitlists, in four round trips, and plans their turns and departures.
-func (d *Desk) planWaitlists(ctx context.Context, store post.Reader, p *planner, o Occasion) error {
-	room := min(o.Departures, DeparturesPerStep)
-	if o.Paused.Turns && room <= 0 {
+// A stock is one as the look's turns have left it so far.
+type stock struct {
+	name, sku       string
+	item            *shop.Definition
+	available, held int64
+	gained          shop.Instant
+	share
+}
+
+type waitlist struct {
+	name   string
+	served int64
+	wants  []*want // By their first members.
+}
+
+// A want is a queue, of which only the front has been read.
+type want struct {
+	shop.Queue
+	choices []wish
+	front   []shop.Member
+	read    int // How many members were last asked for, or 0 once there are no more.
+}
+
+// A wish is one choice of a want.
+type wish struct {
+	needs    []need
+	isOnSale bool
+	endsAt   shop.Instant
+}
+
+type need struct {
+	*stock
+	units int64
+}
+
+// planWaitlists takes a look, and plans what it finds.
+func planWaitlists(ctx context.Context, store post.Reader, p *planner, o Occasion) error {
+	room := max(0, min(o.Departures, DeparturesPerStep))
+	overdue, err := store.Overdue(ctx, p.Now, itemsPerLook, room)
+	if err != nil {
+		return err
+	}
+	p.Now = max(p.Now, overdue.Head.Clock)
+	l := &look{
+		store: store, now: p.Now, head: overdue.Head, defined: map[shop.Topic]shop.Defined{}, values: map[account.Name]int64{},
+		followed: map[string]bool{}, stocks: map[string]*stock{}, waitlists: map[string]*waitlist{}, orders: map[shop.Waiter]*shop.Order{},
+	}
+	if err := l.readOrders(ctx, overdue.Waiters); err != nil {
+		return err
+	}
+	due := slices.Concat(overdue.Unsettled, overdue.Pending)
+	for _, order := range l.orders {
+		due = append(due, order.Awaits()...)
+	}
+	if err := l.follow(ctx, due); err != nil {
+		return err
+	}
+	u := &upkeep{look: l, choice: post.Choose(), room: room, paused: o.Paused.Turns, gone: map[shop.Waiter]bool{}, due: map[string]shop.Instant{}}
+	if err := u.plan(ctx, overdue.Waiters); err != nil || len(u.choice.Drafts)+len(u.choice.Outlook) == 0 {
+		return err
+	}
+	p.LookedAt, p.Settles = overdue.Head.Token, len(overdue.Unsettled) < itemsPerLook
+	p.append(oneOf(u.choice))
+	return nil
+}
+
+func (l *look) item(sku string) *shop.Definition { return l.defined[shop.ItemTopic.Of(sku)].Item() }
+
+// follow reads the waitlists of some items, and of all that they share scarce stock with.
+func (l *look) follow(ctx context.Context, skus []string) error {
+	for len(skus) > 0 {
+		slices.Sort(skus)
+		skus = slices.Compact(skus)
+		listed, err := l.store.Listed(ctx, skus)
+		if err != nil {
+			return err
+		}
+		for _, sku := range skus {
+			l.followed[sku] = true
+			l.stock(sku)
+		}
+		var names []string
+		for _, name := range listed {
+			if _, list := shop.Unpair(name.Subject); name.Kind == account.Gained {
+				l.stock(name.Subject) // If nobody wants it any more, it loses its outlook.
+			} else if l.waitlists[list] == nil {
+				l.waitlists[list], names = &waitlist{name: list}, append(names, list)
+			}
+		}
+		if err := l.readWaitlists(ctx, names); err != nil {
+			return err
+		}
+		skus = nil
+		for _, s := range l.stocks {
+			if !l.followed[s.sku] && isScarce(s.item) {
+				skus = append(skus, s.sku)
+			}
+		}
+	}
+	return nil
+}
+
+func (l *look) stock(name string) *stock {
+	if l.stocks[name] == nil {
+		sku, _ := shop.Unpair(name)
+		l.stocks[name] = &stock{name: name, sku: sku}
+	}
+	return l.stocks[name]
+}
+
+// readWaitlists reads the wants of some waitlists, and then what is known of no stock yet.
+func (l *look) readWaitlists(ctx context.Context, names []string) error {
+	heads, err := l.store.Heads(ctx, names)
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(heads, shop.Member.Compare)
+	var (
+		topics   = map[shop.Topic]bool{}
+		accounts []account.Name
+		choices  = make([][]shop.Choice, len(heads))
+	)
+	for i, head := range heads {
+		choices[i] = head.Want.Choices(head.Name)
+		for sku := range skusOf(choices[i]) {
+			l.stock(sku)
+		}
+	}
+	for _, name := range names {
+		topics[shop.DrawTopic.Of(name)], accounts = true, append(accounts, account.Served.Of(name), account.Wants.Of(name))
+	}
+	for _, s := range l.stocks {
+		if s.item == nil {
+			topics[shop.ItemTopic.Of(s.sku)], accounts = true, append(accounts, s.accounts()...)
+		}
+	}
+	if err := l.read(ctx, slices.Collect(maps.Keys(topics)), accounts); err != nil {
+		return err
+	}
+	for _, s := range l.stocks {
+		if s.item == nil {
+			s.fill(l)
+		}
+	}
+	for i, head := range heads {
+		list, w := l.waitlists[head.Name], &want{Queue: head.Queue, front: heads[i : i+1], read: 1}
+		for _, choice := range choices[i] {
+			w.choices = append(w.choices, l.wish(choice))
+		}
+		list.wants, list.served = append(list.wants, w), l.values[account.Served.Of(list.name)]
+	}
+	return nil
+}
+
+func skusOf(choices []shop.Choice) func(func(string) bool) {
+	return func(yield func(string) bool) {
+		for _, choice := range choices {
+			for i := range choice.Lines {
+				for taken := range choice.Lines[i].Stocks() {
+					if !yield(taken.SKU) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (l *look) read(ctx context.Context, topics []shop.Topic, names []account.Name) error {
+	if len(names) == 0 {
 		return nil
 	}
-	overdue, err := store.Overdue(ctx, p.Now, waitlistsPerStep, max(room, 0))
-	if err != nil {
-		return err
+	definitions, values, err := l.store.Read(ctx, topics, names)
+	for i, defined := range definitions {
+		l.defined[topics[i]] = defined
 	}
-	lists, err := d.readWaitlists(ctx, store, p, overdue.Waitlists)
-	if err == nil && len(lists) > 0 {
-		err = readFronts(ctx, store, lists, p.Now, overdue.Head.Seq, room-len(overdue.Waiters))
-	}
-	if err != nil {
-		return err
-	}
-	waiters := slices.Clone(overdue.Waiters)
-	for _, list := range lists {
-		waiters = slices.Concat(waiters, waitersOf(list.front, len(list.front)), list.leaving)
-	}
-	orders, err := store.Waiting(ctx, waiters)
-	u := &upkeep{planner: p, orders: orders, room: room, paused: o.Paused.Turns, clock: overdue.Head.Clock}
-	u.planDepartures(overdue.Waiters)
-	for _, list := range lists {
-		u.planWaitlist(list)
+	for i, value := range values {
+		l.values[names[i]] = value
 	}
 	return err
 }
 
-func (d *Desk) readWaitlists(ctx context.Context, store post.Reader, p *planner, due []post.Timer) (lists []*waitlist, err error) {
-	var (
-		skus  []string
-		names []account.Name
-	)
-	for _, timer := range due {
-		skus, names = append(skus, timer.SKU), slices.Concat(names, account.StockOf(timer.SKU), account.LengthsOf(timer.SKU))
+func (s *stock) accounts() []account.Name {
+	return []account.Name{
+		account.Available.Of(s.name), account.Held.Of(s.name), account.HeldUnlimited.Of(s.name),
+		account.Kept.Of(s.name), account.Demand.Of(s.name), account.Gained.Of(s.name), account.Awaited.Of(s.sku), account.Due.Of(s.sku),
 	}
-	values, err := d.readItems(ctx, store, skus, names)
-	for i, own := range slices.Collect(slices.Chunk(values, account.StockLength+shop.MaxWaitQuantity)) {
-		item := shop.Item{SKU: skus[i], Definition: *cmp.Or(p.item(skus[i]), &shop.Definition{}), Stock: account.Stock(own)}
-		lists = append(lists, &waitlist{Item: item, mark: due[i].Mark, lengths: own[account.StockLength:]})
-	}
-	return lists, err
 }
 
-// holdable returns how many more units max_held allows.
-func (w *waitlist) holdable() int64 {
-	if w.Definition.MaxHeld == nil {
-		return post.None
+func (s *stock) fill(l *look) {
+	s.item, s.available, s.held = l.item(s.sku), l.values[account.Available.Of(s.name)], l.values[account.Held.Of(s.name)]
+	if s.item.Unlimited {
+		s.available, s.held = post.None, s.held+l.values[account.HeldUnlimited.Of(s.name)]
 	}
-	return *w.Definition.MaxHeld - w.Held()
+	if s.gained = shop.Instant(l.values[account.Gained.Of(s.name)]); s.gained == 0 {
+		s.gained = l.now
+	}
 }
 
-// readFronts finds who may have a turn in each waitlist, and up to so many in all who must leave. It passes
-// over those who have joined since a seq, because others may have joined before them in a queue that it does not read.
-func readFronts(ctx context.Context, store post.Reader, lists []*waitlist, now shop.Instant, seq int64, room int) error {
-	lengths := map[shop.Queue]int{}
-	turnsOf := func(w *waitlist) int { return int(max(0, min(int64(turnsPerStep/len(lists)), w.Free(), w.holdable()))) }
-	for _, w := range lists {
-		early := shop.Queue{SKU: w.SKU, Quantity: shop.EarlyWaits}
-		if lengths[early] = 1; w.Definition.HasStarted(now) && !w.Definition.HasEnded(now) {
-			lengths[early] = max(1, min(room, DeparturesPerStep/len(lists)))
-		}
-		for place, orders := range w.lengths {
-			switch queue := (shop.Queue{SKU: w.SKU, Quantity: int64(place + 1)}); {
-			case orders == 0:
-			case w.Definition.HasEnded(now) && room > 0:
-				lengths[queue] = room
-			case w.Definition.OnSale(now) && queue.Quantity <= w.Free() && turnsOf(w) > 0:
-				lengths[queue] = turnsOf(w)
+// wish sums a choice by stock.
+func (l *look) wish(choice shop.Choice) wish {
+	if choice.Barred {
+		return wish{}
+	}
+	w := wish{isOnSale: true, endsAt: shop.Never}
+	for i := range choice.Lines {
+		line := &choice.Lines[i]
+		item := l.stocks[line.SKU].item
+		w.isOnSale, w.endsAt = w.isOnSale && item.OnSale(l.now), min(w.endsAt, item.End())
+		for taken := range line.Stocks() {
+			s := l.stocks[taken.SKU]
+			place := slices.IndexFunc(w.needs, func(n need) bool { return n.stock == s })
+			if place < 0 {
+				place, w.needs = len(w.needs), append(w.needs, need{stock: s})
 			}
+			w.needs[place].units += taken.Quantity * line.Quantity
 		}
 	}
-	fronts, err := store.Fronts(ctx, lengths)
-	for _, w := range lists {
-		var members []shop.Member
-		for quantity := range int64(shop.MaxWaitQuantity) {
-			members = append(members, fronts[shop.Queue{SKU: w.SKU, Quantity: quantity + 1}]...)
-		}
-		slices.SortFunc(members, func(a, b shop.Member) int {
-			return cmp.Or(cmp.Compare(a.Rank, b.Rank), bytes.Compare(a.Waiter[:], b.Waiter[:]))
-		})
-		if w.Definition.HasEnded(now) {
-			w.leaving = waitersOf(members, room)
-		} else {
-			early := fronts[shop.Queue{SKU: w.SKU, Quantity: shop.EarlyWaits}]
-			endOf := func(member shop.Member) shop.Instant { return w.Definition.WaitsFrom().PlusSeconds(member.Rank) }
-			if len(early) > 0 {
-				w.firstEarlyEnd = endOf(early[0])
-			}
-			members = slices.DeleteFunc(members, func(member shop.Member) bool { return member.Rank > shop.LateRanks+seq })
-			w.front = members[:min(len(members), turnsOf(w))]
-			w.leaving = waitersOf(slices.DeleteFunc(early, func(member shop.Member) bool { return endOf(member) > now }), room)
-		}
-		room -= len(w.leaving)
+	return w
+}
+
+// readOrders reads those of some waiters that it lacks.
+func (l *look) readOrders(ctx context.Context, waiters []shop.Waiter) error {
+	waiters = slices.DeleteFunc(slices.Clone(waiters), func(waiter shop.Waiter) bool { return l.orders[waiter] != nil })
+	if len(waiters) == 0 {
+		return nil
 	}
+	orders, err := l.store.Waiting(ctx, waiters)
+	maps.Copy(l.orders, orders)
 	return err
 }
 
-func waitersOf(members []shop.Member, most int) (waiters []shop.Waiter) {
-	for _, member := range members[:max(0, min(most, len(members)))] {
-		waiters = append(waiters, member.Waiter)
+// readFront reads the first members of a queue, with their orders. It leaves out any that has left since.
+func (l *look) readFront(ctx context.Context, queue shop.Queue, length int) (_ []shop.Member, isAll bool, _ error) {
+	fronts, err := l.store.Fronts(ctx, map[shop.Queue]int{queue: length})
+	if err != nil {
+		return nil, false, err
 	}
-	return waiters
+	front := fronts[queue]
+	waiters := make([]shop.Waiter, len(front))
+	for i, member := range front {
+		waiters[i] = member.Waiter
+	}
+	err = l.readOrders(ctx, waiters)
+	front = slices.DeleteFunc(front, func(member shop.Member) bool { return !l.isOf(member, l.orders[member.Waiter]) })
+	return front, len(front) < length, err
+}
+
+// isOf reports whether a member is an order's. One that has left since, and joined again, may want other items.
+func (*look) isOf(member shop.Member, order *shop.Order) bool {
+	return order != nil && slices.Contains(order.Members(), member)
 }

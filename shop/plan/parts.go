@@ -18,8 +18,10 @@ func (p *planner) supplied(sku string, definition shop.Definition) *shop.Item {
 }
 
 // saving returns the choice that saves an item, if its parts exist and nothing comes to be nested.
-func (p *planner) saving(sku string, had *shop.Definition, next shop.Definition) *post.Choice {
-	choice := post.Choose(draftOf(event.Event{Type: event.ItemSaved, Item: p.supplied(sku, next), Created: had == nil, HadParts: partsOf(had)}))
+func (p *planner) saving(sku string, had *shop.Definition, next shop.Definition, draws []*shop.Draw) *post.Choice {
+	choice := post.Choose(draftOf(event.Event{
+		Type: event.ItemSaved, Item: p.supplied(sku, next), Created: had == nil, HadParts: partsOf(had), Draws: draws,
+	}))
 	for _, used := range next.Parts() {
 		switch part := p.item(used.SKU); {
 		case used.SKU == sku, part != nil && part.Uses != nil:
@@ -30,7 +32,6 @@ func (p *planner) saving(sku string, had *shop.Definition, next shop.Definition)
 	}
 	if next.Uses != nil {
 		choice.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: sku, Cause: shop.NestedParts}, account.Users.Of(sku))
-		choice.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: sku, Cause: shop.WaitsWithParts}, account.Waiting.Of(sku))
 	}
 	return choice
 }
@@ -61,9 +62,7 @@ type demand struct {
 	stock string
 	item  *shop.Definition
 	units int64
-	// line is the first that needs the stock, and isSold means that some line is of the stock's own item.
-	line   string
-	isSold bool
+	line  string // The first that needs the stock.
 }
 
 // demands sums the cart by stock, in the order of its lines.
@@ -76,11 +75,10 @@ func (c *cart) demands() []demand {
 	for i := range c.order.Lines {
 		line := &c.order.Lines[i]
 		for taken := range line.Stocks() {
-			isOwn := taken.SKU == line.SKU
 			place, known := places[taken.SKU]
 			if !known {
 				place, demands = len(demands), append(demands, demand{stock: taken.SKU, item: c.items[i], line: line.SKU})
-				if !isOwn {
+				if taken.SKU != line.SKU {
 					demands[place].item = c.item(taken.SKU)
 				}
 			}
@@ -88,7 +86,6 @@ func (c *cart) demands() []demand {
 				places[taken.SKU] = place
 			}
 			demands[place].units += taken.Quantity * line.Quantity
-			demands[place].isSold = demands[place].isSold || isOwn
 		}
 	}
 	return demands
@@ -99,10 +96,4 @@ func (d *demand) refusal(code shop.Code) shop.Refusal {
 		return shop.Refusal{Code: code, SKU: d.line}
 	}
 	return shop.Refusal{Code: code, SKU: d.line, Part: d.stock}
-}
-
-// mayBeOwed reports whether those who wait for the stock's own item come first. A draw that is still open
-// does not stop the sale of other items.
-func (d *demand) mayBeOwed(now shop.Instant) bool {
-	return d.isSold && !d.item.HasEnded(now) || d.item.OnSale(now)
 }

@@ -19,8 +19,9 @@ type plan struct {
 	post.Plan
 	// customer is whom it is about, unless it is for Anyone.
 	customer string
-	// draw ranks an order that joins early, if it is set.
-	draw *int64
+	// waitlist is set if the order may join one, and drawn unless it would go to the back.
+	waitlist string
+	drawn    ranker
 	// unasked means that its events are the clock's doing.
 	unasked bool
 	// unchanged is the answer if the choice that is taken makes no event.
@@ -115,7 +116,7 @@ func (p *planner) append(made *plan) *post.Request {
 	for _, choice := range made.Choices {
 		p.postings += len(choice.Postings)
 		for i := range choice.Drafts {
-			if topic, _, does := choice.Drafts[i].Defines(); does {
+			for topic := range choice.Drafts[i].Defines {
 				p.edited[topic] = true
 			}
 		}
@@ -166,6 +167,11 @@ func (p *planner) item(sku string) *shop.Definition {
 		p.goodUntil(item.LineOpensAt, item.StartsAt, item.EndsAt)
 	}
 	return item
+}
+
+// itemOrNone is a shop.Lookup.
+func (p *planner) itemOrNone(sku string) *shop.Definition {
+	return cmp.Or(p.item(sku), &shop.Definition{})
 }
 
 func (p *planner) earnRate() int64 {

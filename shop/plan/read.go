@@ -46,9 +46,18 @@ func reading(names []account.Name, answer func([]int64) Outcome) *plan {
 }
 
 // Tick asks for nothing. Like any command it makes the shop do what is due, and learns its head.
-type Tick struct{}
+type Tick struct {
+	// Stamps has the step make an entry, so that the shop's clock is known to have come this far.
+	Stamps bool
+}
 
 // Describe is part of Command.
 func (Tick) Describe() Description { return Description{} }
 
-func (Tick) plan(*planner) *plan { return leave(Outcome{}) }
+func (c Tick) plan(*planner) *plan {
+	made := leave(Outcome{})
+	if c.Stamps {
+		made.Choices[0].Outlook = map[account.Name]int64{}
+	}
+	return made
+}

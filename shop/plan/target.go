@@ -15,15 +15,21 @@ func (t *OrderTarget) withOrder(p *planner, rule func(*shop.Order) *plan) *plan 
 	var made *plan
 	if order.Status == shop.Waiting && p.hasRunOut(order) {
 		// It leaves first, so that no answer depends on how far upkeep has got.
-		made = oneOf(post.Choose(p.departure(order)))
+		made = oneOf(post.Choose(departure(order, p.itemOrNone, p.drawIsOpenTo(order))))
 		made.unasked, made.amend = true, func(outcome *Outcome, _ *post.Verdict) { *outcome = Outcome{Ask: post.ForOrder} }
 	} else {
 		made = rule(order)
 	}
 	if made.Target, made.customer = (&post.Target{Read: t.Read}), order.Customer; order.Status == shop.Waiting {
-		made.Waiting = []*shop.Order{order}
+		made.Waiting = order
 	}
 	return made
+}
+
+func (p *planner) hasRunOut(waiting *shop.Order) bool {
+	end := waiting.RunsOut(p.itemOrNone) // If this server has yet to learn of an item, the step stops before the plan.
+	p.goodUntil(&end)
+	return p.Now >= end
 }
 
 // mayBeHeld reports whether the order is a hold, for all that is known.

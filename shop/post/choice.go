@@ -17,12 +17,14 @@ type Choice struct {
 	Postings []Posting
 	// Fills come after the postings, and their amounts are reported with the verdict.
 	Fills []Fill
-	// Wakes lists the items whose waitlists, if they have any, are due another look.
+	// Wakes lists the stocks that it may change. If orders wait for one, their waitlists are due a look when it
+	// gains or loses units or is Owed, or in any case if the choice Stirs them.
 	Wakes []string
+	Stirs bool
 	// EarnRate sets the shop's.
 	EarnRate *int64
-	// Timer sets when a waitlist is next due.
-	Timer *Timer
+	// Outlook gives accounts of that use their values. A choice that has one makes an entry, even if it is empty.
+	Outlook map[account.Name]int64
 
 	// sums has the first so many postings by account, once they are too many to search.
 	sums   map[account.Name]int64
@@ -58,7 +60,8 @@ type Test int
 const (
 	// Within: before the choice, the account and its Plus are together from Least to Most.
 	Within Test = iota + 1
-	// NotOwed: no order in the waitlist of the account's item wants as few units as the account has, plus Least.
+	// NotOwed: the waitlists let an order take Least units of the stock whose Available is the account. If it seems
+	// so, but a look is due, the step stops before the request.
 	NotOwed
 	// NotWaiting: the request's waiter is not in the waitlist yet.
 	NotWaiting
@@ -73,14 +76,6 @@ type Bound struct {
 	Plus        *account.Name
 	Least, Most int64
 	Refusal     shop.Refusal
-}
-
-// A Timer says when a waitlist needs a look although nothing wakes it.
-type Timer struct {
-	SKU string
-	At  shop.Instant // Zero for never.
-	// Mark is what a look found it due by. If that is still so, At replaces it. With no mark, the earlier time stands.
-	Mark string
 }
 
 // Choose returns the choice that makes some events.
@@ -110,8 +105,10 @@ func (c *Choice) follow(draft *Draft) {
 	draft.Change(c.post)
 	switch order := draft.Order; {
 	case draft.Item != nil:
-		c.Wakes = append(c.Wakes, draft.Item.SKU)
+		c.Wakes, c.Stirs = append(c.Wakes, draft.Item.SKU), draft.Type != event.StockAdjusted
 	case order == nil:
+	case draft.Was == shop.Waiting:
+		c.Stir(order)
 	case draft.Type == event.OrderRefunded, draft.Was.IsOpen() && draft.Was != order.Status:
 		c.Wakes = slices.Grow(c.Wakes, order.StockCount())
 		for i := range order.Lines {
@@ -124,6 +121,11 @@ func (c *Choice) follow(draft *Draft) {
 		earned := shop.EarnedOn(draft.Order.Due(), draft.Order.EarnRate)
 		c.Fills = append(c.Fills, Fill{Account: account.BalanceOf(draft.Order.Customer), Target: shop.MaxBalance, Most: earned})
 	}
+}
+
+// Stir makes the waitlist of an order that joins or leaves due a look.
+func (c *Choice) Stir(order *shop.Order) {
+	c.Wakes, c.Stirs = append(c.Wakes, order.Awaits()...), true
 }
 
 func (c *Choice) post(name account.Name, amount int64) {
@@ -193,8 +195,8 @@ func Carried(hold *shop.Order, ending Ending) *Choice {
 }
 
 // Deleting returns the choice that deletes an item, and empties its accounts.
-func Deleting(sku string, parts []string) *Choice {
-	c := Choose(Draft{Event: event.Event{Type: event.ItemDeleted, Item: &shop.Item{SKU: sku}, HadParts: parts}, Filled: true})
+func Deleting(sku string, parts []string, draws []*shop.Draw) *Choice {
+	c := Choose(Draft{Event: event.Event{Type: event.ItemDeleted, Item: &shop.Item{SKU: sku}, HadParts: parts, Draws: draws}, Filled: true})
 	for _, name := range account.StockOf(sku) {
 		c.Fills = append(c.Fills, SetTo(name, 0))
 	}

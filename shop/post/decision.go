@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"till/shop"
+	"till/shop/account"
 	"till/shop/event"
 )
 
@@ -22,6 +23,8 @@ type Step struct {
 	Due     Due
 	// NextExpiry is when the first hold runs out, if Redis has decided and there is one.
 	NextExpiry shop.Instant
+	// Outlook has the accounts of that use that the Go algorithm has changed.
+	Outlook map[account.Name]int64
 	// Full means that the outbox takes no more.
 	Full bool
 }

@@ -44,17 +44,17 @@ func (d *Draft) Reads() []account.Name {
 	case event.CouponSaved:
 		return []account.Name{account.Uses.Of(d.Coupon.Code)}
 	case event.OrderWaiting:
-		return []account.Name{account.Waiting.Of(d.Order.Lines[0].SKU)}
+		return []account.Name{account.Length.Of(d.Order.Waitlist())}
 	default:
 		return nil
 	}
 }
 
-// AccountsOf lists the accounts that an item shows: its own, and what is available of its supplies.
+// AccountsOf lists the accounts that an item shows: its own, and what is available and kept of its supplies.
 func AccountsOf(item *shop.Item) []account.Name {
 	names := account.StockOf(item.SKU)
 	for _, supply := range item.Supplies {
-		names = append(names, account.Available.Of(supply.SKU))
+		names = append(names, account.Available.Of(supply.SKU), account.Kept.Of(supply.SKU))
 	}
 	return names
 }
@@ -63,9 +63,24 @@ func AccountsOf(item *shop.Item) []account.Name {
 func ItemWith(item *shop.Item, values []int64) *shop.Item {
 	shown := &shop.Item{SKU: item.SKU, Definition: item.Definition, Stock: account.Stock(values), Supplies: slices.Clone(item.Supplies)}
 	for i := range shown.Supplies {
-		shown.Supplies[i].Available = values[account.StockLength+i]
+		shown.Supplies[i].Available = max(0, values[account.StockLength+2*i]-values[account.StockLength+2*i+1])
 	}
 	return shown
+}
+
+// AccountsOfAll is AccountsOf, for one item after another.
+func AccountsOfAll(items []shop.Item) (names []account.Name) {
+	for i := range items {
+		names = append(names, AccountsOf(&items[i])...)
+	}
+	return names
+}
+
+// ShowAll gives some items the values of those accounts.
+func ShowAll(items []shop.Item, values []int64) {
+	for i := range items {
+		items[i], values = *ItemWith(&items[i], values), values[account.StockLength+2*len(items[i].Supplies):]
+	}
 }
 
 // A Stamp is when a step was taken.
@@ -98,7 +113,7 @@ func (d *Draft) OrderAt(stamp Stamp, buyer *Buyer) *shop.Order {
 		order.LastRefund().At = stamp.At
 	case d.Type == event.OrderWaiting && order.Wait.Rank == 0:
 		order.Wait = new(*order.Wait)
-		order.Wait.Rank = buyer.Rank
+		order.Wait.Rank, order.Wait.Entry = buyer.Rank, buyer.Entry
 	case d.Type == event.OrderHeld && order.Wait != nil && order.Wait.TurnAt == 0:
 		order.Wait = new(*order.Wait)
 		order.Wait.TurnAt = stamp.At
@@ -116,7 +131,7 @@ func show(e *event.Event, read []int64) {
 	case event.CouponSaved:
 		e.Coupon = &shop.CouponListing{Code: e.Coupon.Code, Coupon: e.Coupon.Coupon, Uses: read[0]}
 	case event.OrderWaiting:
-		if e.Order.Wait.Seconds == 0 { // A place is a secret until the sale starts.
+		if wait := e.Order.Wait; wait.Seconds == 0 && wait.Entry == "" { // A place is a secret until the sale starts.
 			e.Place = read[0]
 		}
 	default:

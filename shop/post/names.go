@@ -49,8 +49,8 @@ func (n *Names) addOwn(request *Request) {
 	if request.Buyer.Waiter != (shop.Waiter{}) {
 		n.Waiters = append(n.Waiters, request.Buyer.Waiter)
 	}
-	for _, order := range request.Waiting {
-		n.Waiters = append(n.Waiters, order.Waiter())
+	if request.Waiting != nil {
+		n.Waiters = append(n.Waiters, request.Waiting.Waiter())
 	}
 }
 
@@ -68,14 +68,18 @@ func (p *Plan) accounts() (names []account.Name) {
 	for _, choice := range p.Choices {
 		for i := range choice.Bounds {
 			if bound := &choice.Bounds[i]; bound.Test == NotOwed {
-				names = append(append(names, bound.Account), account.LengthsOf(bound.Account.Subject)...)
+				names = append(append(names, watched(bound.Account.Subject)...), account.Kept.Of(bound.Account.Subject))
 			}
 		}
-		for _, sku := range choice.Wakes {
-			names = append(names, account.Waiting.Of(sku))
+		for _, stock := range choice.Wakes {
+			names = append(names, watched(stock)...)
 		}
 	}
 	return names
+}
+
+func watched(stock string) []account.Name {
+	return []account.Name{awaited(stock), account.Available.Of(stock), account.Demand.Of(stock)}
 }
 
 // Bounded visits the accounts whose values are compared, filled or reported.

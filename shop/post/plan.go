@@ -26,8 +26,13 @@ type Batch struct {
 	Token      string
 	// Closes is the day that the requests close, or zero. While a day is over, no others are decided.
 	Closes shop.Day
-	// Looked means that the requests have what the waitlists are due. Otherwise those that are due stop the step.
+	// Looked means that a look has found what the waitlists are due. Otherwise those that are due stop the step.
 	Looked bool
+	// LookedAt is the token of the head that the look saw, if the first request is its plan. At any other head
+	// the step does nothing.
+	LookedAt string
+	// Settles means that this plan leaves no outlook out of date.
+	Settles bool
 	// HoldsPaused keeps holds from expiring. A request about one that has run out must come again.
 	HoldsPaused bool
 }
@@ -57,6 +62,7 @@ type Buyer struct {
 	// These are for an order that may wait. One that was not drawn a rank goes to the back.
 	Waiter shop.Waiter
 	Rank   int64
+	Entry  shop.Bytes
 }
 
 // Anyone is the customer in a plan that a crowd shares. It stands for that of each request.
@@ -73,8 +79,8 @@ type Plan struct {
 
 	// Target is set if the plan is about the order with the buyer's id.
 	Target *Target
-	// Waiting lists the orders that must still be waiting.
-	Waiting []*shop.Order
+	// Waiting is an order that must still be waiting.
+	Waiting *shop.Order
 	Erasure *Erasure
 }
 

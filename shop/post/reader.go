@@ -12,8 +12,12 @@ import (
 type Reader interface {
 	// Read returns some definitions, and the values of some accounts.
 	Read(ctx context.Context, topics []shop.Topic, names []account.Name) ([]shop.Defined, []int64, error)
-	// Overdue returns up to so many waitlists that are due a look, and waiters whose own time has run out.
-	Overdue(ctx context.Context, now shop.Instant, waitlists, waiters int) (Overdue, error)
+	// Overdue returns up to so many items of each sort that are due a look, and waiters whose own time has run out.
+	Overdue(ctx context.Context, now shop.Instant, items, waiters int) (Overdue, error)
+	// Listed returns the accounts of the kinds that are listed which some items have, unless they are zero.
+	Listed(ctx context.Context, skus []string) ([]account.Name, error)
+	// Heads returns the first member of each want's queue in some waitlists.
+	Heads(ctx context.Context, waitlists []string) ([]shop.Member, error)
 	// Fronts returns up to so many members of each queue.
 	Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Queue][]shop.Member, error)
 	// Waiting returns the orders of those of the waiters who still wait.
@@ -26,8 +30,9 @@ type Reader interface {
 
 // Overdue is what time, or a wake, has made due in the waitlists.
 type Overdue struct {
-	// Waitlists have their SKU and their Mark, which the ledger has no need of.
-	Waitlists []Timer
+	// Unsettled has the items whose outlook is out of date, longest first.
+	Unsettled []string
+	Pending   []string
 	Waiters   []shop.Waiter
 	// Head is the shop's, just before.
 	Head shop.Head

@@ -28,11 +28,14 @@ type State struct {
 	// Overdue lists the first ExpiriesPerStep holds that have run out, by expiry and then id.
 	Overdue []uuid.UUID
 	// Waiters has the order of each waiter that the batch names.
-	Waiters      map[shop.Waiter]uuid.UUID
-	WaitlistsDue bool
+	Waiters map[shop.Waiter]uuid.UUID
+	// Unsettled means that some outlook is out of date, and Pending that there are turns to give or waits to end.
+	Unsettled, Pending bool
 
 	batch    *Batch
 	decision Decision
+	outlook  map[account.Name]int64
+	stopped  bool
 }
 
 // NewState returns one with nothing in it.
@@ -57,25 +60,27 @@ func (s *State) Post(batch *Batch) (Step, error) {
 	case closing:
 	case s.decision.At >= head.PeriodStart+s.Settings.PeriodLength():
 		s.decision.Period++
-	case batch.Closes == 0:
-		if batch.Looked {
-			s.WaitlistsDue = false // What the plans or the expiries leave due, they wake.
-		}
-		if step.Due.More = s.expireOverdue(); batch.Looked || !s.WaitlistsDue {
+	case batch.Closes != 0:
+	case batch.LookedAt == "":
+		if step.Due.More = s.expireOverdue(); !s.Unsettled && (batch.Looked || !s.Pending) {
 			step.Fresh = s.postAll()
 		}
+	case batch.LookedAt == head.Token: // Expiries come last, or they would outdate the look.
+		s.Unsettled, s.Pending = !batch.Settles, true
+		step.Fresh = s.postAll()
+		step.Due.More = s.expireOverdue()
 	}
 
 	entry, err := s.decision.Entry(batch.Requests, head.Seq, head.Token)
 	if err != nil {
 		return step, err
 	}
-	if len(entry.Events) > 0 || entry.Period != head.Period || entry.EarnRate != nil {
+	if len(entry.Events) > 0 || entry.Period != head.Period || entry.EarnRate != nil || s.outlook != nil {
 		entry.Epoch, entry.Entry, entry.Token = head.Epoch, head.Entry+1, head.NextToken(batch.Token)
 		step.Entry, s.Head = entry, entry.Advance(head)
 	}
-	step.Head, step.Verdicts = s.Head, s.decision.Verdicts
-	step.Due.Close, step.Due.Waitlists = batch.Today > s.Head.Day, s.WaitlistsDue
+	step.Head, step.Verdicts, step.Outlook = s.Head, s.decision.Verdicts, s.outlook
+	step.Due.Close, step.Due.Waitlists = batch.Today > s.Head.Day, s.Unsettled || s.Pending
 	return step, nil
 }
 
@@ -93,6 +98,9 @@ func (s *State) postAll() (fresh map[shop.Topic]shop.Defined) {
 	}
 	for i := range requests {
 		verdict := s.post(&requests[i])
+		if s.stopped {
+			break
+		}
 		s.decision.Verdicts = append(s.decision.Verdicts, verdict)
 	}
 	return fresh
@@ -108,15 +116,16 @@ func (s *State) post(request *Request) (verdict Verdict) {
 			return verdict
 		}
 	}
-	for _, order := range request.Waiting {
-		if s.Waiters[order.Waiter()] != order.ID {
-			return Verdict{Ask: ForOrder}
-		}
+	if order := request.Waiting; order != nil && s.Waiters[order.Waiter()] != order.ID {
+		return Verdict{Ask: ForOrder}
 	}
 	for place, choice := range request.Choices {
-		if broken := s.firstBroken(choice.Bounds, &request.Buyer); broken >= 0 {
+		broken, isUnsure := s.firstBroken(choice.Bounds, &request.Buyer)
+		if broken >= 0 {
 			verdict.Broken = append(verdict.Broken, broken)
 			continue
+		} else if s.stopped = isUnsure; isUnsure {
+			return verdict
 		}
 		verdict.Choice, verdict.Values = place+1, s.take(choice, &request.Buyer)
 		s.follow(choice, request)
@@ -154,8 +163,9 @@ func (s *State) meetTarget(request *Request) (_ Verdict, settled bool) {
 	}
 }
 
-// firstBroken returns the place of the first bound that does not hold, or -1.
-func (s *State) firstBroken(bounds []Bound, buyer *Buyer) int {
+// firstBroken returns the place of the first bound that does not hold, or else -1, and whether it takes a look
+// to be sure of that.
+func (s *State) firstBroken(bounds []Bound, buyer *Buyer) (_ int, isUnsure bool) {
 	for place := range bounds {
 		holds := false
 		switch bound := &bounds[place]; bound.Test {
@@ -163,16 +173,17 @@ func (s *State) firstBroken(bounds []Bound, buyer *Buyer) int {
 			value := s.sum(buyer.Own(bound.Account), bound.Plus)
 			holds = bound.Least <= value && value <= bound.Most
 		case NotOwed:
-			holds = !s.isOwed(bound.Account.Subject, s.Accounts[bound.Account]+bound.Least)
+			isAwaited := s.Accounts[awaited(bound.Account.Subject)] > 0
+			holds, isUnsure = !isAwaited || !s.isOwed(bound.Account.Subject, bound.Least), isUnsure || isAwaited && s.Unsettled
 		case NotWaiting:
 			holds = s.Waiters[buyer.Waiter] == uuid.Nil
 		case Never:
 		}
 		if !holds {
-			return place
+			return place, false
 		}
 	}
-	return -1
+	return -1, isUnsure
 }
 
 func (s *State) sum(name account.Name, plus *account.Name) int64 {
@@ -182,20 +193,14 @@ func (s *State) sum(name account.Name, plus *account.Name) int64 {
 	return s.Accounts[name] + s.Accounts[*plus]
 }
 
-func (s *State) isOwed(sku string, free int64) bool {
-	for quantity := range min(free, shop.MaxWaitQuantity) {
-		if s.Accounts[account.LengthOf(shop.Queue{SKU: sku, Quantity: quantity + 1})] > 0 {
-			return true
-		}
-	}
-	return false
-}
-
 // take makes a choice's postings and fills, and returns the amounts of the fills.
 func (s *State) take(choice *Choice, buyer *Buyer) (filled []int64) {
+	before := s.watch(choice)
 	for _, posting := range choice.Postings {
-		if posting.Account.Kind.Use() == account.Guard {
+		if use := posting.Account.Kind.Use(); use == account.Guard {
 			s.Accounts[buyer.Own(posting.Account)] += posting.Amount
+		} else if use == account.Outlook {
+			s.foresee(map[account.Name]int64{posting.Account: s.Accounts[posting.Account] + posting.Amount})
 		}
 	}
 	for _, fill := range choice.Fills {
@@ -203,9 +208,8 @@ func (s *State) take(choice *Choice, buyer *Buyer) (filled []int64) {
 		amount := max(fill.Least, min(fill.Most, fill.Target-s.sum(name, fill.Plus)))
 		s.Accounts[name], filled = s.Accounts[name]+amount, append(filled, amount)
 	}
-	for _, sku := range choice.Wakes {
-		s.WaitlistsDue = s.WaitlistsDue || s.Accounts[account.Waiting.Of(sku)] > 0
-	}
+	s.wake(choice, before)
+	s.foresee(choice.Outlook)
 	return filled
 }
 
@@ -254,8 +258,10 @@ func (s *State) expireOverdue() bool {
 		if lines >= expiredLines {
 			return true
 		}
-		lines += s.Orders[id].StockCount()
-		s.expire(s.Orders[id])
+		if hold := s.Orders[id]; hold != nil && hold.ExpiresAt <= s.decision.At { // A request may have ended it, or given it more time.
+			lines += hold.StockCount()
+			s.expire(hold)
+		}
 	}
 	return len(s.Overdue) == ExpiriesPerStep
 }

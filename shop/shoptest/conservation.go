@@ -23,7 +23,7 @@ func (m *Model) CheckBooks() error {
 	}
 	for _, item := range m.Items() {
 		for _, used := range item.Definition.Parts() {
-			if part := m.Item(used.SKU); part == nil || part.Definition.Uses != nil || item.Stock.Waiting > 0 {
+			if part := m.Item(used.SKU); part == nil || part.Definition.Uses != nil {
 				return fmt.Errorf("%+v uses %+v", item, part)
 			}
 			books[account.Users.Of(used.SKU)]++
@@ -60,6 +60,14 @@ func (m *Model) count(books map[account.Name]int64, order *shop.Order) {
 			books[account.Units.On(order.BusinessDate, line.SKU)] += kept
 		}
 	}
+	if order.Status == shop.Waiting {
+		books[account.Length.Of(order.Waitlist())]++
+		books[account.Wanting.OfBoth(order.Waitlist(), order.Want().ID())]++
+		for _, sku := range order.Awaits() {
+			books[account.Awaited.Of(sku)]++
+			books[account.AwaitedIn.OfBoth(sku, order.Waitlist())]++
+		}
+	}
 	own(account.BalanceOf(order.Customer), order.Earned-order.Points)
 	for _, refund := range order.Refunds {
 		own(account.BalanceOf(order.Customer), refund.Points-refund.Unearned)
@@ -94,8 +102,9 @@ func checkRefunds(order *shop.Order) error {
 func countStock(books map[account.Name]int64, order *shop.Order, line shop.Line, taken shop.TakenPart) {
 	switch {
 	case order.Status == shop.Waiting:
-		books[account.Waiting.Of(line.SKU)]++
-		books[account.LengthOf(shop.Queue{SKU: line.SKU, Quantity: line.Quantity})]++
+		if taken.SKU == line.SKU {
+			books[account.Waiting.Of(line.SKU)]++
+		}
 	case order.Status != shop.Held:
 		books[account.Sold.Of(taken.SKU)] += (line.Quantity - line.Refunded) * taken.Quantity
 	case taken.Stock:

@@ -21,6 +21,9 @@ type Crowd struct {
 	keys   int
 	sales  []uuid.UUID // Of this round. Nobody can know their ids before it is answered.
 	last   *plan.PlaceOrder
+	// areFans is so for a while in every crowd.
+	areFans bool
+	rounds  int
 }
 
 var (
@@ -37,6 +40,8 @@ func NewCrowd(seed uint64, model *Model) *Crowd {
 
 // Round returns the next.
 func (c *Crowd) Round() Round {
+	c.rounds++
+	c.areFans = c.rounds/20%3 == 1
 	c.now += shop.Instant(c.jump().Milliseconds())
 	c.orders, c.sales = append(c.orders, c.sales...), nil
 	round := Round{Now: c.now}
@@ -62,6 +67,8 @@ func (c *Crowd) Round() Round {
 
 func (c *Crowd) jump() time.Duration {
 	switch n := c.random.IntN(100); {
+	case c.areFans && n < 8:
+		return 0
 	case n < 2:
 		return time.Duration(1+c.random.IntN(4)) * 24 * time.Hour
 	case n < 8:
@@ -81,14 +88,19 @@ func (c *Crowd) key() string {
 	return fmt.Sprint(c.keys)
 }
 
+type weighted struct {
+	weight int
+	make   func() plan.Command
+}
+
 func (c *Crowd) command() plan.Command {
-	kinds := []struct {
-		weight int
-		make   func() plan.Command
-	}{
+	kinds := []weighted{
 		{28, c.place}, {14, c.join}, {10, c.confirm}, {3, c.extend}, {3, c.giveGrace}, {8, c.cancel}, {12, c.refund}, {4, c.exchange},
 		{6, c.save}, {3, c.patch}, {1, c.deleteItem}, {7, c.adjustStock}, {7, c.adjustPoints}, {2, c.saveCoupon},
 		{1, c.setEarnRate}, {6, c.read},
+	}
+	if c.areFans {
+		kinds = c.fanCommands()
 	}
 	total := 0
 	for _, kind := range kinds {

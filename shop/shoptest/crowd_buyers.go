@@ -47,8 +47,8 @@ func (c *Crowd) place() plan.Command {
 
 func (c *Crowd) join() plan.Command {
 	place := c.terms()
-	place.Lines = []shop.Quantity{{SKU: pick(c, pick(c, scarce, scarce, skus)...), Quantity: pick[int64](c, 1, 1, 2, 3, shop.MaxWaitQuantity)}}
-	if !c.oneIn(8) { // It could not wait with them.
+	place.Lines = []shop.Quantity{{SKU: pick(c, pick(c, scarce, scarce, skus)...), Quantity: pick[int64](c, 1, 1, 2, 3, c.rarely(shop.MaxWaitQuantity+1, shop.MaxWaitQuantity))}}
+	if !c.oneIn(8) { // It could seldom wait with them.
 		place.Otherwise = nil
 	}
 	place.HoldSeconds, place.WaitSeconds = pick[int64](c, 1, 3), pick(c, 1, 5, c.rarely(shop.MaxWaitSeconds, 20))
@@ -60,7 +60,7 @@ func (c *Crowd) send(place plan.PlaceOrder) plan.Command {
 		place = *c.last
 	}
 	place.Buyer, c.last = c.buyer(), &place
-	waiter := place.Waiter()
+	waiter := shop.WaiterOf(place.Lines[0].SKU, place.Customer)
 	hash := sha256.Sum256(waiter[:])
 	place.Chance = shop.Chance(hash[:])
 	if place.HoldSeconds > 0 {

@@ -14,10 +14,11 @@ func (c *Crowd) definition(sku string) shop.Definition {
 		Product: maybe(c, 2, pick(c, "p", "q")), InitialStock: pick[int64](c, 0, 5, 30),
 		Unlimited: c.oneIn(4), Active: !c.oneIn(12),
 		LimitPerCustomer: maybe(c, 3, pick[int64](c, 1, 4, 30)), LimitGroup: pick(c, sku, "drop"),
-		StartsAt: maybe(c, 8, c.now+pick[shop.Instant](c, -1000, 1000)), EndsAt: maybe(c, 14, c.now+4000),
+		StartsAt: maybe(c, 8, c.now+pick[shop.Instant](c, -1000, 1000)), EndsAt: maybe(c, 14, c.now+pick[shop.Instant](c, 4000, 4000, 302_000)),
 		RestockTo: maybe(c, 2, pick[int64](c, 0, 10, 25)), MaxHeld: maybe(c, 5, pick[int64](c, 1, 2, 6)),
-		LimitPerOrder: maybe(c, 6, int64(2)),
+		LimitPerOrder: maybe(c, 6, int64(2)), KeepSeconds: maybe(c, 2, pick[int64](c, 0, 1, 3)),
 	}
+	d.Waitlist = maybe(c, 3, pick(c, "show", skus[0]))
 	if slices.Contains(scarce, sku) {
 		d.InitialStock, d.Unlimited, d.StartsAt = 2, c.oneIn(12), maybe(c, 2, c.now+pick[shop.Instant](c, 1000, 3000))
 	}
@@ -43,7 +44,7 @@ func (c *Crowd) patch() plan.Command {
 	patch := &plan.PatchItem{SKU: sku, Definition: c.definition(sku)}
 	for range c.random.IntN(4) {
 		patch.Fields = append(patch.Fields, pick(c, "name", "price", "product", "unlimited", "active", "limit_per_customer",
-			"limit_group", "starts_at", "ends_at", "restock_to", "line_opens_at", "max_held", "uses", "sold"))
+			"limit_group", "starts_at", "ends_at", "restock_to", "line_opens_at", "max_held", "uses", "waitlist", "keep_seconds", "sold"))
 	}
 	return patch
 }

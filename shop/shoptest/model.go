@@ -22,7 +22,9 @@ type Model struct {
 	Head     shop.Head
 	State    *event.Effects
 	Orders   map[uuid.UUID]*shop.Order
+	Outlook  map[account.Name]int64
 
+	served map[string]int64 // The seq of each waitlist's last turn.
 	// given is what has come in from outside, to check the books against.
 	given     map[account.Name]int64
 	firstSeqs map[string]int64 // By customer.
@@ -32,6 +34,7 @@ type Model struct {
 func NewModel(settings shop.Settings, head shop.Head) *Model {
 	return &Model{
 		Settings: settings, Head: head, State: event.NewEffects(), Orders: map[uuid.UUID]*shop.Order{},
+		Outlook: map[account.Name]int64{}, served: map[string]int64{},
 		given: map[account.Name]int64{}, firstSeqs: map[string]int64{},
 	}
 }
@@ -41,6 +44,7 @@ func NewModel(settings shop.Settings, head shop.Head) *Model {
 func (m *Model) Post(batch *post.Batch) (post.Step, error) {
 	state := post.NewState(m.Settings, m.Head)
 	state.Accounts, state.Keys, state.Orders = m.guards(), maps.Clone(m.State.Keys), maps.Clone(m.Orders)
+	maps.Copy(state.Accounts, m.Outlook)
 	state.Overdue = first(m.HoldsEndingBy(state.Time(batch)), post.ExpiriesPerStep)
 	for _, assumed := range batch.Assumed {
 		state.Definitions[assumed.Topic] = m.Defined(assumed.Topic)
@@ -61,6 +65,8 @@ func (m *Model) Post(batch *post.Batch) (post.Step, error) {
 		}
 		m.Apply(e)
 	}
+	m.Foresee(step.Outlook)
+	maps.DeleteFunc(state.Accounts, func(name account.Name, _ int64) bool { return name.Kind.Use() == account.Outlook })
 	return step, same(m.guards(), state.Accounts)
 }
 
@@ -96,6 +102,7 @@ func (m *Model) Clone() *Model {
 	clone := NewModel(m.Settings, m.Head)
 	clone.Add(m.State)
 	clone.Orders, clone.given, clone.firstSeqs = maps.Clone(m.Orders), maps.Clone(m.given), maps.Clone(m.firstSeqs)
+	clone.Outlook, clone.served = maps.Clone(m.Outlook), maps.Clone(m.served)
 	return clone
 }
 
@@ -131,7 +138,7 @@ func (m *Model) stocked(sku string) *shop.Item {
 	}
 	var values []int64
 	for _, name := range account.StockOf(sku) {
-		values = append(values, m.State.Accounts[name])
+		values = append(values, m.Value(name))
 	}
 	return &shop.Item{SKU: sku, Definition: *definition, Stock: account.Stock(values)}
 }
@@ -169,7 +176,10 @@ func (m *Model) note(e *event.Event) {
 		delete(m.given, account.Turns.Of(e.Item.SKU))
 		m.given[account.Deletions.Of(e.Item.SKU)]++
 	case e.Type == event.OrderHeld && e.Was == shop.Waiting:
-		m.given[account.Turns.Of(e.Order.Lines[0].SKU)]++
+		m.served[e.Order.Waitlist()] = e.Seq
+		for _, line := range e.Order.Choices()[0].Lines {
+			m.given[account.Turns.Of(line.SKU)]++
+		}
 	case e.Type == event.StockAdjusted:
 		m.given[account.Available.Of(e.Item.SKU)] += e.Delta
 	case e.Type == event.PointsAdjusted:
@@ -203,9 +213,13 @@ func (m *Model) Customer(customer string) *post.CustomerRead {
 
 // Standing returns how an order with a ticket is doing.
 func (m *Model) Standing(order *shop.Order) shop.Standing {
-	item := cmp.Or(m.Item(order.Lines[0].SKU), &shop.Item{})
-	place := 1 + slices.IndexFunc(m.Waitlist(item.SKU), func(other *shop.Order) bool { return other.ID == order.ID })
-	return order.Standing(&item.Definition, int64(place), item.Stock.Waiting)
+	waitlist := slices.DeleteFunc(m.Waiting(), func(other *shop.Order) bool { return other.Waitlist() != order.Waitlist() })
+	place := 1 + slices.IndexFunc(waitlist, func(other *shop.Order) bool { return other.ID == order.ID })
+	defined := map[shop.Topic]shop.Defined{}
+	for _, topic := range order.StandingTopics() {
+		defined[topic] = shop.Defined{Value: m.State.Definitions[topic]}
+	}
+	return order.Standing(defined, int64(place), int64(len(waitlist)))
 }
 
 // isAlive reports whether an item has not been deleted since a line took from it.

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"till/shop"
+	"till/shop/account"
 	"till/shop/event"
 	"till/shop/plan"
 	"till/shop/post"
@@ -51,7 +52,7 @@ func NewDesk() *plan.Desk { return &plan.Desk{Cache: &plan.Cache{}} }
 
 // Each store has its own way to know what is due, and only the ledger keeps the whole head.
 var alike = cmp.Options{
-	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq", "EarnRate"), cmpopts.IgnoreFields(post.Step{}, "Due", "NextExpiry", "Fresh", "Edition"),
+	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq", "EarnRate"), cmpopts.IgnoreFields(post.Step{}, "Due", "NextExpiry", "Fresh", "Edition", "Outlook"),
 }
 
 // Plan plans the round's next step.
@@ -129,9 +130,12 @@ func (trial *Trial) step(t testing.TB, round Round) []plan.Outcome {
 			t.Fatalf("at entry %d: %v\n%s", got.Head.Entry, err, describe(round))
 		}
 	}
-	due := trial.Model.DueInAWaitlist(batch.Now)
-	if due != nil && got.Due == (post.Due{}) && len(got.Verdicts) > 0 && !round.Paused.Turns {
-		t.Fatalf("at entry %d the store has overlooked %s\n%s", got.Head.Entry, due[0].AppendJSON(nil), describe(round))
+	if now := max(batch.Now, got.Head.Clock); got.Due == (post.Due{}) && len(got.Verdicts) > 0 {
+		if due := trial.Model.DueInAWaitlist(now); due != nil {
+			t.Fatalf("at entry %d the store has overlooked %s\n%s", got.Head.Entry, due.AppendJSON(nil), describe(round))
+		} else if err := trial.Model.CheckOutlook(now); err != nil {
+			t.Fatalf("at entry %d: %v\n%s", got.Head.Entry, err, describe(round))
+		}
 	}
 	trial.count(got)
 	return trial.Desk.Answer(batch, &got)
@@ -152,6 +156,9 @@ func (trial *Trial) compare(batch post.Batch, got post.Step) error {
 }
 
 func (trial *Trial) count(step post.Step) {
+	for name := range trial.Model.Outlook {
+		trial.Seen[name.Kind.String()]++
+	}
 	if trial.Seen["a stale definition"] += len(step.Fresh); step.Entry == nil {
 		return
 	}
@@ -169,13 +176,16 @@ func (trial *Trial) countOrder(order *shop.Order) {
 	if len(order.Refunds) > 0 {
 		last = *order.LastRefund()
 	}
+	isTurn := order.Status == shop.Held && order.Wait != nil && order.Wait.Rank > 0
 	for what, met := range map[string]bool{
 		"a discount": shop.DiscountOf(order.Lines) > 0, "a split payment": order.Points > 0 && order.Points < order.Total,
 		"an exchange": order.Replaces != nil, "a saving passed on": order.SavedWith != "",
 		"points taken back": last.Unearned > 0, "a refund of a total": last.Total > 0 && len(last.Lines) == 0,
 		"a refund of a deleted item": order.Lines[0].Taken.Gone, "a refund to an alias": order.Erased,
 		"a part": order.StockCount() > len(order.Lines), "a later choice": order.Choice > 0, "a claim that is kept": order.KeepsClaims,
-		"a drawn rank": order.Status == shop.Waiting && order.Wait.Rank < shop.LateRanks,
+		"a drawn rank":      order.Status == shop.Waiting && order.Wait.Rank < shop.LateRanks,
+		"a turn for a cart": isTurn && len(order.Lines) > 1, "a turn for a later choice": isTurn && order.Choice > 0,
+		"a turn through a part": isTurn && order.StockCount() > len(order.Lines), "a withdrawal": order.Wait != nil && order.Wait.Withdrew,
 	} {
 		if met {
 			trial.Seen[what]++
@@ -192,7 +202,8 @@ func WantEverythingSeen(t testing.TB, seen map[string]int) {
 		shop.OutOfRange, shop.WrongStatus, shop.RefundExceedsOrder, shop.MustWait, shop.CouponNotFound, shop.CouponNotValid,
 		shop.CouponUsedUp, shop.AlreadyPaid, shop.InUse, shop.InvalidRequest, shop.AlreadyWaiting, shop.AboveLimitPerOrder,
 		shop.CannotWait, shop.NestedParts, shop.IsAPart, shop.ClaimUsedUp, "a part", "a later choice", "a claim that is kept",
-		"order.held from waiting",
+		"order.held from waiting", "a turn for a cart", "a turn for a later choice", "a turn through a part", "a withdrawal",
+		account.Kept, shop.WaitsForTooMany, shop.WaitsInTwoLists, shop.WaitsForUnlike, shop.ChangesWaitlist,
 		"a discount", "a split payment", "an exchange", "a saving passed on", "points taken back", "a refund of a total",
 		"a refund of a deleted item", "a refund to an alias", "a drawn rank", "a stale definition", post.ForHold, post.Later,
 	}

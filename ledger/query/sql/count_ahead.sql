@@ -1,4 +1,4 @@
 -- For lots in ascending order, counts the orders before the first, between it and the second, and so on.
 SELECT width_bucket(lot, $3::bigint[]), count(*) FROM till.waits
-WHERE shop = $1 AND sku = $2 AND quantity = ANY ('{1,2,3,4,5,6,7,8,9,10}') AND lot < ($3::bigint[])[cardinality($3::bigint[])]
+WHERE shop = $1 AND waitlist = $2 AND lot < ($3::bigint[])[cardinality($3::bigint[])]
 GROUP BY 1

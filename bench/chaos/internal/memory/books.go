@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -21,7 +19,9 @@ type books struct{ *shoptest.Model }
 func (b books) stateFor(batch *post.Batch) *post.State {
 	state, named := post.NewState(b.Settings, b.Head), batch.Names()
 	now := state.Time(batch)
-	state.Overdue, state.WaitlistsDue = first(b.HoldsEndingBy(now), post.ExpiriesPerStep), b.DueInAWaitlist(now) != nil
+	overdue := b.overdue(now, 1, 1)
+	state.Unsettled, state.Pending = len(overdue.Unsettled) > 0, len(overdue.Pending)+len(overdue.Waiters) > 0
+	state.Overdue = first(b.HoldsEndingBy(now), post.ExpiriesPerStep)
 	for _, id := range slices.Concat(state.Overdue, named.Orders) {
 		if order := b.Orders[id]; order != nil {
 			state.Orders[id], named.Accounts = order, append(named.Accounts, post.NamesCarriedBy(order)...)
@@ -39,7 +39,7 @@ func (b books) stateFor(batch *post.Batch) *post.State {
 		state.Waiters[waiter] = order.ID
 	}
 	for _, name := range named.Accounts {
-		state.Accounts[name] = b.State.Accounts[name]
+		state.Accounts[name] = b.Value(name)
 	}
 	return state
 }
@@ -118,7 +118,7 @@ func (r reader) Read(ctx context.Context, topics []shop.Topic, names []account.N
 			definitions[i] = b.Defined(topic)
 		}
 		for i, name := range names {
-			values[i] = b.State.Accounts[name]
+			values[i] = b.Value(name)
 		}
 		return nil
 	})
@@ -126,45 +126,6 @@ func (r reader) Read(ctx context.Context, topics []shop.Topic, names []account.N
 		return nil, nil, err
 	}
 	return definitions, values, nil
-}
-
-func (r reader) Overdue(ctx context.Context, now shop.Instant, waitlists, waiters int) (post.Overdue, error) {
-	return ask(ctx, r.link, "overdue", func(b books) (overdue post.Overdue, _ error) {
-		var runOut []*shop.Order
-		for _, due := range b.DueInAWaitlist(now) {
-			overdue.Waitlists = append(overdue.Waitlists, post.Timer{SKU: due.Lines[0].SKU})
-			runOut = append(runOut, b.Waitlist(due.Lines[0].SKU)...)
-		}
-		slices.SortFunc(runOut, func(a, b *shop.Order) int {
-			return cmp.Or(cmp.Compare(a.ExpiresAt, b.ExpiresAt), bytes.Compare(new(a.Waiter())[:], new(b.Waiter())[:]))
-		})
-		for _, order := range runOut {
-			if order.Wait.Seconds == 0 && order.ExpiresAt <= now {
-				overdue.Waiters = append(overdue.Waiters, order.Waiter())
-			}
-		}
-		return post.Overdue{Waitlists: first(overdue.Waitlists, waitlists), Waiters: first(overdue.Waiters, waiters), Head: b.Head}, nil
-	})
-}
-
-func (r reader) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Queue][]shop.Member, error) {
-	return ask(ctx, r.link, "fronts", func(b books) (map[shop.Queue][]shop.Member, error) {
-		fronts := map[shop.Queue][]shop.Member{}
-		for _, e := range b.State.Open {
-			if e.Order.Status == shop.Waiting {
-				for _, member := range e.Order.Members() {
-					fronts[member.Queue] = append(fronts[member.Queue], member)
-				}
-			}
-		}
-		for queue, members := range fronts {
-			slices.SortFunc(members, func(a, b shop.Member) int {
-				return cmp.Or(cmp.Compare(a.Rank, b.Rank), bytes.Compare(a.Waiter[:], b.Waiter[:]))
-			})
-			fronts[queue] = first(members, lengths[queue])
-		}
-		return fronts, nil
-	})
 }
 
 func (r reader) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Waiter]*shop.Order, error) {

@@ -63,7 +63,7 @@ func (e *epoch) unfit() error {
 
 func (e *epoch) head(now shop.Instant) store.Head {
 	head := store.Head{Head: e.Head, TrimmedEntry: e.trimmed.Entry, TrimmedSeq: e.trimmed.Seq, NextExpiry: e.nextExpiry()}
-	if e.DueInAWaitlist(now) != nil {
+	if e.waitlistsAreDue(now) {
 		head.NextLook = now
 	}
 	return head
@@ -104,6 +104,7 @@ func (e *epoch) decide(call store.Call, sentAt time.Time) (step post.Step, err e
 	}
 	if step.Entry != nil {
 		e.apply(step.Entry)
+		e.Foresee(step.Outlook)
 		e.outbox = append(e.outbox, step.Entry)
 	}
 	for i := range step.Verdicts {

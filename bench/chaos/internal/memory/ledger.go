@@ -151,6 +151,7 @@ func (c *LedgerClient) Decide(
 		}
 		if step, err = t.chain.stateFor(batch).Post(batch); step.Entry != nil {
 			t.append(step.Entry)
+			t.changes = append(t.changes, func(Teller) { t.chain.Foresee(step.Outlook) })
 		}
 		return err
 	})
@@ -190,6 +191,7 @@ func (c *LedgerClient) Fence(ctx context.Context, from ledger.ShopRow, epoch int
 		}
 		t.row.Head.Epoch, t.row.DecidedBy, t.row.Halted = epoch, settings.Durability.WithoutRedis(), false
 		t.row.Settings.Durability, t.row.Settings.RankingDays = settings.Durability, settings.RankingDays
+		t.changes = append(t.changes, func(Teller) { t.chain.BeginOutlook() })
 		t.change(t.lease(lease), "fences: epoch %d begins at entry %d, decided by %s", epoch, t.row.Head.Entry, t.row.DecidedBy)
 		return nil
 	})
@@ -207,6 +209,7 @@ func (c *LedgerClient) HandBack(ctx context.Context, fenced ledger.ShopRow, open
 	return c.inEpoch(ctx, "hand back", fenced, func(t *transaction) error {
 		err := open(t.view())
 		t.row.DecidedBy = shop.ByRedis
+		t.changes = append(t.changes, func(Teller) { clear(t.chain.Outlook) })
 		t.change(t.lease(0), "hands epoch %d to Redis", t.row.Head.Epoch)
 		return err
 	})

@@ -149,7 +149,8 @@ func (c *LedgerClient) Upkeep(ctx context.Context, numbers []int32, now shop.Ins
 	return ask(ctx, c.Link, "upkeep", func(l *Ledger) (all []ledger.Upkeep, _ error) {
 		for _, number := range numbers {
 			r := l.shops[number-1]
-			all = append(all, ledger.Upkeep{Shop: number, NextExpiry: r.nextExpiry(), Due: r.HoldsEndingBy(now) != nil || r.DueInAWaitlist(now) != nil})
+			isDue := r.HoldsEndingBy(now) != nil || r.waitlistsAreDue(now) || r.row.DecidedBy == shop.ByRedis && r.Waiting() != nil
+			all = append(all, ledger.Upkeep{Shop: number, NextExpiry: r.nextExpiry(), Due: isDue})
 		}
 		return all, nil
 	})

@@ -93,8 +93,10 @@ func (c *RedisClient) Decide(ctx context.Context, space store.Keyspace, call sto
 	return step, store.EntryOf(step.Entry), err
 }
 
-func (c *RedisClient) Look(space store.Keyspace) store.Reader {
+func (c *RedisClient) Look(space store.Keyspace, patience time.Duration) store.Reader {
 	return reader{func(ctx context.Context, name string, do func(books) error) error {
+		ctx, cancel := context.WithTimeout(ctx, cmp.Or(patience, time.Hour))
+		defer cancel()
 		_, err := inEpoch(ctx, c, name, space, func(_ *Redis, e *epoch) (none struct{}, _ error) { return none, do(e.books) })
 		return err
 	}}
@@ -216,6 +218,7 @@ func (l *load) PackChanges(changes *event.Effects) store.Chunk {
 func (l *load) Open(ctx context.Context, head shop.Head) error {
 	return l.next(ctx, "open", func(r *Redis, e *epoch) {
 		e.state, e.Head, e.trimmed, r.anchor(l.space.Shop.ID).mark = open, head, head.Position, head.Position
+		e.BeginOutlook()
 		r.tell("%s: opens epoch %d at entry %d", l.space.Shop.ID, head.Epoch, head.Entry)
 	})
 }

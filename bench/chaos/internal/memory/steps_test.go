@@ -96,7 +96,7 @@ func (l *life) step(outboxCap int64, makePlans func(post.Reader) (*post.Batch, e
 		}
 		return step
 	}
-	batch, err := makePlans(l.redis.Look(l.space()))
+	batch, err := makePlans(l.redis.Look(l.space(), 0))
 	must(l.t, err)
 	step, _, err := l.redis.Decide(ctx, l.space(), store.Call{
 		Batch: batch, Settings: l.row.Settings, Known: l.head.Position, Committed: l.head.Seq, OutboxCap: outboxCap,
@@ -167,7 +167,7 @@ func (l *life) lookUp() {
 	standings, head, err := l.redis.Standings(ctx, l.space(), tickets)
 	l.note("Redis's standings", err, standings, head.Position, head.Day, head.Period, head.NextExpiry, head.TrimmedEntry)
 	holds, err = holdsOf(func(visit func([]*shop.Order) error) error {
-		return l.redis.Look(l.space()).HoldsEndingBy(ctx, soon, visit)
+		return l.redis.Look(l.space(), 0).HoldsEndingBy(ctx, soon, visit)
 	})
 	l.note("Redis's holds", err, holds)
 }

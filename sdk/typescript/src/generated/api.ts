@@ -168,9 +168,13 @@ export interface components {
             restock_to?: number | null;
             /**
              * Format: date-time
-             * @description From then until a later `starts_at`, orders may join the line.
+             * @description From then until a later `starts_at`, orders may join its waitlist for the draw.
              */
             line_opens_at?: string | null;
+            /** @description The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given. */
+            waitlist?: string | null;
+            /** @description For how long after it gains units, or is first waited for, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given. */
+            keep_seconds?: number | null;
             /**
              * Format: int64
              * @description Turns and new holds stop while they would take `held` past this.
@@ -207,6 +211,11 @@ export interface components {
              * @description Ignored.
              */
             waiting?: number | null;
+            /**
+             * Format: int64
+             * @description Ignored.
+             */
+            kept?: number | null;
             /**
              * Format: int64
              * @description Ignored.
@@ -252,9 +261,13 @@ export interface components {
             restock_to?: number | null;
             /**
              * Format: date-time
-             * @description From then until a later `starts_at`, orders may join the line.
+             * @description From then until a later `starts_at`, orders may join its waitlist for the draw.
              */
             line_opens_at?: string | null;
+            /** @description The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given. */
+            waitlist?: string | null;
+            /** @description For how long after it gains units, or is first waited for, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given. */
+            keep_seconds?: number | null;
             /**
              * Format: int64
              * @description Turns and new holds stop while they would take `held` past this.
@@ -295,6 +308,11 @@ export interface components {
              * Format: int64
              * @description Ignored.
              */
+            kept?: number | null;
+            /**
+             * Format: int64
+             * @description Ignored.
+             */
             turns?: number | null;
             /**
              * Format: int64
@@ -320,9 +338,16 @@ export interface components {
             max_held: components["schemas"]["OptionalPositive"];
             limit_per_order: components["schemas"]["OptionalPositive"];
             uses: components["schemas"]["Parts"];
+            waitlist: components["schemas"]["Opaque"];
+            keep_seconds: number;
             /**
              * Format: int64
-             * @description The most units that its stock and its parts' allow. Null if none of them is limited.
+             * @description The part of `available` that is kept for the earliest waiting order of each waitlist.
+             */
+            kept: number;
+            /**
+             * Format: int64
+             * @description The most units that its stock and its parts' allow, less what is kept. Null if none of them is limited.
              */
             sellable: number | null;
             /**
@@ -340,12 +365,12 @@ export interface components {
             purchasable: boolean;
             /**
              * Format: int64
-             * @description Orders in line.
+             * @description The waiting orders whose first choice names it.
              */
             waiting: number;
             /**
              * Format: int64
-             * @description Given so far to orders that waited.
+             * @description Given so far to such orders.
              */
             turns: number;
         };
@@ -531,7 +556,7 @@ export interface components {
             hold_seconds?: number | null;
             expected_total?: components["schemas"]["OptionalAmount"];
             reference?: components["schemas"]["OptionalOpaque"];
-            /** @description How long it may wait in line. It needs `hold_seconds`, and one SKU with a quantity of at most 10. */
+            /** @description How long it may wait. It needs `hold_seconds`. It is `cannot_wait` without at most 10 units in each choice, one `waitlist` for all its items, the same total and allowances in all its choices, and no claim with a `max` above 10. */
             wait_seconds?: number | null;
             /** @description A coupon's code. Case and surrounding spaces do not count. */
             coupon?: string | null;
@@ -572,7 +597,7 @@ export interface components {
             hold_seconds?: number | null;
             expected_total?: components["schemas"]["OptionalAmount"];
             reference?: components["schemas"]["OptionalOpaque"];
-            /** @description How long it may wait in line. It needs `hold_seconds`, and one SKU with a quantity of at most 10. */
+            /** @description How long it may wait. It needs `hold_seconds`. It is `cannot_wait` without at most 10 units in each choice, one `waitlist` for all its items, the same total and allowances in all its choices, and no claim with a `max` above 10. */
             wait_seconds?: number | null;
             /** @description A coupon's code. Case and surrounding spaces do not count. */
             coupon?: string | null;
@@ -694,6 +719,10 @@ export interface components {
              * @description The order that this one was exchanged for.
              */
             replaces: string | null;
+            /** @description That of an order placed with `wait_seconds`. */
+            waitlist: string | null;
+            entry: components["schemas"]["OwnEntry"];
+            commitment: components["schemas"]["OwnCommitment"];
         };
         /**
          * Format: int64
@@ -705,13 +734,46 @@ export interface components {
             place: components["schemas"]["Place"];
             /**
              * Format: int64
-             * @description Orders in the line.
+             * @description Orders in the waitlist.
              */
             waiting: number;
             sku: components["schemas"]["Opaque"];
             expires_at: components["schemas"]["OptionalTime"];
+            waitlist: components["schemas"]["Opaque"];
+            entry: components["schemas"]["OwnEntry"];
+            commitment: components["schemas"]["OwnCommitment"];
             /** @description Seconds to let pass before asking again. Null once the order is neither waiting nor held. */
             retry_after: number | null;
+        };
+        /** @description Its entry, if it joined before a draw closed. An erasure makes it null. */
+        OwnEntry: string | null;
+        /** @description That of the draw which it entered. */
+        OwnCommitment: string | null;
+        WaitlistRow: {
+            name: components["schemas"]["Opaque"];
+            waiting: components["schemas"]["Count"];
+            turns: components["schemas"]["Count"];
+        };
+        Waitlist: {
+            name: components["schemas"]["Opaque"];
+            waiting: components["schemas"]["Count"];
+            turns: components["schemas"]["Count"];
+            draw: components["schemas"]["Draw"];
+        };
+        /** @description It closes when the first of the waitlist's items that has a `line_opens_at` goes on sale. */
+        Draw: {
+            /** @description The SHA-256 of the seed's bytes. */
+            commitment: string;
+            /** @description Null until the draw has closed. */
+            seed: string | null;
+            /**
+             * Format: int64
+             * @description How many are in it, or were waiting at its close.
+             */
+            entries: number;
+        } | null;
+        DrawnEntry: {
+            entry: string;
         };
         /** @description Empty if a total was refunded. */
         RefundedLines: {
@@ -1032,11 +1094,16 @@ export interface components {
                 halted: boolean;
                 epoch: components["schemas"]["Count"];
                 outbox_lag: components["schemas"]["Count"];
+                /**
+                 * Format: int64
+                 * @description The lag at which this server refuses orders.
+                 */
+                outbox_cap: number;
                 outbox_age_seconds: number;
                 orphans: components["schemas"]["Count"];
                 /**
                  * Format: int64
-                 * @description Orders in all its lines. Null while Postgres is down.
+                 * @description Orders in all its waitlists. Null while Postgres is down.
                  */
                 waiting: number | null;
                 /**
@@ -1182,6 +1249,10 @@ export interface components {
              * @description The order that this one was exchanged for.
              */
             replaces?: string | null;
+            /** @description That of an order placed with `wait_seconds`. */
+            waitlist?: string | null;
+            entry?: components["schemas"]["OwnEntry"];
+            commitment?: components["schemas"]["OwnCommitment"];
         };
         /** @description The fields that are not required are missing only from the data of old events. */
         StoredItem: {
@@ -1202,9 +1273,16 @@ export interface components {
             max_held?: components["schemas"]["OptionalPositive"];
             limit_per_order?: components["schemas"]["OptionalPositive"];
             uses?: components["schemas"]["Parts"];
+            waitlist?: components["schemas"]["Opaque"];
+            keep_seconds?: number;
             /**
              * Format: int64
-             * @description The most units that its stock and its parts' allow. Null if none of them is limited.
+             * @description The part of `available` that is kept for the earliest waiting order of each waitlist.
+             */
+            kept?: number;
+            /**
+             * Format: int64
+             * @description The most units that its stock and its parts' allow, less what is kept. Null if none of them is limited.
              */
             sellable?: number | null;
             /**
@@ -1222,12 +1300,12 @@ export interface components {
             purchasable: boolean;
             /**
              * Format: int64
-             * @description Orders in line.
+             * @description The waiting orders whose first choice names it.
              */
             waiting?: number;
             /**
              * Format: int64
-             * @description Given so far to orders that waited.
+             * @description Given so far to such orders.
              */
             turns?: number;
         };
@@ -1489,6 +1567,9 @@ export interface components {
         };
     };
     parameters: {
+        waitlistInPath: components["schemas"]["Opaque"];
+        /** @description That of an earlier draw, in place of the latest. */
+        earlierDraw: string;
         /** @description Leaves the keys and webhooks that were made with the key. So does a request by that key, or by one made with it. */
         keep: boolean;
         shopInPath: components["schemas"]["ShopID"];
@@ -1898,7 +1979,9 @@ export interface operations {
         parameters: {
             query?: {
                 product?: components["schemas"]["Opaque"];
-                /** @description A part of a name or SKU, in any case. */
+                /** @description Only the items whose orders join it. */
+                waitlist?: components["schemas"]["Opaque"];
+                /** @description Words that are each a part of the name or the SKU, whatever their order, case and accents. */
                 q?: string;
                 /** @description The `next` of the page before. */
                 cursor?: components["parameters"]["cursor"];
@@ -2229,6 +2312,96 @@ export interface operations {
             };
         };
     };
+    listWaitlists: {
+        parameters: {
+            query?: {
+                /** @description The `next` of the page before. */
+                cursor?: components["parameters"]["cursor"];
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path: {
+                shop: components["parameters"]["shopInPath"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of waitlists, by name. */
+            200: {
+                headers: {
+                    "Till-Stale": components["headers"]["Stale"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["WaitlistRow"][];
+                        next: components["schemas"]["Next"];
+                    };
+                };
+            };
+        };
+    };
+    getWaitlist: {
+        parameters: {
+            query?: {
+                /** @description That of an earlier draw, in place of the latest. */
+                commitment?: components["parameters"]["earlierDraw"];
+            };
+            header?: never;
+            path: {
+                shop: components["parameters"]["shopInPath"];
+                name: components["parameters"]["waitlistInPath"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The waitlist. */
+            200: {
+                headers: {
+                    "Till-Stale": components["headers"]["Stale"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Waitlist"];
+                };
+            };
+        };
+    };
+    listEntries: {
+        parameters: {
+            query?: {
+                /** @description That of an earlier draw, in place of the latest. */
+                commitment?: components["parameters"]["earlierDraw"];
+                /** @description The `next` of the page before. */
+                cursor?: components["parameters"]["cursor"];
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path: {
+                shop: components["parameters"]["shopInPath"];
+                name: components["parameters"]["waitlistInPath"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of entries. */
+            200: {
+                headers: {
+                    "Till-Stale": components["headers"]["Stale"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["DrawnEntry"][];
+                        next: components["schemas"]["Next"];
+                    };
+                };
+            };
+        };
+    };
     listCoupons: {
         parameters: {
             query?: {
@@ -2334,6 +2507,8 @@ export interface operations {
                 from?: components["parameters"]["from"];
                 /** @description The last business day. */
                 to?: components["parameters"]["to"];
+                /** @description The orders that wait in it, from the front. It goes with no other filter, and refuses with `wrong_status` while its draw is open. */
+                waitlist?: components["schemas"]["Opaque"];
                 /** @description The `next` of the page before. */
                 cursor?: components["parameters"]["cursor"];
                 limit?: components["parameters"]["limit"];

@@ -32,15 +32,18 @@ func TestAuditNoticesALineChangedInTheLedger(t *testing.T) {
 	f := borrowFleet(t, asyncInRedis, noon)
 	for _, damage := range []string{
 		`UPDATE till.waits SET lot = 1 WHERE seq = 3`,
-		`UPDATE till.waits SET quantity = 2 WHERE seq = 3`,
+		`UPDATE till.waits SET want = E'\x022' WHERE seq = 3`,
+		`UPDATE till.waits SET waitlist = 'boot' WHERE seq = 3`,
+		`UPDATE till.wants SET orders = orders + 1 WHERE true`,
+		`DELETE FROM till.awaited_in WHERE true`,
 		`UPDATE till.waits SET expires_at = expires_at + '1 s' WHERE seq = 3`,
 		`UPDATE till.waits SET spot = 'somebodyelse' WHERE seq = 3`,
 		`DELETE FROM till.waits WHERE seq = 3`,
-		`UPDATE till.item_definitions SET waiting[1] = 2 WHERE sku = 'shoe'`,
+		`UPDATE till.item_definitions SET orders_waiting = orders_waiting - 1 WHERE sku = 'shoe'`,
 		`UPDATE till.item_definitions SET turns = 1 WHERE sku = 'shoe'`,
 	} {
 		s := storeWithALine(t, f)
-		s.sql(t, damage+` AND shop = (SELECT number FROM till.shops WHERE id = $1) RETURNING sku`, s.id)
+		s.sql(t, damage+` AND shop = (SELECT number FROM till.shops WHERE id = $1) RETURNING shop`, s.id)
 		s.wantAuditToNotice(damage)
 	}
 }
@@ -56,6 +59,7 @@ func TestAuditNoticesALineChangedInRedisAndARebuildMendsIt(t *testing.T) {
 		{"queues", last + `redis.call('ZADD', KEYS[1], -1, last)`},
 		{"wait_ends", `redis.call('ZINCRBY', KEYS[1], 1, redis.call('ZRANGE', KEYS[1], -2, -2)[1])`},
 		{"waits", `for _, spot in ipairs(redis.call('HKEYS', KEYS[1])) do if spot ~= '' then return redis.call('HDEL', KEYS[1], spot) end end`},
+		{"queues", `redis.call('ZREM', KEYS[1], '\0*awaited_in\0shoe\1shoe')`},
 		{"timers", `redis.call('ZREM', KEYS[1], 'shoe')`},
 		{"timers", `redis.call('ZADD', KEYS[1], 9e12, 'shoe')`},
 	} {

@@ -52,9 +52,9 @@ func TestManyTurnsComeTogether(t *testing.T) {
 	})
 }
 
-func TestOnlyASmallerOrderOvertakes(t *testing.T) {
+func TestOnlyASmallerOrderOvertakesWhileNothingIsKept(t *testing.T) {
 	eachDecider(t, func(_ *testing.T, s *store) {
-		s.item("shoe", `{}`)
+		s.item("shoe", `{"keep_seconds": 0}`)
 		ana := s.join("ana", line("shoe", 3))
 		s.join("ben", line("shoe", 3))
 		s.join("cem", line("shoe", 2))
@@ -78,7 +78,7 @@ func TestOnlyASmallerOrderOvertakes(t *testing.T) {
 
 func TestSmallOrderIsFoundBehindManyLargeOnes(t *testing.T) {
 	eachDecider(t, func(_ *testing.T, s *store) {
-		s.item("shoe", `{}`)
+		s.item("shoe", `{"keep_seconds": 0}`)
 		s.joinAll(fans(300), line("shoe", 2))
 		ana := s.join("ana", line("shoe", 1))
 		s.wantPlace(ana, 301)

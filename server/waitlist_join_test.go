@@ -173,16 +173,16 @@ func TestBadInputAboutTheLine(t *testing.T) {
 		{line("shoe", 1), waitingFor(0)},
 		{line("shoe", 1), waitingFor(2_592_001)},
 		{line("shoe", 1), {"hold_seconds": nil}},
-		{line("shoe", 11)},
-		{line("shoe", 6), line("shoe", 5)},
-		{line("shoe", 1), line("boot", 1)},
 	} {
 		s.offerToWait("ana", parts...).Want(400, refusal("invalid_request"))
+	}
+	for _, parts := range [][]cartPart{{line("shoe", 11)}, {line("shoe", 6), line("shoe", 5)}, {line("shoe", 1), line("boot", 1)}} {
+		s.offerToWait("ana", parts...).Want(409, refusal("cannot_wait"))
 	}
 	s.join("ana", line("shoe", 5), line("shoe", 5))
 
 	for _, fields := range []string{
-		`"max_held": 0`, `"line_opens_at": "soon"`, `"line_opens_at": "` + noon + `"`,
+		`"max_held": 0`, `"keep_seconds": -1`, `"keep_seconds": 2592001`, `"waitlist": ""`, `"line_opens_at": "soon"`, `"line_opens_at": "` + noon + `"`,
 		`"line_opens_at": "` + noon + `", "starts_at": "` + noon + `"`,
 	} {
 		s.send("PUT", "/items/shoe", `{"name": "Shoe", "price": 1, `+fields+`}`).Want(400, refusal("invalid_request"))
