@@ -35,7 +35,8 @@ func TestEveryOperationAndFieldOfTheAPI(t *testing.T) {
 	tour.reports(shop)
 	tour.keys(shop)
 	tour.webhooks(shop)
-	tour.line(shop)
+	tour.waitlist(shop)
+	tour.draw(shop)
 	tour.money(shop)
 	tour.catalogue(shop)
 	tour.sale(shop)
@@ -136,7 +137,7 @@ func (t *tour) items(shop *client.ShopClient) {
 	from, until := time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC), time.Date(2120, 1, 2, 3, 4, 5, 0, time.UTC)
 	shoe := client.ItemDefinition{
 		Name: "Shoe", Price: 10, Product: "footwear", InitialStock: 20, Active: new(true), LimitPerCustomer: new(int64(9)),
-		LimitGroup: "drop", StartsAt: &from, EndsAt: &until, RestockTo: new(int64(5)),
+		LimitGroup: "drop", StartsAt: &from, EndsAt: &until, RestockTo: new(int64(5)), Waitlist: "shoes", KeepSeconds: new(int64(60)),
 	}
 	want(t, "definition", whole(shop.SaveItem(ctx, "shoe", shoe))(t).ItemDefinition, shoe)
 	tea := whole(shop.SaveItem(ctx, "tea", client.ItemDefinition{Name: "Tea", Unlimited: true, Active: new(false)}))(t)

@@ -29,7 +29,7 @@ type ItemDefinition struct {
 	EndsAt     *time.Time `json:"ends_at,omitempty"`
 	// RestockTo is what each day's close raises Available + Held to.
 	RestockTo *int64 `json:"restock_to,omitzero"`
-	// LineOpensAt lets orders join the line from then until StartsAt, which must be later.
+	// LineOpensAt lets orders join the waitlist from then until StartsAt, which must be later.
 	LineOpensAt *time.Time `json:"line_opens_at,omitempty"`
 	// MaxHeld stops turns and new holds while they would take Held past it.
 	MaxHeld *int64 `json:"max_held,omitzero"`
@@ -37,6 +37,11 @@ type ItemDefinition struct {
 	LimitPerOrder *int64 `json:"limit_per_order,omitzero"`
 	// Uses lists the parts that each unit sold also takes. If it is nil, an item keeps its own: a patch can clear that.
 	Uses []Quantity `json:"uses,omitzero"`
+	// Waitlist names the one that its orders join. If it is empty, an item keeps its own, which at first is the SKU.
+	Waitlist string `json:"waitlist,omitzero"`
+	// KeepSeconds is how long its free units are kept for a waiting order that needs more. If it is nil, an item
+	// keeps its own, which at first is 3,600.
+	KeepSeconds *int64 `json:"keep_seconds,omitzero"`
 }
 
 // An Item is something for sale, as it stands.
@@ -48,12 +53,14 @@ type Item struct {
 	Available *int64 `json:"available"` // Nil if the item is unlimited.
 	Held      int64  `json:"held"`
 	Sold      int64  `json:"sold"` // Net of refunds.
-	// Sellable is the most units that its stock and its parts' allow. It is nil if none of them is limited.
+	// Kept is the part of Available that is kept for the earliest order of each waitlist.
+	Kept int64 `json:"kept"`
+	// Sellable is the most units that its stock and its parts' allow, less what is kept. It is nil if none of them is limited.
 	Sellable *int64 `json:"sellable"`
 	// Purchasable means active, within its sale window, and with a Sellable that is not 0.
 	Purchasable bool  `json:"purchasable"`
-	Waiting     int64 `json:"waiting"` // Orders in line.
-	Turns       int64 `json:"turns"`   // Given so far.
+	Waiting     int64 `json:"waiting"` // Waiting orders whose first choice names it.
+	Turns       int64 `json:"turns"`   // Given so far to such orders.
 }
 
 // SaveItem creates an item, or replaces its whole definition. It never touches live stock.
@@ -85,6 +92,8 @@ type ItemPatch struct {
 	MaxHeld          *int64     `json:"max_held,omitzero"`
 	LimitPerOrder    *int64     `json:"limit_per_order,omitzero"`
 	Uses             []Quantity `json:"uses,omitzero"`
+	Waitlist         *string    `json:"waitlist,omitzero"`
+	KeepSeconds      *int64     `json:"keep_seconds,omitzero"`
 
 	// Clear names the fields to reset, as the API spells them, such as "ends_at".
 	Clear []string `json:"-"`
@@ -113,14 +122,17 @@ func (s *ShopClient) Item(ctx context.Context, sku string) (*Item, error) {
 
 // An ItemQuery picks items. Its zero value picks all.
 type ItemQuery struct {
-	Product string
-	Search  string // Words that are each a part of the name or SKU, whatever their order, case and accents.
-	Limit   int    // The most to yield, if above zero.
+	Product  string
+	Waitlist string // The one that their orders join.
+	Search   string // Words that are each a part of the name or SKU, whatever their order, case and accents.
+	Limit    int    // The most to yield, if above zero.
 }
 
 // Items yields items by SKU. The list may lag a second.
 func (s *ShopClient) Items(ctx context.Context, query ItemQuery) iter.Seq2[*Item, error] {
-	return paged[Item](ctx, s.client, s.path("items"), filters{"product": query.Product, "q": query.Search}, query.Limit)
+	return paged[Item](ctx, s.client, s.path("items"), filters{
+		"product": query.Product, "waitlist": query.Waitlist, "q": query.Search,
+	}, query.Limit)
 }
 
 // A StockAdjustment has either Add or Set. Set and Expect count Available + Held, as a count of the

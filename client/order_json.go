@@ -116,9 +116,9 @@ func (a *batchAnswer) scan(text []byte) bool {
 // An orderScanner remembers the values that the orders of a batch tend to share.
 type orderScanner struct {
 	scanner
-	status, payment, date, sku memo[string]
-	instant                    memo[time.Time]
-	problem                    memo[Problem]
+	status, payment, date, sku, waitlist, commitment memo[string]
+	instant                                          memo[time.Time]
+	problem                                          memo[Problem]
 }
 
 func (s *orderScanner) result(r *batchResult) {
@@ -174,6 +174,12 @@ func (s *orderScanner) order(o *Order) {
 			o.BusinessDate = Date(s.date.read(&s.scanner))
 		case "ticket":
 			o.Ticket = s.string()
+		case "waitlist":
+			o.Waitlist = s.waitlist.read(&s.scanner)
+		case "entry":
+			o.Entry = s.string()
+		case "commitment":
+			o.Commitment = s.commitment.read(&s.scanner)
 		case "coupon":
 			o.Coupon = s.string()
 		default:

@@ -55,10 +55,15 @@ type Order struct {
 	// BusinessDate is the day of confirmation, and until then that of placement.
 	BusinessDate Date `json:"business_date"`
 
-	// Place in the line, from 1. It is zero unless the order is waiting and the sale has started.
+	// Place in the waitlist, from 1. It is zero unless the order is waiting and the sale has started.
 	Place int64 `json:"place,omitzero"`
 	// Ticket is for [Client.Ticket]. An order has one if it was placed with WaitSeconds, except in events.
 	Ticket string `json:"ticket,omitzero"`
+	// Waitlist is set if it was placed with WaitSeconds.
+	Waitlist string `json:"waitlist,omitzero"`
+	// Entry and Commitment are set if it joined before a draw closed. [ShopClient.VerifyDraw] takes them.
+	Entry      string `json:"entry,omitzero"`
+	Commitment string `json:"commitment,omitzero"`
 
 	Coupon   string `json:"coupon,omitzero"`
 	Subtotal int64  `json:"subtotal"`
@@ -96,7 +101,10 @@ type OrderQuery struct {
 	IdempotencyKey   string // The key that placed the order.
 	Status           OrderStatus
 	From, To         Date // Both inclusive.
-	Limit            int  // The most to yield, if above zero.
+	// Waitlist picks the orders that wait in it, from the front. It goes with no other filter, and gets
+	// [ErrWrongStatus] while its draw is open.
+	Waitlist string
+	Limit    int // The most to yield, if above zero.
 }
 
 // Orders yields orders, the last placed first. Like every list, it fetches pages as they are
@@ -105,7 +113,7 @@ func (s *ShopClient) Orders(ctx context.Context, query OrderQuery) iter.Seq2[*Or
 	return paged[Order](ctx, s.client, s.path("orders"), filters{
 		"customer": query.Customer, "reference": query.Reference, "idempotency_key": query.IdempotencyKey,
 		"status": string(query.Status), "from": string(query.From), "to": string(query.To),
-		"payment_reference": query.PaymentReference,
+		"payment_reference": query.PaymentReference, "waitlist": query.Waitlist,
 	}, query.Limit)
 }
 

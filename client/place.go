@@ -19,7 +19,8 @@ type NewOrder struct {
 	// ExpectedTotal has the order refused with [ErrPriceChanged] if the total is another.
 	ExpectedTotal *int64 `json:"expected_total,omitzero"`
 	Reference     string `json:"reference,omitzero"`
-	// WaitSeconds lets the order wait in line for that long. It needs HoldSeconds, and one SKU.
+	// WaitSeconds lets the order wait for that long. It needs HoldSeconds. A cart that could never wait gets
+	// [ErrCannotWait], even while there is stock.
 	WaitSeconds int64  `json:"wait_seconds,omitzero"`
 	Coupon      string `json:"coupon,omitzero"`
 	// Points is the most to take from the balance, on an order with [PaymentExternal].
@@ -55,7 +56,7 @@ type Replacement struct {
 	ExpectedTotal *int64 `json:"expected_total,omitzero"`
 }
 
-// PlaceOrder buys a cart, holds it or joins the line for it, all or nothing.
+// PlaceOrder buys a cart, holds it or joins its waitlist, all or nothing.
 //
 // Concurrent calls may share a request, and are still decided, refused, retried and cancelled each
 // by itself.

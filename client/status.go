@@ -26,7 +26,7 @@ type ShopHealth struct {
 	OutboxCap        int64      `json:"outbox_cap"` // The lag at which it stops selling.
 	OutboxAgeSeconds float64    `json:"outbox_age_seconds"`
 	Orphans          int64      `json:"orphans"`
-	Waiting          int64      `json:"waiting"` // Orders in all its lines.
+	Waiting          int64      `json:"waiting"` // Orders in all its waitlists.
 	Turns            int64      `json:"turns"`
 	// WebhookLag counts the events that the furthest-behind webhook has yet to get. It is nil while
 	// Postgres is down.

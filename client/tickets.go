@@ -6,15 +6,19 @@ import (
 	"time"
 )
 
-// A Ticket is where an order stands in its line. It tells nothing about the customer.
+// A Ticket is where an order stands in its waitlist. It tells nothing about the customer.
 type Ticket struct {
 	Meta `json:"-"`
 
 	Status    OrderStatus `json:"status"`
 	Place     int64       `json:"place,omitzero"` // As [Order.Place].
-	Waiting   int64       `json:"waiting"`        // Orders in the line.
+	Waiting   int64       `json:"waiting"`        // Orders in the waitlist.
 	SKU       string      `json:"sku"`
 	ExpiresAt time.Time   `json:"expires_at,omitzero"` // The end of the wait, or of the hold.
+	Waitlist  string      `json:"waitlist"`
+	// Entry and Commitment are as an [Order]'s.
+	Entry      string `json:"entry,omitzero"`
+	Commitment string `json:"commitment,omitzero"`
 	// RetryAfter is how many seconds to let pass before asking again. It is zero once all is over.
 	RetryAfter int64 `json:"retry_after,omitzero"`
 }

@@ -8,7 +8,7 @@ import (
 	"till/internal/service/tilltest"
 )
 
-func (t *tour) line(shop *client.ShopClient) {
+func (t *tour) waitlist(shop *client.ShopClient) {
 	ctx := t.Context()
 	opens, starts := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC), time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC)
 	drop := client.ItemDefinition{Name: "Drop", Price: 5, LineOpensAt: &opens, StartsAt: &starts, MaxHeld: new(int64(3))}
@@ -18,7 +18,7 @@ func (t *tour) line(shop *client.ShopClient) {
 	}
 	waiting := whole(shop.PlaceOrder(ctx, join))(t)
 	want(t, "joined", []any{waiting.Status, waiting.Place}, []any{client.OrderWaiting, int64(1)})
-	want(t, "in line", whole(shop.Item(ctx, "drop"))(t).Waiting, 1)
+	want(t, "waiting", whole(shop.Item(ctx, "drop"))(t).Waiting, 1)
 
 	keyless := must(client.New(client.Config{URLs: []string{sharedServer().URL()}, Transport: t}))(t)
 	ticket := whole(keyless.Ticket(ctx, waiting.Ticket))(t)
@@ -38,6 +38,36 @@ func (t *tour) line(shop *client.ShopClient) {
 		types = append(types, event.Type)
 	}
 	want(t, "its events", types, []client.EventType{client.EventOrderWaiting, client.EventOrderHeld, client.EventOrderCancelled})
+}
+
+func (t *tour) draw(shop *client.ShopClient) {
+	ctx, opens, starts := t.Context(), time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
+	whole(shop.SaveItem(ctx, "stalls", client.ItemDefinition{Name: "Stalls", InitialStock: 1, LineOpensAt: &opens, StartsAt: &starts, Waitlist: "gala"}))(t)
+	var joined []*client.Order
+	for _, customer := range []string{"eve", "flo"} {
+		joined = append(joined, whole(shop.PlaceOrder(ctx, client.NewOrder{
+			Customer: customer, Lines: []client.Quantity{{SKU: "stalls", Quantity: 2}}, Payment: client.PaymentExternal, HoldSeconds: 600, WaitSeconds: 600,
+		}))(t))
+	}
+	eve := joined[0]
+	want(t, "the open draw", *whole(shop.Waitlist(ctx, "gala", client.DrawQuery{}))(t).Draw, client.Draw{Commitment: eve.Commitment, Entries: 2})
+	wantFailure(t, errOf(shop.VerifyDraw(ctx, "gala", client.DrawCheck{})), client.ErrDrawIsOpen)
+	want(t, "the ticket's entry", whole(connect(t, client.Config{Transport: t}).Ticket(ctx, eve.Ticket))(t).Entry, eve.Entry)
+	want(t, "waitlists", wholeList(t, collect(t, shop.Waitlists(ctx))), []*client.Waitlist{{Name: "gala", Waiting: 2}})
+
+	must(shop.PatchItem(ctx, "stalls", client.ItemPatch{StartsAt: new(opens.Add(time.Minute)), KeepSeconds: new(int64(600))}))(t)
+	verified := must(shop.VerifyDraw(ctx, "gala", client.DrawCheck{Commitment: eve.Commitment, Entry: eve.Entry}))(t)
+	want(t, "her entry", wholeList(t, collect(t, shop.Entries(ctx, "gala", client.DrawQuery{})))[verified.Place-1].Entry, eve.Entry)
+	want(t, "her order", collect(t, shop.Orders(ctx, client.OrderQuery{Waitlist: "gala"}))[verified.Place-1].ID, eve.ID)
+	tilltest.Eventually(t, "the seat is kept", func() bool { return whole(shop.Item(ctx, "stalls"))(t).Kept == 1 })
+	tilltest.Eventually(t, "the list has its item", func() bool { return len(collect(t, shop.Items(ctx, client.ItemQuery{Waitlist: "gala"}))) == 1 })
+
+	for _, order := range joined {
+		must(shop.CancelOrder(ctx, order.ID, client.Cancellation{}))(t)
+	}
+	must(shop.PatchItem(ctx, "stalls", client.ItemPatch{StartsAt: &starts}))(t)
+	want(t, "the next draw's seed", must(shop.Waitlist(ctx, "gala", client.DrawQuery{}))(t).Draw.Seed, "")
+	want(t, "an earlier draw", must(shop.VerifyDraw(ctx, "gala", client.DrawCheck{Commitment: eve.Commitment, Entry: eve.Entry}))(t), verified)
 }
 
 func (t *tour) money(shop *client.ShopClient) {

@@ -49,6 +49,7 @@ func rootCommand() *cobra.Command {
 		deleteCommand(),
 		statusCommand(),
 		trailCommand(),
+		verifyDrawCommand(),
 		versionCommand(),
 	)
 	return root
