@@ -30,6 +30,9 @@ var itemColumns = columns[client.Item]{
 	optional("limit_per_order", nullable(countCells(1)), nil, func(i *client.Item) **int64 { return &i.LimitPerOrder }),
 	optional("uses", partCells, nil, func(i *client.Item) *[]client.Quantity { return &i.Uses }),
 	readOnly("sellable", nullable(countCells(0)), func(i *client.Item) **int64 { return &i.Sellable }),
+	optional("waitlist", idCells, "", func(i *client.Item) *string { return &i.Waitlist }),
+	optional("keep_seconds", nullable(keepCells), nil, func(i *client.Item) **int64 { return &i.KeepSeconds }),
+	readOnly("kept", countCells(0), func(i *client.Item) *int64 { return &i.Kept }),
 }
 
 var couponColumns = columns[client.Coupon]{

@@ -50,6 +50,7 @@ func (r review) item(before, after *client.Item) {
 	r.ifSo(!before.Unlimited && after.Unlimited, "These would become unlimited")
 	r.ifSo(before.Uses != nil && after.Uses == nil, "These would no longer take from their parts")
 	r.ifSo(before.LimitPerCustomer != nil && before.LimitGroup != after.LimitGroup, "These would have another limit_group, which starts their limit afresh")
+	r.ifSo(before.Waitlist != after.Waitlist && after.Waitlist == after.SKU, "These would leave their waitlist for one of their own")
 	r.limit("limit_per_customer", before.LimitPerCustomer, after.LimitPerCustomer)
 	r.limit("limit_per_order", before.LimitPerOrder, after.LimitPerOrder)
 	r.limit("max_held", before.MaxHeld, after.MaxHeld)

@@ -11,6 +11,7 @@ import (
 	"till/internal/catalogue/cell"
 	"till/internal/catalogue/foreign"
 	"till/internal/catalogue/sheet"
+	"till/shop"
 )
 
 // PlanItems checks every row against the shop's items, and changes nothing.
@@ -142,6 +143,15 @@ func (p *itemPlanner) add(item *client.Item, row int, hasStock bool) {
 	}
 	if item.InitialStock = before.InitialStock; hasStock {
 		p.report.Note("Stock is set only for new items, so these keep theirs; till import stock changes it", row, "%q", item.SKU)
+	}
+	if item.KeepSeconds != before.KeepSeconds { // The shop shows a default as its value, and a file as a blank.
+		item.KeepSeconds = cmp.Or(item.KeepSeconds, new(new(shop.Definition).KeepsFor()))
+	}
+	if item.Waitlist != before.Waitlist {
+		item.Waitlist = cmp.Or(item.Waitlist, item.SKU)
+	}
+	if item.Waitlist != before.Waitlist && before.Waiting > 0 {
+		p.report.Fail("row %d, column %s: %q must stay in %q while orders wait for it", row, p.table.Heading("waitlist"), item.SKU, before.Waitlist)
 	}
 	changed := itemColumns.changed(before, item)
 	review.item(before, item)

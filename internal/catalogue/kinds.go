@@ -21,6 +21,7 @@ var (
 	flagCells = everywhere(cell.Flag, strconv.FormatBool)
 	timeCells = cells[time.Time]{parse: (*cell.Locale).Time, format: (*cell.Locale).OfTime}
 	endCells  = cells[time.Time]{timeCells.parse, timeCells.format, remarkOnEnd}
+	keepCells = cellsWithin(0, shop.MaxKeepSeconds)
 )
 
 // everywhere returns a kind that is spelt alike in every locale.
@@ -38,9 +39,11 @@ func remarkOnEnd(_ *cell.Locale, text string) string {
 	return ""
 }
 
-func countCells(least int64) cells[int64] {
+func countCells(least int64) cells[int64] { return cellsWithin(least, shop.MaxStock) }
+
+func cellsWithin(least, most int64) cells[int64] {
 	return cells[int64]{
-		parse:  func(l *cell.Locale, text string) (int64, error) { return l.Count(text, least, shop.MaxStock) },
+		parse:  func(l *cell.Locale, text string) (int64, error) { return l.Count(text, least, most) },
 		format: ofNumber,
 	}
 }

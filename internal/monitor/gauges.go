@@ -17,7 +17,7 @@ var (
 	orphans    = prometheus.NewDesc("till_orphans", "Orphans of all shops: what Redis decided and the ledger could not take.", nil, nil)
 	webhookLag = prometheus.NewDesc("till_webhook_lag_events", "The most events that any webhook that nobody chose to pause has yet to get.", nil, nil)
 
-	// Only shops that have had a line get these.
+	// Only shops that have had a waitlist get these.
 	waiting = prometheus.NewDesc("till_waiting_orders", "Orders in a shop's waitlists.", []string{"shop"}, nil)
 	turns   = prometheus.NewDesc("till_turns_total", "Turns that a shop's items have given.", []string{"shop"}, nil)
 )

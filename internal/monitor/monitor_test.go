@@ -94,7 +94,7 @@ func TestRequestsAreCountedUnderBoundedLabels(t *testing.T) {
 		t.Errorf("no batch was recorded:\n%s", metrics)
 	}
 
-	openShop(t, srv, "drop", "async", 0) // Only a shop with a line has series of its own.
+	openShop(t, srv, "drop", "async", 0) // Only a shop with a waitlist has series of its own.
 	joining := order("drop", "key")
 	joining.Body = strings.Replace(joining.Body, "{", `{"hold_seconds": 60, "wait_seconds": 600, `, 1)
 	srv.Call(t, joining).Want(201)
