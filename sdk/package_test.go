@@ -23,9 +23,9 @@ func TestThePackedClient(t *testing.T) {
 	admin := tilltest.NewClient(t, tilltest.AdminKey, servers[0].URL(), servers[1].URL())
 
 	t.Run("places the README's first order", func(t *testing.T) {
-		shop := openShop(t, admin, "cafe", "latte", 1)
-		nodetest.Run(t, project, []string{"TILL_URL=" + servers[0].URL(), "TILL_KEY=" + tilltest.AdminKey}, "node", "readme-0.js")
-		wantSold(t, shop, "latte", 1)
+		shop := openShop(t, admin, "cafe", "americano", 1)
+		nodetest.Run(t, project, []string{"TILL_URL=" + servers[0].URL(), "TILL_ADMIN_KEY=" + tilltest.AdminKey}, "node", "readme-0.js")
+		wantSold(t, shop, "americano", 1)
 	})
 	t.Run("sells each unit once through the death of a server", func(t *testing.T) {
 		const units = 20_000
@@ -61,14 +61,20 @@ func installPackedClient(t *testing.T) (project string) {
 
 	tilltest.Must(t, os.CopyFS(project, os.DirFS(filepath.Join(clientDir, "test", "consumer"))))
 	tilltest.Must(t, os.WriteFile(filepath.Join(project, "package.json"), []byte(`{"type": "module"}`), 0o600))
-	readme, err := os.ReadFile(filepath.Join(clientDir, "README.md"))
-	tilltest.Must(t, err)
-	for i, example := range regexp.MustCompile("(?s)```ts\n(.*?)```").FindAllSubmatch(readme, -1) {
-		tilltest.Must(t, os.WriteFile(filepath.Join(project, fmt.Sprintf("readme-%d.ts", i)), example[1], 0o600))
-	}
+	copyExamples(t, "sdk/typescript/README.md", filepath.Join(project, "readme"), "")
+	copyExamples(t, "README.md", filepath.Join(project, "root"), "declare const key: string;")
 	nodetest.Run(t, project, npm, "npm", "install", filepath.Join(sources, tarball))
 	nodetest.Run(t, project, nil, filepath.Join(sources, "node_modules/.bin/tsc"), "--typeRoots", filepath.Join(sources, "node_modules/@types"))
 	return project
+}
+
+// copyExamples makes a numbered file of each of a page's examples, with what they take for granted.
+func copyExamples(t *testing.T, page, prefix, granted string) {
+	text, err := os.ReadFile(nodetest.Path(page))
+	tilltest.Must(t, err)
+	for i, example := range regexp.MustCompile("(?s)```ts\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
+		tilltest.Must(t, os.WriteFile(fmt.Sprintf("%s-%d.ts", prefix, i), []byte(example[1]+granted), 0o600))
+	}
 }
 
 // sellThroughKills kills each server in turn, since the client may be on either. It returns each customer's order.

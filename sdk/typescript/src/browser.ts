@@ -1,6 +1,6 @@
 // All but webhooks, so that it imports no other package and a page can load it as it is.
 export type { Config } from "./config.js";
-export { type ClosedDraw, type DrawVerdict, verifyDraw } from "./draw.js";
+export { checkDraw, type ClosedDraw, type DrawVerdict, type ShownDraw, verifyDraw } from "./draw.js";
 export { RefusalError, UnavailableError, UnknownOutcomeError } from "./errors.js";
 export type { FeedEvent, FeedOptions } from "./feed.js";
 export type * from "./generated/schemas.js";

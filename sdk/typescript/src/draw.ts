@@ -1,3 +1,6 @@
+import type { CallOptions } from "./operations.js";
+import type { ShopClient } from "./shop.js";
+
 /** A draw that has closed. All is in lower-case hex. */
 export interface ClosedDraw {
   /** The one that you were shown when you joined. One that is fetched with the seed proves nothing. */
@@ -38,4 +41,16 @@ export async function verifyDraw({ commitment, seed, entries, entry: own }: Clos
     if (entry === own) position = count;
   }
   return own && position === null ? { fair: false, reason: "entry_missing" } : { fair: true, entries: count, position };
+}
+
+/** What an order or its ticket showed while the draw was open. */
+export interface ShownDraw extends Pick<ClosedDraw, "commitment" | "entry"> {
+  waitlist: string;
+}
+
+/** Fetches a draw and verifies it. It returns null while the draw is open. A `browse` key is enough. */
+export async function checkDraw(shop: ShopClient, { waitlist, commitment, entry }: ShownDraw, options: CallOptions = {}): Promise<DrawVerdict | null> {
+  const { draw } = await shop.getWaitlist(waitlist, { ...options, commitment });
+  if (!draw?.seed) return null;
+  return verifyDraw({ commitment, entry, seed: draw.seed, entries: shop.listEntries(waitlist, { ...options, commitment }) });
 }

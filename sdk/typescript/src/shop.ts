@@ -68,6 +68,23 @@ export class ShopClient {
     return this.#caller.call("refundOrder", [this.id, id], options, { body: refund });
   }
 
+  // Waitlists
+
+  /** Yields the waitlists that have waiting orders or a draw. */
+  listWaitlists(options?: ListOptions<"listWaitlists">): List<"listWaitlists"> {
+    return this.#caller.list("listWaitlists", [this.id], options);
+  }
+
+  /** Returns a waitlist with its latest draw, or with that of a `commitment`. See also `checkDraw`. */
+  getWaitlist(name: string, options?: Options<"getWaitlist">): Promise<Answer<"getWaitlist">> {
+    return this.#caller.call("getWaitlist", [this.id, name], options);
+  }
+
+  /** Yields the entries of a draw that has closed, in the drawn order. */
+  listEntries(name: string, options?: ListOptions<"listEntries">): List<"listEntries"> {
+    return this.#caller.list("listEntries", [this.id, name], options);
+  }
+
   // Items
 
   /** Returns an item with its counts. */

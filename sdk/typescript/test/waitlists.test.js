@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
-import { followTicket, verifyDraw } from "till-client/browser";
-import { collect, openShop, overWire, refusal, shoes } from "./support.js";
+import { checkDraw, followTicket, verifyDraw } from "till-client/browser";
+import { collect, connect, openShop, overWire, refusal, shoes } from "./support.js";
 
 const waitFor = (customer) => ({ ...shoes(customer), hold_seconds: 60, wait_seconds: 600 });
 
@@ -30,6 +30,22 @@ test("following a ticket can be aborted while it rests", async () => {
   stop.abort();
   await assert.rejects(next, { name: "AbortError" });
   assert.equal(requests.length, 1);
+});
+
+test("a browse key can check a draw, and finds each order at its place", async () => {
+  const shop = await openShop(0);
+  const inHours = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString();
+  await shop.patchItem("shoe", { line_opens_at: inHours(-1), starts_at: inHours(1) });
+  const results = await shop.placeOrders(Array.from({ length: 1100 }, (_, i) => waitFor(`fan-${i}`)));
+  const page = connect({ key: (await shop.createKey({ scope: "browse" })).secret }).shop(shop.id);
+  assert.equal(await checkDraw(page, results[0].order), null);
+
+  await shop.patchItem("shoe", { starts_at: inHours(0) });
+  for (const { order } of results.slice(0, 3)) {
+    assert.deepEqual(await checkDraw(page, order), { fair: true, entries: 1100, position: (await shop.getOrder(order.id)).place });
+  }
+  await assert.rejects(checkDraw(page, { waitlist: "shoe", commitment: "0".repeat(64) }), refusal("not_found"));
+  assert.deepEqual((await collect(shop.listWaitlists())).map(({ name, waiting }) => [name, waiting]), [["shoe", 1100]]);
 });
 
 test("a draw that has been tampered with is not fair", async () => {
