@@ -4,6 +4,7 @@ PREFIX  ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 SDK     := sdk/typescript
+FRONT   := examples/storefront
 
 .PHONY: build released run compose storefront sdk generate quick test test-with-race test-without-race lint lint-js simulate chaos bench compat dist install clean help
 
@@ -21,8 +22,11 @@ compose: ## Start two servers and both stores in containers, with the secrets in
 	@scripts/secrets
 	docker compose up --build $(ARGS)
 
-storefront: ## Open a drop in the browser, beside `make run`
-	go run ./examples/storefront $(ARGS)
+storefront: $(FRONT)/dist/main.js ## Sell a concert in the browser, beside `make run`
+	@node $(FRONT)/dist/main.js $(ARGS)
+
+$(FRONT)/dist/main.js: $(SDK)/dist/index.js $(FRONT)/node_modules/go.mod $(FRONT)/tsconfig.json $(wildcard $(FRONT)/backend/*.ts)
+	cd $(FRONT) && npm run --silent build
 
 sdk: $(SDK)/dist/index.js ## Build the TypeScript client
 
@@ -34,7 +38,7 @@ generate: $(SDK)/node_modules/go.mod ## Write the TypeScript client's types from
 	node $(SDK)/scripts/generate.js
 
 # Installs a folder's npm packages. Some carry Go files, which the go.mod keeps out of ./...
-node_modules/go.mod $(SDK)/node_modules/go.mod: %node_modules/go.mod: %package-lock.json
+node_modules/go.mod $(SDK)/node_modules/go.mod $(FRONT)/node_modules/go.mod: %node_modules/go.mod: %package-lock.json
 	@scripts/need node npm
 	cd ./$* && npm ci --no-audit --no-fund
 	@echo 'module node_modules' >$@
@@ -53,7 +57,7 @@ SEQUENTIAL := Alike$$|DecidesLikeAWholeShop$$
 TEST       := go test -vet=off -timeout 15m
 
 # Several packages build the binary, and would each compile all of it if the cache were cold.
-test: sdk ## Run every test, all concurrent code with the race detector
+test: $(FRONT)/dist/main.js ## Run every test, all concurrent code with the race detector
 	@scripts/need cc redis postgres pgbouncer chromium kcat curl jq
 	go build -o /dev/null ./cmd/till
 	go build -race -o /dev/null ./cmd/till
@@ -75,10 +79,11 @@ lint: lint-js ## Check the Go, the Lua, the JavaScript and the alert rules
 	scripts/promtool test rules internal/monitor/testdata/alerts_test.yml
 
 # Building the TypeScript has checked its types.
-lint-js: node_modules/go.mod sdk
+lint-js: node_modules/go.mod $(FRONT)/dist/main.js
 	node $(SDK)/scripts/generate.js --check
 	npx eslint --max-warnings 0
 	npx tsc
+	npx tsc -p $(FRONT)/tsconfig.page.json
 
 simulate: ## Explore the protocol from random seeds, over stores in memory; ARGS has flags
 	go run ./bench/chaos/simulate $(ARGS)
@@ -102,7 +107,7 @@ install: build ## Copy till to PREFIX/bin
 	install bin/till '$(DESTDIR)$(PREFIX)/bin/till'
 
 clean: ## Remove what was built; the data of `make run` stays
-	rm -rf bin dist .tools node_modules $(SDK)/node_modules $(SDK)/dist
+	rm -rf bin dist .tools node_modules $(addsuffix /node_modules,$(SDK) $(FRONT)) $(addsuffix /dist,$(SDK) $(FRONT))
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile

@@ -14,7 +14,7 @@ const olderConsoleFiles = [
 ];
 
 export default defineConfig(
-  globalIgnores(["**/dist/", ".tools/", ".till/", "examples/storefront/page/{app,view}.js", ...olderConsoleFiles.map((name) => `server/console/assets/${name}.js`)]),
+  globalIgnores(["**/dist/", ".tools/", ".till/", ...olderConsoleFiles.map((name) => `server/console/assets/${name}.js`)]),
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },

@@ -1,84 +1,156 @@
-package main
+package storefront_test
 
 import (
-	"errors"
-	"net/http/httptest"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
 	"testing"
-	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"till/client"
 	"till/internal/service/tilltest"
 )
 
-func TestMain(m *testing.M) { tilltest.Main(m) }
-
-func TestAVisitorWaitsThroughAReloadAndTheDeathOfRedis(t *testing.T) {
+func TestAPartyWaitsTogetherThroughAReloadAndTheDeathOfRedis(t *testing.T) {
 	t.Parallel()
 	ctx, stores := t.Context(), tilltest.NewStores(t)
 	server := stores.Serve(t)
-	s, err := openStore(ctx, client.Config{URLs: []string{server.URL()}, Key: tilltest.AdminKey}, time.Now().Add(10*time.Minute), 1)
-	tilltest.Must(t, err)
-	site := httptest.NewServer(s.routes())
-	t.Cleanup(site.Close)
-	office := server.Client.Shop(s.page.Shop)
+	s := openSite(t, server, "-opens-in", "9m30s", "-stock", "0")
+	rival := s.join("ana")
 
-	// Ana and Ben are in the draw, and one of them will get the only pair.
-	rivals := map[string]string{}
-	for _, customer := range []string{"ana", "ben"} {
-		order, err := s.join(ctx, customer, "1")
-		tilltest.Must(t, err)
-		rivals[customer] = order.ID
-	}
-	if _, err := s.leave(ctx, "ana", rivals["ben"]); !errors.Is(err, client.ErrOrderNotFound) {
-		t.Fatalf("cancelling another visitor's order: %v", err)
-	}
-
-	b := newBrowser(t)
-	b.open(site.URL)
+	b := s.visit()
 	b.sees("#heading", "^The sale starts in$")
-	b.sees("#figure", `^\d:\d\d$`)
-	b.sees("#price", `^\$180\.00$`)
+	b.sees("#figure", `^9:\d\d$`)
+	b.sees("#commitment", "^"+server.Stall(t, s.office.ID()).Get("/orders/"+rival.ID).Text("commitment")+"$")
+	b.choose("adult", "2")
+	b.choose("child", "3")
+	b.sees("#join", "^Choose 1 to 4 tickets$")
+	b.choose("child", kb.ArrowUp+kb.ArrowUp)
+	b.sees("#join", `\$110\.00$`)
 	b.screenshot("countdown")
 	b.click("#join")
 	b.sees("#heading", "^You are in the draw$")
-	b.sees("#waiting", "^3$")
-	b.click("#leave")
-	b.sees("#heading", "^You left the line$")
+	b.sees("#booking", "^2 adult tickets and 1 child ticket$")
+	b.sees("#detail", "^2 parties are waiting")
+	b.screenshot("draw")
 
-	_, err = office.PatchItem(ctx, sku, client.ItemPatch{StartsAt: new(time.Now())})
-	tilltest.Must(t, err)
-	b.click("#join")
-	b.sees("#heading", "^Your place in line$")
-	b.sees("#figure", "^2$")
-
+	s.startSale()
+	b.sees("#figure", "^[12]$")
+	place := b.eval(`document.getElementById("figure").innerText`)
 	stores.Redis.Kill()
-	b.open(site.URL)
-	b.sees("#figure", "^2$")
+	s.open(b).sees("#figure", "^"+place+"$")
+	b.click("#check")
+	b.sees("#verdict", "^The draw checks out.* number "+place+" of 2")
 	b.screenshot("waiting")
-	for customer, order := range rivals {
-		tilltest.Eventually(t, customer+" leaves", func() bool { // Their turn may come just then.
-			_, err := s.leave(ctx, customer, order)
-			return err == nil
-		})
+
+	// Seats come one at a time, and a smaller party that came later gets none of them.
+	must(s.office.CancelOrder(ctx, rival.ID, client.Cancellation{}))(t)
+	s.join("ben")
+	for range 3 {
+		tilltest.Must(t, s.addSeats(1))
 	}
 	b.sees("#heading", "^Your turn$")
+	b.sees("#pay", `^Pay \$110\.00$`)
 	b.screenshot("turn")
 	b.click("#pay")
-	b.sees("#heading", "^They are yours$")
-
-	item, err := office.Item(ctx, sku)
-	if err != nil || item.Sold != 1 || item.Held != 0 || item.Waiting != 0 {
-		t.Errorf("the drop left %+v, %v", item, err)
-	}
+	b.sees("#heading", "^You are going$")
+	b.screenshot("going")
+	s.wantOrders("waiting confirmed cancelled")
 }
 
-func TestAPretendVisitorBuysAPair(t *testing.T) {
+func TestAllCanBeDoneByKeyboard(t *testing.T) {
 	t.Parallel()
-	server := tilltest.NewStores(t).Serve(t)
-	s, err := openStore(t.Context(), client.Config{URLs: []string{server.URL()}, Key: tilltest.AdminKey}, time.Now().Add(time.Second), 1)
-	tilltest.Must(t, err)
-	tilltest.Must(t, s.visit(t.Context(), "ana", s.pay))
-	if item, err := s.shop.Item(t.Context(), sku); err != nil || item.Sold != 1 {
-		t.Errorf("the visit left %+v, %v", item, err)
+	s := openSite(t, sharedServer(t), "--stock", "0")
+	b, enter := s.visit(), chromedp.KeyEvent(kb.Enter)
+	b.tabTo("adult")
+	b.tabTo("child")
+	b.tabTo("join")
+	b.do(enter)
+	b.sees("#figure", "^1$")
+	b.want("document.activeElement.id", "heading")
+
+	b.tabTo("leave")
+	b.do(enter)
+	b.awaitPressable("#stay")
+	b.want("document.activeElement.id", "stay")
+	b.screenshot("leaving")
+	b.do(enter)
+	b.want("document.activeElement.id", "leave")
+
+	// The turn comes with the focus on Leave, and an Enter that was meant for it does nothing.
+	tilltest.Must(t, s.addSeats(1))
+	b.sees("#heading", "^Your turn$")
+	b.want("document.activeElement.id", "heading")
+	b.do(enter)
+	b.tabTo("pay")
+	s.wantOrders("held")
+	b.do(enter)
+	b.sees("#heading", "^You are going$")
+	b.want("document.activeElement.id", "heading")
+}
+
+func TestARiggedDrawDoesNotCheckOut(t *testing.T) {
+	t.Parallel()
+	s := openSite(t, sharedServer(t), "--opens-in", "1h", "--stock", "0")
+	s.join("ana")
+	b := s.visit()
+	b.click("#join")
+	b.sees("#heading", "^You are in the draw$")
+	s.startSale()
+	b.eval(`window.fetch = ((honest) => async (url, init) => {
+		const answer = await honest(url, init);
+		if (!url.includes("/entries")) return answer;
+		const page = await answer.json();
+		return Response.json({ ...page, data: page.data.reverse() });
+	})(window.fetch)`)
+	b.click("#check")
+	b.sees("#verdict", "^The draw does not check out: the entries are not in the order")
+}
+
+func TestTheCrowdBuysAndWalksAway(t *testing.T) {
+	t.Parallel()
+	s := openSite(t, sharedServer(t), "--crowd", "3")
+	tilltest.Eventually(t, "two parties have paid and one has left", func() bool {
+		return strings.Count(s.statuses(), "confirmed") == 2 && strings.Contains(s.statuses(), "cancelled")
+	})
+}
+
+func TestTheBackendKeepsVisitorsToTheirOwnOrders(t *testing.T) {
+	t.Parallel()
+	const visitor, stranger = "11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"
+	s := openSite(t, sharedServer(t))
+	own, theirs := s.join(visitor), s.join(stranger)
+	must(s.office.ConfirmOrder(t.Context(), own.ID, client.Confirmation{}))(t)
+	leave := func(id, status string) string {
+		return fmt.Sprintf(`{"kind": "leave", "order": %q, "status": %q}`, id, status)
 	}
+
+	for _, c := range []struct {
+		cookie, origin, action string
+		status                 int
+		answer                 string
+	}{
+		{visitor, s.url, leave(theirs.ID, "held"), 200, `"refusal":"order_not_found"`},
+		{visitor, s.url, `{"kind": "pay", "order": "` + theirs.ID + `"}`, 200, `"refusal":"order_not_found"`},
+		{visitor, s.url, leave(own.ID, "confirmed"), 400, ""},
+		{visitor, s.url, `{"kind": "join", "lines": [{"sku": "hall", "quantity": 1}], "total": 0, "after": null}`, 200, `"refusal":"not_on_sale"`},
+		{visitor, s.url, `{"kind": "join", "lines": [{"sku": "child", "quantity": 4}], "total": 8000, "after": null}`, 200, `"refusal":"limit_reached"`},
+		{visitor, s.url, "null", 400, ""},
+		{visitor, s.url, strings.Repeat(" ", 5000), 413, ""},
+		{"pretend-1", s.url, leave(theirs.ID, "held"), 200, `"refusal":"no_cookie"`},
+		{stranger, "http://elsewhere.example", leave(theirs.ID, "held"), 403, ""},
+	} {
+		request := must(http.NewRequestWithContext(t.Context(), http.MethodPost, s.url+"/visit", strings.NewReader(c.action)))(t)
+		request.Header = http.Header{"Cookie": {"visitor=" + c.cookie}, "Origin": {c.origin}, "Content-Type": {"text/plain"}}
+		response, err := http.DefaultClient.Do(request)
+		tilltest.Must(t, err)
+		body := string(must(io.ReadAll(response.Body))(t))
+		if response.Body.Close(); response.StatusCode != c.status || !strings.Contains(body, c.answer) {
+			t.Errorf("%.100s got %d %s, want %d %s", c.action, response.StatusCode, body, c.status, c.answer)
+		}
+	}
+	s.wantOrders("held confirmed")
 }

@@ -1,113 +1,137 @@
-// Keeps the page's state fresh. It reads the item and the ticket straight from till, and asks the
-// backend only to join, pay or leave.
-import { render } from "./view.js";
-
-const ITEM_POLL_SECONDS = 2;
-const RETRY_SECONDS = 1;
-
-/** @type {import("./view.js").State} */
-const state = { item: null, ticket: null, busy: false, offline: false, refusal: "" };
-
-const { body: settings } = await untilAnswered("settings");
-const clockOffset = Date.parse(settings.now) - Date.now();
-const draw = () => render(state, Date.now() + clockOffset, settings);
+// Keeps the page's state fresh. The crowd polls till itself, and asks the backend only on arrival and to act.
+import { followTicket, Till } from "till-client/browser";
+import { ask, sleep, unansweredAction } from "./backend.js";
+import { firstCommitment, verdictInWords } from "./draw.js";
+import { onPress, settle } from "./presses.js";
+import { byId, chosenParty, leaving, render, write } from "./view.js";
 
 /**
- * What outlives a reload. Each attempt to join is one order, however often it is sent.
- * @typedef {{attempt: number, order?: string, ticket?: string}} Visit
+ * @import { Action, Visit } from "../backend/contract.js"
+ * @import { State } from "./scenes.js"
  */
-const visit = {
-  /** @returns {Visit} */
-  load: () => JSON.parse(localStorage.getItem(settings.shop)) ?? { attempt: 1 },
-  /** @param {Visit} value */
-  save: (value) => localStorage.setItem(settings.shop, JSON.stringify(value)),
-};
 
-/** @param {number} seconds */
-function sleep(seconds) {
-  return new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+const SALE_POLL_SECONDS = 2;
+const BUYER_POLL_SECONDS = 5;
+
+const otherTabs = new BroadcastChannel("storefront");
+const resumed = unansweredAction();
+let newest = new AbortController();
+
+const arrival = await ask(resumed, () => write("trouble", "Reconnecting…"), newest.signal);
+if (resumed) otherTabs.postMessage("acted");
+const { settings } = arrival;
+
+/** @type {State} */
+const state = {
+  settings, booking: null, items: null, waiting: null, commitment: null,
+  pending: null, refusal: arrival.refusal, clockOffset: 0, unreachable: new Set(),
+};
+const till = new Till({ urls: [settings.tillUrl], key: settings.browseKey, onRetry: () => state.unreachable.add("till") });
+const shop = till.shop(settings.shop);
+
+/** Asks the backend, and drops whatever an earlier call was still to learn. @param {Action | null} action */
+async function visit(action = null) {
+  if (state.pending) return; // Its answer will be newer.
+  newest.abort();
+  const { signal } = (newest = new AbortController());
+  if (action) Object.assign(state, { pending: action, refusal: null });
+  render(state);
+  const answer = await ask(action, () => state.unreachable.add("backend"), signal).catch(() => null);
+  if (!answer) return;
+  state.unreachable.delete("backend");
+  if (action) {
+    Object.assign(state, { pending: null, refusal: answer.refusal });
+    otherTabs.postMessage("acted");
+    readSale();
+  }
+  await follow(answer, signal);
 }
 
-/**
- * Repeats a request until its answer is definite. All that this page sends is safe to repeat.
- * @param {string} url
- * @param {RequestInit} [options]
- * @returns {Promise<{ok: boolean, body: any}>}
- */
-async function untilAnswered(url, options) {
-  for (let failures = 0; ; failures++) {
+/** Shows the visitor's order, and keeps it true for as long as it can change. @param {Visit} answer @param {AbortSignal} signal */
+async function follow({ booking, now, settings: present }, signal) {
+  if (present.shop !== settings.shop) return location.reload(); // The demo has been started again.
+  Object.assign(state, { booking, clockOffset: now - Date.now() });
+  if (booking?.entry && booking.commitment) booking.commitment = firstCommitment(booking.entry, booking.commitment);
+  render(state);
+
+  if (booking?.ticket && (booking.status === "waiting" || booking.status === "held")) {
     try {
-      const response = await fetch(url, { ...options, signal: AbortSignal.timeout(10_000) });
-      if (response.status < 500) {
-        const body = await response.json();
-        state.offline = false;
-        return { ok: response.ok, body };
+      for await (const { status, place, expires_at, waiting } of followTicket(till, booking.ticket, { signal })) {
+        if (status !== booking.status) state.refusal = null;
+        Object.assign(booking, { status, place, expires_at });
+        state.waiting = waiting;
+        render(state);
       }
     } catch {
-      // No answer is the same as a 503.
+      // A newer call has taken over, or till does not know the ticket. The backend will say why.
     }
-    state.offline = true;
-    await sleep(Math.min(RETRY_SECONDS + failures, 5) * (0.5 + Math.random()));
+    await sleep(1);
+  } else if (booking?.status === "confirmed") {
+    await sleep(BUYER_POLL_SECONDS); // It may yet be refunded, and a ticket does not tell how much.
+  } else {
+    return;
+  }
+  if (!signal.aborted && !document.hidden) visit();
+}
+
+async function readSale() {
+  try {
+    const items = [];
+    for await (const item of shop.listItems()) items.push(item); // The list, unlike a single item, is served from till's memory.
+    const startHasMoved = state.items?.[0] && items[0] && items[0].starts_at !== state.items[0].starts_at;
+    state.items = items;
+    if (startHasMoved) visit(); // The ticket's retry_after counted on the old start.
+    state.unreachable.delete("till");
+  } catch {
+    state.unreachable.add("till");
   }
 }
 
-async function followItem() {
-  // The list, unlike a single item, is served from till's memory.
-  const url = `${settings.tillUrl}/v1/shops/${settings.shop}/items`;
+async function followSale() {
   for (;;) {
-    const { ok, body } = await untilAnswered(url, { headers: { Authorization: `Bearer ${settings.browseKey}` } });
-    if (ok) state.item = body.data.find((item) => item.sku === settings.sku) ?? state.item;
-    await sleep(ITEM_POLL_SECONDS);
+    if (!document.hidden || !state.items) await readSale();
+    await sleep(SALE_POLL_SECONDS);
   }
 }
 
-let newestFollower = 0;
-
-/** Polls the ticket as often as till asks, until it is over or a later call takes its place. */
-async function followTicket() {
-  const follower = ++newestFollower;
-  const { ticket } = visit.load();
-  while (ticket && follower === newestFollower) {
-    const { ok, body } = await untilAnswered(`${settings.tillUrl}/v1/tickets/${ticket}`);
-    if (follower !== newestFollower) return;
-    state.ticket = ok ? body : null;
-    state.busy = false;
-    draw();
-    if (!state.ticket?.retry_after) return;
-    await sleep(state.ticket.retry_after);
-  }
+/** It asks once, since each asking costs till a query. */
+async function readCommitment() {
+  const waitlist = await shop.getWaitlist(settings.waitlist).catch(() => null);
+  state.commitment = waitlist?.draw?.commitment ?? null;
 }
 
-/**
- * @param {string} path Of the backend.
- * @param {(body: {order: string, ticket: string}) => void} [onSuccess]
- */
-async function act(path, onSuccess) {
-  newestFollower++; // An answer from before the action must not be shown after it.
-  Object.assign(state, { busy: true, refusal: "" });
-  draw();
-  const { ok, body } = await untilAnswered(path, { method: "POST" });
-  if (ok) onSuccess?.(body);
-  else state.refusal = body.code;
-  resume();
+function leave() {
+  const { booking } = state;
+  leaving.close();
+  if (booking?.status === "waiting" || booking?.status === "held") visit({ kind: "leave", order: booking.id, status: booking.status });
 }
 
-/** Shows where the saved visit stands. */
-function resume() {
-  state.busy = Boolean(visit.load().ticket);
-  followTicket();
+function askBeforeLeaving() {
+  if (state.pending) return;
+  leaving.showModal();
+  settle();
 }
 
-function join() {
-  const { attempt } = visit.load();
-  act(`join/${attempt}`, ({ order, ticket }) => visit.save({ attempt: attempt + 1, order, ticket }));
+async function checkTheDraw() {
+  const { booking } = state;
+  const commitment = booking?.commitment ?? state.commitment;
+  if (!commitment) return;
+  const entry = booking && booking.status !== "cancelled" ? booking.entry : null; // Who left may have done so before the draw.
+  write("verdict", "Checking…");
+  write("verdict", await verdictInWords(shop, { waitlist: settings.waitlist, commitment, entry }));
 }
 
-document.getElementById("join").addEventListener("click", join);
-document.getElementById("pay").addEventListener("click", () => act(`pay/${visit.load().order}`));
-document.getElementById("leave").addEventListener("click", () => act(`leave/${visit.load().order}`));
-addEventListener("storage", resume); // Another tab has joined.
+onPress(byId("join"), () => visit({ kind: "join", ...chosenParty(state), after: state.booking?.id ?? null }));
+onPress(byId("pay"), () => state.booking && visit({ kind: "pay", order: state.booking.id }));
+onPress(byId("leave"), askBeforeLeaving);
+onPress(byId("stay"), () => leaving.close());
+onPress(byId("really-leave"), leave);
+onPress(byId("check"), checkTheDraw);
+byId("party").addEventListener("change", () => render(state));
+otherTabs.addEventListener("message", () => visit());
+document.addEventListener("visibilitychange", () => document.hidden || visit()); // A hidden tab's timers may have slept.
 
-resume();
-followItem();
-setInterval(draw, 200);
+follow(arrival, newest.signal);
+followSale();
+readCommitment();
+setInterval(() => render(state), 200);

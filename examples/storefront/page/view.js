@@ -1,136 +1,123 @@
-// Turns the page's state into words and buttons.
+// Puts the state on the page.
+import { settle } from "./presses.js";
+import { money, sceneOf, seatsOf, sizeOf } from "./scenes.js";
 
 /**
- * @typedef {object} Item
- * @property {string} name
- * @property {number} price In the smallest unit.
- * @property {number} available
- * @property {number} held
- * @property {number} waiting
- * @property {string} starts_at
- * @property {?string} ends_at
- *
- * @typedef {{status: string, place: ?number, expires_at: ?string, retry_after: ?number}} Ticket
- * @typedef {{item: ?Item, ticket: ?Ticket, busy: boolean, offline: boolean, refusal: string}} State
- * @typedef {{heading: string, figure?: string, detail: string, buttons?: string[]}} Scene
+ * @import { Quantity } from "till-client/browser"
+ * @import { State } from "./scenes.js"
  */
 
+/** @type {Record<string, string>} */
 const REFUSALS = {
-  limit_reached: "It is one pair each, and you already have a pair or a place.",
-  not_on_sale: "The line is not open.",
-  wrong_status: "Your order changed just then.",
+  price_changed: "The price has just changed. Check the new total, and join again.",
+  not_on_sale: "Those tickets are not on sale just now.",
+  limit_reached: "You already have a place or tickets.",
+  key_reused: "You had already joined, in another tab.",
+  wrong_status: "Your order changed just then, so nothing was done.",
   no_cookie: "Allow cookies, and reload the page.",
 };
+const DOING = { join: "Joining…", pay: "Paying…", leave: "Leaving…" };
 
-/**
- * @param {string} until
- * @param {number} now
- */
-function countdown(until, now) {
-  const seconds = Math.max(0, Math.ceil((Date.parse(until) - now) / 1000));
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+/** @param {string} id @returns {HTMLElement} */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+export const leaving = /** @type {HTMLDialogElement} */ (byId("leaving"));
+const pickers = [...document.querySelectorAll("select")];
+
+/** Writes only what has changed, so that a screen reader announces it once. @param {string} id @param {string} text */
+export function write(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
-/**
- * @param {Item} item
- * @param {Ticket} ticket
- * @param {number} now
- * @returns {Scene}
- */
-function inLine(item, ticket, now) {
-  const buttons = ["leave"];
-  if (ticket.place === null) {
-    return { heading: "You are in the draw", figure: countdown(item.starts_at, now), detail: "Places are drawn when the sale starts.", buttons };
-  }
-  const detail = item.available + item.held > 0
-    ? "When your turn comes, a pair is held for you. Reloading does not cost your place."
-    : "Every pair is sold. If one comes back, it goes to the first in line.";
-  return { heading: "Your place in line", figure: ticket.place.toLocaleString(), detail, buttons };
+/** Returns the party as the page shows it. @param {State} state @returns {{lines: Quantity[], total: number}} */
+export function chosenParty({ items }) {
+  const chosen = pickers.flatMap(({ id, value }) => {
+    const item = items?.find(({ sku }) => sku === id);
+    return item && Number(value) > 0 ? [{ sku: id, quantity: Number(value), price: item.price }] : [];
+  });
+  return { lines: chosen.map(({ sku, quantity }) => ({ sku, quantity })), total: chosen.reduce((sum, line) => sum + line.price * line.quantity, 0) };
 }
 
-/**
- * @param {Item} item
- * @param {?Ticket} ticket Of an order that is over, if any.
- * @param {number} now
- * @returns {Scene}
- */
-function outside(item, ticket, now) {
-  const buttons = ["join"];
-  if (item.ends_at && now >= Date.parse(item.ends_at)) {
-    return { heading: "The sale is over", detail: "Thank you for coming." };
+/** @param {State} state */
+function showParty(state) {
+  const { items, settings } = state;
+  for (const picker of pickers) {
+    const item = items?.find(({ sku }) => sku === picker.id);
+    for (let n = picker.length; n <= settings.maxParty; n++) picker.add(new Option(String(n), String(n), false, picker === pickers[0] && n === 1));
+    picker.disabled = !item;
+    write(`${picker.id}-price`, item ? money(item.price, settings) : "paused");
   }
-  if (ticket) {
-    const heading = ticket.status === "expired" ? "Your time ran out" : "You left the line";
-    return { heading, detail: "You have not been charged, and can join again.", buttons };
-  }
-  if (now < Date.parse(item.starts_at)) {
-    const detail = "Everyone who joins before the start gets a random place, so there is no need to hurry.";
-    return { heading: "The sale starts in", figure: countdown(item.starts_at, now), detail, buttons };
-  }
-  const heading = item.available + item.held > 0 ? "The sale is on" : "Sold out";
-  return { heading, detail: "Join now, and you stand behind those who already wait.", buttons };
+  const { lines, total } = chosenParty(state);
+  const fits = sizeOf(lines) > 0 && sizeOf(lines) <= settings.maxParty;
+  write("join", fits ? `Join the waitlist · ${money(total, settings)}` : `Choose 1 to ${settings.maxParty} tickets`);
+  byId("join").toggleAttribute("disabled", !fits);
 }
 
-/**
- * @param {Item} item
- * @param {?Ticket} ticket
- * @param {number} now
- * @returns {Scene}
- */
-function sceneOf(item, ticket, now) {
-  switch (ticket?.status) {
-    case "waiting":
-      return inLine(item, ticket, now);
-    case "held":
-      return {
-        heading: "Your turn",
-        figure: countdown(ticket.expires_at, now),
-        detail: "A pair is held for you until this runs out.",
-        buttons: ["pay", "leave"],
-      };
-    case "confirmed":
-      return { heading: "They are yours", figure: "✓", detail: "Your order is confirmed. This is a demo, so no card was charged." };
-    default:
-      return outside(item, ticket, now);
-  }
+/** @param {State} state */
+function showBooking({ booking, settings }) {
+  const lines = booking && ["waiting", "held", "confirmed"].includes(booking.status) ? booking.lines.filter(({ quantity }) => quantity > 0) : [];
+  write("booking", lines.map(({ sku, quantity }) => `${quantity} ${sku} ${quantity === 1 ? "ticket" : "tickets"}`).join(" and "));
+  write("pay", `Pay ${money(booking?.due ?? 0, settings)}`);
+  const isTurn = booking?.status === "held";
+  byId("sale").toggleAttribute("data-turn", isTurn);
+  write("leave", isTurn ? "Give up the seats" : "Leave the waitlist");
+  write("question", isTurn ? "Give up your seats?" : "Leave the waitlist?");
+  write("consequence", booking?.place === null && !isTurn ? "You can join again before the draw." : "If you join again, you will be at the back.");
 }
 
-/**
- * Writes only what has changed, so that a screen reader announces it once.
- * @param {string} id
- * @param {string} text
- */
-function write(id, text) {
-  const element = document.getElementById(id);
-  if (element.textContent !== text) element.textContent = text;
+/** @param {State} state */
+function showSeats({ items }) {
+  const seats = items?.length === pickers.length ? seatsOf(items) : null; // A paused type's would be left out.
+  for (const id of /** @type {const} */ (["sold", "held", "free"])) write(id, seats?.[id].toLocaleString() ?? "–");
 }
 
-/**
- * @param {State} state
- * @param {number} now By the backend's clock.
- * @param {{currency: string, decimals: number}} money
- */
-export function render({ item, ticket, busy, offline, refusal }, now, { currency, decimals }) {
-  const refused = refusal && (REFUSALS[refusal] ?? "That did not work. Please try again.");
-  write("trouble", offline ? "Reconnecting…" : refused);
-  if (!item) return;
+/** @param {State} state @param {number} now */
+function showDraw({ items, booking, commitment: latest }, now) {
+  const commitment = booking?.commitment ?? latest;
+  byId("draw").hidden = !commitment;
+  write("commitment", commitment ?? "");
+  byId("own-entry").hidden = !booking?.entry;
+  write("entry", booking?.entry ?? "");
+  byId("check").hidden = !items || items.some(({ starts_at }) => starts_at && now < Date.parse(starts_at));
+}
 
-  const scene = busy && !ticket ? { heading: "One moment", detail: "" } : sceneOf(item, ticket, now);
-  const price = (item.price / 10 ** decimals)
-    .toLocaleString("en-US", { style: "currency", currency, minimumFractionDigits: decimals, maximumFractionDigits: decimals });
-  document.title = `${scene.heading} · ${item.name}`;
-  document.getElementById("line").toggleAttribute("data-turn", ticket?.status === "held");
-  write("name", item.name);
-  write("price", price);
-  write("heading", scene.heading);
-  write("figure", scene.figure ?? "");
-  write("detail", scene.detail);
-  write("pay", `Pay ${price}`);
-  write("waiting", item.waiting.toLocaleString());
-  write("held", item.held.toLocaleString());
-  write("left", (item.available + item.held).toLocaleString());
-  for (const button of document.querySelectorAll("button")) {
-    button.hidden = !scene.buttons?.includes(button.id);
-    button.disabled = busy;
+/** @param {State} state @returns {string} */
+function troubleOf({ pending, unreachable, refusal }) {
+  if (pending) return unreachable.has("backend") ? `${DOING[pending.kind]} No answer yet, so we keep asking.` : DOING[pending.kind];
+  if (unreachable.size > 0) return "Reconnecting…";
+  return refusal ? REFUSALS[refusal] ?? "That did not work. Please try again." : "";
+}
+
+/** @type {string | undefined} */
+let shownStage;
+
+/** What had the focus, or was being asked, belongs to the stage before. @param {string} stage */
+function noteStage(stage) {
+  if (shownStage !== undefined && stage !== shownStage) {
+    leaving.close();
+    byId("heading").focus();
+    settle();
   }
+  shownStage = stage;
+}
+
+/** @param {State} state */
+export function render(state) {
+  const now = Date.now() + state.clockOffset;
+  const { heading, figure = "", detail = "", buttons = [] } = sceneOf(state, now);
+  const focused = document.activeElement;
+  document.title = `${heading} · The Night Swifts`;
+  write("heading", heading);
+  write("figure", figure);
+  write("detail", detail);
+  write("trouble", troubleOf(state));
+  byId("sale").toggleAttribute("data-busy", state.pending !== null);
+  for (const id of /** @type {const} */ (["join", "pay", "leave"])) byId(id).hidden = !buttons.includes(id);
+  byId("party").hidden = byId("join").hidden;
+  showParty(state);
+  showBooking(state);
+  showSeats(state);
+  showDraw(state, now);
+  noteStage(`${state.booking?.id} ${state.booking?.status}`);
+  if (focused?.closest("[hidden], :disabled")) byId("heading").focus();
 }
