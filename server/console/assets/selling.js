@@ -23,9 +23,13 @@ export function sellingOf(health, id) {
     if (!redis_up) return hampered("Postgres", "Redis is down. The shop sells from Postgres, and returns to Redis by itself.");
     if (shop.decided_by === "ledger") return hampered("Postgres", "The shop sells from Postgres until it has been rebuilt in Redis.");
   }
+  if (isNearCap(shop)) return hampered("Redis", "The ledger is far behind. The shop stops selling when its outbox is full.");
   if (!postgres_up) return hampered("Redis", "Postgres is down. The shop sells until its outbox is full. Bring it back, and leave Redis running.");
   return { label: "Selling", decider: "Redis", tone: "good" };
 }
+
+/** @param {import("./types.js").ShopHealth} shop */
+export const isNearCap = ({ outbox_lag, outbox_cap }) => outbox_lag >= outbox_cap / 2;
 
 /** @param {string} reason @returns {Selling} */
 const stopped = (reason) => ({ label: "Not selling", decider: "Not selling", tone: "bad", advice: `Not selling: ${reason}` });

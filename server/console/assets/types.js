@@ -40,6 +40,7 @@
  * @property {boolean} halted
  * @property {number} epoch
  * @property {number} outbox_lag
+ * @property {number} outbox_cap
  * @property {number} orphans
  * @property {number} waiting
  * @property {number} turns

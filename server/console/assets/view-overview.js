@@ -1,14 +1,14 @@
 // A shop at a glance.
 
 import { h } from "./dom.js";
-import { count } from "./format.js";
+import { count, number } from "./format.js";
 import { itemRow } from "./item-rows.js";
 import { orderRow, steadyList } from "./order-rows.js";
 import { watchOrphans } from "./overview-orphans.js";
 import { watchRanking, watchSales } from "./overview-sales.js";
 import { setupCard } from "./overview-setup.js";
 import { watchWebhooks } from "./overview-webhooks.js";
-import { sellingOf } from "./selling.js";
+import { isNearCap, sellingOf } from "./selling.js";
 import { EVERY } from "./view.js";
 import { card, columns, link, loaded, rows, tile, tiles } from "./widgets.js";
 
@@ -49,6 +49,13 @@ function healthTiles({ shop, health, shopHealth }) {
   const mode = shopHealth && `${shopHealth.durability} shop, epoch ${shopHealth.epoch}`;
   return [
     tile({ id: "decider", title: "Decided by", value: decider, tone, detail: mode }),
-    tile({ id: "lag", title: "Outbox lag", stale, value: shopHealth && count(shopHealth.outbox_lag, "event"), detail: "not yet in the ledger" }),
+    tile({
+      id: "lag", title: "Outbox lag", stale,
+      ...(shopHealth && {
+        value: count(shopHealth.outbox_lag, "event"),
+        tone: isNearCap(shopHealth) ? "bad" : undefined,
+        detail: `not yet in the ledger; selling stops at ${number(shopHealth.outbox_cap)}`,
+      }),
+    }),
   ];
 }
