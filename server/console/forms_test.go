@@ -71,6 +71,19 @@ func TestASlowRequestShowsAtOnceThatItIsPending(t *testing.T) {
 	b.sees("#bar", "Sign out")
 }
 
+func TestASearchNeedsNeitherAccentsNorEveryWord(t *testing.T) {
+	t.Parallel()
+	c := newCafe(t)
+	c.call("PUT", "/items/m1", `{"name": "Blue Café Mug", "price": 900}`).Want(201)
+	b := c.open("/items")
+	for _, text := range []string{"cafe", "blue mug"} {
+		b.fill("Part of a name", text+kb.Enter)
+		b.waitFor(`(text) => location.hash.includes(text.slice(0, 4)) && search.defaultValue === text`, text)
+		b.sees("#items li:only-child", "Blue Café Mug")
+		b.sees("#items", "Matches", "Blue Café Mug")
+	}
+}
+
 func TestChangingAFilterKeepsTheScrollAndWhatWasTyped(t *testing.T) {
 	t.Parallel()
 	c := newCafe(t)

@@ -150,7 +150,7 @@ func TestAKeyIsOfferedOnlyWhatItMayDo(t *testing.T) {
 	order := c.order("ana", "latte", 1)
 	const refunds = "Refund units,Refund an amount,Exchange"
 	views := []struct{ address, loaded string }{
-		{"", "49 left"}, {"/items", "Find"}, {"/items/latte", "Rules"}, {"/drops/latte", "In line"},
+		{"", "49 left"}, {"/items", "Find"}, {"/items/latte", "Rules"}, {"/drops/latte", "49 left"},
 		{"/orders/" + order, "Details"}, {"/customers/ana", "Balance"}, {"/coupons", "needs a manage key"},
 	}
 	b := c.open("/customers")

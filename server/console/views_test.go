@@ -43,7 +43,7 @@ func TestTheOverviewFollowsASaleAndKeepsTextAsText(t *testing.T) {
 	b.sees(".heading", markup, sku)
 }
 
-func TestADropShowsItsLineMoving(t *testing.T) {
+func TestADropShowsItsWaitlistMoving(t *testing.T) {
 	t.Parallel()
 	c := newCafe(t)
 	c.call("PUT", "/items/shoe", `{"name": "Shoe", "price": 100, "max_held": 2}`).Want(201)
@@ -51,8 +51,9 @@ func TestADropShowsItsLineMoving(t *testing.T) {
 		c.order(fmt.Sprint("fan-", i), "shoe", 1, `"hold_seconds": 600`, `"wait_seconds": 600`)
 	}
 	b := c.open("/drops")
-	b.sees("#lines", "Shoe", "5 waiting")
+	b.sees("#waitlists", "shoe", "5 waiting")
 	b.use("Shoe")
+	b.sees("#next li:first-child", "fan-0", "No. 1")
 	b.sees("#waiting", "5", "waiting for stock")
 	b.sees("#turns dt + dd", "0")
 	b.use("Add stock")

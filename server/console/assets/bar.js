@@ -23,7 +23,7 @@ export function showBar(view, selling, signOut) {
 function tabs({ shop, address }) {
   const offered = SECTIONS.filter(({ scope }) => shop.allows(scope));
   const top = offered.find(({ path }) => path === address.section)?.under ?? address.section;
-  const below = offered.filter(({ path, under }) => (under ?? path) === top);
+  const below = offered.filter(({ path, under, tabless }) => (under ?? path) === top && !tabless);
   /** @param {{path: string, name: string}} section @param {string} current */
   const tab = ({ path, name }, current) => h("a", { href: shop.address(path ? [path] : []), "aria-current": path === current && "page" }, name);
   return {

@@ -8,6 +8,8 @@ import { count, fullName } from "./format.js";
 import { partsField } from "./item-parts.js";
 import { note, own } from "./widgets.js";
 
+const MOST_KEEP_SECONDS = 2_592_000;
+
 /** @typedef {import("./types.js").Item} Item */
 /** @typedef {import("./shop.js").Shop} Shop */
 
@@ -28,8 +30,12 @@ function definitionFields(shop, item, parts) {
     timeField("ends_at", "Ends at", { value: item.ends_at }),
   ];
   const waiting = [
+    textField("waitlist", "Waitlist", { value: item.waitlist, placeholder: "The SKU", hint: "Items that are bought together share one." }),
     timeField("line_opens_at", "Waitlist opens at", { value: item.line_opens_at, hint: "All who join before the start are drawn by lot." }),
     wholeField("max_held", "Most held at once", { value: item.max_held, min: 1, placeholder: "Any number", hint: "What your checkout can serve." }),
+    wholeField("keep_seconds", "Seconds to keep units", {
+      value: item.keep_seconds, max: MOST_KEEP_SECONDS, placeholder: "An hour", hint: "For a waiting order that needs more than are free.",
+    }),
   ];
   const uses = partsField(shop, parts, item.sku);
   return {

@@ -15,6 +15,9 @@ export const joined = (...parts) => parts.filter(Boolean).join(" · ");
 /** @template T @param {T[]} rows @param {(row: T) => number} valueOf */
 export const sum = (rows, valueOf) => rows.reduce((total, row) => total + valueOf(row), 0);
 
+/** @param {import("./types.js").Units[]} lines */
+export const unitsOf = (lines) => lines.map(({ sku, quantity }) => `${number(quantity)} × ${sku}`).join(", ");
+
 /** Sizes of one product often share a name, so the SKU goes with it. @param {{name: string, sku: string}} item */
 export const fullName = ({ name, sku }) => (name === sku ? sku : `${name} (${sku})`);
 

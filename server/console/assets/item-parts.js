@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { Mistake } from "./fields.js";
-import { count, fullName, isFuture, isPast, joined, number, time } from "./format.js";
+import { count, fullName, isFuture, isPast, joined, number, time, unitsOf } from "./format.js";
 import { itemPicker } from "./item-picker.js";
 import { addStockButton, itemLink, unitsLeft } from "./item-rows.js";
 import { card, remark, row, rows } from "./widgets.js";
@@ -27,7 +27,7 @@ export function partsField(shop, parts, ownSku) {
     label: "Parts",
     element: h("div", { class: "stack" }, picker.content),
     changed: picker.changed,
-    show: (/** @type {import("./types.js").Units[]} */ uses) => uses.map(({ sku, quantity }) => `${quantity} × ${sku}`).join(", "),
+    show: unitsOf,
     read() {
       const uses = picker.read().map(({ item, quantity }) => ({ sku: item.sku, quantity }));
       if (uses.length > MOST_PARTS) throw new Mistake(`An item can have at most ${MOST_PARTS} parts.`, "uses");
@@ -57,10 +57,11 @@ export function whyNoSale(item, parts) {
 }
 
 /** @param {string} stock @param {Item} item @param {number} needed */
-function shortage(stock, { available, held, max_held, sellable, unlimited }, needed) {
+function shortage(stock, { available, held, kept, max_held, sellable, unlimited }, needed) {
   if (!unlimited && available < needed) {
     const left = available === 0 ? "has run out" : `has only ${number(available)} left, and each unit takes ${number(needed)}`;
     return `${stock} ${left}.${held > 0 ? ` ${count(held, "held unit")} may come back.` : ""}`;
   }
+  if (!unlimited && available - kept < needed) return `${stock} has ${number(available)} left, with ${number(kept)} kept for an order on a waitlist.`;
   return sellable !== 0 && max_held !== null && held + needed > max_held && `${stock} allows no more holds until one ends: at most ${number(max_held)} may be held.`;
 }

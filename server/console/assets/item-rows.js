@@ -26,6 +26,7 @@ export function itemState(item) {
   if (isFuture(item.starts_at)) return [isPast(item.line_opens_at) ? "draw open" : "not started", "plain"];
   if (isPast(item.ends_at)) return ["ended", "plain"];
   if (item.sellable !== 0) return ["not on sale", "plain"];
+  if (item.kept > 0 || (item.waiting > 0 && item.uses && item.available !== 0)) return ["waitlist only", "warn"];
   return item.held > 0 ? ["all held", "warn"] : ["sold out", "bad"];
 }
 
@@ -51,8 +52,8 @@ export function stockButtons(shop, item) {
 export function itemRow(shop, item, section = "items") {
   const share = item.available / (item.available + item.held + item.sold || 1);
   const state = itemState(item);
-  const elsewhere = joined(item.waiting && `${number(item.waiting)} waiting`, item.held && `${number(item.held)} held`, `${number(item.sold)} sold`,
-    item.uses && `uses ${item.uses.map(({ sku }) => sku).join(", ")}`);
+  const elsewhere = joined(item.waiting && `${number(item.waiting)} waiting`, item.kept && `${number(item.kept)} kept`,
+    item.held && `${number(item.held)} held`, `${number(item.sold)} sold`, item.uses && `uses ${item.uses.map(({ sku }) => sku).join(", ")}`);
   return row(item.sku,
     itemLink(shop, item, section),
     [shop.money.format(item.price), " ", state[1] !== "good" && pill(state)],

@@ -1,6 +1,6 @@
 // The exchanges that an order came from or went into, with the money that each moved.
 
-import { count, joined, time } from "./format.js";
+import { count, joined, time, unitsOf } from "./format.js";
 import { balanceOf, inMoneyAndPoints, refundBehind } from "./refund.js";
 import { card, link, row, rows } from "./widgets.js";
 
@@ -45,6 +45,3 @@ export function exchangesCard(shop, order, exchanges) {
       `${unitsOf(placed.lines)} went out for ${inMoneyAndPoints(money, placed)}`));
   }), ""));
 }
-
-/** @param {import("./types.js").Units[]} lines */
-const unitsOf = (lines) => lines.map(({ sku, quantity }) => `${quantity} × ${sku}`).join(", ");

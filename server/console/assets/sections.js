@@ -3,7 +3,7 @@
 import { couponsView, couponView } from "./view-coupons.js";
 import { customersView, customerView } from "./view-customer.js";
 import { dropView } from "./view-drop.js";
-import { dropsView } from "./view-drops.js";
+import { dropsView, itemDropView } from "./view-drops.js";
 import { itemView } from "./view-item.js";
 import { itemsView } from "./view-items.js";
 import { keysView } from "./view-keys.js";
@@ -17,10 +17,14 @@ import { heading, note } from "./widgets.js";
 
 /** @typedef {import("./view.js").Opener} Opener */
 
-/** One that is `under` another has a tab below that one's. @type {{path: string, name: string, scope: string, under?: string, all: Opener, one?: Opener}[]} */
+/**
+ * One that is `under` another has a tab below that one's, unless it is `tabless`.
+ * @type {{path: string, name: string, scope: string, under?: string, tabless?: boolean, all: Opener, one?: Opener}[]}
+ */
 export const SECTIONS = [
   { path: "", name: "Overview", scope: "read", all: overviewView },
-  { path: "drops", name: "Drops", scope: "read", all: dropsView, one: dropView },
+  { path: "waitlists", name: "Waitlists", scope: "read", all: dropsView, one: dropView },
+  { path: "drops", name: "Waitlists", scope: "read", under: "waitlists", tabless: true, all: dropsView, one: itemDropView },
   { path: "items", name: "Items", scope: "read", all: itemsView, one: itemView },
   { path: "orders", name: "Orders", scope: "read", all: ordersView, one: orderView },
   { path: "customers", name: "Customers", scope: "read", all: customersView, one: customerView },

@@ -10,7 +10,7 @@ import { card } from "./widgets.js";
  * @returns {(item: import("./types.js").Item) => import("./dom.js").Content} Starts watching once it meets a product.
  */
 export function watchSizes(view) {
-  const { shop, address } = view;
+  const { shop } = view;
   /** @type {string | null} */
   let product = null;
   /** @type {ReturnType<typeof watchPages<import("./types.js").Item>> | undefined} */
@@ -19,6 +19,6 @@ export function watchSizes(view) {
     product = item.product;
     if (!product) return null;
     pages ??= watchPages(view, "the product's items", EVERY.sometimes, (cursor) => shop.get(["items"], { product, cursor, limit: PAGE_SIZE }));
-    return card({ id: "sizes", title: `All of the product ${product}` }, pages((each) => itemRow(shop, each, address.section), "No items."));
+    return card({ id: "sizes", title: `All of the product ${product}` }, pages((each) => itemRow(shop, each), "No items."));
   };
 }

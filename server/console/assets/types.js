@@ -58,6 +58,9 @@
  * @property {number} available Null if the item is unlimited.
  * @property {number | null} sellable
  * @property {Units[] | null} uses
+ * @property {number} kept
+ * @property {number} keep_seconds
+ * @property {string} waitlist
  * @property {number} held
  * @property {number} sold
  * @property {number} waiting
@@ -71,6 +74,9 @@
  * @property {string | null} starts_at
  * @property {string | null} ends_at
  */
+
+/** @typedef {{commitment: string, seed: string | null, entries: number}} Draw */
+/** @typedef {{name: string, waiting: number, turns: number, draw: Draw | null}} Waitlist */
 
 /** @typedef {{sku: string, quantity: number}} Units */
 /** @typedef {Units & {unit_price: number, discount: number, refunded: number, uses: Units[] | null}} Line */
@@ -91,6 +97,8 @@
  * @property {number} earned
  * @property {number | null} place
  * @property {number | null} choice
+ * @property {string | null} waitlist
+ * @property {string | null} entry
  * @property {string | null} coupon
  * @property {string | null} replaces
  * @property {string | null} reference

@@ -1,37 +1,38 @@
-// Finding the drop to watch.
+// Finding the waitlist to watch.
 
 import { ifFound } from "./api.js";
-import { count } from "./format.js";
-import { itemRow } from "./item-rows.js";
+import { h } from "./dom.js";
+import { count, number } from "./format.js";
+import { PAGE_SIZE, watchPages } from "./pages.js";
+import { noSuchItem } from "./view-item.js";
 import { itemsCard } from "./view-items.js";
 import { EVERY } from "./view.js";
-import { card, heading, loaded, rows } from "./widgets.js";
-
-const NEWEST_WAITING = 50;
-const MOST_LINES = 10;
+import { card, heading, link, loaded, row } from "./widgets.js";
 
 /** @type {import("./view.js").Opener} */
 export function dropsView(view) {
   const { shop } = view;
-  const lines = view.watch("the lines", EVERY.sometimes, () => itemsWaitedFor(shop));
-  const items = itemsCard(view);
+  const waitlists = watchPages(view, "the waitlists", EVERY.often, (cursor) => shop.get(["waitlists"], { cursor, limit: PAGE_SIZE }));
+  const items = itemsCard(view, "drops");
   const inAll = (waiting = 0) => waiting > 0 && `${count(waiting, "order")} waiting in all`;
+
+  /** @param {import("./types.js").Waitlist} waitlist */
+  const waitlistRow = ({ name, waiting, turns }) =>
+    row(name, link(shop.address(["waitlists", name]), name), `${count(turns, "turn")} so far`, h("b", {}, `${number(waiting)} waiting`));
+
   return () => [
-    heading("Drops", "Pick an item to watch its line."),
-    card({ id: "lines", title: "Lines now", aside: inAll(view.shopHealth?.waiting) },
-      loaded(lines, (found) => rows(found.map((item) => itemRow(shop, item, "drops")), "Nobody is in line."))),
+    heading("Waitlists", "Pick a waitlist, or an item to see the one that its orders join."),
+    card({ id: "waitlists", title: "With orders or a draw", aside: inAll(view.shopHealth?.waiting) }, waitlists(waitlistRow, "Nobody is waiting.")),
     items(),
   ];
 }
 
-/**
- * The catalogue may be too long to look through, but the newest waiting orders name the busy lines.
- * @param {import("./shop.js").Shop} shop
- * @returns {Promise<import("./types.js").Item[]>}
- */
-async function itemsWaitedFor(shop) {
-  /** @type {import("./types.js").Page<import("./types.js").Order>} */
-  const { data } = await shop.get(["orders"], { status: "waiting", limit: NEWEST_WAITING });
-  const skus = [...new Set(data.map((order) => order.lines[0].sku))].slice(0, MOST_LINES).sort();
-  return (await Promise.all(skus.map((sku) => ifFound(shop.get(["items", sku]))))).filter(Boolean);
+/** An item's drop is its waitlist, which may have another name. @type {import("./view.js").Opener} */
+export function itemDropView(view) {
+  const { shop, address } = view;
+  const source = view.watch("the item", EVERY.often, () => ifFound(shop.get(["items", address.id])));
+  return () => {
+    if (source.data) location.replace(shop.address(["waitlists", source.data.waitlist]));
+    return [heading("Waitlist"), loaded(source, (item) => !item && noSuchItem())];
+  };
 }

@@ -8,6 +8,7 @@ import { number, time } from "./format.js";
 import { stockHistoryCard } from "./item-history.js";
 import { loadParts, partsCard, whyNoSale } from "./item-parts.js";
 import { itemState, stockButtons, unitsLeft } from "./item-rows.js";
+import { keptCard, loadKept } from "./kept.js";
 import { watchSizes } from "./sizes.js";
 import { EVERY } from "./view.js";
 import { button, card, facts, heading, link, loaded, note, own, pill, tile, tiles } from "./widgets.js";
@@ -30,24 +31,27 @@ export function itemView(view) {
     loaded(source, (item) => (item ? [
       whyNoSale(item, item.parts),
       tiles(tile({ id: "price", title: "Price", value: shop.money.format(item.price) }), stockTiles(item)),
+      keptCard(shop, item.keeping),
       partsCard(shop, item.parts),
-      card({ id: "rules", title: "Rules", aside: link(shop.address(["drops", sku]), "Watch its waitlist") }, itemRules(item)),
+      card({ id: "rules", title: "Rules", aside: link(shop.address(["waitlists", item.waitlist]), "Watch its waitlist") }, itemRules(item)),
       sizes(item),
       !item.unlimited && history(),
     ] : noSuchItem())),
   ];
 }
 
-/** @typedef {Item & {parts: import("./item-parts.js").Part[]}} WholeItem */
+/** @typedef {Item & {parts: import("./item-parts.js").Part[], keeping: import("./kept.js").Kept[]}} WholeItem */
 
 /** @param {import("./shop.js").Shop} shop @param {string} sku @returns {Promise<WholeItem | null>} */
-export async function loadItem(shop, sku) {
+async function loadItem(shop, sku) {
   const item = await ifFound(shop.get(["items", sku]));
-  return item && { ...item, parts: await loadParts(shop, item) };
+  if (!item) return null;
+  const parts = await loadParts(shop, item);
+  return { ...item, parts, keeping: await loadKept(shop, [item, ...parts.map((part) => part.item)], item.waitlist) };
 }
 
 /** @param {string} sku @param {WholeItem | null | undefined} item @param {(item: WholeItem) => import("./dom.js").Content} actions */
-export function itemHeading(sku, item, actions) {
+function itemHeading(sku, item, actions) {
   return heading(own(item?.name ?? sku), item && [h("code", {}, own(sku)), " ", pill(itemState(item))], item && actions(item));
 }
 
@@ -57,11 +61,12 @@ export const noSuchItem = () => note("There is no such item. It may have been de
 export const stockTiles = (item) => [
   tile({ id: "held", title: "Held", value: number(item.held), detail: item.max_held && `at most ${number(item.max_held)}` }),
   tile({ id: "sold", title: "Sold", value: number(item.sold) }),
-  tile({ id: "left", title: "Left", value: unitsLeft(item), detail: item.uses && !item.unlimited && `${number(item.available)} of its own` }),
+  tile({ id: "left", title: "Left", value: unitsLeft(item), detail: item.uses ? !item.unlimited && `${number(item.available)} of its own` : item.kept > 0 && `${number(item.kept)} of them kept` }),
 ];
 
 /** @param {Item} item */
-export const itemRules = (item) => facts({
+const itemRules = (item) => facts({
+  Waitlist: item.waitlist !== item.sku && own(item.waitlist),
   "Waitlist opens": time(item.line_opens_at),
   Starts: time(item.starts_at) ?? "At once",
   Ends: time(item.ends_at) ?? "Never",

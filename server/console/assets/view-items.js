@@ -14,9 +14,9 @@ export function itemsView(view) {
   return () => [heading("Items", null, shop.canCreate && button("New item", () => openNewItem(shop), { class: "primary" })), items()];
 }
 
-/** The items, with a search. Each leads to its view in the section that is open. @param {import("./view.js").View} view */
-export function itemsCard(view) {
-  const { shop, address: { section } } = view;
+/** The items, with a search. @param {import("./view.js").View} view @param {string} [section] Where their names lead. */
+export function itemsCard(view, section) {
+  const { shop } = view;
   const every = () => (view.address.query.q ? EVERY.seldom : EVERY.often); // A search may read the whole catalogue.
   const pages = watchPages(view, "items", every, (cursor) => shop.get(["items"], { q: view.address.query.q, cursor, limit: PAGE_SIZE }));
   return () => {

@@ -6,7 +6,7 @@ import { openCancel, openConfirm, openExtend } from "./dialog-hold.js";
 import { openRefundAmount, openRefundLines } from "./dialog-refund.js";
 import { h } from "./dom.js";
 import { ABOUT_ALIASES, isAlias } from "./erased.js";
-import { count, fullName, joined, number, sum, time } from "./format.js";
+import { count, fullName, joined, number, sum, time, unitsOf } from "./format.js";
 import { exchangeLoader, exchangesCard } from "./order-exchanges.js";
 import { historyCard } from "./order-history.js";
 import { orderState } from "./order-rows.js";
@@ -71,7 +71,7 @@ function lineRow(shop, order, { sku, quantity, unit_price, discount, refunded, u
   return row(sku, link(shop.address(["items", sku]), name),
     joined(`${number(quantity)} × ${format(unit_price)}`, discount && `${format(discount)} off`,
       exchanged && `${number(exchanged)} exchanged`, refunded > exchanged && `${number(refunded - exchanged)} refunded`,
-      uses && `each takes ${uses.map((part) => `${part.quantity} × ${part.sku}`).join(", ")}`),
+      uses && `each takes ${unitsOf(uses)}`),
     h("b", {}, format(quantity * unit_price - discount)));
 }
 
@@ -83,6 +83,8 @@ function details(shop, order) {
   return facts({
     Customer: link(shop.address(["customers", order.customer]), order.customer),
     Placed: time(order.created_at),
+    Waitlist: order.waitlist && link(shop.address(["waitlists", order.waitlist]), order.waitlist),
+    "Entry in the draw": order.entry && h("code", {}, order.entry),
     "Place on the waitlist": order.place && number(order.place),
     Choice: order.choice && `Number ${order.choice + 1} of those that the customer gave`,
     [order.status === "expired" ? "Expired" : "Expires"]: order.status !== "cancelled" && time(order.expires_at),
