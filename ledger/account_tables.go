@@ -15,7 +15,7 @@ import (
 var accountTables = []*accountTable{
 	{name: "stocks", subject: "sku", defined: true, columns: []column{
 		{kind: account.Available, name: "available"}, {kind: account.Held, name: "held"}, {kind: account.HeldUnlimited, name: "held_unlimited"},
-		{kind: account.Sold, name: "sold"},
+		{kind: account.Sold, name: "sold"}, {kind: account.Stocked, name: "stockings"},
 	}},
 	{name: "item_definitions", subject: "sku", defined: true, columns: []column{
 		{kind: account.Turns, name: "turns"}, {kind: account.Waiting, name: "orders_waiting"}, {kind: account.Awaited, name: "awaited"},
@@ -35,11 +35,29 @@ var accountTables = []*accountTable{
 	},
 	{name: "allowances", customer: "customer", subject: "limit_group", columns: []column{{kind: account.Allowance, name: "units"}}},
 	{name: "customer_uses", customer: "customer", subject: "code", columns: []column{{kind: account.OwnUses, name: "uses"}}},
-	{name: "daily_units", day: "day", subject: "sku", columns: []column{{kind: account.Units, name: "units"}}},
-	{name: "daily_sales", day: "day", subject: "payment", columns: []column{
+	{name: "daily_units", day: "day", subject: "sku", columns: unitColumns},
+	{name: "daily_sales", day: "day", subject: "payment", columns: salesColumns},
+	{name: "location_units", day: "day", subject: "pair", columns: local(unitColumns)},
+	{name: "location_sales", day: "day", subject: "pair", columns: local(salesColumns)},
+}
+
+var (
+	unitColumns = []column{
+		{kind: account.Units, name: "units"}, {kind: account.ItemUnits, name: "units_sold"}, {kind: account.ItemTotal, name: "total"},
+		{kind: account.ItemUnitsRefunded, name: "units_refunded"}, {kind: account.ItemRefunded, name: "refunded"},
+	}
+	salesColumns = []column{
 		{kind: account.SalesOrders, name: "orders"}, {kind: account.SalesTotal, name: "total"}, {kind: account.SalesRefunded, name: "refunded"},
 		{kind: account.SalesPoints, name: "points"}, {kind: account.SalesPointsRefunded, name: "points_refunded"},
-	}},
+	}
+)
+
+func local(columns []column) []column {
+	columns = slices.Clone(columns)
+	for i := range columns {
+		columns[i].kind = columns[i].kind.Local()
+	}
+	return columns
 }
 
 // An accountTable has a row for each name, and a column for each kind.
@@ -48,7 +66,7 @@ type accountTable struct {
 	// These are the columns of its key, besides the shop.
 	day, customer, subject string
 	columns                []column
-	// defined means that a definition makes each row.
+	// defined means that a definition makes each row, but for a location's.
 	defined bool
 
 	// Its statements are made from the rest.
@@ -115,10 +133,9 @@ func (t *accountTable) makeStatements() {
 	).Replace
 	t.post, t.settle = fill(sqlFile("post_accounts")), fill(t.settle)
 	if t.defined {
-		t.post += "WHEN NOT MATCHED THEN INSERT (shop) VALUES (till.reject('it changes an item that the shop lacks'))"
-	} else {
-		t.post += fmt.Sprintf("WHEN NOT MATCHED THEN INSERT (%s) VALUES (%[1]s)", strings.Join(slices.Concat(keys, names), ", "))
+		t.post += "WHEN NOT MATCHED AND strpos(sku, E'\\x01') = 0 THEN INSERT (shop) VALUES (till.reject('it changes an item that the shop lacks'))\n"
 	}
+	t.post += fmt.Sprintf("WHEN NOT MATCHED THEN INSERT (%s) VALUES (%[1]s)", strings.Join(slices.Concat(keys, names), ", "))
 	t.find = fmt.Sprintf(`SELECT found.* FROM %s, LATERAL (SELECT %s %s) found`, asked, accounts, newest)
 	t.list = fmt.Sprintf(`SELECT %s FROM till.%s WHERE shop = $1`, accounts, t.name)
 }

@@ -154,8 +154,8 @@ func queueProjections(batch *pgx.Batch, extensions []extension) {
 		for e := range x.events {
 			effects[i].AddWithoutKey(e)
 		}
-		for _, sku := range effects[i].Deleted {
-			batch.Queue(deleteItem, x.row.Number, sku)
+		for _, e := range effects[i].Deleted {
+			batch.Queue(deleteItem, x.row.Number, e.Item.SKU)
 		}
 		for _, e := range effects[i].Erased {
 			queueErasure(batch, x.row, e)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -11,9 +12,13 @@ import (
 
 // definitionTables says where each kind of topic is kept. The shop's own row has its rate of earning.
 var definitionTables = map[shop.TopicKind]definitionTable{
-	shop.ItemTopic:   newDefinitionTable("item_definitions", "sku", "definition"),
-	shop.CouponTopic: newDefinitionTable("coupons", "code", "terms"),
-	shop.DrawTopic:   newDefinitionTable("draws", "name", "draw"),
+	shop.ItemTopic:     newDefinitionTable("item_definitions", "sku", "definition"),
+	shop.CouponTopic:   newDefinitionTable("coupons", "code", "terms"),
+	shop.DrawTopic:     newDefinitionTable("draws", "name", "draw"),
+	shop.LocationTopic: newDefinitionTable("locations", "name", "value"),
+	shop.OverrideTopic: newDefinitionTable("overrides", "name", "value"),
+	shop.RosterTopic:   newDefinitionTable("rosters", "name", "value"),
+	shop.RefillTopic:   newDefinitionTable("refills", "name", "value"),
 }
 
 var addStocks, deleteItem = sqlFile("add_stocks"), sqlFile("delete_item")
@@ -30,6 +35,9 @@ func newDefinitionTable(name, key, value string) definitionTable {
 }
 
 func queueDefinitions(batch *pgx.Batch, effects []effect) {
+	if !slices.ContainsFunc(effects, func(each effect) bool { return len(each.Definitions) > 0 }) {
+		return
+	}
 	for kind, table := range definitionTables {
 		var (
 			shops        []int32

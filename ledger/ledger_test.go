@@ -142,12 +142,15 @@ func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
 		b.wantStatementsToSumToBalances()
 		b.wantFeed(stores, b.events)
 		b.wantStored(b.events)
-		for _, item := range b.model.Items() {
-			sku, stock := item.SKU, item.Stock
-			moved := stores.SQL(t, `SELECT coalesce(sum(delta), 0)::bigint FROM till.stock_movements WHERE shop = $1 AND sku = $2`, b.row.ID, sku)
-			if moved[0][0] != stock.Available {
-				t.Errorf("seed %d: the movements of %q sum to %d, want %d", seed, sku, moved[0][0], stock.Available)
+		for _, moved := range stores.SQL(t, `SELECT sku, coalesce(location, ''), sum(delta)::bigint FROM till.stock_movements WHERE shop = $1
+			GROUP BY GROUPING SETS (sku, (sku, location)) HAVING grouping(location) = 1 OR location IS NOT NULL`, b.row.ID) {
+			if available := account.Available.OfBoth(moved[0].(string), moved[1].(string)); moved[2] != b.model.Value(available) {
+				t.Errorf("seed %d: the movements of the %s sum to %d, want %d", seed, available, moved[2], b.model.Value(available))
 			}
+		}
+		low, _, err := l.LowStocks(t.Context(), b.row.Number, "", 1000)
+		if must(t, err); !cmp.Equal(low, b.model.LowStocks("")) {
+			t.Errorf("seed %d: the stocks to refill are %q, want %q", seed, low, b.model.LowStocks(""))
 		}
 	}
 	shoptest.WantEverythingSeen(t, seen)

@@ -136,11 +136,12 @@ func (t *Tx) queueWaiting(queries *pgx.Batch, waiters []shop.Waiter, visit func(
 // Low is part of post.Reader.
 func (t *Tx) Low(ctx context.Context, from string, limit int) ([]string, error) {
 	return pg.Collect(ctx, t, pg.Scalar[string], `
-		SELECT sku FROM till.items WHERE shop = $1 AND sku >= $2 AND definition ->> 'restock_to' IS NOT NULL AND low ORDER BY sku LIMIT $3`,
+		SELECT sku FROM till.items WHERE shop = $1 AND sku >= $2 AND definition ->> 'restock_to' IS NOT NULL AND low
+			AND definition ->> 'by_location' IS DISTINCT FROM 'true' ORDER BY sku LIMIT $3`,
 		t.Shop.Number, from, limit)
 }
 
 // BestSellers is part of post.Reader.
 func (t *Tx) BestSellers(ctx context.Context, day shop.Day, limit int) ([]shop.BestSeller, error) {
-	return query.BestSellers(ctx, t, t.Shop.Number, day, day, limit)
+	return query.BestSellers(ctx, t, t.Shop.Number, shop.RankingPage{From: day, To: day, Limit: limit})
 }

@@ -6,6 +6,7 @@ import (
 	"till/ledger/pg"
 	"till/shop"
 	"till/shop/account"
+	"till/shop/post"
 )
 
 var findOutlook, setOutlook = sqlFile("find_outlook"), sqlFile("set_outlook")
@@ -40,10 +41,15 @@ func (t *Tx) queueOutlookChanges(batch *pgx.Batch, changes map[account.Name]int6
 		values          []int64
 	)
 	for name, value := range changes {
-		kinds, subjects, values = append(kinds, name.Kind.String()), append(subjects, name.Subject), append(values, value)
+		if name != post.AllDue {
+			kinds, subjects, values = append(kinds, name.Kind.String()), append(subjects, name.Subject), append(values, value)
+		}
 	}
-	if len(changes) > 0 {
+	if len(values) > 0 {
 		batch.Queue(setOutlook, t.Shop.Number, kinds, subjects, values)
+	}
+	if at := changes[post.AllDue]; at != 0 {
+		batch.Queue(`UPDATE till.outlooks SET value = $2 WHERE shop = $1 AND kind = 'due'`, t.Shop.Number, at)
 	}
 }
 

@@ -42,7 +42,7 @@ func (l *Ledger) Waitlist(ctx context.Context, number int32, name string, commit
 		return Waitlist{}, err
 	}
 	list, topics := Waitlist{Name: name, clock: row.Head.Clock}, []shop.Topic{shop.DrawTopic.Of(name), shop.PastDraw(name, commitment)}
-	defined, counts, err := l.reading(number)(ctx, topics, []account.Name{account.Length.Of(name), account.ListTurns.Of(name)})
+	defined, counts, err := l.Reading(number)(ctx, topics, []account.Name{account.Length.Of(name), account.ListTurns.Of(name)})
 	if err != nil {
 		return list, err
 	}
@@ -53,7 +53,7 @@ func (l *Ledger) Waitlist(ctx context.Context, number int32, name string, commit
 	}
 	switch list.Waiting, list.Turns = counts[0], counts[1]; {
 	case list.Draw != nil:
-		if _, counts, err = l.reading(number)(ctx, nil, []account.Name{account.Entries.Of(list.Draw.Commitment().String())}); err == nil {
+		if _, counts, err = l.Reading(number)(ctx, nil, []account.Name{account.Entries.Of(list.Draw.Commitment().String())}); err == nil {
 			list.Entries = counts[0]
 		}
 		return list, err
@@ -69,33 +69,13 @@ func (l *Ledger) Waitlist(ctx context.Context, number int32, name string, commit
 	return list, err
 }
 
-// reading returns the Read of a post.Reader, for a shop as it is committed.
-func (l *Ledger) reading(number int32) func(context.Context, []shop.Topic, []account.Name) ([]shop.Defined, []int64, error) {
-	return func(ctx context.Context, topics []shop.Topic, names []account.Name) ([]shop.Defined, []int64, error) {
-		defined, accounts := map[shop.Topic]shop.Defined{}, map[account.Name]int64{}
-		err := l.pools.Reads.AtOnce(ctx, func(batch *pgx.Batch) {
-			queueDefined(batch, number, topics, defined)
-			queueAccounts(batch, number, names, accounts)
-		})
-		return inOrder(defined, topics), inOrder(accounts, names), err
-	}
-}
-
-func inOrder[K comparable, V any](found map[K]V, keys []K) []V {
-	values := make([]V, len(keys))
-	for i, key := range keys {
-		values[i] = found[key]
-	}
-	return values
-}
-
 // Standings finds how some orders with tickets are doing. That of one which the ledger lacks is zero.
 func (l *Ledger) Standings(ctx context.Context, number int32, tickets []shop.Ticket) ([]shop.Standing, error) {
 	orders, places, err := l.Places(ctx, number, tickets)
 	if err != nil {
 		return nil, err
 	}
-	return post.Standings(ctx, l.reading(number), orders, places)
+	return post.Standings(ctx, l.Reading(number), orders, places)
 }
 
 // DrawnEntries returns those of a draw that has closed which come after one, or from the first.

@@ -26,7 +26,8 @@
 ---@field bounds any[] Fives of a test, an account, least, most, and a second account. Those not used are false.
 ---@field postings any[] Threes of whose it is, an account and an amount. That is false for the shop's, true if the
 ---                      name follows the customer's id, or a day (0 for today) for a SKU in that day's ranking.
----@field fills? any[] Sixes of whether it is the customer's own, an account, a second account, target, least and most.
+---@field fills? any[] Sevens of whether it is the customer's own, an account, one that counts with it, one that gets
+---                     the same, target, least and most.
 ---@field wakes? string A packed list of stocks.
 ---@field stirs? true
 ---@field lines? integer Of the hold that carries it.
@@ -50,6 +51,7 @@
 ---@field left? { waiters: string[], members: string[] }
 ---@field loaded? { records: string[], ends: string[], members: string[] } The arguments that add waiting orders.
 ---@field outlook? Outlook
+---@field stirs_all? true
 ---@field closes? true
 
 ---@class Join Its queues are given as their members begin.

@@ -40,13 +40,13 @@ func (s *Server) checkBatch(c *call, orders []batchedOrder) ([]plan.Request, []*
 	requests, problems := make([]plan.Request, 0, len(orders)), make([]*problem, len(orders))
 	for i := range orders {
 		order := &orders[i]
-		alone := call{invalid: order.unreadable}
+		alone := call{invalid: order.unreadable, key: c.key}
 		command := order.check(&alone)
 		alone.require(order.Replaces == nil, "replaces", "cannot be sent in a batch")
 		key := alone.opaque("idempotency_key", order.Key)
 		if problems[i] = alone.invalid; alone.ok() {
 			s.addSecrets(c, command)
-			request := plan.Keyed(key, command)
+			request := plan.Keyed(c.ownKey(key), command)
 			request.Actor = c.actor()
 			requests = append(requests, request)
 		}

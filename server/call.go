@@ -114,6 +114,8 @@ func (c *call) path(name string) string {
 	return text
 }
 
+const mustBeAnID = "must match [a-z0-9][a-z0-9_-]{0,62}"
+
 // isShopID runs for every request, so it is no regexp: that took 2% of an overloaded server's core.
 func isShopID(id string) bool {
 	foreign := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_' && r != '-' }
@@ -122,7 +124,7 @@ func isShopID(id string) bool {
 
 func (c *call) shopID() string {
 	id := c.path("shop")
-	c.require(isShopID(id), "shop", "must match [a-z0-9][a-z0-9_-]{0,62}")
+	c.require(isShopID(id), "shop", mustBeAnID)
 	return id
 }
 
@@ -139,7 +141,7 @@ func (c *call) keyed(command plan.KeyedCommand) plan.Request {
 	if len(key) >= 2 && key[0] == '"' && key[len(key)-1] == '"' {
 		key = unquoteKey.Replace(key[1 : len(key)-1])
 	}
-	return plan.Keyed(c.opaque(header, key), command)
+	return plan.Keyed(c.ownKey(c.opaque(header, key)), command)
 }
 
 func (c *call) actor() shop.Actor { return shop.Actor(c.key.ID) }

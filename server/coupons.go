@@ -27,6 +27,9 @@ type couponBody struct {
 	StartsAt           *time.Time `json:"starts_at"`
 	EndsAt             *time.Time `json:"ends_at"`
 	Active             *bool      `json:"active"`
+	BasisPointsOff     *int64     `json:"basis_points_off"`
+	Products           *[]string  `json:"products"`
+	Locations          *[]string  `json:"locations"`
 
 	// Ignored, so that a coupon can be read, edited and saved.
 	Code jsontext.Value `json:"code"`
@@ -44,14 +47,25 @@ func (b *couponBody) check(c *call) shop.Coupon {
 		StartsAt:           c.instant("starts_at", b.StartsAt),
 		EndsAt:             c.instant("ends_at", b.EndsAt),
 		Active:             b.Active == nil || *b.Active,
+		BasisPointsOff:     c.optionalNumber("basis_points_off", b.BasisPointsOff, 1, shop.MaxBasisPoints),
+		Products:           b.Products,
+		Locations:          b.Locations,
 	}
-	if b.SKUs != nil {
-		c.require(len(*b.SKUs) >= 1 && len(*b.SKUs) <= shop.MaxCouponSKUs, "skus", "must have 1 to 100 SKUs, or be left out for all")
-		for i, sku := range *b.SKUs {
-			c.opaque(fmt.Sprintf("skus[%d]", i), sku)
-		}
-	}
+	c.names("skus", b.SKUs, shop.MaxCouponSKUs, c.opaque)
+	c.names("products", b.Products, shop.MaxCouponSKUs, c.opaque)
+	c.names("locations", b.Locations, shop.MaxLocations, func(field, id string) string { return c.location(field, &id) })
 	return coupon
+}
+
+// names checks a list that may be left out.
+func (c *call) names(field string, sent *[]string, most int, check func(field, name string) string) {
+	if sent == nil {
+		return
+	}
+	c.require(len(*sent) >= 1 && len(*sent) <= most, field, fmt.Sprintf("must have 1 to %d entries, or be left out for all", most))
+	for i := 0; i < len(*sent) && c.ok(); i++ {
+		check(fmt.Sprintf("%s[%d]", field, i), (*sent)[i])
+	}
 }
 
 func (c *call) couponCode(field, typed string) string {
@@ -61,14 +75,21 @@ func (c *call) couponCode(field, typed string) string {
 }
 
 func (*Server) saveCoupon(c *call) error {
-	var body couponBody
+	var (
+		body couponBody
+		sent map[string]jsontext.Value
+	)
 	code := c.couponCode("code", c.path("code"))
-	c.decode(&body)
-	coupon := body.check(c)
-	if cause := coupon.Flaw(); cause != "" && c.ok() {
-		return &shop.Refusal{Code: shop.InvalidRequest, Cause: cause}
+	if c.decode(&body); c.ok() {
+		c.decode(&sent)
 	}
-	return c.doCoupon(&plan.SaveCoupon{Code: code, Coupon: coupon, OnlyCreate: c.onlyCreates()})
+	kept := []string{"products", "locations"} // A program may be older than these are.
+	if body.PercentOff == nil && body.AmountOff == nil {
+		kept = append(kept, "basis_points_off")
+	}
+	return c.doCoupon(&plan.SaveCoupon{
+		Code: code, Coupon: body.check(c), OnlyCreate: c.onlyCreates(), Kept: slices.DeleteFunc(kept, func(field string) bool { return sent[field] != nil }),
+	})
 }
 
 func (*Server) patchCoupon(c *call) error {

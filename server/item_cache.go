@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -38,7 +39,7 @@ type cachedPage struct {
 
 func (s *Server) listItems(c *call) error {
 	asked := shop.ItemPage{Product: c.queryOpaque("product"), After: c.cursor(), Limit: c.limit(defaultLimit), OnlyActive: c.isBrowsing()}
-	asked.Waitlist = c.queryOpaque("waitlist")
+	asked.Waitlist, asked.Location = c.queryOpaque("waitlist"), c.queryLocation()
 	if search := c.query("q"); search != nil {
 		asked.Search = c.text("q", *search, maxName)
 	}
@@ -105,6 +106,8 @@ func buildItemPage(ctx context.Context, s *engine.Shop, asked shop.ItemPage) (ca
 	for i := range items.Value {
 		listings[i] = items.Value[i].Listing(now)
 	}
-	body, err := json.Marshal(pageOf(listings, asked.Limit, func(l shop.Listing) string { return l.SKU }))
+	page := pageOf(listings, asked.Limit, func(l shop.Listing) string { return l.SKU })
+	page.Data = slices.DeleteFunc(page.Data, func(l shop.Listing) bool { return asked.OnlyActive && !l.Active }) // At its location.
+	body, err := json.Marshal(page)
 	return cachedPage{body, items.Stale}, err
 }

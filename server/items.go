@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,6 +33,7 @@ type itemBody struct {
 	Uses             *[]shop.Quantity `json:"uses"`
 	Waitlist         *string          `json:"waitlist"`
 	KeepSeconds      *int64           `json:"keep_seconds"`
+	ByLocation       bool             `json:"by_location"`
 
 	// Ignored, so that an item can be read, edited and saved.
 	SKU         jsontext.Value `json:"sku"`
@@ -43,6 +45,7 @@ type itemBody struct {
 	Turns       jsontext.Value `json:"turns"`
 	Sellable    jsontext.Value `json:"sellable"`
 	Kept        jsontext.Value `json:"kept"`
+	Location    jsontext.Value `json:"location"`
 }
 
 func (b *itemBody) check(c *call, sku string) shop.Definition {
@@ -63,6 +66,7 @@ func (b *itemBody) check(c *call, sku string) shop.Definition {
 		LimitPerOrder:    c.optionalNumber("limit_per_order", b.LimitPerOrder, 1, shop.MaxStock),
 		Uses:             b.Uses,
 		KeepSeconds:      c.optionalNumber("keep_seconds", b.KeepSeconds, 0, shop.MaxKeepSeconds),
+		ByLocation:       b.ByLocation,
 	}
 	if waitlist := c.optionalOpaque("waitlist", b.Waitlist); waitlist != sku {
 		definition.Waitlist = b.Waitlist
@@ -98,7 +102,7 @@ func (c *call) instant(field string, sent *time.Time) *shop.Instant {
 func (c *call) sku() string { return c.opaque("sku", c.path("sku")) }
 
 // keptUnlessGiven are the fields that a PUT does not reset, since a program may be older than they are.
-var keptUnlessGiven = []string{"limit_per_order", "uses", "waitlist", "keep_seconds"}
+var keptUnlessGiven = []string{"limit_per_order", "uses", "waitlist", "keep_seconds", "by_location"}
 
 func (s *Server) saveItem(c *call) error {
 	var (
@@ -160,34 +164,46 @@ func (s *Server) doItem(c *call, request plan.Request) error {
 
 func (s *Server) adjustStock(c *call) error {
 	var body struct {
-		Add    *int64 `json:"add"`
-		Set    *int64 `json:"set"`
-		Expect *int64 `json:"expect"`
-		Reason string `json:"reason"`
+		Add      *int64  `json:"add"`
+		Set      *int64  `json:"set"`
+		Expect   *int64  `json:"expect"`
+		Reason   string  `json:"reason"`
+		Location *string `json:"location"`
+		From     *string `json:"from"`
 	}
 	sku := c.sku()
 	c.decode(&body)
 	c.require((body.Add == nil) != (body.Set == nil), "add", "or set is required, and not both")
 	c.require(body.Expect == nil || body.Set != nil, "expect", "goes only with set")
-	return s.doItem(c, c.keyed(&plan.AdjustStock{
-		SKU:    sku,
+	location, from := c.location("location", body.Location), ""
+	if body.From != nil {
+		from = c.location("from", body.From)
+		c.require(location != "" && from != location, "from", "goes only with another location")
+		c.require(body.Add != nil && *body.Add > 0, "from", "goes only with an add above 0")
+	}
+	err := s.doItem(c, c.keyed(&plan.AdjustStock{
+		SKU: sku, Location: location, From: from,
 		Add:    c.numberOr(0, "add", body.Add, -shop.MaxStock, shop.MaxStock),
 		Set:    c.optionalNumber("set", body.Set, 0, shop.MaxStock),
 		Expect: c.optionalNumber("expect", body.Expect, 0, shop.MaxStock),
 		Reason: c.reason(body.Reason),
 	}))
+	if refusal, _ := errors.AsType[*shop.Refusal](err); refusal != nil && refusal.Cause == shop.HasOneStock && c.branch() != "" {
+		return errNotForBranches
+	}
+	return err
 }
 
 func (*Server) getItem(c *call) error {
-	sku := c.sku()
+	sku, location := c.sku(), c.queryLocation()
 	if !c.ok() {
 		return c.invalid
 	}
-	item, err := c.shop.Item(c.ctx, sku)
+	item, err := c.shop.Item(c.ctx, sku, location)
 	if c.markStale(item.Stale); err != nil {
 		return err
 	}
-	if c.isBrowsing() && !item.Value.Definition.Active {
+	if c.isBrowsing() && !item.Value.Definition.With(item.Value.Override).Active {
 		return &shop.Refusal{Code: shop.ItemNotFound, SKU: sku}
 	}
 	return c.reply(fasthttp.StatusOK, item.Value.Listing(c.shop.Now()))

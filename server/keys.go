@@ -56,7 +56,8 @@ func (*Server) getOwnKey(c *call) error {
 		CreatedBy shop.Actor     `json:"created_by"`
 		Status    keys.KeyStatus `json:"status"`
 		Shop      *string        `json:"shop"`
-	}{ID: c.actor(), Scope: c.key.Scope, Name: c.key.Name, CreatedBy: c.key.CreatedBy, Status: keys.KeyIsActive}
+		Location  *string        `json:"location"`
+	}{Location: c.key.Location, ID: c.actor(), Scope: c.key.Scope, Name: c.key.Name, CreatedBy: c.key.CreatedBy, Status: keys.KeyIsActive}
 	if c.key != adminKey {
 		body.CreatedAt = &c.key.CreatedAt
 	}
@@ -68,8 +69,9 @@ func (*Server) getOwnKey(c *call) error {
 
 func (s *Server) createKey(c *call) error {
 	var body struct {
-		Scope *string `json:"scope"`
-		Name  *string `json:"name"`
+		Scope    *string `json:"scope"`
+		Name     *string `json:"name"`
+		Location *string `json:"location"`
 	}
 	c.decode(&body)
 	c.require(body.Scope != nil, "scope", "is required")
@@ -79,12 +81,18 @@ func (s *Server) createKey(c *call) error {
 		scopes = []string{"admin", "metrics"}
 	}
 	granted := oneOf(c, "scope", body.Scope, scopes...)
-	if !c.ok() {
+	location := c.location("location", body.Location)
+	if c.require(location == "" || c.shop != nil, "location", "goes only with a shop's key"); !c.ok() {
 		return c.invalid
+	}
+	if location != "" {
+		if _, err := fromLedgerAt(s, c, location, func(context.Context, int32) (none struct{}, _ error) { return none, nil }); err != nil {
+			return err
+		}
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, keysTimeout)
 	defer cancel()
-	key, secret, err := s.Keys.Issue(ctx, c.keyOwner(), granted, body.Name, c.actor())
+	key, secret, err := s.Keys.Issue(ctx, keys.Key{Shop: c.keyOwner(), Scope: granted, Name: body.Name, Location: body.Location, CreatedBy: c.actor()})
 	if err != nil {
 		return keyProblem(err)
 	}

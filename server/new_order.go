@@ -26,10 +26,12 @@ type orderBody struct {
 	Replaces         *replacesBody   `json:"replaces"`
 	Otherwise        []choiceBody    `json:"otherwise"`
 	Claims           []claimBody     `json:"claims"`
+	Location         *string         `json:"location"`
 }
 
 type choiceBody struct {
-	Lines []shop.Quantity `json:"lines"`
+	Lines    []shop.Quantity `json:"lines"`
+	Location *string         `json:"location"`
 }
 
 type claimBody struct {
@@ -84,7 +86,8 @@ func (body *orderBody) check(c *call) *plan.PlaceOrder {
 		ExpectedTotal: c.optionalNumber("expected_total", body.ExpectedTotal, 0, shop.MaxAmount),
 		Points:        c.numberOr(0, "points", body.Points, 0, shop.MaxBalance),
 	}
-	order.Otherwise, order.Claims = body.checkChoices(c), body.checkClaims(c)
+	order.Location = c.location("location", body.Location)
+	order.Otherwise, order.Claims = body.checkChoices(c, order), body.checkClaims(c)
 	order.Reference = c.optionalOpaque("reference", body.Reference)
 	order.PaymentReference = c.optionalOpaque("payment_reference", body.PaymentReference)
 	if body.Coupon != nil {
@@ -96,15 +99,21 @@ func (body *orderBody) check(c *call) *plan.PlaceOrder {
 	return order
 }
 
-func (body *orderBody) checkChoices(c *call) (choices [][]shop.Quantity) {
+func (body *orderBody) checkChoices(c *call, own *plan.PlaceOrder) (choices []plan.Choice) {
 	if body.Otherwise == nil {
 		return nil
 	}
 	c.require(len(body.Otherwise) >= 1 && len(body.Otherwise) <= shop.MaxOtherChoices, "otherwise", "must have 1 to 10 choices")
 	lines := len(body.Lines)
 	for i := 0; i < len(body.Otherwise) && c.ok(); i++ {
-		lines += len(body.Otherwise[i].Lines)
-		choices = append(choices, c.lines(fmt.Sprintf("otherwise[%d].lines", i), body.Otherwise[i].Lines))
+		sent, field, choice := body.Otherwise[i], fmt.Sprintf("otherwise[%d].", i), plan.Choice{Lines: own.Lines, Location: own.Location}
+		if sent.Location != nil {
+			choice.Location = c.location(field+"location", sent.Location)
+		}
+		if sent.Lines != nil || sent.Location == nil {
+			choice.Lines = c.lines(field+"lines", sent.Lines)
+		}
+		lines, choices = lines+max(len(sent.Lines), len(choice.Lines)), append(choices, choice)
 	}
 	c.require(lines <= shop.MaxLines, "otherwise", "and lines must have at most 100 lines together")
 	return choices
@@ -131,7 +140,7 @@ func (body *replacesBody) check(c *call, order *plan.PlaceOrder) *plan.ExchangeO
 		ExpectedTotal: c.optionalNumber("replaces.expected_total", body.ExpectedTotal, 0, shop.MaxAmount),
 	}}
 	if body.OrderID != nil {
-		exchange.OrderTarget = orderNamed(*body.OrderID)
+		exchange.OrderTarget = c.orderNamed(*body.OrderID)
 	}
 	return exchange
 }

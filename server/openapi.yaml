@@ -21,6 +21,7 @@ tags:
   - { name: items }
   - { name: customers }
   - { name: orders }
+  - { name: locations }
   - { name: waitlists }
   - { name: coupons }
   - { name: reports }
@@ -348,6 +349,7 @@ paths:
         - { name: product, in: query, schema: { $ref: "#/components/schemas/Opaque" } }
         - { name: waitlist, in: query, description: Only the items whose orders join it., schema: { $ref: "#/components/schemas/Opaque" } }
         - { name: q, in: query, description: "Words that are each a part of the name or the SKU, whatever their order, case and accents.", schema: { type: string, minLength: 1, maxLength: 256 } }
+        - $ref: "#/components/parameters/atLocation"
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -419,6 +421,8 @@ paths:
       operationId: getItem
       tags: [items]
       summary: Get an item
+      parameters:
+        - $ref: "#/components/parameters/atLocation"
       responses:
         "200": { $ref: "#/components/responses/ItemAnswer" }
         "400": { $ref: "#/components/responses/Invalid" }
@@ -501,6 +505,7 @@ paths:
       tags: [items]
       summary: List a SKU's stock adjustments, newest first
       parameters:
+        - $ref: "#/components/parameters/atLocation"
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -676,6 +681,130 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/locations:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+    get:
+      operationId: listLocations
+      tags: [locations]
+      summary: List the locations by id
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of locations.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Location" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/locations/{id}:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/locationInPath"
+    get:
+      operationId: getLocation
+      tags: [locations]
+      summary: Get a location
+      responses:
+        "200": { $ref: "#/components/responses/LocationAnswer" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+    put:
+      operationId: saveLocation
+      tags: [locations]
+      summary: Create a location or replace it
+      description: A shop may have 1000. One more is `out_of_range`.
+      parameters:
+        - $ref: "#/components/parameters/optionalKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/LocationDefinition" }
+      responses:
+        "200": { $ref: "#/components/responses/LocationAnswer" }
+        "201": { $ref: "#/components/responses/LocationAnswer" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Refused" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/KeyReused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/items/{sku}/locations:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/sku"
+    get:
+      operationId: listItemLocations
+      tags: [locations]
+      summary: List an item as it is at each location
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of locations.
+          headers:
+            Till-Stale: { $ref: "#/components/headers/Stale" }
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next]
+                properties:
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/ItemAtLocation" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/shops/{shop}/items/{sku}/locations/{id}:
+    parameters:
+      - $ref: "#/components/parameters/shopInPath"
+      - $ref: "#/components/parameters/sku"
+      - $ref: "#/components/parameters/locationInPath"
+    put:
+      operationId: overrideItem
+      tags: [locations]
+      summary: Say what differs about an item at a location
+      parameters:
+        - $ref: "#/components/parameters/optionalKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Override" }
+      responses:
+        "200": { $ref: "#/components/responses/ItemAnswer" }
+        "400": { $ref: "#/components/responses/Invalid" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/KeyReused" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
   /v1/shops/{shop}/waitlists:
@@ -901,6 +1030,8 @@ paths:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
         - { name: waitlist, in: query, description: "The orders that wait in it, from the front. It goes with no other filter, and refuses with `wrong_status` while its draw is open.", schema: { $ref: "#/components/schemas/Opaque" } }
+        - $ref: "#/components/parameters/atLocation"
+        - { name: sku, in: query, description: "Only those with a line of it. A page may then be short, or empty, although `next` is set.", schema: { $ref: "#/components/schemas/Opaque" } }
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -1118,6 +1249,8 @@ paths:
       parameters:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/atLocation"
+        - { name: sku, in: query, description: "Only those with a line of it. A page may then be short, or empty, although `next` is set.", schema: { $ref: "#/components/schemas/Opaque" } }
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -1153,6 +1286,9 @@ paths:
         - { name: period, in: query, schema: { type: string, enum: [rolling, today, yesterday], default: rolling } }
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/atLocation"
+        - { name: by, in: query, description: An item with no product is its own., schema: { type: string, enum: [sku, product], default: sku } }
+        - $ref: "#/components/parameters/cursor"
         - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 10 } }
       responses:
         "200":
@@ -1178,6 +1314,8 @@ paths:
       parameters:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/atLocation"
+        - { name: group_by, in: query, description: "`location` gives each location its own rows, and null the orders with none. `sku` gives rows of ItemSales. Each sums to the ungrouped `total` and `refunded`.", schema: { type: string, enum: [location, sku] } }
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -1191,7 +1329,7 @@ paths:
                 type: object
                 required: [data, next]
                 properties:
-                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Sales" } }
+                  data: { type: array, maxItems: 1000, items: { anyOf: [{ $ref: "#/components/schemas/Sales" }, { $ref: "#/components/schemas/ItemSales" }] } }
                   next: { $ref: "#/components/schemas/Next" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
@@ -1395,6 +1533,7 @@ paths:
               required: [scope]
               properties:
                 scope: { $ref: "#/components/schemas/Scope" }
+                location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "Within its scope it then reads the shop and its catalogue, reads and adjusts points, and reads and changes only that location's orders, stock and reports. All else is 403. Its idempotency keys are that location's own." }
                 name: { $ref: "#/components/schemas/OptionalOpaque" }
       responses:
         "201":
@@ -1611,6 +1750,8 @@ components:
     bearer: { type: http, scheme: bearer, description: "The admin key, a key of the whole service, or a key of one shop." }
 
   parameters:
+    locationInPath: { name: id, in: path, required: true, schema: { $ref: "#/components/schemas/LocationID" } }
+    atLocation: { name: location, in: query, description: "Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that.", schema: { $ref: "#/components/schemas/LocationID" } }
     waitlistInPath: { name: name, in: path, required: true, schema: { $ref: "#/components/schemas/Opaque" } }
     earlierDraw: { name: commitment, in: query, description: "That of an earlier draw, in place of the latest.", schema: { type: string, pattern: "^[0-9a-f]{64}$" } }
     keep:
@@ -1676,6 +1817,13 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Item" }
+    LocationAnswer:
+      description: The location.
+      headers:
+        Till-Stale: { $ref: "#/components/headers/Stale" }
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Location" }
     BalanceAnswer:
       description: The customer's points.
       headers:
@@ -1755,7 +1903,7 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Problem"
-              - properties: { status: { type: integer, enum: [404] }, code: { type: string, enum: [shop_not_found, item_not_found, order_not_found, coupon_not_found, not_found] } }
+              - properties: { status: { type: integer, enum: [404] }, code: { type: string, enum: [shop_not_found, item_not_found, order_not_found, coupon_not_found, location_not_found, not_found] } }
     Refused:
       description: A rule forbids the request. Nothing has changed.
       content:
@@ -1782,6 +1930,7 @@ components:
                       - refund_exceeds_order
                       - must_wait
                       - cannot_wait
+                      - location_needed
                       - coupon_not_valid
                       - coupon_used_up
                       - already_paid
@@ -1966,6 +2115,8 @@ components:
         kept: { type: integer, format: int64, nullable: true, description: Ignored. }
         turns: { type: integer, format: int64, nullable: true, description: Ignored. }
         sellable: { type: integer, format: int64, nullable: true, description: Ignored. }
+        by_location: { type: boolean, nullable: true, x-omitempty: true, description: "It has a stock in each location, and no `initial_stock`. This can change only while it has no stock and no open order. A PUT leaves it unless it is given." }
+        location: { type: string, nullable: true, x-omitempty: true, description: Ignored. }
       example: { name: Runner 270, price: 18000, product: runner, initial_stock: 50, limit_per_customer: 1, limit_group: runner-drop }
     NewItem:
       description: An ItemDefinition with its SKU.
@@ -2005,6 +2156,8 @@ components:
         kept: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
         turns: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
         sellable: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
+        by_location: { type: boolean, nullable: true, x-omitempty: true, description: "It has a stock in each location, and no `initial_stock`. This can change only while it has no stock and no open order. A PUT leaves it unless it is given." }
+        location: { type: string, nullable: true, x-omitempty: true, description: Ignored. }
       example: { price: 16000, ends_at: null }
     Item:
       description: The fields that are not required are missing only from the data of old events.
@@ -2039,6 +2192,8 @@ components:
         purchasable: { type: boolean, description: "Active, within its sale window, and with a `sellable` that is not 0." }
         waiting: { type: integer, format: int64, minimum: 0, description: The waiting orders whose first choice names it. }
         turns: { type: integer, format: int64, minimum: 0, description: Given so far to such orders. }
+        by_location: { type: boolean }
+        location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "Where it is shown. With none, the counts are sums. `waiting` and `turns` are always the whole shop's." }
       example:
         sku: runner-270
         name: Runner 270
@@ -2066,6 +2221,52 @@ components:
         purchasable: true
         waiting: 0
         turns: 0
+    LocationID: { type: string, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$" }
+    OptionalLocation: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$" }
+    LocationDefinition:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: { $ref: "#/components/schemas/Name" }
+        active: { type: boolean, nullable: true, description: "An inactive one gives no turns, gets no refill, and takes no new orders. The default is `true`." }
+        id: { type: string, nullable: true, description: Ignored. }
+    Location:
+      type: object
+      required: [id, name, active]
+      properties:
+        id: { $ref: "#/components/schemas/LocationID" }
+        name: { $ref: "#/components/schemas/Name" }
+        active: { type: boolean }
+    Override:
+      description: What differs about an item at a location. A field that is null or left out is the item's own.
+      type: object
+      additionalProperties: false
+      properties:
+        price: { $ref: "#/components/schemas/OptionalAmount" }
+        active: { type: boolean, nullable: true, description: An item that is inactive is so everywhere. }
+        restock_to: { $ref: "#/components/schemas/OptionalAmount" }
+    ItemAtLocation:
+      type: object
+      required: [location, price, active, available, held, sold, differs]
+      properties:
+        location: { $ref: "#/components/schemas/LocationID" }
+        price: { $ref: "#/components/schemas/Amount" }
+        active: { type: boolean }
+        available: { type: integer, format: int64, nullable: true, minimum: 0, description: "Null if the item is unlimited. The counts of one that is not `by_location` are the whole shop's." }
+        held: { $ref: "#/components/schemas/Count" }
+        sold: { $ref: "#/components/schemas/Count" }
+        differs: { $ref: "#/components/schemas/Override" }
+    ItemSales:
+      type: object
+      required: [date, sku, units, total, units_refunded, refunded]
+      properties:
+        date: { $ref: "#/components/schemas/Date" }
+        sku: { type: string, nullable: true, description: Null for the refunds of a total. }
+        units: { $ref: "#/components/schemas/Count" }
+        total: { $ref: "#/components/schemas/Count" }
+        units_refunded: { $ref: "#/components/schemas/Count" }
+        refunded: { $ref: "#/components/schemas/Count" }
     TrailRow:
       type: object
       required: [at, actor, action, shop, subject, detail, request_id]
@@ -2103,6 +2304,8 @@ components:
         set: { $ref: "#/components/schemas/OptionalAmount" }
         expect: { $ref: "#/components/schemas/OptionalAmount" }
         reason: { $ref: "#/components/schemas/Reason" }
+        location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "Needed for an item that is `by_location`, and refused for another." }
+        from: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "Another location, from which an `add` above 0 is moved, atomically." }
       example: { set: 48, expect: 50, reason: shelf count }
 
     PointsAdjustment:
@@ -2145,7 +2348,7 @@ components:
     TypedCouponCode: { type: string, minLength: 1, description: "1 to 64 letters, digits, `-` or `_`. Case and surrounding spaces do not count." }
     CouponSKUs: { type: array, nullable: true, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/Opaque" }, description: "The items it covers, or null for all." }
     CouponDefinition:
-      description: Give either `percent_off` or `amount_off`.
+      description: "Give one of `percent_off`, `amount_off` and `basis_points_off`. A PUT leaves `products` and `locations` unless they are given, and `basis_points_off` unless it or another kind is."
       type: object
       additionalProperties: false
       properties:
@@ -2160,6 +2363,9 @@ components:
         active: { type: boolean, nullable: true, description: "The default is `true`." }
         code: { type: string, nullable: true, description: Ignored. }
         uses: { type: integer, format: int64, nullable: true, description: Ignored. }
+        basis_points_off: { type: integer, nullable: true, x-omitempty: true, minimum: 1, maximum: 10000, description: "Ten-thousandths of the lines it covers, rounded down." }
+        products: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/Opaque" }, description: "It covers the items that this or `skus` names, and all if it has neither." }
+        locations: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/LocationID" }, description: "An order elsewhere, or with none, gets `coupon_not_valid`." }
       example: { percent_off: 10, max_uses_per_customer: 1 }
     CouponPatch:
       description: The fields of a CouponDefinition to change. To switch between `percent_off` and `amount_off`, make the other null.
@@ -2177,6 +2383,9 @@ components:
         active: { type: boolean, nullable: true, x-omitempty: true, description: "The default is `true`." }
         code: { type: string, nullable: true, x-omitempty: true, description: Ignored. }
         uses: { type: integer, format: int64, nullable: true, x-omitempty: true, description: Ignored. }
+        basis_points_off: { type: integer, nullable: true, x-omitempty: true, minimum: 1, maximum: 10000, description: "Ten-thousandths of the lines it covers, rounded down." }
+        products: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/Opaque" }, description: "It covers the items that this or `skus` names, and all if it has neither." }
+        locations: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/LocationID" }, description: "An order elsewhere, or with none, gets `coupon_not_valid`." }
       example: { active: false }
     Coupon:
       allOf:
@@ -2197,6 +2406,9 @@ components:
         ends_at: { $ref: "#/components/schemas/OptionalTime" }
         active: { type: boolean }
         uses: { type: integer, format: int64, minimum: 0, description: "Orders that are cancelled, expired or refunded have given theirs back." }
+        basis_points_off: { type: integer, nullable: true, minimum: 1, maximum: 10000, description: "Ten-thousandths of the lines it covers, rounded down." }
+        products: { type: array, nullable: true, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/Opaque" }, description: "It covers the items that this or `skus` names, and all if it has neither." }
+        locations: { type: array, nullable: true, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/LocationID" }, description: "An order elsewhere, or with none, gets `coupon_not_valid`." }
 
     OrderID: { type: string, format: uuid }
     OrderStatus: { type: string, enum: [waiting, held, confirmed, cancelled, expired, refunded] }
@@ -2232,9 +2444,10 @@ components:
       items:
         type: object
         additionalProperties: false
-        required: [lines]
+        description: It has `lines`, `location` or both, in place of the order's own.
         properties:
           lines: { $ref: "#/components/schemas/Quantities" }
+          location: { $ref: "#/components/schemas/OptionalLocation" }
 
     Claims:
       description: Limits of your own, each with another key. The order is refused if `max` orders already have one.
@@ -2268,6 +2481,7 @@ components:
         otherwise: { $ref: "#/components/schemas/Choices" }
         claims: { $ref: "#/components/schemas/Claims" }
         replaces: { $ref: "#/components/schemas/Replacement" }
+        location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "It takes stock there, at that location's prices. An exchange restocks there." }
       example: { customer: ana, lines: [{ sku: runner-270, quantity: 1 }], payment: external, hold_seconds: 600 }
     Replacement:
       description: >
@@ -2308,6 +2522,7 @@ components:
         payment_reference: { type: string, nullable: true, minLength: 1, maxLength: 128, description: Only without a hold. }
         otherwise: { $ref: "#/components/schemas/Choices" }
         claims: { $ref: "#/components/schemas/Claims" }
+        location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "It takes stock there, at that location's prices. An exchange restocks there." }
       example: { idempotency_key: cart-1, customer: ana, lines: [{ sku: runner-270, quantity: 1 }], payment: external }
     OrderResult:
       description: What `placeOrder` would have answered. After a 503, send that order again under the same key.
@@ -2321,7 +2536,7 @@ components:
         - type: object
           required: [status, problem]
           properties:
-            status: { type: integer, enum: [400, 404, 409, 413, 422, 503] }
+            status: { type: integer, enum: [400, 403, 404, 409, 413, 422, 503] }
             problem: { $ref: "#/components/schemas/Problem" }
     Confirmation:
       type: object
@@ -2355,6 +2570,7 @@ components:
         restock: { type: boolean, nullable: true, description: "The default is `true`." }
         reason: { $ref: "#/components/schemas/Reason" }
         expected_total: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: "What the refund should return. Otherwise it gets `price_changed`." }
+        location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "Where it restocks, if not at its order's." }
       example: { lines: [{ sku: runner-270, quantity: 1 }], restock: false, reason: damaged }
     Order:
       description: The fields that are not required are missing only from the data of old events.
@@ -2402,6 +2618,7 @@ components:
         waitlist: { type: string, nullable: true, minLength: 1, description: "That of an order placed with `wait_seconds`." }
         entry: { $ref: "#/components/schemas/OwnEntry" }
         commitment: { $ref: "#/components/schemas/OwnCommitment" }
+        location: { $ref: "#/components/schemas/OptionalLocation" }
       example:
         id: 01b8f6a2-7c00-7d4e-9b1a-3f5c2e8d4a61
         customer: ana
@@ -2495,6 +2712,7 @@ components:
         points: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: The part of `total` that went back to the balance. }
         unearned: { type: integer, format: int64, minimum: 0, maximum: 1000000000000, description: Earned points that it took back. }
         replaced_by: { type: string, format: uuid, nullable: true, description: "The new order, if an exchange made the refund." }
+        location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "Where it was made: its order's, unless it named another." }
     ListedRefund:
       description: A Refund with its order.
       type: object
@@ -2514,6 +2732,7 @@ components:
         points: { $ref: "#/components/schemas/Amount" }
         unearned: { $ref: "#/components/schemas/Amount" }
         replaced_by: { type: string, format: uuid, nullable: true, description: "The new order, if an exchange made the refund." }
+        location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "Where it was made: its order's, unless it named another." }
 
     Rank:
       type: object
@@ -2523,6 +2742,7 @@ components:
         sku: { $ref: "#/components/schemas/Opaque" }
         name: { $ref: "#/components/schemas/Name" }
         units: { type: integer, format: int64, minimum: 1 }
+        product: { type: string, description: "Only with `by=product`. `sku` and `name` are then those of its best seller." }
     Ranking:
       type: object
       required: [from, to, data]
@@ -2530,6 +2750,7 @@ components:
         from: { $ref: "#/components/schemas/Date" }
         to: { $ref: "#/components/schemas/Date" }
         data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Rank" } }
+        next: { $ref: "#/components/schemas/Next" }
       example: { from: "2030-01-25", to: "2030-01-31", data: [{ rank: 1, sku: latte, name: Latte, units: 412 }] }
     Sales:
       type: object
@@ -2542,6 +2763,7 @@ components:
         refunded: { type: integer, format: int64, minimum: 0, description: "Refunded on that day, for orders of any day." }
         points: { type: integer, format: int64, minimum: 0, description: The part of `total` that was points. }
         points_refunded: { type: integer, format: int64, minimum: 0, description: The part of `refunded` that was points. }
+        location: { $ref: "#/components/schemas/OptionalLocation" }
       example: { date: "2030-01-31", payment: points, orders: 96, total: 432000, refunded: 4500, points: 432000, points_refunded: 4500 }
 
     EventType:
@@ -2549,7 +2771,7 @@ components:
       enum:
         [order.held, order.extended, order.confirmed, order.cancelled, order.expired, order.refunded, item.saved,
          stock.adjusted, points.adjusted, day.closed, order.waiting, order.left, order.closed, order.referenced, item.deleted,
-         coupon.saved, customer.erased]
+         coupon.saved, customer.erased, day.refilled, location.saved, item.overridden]
     Actor: { type: string, nullable: true, minLength: 1, description: "The id of the key that caused it, `admin` for TILL_ADMIN_KEY, or null for the clock, old events and orphans." }
     Event:
       type: object
@@ -2579,6 +2801,9 @@ components:
         - $ref: "#/components/schemas/DeletionEvent"
         - $ref: "#/components/schemas/CouponEvent"
         - $ref: "#/components/schemas/ErasureEvent"
+        - $ref: "#/components/schemas/RefillEvent"
+        - $ref: "#/components/schemas/LocationEvent"
+        - $ref: "#/components/schemas/OverrideEvent"
     OrderEvent:
       required: [type, data]
       properties:
@@ -2621,6 +2846,36 @@ components:
       properties:
         type: { type: string, enum: [customer.erased] }
         data: { $ref: "#/components/schemas/CustomerErased" }
+    RefillEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [day.refilled] }
+        data: { $ref: "#/components/schemas/DayRefilled" }
+    LocationEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [location.saved] }
+        data: { $ref: "#/components/schemas/Location" }
+    OverrideEvent:
+      required: [type, data]
+      properties:
+        type: { type: string, enum: [item.overridden] }
+        data: { $ref: "#/components/schemas/ItemOverridden" }
+    DayRefilled:
+      description: The refill of the locations' stocks that began when the day closed has ended.
+      type: object
+      required: [date]
+      properties:
+        date: { $ref: "#/components/schemas/Date" }
+    ItemOverridden:
+      type: object
+      required: [sku, location, price, active, restock_to]
+      properties:
+        sku: { $ref: "#/components/schemas/Opaque" }
+        location: { $ref: "#/components/schemas/LocationID" }
+        price: { $ref: "#/components/schemas/OptionalAmount" }
+        active: { type: boolean, nullable: true, description: An item that is inactive is so everywhere. }
+        restock_to: { $ref: "#/components/schemas/OptionalAmount" }
     ItemDeleted:
       type: object
       required: [sku, delta]
@@ -2642,6 +2897,7 @@ components:
         delta: { type: integer, format: int64 }
         available: { $ref: "#/components/schemas/Count" }
         reason: { $ref: "#/components/schemas/Reason" }
+        location: { $ref: "#/components/schemas/OptionalLocation" }
     PointsAdjusted:
       description: A top-up or a deduction. Orders and refunds move points without one.
       type: object
@@ -2741,6 +2997,7 @@ components:
         status: { $ref: "#/components/schemas/KeyStatus" }
         created_by: { $ref: "#/components/schemas/Creator" }
         secret: { type: string, description: Only in the answer that creates the key. }
+        location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "The only location that it may act for." }
     ServiceKey:
       type: object
       required: [id, scope, name, status, created_at, created_by]
@@ -2748,6 +3005,7 @@ components:
         id: { type: string, format: uuid }
         scope: { $ref: "#/components/schemas/ServiceScope" }
         name: { $ref: "#/components/schemas/OptionalOpaque" }
+        location: { type: string, nullable: true, description: Always null. }
         created_at: { $ref: "#/components/schemas/Time" }
         status: { $ref: "#/components/schemas/KeyStatus" }
         created_by: { $ref: "#/components/schemas/Creator" }
@@ -2763,6 +3021,7 @@ components:
         status: { $ref: "#/components/schemas/KeyStatus" }
         created_by: { $ref: "#/components/schemas/Creator" }
         shop: { type: string, nullable: true, description: Null for a key of the whole service. }
+        location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "The only location that it may act for." }
 
     Status:
       type: object

@@ -24,6 +24,9 @@ func (s *Server) getOrder(c *call) error {
 	if err != nil {
 		return err
 	}
+	if err := c.mayRead(order.Value); err != nil {
+		return err
+	}
 	orders := []*shop.Order{order.Value}
 	places, err := c.placesOf(orders...)
 	if err != nil {
@@ -39,14 +42,18 @@ func (s *Server) listOrders(c *call) error {
 		Reference:        c.queryOpaque("reference"),
 		PaymentReference: c.queryOpaque("payment_reference"),
 		Status:           oneOf(c, "status", (*shop.Status)(c.query("status")), statuses...),
+		Location:         c.queryLocation(),
+		SKU:              c.queryOpaque("sku"),
 		Before:           c.numberCursor(),
 		Limit:            c.limit(defaultLimit),
 	}
 	if key := c.queryOpaque("idempotency_key"); key != "" {
-		search.Key = shop.DigestOf(key)
+		search.Key = shop.DigestOf(c.ownKey(key))
 	}
 	search.From, search.To = c.days()
-	if search.Waitlist = c.queryOpaque("waitlist"); search.Waitlist != "" {
+	if search.Waitlist = c.queryOpaque("waitlist"); search.Waitlist != "" && c.branch() != "" {
+		return errNotForBranches
+	} else if search.Waitlist != "" {
 		alone := query.OrderSearch{Waitlist: search.Waitlist, Status: shop.Waiting, Before: search.Before, Limit: search.Limit}
 		search.Status = cmp.Or(search.Status, shop.Waiting)
 		c.require(search == alone, "waitlist", "goes with no other filter but status=waiting")
@@ -59,21 +66,20 @@ func (s *Server) listOrders(c *call) error {
 			return err
 		}
 	}
-	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) (page orderPage, err error) {
+	found, err := fromLedgerAt(s, c, search.Location, func(ctx context.Context, number int32) (page orderPage, err error) {
 		page.orders, page.next, err = s.Ledger.Orders(ctx, number, search)
 		return page, err
 	})
 	if err != nil {
 		return err
 	}
-	places, err := c.placesOf(found.Value.orders...)
+	places, err := c.placesOf(found.orders...)
 	if err != nil {
 		return err
 	}
-	c.markStale(found.Stale)
 	c.http.SetContentType(contentTypeJSON)
 	response := &c.http.Response
-	response.SwapBody(s.appendOrderPage(c, response.SwapBody(nil)[:0], found.Value, places))
+	response.SwapBody(s.appendOrderPage(c, response.SwapBody(nil)[:0], found, places))
 	return nil
 }
 
@@ -107,6 +113,15 @@ func (s *Server) listOrderEvents(c *call) error {
 	target, after, limit := c.order(), c.numberCursor(), c.limit(defaultLimit)
 	if !c.ok() {
 		return c.invalid
+	}
+	if c.branch() != "" {
+		order, err := c.shop.Order(c.ctx, target.ID)
+		if err == nil {
+			err = c.mayRead(order.Value)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	found, err := engine.FromLedger(c.ctx, c.shop, func(ctx context.Context, number int32) (page list[record.FeedEvent], err error) {
 		var more bool

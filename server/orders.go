@@ -42,14 +42,14 @@ func (c *call) lines(field string, sent []shop.Quantity) []shop.Quantity {
 }
 
 // order returns the order that the path names. Anything but an id names one that does not exist.
-func (c *call) order() plan.OrderTarget { return orderNamed(c.path("id")) }
+func (c *call) order() plan.OrderTarget { return c.orderNamed(c.path("id")) }
 
-func orderNamed(text string) plan.OrderTarget {
+func (c *call) orderNamed(text string) plan.OrderTarget {
 	id, err := uuid.Parse(text)
 	if err != nil || len(text) != orderIDLength { // Parse takes an id between any two bytes, too.
 		id = uuid.Nil
 	}
-	return plan.OrderTarget{ID: id}
+	return plan.OrderTarget{ID: id, OnlyAt: c.branch()}
 }
 
 // doOrder has a request decided, and answers with the order.
@@ -115,6 +115,7 @@ func (s *Server) refundOrder(c *call) error {
 		Restock       *bool           `json:"restock"`
 		Reason        string          `json:"reason"`
 		ExpectedTotal *int64          `json:"expected_total"`
+		Location      *string         `json:"location"`
 	}
 	c.decode(&body)
 	refund := &plan.RefundOrder{OrderTarget: c.order(), ExpectedTotal: c.optionalNumber("expected_total", body.ExpectedTotal, 0, shop.MaxAmount)}
@@ -124,6 +125,6 @@ func (s *Server) refundOrder(c *call) error {
 		c.require(body.Lines == nil, "total", "cannot be combined with lines")
 		refund.Total = c.number("total", body.Total, 1, shop.MaxAmount)
 	}
-	refund.Reason = c.reason(body.Reason)
+	refund.Reason, refund.Location = c.reason(body.Reason), c.location("location", body.Location)
 	return s.doOrder(c, fasthttp.StatusOK, c.keyed(refund))
 }

@@ -87,6 +87,9 @@ var refusals = func() map[shop.Code]*problem {
 	add(404, shop.ItemNotFound, "there is no such item")
 	add(404, shop.OrderNotFound, "there is no such order")
 	add(404, shop.CouponNotFound, "there is no such coupon")
+	add(404, shop.LocationNotFound, "there is no such location")
+	add(403, shop.Forbidden, "the key is for another location")
+	add(409, shop.LocationNeeded, "the item has a stock in each location, so this needs a location")
 	add(409, shop.MustWait, "the free units are for those who wait, or max_held allows no more holds; join the waitlist with wait_seconds")
 	add(409, shop.CannotWait, "the order cannot wait")
 	add(409, shop.CouponNotValid, "the coupon is not valid for this order")
@@ -94,7 +97,7 @@ var refusals = func() map[shop.Code]*problem {
 	add(409, shop.AlreadyPaid, "the order is confirmed under another payment_reference")
 	add(409, shop.InUse, "the item is held, or waited for")
 	add(409, shop.SoldOut, "not enough of the item is left")
-	add(409, shop.NotOnSale, "the item is inactive, or outside its sale window")
+	add(409, shop.NotOnSale, "the item or the location is inactive, or the item is outside its sale window")
 	add(409, shop.LimitReached, "the customer would have more than the item's limit")
 	add(409, shop.InsufficientPoints, "the customer has too few points")
 	add(409, shop.PriceChanged, "the total is not expected_total")
@@ -134,9 +137,14 @@ var causes = map[shop.Cause]struct{ field, detail string }{
 	shop.WaitsForUnlike:       {"", "all the choices of an order that may wait must have the same total and allowances"},
 	shop.TooManyWants:         {"", "the waitlist has 50,000 different wants, and this would be one more"},
 	shop.ChangesWaitlist:      {"", "orders wait for the item, so its waitlist cannot change"},
+	shop.CouponElsewhere:      {"", "the coupon is only for orders at its locations"},
+	shop.TooManyLocations:     {"", "a shop may have at most 1000 locations"},
+	shop.ChangesByLocation:    {"", "by_location can change only while the item has no stock and no open order"},
+	shop.StockedFromTheStart:  {"initial_stock", "initial_stock must be 0 with by_location; add stock at each location"},
+	shop.HasOneStock:          {"location", "location does not go with an item that has one stock for the whole shop"},
 	shop.DrawIsOpen:           {"", "the order of the waitlist is a secret until its draw has closed"},
 	shop.WaitsWithSharedClaim: {"", "an order that may wait cannot have a claim whose max is above 10"},
-	shop.NotOneKindOff:        {"percent_off", "percent_off or amount_off is required, and not both"},
+	shop.NotOneKindOff:        {"percent_off", "percent_off, amount_off or basis_points_off is required, and only one of them"},
 	shop.ShopBeingDeleted:     {"", "a shop with this id is still being deleted; try again in a few seconds"},
 	shop.OtherCustomer:        {"replaces.order_id", "replaces.order_id must be an order of the same customer"},
 	shop.EndsTooEarly:         {"ends_at", "ends_at must be after starts_at"},

@@ -74,7 +74,7 @@ func (c *call) cursor() string {
 		return ""
 	}
 	place, err := base64.RawURLEncoding.DecodeString(*text)
-	c.require(err == nil && isText(string(place), maxOpaque), "cursor", badCursor)
+	c.require(err == nil && isText(string(place), maxName), "cursor", badCursor)
 	return string(place)
 }
 

@@ -22,7 +22,7 @@ type route struct {
 
 // answersHead leaves out the lists and the metrics, whose whole cost would go into a body that is not sent.
 func (r route) answersHead() bool {
-	return r.method == "GET" && r.query == "" && r.path != "/metrics"
+	return r.method == "GET" && (r.query == "" || r.query == "location") && r.path != "/metrics"
 }
 
 func (r route) waits() bool { return slices.Contains(strings.Fields(r.query), "wait") }
@@ -57,15 +57,21 @@ func routes() []route {
 		{"GET", inShop, read, "", (*Server).getShop},
 		{"DELETE", inShop, admin, "confirm", (*Server).deleteShop},
 
-		{"GET", inShop + "/items", browse, paged + " product q waitlist", (*Server).listItems},
+		{"GET", inShop + "/items", browse, paged + " product q waitlist location", (*Server).listItems},
 		{"POST", inShop + itemsRoute, manage, "", (*Server).createItems},
-		{"GET", inShop + "/items/{sku}", browse, "", (*Server).getItem},
+		{"GET", inShop + "/items/{sku}", browse, "location", (*Server).getItem},
 		{"PUT", inShop + "/items/{sku}", manage, "", (*Server).saveItem},
 		{"PATCH", inShop + "/items/{sku}", manage, "", (*Server).patchItem},
 		{"DELETE", inShop + "/items/{sku}", manage, "", (*Server).deleteItem},
 		{"POST", inShop + "/items/{sku}/stock", manage, "", (*Server).adjustStock},
-		{"GET", inShop + "/items/{sku}/adjustments", read, paged, (*Server).listAdjustments},
+		{"GET", inShop + "/items/{sku}/adjustments", read, paged + " location", (*Server).listAdjustments},
+		{"GET", inShop + "/items/{sku}/locations", read, paged, (*Server).listItemLocations},
+		{"PUT", inShop + "/items/{sku}/locations/{id}", manage, "", (*Server).overrideItem},
 		{"GET", inShop + "/deleted-items", read, paged, (*Server).listDeletedItems},
+
+		{"GET", inShop + "/locations", read, paged, (*Server).listLocations},
+		{"GET", inShop + "/locations/{id}", read, "", (*Server).getLocation},
+		{"PUT", inShop + "/locations/{id}", manage, "", (*Server).saveLocation},
 
 		{"GET", inShop + "/waitlists", read, paged, (*Server).listWaitlists},
 		{"GET", inShop + "/waitlists/{name}", browse, "commitment", (*Server).getWaitlist},
@@ -83,17 +89,17 @@ func routes() []route {
 
 		{"POST", inShop + "/orders", sell, "", (*Server).placeOrder},
 		{"POST", inShop + batchRoute, sell, "", (*Server).placeOrders},
-		{"GET", inShop + "/orders", read, paged + " customer reference payment_reference idempotency_key status from to waitlist", (*Server).listOrders},
+		{"GET", inShop + "/orders", read, paged + " customer reference payment_reference idempotency_key status from to waitlist location sku", (*Server).listOrders},
 		{"GET", inShop + "/orders/{id}", read, "", (*Server).getOrder},
 		{"GET", inShop + "/orders/{id}/events", read, paged, (*Server).listOrderEvents},
 		{"POST", inShop + "/orders/{id}/confirm", sell, "", (*Server).confirmOrder},
 		{"POST", inShop + "/orders/{id}/extend", sell, "", (*Server).extendOrder},
 		{"POST", inShop + "/orders/{id}/cancel", sell, "", (*Server).cancelOrder},
 		{"POST", inShop + "/orders/{id}/refunds", sell, "", (*Server).refundOrder},
-		{"GET", inShop + "/refunds", read, paged + " from to", (*Server).listRefunds},
+		{"GET", inShop + "/refunds", read, paged + " from to location sku", (*Server).listRefunds},
 
-		{"GET", inShop + "/ranking", browse, "period from to limit", (*Server).getRanking},
-		{"GET", inShop + "/sales", read, paged + " from to", (*Server).listSales},
+		{"GET", inShop + "/ranking", browse, paged + " period from to location by", (*Server).getRanking},
+		{"GET", inShop + "/sales", read, paged + " from to location group_by", (*Server).listSales},
 		{"GET", inShop + "/events", read, "after limit wait history", (*Server).listEvents},
 
 		{"POST", inShop + "/webhooks", manage, "", onWebhooks((*Server).createWebhook)},
@@ -152,11 +158,14 @@ func (s *Server) handler(r route) fasthttp.RequestHandler {
 	parameters := strings.Fields(r.query)
 	needsShop := strings.HasPrefix(r.path, inShop) && (r.path != inShop || r.method != "PUT")
 	needsBooks := strings.HasPrefix(r.path, "/v1/") && r.path != "/v1/status" && r.path != "/v1/key"
-	waits, forPages, handle := r.waits(), r.isForPages(), s.yielding(r)
+	waits, forPages, forBranches, handle := r.waits(), r.isForPages(), r.isForBranches(), s.yielding(r)
 	mayLeaveTrail := r.method != "GET" && (r.scope == manage || r.scope == admin)
 	serve := func(c *call) (err error) {
 		if err := s.authorize(c, r.scope); err != nil {
 			return err
+		}
+		if c.branch() != "" && !forBranches {
+			return errNotForBranches
 		}
 		if needsBooks && !s.open.Load() {
 			return errNotOpen

@@ -9,13 +9,14 @@ import (
 
 	"till/internal/engine"
 	"till/ledger/trail"
+	"till/shop"
 )
 
 func (c *call) origin() trail.Origin { return trail.Origin{Actor: c.actor(), RequestID: c.requestID()} }
 
 // listTrail works while the shop is halted.
 func (s *Server) listTrail(c *call) error {
-	before, limit := trail.Place{Time: lastDay.Date()}, c.limit(defaultLimit)
+	before, limit := trail.Place{Time: shop.LastDay.Date()}, c.limit(defaultLimit)
 	if place := c.cursor(); place != "" {
 		at, id, _ := strings.Cut(place, " ")
 		micros, err := strconv.ParseInt(at, 10, 64)

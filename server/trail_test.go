@@ -48,6 +48,9 @@ func TestEveryRouteThatWritesLeavesAnEventOrARow(t *testing.T) {
 	write("PATCH"+shop+"/items/{sku}", `{"price": 2}`)
 	write("POST"+shop+"/items/{sku}/stock", `{"add": 5}`)
 	write("POST"+shop+"/items", `{"items": [{"sku": "mug", "name": "Mug", "price": 1}]}`)
+	ids["{id}"] = "north"
+	write("PUT"+shop+"/locations/{id}", `{"name": "North"}`)
+	write("PUT"+shop+"/items/{sku}/locations/{id}", `{"price": 3}`)
 	write("PUT"+shop+"/coupons/{code}", `{"percent_off": 10}`)
 	write("PATCH"+shop+"/coupons/{code}", `{"active": false}`)
 	write("POST"+shop+"/customers/{customer}/points", `{"amount": 5}`)

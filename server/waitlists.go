@@ -139,7 +139,7 @@ func (s *Server) mayListByPlace(c *call, name string) error {
 	if err != nil || list.DrawIsOpen() {
 		return cmp.Or(err, error(errDrawIsOpen))
 	}
-	item, err := c.shop.Item(c.ctx, name) // A draw of format 2 is its item's.
+	item, err := c.shop.Item(c.ctx, name, "") // A draw of format 2 is its item's.
 	if err == nil && item.Value.Definition.Draw != 0 && !item.Value.Definition.HasStarted(c.shop.Now()) {
 		return errDrawIsOpen
 	} else if _, isRefusal := errors.AsType[*shop.Refusal](err); isRefusal {

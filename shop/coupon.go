@@ -6,20 +6,23 @@ import (
 	"strings"
 )
 
-// MaxCouponSKUs is how many a coupon may name.
+// MaxCouponSKUs is how many a coupon may name, and how many products.
 const MaxCouponSKUs = 100
 
-// A Coupon is what a seller says about a code. It has PercentOff or AmountOff.
+// A Coupon is what a seller says about a code. It has PercentOff, AmountOff or BasisPointsOff.
 type Coupon struct {
 	PercentOff         *int64    `json:"percent_off"`
 	AmountOff          *int64    `json:"amount_off"`
-	SKUs               *[]string `json:"skus"` // Nil for all.
+	SKUs               *[]string `json:"skus"`
 	MinTotal           *int64    `json:"min_total"`
 	MaxUses            *int64    `json:"max_uses"`
 	MaxUsesPerCustomer *int64    `json:"max_uses_per_customer"`
 	StartsAt           *Instant  `json:"starts_at"`
 	EndsAt             *Instant  `json:"ends_at"`
 	Active             bool      `json:"active"`
+	BasisPointsOff     *int64    `json:"basis_points_off"`
+	Products           *[]string `json:"products"`
+	Locations          *[]string `json:"locations"`
 }
 
 // A CouponListing is a coupon as the API shows it.
@@ -39,8 +42,9 @@ func CouponCode(typed string) (code string, ok bool) {
 
 // Flaw says which of the terms do not go together, or is empty.
 func (c *Coupon) Flaw() Cause {
+	kinds := slices.DeleteFunc([]*int64{c.PercentOff, c.AmountOff, c.BasisPointsOff}, func(off *int64) bool { return off == nil })
 	switch {
-	case (c.PercentOff == nil) == (c.AmountOff == nil):
+	case len(kinds) != 1:
 		return NotOneKindOff
 	case c.StartsAt != nil && c.EndsAt != nil && *c.EndsAt <= *c.StartsAt:
 		return EndsTooEarly
@@ -49,13 +53,18 @@ func (c *Coupon) Flaw() Cause {
 	}
 }
 
-// Covers reports whether the coupon is for a line.
-func (c *Coupon) Covers(line *Line) bool { return c.SKUs == nil || slices.Contains(*c.SKUs, line.SKU) }
+// Covers reports whether the coupon is for an item, which may have no product.
+func (c *Coupon) Covers(sku string, product *string) bool {
+	return c.SKUs == nil && c.Products == nil || c.SKUs != nil && slices.Contains(*c.SKUs, sku) ||
+		c.Products != nil && product != nil && slices.Contains(*c.Products, *product)
+}
 
 // Off returns the discount on lines that cost so much together.
 func (c *Coupon) Off(covered int64) int64 {
 	if c.PercentOff != nil {
 		return covered * *c.PercentOff / 100
+	} else if c.BasisPointsOff != nil {
+		return covered * *c.BasisPointsOff / MaxBasisPoints
 	}
 	return min(*c.AmountOff, covered)
 }

@@ -25,6 +25,7 @@ type Definition struct {
 	Uses             *[]Quantity `json:"uses"`
 	Waitlist         *string     `json:"waitlist"`     // Nil for its SKU.
 	KeepSeconds      *int64      `json:"keep_seconds"` // Nil for an hour.
+	ByLocation       bool        `json:"by_location"`
 	Past
 }
 
@@ -44,6 +45,9 @@ type Past struct {
 	Drawn bool `json:"drawn,omitzero"`
 	// Closes is the item's time among the Starts of its waitlist's draw, if it has had one.
 	Closes Instant `json:"closes,omitzero"`
+	// Spread means that it has been ByLocation, and Overridden that it has an override somewhere.
+	Spread     bool `json:"spread,omitzero"`
+	Overridden bool `json:"overridden,omitzero"`
 	// OpenedAt keeps an edit that moves starts_at into the past from ending early waits at once.
 	OpenedAt Instant `json:"opened_at,omitzero"`
 }
@@ -107,7 +111,15 @@ type Item struct {
 	Definition Definition `json:"definition"`
 	Stock      Stock      `json:"stock"`
 	Supplies   []Supply   `json:"supplies,omitzero"`
+
+	// If it has a Location, its counts are those that an order there would meet.
+	Location string    `json:"location,omitzero"`
+	Override *Override `json:"override,omitzero"`
+	Closed   bool      `json:"closed,omitzero"` // The location is inactive.
 }
+
+// StockName names the stock whose counts it has.
+func (i *Item) StockName() string { return i.Definition.StockAt(i.SKU, i.Location) }
 
 // Free returns how many units are there for anyone to take.
 func (i *Item) Free() int64 {
@@ -129,25 +141,26 @@ func (i *Item) Held() int64 {
 type Listing struct {
 	SKU string `json:"sku"`
 	Definition
-	Available   *int64 `json:"available"`
-	Held        int64  `json:"held"`
-	Sold        int64  `json:"sold"`
-	Purchasable bool   `json:"purchasable"`
-	Waiting     int64  `json:"waiting"`
-	Turns       int64  `json:"turns"`
-	Sellable    *int64 `json:"sellable"`
-	Kept        int64  `json:"kept"`
+	Available   *int64  `json:"available"`
+	Held        int64   `json:"held"`
+	Sold        int64   `json:"sold"`
+	Purchasable bool    `json:"purchasable"`
+	Waiting     int64   `json:"waiting"`
+	Turns       int64   `json:"turns"`
+	Sellable    *int64  `json:"sellable"`
+	Kept        int64   `json:"kept"`
+	Location    *string `json:"location"`
 }
 
 // Listing returns the item as shown at the given time.
 func (i *Item) Listing(now Instant) Listing {
-	sellable := i.sellable()
+	sellable, there := i.sellable(), i.Definition.With(i.Override)
 	listing := Listing{
 		SKU:         i.SKU,
-		Definition:  i.Definition,
+		Definition:  *there,
 		Held:        i.Held(),
 		Sold:        i.Stock.Sold,
-		Purchasable: i.Definition.OnSale(now) && (sellable == nil || *sellable > 0),
+		Purchasable: there.OnSale(now) && !i.Closed && (sellable == nil || *sellable > 0),
 		Sellable:    sellable,
 		Waiting:     i.Stock.Waiting,
 		Turns:       i.Stock.Turns,
@@ -155,6 +168,9 @@ func (i *Item) Listing(now Instant) Listing {
 	listing.Past, listing.Waitlist, listing.KeepSeconds = Past{}, new(i.Definition.WaitlistOf(i.SKU)), new(i.Definition.KeepsFor())
 	if !i.Definition.Unlimited {
 		listing.Available, listing.Kept = new(i.Stock.Available), i.Stock.Available-i.Free()
+	}
+	if i.Location != "" {
+		listing.Location = &i.Location
 	}
 	return listing
 }
@@ -169,12 +185,6 @@ type ItemPage struct {
 	Search string
 	// Waitlist is for the ledger too.
 	Waitlist string
-}
-
-// A BestSeller is one row of a ranking.
-type BestSeller struct {
-	Rank  int    `json:"rank"`
-	SKU   string `json:"sku"`
-	Name  string `json:"name"`
-	Units int64  `json:"units"`
+	// Location is where to show them.
+	Location string
 }

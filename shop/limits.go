@@ -16,6 +16,7 @@ const (
 	MaxWaitQuantity = 10
 	MaxWants        = 50_000
 	MaxKeepSeconds  = 2_592_000
+	MaxLocations    = 1000
 	MaxParts        = 10
 	MaxPartQuantity = 1000
 	MaxOtherChoices = 10

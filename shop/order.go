@@ -58,6 +58,7 @@ type Order struct {
 	Refunds          []Refund   `json:"refunds"`
 	Replaces         *uuid.UUID `json:"replaces"`
 	Claims           []Claim    `json:"-"`
+	Location         string     `json:"location"`
 }
 
 // A Claim is a limit of the caller's own: at most Max orders have its key.
@@ -109,6 +110,10 @@ type Taken struct {
 	// Gone means that a refund has found the item deleted.
 	Gone  bool        `json:"gone,omitzero"`
 	Parts []TakenPart `json:"parts,omitzero"`
+	// Shared means that the order has a location, and took from the one stock of the whole shop all the same.
+	Shared bool `json:"shared,omitzero"`
+	// Pooled means the same of where its last refund restocked.
+	Pooled bool `json:"pooled,omitzero"`
 }
 
 // A Quantity is some units of one SKU.

@@ -64,6 +64,7 @@ var (
 		shown("waitlist", (*Order).Waitlist, appendText),
 		shown("entry", func(o *Order) Bytes { return cmp.Or(o.Wait, &noWait).Entry }, AppendHex),
 		shown("commitment", func(o *Order) Bytes { return cmp.Or(o.Wait, &noWait).Commitment }, AppendHex),
+		shown("location", func(o *Order) string { return o.Location }, appendText),
 	}
 	allMembers    = slices.Concat(leadingMembers, trailingMembers)
 	appendRefunds = listOf(appendRefund)
@@ -112,7 +113,7 @@ func (o *Order) AppendDifference(b []byte, from *Order) []byte {
 
 // RoughBytes is about the length of the order's JSON, and seldom less.
 func (o *Order) RoughBytes() int {
-	size := 620 + len(o.Customer) + len(o.Reference) + len(o.PaymentReference)
+	size := 636 + len(o.Location) + len(o.Customer) + len(o.Reference) + len(o.PaymentReference)
 	if o.Wait != nil {
 		size += 168 + len(o.Waitlist())
 	}
@@ -123,7 +124,7 @@ func (o *Order) RoughBytes() int {
 		}
 	}
 	for i := range o.Refunds {
-		size += 196 + len(o.Refunds[i].Reason)
+		size += 212 + len(o.Refunds[i].Location) + len(o.Refunds[i].Reason)
 		for _, line := range o.Refunds[i].Lines {
 			size += 26 + len(line.SKU)
 		}
@@ -166,6 +167,7 @@ func appendRefund(b []byte, refund *Refund) []byte {
 	b = appendNumber(append(b, `,"points":`...), refund.Points)
 	b = appendNumber(append(b, `,"unearned":`...), refund.Unearned)
 	b = appendID(append(b, `,"replaced_by":`...), refund.ReplacedBy)
+	b = appendText(append(b, `,"location":`...), refund.Location)
 	return append(b, '}')
 }
 

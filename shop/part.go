@@ -21,12 +21,30 @@ type TakenPart struct {
 	Stock    bool   `json:"stock"`
 	Life     int64  `json:"life,omitzero"`
 	Gone     bool   `json:"gone,omitzero"`
+	Shared   bool   `json:"shared,omitzero"`
+	Pooled   bool   `json:"pooled,omitzero"`
+}
+
+// From names the stock that was taken from by an order at a location, or at none.
+func (t TakenPart) From(location string) string {
+	if t.Shared {
+		return t.SKU
+	}
+	return Pair(t.SKU, location)
+}
+
+// Into names the stock that a refund at a location restocks.
+func (t TakenPart) Into(location string) string {
+	if t.Pooled {
+		return t.SKU
+	}
+	return Pair(t.SKU, location)
 }
 
 // Stocks yields what each unit of the line took: first of its own item, then of its parts.
 func (l *Line) Stocks() iter.Seq[TakenPart] {
 	return func(yield func(TakenPart) bool) {
-		more := yield(TakenPart{SKU: l.SKU, Quantity: 1, Stock: l.Stock, Life: l.Life, Gone: l.Gone})
+		more := yield(TakenPart{SKU: l.SKU, Quantity: 1, Stock: l.Stock, Life: l.Life, Gone: l.Gone, Shared: l.Shared, Pooled: l.Pooled})
 		for i := 0; more && i < len(l.Parts); i++ {
 			more = yield(l.Parts[i])
 		}
@@ -57,16 +75,17 @@ func (l *Line) forgetDeleted(exists func(sku string, life int64) bool) {
 
 // A Supply is a part that is limited: what each unit of an item needs of it, and what it has.
 type Supply struct {
-	SKU       string `json:"sku"`
-	Quantity  int64  `json:"quantity"`
-	Available int64  `json:"available"` // Less what is kept.
+	SKU        string `json:"sku"`
+	Quantity   int64  `json:"quantity"`
+	Available  int64  `json:"available"` // Less what is kept.
+	ByLocation bool   `json:"by_location,omitzero"`
 }
 
 // SuppliesOf returns an item's limited parts, as a lookup finds them. That gives nil for no such item.
 func SuppliesOf(d *Definition, lookUp func(sku string) *Item) (supplies []Supply) {
 	for _, part := range d.Parts() {
 		if item := lookUp(part.SKU); item != nil && !item.Definition.Unlimited {
-			supplies = append(supplies, Supply{part.SKU, part.Quantity, item.Free()})
+			supplies = append(supplies, Supply{part.SKU, part.Quantity, item.Free(), item.Definition.ByLocation})
 		}
 	}
 	return supplies

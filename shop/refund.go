@@ -20,6 +20,8 @@ type Refund struct {
 	Unearned int64 `json:"unearned"`
 	// ReplacedBy is the new order, if an exchange made the refund.
 	ReplacedBy *uuid.UUID `json:"replaced_by"`
+	// Location is where it was made, which is its order's unless it names another.
+	Location string `json:"location"`
 }
 
 // Refunded sums the order's refunds, and counts them against MaxRefundLines.
@@ -47,6 +49,19 @@ func (o *Order) Unrefunded() []Quantity {
 func (l *Line) worth(units int64) int64 {
 	worth, _ := MulDiv(l.Quantity*l.UnitPrice-l.Discount, units, l.Quantity)
 	return worth
+}
+
+// Shares yields the part of the last refund's total that each of its lines makes up. If an earlier refund of
+// a total has left less than they are worth, the later lines get what remains.
+func (o *Order) Shares(yield func(Quantity, int64) bool) {
+	left := o.LastRefund().Total
+	for _, returned := range o.LastRefund().Lines {
+		line := o.Line(returned.SKU)
+		share := min(left, line.worth(line.Refunded)-line.worth(line.Refunded-returned.Quantity))
+		if left -= share; !yield(returned, share) {
+			return
+		}
+	}
 }
 
 // WithRefund prices a refund that has its lines or its total, and returns the order with it. The

@@ -28,6 +28,10 @@ const (
 	AlreadyExists      Code = "already_exists"
 	PointsChanged      Code = "points_changed"
 	CannotWait         Code = "cannot_wait"
+	LocationNotFound   Code = "location_not_found"
+	LocationNeeded     Code = "location_needed"
+	// Forbidden is for what a key of one location may not touch.
+	Forbidden Code = "forbidden"
 	// InvalidRequest is for what is malformed only in view of the shop's state.
 	InvalidRequest Code = "invalid_request"
 )
@@ -66,6 +70,11 @@ const (
 	WaitsForUnlike       Cause = "waits_for_unlike"
 	TooManyWants         Cause = "too_many_wants"
 	DrawIsOpen           Cause = "draw_is_open"
+	CouponElsewhere      Cause = "coupon_elsewhere"
+	TooManyLocations     Cause = "too_many_locations"
+	ChangesByLocation    Cause = "changes_by_location"
+	StockedFromTheStart  Cause = "stocked_from_the_start"
+	HasOneStock          Cause = "has_one_stock"
 	ChangesWaitlist      Cause = "changes_waitlist"
 	WaitsWithSharedClaim Cause = "waits_with_shared_claim"
 )

@@ -32,6 +32,9 @@ func (i *Instant) UnmarshalText(text []byte) error {
 // A Day is a business day, counted from 1970-01-01 and named for the local date it starts on.
 type Day int32
 
+// LastDay is 9999-12-31.
+const LastDay Day = 2_932_896
+
 // DayOf returns the day named by a midnight in UTC.
 func DayOf(date time.Time) Day { return Day(date.Unix() / secondsPerDay) }
 

@@ -20,14 +20,24 @@ type TopicKind string
 
 // The kinds, with the types of their definitions.
 const (
-	ItemTopic    TopicKind = "item"    // *Definition
-	CouponTopic  TopicKind = "coupon"  // *Coupon
-	EarningTopic TopicKind = "earning" // *int64
-	DrawTopic    TopicKind = "draw"    // *Draw
+	ItemTopic     TopicKind = "item"     // *Definition
+	CouponTopic   TopicKind = "coupon"   // *Coupon
+	EarningTopic  TopicKind = "earning"  // *int64
+	DrawTopic     TopicKind = "draw"     // *Draw
+	LocationTopic TopicKind = "location" // *Location
+	OverrideTopic TopicKind = "override" // *Override, by the pair of a SKU and a location
+	RosterTopic   TopicKind = "roster"   // *[]string
+	RefillTopic   TopicKind = "refill"   // *Refill
 )
 
 // Earning is the setting earn_basis_points. It is undefined while that is zero.
 var Earning = Topic{Kind: EarningTopic}
+
+// A shop that has locations has these two: their ids, and its last Refill.
+var (
+	Roster     = Topic{Kind: RosterTopic}
+	LastRefill = Topic{Kind: RefillTopic}
+)
 
 // Of returns the topic with a name.
 func (k TopicKind) Of(name string) Topic { return Topic{k, name} }
@@ -47,6 +57,14 @@ func (t Topic) Decode(text []byte) (value any, err error) {
 		value = new(Definition)
 	case CouponTopic:
 		value = new(Coupon)
+	case LocationTopic:
+		value = new(Location)
+	case OverrideTopic:
+		value = new(Override)
+	case RosterTopic:
+		value = new([]string)
+	case RefillTopic:
+		value = new(Refill)
 	case DrawTopic:
 		value = new(Draw)
 	case EarningTopic:

@@ -32,13 +32,14 @@ type Wait struct {
 type Choice struct {
 	Lines []Line `json:"lines"`
 	// Barred means that a rule refused it when the order joined.
-	Barred bool `json:"barred,omitzero"`
+	Barred   bool   `json:"barred,omitzero"`
+	Location string `json:"location,omitzero"`
 }
 
 // Choices returns those of an order that has a Wait.
 func (o *Order) Choices() []Choice {
 	if o.Wait.Choices == nil {
-		return []Choice{{Lines: o.Lines}}
+		return []Choice{{Lines: o.Lines, Location: o.Location}}
 	}
 	return o.Wait.Choices
 }

@@ -19,6 +19,7 @@ const (
 	betweenFields  = "\x02"
 	betweenLines   = "\x03"
 	betweenChoices = "\x04"
+	beforeLocation = "\x05"
 )
 
 // Want returns that of an order which has a Wait.
@@ -49,6 +50,9 @@ func (o *Order) Want() Want {
 				text = strconv.AppendInt(append(text, betweenFields+part.SKU+betweenFields...), part.Quantity, 10)
 			}
 		}
+		if choice.Location != "" {
+			text = append(text, beforeLocation+choice.Location...)
+		}
 	}
 	return Want(text)
 }
@@ -56,7 +60,8 @@ func (o *Order) Want() Want {
 // Choices undoes Order.Want. A choice that is barred has no lines.
 func (w Want) Choices(waitlist string) (choices []Choice) {
 	for text := range strings.SplitSeq(string(w), betweenChoices) {
-		choice := Choice{Barred: text == ""}
+		text, location, _ := strings.Cut(text, beforeLocation)
+		choice := Choice{Barred: text == "", Location: location}
 		for text := range strings.SplitSeq(text, betweenLines) {
 			var line Line
 			for pair := range slices.Chunk(strings.Split(text, betweenFields), 2) {

@@ -160,7 +160,7 @@ func (a *redisAudit) touchedBy(events []*event.Event) *event.Effects {
 		if e.Order != nil {
 			pick(part.Open, a.model.Open, e.Order.ID)
 		} else if e.Type == event.ItemDeleted {
-			for _, name := range append(account.StockOf(e.Item.SKU), account.Units.Of(e.Item.SKU)) {
+			for _, name := range append(e.Emptied(), account.Units.Of(e.Item.SKU)) {
 				touch(name, 0)
 			}
 		}

@@ -80,6 +80,10 @@ type Ledger interface {
 	Standings(ctx context.Context, number int32, tickets []shop.Ticket) ([]shop.Standing, error)
 	HoldsEndingBy(ctx context.Context, number int32, at shop.Instant, visit func([]*shop.Order) error) error
 
+	// Refilling the locations.
+	Refill(ctx context.Context, number int32) (*shop.Refill, error)
+	LowStocks(ctx context.Context, number int32, after string, limit int) (low []string, last string, err error)
+
 	// Erasing.
 	Customer(ctx context.Context, number int32, customer string) (*post.CustomerRead, error)
 	HasErasure(ctx context.Context, number int32, alias string) (bool, error)
@@ -116,7 +120,8 @@ type RedisExtras interface {
 type LedgerExtras interface {
 	Shops(ctx context.Context, after string, limit int) ([]ledger.ShopRow, error)
 	Items(ctx context.Context, number int32, page shop.ItemPage) ([]shop.Item, error)
-	Ranking(ctx context.Context, number int32, from, to shop.Day, limit int) ([]shop.BestSeller, error)
+	Ranking(ctx context.Context, number int32, asked shop.RankingPage) ([]shop.BestSeller, error)
+	Reading(number int32) post.Read
 	MarkDeleted(ctx context.Context, from ledger.ShopRow) error
 	ClaimPurge(ctx context.Context) (shop.Ref, error)
 	Purge(ctx context.Context, ref shop.Ref, rest func()) error

@@ -8,8 +8,6 @@ import (
 	"till/internal/engine/mode"
 	"till/internal/engine/tracker"
 	"till/lua/store"
-	"till/shop"
-	"till/shop/post"
 )
 
 const peekTimeout = time.Second
@@ -42,34 +40,4 @@ func (s *Shop) peek(ctx context.Context, read func(context.Context, store.Keyspa
 		err = s.relay.Await(ctx, head.Position)
 	}
 	return head, err
-}
-
-// Items returns a page of items.
-func (s *Shop) Items(ctx context.Context, page shop.ItemPage) (read Read[[]shop.Item], err error) {
-	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
-	defer cancel()
-	if page.Search != "" || page.Waitlist != "" {
-		return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) ([]shop.Item, error) {
-			items, err := s.engine.ledger.Items(ctx, st.Number, page)
-			if err == nil && len(items) > 0 && st.Mode == mode.InRedis { // Only the store that decides knows what is kept.
-				if _, values, err := s.engine.redis.Look(st.Space, s.engine.redisTimeout(st)).Read(ctx, nil, post.AccountsOfAll(items)); err == nil {
-					post.ShowAll(items, values)
-				}
-			}
-			return items, err
-		})
-	}
-	_, err = s.peek(ctx, func(ctx context.Context, space store.Keyspace) (head store.Head, err error) {
-		read.Value, head, err = s.engine.redis.Items(ctx, space, page)
-		return head, err
-	})
-	if err == nil {
-		return read, nil
-	}
-	st, err := s.tracker.Current(ctx)
-	if err != nil {
-		return read, err
-	}
-	items, err := s.engine.ledger.Items(ctx, st.Number, page)
-	return Read[[]shop.Item]{items, !st.Sync()}, err
 }

@@ -6,6 +6,7 @@ import (
 	"till/internal/engine/tracker"
 	"till/lua/store"
 	"till/shop"
+	"till/shop/post"
 )
 
 // A Ranking is the best sellers of some business days.
@@ -42,18 +43,20 @@ func (s *Shop) LiveRanking(ctx context.Context, rolling bool, limit int) (Read[R
 			break
 		}
 	}
-	return s.Ranking(ctx, days, limit)
+	return s.Ranking(ctx, days, shop.RankingPage{Limit: limit})
 }
 
 // Ranking returns the best sellers of any days, which may be reckoned from today.
-func (s *Shop) Ranking(ctx context.Context, days func(today shop.Day) (from, to shop.Day), limit int) (Read[Ranking], error) {
-	return afterCatchUp(ctx, s, s.rank(days, limit))
-}
-
-func (s *Shop) rank(days func(shop.Day) (from, to shop.Day), limit int) func(context.Context, *tracker.State) (Ranking, error) {
-	return func(ctx context.Context, st *tracker.State) (r Ranking, err error) {
-		r.From, r.To = days(max(st.Head.Day, s.today()))
-		r.Data, err = s.engine.ledger.Ranking(ctx, st.Number, r.From, r.To, limit)
+func (s *Shop) Ranking(ctx context.Context, days func(today shop.Day) (from, to shop.Day), page shop.RankingPage) (Read[Ranking], error) {
+	return afterCatchUp(ctx, s, func(ctx context.Context, st *tracker.State) (r Ranking, err error) {
+		page.From, page.To = days(max(st.Head.Day, s.today()))
+		r.From, r.To = page.From, page.To
+		if page.Location != "" {
+			err = post.CheckLocation(ctx, s.engine.ledger.Reading(st.Number), page.Location)
+		}
+		if err == nil {
+			r.Data, err = s.engine.ledger.Ranking(ctx, st.Number, page)
+		}
 		return r, err
-	}
+	})
 }

@@ -74,11 +74,16 @@ func afterCatchUp[T any](ctx context.Context, s *Shop, run func(context.Context,
 	return read, err
 }
 
-// Item returns one item.
-func (s *Shop) Item(ctx context.Context, sku string) (Read[*shop.Item], error) {
-	read, err := ask(ctx, s, &plan.ReadItem{SKU: sku}, func(r Result) *shop.Item { return r.Item },
+// Item returns one item, as it is at a location or in the whole shop.
+func (s *Shop) Item(ctx context.Context, sku, location string) (Read[*shop.Item], error) {
+	read, err := ask(ctx, s, &plan.ReadItem{SKU: sku, Location: location}, func(r Result) *shop.Item { return r.Item },
 		func(ctx context.Context, number int32) (*shop.Item, error) {
-			return s.engine.ledger.Item(ctx, number, sku)
+			item, err := s.engine.ledger.Item(ctx, number, sku)
+			if err != nil || location == "" {
+				return item, err
+			}
+			items := []shop.Item{*item}
+			return &items[0], showAt(ctx, s.engine.ledger.Reading(number), items, location)
 		})
 	if errors.Is(err, ledger.ErrNotFound) {
 		err = &shop.Refusal{Code: shop.ItemNotFound, SKU: sku}

@@ -32,8 +32,10 @@ type Shop struct {
 	vigil      *vigil.Vigil
 	polls      *gather.Gatherer[shop.Ticket, polled]
 
-	ticking, trimming, erasing, givingGrace atomic.Bool // Each chore runs once at a time.
-	trimmed                                 time.Time   // Only the sweep uses it.
+	refilledOn atomic.Int32 // The last day on which the locations were seen to need no more refilling.
+
+	ticking, trimming, erasing, givingGrace, refilling atomic.Bool // Each chore runs once at a time.
+	trimmed                                            time.Time   // Only the sweep uses it.
 }
 
 // newShop returns a shop that has yet to be told of its row.

@@ -123,6 +123,9 @@ func (e *Engine) tend(shops []*Shop) {
 		case s.look(st, probe) == nil:
 			s.tend(st, probe.Head)
 		}
+		if st.Mode == mode.InRedis || st.Mode == mode.InLedger {
+			s.startRefill(st)
+		}
 		if st.Mode == mode.InLedger || st.Mode.WatchesRedis() && st.Sync() && unanswered {
 			withoutRedis = append(withoutRedis, s)
 		}

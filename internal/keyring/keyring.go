@@ -138,16 +138,13 @@ func (k *Keyring) lookForResumption(ctx context.Context) {
 	_ = k.CatchUp(ctx) // Without Postgres, it stays suspended.
 }
 
-// Issue makes a key, and returns its secret, which cannot be had again.
-func (k *Keyring) Issue(ctx context.Context, owner shop.Ref, scope string, name *string, by shop.Actor) (keys.Key, string, error) {
+// Issue makes a key that has its shop, scope, name, location and creator. It returns its secret, which cannot be had again.
+func (k *Keyring) Issue(ctx context.Context, key keys.Key) (keys.Key, string, error) {
 	random := make([]byte, secretBytes)
 	rand.Read(random)
 	secret := secretPrefix + hex.EncodeToString(random)
 	hash := sha256.Sum256([]byte(secret))
-	key := keys.Key{
-		ID: uuid.Must(uuid.NewV7()), Shop: owner, Scope: scope, Name: name, Status: keys.KeyIsActive, Hash: hash[:],
-		CreatedAt: shop.InstantOf(time.Now()), CreatedBy: by,
-	}
+	key.ID, key.Status, key.Hash, key.CreatedAt = uuid.Must(uuid.NewV7()), keys.KeyIsActive, hash[:], shop.InstantOf(time.Now())
 	if err := k.ledger.AddKey(ctx, key); err != nil {
 		return key, "", err
 	}

@@ -22,7 +22,8 @@ func TestViewsAndGrantsOnTheReleasedRelationsSurviveTheUpgrade(t *testing.T) {
 		stores.SQL(t, fmt.Sprintf(sql, stores.Database))
 	}
 	const columns = `SELECT table_name::text, column_name::text, data_type::text FROM information_schema.columns
-		WHERE table_schema = 'till' AND table_name IN ('events', 'orders', 'stock_movements') ORDER BY table_name, ordinal_position`
+		WHERE table_schema = 'till' AND table_name IN ('events', 'orders', 'stock_movements') AND column_name <> 'location'
+		ORDER BY table_name, ordinal_position`
 	before := fmt.Sprint(stores.SQL(t, columns))
 
 	s := stores.Serve(t, tilltest.NewClock(t, recordedAt).Use).Stall(t, "old")

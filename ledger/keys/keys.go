@@ -48,9 +48,11 @@ type Key struct {
 	Hash      []byte       `json:"-"`
 	CreatedAt shop.Instant `json:"created_at"`
 	CreatedBy shop.Actor   `json:"created_by"`
+	// Location is the only one that it may act for, if it has one.
+	Location *string `json:"location"`
 }
 
-const selectKeys = `SELECT k.id, coalesce(s.number, 0), coalesce(s.id, ''), k.scope, k.name, k.status, k.hash, k.created_at, k.created_by
+const selectKeys = `SELECT k.id, coalesce(s.number, 0), coalesce(s.id, ''), k.scope, k.name, k.status, k.hash, k.created_at, k.created_by, k.location
 	FROM till.keys k LEFT JOIN till.shops s ON s.number = k.shop WHERE s.deleted_at IS NULL`
 
 func scanKey(row pgx.Row) (k Key, err error) {
@@ -58,7 +60,7 @@ func scanKey(row pgx.Row) (k Key, err error) {
 		createdAt time.Time
 		createdBy pgtype.UUID
 	)
-	err = row.Scan(&k.ID, &k.Shop.Number, &k.Shop.ID, &k.Scope, &k.Name, &k.Status, &k.Hash, &createdAt, &createdBy)
+	err = row.Scan(&k.ID, &k.Shop.Number, &k.Shop.ID, &k.Scope, &k.Name, &k.Status, &k.Hash, &createdAt, &createdBy, &k.Location)
 	k.CreatedAt, k.CreatedBy = shop.InstantOf(createdAt), createdBy.Bytes
 	return k, err
 }
@@ -73,10 +75,10 @@ func (r *Registry) AddKey(ctx context.Context, k Key) error {
 			return ErrLongLineage
 		}
 		_, err := pg.One(ctx, t, pg.Scalar[bool], `
-			INSERT INTO till.keys (id, shop, scope, name, hash, created_at, created_by, made_with)
-			SELECT $1, nullif($2, 0), $3, $4, $5, $6, $7, $8 WHERE (SELECT count(*) FROM till.keys k WHERE `+keyOwner+`) < $9
+			INSERT INTO till.keys (id, shop, scope, name, hash, created_at, created_by, made_with, location)
+			SELECT $1, nullif($2, 0), $3, $4, $5, $6, $7, $8, $10 WHERE (SELECT count(*) FROM till.keys k WHERE `+keyOwner+`) < $9
 			RETURNING true`,
-			k.ID, k.Shop.Number, k.Scope, k.Name, k.Hash, k.CreatedAt.Time(), uuid.UUID(k.CreatedBy), lineage, MaxKeys)
+			k.ID, k.Shop.Number, k.Scope, k.Name, k.Hash, k.CreatedAt.Time(), uuid.UUID(k.CreatedBy), lineage, MaxKeys, k.Location)
 		if errors.Is(err, pg.ErrNotFound) {
 			return ErrTooManyKeys
 		} else if err != nil {

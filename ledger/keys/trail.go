@@ -18,7 +18,9 @@ func leaveTrail(ctx context.Context, t pg.Tx, action trail.Action, ids ...uuid.U
 	}
 	changes := make([]trail.Change, len(found))
 	for i, key := range found {
-		changes[i] = trail.Change{Action: action, Shop: key.Shop.Number, Subject: &key.ID, Detail: map[string]any{"name": key.Name, "scope": key.Scope}}
+		changes[i] = trail.Change{Action: action, Shop: key.Shop.Number, Subject: &key.ID, Detail: map[string]any{
+			"name": key.Name, "scope": key.Scope, "location": key.Location,
+		}}
 	}
 	return trail.Leave(ctx, t, changes...)
 }

@@ -14,6 +14,8 @@ DROP FUNCTION till.refuse_old_server, till.write_format_1;
 ALTER TABLE till.shops DROP needs, DROP epoch_format, ALTER format DROP DEFAULT;
 UPDATE till.shops SET format = 3, revision = revision + 1;
 
+ALTER TABLE till.records ADD location text COLLATE "C"; -- An order's.
+
 -- The events of format 1 become records, unless a publisher is going to send them.
 INSERT INTO till.records (
     shop, seq, at, day, period, fingerprint, key_digest, order_id, type, detail,
@@ -53,7 +55,7 @@ WHERE NOT EXISTS (SELECT FROM pg_subscription_rel WHERE srrelid = 'till.records'
 
 -- A record keeps its own refund, which gains the order that an exchange has made for it.
 UPDATE till.records r
-SET data = replace(data::text, (data -> 'refunds')::text, format('[%s,"replaced_by":%s}]', left((data -> 'refunds' -> -1)::text, -1), coalesce((
+SET data = replace(data::text, (data -> 'refunds')::text, format('[%s,"replaced_by":%s,"location":null}]', left((data -> 'refunds' -> -1)::text, -1), coalesce((
     SELECT to_json(next.order_id) FROM till.records next
     WHERE next.shop = r.shop AND next.seq = r.seq + 1 AND next.version = 1 AND next.data ->> 'replaces' = r.order_id::text
 ), 'null')))::json
@@ -115,6 +117,7 @@ CREATE OR REPLACE FUNCTION till.feed_data(r till.records) RETURNS json LANGUAGE 
                 END,
                 ',"entry":', coalesce(r.detail -> 'wait' -> 'entry', 'null'),
                 ',"commitment":', coalesce(r.detail -> 'wait' -> 'commitment', 'null'),
+                ',"location":', coalesce(to_json(r.location), 'null'),
                 '}'
             )::json
             FROM (
@@ -147,15 +150,21 @@ FROM till.records r;
 CREATE OR REPLACE VIEW till.customer_events AS SELECT shop, customer, seq FROM till.records WHERE customer IS NOT NULL;
 
 CREATE OR REPLACE VIEW till.stock_movements AS
-SELECT shops.id AS shop, e.seq, e.at, e.type::text, e.order_id, moved.sku, moved.delta
+SELECT shops.id AS shop, e.seq, e.at, e.type::text, e.order_id, moved.sku, moved.delta, moved.location
 FROM till.records e
 JOIN till.shops ON shops.number = e.shop
 CROSS JOIN LATERAL (
-    SELECT e.data ->> 'sku' AS sku, (e.data ->> 'initial_stock')::bigint AS delta
+    SELECT e.data ->> 'sku' AS sku, (e.data ->> 'initial_stock')::bigint AS delta, NULL::text COLLATE "C" AS location
     WHERE e.type = 'item.saved' AND (e.detail ->> 'created')::boolean
     UNION ALL
-    SELECT e.data ->> 'sku', (e.data ->> 'delta')::bigint
-    WHERE e.type IN ('stock.adjusted', 'item.deleted')
+    SELECT e.data ->> 'sku', (e.data ->> 'delta')::bigint, e.data ->> 'location'
+    WHERE e.type = 'stock.adjusted' OR e.type = 'item.deleted' AND NOT EXISTS (
+        SELECT FROM json_array_elements_text(e.detail -> 'deltas') AS delta WHERE delta <> '0'
+    )
+    UNION ALL
+    SELECT e.data ->> 'sku', delta::bigint, location
+    FROM ROWS FROM (json_array_elements_text(e.detail -> 'deltas'), json_array_elements_text(e.detail -> 'locations')) AS lost (delta, location)
+    WHERE e.type = 'item.deleted'
     UNION ALL
     SELECT stock.sku, sum(stock.quantity * CASE
         WHEN e.type = 'order.held' OR e.type = 'order.confirmed' AND e.detail ->> 'was' IS DISTINCT FROM 'held'
@@ -168,17 +177,22 @@ CROSS JOIN LATERAL (
                 FROM json_array_elements(e.data -> 'refunds' -> -1 -> 'lines') AS returned
                 WHERE returned ->> 'sku' = lines.sku
             )
-        END)::bigint
+        END)::bigint,
+        CASE
+            WHEN e.type <> 'order.refunded' THEN CASE WHEN stock.taken -> 'shared' IS NULL THEN e.location END
+            WHEN stock.taken -> 'pooled' IS NULL THEN e.data -> 'refunds' -> -1 ->> 'location'
+        END
     FROM (
         SELECT line ->> 0 AS sku, (line ->> 1)::bigint AS quantity, e.detail -> 'taken' -> (place::integer - 1) AS taken
         FROM json_array_elements(e.lines) WITH ORDINALITY AS lines (line, place)
     ) lines,
     LATERAL (
-        SELECT lines.sku, 1::bigint AS quantity WHERE coalesce((taken ->> 'stock')::boolean, true)
+        SELECT lines.sku, 1::bigint AS quantity, lines.taken WHERE coalesce((lines.taken ->> 'stock')::boolean, true)
         UNION ALL
-        SELECT part ->> 'sku', (part ->> 'quantity')::bigint FROM json_array_elements(taken -> 'parts') AS part WHERE (part ->> 'stock')::boolean
+        SELECT part ->> 'sku', (part ->> 'quantity')::bigint, part
+        FROM json_array_elements(lines.taken -> 'parts') AS part WHERE (part ->> 'stock')::boolean
     ) stock
-    GROUP BY stock.sku
+    GROUP BY 1, 3
 ) AS moved
 WHERE moved.delta <> 0;
 

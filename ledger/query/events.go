@@ -16,7 +16,8 @@ var (
 	eventsBetween   = record.Columns(`SELECT {record} FROM till.records e WHERE shop = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`)
 	eventsInHistory = `SELECT * FROM (` + eventsBetween + `) e WHERE (SELECT history::text FROM till.shops WHERE number = $1) = $4 ORDER BY seq`
 	adjustments     = record.Columns(`SELECT {record} FROM till.records e
-		WHERE shop = $1 AND type = 'stock.adjusted' AND data ->> 'sku' = $2 AND seq < $3 ORDER BY seq DESC LIMIT $4`)
+		WHERE shop = $1 AND type = 'stock.adjusted' AND data ->> 'sku' = $2 AND seq < $3 AND $5 IN ('', data ->> 'location')
+			ORDER BY seq DESC LIMIT $4`)
 	orderHistory = sqlFile("order_history")
 )
 
@@ -31,9 +32,9 @@ func (q *Queries) OrderEvents(ctx context.Context, number int32, id uuid.UUID, a
 	return q.eventPage(ctx, limit, orderHistory, number, [16]byte(id), after, limit+1)
 }
 
-// Adjustments returns the stock.adjusted events of a SKU before the given seq, newest first.
-func (q *Queries) Adjustments(ctx context.Context, number int32, sku string, before int64, limit int) ([]record.FeedEvent, error) {
-	events, _, err := q.eventPage(ctx, limit, adjustments, number, sku, before, limit)
+// Adjustments returns the stock.adjusted events of a SKU before the given seq, newest first, at a location or at any.
+func (q *Queries) Adjustments(ctx context.Context, number int32, sku, location string, before int64, limit int) ([]record.FeedEvent, error) {
+	events, _, err := q.eventPage(ctx, limit, adjustments, number, sku, before, limit, location)
 	return events, err
 }
 

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"strings"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -21,11 +22,25 @@ type Refund struct {
 	Customer string       `json:"customer"`
 	Payment  shop.Payment `json:"payment"`
 	shop.Refund
-	Reason *string `json:"reason"` // In place of the refund's own, which is never null.
+	Reason   *string `json:"reason"`   // In place of the refund's own, which is never null.
+	Location *string `json:"location"` // Likewise.
 }
 
-// Refunds returns those made before a day and seq and since another day, newest first.
-func (q *Queries) Refunds(ctx context.Context, number int32, beforeDay shop.Day, beforeSeq int64, from shop.Day, limit int) ([]Refund, error) {
+// A RefundSearch picks those made before a day and seq and since another day. A zero field does not filter.
+type RefundSearch struct {
+	BeforeDay, From shop.Day
+	BeforeSeq       int64
+	// Location is that of their orders.
+	Location string
+	Limit    int
+}
+
+// Refunds returns some, newest first.
+func (q *Queries) Refunds(ctx context.Context, number int32, search RefundSearch) ([]Refund, error) {
+	there, args := "", []any{number, search.BeforeDay.Date(), search.BeforeSeq, search.From.Date(), search.Limit}
+	if search.Location != "" {
+		there, args = "AND location = $6", append(args, search.Location)
+	}
 	reader := record.NewReader()
 	return pg.Collect(ctx, q.pools.Reads, func(row pgx.Row) (Refund, error) {
 		e, err := reader.Event(row)
@@ -36,6 +51,9 @@ func (q *Queries) Refunds(ctx context.Context, number int32, beforeDay shop.Day,
 		if reason := listed.Refund.Reason; reason != "" {
 			listed.Reason = &reason
 		}
+		if location := listed.Refund.Location; location != "" {
+			listed.Location = &location
+		}
 		return listed, nil
-	}, refundsBefore, number, beforeDay.Date(), beforeSeq, from.Date(), limit)
+	}, strings.Replace(refundsBefore, "{there}", there, 1), args...)
 }

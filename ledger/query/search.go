@@ -1,13 +1,16 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
 	"till/ledger/record"
 	"till/shop"
 )
@@ -22,6 +25,7 @@ type OrderSearch struct {
 	PaymentReference string
 	Key              shop.Digest
 	Status           shop.Status
+	Location, SKU    string
 	// Waitlist goes with no other filter. Its orders come from the front.
 	Waitlist string
 	From, To *shop.Day
@@ -32,9 +36,15 @@ type OrderSearch struct {
 // Orders returns a page of orders, newest first, and the cursor of the next page or 0.
 func (q *Queries) Orders(ctx context.Context, number int32, search OrderSearch) (orders []*shop.Order, next int64, err error) {
 	built := searchQuery{OrderSearch: search, args: []any{number}}
+	if search.SKU != "" && search.walksAll() {
+		if built.floor, err = q.floorBelow(ctx, number, search); err != nil {
+			return nil, 0, err
+		}
+	}
 	sql := built.sql()
 	err = q.pools.Reads.Query(ctx, func(rows pgx.Rows) error {
 		var placedSeq int64
+		next = built.floor
 		reader := record.NewReader(&placedSeq)
 		for size := 0; rows.Next(); {
 			if len(orders) == search.Limit || size >= MaxPageBytes {
@@ -52,10 +62,26 @@ func (q *Queries) Orders(ctx context.Context, number int32, search OrderSearch) 
 	return orders, next, err
 }
 
+// walksAll reports whether no filter has an index that leaves few orders.
+func (s OrderSearch) walksAll() bool {
+	return s.PaymentReference == "" && s.Key == shop.Digest{} && s.Customer == "" && s.Reference == "" && s.Location == ""
+}
+
+// floorBelow returns the seq down to which a page looks for a SKU, which has no index, or 0 if that is all the rest.
+func (q *Queries) floorBelow(ctx context.Context, number int32, search OrderSearch) (int64, error) {
+	const eventsPerPage = 30_000
+	from, to := *cmp.Or(search.From, new(shop.Day)), *cmp.Or(search.To, new(shop.LastDay))
+	return pg.One(ctx, q.pools.Reads, pg.Scalar[int64], `
+		SELECT CASE WHEN top - $5 > bottom THEN top - $5 ELSE 0 END
+		FROM (SELECT least(max(last_seq), nullif($4::bigint, 0)) AS top, min(first_seq) AS bottom
+			FROM till.order_days WHERE shop = $1 AND day BETWEEN $2 AND $3) placed`, number, from.Date(), to.Date(), search.Before, eventsPerPage)
+}
+
 // A searchQuery builds the SQL of a search. Its first parameter is the shop.
 type searchQuery struct {
 	OrderSearch
-	args []any
+	args  []any
+	floor int64 // The least seq.
 }
 
 // A source is a way to walk orders from the newest back, along one index.
@@ -63,7 +89,9 @@ type source struct {
 	from  string
 	where []string
 	// These are expressions for an order's fields.
-	seq, lastSeq, customer, reference, status, date string
+	seq, lastSeq, customer, reference, status, date, location, lines string
+	// mayHave is a cheap condition that the lines, or any that a turn may give, have the text ?.
+	mayHave string
 	// leading is the index's first column, if the walk must name it to be sure of that index.
 	leading string
 }
@@ -90,6 +118,8 @@ func (q *searchQuery) sql() string {
 		from = q.byName()
 	case q.Status != "" && q.Status != shop.Confirmed:
 		from = unconfirmed
+	case q.Location != "":
+		from = q.byLocation()
 	}
 	return record.Columns(`SELECT e.*, o.seq FROM ` + q.walk(from) + ` o, {last_event}`)
 }
@@ -100,8 +130,9 @@ func placedIn(records string) source {
 		from:  records + ` placed, LATERAL (SELECT * FROM till.records WHERE order_id = placed.order_id ORDER BY version DESC LIMIT 1) last`,
 		where: []string{`placed.shop = $1`, `placed.version = 1`},
 		seq:   `placed.seq`, lastSeq: `last.seq`, customer: `placed.customer`, reference: `placed.reference`,
-		status: `coalesce((SELECT status FROM till.unconfirmed_orders WHERE id = placed.order_id), 'confirmed')`,
-		date:   `coalesce((last.data ->> 'business_date')::date, last.day)`,
+		status:   `coalesce((SELECT status FROM till.unconfirmed_orders WHERE id = placed.order_id), 'confirmed')`,
+		date:     `coalesce((last.data ->> 'business_date')::date, last.day)`,
+		location: `last.location`, lines: `last.lines`, mayHave: `(strpos(placed.lines::text, ?) > 0 OR placed.type = 'order.waiting')`,
 	}
 }
 
@@ -115,6 +146,17 @@ func (q *searchQuery) byName() source {
 	} else {
 		walk.leading, walk.customer = `placed.customer`, ""
 		walk.where = append(walk.where, `placed.customer = ANY (ARRAY[`+q.arg(q.Customer)+`::text])`)
+	}
+	return walk
+}
+
+// byLocation walks that index. An order that a turn has brought to the location stands where it came.
+func (q *searchQuery) byLocation() source {
+	walk := placedIn(`till.records`)
+	walk.leading, walk.where = `placed.location`, []string{
+		`placed.location = ANY (ARRAY[` + q.arg(q.Location) + `::text])`, `placed.shop = $1`,
+		`(placed.version = 1 OR placed.version = 2 AND placed.type = 'order.held')`,
+		`(placed.version = 1 OR placed.location IS DISTINCT FROM (SELECT location FROM till.records WHERE order_id = placed.order_id AND version = 1))`,
 	}
 	return walk
 }
@@ -133,6 +175,8 @@ func (q *searchQuery) byPayment() source {
 var unconfirmed = source{
 	from: `till.unconfirmed_orders o`, where: []string{`o.shop = $1`},
 	seq: `o.seq`, lastSeq: `o.last_seq`, status: `o.status`, date: `o.business_date`,
+	location: `(SELECT location FROM till.records WHERE shop = $1 AND seq = o.last_seq)`,
+	lines:    `(SELECT lines FROM till.records WHERE shop = $1 AND seq = o.last_seq)`, mayHave: `true`,
 }
 
 // walk returns a subquery for the shop, seq and last_seq of the orders that pass the filters.
@@ -146,6 +190,11 @@ func (q *searchQuery) walk(s source) string {
 	equal(s.customer, q.Customer)
 	equal(s.reference, q.Reference)
 	equal(s.status, string(q.Status))
+	if equal(s.location, q.Location); q.SKU != "" {
+		quoted, _ := jsontext.AppendQuote([]byte("["), q.SKU) // As a record has the start of a line. It is valid UTF-8.
+		line := q.arg(string(quoted) + ",")
+		where = append(where, strings.ReplaceAll(s.mayHave, "?", line), `strpos(`+s.lines+`::text, `+line+`) > 0`, s.seq+` >= `+q.arg(q.floor))
+	}
 	if q.Before > 0 {
 		where = append(where, s.seq+` < `+q.arg(q.Before))
 	}
@@ -155,7 +204,9 @@ func (q *searchQuery) walk(s source) string {
 	}
 	if q.To != nil {
 		day := q.arg(q.To.Date())
-		where = append(where, s.date+` <= `+day, s.seq+` <= (SELECT max(last_seq) FROM till.order_days WHERE shop = $1 AND day <= `+day+`)`)
+		if where = append(where, s.date+` <= `+day); s.leading != `placed.location` { // A turn may come days later.
+			where = append(where, s.seq+` <= (SELECT max(last_seq) FROM till.order_days WHERE shop = $1 AND day <= `+day+`)`)
+		}
 	}
 	order := s.seq + ` DESC`
 	if s.leading != "" {

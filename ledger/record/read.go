@@ -19,7 +19,7 @@ import (
 
 const (
 	storedColumns = `e.seq, e.type::text, e.at, e.day, e.period, e.key_digest, e.fingerprint, e.data, e.detail,
-		e.order_id, e.payment::text, e.customer, e.reference, e.payment_reference, e.lines, e.actor`
+		e.order_id, e.payment::text, e.customer, e.reference, e.payment_reference, e.location, e.lines, e.actor`
 	recordColumns = storedColumns + `,
 		CASE WHEN e.version > 2 AND e.type IN ('order.refunded', 'order.referenced') THEN till.refunds_of(e.order_id, e.version) END`
 )
@@ -33,13 +33,13 @@ var Columns = strings.NewReplacer(
 
 // A Reader scans the rows of one query. What it has scanned lasts until the next row.
 type Reader struct {
-	seq, period                                    int64
-	fingerprint                                    pgtype.Int8
-	at, day                                        time.Time
-	digest, orderID, actor                         pgtype.UUID
-	eventType                                      string
-	payment, customer, reference, paymentReference pgtype.Text
-	data, detail, lines, refunds                   pgtype.DriverBytes
+	seq, period                                              int64
+	fingerprint                                              pgtype.Int8
+	at, day                                                  time.Time
+	digest, orderID, actor                                   pgtype.UUID
+	eventType                                                string
+	payment, customer, reference, paymentReference, location pgtype.Text
+	data, detail, lines, refunds                             pgtype.DriverBytes
 
 	targets []any
 	// A crowd buys the same cart, so the last one is kept.
@@ -52,7 +52,7 @@ func NewReader(more ...any) *Reader {
 	r := &Reader{}
 	r.targets = append([]any{
 		&r.seq, &r.eventType, &r.at, &r.day, &r.period, &r.digest, &r.fingerprint, &r.data, &r.detail,
-		&r.orderID, &r.payment, &r.customer, &r.reference, &r.paymentReference, &r.lines, &r.actor, &r.refunds,
+		&r.orderID, &r.payment, &r.customer, &r.reference, &r.paymentReference, &r.location, &r.lines, &r.actor, &r.refunds,
 	}, more...)
 	return r
 }
@@ -145,7 +145,7 @@ func (r *Reader) orderInColumns(e *event.Event) (*shop.Order, error) {
 		r.lastCart, r.lastLines = append(r.lastCart[:0], r.lines...), lines
 	}
 	order := impliedOrder(e, slices.Clone(r.lastLines), shop.Payment(r.payment.String))
-	order.ID, order.Customer = r.orderID.Bytes, r.customer.String
+	order.ID, order.Customer, order.Location = r.orderID.Bytes, r.customer.String, r.location.String
 	order.Reference, order.PaymentReference = r.reference.String, r.paymentReference.String
 	return &order, nil
 }

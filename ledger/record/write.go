@@ -14,8 +14,8 @@ import (
 
 const (
 	recordsTable = `till.records (shop, seq, at, day, period, type, actor, fingerprint, key_digest,
-		order_id, version, payment, reference, payment_reference, lines, customer, data, detail)`
-	recordWidth = 18
+		order_id, version, payment, reference, payment_reference, location, lines, customer, data, detail)`
+	recordWidth = 19
 )
 
 // A Writer encodes events as rows of till.records.
@@ -69,7 +69,7 @@ func (w *Writer) writeOrder(e *event.Event) {
 	}
 	implied := impliedOrder(e, o.Lines, o.Payment)
 	w.lines, w.data = appendLines(w.lines[:0], o.Lines), o.AppendDifference(w.data[:0], &implied)
-	w.rows.Bytes(o.ID[:]).Integer(int32(o.Version)).Text(string(o.Payment)).Text(o.Reference).Text(o.PaymentReference)
+	w.rows.Bytes(o.ID[:]).Integer(int32(o.Version)).Text(string(o.Payment)).Text(o.Reference).Text(o.PaymentReference).Text(o.Location)
 	w.rows.Bytes(w.lines).Text(o.Customer).Bytes(w.data)
 }
 
@@ -82,7 +82,7 @@ func (w *Writer) writeOther(e *event.Event) (err error) {
 		customer = e.Balance.Customer
 		data = append([]byte("{"), bytes.TrimPrefix(data, customerMember(customer))...)
 	}
-	w.rows.Null().Null().Null().Null().Null().Null().Text(customer).Bytes(data)
+	w.rows.Null().Null().Null().Null().Null().Null().Null().Text(customer).Bytes(data)
 	return nil
 }
 

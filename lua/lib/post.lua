@@ -11,12 +11,15 @@ local post = {}
 ---@param request integer
 ---@param customer string
 local function fill(fills, request, customer)
-  for i = 1, #fills, 6 do
-    local is_own, name, other, target, least, most = unpack(fills, i, i + 5)
+  for i = 1, #fills, 7 do
+    local is_own, name, other, also, target, least, most = unpack(fills, i, i + 6)
     name = is_own and customer .. name or name
     local amount = target - value(name) - (other and value(other) or 0)
     amount = math.max(least or -math.huge, math.min(most or math.huge, amount))
     accounts[name] = accounts[name] + amount
+    if also then
+      accounts[also] = value(also) + amount
+    end
     step.note(step.values, request, amount)
   end
 end
@@ -35,7 +38,7 @@ local function change_rarely(rare, request)
       of_day[rare.unranked] = nil
     end
   end
-  if rare.join or rare.left or rare.loaded or rare.outlook then
+  if rare.join or rare.left or rare.loaded or rare.outlook or rare.stirs_all then
     require('view.waitlists').change(rare, request)
   end
   step.closed = step.closed or rare.closes

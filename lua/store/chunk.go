@@ -50,8 +50,8 @@ func (l *load) pack(effects *event.Effects, members []shop.Member) Chunk {
 	t.field("older_digests").texts(older)
 
 	t.field("choices").list(len(effects.Deleted) + 1)
-	for _, sku := range effects.Deleted {
-		deleting := post.Deleting(sku, nil, nil)
+	for _, e := range effects.Deleted {
+		deleting := post.Deleting(event.Event{Item: e.Item, Locations: e.Locations})
 		deleting.Postings = nil // The effects have them.
 		w.choice(deleting)
 	}

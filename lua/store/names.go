@@ -100,7 +100,7 @@ func listings(topic shop.Topic, definition any) []string {
 			members = append(members, activeMark+member)
 		}
 	}
-	if item.RestockTo != nil && !item.Unlimited {
+	if item.RestockTo != nil && !item.Unlimited && !item.ByLocation {
 		members = append(members, refillList+inAll+"\x00"+strconv.FormatInt(*item.RestockTo, 10))
 	}
 	return members

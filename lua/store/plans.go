@@ -155,11 +155,12 @@ func (w *planWriter) changes(t table, c *post.Choice) {
 		w.number(c.Postings[i].Amount)
 	}
 	if len(c.Fills) > 0 {
-		t.field("fills").list(6 * len(c.Fills))
+		t.field("fills").list(7 * len(c.Fills))
 		for _, fill := range c.Fills {
 			w.flag(w.isOwn(fill.Account))
 			w.ownOrShops(fill.Account)
 			w.optionalAccount(fill.Plus)
+			w.optionalAccount(fill.Also)
 			w.number(fill.Target).limit(fill.Least).limit(fill.Most)
 		}
 	}
@@ -239,6 +240,9 @@ func (w *planWriter) rare(choice table, c *post.Choice) {
 	}
 	if left != nil {
 		writeLeft(field("left").table(), left)
+	}
+	if c.StirsAll {
+		field("stirs_all").flag(true)
 	}
 	if c.Outlook != nil {
 		writeOutlook(field("outlook").table(), c.Outlook)

@@ -121,6 +121,9 @@ function waitlists.change(rare, request)
   if rare.outlook then
     foresee(rare.outlook)
   end
+  for _, sku in ipairs(rare.stirs_all and redis.call('ZRANGE', keys.timers, '-inf', '(+inf', 'BYSCORE') or {}) do
+    waitlists.timers[sku], step.unsettled = string.format('%d', step.head.seq + 1), true
+  end
 end
 
 ---Returns what is available of those of some stocks that orders wait for, before a choice is taken.

@@ -40,7 +40,13 @@ const (
 	Deletions // Of a SKU.
 	Users     // The items that have a SKU as a part.
 	Claims    // The orders that count against a claim.
+	Stocked   // The times that a location's stock has been given units, other than by a refill.
 	Units     // Of an item, sold on a day, less those refunded.
+	// An item's sales on a day, and the refunds made on it. Those of a total are under no SKU.
+	ItemUnits
+	ItemTotal
+	ItemUnitsRefunded
+	ItemRefunded
 	// A day's takings by one way of paying. The points within them are counted only for external orders.
 	SalesOrders
 	SalesTotal
@@ -58,7 +64,10 @@ const (
 	// An item's, while it is awaited:
 	Due // When its waitlists need a look. A seq is a time long past, and Pending is a value too.
 
-	Kinds = iota // How many there are.
+	// From here on, those from Units to SalesPointsRefunded come again, for one location.
+	firstLocal
+
+	Kinds = firstLocal + SalesPointsRefunded - Units + 1 // How many there are.
 )
 
 // The values of a Demand.
@@ -93,11 +102,28 @@ var kinds = [Kinds]struct {
 	Turns: {"turns", Guard}, Waiting: {"waiting", Guard}, Deletions: {"deletions", Guard}, Units: {"units", Ranking},
 	Users: {"users", Guard}, Claims: {"claims", Guard},
 	Awaited: {"awaited", Guard}, AwaitedIn: {"awaited_in", Guard}, Length: {"length", Guard}, Wanting: {"wanting", Guard},
+	Stocked: {"stockings", Report}, ItemUnits: {"units sold", Report}, ItemTotal: {"sales", Report},
+	ItemUnitsRefunded: {"units refunded", Report}, ItemRefunded: {"sales refunded", Report},
 	ListTurns: {"turns in the waitlist", Report}, Entries: {"entries", Report},
 	Kept: {"kept", Outlook}, Demand: {"demand", Outlook}, Gained: {"gained", Outlook}, Served: {"served", Outlook},
 	Wants: {"wants", Outlook}, Due: {"due", Outlook},
 	SalesOrders: {"orders", Report}, SalesTotal: {"takings", Report}, SalesRefunded: {"refunds", Report},
 	SalesPoints: {"takings in points", Report}, SalesPointsRefunded: {"refunds in points", Report},
+}
+
+func init() {
+	for kind := Units; kind <= SalesPointsRefunded; kind++ {
+		kinds[kind.Local()].name, kinds[kind.Local()].use = "local "+kind.String(), Report
+	}
+}
+
+// Local returns the kind that counts the same for one location.
+func (k Kind) Local() Kind { return k - Units + firstLocal }
+
+// At returns the account that counts the same for one location.
+func (n Name) At(location string) Name {
+	n.Kind, n.Subject = n.Kind.Local(), shop.Pair(location, n.Subject)
+	return n
 }
 
 // KindNamed undoes String.
@@ -138,10 +164,11 @@ func (k Kind) IsListed() bool { return k == Listed[0] || k == Listed[1] }
 // OfBoth names an account whose subject is a pair of names.
 func (k Kind) OfBoth(first, second string) Name { return k.Of(shop.Pair(first, second)) }
 
-// StockOf lists the accounts of an item, in the order that Stock takes their values. They go when it
-// is deleted, as its Units do.
-func StockOf(sku string) []Name {
-	return []Name{Available.Of(sku), Held.Of(sku), HeldUnlimited.Of(sku), Sold.Of(sku), Waiting.Of(sku), Turns.Of(sku), Kept.Of(sku)}
+// StockOf lists the accounts of a stock, with its item's of orders, in the order that Stock takes their values.
+// They go when the item is deleted, as its Units do.
+func StockOf(stock string) []Name {
+	sku, _ := shop.Unpair(stock)
+	return []Name{Available.Of(stock), Held.Of(stock), HeldUnlimited.Of(stock), Sold.Of(stock), Waiting.Of(sku), Turns.Of(sku), Kept.Of(stock)}
 }
 
 // StockLength is how many accounts StockOf lists.

@@ -22,23 +22,23 @@ type detail struct {
 	Created  bool         `json:"created,omitzero"`
 	HadParts []string     `json:"had_parts,omitzero"`
 	Draws    []*shop.Draw `json:"draws,omitzero"`
+
+	Stocks    bool         `json:"stocks,omitzero"`
+	Refill    *shop.Refill `json:"refill,omitzero"`
+	Locations []string     `json:"locations,omitzero"`
+	Deltas    []int64      `json:"deltas,omitzero"`
 }
 
 func tookMoreThanStock(line shop.Line) bool {
-	return !line.Stock || line.Group != "" || line.Life != 0 || line.Parts != nil
+	return !line.Stock || line.Group != "" || line.Life != 0 || line.Parts != nil || line.Shared || line.Pooled
 }
 
 // Detail returns what Restore needs besides the data. It is nil for the commonest event, a new
 // order whose lines took stock and no allowance.
 func (e *Event) Detail() ([]byte, error) {
-	if e.Type == ItemSaved || e.Type == StockAdjusted || e.Type == CouponSaved {
-		return json.Marshal(detail{Item: e.Item, Created: e.Created, HadParts: e.HadParts, Draws: e.Draws})
-	} else if e.HadParts != nil || e.Draws != nil {
-		return json.Marshal(detail{HadParts: e.HadParts, Draws: e.Draws})
-	}
 	order := e.Order
 	if order == nil {
-		return nil, nil
+		return e.detailOfNoOrder()
 	}
 	tookMore := slices.ContainsFunc(order.Lines, tookMoreThanStock)
 	if !tookMore && order.Claims == nil && order.Private == (shop.Private{Version: 1}) {
@@ -56,6 +56,25 @@ func (e *Event) Detail() ([]byte, error) {
 	return json.Marshal(&d)
 }
 
+func (e *Event) detailOfNoOrder() ([]byte, error) {
+	d := detail{
+		Created: e.Created, HadParts: e.HadParts, Draws: e.Draws, Stocks: e.Stocks, Refill: e.Refill, Locations: e.Locations, Deltas: e.Deltas,
+	}
+	if e.Type != ItemDeleted && !e.IsLocalRefill() {
+		d.Item = e.Item
+	}
+	text, err := json.Marshal(&d)
+	if string(text) == "{}" {
+		return nil, err
+	}
+	return text, err
+}
+
+// IsLocalRefill reports whether the event is one of which a night has up to a million, and which answers no request.
+func (e *Event) IsLocalRefill() bool {
+	return e.Type == StockAdjusted && e.Item.Location != "" && e.Item.Definition.Name == ""
+}
+
 // Restore fills in an event from its type and its stored data and detail. One of an order must have
 // its Order already: the data says only what differs from that, and may be nil.
 func (e *Event) Restore(data, storedDetail []byte) error {
@@ -66,12 +85,15 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 		}
 	}
 	e.Was, e.Item, e.Created, e.Place, e.HadParts, e.Draws = d.Was, d.Item, d.Created, d.Place, d.HadParts, d.Draws
+	e.Stocks, e.Refill, e.Locations, e.Deltas = d.Stocks, d.Refill, d.Locations, d.Deltas
 	if e.Order != nil && e.Type.IsKnown() {
 		return restoreOrder(e.Order, data, &d)
 	}
 	switch e.Type {
-	case ItemSaved:
+	case ItemSaved, ItemOverridden, DayRefilled:
 		return nil
+	case LocationSaved:
+		return json.Unmarshal(data, &e.Location)
 	case ItemDeleted:
 		var deleted deletedData
 		err := json.Unmarshal(data, &deleted)
@@ -80,7 +102,9 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 	case StockAdjusted:
 		var stock stockData
 		err := json.Unmarshal(data, &stock)
-		e.Delta, e.Reason = stock.Delta, orEmpty(stock.Reason)
+		if e.Delta, e.Reason = stock.Delta, orEmpty(stock.Reason); e.Item == nil {
+			e.Item = Refilled(stock.SKU, orEmpty(stock.Location), stock.Available)
+		}
 		return err
 	case PointsAdjusted:
 		var points pointsData
@@ -100,6 +124,11 @@ func (e *Event) Restore(data, storedDetail []byte) error {
 	default:
 		return shop.NewerError("the event " + e.Type)
 	}
+}
+
+// Refilled returns all that the refill of a location's stock shows of its item.
+func Refilled(sku, location string, available int64) *shop.Item {
+	return &shop.Item{SKU: sku, Location: location, Definition: shop.Definition{ByLocation: true}, Stock: shop.Stock{Available: available}}
 }
 
 func restoreOrder(order *shop.Order, data []byte, d *detail) error {

@@ -13,7 +13,7 @@ import (
 // of one, it is the change to make to a store.
 type Effects struct {
 	// A store first drops what it has of these items, customers and open orders.
-	Deleted []string
+	Deleted []*Event
 	Erased  []*Event
 	Ended   []*Event // The first event of each order that was open before the stretch.
 
@@ -44,7 +44,11 @@ func (f *Effects) Records() int {
 
 // Size estimates the work of storing the effects: some things take many times that of an account.
 func (f *Effects) Size() int {
-	return f.Records() + 7*len(f.Deleted) + 3*(len(f.Definitions)+len(f.Open)+len(f.Ended))
+	size := f.Records() + 3*(len(f.Definitions)+len(f.Open)+len(f.Ended))
+	for _, e := range f.Deleted {
+		size += 7 + len(e.Locations)
+	}
+	return size
 }
 
 // Add applies an event, and remembers its key.
@@ -59,13 +63,15 @@ func (f *Effects) Add(e *Event) {
 func (f *Effects) AddWithoutKey(e *Event) {
 	e.Change(f.Post)
 	for topic, definition := range e.Defines {
-		f.Definitions[topic] = definition
+		if f.Definitions[topic] = definition; definition == nil { // Deleted has it.
+			delete(f.Definitions, topic)
+		}
 	}
 	switch {
 	case e.Order != nil:
 		f.follow(e)
 	case e.Type == ItemDeleted:
-		f.deleteItem(e.Item.SKU)
+		f.deleteItem(e)
 	case e.Type == CustomerErased && e.Erasure.Customer != "": // From the ledger, the events before it are marked as erased.
 		maps.DeleteFunc(f.Accounts, func(name account.Name, _ int64) bool { return name.Customer == e.Erasure.Customer })
 		f.Erased = append(f.Erased, e)
@@ -95,13 +101,12 @@ func (f *Effects) follow(e *Event) {
 	}
 }
 
-func (f *Effects) deleteItem(sku string) {
-	delete(f.Definitions, shop.ItemTopic.Of(sku))
-	for _, name := range append(account.StockOf(sku), account.Awaited.Of(sku)) {
+func (f *Effects) deleteItem(e *Event) {
+	for _, name := range e.Emptied() {
 		delete(f.Accounts, name)
 	}
 	for day := range f.rankedDays {
-		delete(f.Accounts, account.Units.On(day, sku))
+		delete(f.Accounts, account.Units.On(day, e.Item.SKU))
 	}
-	f.Deleted = append(f.Deleted, sku)
+	f.Deleted = append(f.Deleted, e)
 }

@@ -32,11 +32,15 @@ const (
 	CouponSaved     Type = "coupon.saved"
 	CustomerErased  Type = "customer.erased"
 	DayClosed       Type = "day.closed"
+	DayRefilled     Type = "day.refilled"
+	LocationSaved   Type = "location.saved"
+	ItemOverridden  Type = "item.overridden"
 )
 
 var types = []Type{
 	OrderWaiting, OrderLeft, OrderHeld, OrderExtended, OrderConfirmed, OrderReferenced, OrderCancelled, OrderExpired, OrderRefunded, OrderClosed,
 	ItemSaved, ItemDeleted, StockAdjusted, PointsAdjusted, CouponSaved, CustomerErased, DayClosed,
+	DayRefilled, LocationSaved, ItemOverridden,
 }
 
 // Types lists every event type.
@@ -58,8 +62,8 @@ type Event struct {
 	Was   shop.Status // order.*: its status before, or empty if it is new.
 	Place int64       // order.waiting: what the answer showed.
 
-	Item    *shop.Item          // item.saved, stock.adjusted: the item after the change. item.deleted: its SKU.
-	Created bool                // item.saved, coupon.saved
+	Item    *shop.Item          // item.saved, item.overridden, stock.adjusted: the item after the change. item.deleted: its SKU.
+	Created bool                // item.saved, coupon.saved, location.saved. item.overridden: it is the item's first.
 	Balance *shop.Balance       // points.adjusted: the balance after the change.
 	Delta   int64               // stock.adjusted, points.adjusted, item.deleted
 	Reason  string              // stock.adjusted, points.adjusted
@@ -76,6 +80,14 @@ type Event struct {
 
 	HadParts []string     // item.saved, item.deleted: the SKUs that it used before.
 	Draws    []*shop.Draw // item.saved, item.deleted: those that it has begun, changed or put in the past.
+
+	Stocks   bool           // stock.adjusted: it counts as having given its location stock.
+	Refill   *shop.Refill   // day.closed, day.refilled, and the last stock.adjusted of a step of one
+	Location *shop.Location // location.saved
+	// Locations has all their ids, for a location.saved that creates one, and for an item.deleted that may have
+	// had something at any. Deltas then has what each lost of what was available.
+	Locations []string
+	Deltas    []int64
 }
 
 // An Erasure is what a customer.erased event says.
@@ -115,6 +127,17 @@ type stockData struct {
 	Delta     int64   `json:"delta"`
 	Available int64   `json:"available"`
 	Reason    *string `json:"reason"`
+	Location  *string `json:"location"`
+}
+
+type overrideData struct {
+	SKU      string `json:"sku"`
+	Location string `json:"location"`
+	shop.Override
+}
+
+type refilledData struct {
+	Date shop.Day `json:"date"`
 }
 
 type pointsData struct {
@@ -143,7 +166,13 @@ func (e *Event) AppendData(b []byte) ([]byte, error) {
 	case ItemDeleted:
 		data = deletedData{e.Item.SKU, e.Delta}
 	case StockAdjusted:
-		data = stockData{e.Item.SKU, e.Delta, e.Item.Stock.Available, reason}
+		data = stockData{e.Item.SKU, e.Delta, e.Item.Stock.Available, reason, orNull(e.Item.Location)}
+	case ItemOverridden:
+		data = overrideData{e.Item.SKU, e.Item.Location, *e.Item.Override}
+	case LocationSaved:
+		data = e.Location
+	case DayRefilled:
+		data = refilledData{e.Refill.Day}
 	case PointsAdjusted:
 		data = pointsData{e.Balance.Customer, e.Delta, e.Balance.Points, reason, e.Balance.Owed}
 	case CouponSaved:

@@ -17,7 +17,7 @@ type cart struct {
 }
 
 // eachChoice makes a plan with a choice for each that an order has. One whose lines are not for sale fails,
-// and an unknown SKU in any refuses them all.
+// and an unknown SKU or location in any refuses them all.
 func (p *planner) eachChoice(terms *PlaceOrder, isForSale func(*shop.Definition) bool, choose func(*cart) *post.Choice) *plan {
 	var unknown *shop.Refusal
 	choices := make([]*post.Choice, 1+len(terms.Otherwise))
@@ -25,7 +25,7 @@ func (p *planner) eachChoice(terms *PlaceOrder, isForSale func(*shop.Definition)
 		c, refusal := p.newCart(terms, i, isForSale)
 		if refusal == nil {
 			choices[i] = choose(c)
-		} else if choices[i] = new(post.Choice).Refuse(*refusal); refusal.Code == shop.ItemNotFound {
+		} else if choices[i] = new(post.Choice).Refuse(*refusal); refusal.Code == shop.ItemNotFound || refusal.Code == shop.LocationNotFound {
 			unknown = cmp.Or(unknown, refusal)
 		}
 	}
@@ -37,13 +37,13 @@ func (p *planner) eachChoice(terms *PlaceOrder, isForSale func(*shop.Definition)
 
 // newCart prices one of an order's choices for Anyone, or refuses lines that are not for sale.
 func (p *planner) newCart(terms *PlaceOrder, choice int, isForSale func(*shop.Definition) bool) (*cart, *shop.Refusal) {
-	lines := terms.Lines
+	lines, location := terms.Lines, terms.Location
 	if choice > 0 {
-		lines = terms.Otherwise[choice-1]
+		lines, location = terms.Otherwise[choice-1].Lines, terms.Otherwise[choice-1].Location
 	}
 	c := &cart{planner: p, terms: terms, order: shop.Order{
 		Private: shop.Private{Version: 1, Choice: int64(choice)}, Customer: post.Anyone, Payment: terms.Payment, Coupon: terms.Coupon,
-		Lines: make([]shop.Line, len(lines)), Claims: storedClaims(terms.Claims),
+		Lines: make([]shop.Line, len(lines)), Claims: storedClaims(terms.Claims), Location: location,
 	}}
 	for i, wanted := range lines {
 		c.order.Lines[i] = shop.Line{SKU: wanted.SKU, Quantity: wanted.Quantity}
@@ -64,23 +64,24 @@ func (p *planner) newCart(terms *PlaceOrder, choice int, isForSale func(*shop.De
 // findItems has each line take what its item takes now. It reads every item before it refuses any, so that
 // one step brings all that this server lacks.
 func (c *cart) findItems(isItsOwn func(*shop.Line, *shop.Definition) bool, isForSale func(*shop.Definition) bool) *shop.Refusal {
-	lines := c.order.Lines
+	lines, location := c.order.Lines, c.order.Location
+	unknown := c.unknownLocation(location)
 	c.items = make([]*shop.Definition, len(lines))
 	for i := range lines {
-		c.items[i] = c.item(lines[i].SKU)
+		if c.items[i] = c.item(lines[i].SKU); c.items[i] != nil && location != "" {
+			c.items[i] = source(c.definition).asSoldAt(lines[i].SKU, c.items[i], location)
+		}
 	}
 	for i, item := range c.items {
 		if item == nil || !isItsOwn(&lines[i], item) {
 			return &shop.Refusal{Code: shop.ItemNotFound, SKU: lines[i].SKU}
 		}
 	}
-	if refusal := c.refuseUnless(isForSale); refusal != nil {
-		return refusal
+	refusal := cmp.Or(unknown, c.refuseUnless(isForSale))
+	for i := 0; i < len(lines) && refusal == nil; i++ {
+		refusal = c.take(&lines[i], c.items[i])
 	}
-	for i, item := range c.items {
-		lines[i].Taken = c.takes(item)
-	}
-	return nil
+	return refusal
 }
 
 func (c *cart) refuseUnless(isForSale func(*shop.Definition) bool) *shop.Refusal {
@@ -161,13 +162,13 @@ func (c *cart) keepStock(choice *post.Choice) {
 // isScarce reports whether one order's taking from a stock can keep another from it.
 func isScarce(item *shop.Definition) bool { return !item.Unlimited || item.MaxHeld != nil }
 
-func keepMaxHeld(choice *post.Choice, sku string, item *shop.Definition, refusal shop.Refusal) {
+func keepMaxHeld(choice *post.Choice, stock string, item *shop.Definition, refusal shop.Refusal) {
 	switch {
 	case item.MaxHeld == nil:
 	case item.Unlimited:
-		choice.Keep(-post.None, *item.MaxHeld, refusal, account.Held.Of(sku), account.HeldUnlimited.Of(sku))
+		choice.Keep(-post.None, *item.MaxHeld, refusal, account.Held.Of(stock), account.HeldUnlimited.Of(stock))
 	default:
-		choice.Keep(-post.None, *item.MaxHeld, refusal, account.Held.Of(sku))
+		choice.Keep(-post.None, *item.MaxHeld, refusal, account.Held.Of(stock))
 	}
 }
 

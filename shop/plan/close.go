@@ -9,10 +9,7 @@ import (
 	"till/shop/post"
 )
 
-const (
-	refillsPerStep   = 256
-	closedDayRanking = 100
-)
+const closedDayRanking = 100
 
 // refilled says how far the refills of a closing day have come: no item before the SKU is low.
 type refilled struct {
@@ -27,7 +24,7 @@ func (d *Desk) planClose(ctx context.Context, store post.Reader, p *planner) err
 	if p.Closes = d.head.Day; d.refilled.epoch != d.head.Epoch || d.refilled.day != d.head.Day {
 		d.refilled = refilled{epoch: d.head.Epoch, day: d.head.Day}
 	}
-	low, err := store.Low(ctx, d.refilled.sku, refillsPerStep)
+	low, err := store.Low(ctx, d.refilled.sku, RefillsPerStep)
 	if err != nil {
 		return err
 	}
@@ -36,19 +33,23 @@ func (d *Desk) planClose(ctx context.Context, store post.Reader, p *planner) err
 	}
 	for _, sku := range low {
 		item := p.item(sku)
-		if item == nil || item.RestockTo == nil { // The day has been closed since, and so this step will do nothing.
+		if item == nil || item.RestockTo == nil || item.ByLocation { // The day has been closed since, and so this step will do nothing.
 			continue
 		}
-		choice := setShelf(&shop.Item{SKU: sku, Definition: *item}, *item.RestockTo, "restock")
+		choice := chooseShelf(setShelf(&shop.Item{SKU: sku, Definition: *item}, *item.RestockTo, "restock"))
 		choice.Keep(-post.None, *item.RestockTo-1, shop.Refusal{}, account.Available.Of(sku), account.Held.Of(sku))
 		p.append(oneOf(choice))
 	}
-	if len(low) == refillsPerStep {
+	if len(low) == RefillsPerStep {
 		d.refilled.sku = low[0]
 		return nil
 	}
 	ranking, err := store.BestSellers(ctx, d.head.Day, closedDayRanking)
-	p.append(oneOf(post.Choose(draftOf(event.Event{Type: event.DayClosed, Ranking: ranking}))))
+	closed := event.Event{Type: event.DayClosed, Ranking: ranking}
+	if p.roster() != nil { // The locations' stocks come afterwards, while the shop sells.
+		closed.Refill = &shop.Refill{Day: d.head.Day}
+	}
+	p.append(oneOf(post.Choose(draftOf(closed))))
 	return err
 }
 

@@ -61,6 +61,8 @@ type OrderCommand interface {
 type OrderTarget struct {
 	ID   uuid.UUID
 	Read *post.OrderRead
+	// OnlyAt is the location that the order must have, if the caller may touch no other.
+	OnlyAt string
 }
 
 // Target makes the commands that embed it OrderCommands.

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"till/shop"
 	"till/shop/account"
 	"till/shop/event"
@@ -15,13 +17,17 @@ type SaveCoupon struct {
 	// Patch means that only Fields change, which are named as in JSON.
 	Patch  bool
 	Fields []string
+	// Kept names the fields that otherwise stay as they are in a coupon that exists.
+	Kept []string
 }
 
 // Describe is part of Command.
 func (c *SaveCoupon) Describe() Description {
 	weight := 2
-	if c.Coupon.SKUs != nil {
-		weight += len(*c.Coupon.SKUs) / 4
+	for _, names := range []*[]string{c.Coupon.SKUs, c.Coupon.Products, c.Coupon.Locations} {
+		if names != nil {
+			weight += len(*names) / 4
+		}
 	}
 	return Description{Weight: weight, Writes: true, NeedsKey: true}
 }
@@ -37,6 +43,8 @@ func (c *SaveCoupon) plan(p *planner) *plan {
 		return refuse(shop.Refusal{Code: shop.CouponNotFound})
 	case c.Patch:
 		coupon = patched(*had, c.Coupon, c.Fields)
+	case had != nil:
+		coupon = patched(c.Coupon, *had, c.Kept)
 	}
 	if cause := coupon.Flaw(); cause != "" {
 		return refuse(shop.Refusal{Code: shop.InvalidRequest, Cause: cause})
@@ -57,9 +65,13 @@ func (p *planner) coupon(code string) *shop.Coupon {
 	return coupon
 }
 
+func (c *cart) coveredBy(coupon *shop.Coupon) func(*shop.Line) bool {
+	return func(line *shop.Line) bool { return coupon.Covers(line.SKU, c.itemOrNone(line.SKU).Product) }
+}
+
 func (c *cart) applyCoupon() {
 	if coupon := c.coupon(c.order.Coupon); coupon != nil {
-		shop.ShareDiscount(coupon.Off(shop.SubtotalOf(c.order.Lines, coupon.Covers)), c.order.Lines, coupon.Covers)
+		shop.ShareDiscount(coupon.Off(shop.SubtotalOf(c.order.Lines, c.coveredBy(coupon))), c.order.Lines, c.coveredBy(coupon))
 	}
 }
 
@@ -80,7 +92,7 @@ func (c *cart) keepCoupon(choice *post.Choice, waits bool) {
 func (c *cart) flawOf(coupon *shop.Coupon, waits bool) shop.Cause {
 	coversSome := false
 	for i := range c.order.Lines {
-		coversSome = coversSome || coupon.Covers(&c.order.Lines[i])
+		coversSome = coversSome || c.coveredBy(coupon)(&c.order.Lines[i])
 	}
 	switch {
 	case !coupon.Active:
@@ -89,9 +101,11 @@ func (c *cart) flawOf(coupon *shop.Coupon, waits bool) shop.Cause {
 		return shop.CouponEarly
 	case coupon.EndsAt != nil && c.Now >= *coupon.EndsAt:
 		return shop.CouponLate
+	case coupon.Locations != nil && !slices.Contains(*coupon.Locations, c.order.Location):
+		return shop.CouponElsewhere
 	case !coversSome:
 		return shop.CouponCoversNothing
-	case coupon.MinTotal != nil && shop.SubtotalOf(c.order.Lines, coupon.Covers) < *coupon.MinTotal:
+	case coupon.MinTotal != nil && shop.SubtotalOf(c.order.Lines, c.coveredBy(coupon)) < *coupon.MinTotal:
 		return shop.CouponUnderMinimum
 	case waits && coupon.MaxUses != nil && *coupon.MaxUses > 1:
 		return shop.CouponShared

@@ -36,19 +36,24 @@ func (c *ExchangeOrder) plan(p *planner) *plan {
 		} else if old.Customer != c.New.Customer {
 			return refuse(shop.Refusal{Code: shop.InvalidRequest, Cause: shop.OtherCustomer})
 		}
-		refunded, refusal := c.draft(p, old)
-		if refusal != nil {
+		if _, refusal := c.draft(p, old, c.New.Location); refusal != nil && refusal.Code != shop.LocationNeeded {
 			return refuse(*refusal)
 		}
 		isForSale := func(item *shop.Definition) bool { return item.Active && item.HasStarted(p.Now) }
-		return p.eachChoice(&c.New, isForSale, func(cart *cart) *post.Choice { return c.swap(refunded, cart) })
+		return p.eachChoice(&c.New, isForSale, func(cart *cart) *post.Choice {
+			refunded, refusal := c.draft(p, old, cart.order.Location)
+			if refusal != nil {
+				return new(post.Choice).Refuse(*refusal)
+			}
+			return c.swap(refunded, cart)
+		})
 	})
 }
 
 // swap returns the choice that makes a refund, and sells a cart in its place.
 func (c *ExchangeOrder) swap(refunded post.Draft, cart *cart) *post.Choice {
-	old, order := new(*refunded.Order), &cart.order // Each choice has a copy, since it may pass on another saving.
-	refunded.Order, old.KeepsClaims = old, old.Claims != nil
+	old, order := refunded.Order, &cart.order
+	old.KeepsClaims = old.Claims != nil
 	order.ID, order.Customer, order.Reference, order.Replaces = c.New.ID, c.New.Customer, cmp.Or(c.New.Reference, old.Reference), new(old.ID)
 	if old.LastRefund().ReplacedBy = new(order.ID); order.Coupon == "" && cart.isInRange() {
 		cart.keepSaving(old)
@@ -73,7 +78,7 @@ func (c *cart) keepSaving(old *shop.Order) {
 	}
 	coupon := c.coupon(code)
 	shares := func(line *shop.Line) bool {
-		return coupon == nil || coupon.Covers(line) ||
+		return coupon == nil || c.coveredBy(coupon)(line) ||
 			slices.ContainsFunc(returned, func(units shop.Quantity) bool { return c.areOfOneProduct(old.Line(units.SKU), line) })
 	}
 	inProportion, _ := shop.MulDiv(shop.SubtotalOf(c.order.Lines, shares), saved, worth)

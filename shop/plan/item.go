@@ -6,6 +6,7 @@ import (
 
 	"till/shop"
 	"till/shop/account"
+	"till/shop/event"
 	"till/shop/post"
 )
 
@@ -46,7 +47,10 @@ func (c *SaveItem) plan(p *planner) *plan {
 
 func (c *SaveItem) planNew(p *planner) *plan {
 	item, deletions := c.Definition, account.Deletions.Of(c.SKU)
-	item.Past = shop.Past{Life: c.deletions}
+	if item.ByLocation && item.InitialStock > 0 {
+		return refuse(shop.Refusal{Code: shop.InvalidRequest, Cause: shop.StockedFromTheStart})
+	}
+	item.Past = shop.Past{Life: c.deletions, Spread: item.ByLocation}
 	made := oneOf(p.savings(c.SKU, nil, item, func(choice *post.Choice) {
 		choice.Keep(c.deletions, c.deletions, shop.Refusal{}, deletions)
 	})...)
@@ -73,13 +77,22 @@ func (p *planner) redefine(sku string, had *shop.Definition, next shop.Definitio
 	if next.WaitlistOf(sku) != had.WaitlistOf(sku) {
 		inUse = shop.ChangesWaitlist
 	}
+	movesStock := next.ByLocation != had.ByLocation
+	if movesStock {
+		inUse = shop.ChangesByLocation
+	}
+	next.Past = had.Past
+	next.Spread = next.Spread || next.ByLocation
 	unwaited, waited := next, next
-	unwaited.Past, waited.Past = had.Past, had.Past
 	unwaited.Draw, unwaited.Drawn = 0, false
 	waited.Drawn, waited.OpenedAt = had.Draw != 0 && (had.Drawn || had.HasStarted(p.Now)), min(had.WaitsFrom(), p.Now)
 
 	choices := p.savings(sku, had, unwaited, func(choice *post.Choice) {
-		choice.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: sku, Cause: inUse}, account.Awaited.Of(sku))
+		refusal := shop.Refusal{Code: shop.InUse, SKU: sku, Cause: inUse}
+		if choice.Keep(0, 0, refusal, account.Awaited.Of(sku)); movesStock {
+			choice.Keep(0, 0, refusal, account.Available.Of(sku))
+			choice.Keep(0, 0, refusal, account.Held.Of(sku), account.HeldUnlimited.Of(sku))
+		}
 	})
 	if inUse == "" {
 		choices = append(choices, p.savings(sku, had, waited, func(*post.Choice) {})...)
@@ -133,7 +146,11 @@ func (c *DeleteItem) values(v values) values { return v.text("delete item").text
 
 func (c *DeleteItem) plan(p *planner) *plan {
 	return p.withItem(c.SKU, func(item *shop.Definition) *plan {
-		choice, inUse := post.Deleting(c.SKU, partsOf(item), p.withdrawStart(c.SKU, item)), shop.Refusal{Code: shop.InUse, SKU: c.SKU}
+		deleted := event.Event{Item: &shop.Item{SKU: c.SKU}, HadParts: partsOf(item), Draws: p.withdrawStart(c.SKU, item)}
+		if item.Spread || item.Overridden {
+			deleted.Locations = p.roster()
+		}
+		choice, inUse := post.Deleting(deleted), shop.Refusal{Code: shop.InUse, SKU: c.SKU}
 		choice.Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: c.SKU, Cause: shop.IsAPart}, account.Users.Of(c.SKU))
 		choice.Keep(0, 0, inUse, account.Held.Of(c.SKU), account.HeldUnlimited.Of(c.SKU))
 		choice.Keep(0, 0, inUse, account.Awaited.Of(c.SKU))

@@ -145,7 +145,8 @@ func (j joining) draft() (_ post.Draft, waitable []*cart) {
 	order.Wait = j.carts[0].newWait()
 	draft := post.Draft{Event: event.Event{Type: event.OrderWaiting, Order: order}, Lasts: j.carts[0].terms.WaitSeconds}
 	for _, c := range j.carts {
-		choice := shop.Choice{Lines: withStocks(c.order.Lines, func(string) bool { return false }), Barred: !c.keepJoining(new(post.Choice)).CanPass()}
+		choice := shop.Choice{Lines: withStocks(c.order.Lines, func(string) bool { return false }), Location: c.order.Location}
+		choice.Barred = !c.keepJoining(new(post.Choice)).CanPass()
 		if order.Wait.Choices = append(order.Wait.Choices, choice); !choice.Barred && c.refuseUnless(j.takesJoiners) == nil {
 			waitable = append(waitable, c)
 		}

@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 
@@ -96,6 +98,8 @@ func planWaitlists(ctx context.Context, store post.Reader, p *planner, o Occasio
 	return nil
 }
 
+func (l *look) definition(topic shop.Topic) any { return l.defined[topic].Value }
+
 func (l *look) item(sku string) *shop.Definition { return l.defined[shop.ItemTopic.Of(sku)].Item() }
 
 // follow reads the waitlists of some items, and of all that they share scarce stock with.
@@ -140,7 +144,7 @@ func (l *look) stock(name string) *stock {
 	return l.stocks[name]
 }
 
-// readWaitlists reads the wants of some waitlists, and then what is known of no stock yet.
+// readWaitlists reads the wants of some waitlists, and all that is not yet known of their stocks.
 func (l *look) readWaitlists(ctx context.Context, names []string) error {
 	heads, err := l.store.Heads(ctx, names)
 	if err != nil {
@@ -151,28 +155,27 @@ func (l *look) readWaitlists(ctx context.Context, names []string) error {
 		topics   = map[shop.Topic]bool{}
 		accounts []account.Name
 		choices  = make([][]shop.Choice, len(heads))
+		located  []shop.Choice
 	)
 	for i, head := range heads {
 		choices[i] = head.Want.Choices(head.Name)
-		for sku := range skusOf(choices[i]) {
-			l.stock(sku)
+		for _, choice := range choices[i] {
+			for sku := range skusOf(choice) {
+				l.stock(sku)
+			}
+			if choice.Location != "" {
+				located = append(located, choice)
+			}
 		}
 	}
 	for _, name := range names {
 		topics[shop.DrawTopic.Of(name)], accounts = true, append(accounts, account.Served.Of(name), account.Wants.Of(name))
 	}
-	for _, s := range l.stocks {
-		if s.item == nil {
-			topics[shop.ItemTopic.Of(s.sku)], accounts = true, append(accounts, s.accounts()...)
-		}
-	}
-	if err := l.read(ctx, slices.Collect(maps.Keys(topics)), accounts); err != nil {
+	if err := l.readStocks(ctx, topics, accounts); err != nil {
 		return err
 	}
-	for _, s := range l.stocks {
-		if s.item == nil {
-			s.fill(l)
-		}
+	if err := l.readLocations(ctx, located); err != nil {
+		return err
 	}
 	for i, head := range heads {
 		list, w := l.waitlists[head.Name], &want{Queue: head.Queue, front: heads[i : i+1], read: 1}
@@ -184,14 +187,43 @@ func (l *look) readWaitlists(ctx context.Context, names []string) error {
 	return nil
 }
 
-func skusOf(choices []shop.Choice) func(func(string) bool) {
+// readLocations reads what some choices meet at theirs, now that their items are known.
+func (l *look) readLocations(ctx context.Context, choices []shop.Choice) error {
+	topics := map[shop.Topic]bool{}
+	for _, choice := range choices {
+		topics[shop.LocationTopic.Of(choice.Location)] = true
+		for sku := range skusOf(choice) {
+			item := l.item(sku)
+			if l.stock(item.StockAt(sku, choice.Location)); item.Overridden {
+				topics[shop.OverrideTopic.Of(shop.Pair(sku, choice.Location))] = true
+			}
+		}
+	}
+	return l.readStocks(ctx, topics, nil)
+}
+
+// readStocks reads those that are only named so far, and some definitions and accounts with them.
+func (l *look) readStocks(ctx context.Context, topics map[shop.Topic]bool, accounts []account.Name) error {
+	for _, s := range l.stocks {
+		if s.item == nil {
+			topics[shop.ItemTopic.Of(s.sku)], accounts = true, append(accounts, s.accounts()...)
+		}
+	}
+	err := l.read(ctx, slices.Collect(maps.Keys(topics)), accounts)
+	for _, s := range l.stocks {
+		if s.item == nil {
+			s.fill(l)
+		}
+	}
+	return err
+}
+
+func skusOf(choice shop.Choice) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, choice := range choices {
-			for i := range choice.Lines {
-				for taken := range choice.Lines[i].Stocks() {
-					if !yield(taken.SKU) {
-						return
-					}
+		for i := range choice.Lines {
+			for taken := range choice.Lines[i].Stocks() {
+				if !yield(taken.SKU) {
+					return
 				}
 			}
 		}
@@ -199,7 +231,7 @@ func skusOf(choices []shop.Choice) func(func(string) bool) {
 }
 
 func (l *look) read(ctx context.Context, topics []shop.Topic, names []account.Name) error {
-	if len(names) == 0 {
+	if len(topics) == 0 {
 		return nil
 	}
 	definitions, values, err := l.store.Read(ctx, topics, names)
@@ -237,10 +269,13 @@ func (l *look) wish(choice shop.Choice) wish {
 	w := wish{isOnSale: true, endsAt: shop.Never}
 	for i := range choice.Lines {
 		line := &choice.Lines[i]
-		item := l.stocks[line.SKU].item
+		item := source(l.definition).asSoldAt(line.SKU, l.stocks[line.SKU].item, choice.Location)
 		w.isOnSale, w.endsAt = w.isOnSale && item.OnSale(l.now), min(w.endsAt, item.End())
 		for taken := range line.Stocks() {
 			s := l.stocks[taken.SKU]
+			if s.item.ByLocation { // It may have changed in mid-look, which then comes to nothing.
+				s = cmp.Or(l.stocks[shop.Pair(s.sku, choice.Location)], s)
+			}
 			place := slices.IndexFunc(w.needs, func(n need) bool { return n.stock == s })
 			if place < 0 {
 				place, w.needs = len(w.needs), append(w.needs, need{stock: s})

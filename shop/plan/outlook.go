@@ -30,7 +30,9 @@ func (u *upkeep) outlook(lists []*waitlist, last *pass) map[account.Name]int64 {
 		if !wanted[s] || !isScarce(s.item) {
 			share.kept, share.demand, gained = 0, 0, 0
 		}
-		outlook[account.Kept.Of(s.name)] += share.kept
+		if outlook[account.Kept.Of(s.name)] += share.kept; s.name != s.sku {
+			outlook[account.Kept.Of(s.sku)] += share.kept
+		}
 		outlook[account.Demand.Of(s.name)], outlook[account.Gained.Of(s.name)] = share.demand, int64(gained)
 		if u.isAwaited(s.sku) {
 			outlook[due] = min(cmp.Or(outlook[due], int64(next)), int64(next))
@@ -38,7 +40,7 @@ func (u *upkeep) outlook(lists []*waitlist, last *pass) map[account.Name]int64 {
 			outlook[due] = 0
 		}
 	}
-	for _, sku := range u.choice.Wakes {
+	for _, sku := range u.choice.Wakes { // Its events are all of waiting orders, which stir items.
 		if u.stocks[sku] == nil { // Only a barred choice has it, so it needs a look of its own.
 			outlook[account.Due.Of(sku)] = u.head.Seq + 1
 		}

@@ -45,24 +45,31 @@ func partsOf(item *shop.Definition) (skus []string) {
 	return skus
 }
 
-// takes returns what a line of an item would take now.
-func (p *planner) takes(item *shop.Definition) shop.Taken {
-	taken := item.Takes()
-	for _, used := range item.Parts() {
-		// A part exists. If this server has yet to learn of it, the step stops before this plan.
-		if part := p.item(used.SKU); part != nil {
-			taken.Parts = append(taken.Parts, shop.TakenPart{SKU: used.SKU, Quantity: used.Quantity, Stock: !part.Unlimited, Life: part.Life})
-		}
+// take gives a line what it would take of its item now, unless that needs a location which the order lacks.
+func (c *cart) take(line *shop.Line, item *shop.Definition) *shop.Refusal {
+	hasLocation := c.order.Location != ""
+	if line.Taken = item.Takes(); item.ByLocation && !hasLocation {
+		return &shop.Refusal{Code: shop.LocationNeeded, SKU: line.SKU}
 	}
-	return taken
+	line.Shared = hasLocation && !item.ByLocation
+	for _, used := range item.Parts() {
+		part := c.itemOrNone(used.SKU) // A part exists. If this server has yet to learn of it, the step stops before this plan.
+		if part.ByLocation && !hasLocation {
+			return &shop.Refusal{Code: shop.LocationNeeded, SKU: line.SKU, Part: used.SKU}
+		}
+		line.Parts = append(line.Parts, shop.TakenPart{
+			SKU: used.SKU, Quantity: used.Quantity, Stock: !part.Unlimited, Life: part.Life, Shared: hasLocation && !part.ByLocation,
+		})
+	}
+	return nil
 }
 
 // A demand is all that a cart takes of one stock.
 type demand struct {
-	stock string
-	item  *shop.Definition
-	units int64
-	line  string // The first that needs the stock.
+	sku, stock string
+	item       *shop.Definition
+	units      int64
+	line       string // The first that needs the stock.
 }
 
 // demands sums the cart by stock, in the order of its lines.
@@ -77,9 +84,9 @@ func (c *cart) demands() []demand {
 		for taken := range line.Stocks() {
 			place, known := places[taken.SKU]
 			if !known {
-				place, demands = len(demands), append(demands, demand{stock: taken.SKU, item: c.items[i], line: line.SKU})
+				place, demands = len(demands), append(demands, demand{sku: taken.SKU, stock: taken.From(c.order.Location), item: c.items[i], line: line.SKU})
 				if taken.SKU != line.SKU {
-					demands[place].item = c.item(taken.SKU)
+					demands[place].item = c.itemOrNone(taken.SKU)
 				}
 			}
 			if places != nil {
@@ -92,8 +99,8 @@ func (c *cart) demands() []demand {
 }
 
 func (d *demand) refusal(code shop.Code) shop.Refusal {
-	if d.stock == d.line {
+	if d.sku == d.line {
 		return shop.Refusal{Code: code, SKU: d.line}
 	}
-	return shop.Refusal{Code: code, SKU: d.line, Part: d.stock}
+	return shop.Refusal{Code: code, SKU: d.line, Part: d.sku}
 }

@@ -11,7 +11,7 @@ import (
 // PlaceOrder buys a cart, or holds it if HoldSeconds is set. Its lines have distinct SKUs. With
 // WaitSeconds it has a hold, and joins its items' waitlist if it cannot be held now.
 //
-// Its refusals rank: item_not_found, not_on_sale, limit_reached, sold_out, must_wait, those of a
+// Its refusals rank: item_not_found, location_not_found, not_on_sale, location_needed, limit_reached, sold_out, must_wait, those of a
 // discount, out_of_range, price_changed, insufficient_points.
 type PlaceOrder struct {
 	Buyer
@@ -19,7 +19,8 @@ type PlaceOrder struct {
 	Chance shop.Chance
 	// The rest are the order's terms, which a crowd shares.
 	Lines         []shop.Quantity
-	Otherwise     [][]shop.Quantity // The lines of further choices.
+	Location      string
+	Otherwise     []Choice
 	Claims        []Claim
 	Payment       shop.Payment
 	HoldSeconds   int64
@@ -27,6 +28,12 @@ type PlaceOrder struct {
 	WaitSeconds   int64
 	Coupon        string
 	Points        int64 // The most that an external order takes.
+}
+
+// A Choice is a cart that an order would take. Its lines have distinct SKUs.
+type Choice struct {
+	Lines    []shop.Quantity
+	Location string
 }
 
 // A Buyer is what sets one order apart from the next.
@@ -43,8 +50,8 @@ func (c *PlaceOrder) Describe() Description {
 	if c.WaitSeconds > 0 {
 		weight += 7 // In a long waitlist, each insert misses the cache at every level.
 	}
-	for _, lines := range c.Otherwise {
-		weight += len(lines)
+	for _, choice := range c.Otherwise {
+		weight += len(choice.Lines)
 	}
 	return Description{Weight: weight, Writes: true}
 }
@@ -55,9 +62,9 @@ func (c *PlaceOrder) valuesFor(v values, buyer *Buyer) values {
 	v = v.text("place").text(buyer.Customer).lines(c.Lines).text(string(c.Payment)).
 		number(c.HoldSeconds).optional(c.ExpectedTotal).text(buyer.Reference).
 		namedNumber("wait", c.WaitSeconds).namedText("coupon", c.Coupon).namedNumber("points", c.Points).
-		namedText("payment_reference", buyer.PaymentReference)
-	for _, lines := range c.Otherwise {
-		v = v.text("otherwise").lines(lines)
+		namedText("payment_reference", buyer.PaymentReference).namedText("location", c.Location)
+	for _, choice := range c.Otherwise {
+		v = v.text("otherwise").lines(choice.Lines).namedText("location", choice.Location)
 	}
 	for _, claim := range c.Claims {
 		v = v.text("claim").text(claim.Hash).number(claim.Max)

@@ -33,10 +33,8 @@ type plan struct {
 // oneOf returns the plan that takes the first of some choices that holds.
 func oneOf(choices ...*post.Choice) *plan {
 	p := &plan{Plan: post.Plan{Choices: choices}}
-	for _, choice := range choices {
-		for i := 0; i < len(choice.Drafts) && p.Reads == nil; i++ {
-			p.Reads = choice.Drafts[i].Reads()
-		}
+	for i := 0; i < len(choices) && p.Reads == nil; i++ {
+		p.Reads = choices[i].Reads()
 	}
 	return p
 }
@@ -91,7 +89,7 @@ type planner struct {
 // add plans one more request, and reports whether the batch can have it.
 func (p *planner) add(request *Request) bool {
 	p.actor = request.Actor
-	made := request.Command.plan(p)
+	made := p.planIfAllowed(request.Command)
 	if p.stop {
 		return false
 	}

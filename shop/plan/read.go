@@ -16,15 +16,14 @@ func (*ReadOrder) Describe() Description { return Description{Weight: 1} }
 
 func (*ReadOrder) plan(*planner) *plan { return &plan{Plan: post.Plan{Target: &post.Target{}}} }
 
-// ReadItem asks for an item.
-type ReadItem struct{ SKU string }
+// ReadItem asks for an item, as it is at a location or in the whole shop.
+type ReadItem struct{ SKU, Location string }
 
 // Describe is part of Command.
 func (*ReadItem) Describe() Description { return Description{Weight: 1} }
 
 func (c *ReadItem) plan(p *planner) *plan {
-	return p.withItem(c.SKU, func(item *shop.Definition) *plan {
-		shown := p.supplied(c.SKU, *item)
+	return p.withItemAt(c.SKU, c.Location, func(shown *shop.Item) *plan {
 		return reading(post.AccountsOf(shown), func(values []int64) Outcome { return Outcome{Item: post.ItemWith(shown, values)} })
 	})
 }

@@ -6,6 +6,18 @@ import (
 	"till/shop/post"
 )
 
+// planIfAllowed plans a command, unless it is about an order that its caller may not touch.
+func (p *planner) planIfAllowed(command Command) *plan {
+	switch about, _ := command.(OrderCommand); {
+	case about == nil || about.Target().OnlyAt == "":
+	case about.Target().Read == nil:
+		return &plan{Plan: post.Plan{Target: &post.Target{}}}
+	case about.Target().Read.Order.Location != about.Target().OnlyAt:
+		return refuse(shop.Refusal{Code: shop.Forbidden})
+	}
+	return command.plan(p)
+}
+
 // withOrder plans a command by a rule that needs its order. Until that has been read, the plan only asks for it.
 func (t *OrderTarget) withOrder(p *planner, rule func(*shop.Order) *plan) *plan {
 	if t.Read == nil {

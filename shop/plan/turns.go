@@ -204,7 +204,7 @@ func (u *upkeep) likelyTurns(list *waitlist, choice *wish) int {
 func (u *upkeep) giveTurn(list *waitlist, waiting *shop.Order, choice int, needs []need) {
 	order := waiting.Next(shop.Held)
 	order.Lines = withStocks(waiting.Choices()[choice].Lines, func(sku string) bool { return !u.item(sku).Unlimited })
-	order.Choice, order.ExpiresAt = int64(choice), 0
+	order.Choice, order.Location, order.ExpiresAt = int64(choice), waiting.Choices()[choice].Location, 0
 	withdraw(order, u.drawIsOpenTo(waiting))
 	u.choice.Add(post.Draft{Event: event.Event{Type: event.OrderHeld, Order: order, Was: shop.Waiting}, Lasts: order.Wait.HoldSeconds})
 	for _, n := range needs {

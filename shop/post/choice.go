@@ -21,6 +21,8 @@ type Choice struct {
 	// gains or loses units or is Owed, or in any case if the choice Stirs them.
 	Wakes []string
 	Stirs bool
+	// StirsAll makes every waitlist due a look.
+	StirsAll bool
 	// EarnRate sets the shop's.
 	EarnRate *int64
 	// Outlook gives accounts of that use their values. A choice that has one makes an entry, even if it is empty.
@@ -42,6 +44,7 @@ type Posting struct {
 type Fill struct {
 	Account             account.Name
 	Plus                *account.Name // Counts towards the target too.
+	Also                *account.Name // Gets the same amount.
 	Target, Least, Most int64
 }
 
@@ -105,7 +108,7 @@ func (c *Choice) follow(draft *Draft) {
 	draft.Change(c.post)
 	switch order := draft.Order; {
 	case draft.Item != nil:
-		c.Wakes, c.Stirs = append(c.Wakes, draft.Item.SKU), draft.Type != event.StockAdjusted
+		c.Wakes, c.Stirs = append(c.Wakes, draft.Item.StockName()), draft.Type != event.StockAdjusted
 	case order == nil:
 	case draft.Was == shop.Waiting:
 		c.Stir(order)
@@ -113,7 +116,11 @@ func (c *Choice) follow(draft *Draft) {
 		c.Wakes = slices.Grow(c.Wakes, order.StockCount())
 		for i := range order.Lines {
 			for taken := range order.Lines[i].Stocks() {
-				c.Wakes = append(c.Wakes, taken.SKU)
+				if draft.Type == event.OrderRefunded {
+					c.Wakes = append(c.Wakes, taken.Into(order.LastRefund().Location))
+				} else {
+					c.Wakes = append(c.Wakes, taken.From(order.Location))
+				}
 			}
 		}
 	}
@@ -195,10 +202,13 @@ func Carried(hold *shop.Order, ending Ending) *Choice {
 }
 
 // Deleting returns the choice that deletes an item, and empties its accounts.
-func Deleting(sku string, parts []string, draws []*shop.Draw) *Choice {
-	c := Choose(Draft{Event: event.Event{Type: event.ItemDeleted, Item: &shop.Item{SKU: sku}, HadParts: parts, Draws: draws}, Filled: true})
-	for _, name := range account.StockOf(sku) {
-		c.Fills = append(c.Fills, SetTo(name, 0))
+func Deleting(e event.Event) *Choice {
+	e.Type = event.ItemDeleted
+	c := Choose(Draft{Event: e, Filled: true})
+	for _, name := range e.Emptied() {
+		if name.Kind.Use() == account.Guard {
+			c.Fills = append(c.Fills, SetTo(name, 0))
+		}
 	}
 	return c
 }

@@ -127,6 +127,11 @@ func (d *Decision) addChoice(entry *event.Entry, request *Request, verdict *Verd
 	if choice.EarnRate != nil {
 		entry.EarnRate, entry.RateSetBy = choice.EarnRate, request.Actor
 	}
+	firstRead := len(values) - len(choice.Reads()) // The fills come before, and any reads that are the plan's own.
+	if firstRead < 0 {
+		return errMisfit
+	}
+	values, read := values[:firstRead], values[firstRead:]
 	for i := range choice.Drafts {
 		draft := &choice.Drafts[i]
 		if !draft.Type.IsKnown() {
@@ -134,8 +139,8 @@ func (d *Decision) addChoice(entry *event.Entry, request *Request, verdict *Verd
 		} else if verdict.Hold != nil && draft.Order == nil {
 			draft = new(Ended(verdict.Hold, draft.Type))
 		}
-		reads, isFilled := len(draft.Reads()), draft.Filled || draft.earns()
-		if isFilled && len(values) == 0 || len(values) < reads {
+		reads, isFilled := len(draft.reads()), draft.Filled || draft.earns()
+		if isFilled && len(values) == 0 || draft.Type == event.ItemDeleted && len(values) <= len(draft.Locations) {
 			return errMisfit
 		}
 		e := d.add(entry, draft.Event)
@@ -146,8 +151,11 @@ func (d *Decision) addChoice(entry *event.Entry, request *Request, verdict *Verd
 			}
 			e.Order = draft.OrderAt(d.Stamp, &buyer)
 		}
-		if show(e, values[len(values)-reads:]); draft.Filled {
-			e.Delta, values = values[0], values[1:]
+		show(e, read[:reads])
+		if read = read[reads:]; draft.Filled {
+			if e.Delta, values = values[0], values[1:]; e.Type == event.ItemDeleted && e.Locations != nil {
+				e.Deltas = values[:len(e.Locations)]
+			}
 		} else if isFilled {
 			e.Order.Earned, values = values[0], values[1:]
 		}

@@ -34,10 +34,20 @@ func Ended(was *shop.Order, how event.Type) Draft {
 
 func (d *Draft) earns() bool { return d.Type == event.OrderConfirmed && d.Order.EarnRate > 0 }
 
-// Reads lists the accounts whose values the event shows, which its plan must read.
-func (d *Draft) Reads() []account.Name {
+// Reads lists the accounts whose values the choice's events show. They must be the last that its plan reads.
+func (c *Choice) Reads() (names []account.Name) {
+	for i := range c.Drafts {
+		names = append(names, c.Drafts[i].reads()...)
+	}
+	return names
+}
+
+func (d *Draft) reads() []account.Name {
 	switch d.Type {
-	case event.ItemSaved, event.StockAdjusted:
+	case event.ItemSaved, event.StockAdjusted, event.ItemOverridden:
+		if d.IsLocalRefill() {
+			return []account.Name{account.Available.Of(d.Item.StockName())}
+		}
 		return AccountsOf(d.Item)
 	case event.PointsAdjusted:
 		return []account.Name{account.BalanceOf(d.Balance.Customer)}
@@ -47,39 +57,6 @@ func (d *Draft) Reads() []account.Name {
 		return []account.Name{account.Length.Of(d.Order.Waitlist())}
 	default:
 		return nil
-	}
-}
-
-// AccountsOf lists the accounts that an item shows: its own, and what is available and kept of its supplies.
-func AccountsOf(item *shop.Item) []account.Name {
-	names := account.StockOf(item.SKU)
-	for _, supply := range item.Supplies {
-		names = append(names, account.Available.Of(supply.SKU), account.Kept.Of(supply.SKU))
-	}
-	return names
-}
-
-// ItemWith returns a copy of an item that has the values of those accounts.
-func ItemWith(item *shop.Item, values []int64) *shop.Item {
-	shown := &shop.Item{SKU: item.SKU, Definition: item.Definition, Stock: account.Stock(values), Supplies: slices.Clone(item.Supplies)}
-	for i := range shown.Supplies {
-		shown.Supplies[i].Available = max(0, values[account.StockLength+2*i]-values[account.StockLength+2*i+1])
-	}
-	return shown
-}
-
-// AccountsOfAll is AccountsOf, for one item after another.
-func AccountsOfAll(items []shop.Item) (names []account.Name) {
-	for i := range items {
-		names = append(names, AccountsOf(&items[i])...)
-	}
-	return names
-}
-
-// ShowAll gives some items the values of those accounts.
-func ShowAll(items []shop.Item, values []int64) {
-	for i := range items {
-		items[i], values = *ItemWith(&items[i], values), values[account.StockLength+2*len(items[i].Supplies):]
 	}
 }
 
@@ -124,8 +101,12 @@ func (d *Draft) OrderAt(stamp Stamp, buyer *Buyer) *shop.Order {
 // show fills in what an event shows of the accounts that its draft reads.
 func show(e *event.Event, read []int64) {
 	switch e.Type {
-	case event.ItemSaved, event.StockAdjusted:
-		e.Item = ItemWith(e.Item, read)
+	case event.ItemSaved, event.StockAdjusted, event.ItemOverridden:
+		if e.IsLocalRefill() {
+			e.Item = event.Refilled(e.Item.SKU, e.Item.Location, read[0])
+		} else {
+			e.Item = ItemWith(e.Item, read)
+		}
 	case event.PointsAdjusted:
 		e.Balance = shop.NewBalance(e.Balance.Customer, read[0])
 	case event.CouponSaved:

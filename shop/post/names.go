@@ -99,7 +99,9 @@ func (p *Plan) Bounded(visit func(account.Name)) {
 			}
 		}
 		for _, fill := range choice.Fills {
-			both(fill.Account, fill.Plus)
+			if both(fill.Account, fill.Plus); fill.Also != nil {
+				visit(*fill.Also)
+			}
 		}
 	}
 }

@@ -8,12 +8,9 @@ import (
 	"till/shop/account"
 )
 
-// Standings returns how some orders are doing that have the given places, by a Reader's Read. That of an order
+// Standings returns how some orders are doing that have the given places. That of an order
 // which is nil, or has no ticket, is zero.
-func Standings(
-	ctx context.Context, read func(context.Context, []shop.Topic, []account.Name) ([]shop.Defined, []int64, error),
-	orders []*shop.Order, places []int64,
-) ([]shop.Standing, error) {
+func Standings(ctx context.Context, read Read, orders []*shop.Order, places []int64) ([]shop.Standing, error) {
 	var (
 		topics    []shop.Topic
 		lengths   []account.Name

@@ -207,6 +207,9 @@ func (s *State) take(choice *Choice, buyer *Buyer) (filled []int64) {
 		name := buyer.Own(fill.Account)
 		amount := max(fill.Least, min(fill.Most, fill.Target-s.sum(name, fill.Plus)))
 		s.Accounts[name], filled = s.Accounts[name]+amount, append(filled, amount)
+		if fill.Also != nil {
+			s.Accounts[*fill.Also] += amount
+		}
 	}
 	s.wake(choice, before)
 	s.foresee(choice.Outlook)

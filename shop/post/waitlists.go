@@ -9,6 +9,9 @@ import (
 
 // These are what lua/view/waitlists.lua does.
 
+// AllDue stands, in the changes to an outlook, for every account of that kind that is not zero.
+var AllDue = account.Due.Of("")
+
 func awaited(stock string) account.Name {
 	sku, _ := shop.Unpair(stock)
 	return account.Awaited.Of(sku)
@@ -37,6 +40,10 @@ func (s *State) watch(choice *Choice) (before map[string]int64) {
 
 // wake makes the waitlists due to which a choice may have made a difference.
 func (s *State) wake(choice *Choice, before map[string]int64) {
+	if choice.StirsAll {
+		s.foresee(map[account.Name]int64{AllDue: s.Head.Seq + 1})
+		s.Unsettled = true
+	}
 	for _, stock := range choice.Wakes {
 		had, wasAwaited := before[stock]
 		has := s.Accounts[account.Available.Of(stock)]

@@ -29,6 +29,7 @@ func (m *Model) CheckBooks() error {
 			books[account.Users.Of(used.SKU)]++
 		}
 	}
+	sumLocations(books)
 	for name, value := range books {
 		if value < 0 && (name.Kind != account.Balance || !debtors[name.Customer]) {
 			return fmt.Errorf("%s is %d", name, value)
@@ -100,32 +101,43 @@ func checkRefunds(order *shop.Order) error {
 }
 
 func countStock(books map[account.Name]int64, order *shop.Order, line shop.Line, taken shop.TakenPart) {
+	stock := taken.From(order.Location)
 	switch {
 	case order.Status == shop.Waiting:
 		if taken.SKU == line.SKU {
 			books[account.Waiting.Of(line.SKU)]++
 		}
 	case order.Status != shop.Held:
-		books[account.Sold.Of(taken.SKU)] += (line.Quantity - line.Refunded) * taken.Quantity
+		books[account.Sold.Of(stock)] += (line.Quantity - line.Refunded) * taken.Quantity
 	case taken.Stock:
-		books[account.Held.Of(taken.SKU)] += line.Quantity * taken.Quantity
+		books[account.Held.Of(stock)] += line.Quantity * taken.Quantity
 	default:
-		books[account.HeldUnlimited.Of(taken.SKU)] += line.Quantity * taken.Quantity
+		books[account.HeldUnlimited.Of(stock)] += line.Quantity * taken.Quantity
 	}
 	if taken.Stock {
-		books[account.Available.Of(taken.SKU)] -= (line.Quantity - restocked(order, line.SKU)) * taken.Quantity
+		books[account.Available.Of(stock)] -= line.Quantity * taken.Quantity
 	}
 }
 
-func restocked(order *shop.Order, sku string) (units int64) {
-	for _, refund := range order.Refunds {
-		for _, returned := range refund.Lines {
-			if refund.Restock && returned.SKU == sku {
-				units += returned.Quantity
+// noteRestock counts what an order's last refund has put on the shelves, where they are now, as coming from outside.
+func (m *Model) noteRestock(order *shop.Order) {
+	refund := order.LastRefund()
+	for i := 0; refund.Restock && i < len(refund.Lines); i++ {
+		for taken := range order.Line(refund.Lines[i].SKU).Stocks() {
+			if taken.Stock {
+				m.given[account.Available.Of(m.definition(taken.SKU).StockAt(taken.SKU, refund.Location))] += refund.Lines[i].Quantity * taken.Quantity
 			}
 		}
 	}
-	return units
+}
+
+// sumLocations adds the stocks of the locations to their items'.
+func sumLocations(books map[account.Name]int64) {
+	for name, value := range maps.Clone(books) {
+		if sku, location := shop.Unpair(name.Subject); location != "" && slices.Contains(account.StockOf(name.Subject), name) {
+			books[name.Kind.Of(sku)] += value
+		}
+	}
 }
 
 func same[K, V comparable](books, state map[K]V) error {

@@ -22,8 +22,9 @@ type Crowd struct {
 	sales  []uuid.UUID // Of this round. Nobody can know their ids before it is answered.
 	last   *plan.PlaceOrder
 	// areFans is so for a while in every crowd.
-	areFans bool
-	rounds  int
+	areFans   bool
+	rounds    int
+	chainFrom int // The round after which the shop has locations.
 }
 
 var (
@@ -35,7 +36,7 @@ var (
 
 // NewCrowd returns a crowd that depends on nothing but the seed and the model.
 func NewCrowd(seed uint64, model *Model) *Crowd {
-	return &Crowd{random: rand.New(rand.NewPCG(seed, 0)), model: model, now: model.Head.Clock}
+	return &Crowd{random: rand.New(rand.NewPCG(seed, 0)), model: model, now: model.Head.Clock, chainFrom: []int{0, 1000, 50}[seed%3]}
 }
 
 // Round returns the next.
@@ -102,6 +103,7 @@ func (c *Crowd) command() plan.Command {
 	if c.areFans {
 		kinds = c.fanCommands()
 	}
+	kinds = append(kinds, c.chainCommands()...)
 	total := 0
 	for _, kind := range kinds {
 		total += kind.weight
@@ -114,7 +116,7 @@ func (c *Crowd) command() plan.Command {
 }
 
 func (c *Crowd) read() plan.Command {
-	return pick[plan.Command](c, &plan.ReadOrder{OrderTarget: c.target()}, &plan.ReadItem{SKU: pick(c, skus...)},
+	return pick[plan.Command](c, &plan.ReadOrder{OrderTarget: c.target()}, &plan.ReadItem{SKU: pick(c, skus...), Location: c.location()},
 		&plan.ReadPoints{Customer: pick(c, customers...)}, plan.Tick{})
 }
 

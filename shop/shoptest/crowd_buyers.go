@@ -20,13 +20,13 @@ func (c *Crowd) buyer() plan.Buyer {
 func (c *Crowd) terms() plan.PlaceOrder {
 	terms := plan.PlaceOrder{
 		Lines: c.lines(skus), Payment: pick(c, shop.Points, shop.External, shop.External),
-		ExpectedTotal: maybe(c, 14, pick[int64](c, 0, 5, 10)),
+		ExpectedTotal: maybe(c, 14, pick[int64](c, 0, 5, 10)), Location: c.location(),
 	}
 	if c.oneIn(3) {
 		terms.Coupon = pick(c, codes...)
 	}
 	for c.oneIn(5) {
-		terms.Otherwise = append(terms.Otherwise, c.lines(skus))
+		terms.Otherwise = append(terms.Otherwise, plan.Choice{Lines: c.lines(skus), Location: c.location()})
 	}
 	for _, key := range []string{"card", "invitation"} {
 		if c.oneIn(8) {
@@ -135,7 +135,7 @@ func (c *Crowd) returned(target plan.OrderTarget) []shop.Quantity {
 }
 
 func (c *Crowd) refund() plan.Command {
-	refund := &plan.RefundOrder{OrderTarget: c.sale(), Reason: pick(c, "", `"torn"`)}
+	refund := &plan.RefundOrder{OrderTarget: c.sale(), Reason: pick(c, "", `"torn"`), Location: pick(c, "", c.location())}
 	if c.oneIn(3) {
 		refund.Total = pick(c, 1, 4, c.rarely(shop.MaxAmount/3, 15))
 	} else {

@@ -44,12 +44,13 @@ func (c *Crowd) saveTicket() plan.Command {
 }
 
 func (c *Crowd) release() plan.Command {
-	return &plan.AdjustStock{SKU: pick(c, pick(c, scarce, scarce, skus)...), Add: pick[int64](c, 1, 1, 1, 2, 6, -1)}
+	sku := pick(c, pick(c, scarce, scarce, skus)...)
+	return &plan.AdjustStock{SKU: sku, Location: c.shelf(sku), Add: pick[int64](c, 1, 1, 1, 2, 6, -1)}
 }
 
 func (c *Crowd) walkIn() plan.Command {
 	lines := []shop.Quantity{{SKU: pick(c, skus...), Quantity: 1}}
-	return c.send(plan.PlaceOrder{Lines: lines, Payment: shop.External, HoldSeconds: pick[int64](c, 0, 2)})
+	return c.send(plan.PlaceOrder{Lines: lines, Location: c.location(), Payment: shop.External, HoldSeconds: pick[int64](c, 0, 2)})
 }
 
 func (c *Crowd) queueUp() plan.Command {
@@ -64,8 +65,8 @@ func (c *Crowd) queueUp() plan.Command {
 		return []shop.Quantity{{SKU: sku, Quantity: units}}
 	}
 	place := plan.PlaceOrder{Lines: party(first), Payment: shop.External, HoldSeconds: pick[int64](c, 1, 3), WaitSeconds: pick[int64](c, 2, 8, 20)}
-	for c.oneIn(3) {
-		place.Otherwise = append(place.Otherwise, party(pick(c, alike...)))
+	for place.Location = c.location(); c.oneIn(3); {
+		place.Otherwise = append(place.Otherwise, plan.Choice{Lines: party(pick(c, alike...)), Location: c.location()})
 	}
 	sent := c.send(place).(*plan.PlaceOrder)
 	sent.Customer = fmt.Sprint("fan-", c.random.IntN(30))

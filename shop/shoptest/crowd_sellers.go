@@ -31,12 +31,15 @@ func (c *Crowd) definition(sku string) shop.Definition {
 	if d.StartsAt != nil && !c.oneIn(4) {
 		d.LineOpensAt = new(*d.StartsAt - pick[shop.Instant](c, 500, 5000, 5000))
 	}
+	if d.ByLocation = c.isAChain() && !c.oneIn(3); d.ByLocation && !c.oneIn(10) {
+		d.InitialStock = 0
+	}
 	return d
 }
 
 func (c *Crowd) save() plan.Command {
 	sku := pick(c, skus...)
-	return &plan.SaveItem{SKU: sku, Definition: c.definition(sku), GroupGiven: !c.oneIn(4), OnlyCreate: c.oneIn(10)}
+	return &plan.SaveItem{SKU: sku, Definition: c.definition(sku), GroupGiven: !c.oneIn(4), OnlyCreate: c.oneIn(10), Kept: pick(c, nil, []string{"by_location"})}
 }
 
 func (c *Crowd) patch() plan.Command {
@@ -44,7 +47,7 @@ func (c *Crowd) patch() plan.Command {
 	patch := &plan.PatchItem{SKU: sku, Definition: c.definition(sku)}
 	for range c.random.IntN(4) {
 		patch.Fields = append(patch.Fields, pick(c, "name", "price", "product", "unlimited", "active", "limit_per_customer",
-			"limit_group", "starts_at", "ends_at", "restock_to", "line_opens_at", "max_held", "uses", "waitlist", "keep_seconds", "sold"))
+			"limit_group", "starts_at", "ends_at", "restock_to", "line_opens_at", "max_held", "uses", "waitlist", "keep_seconds", "by_location", "sold"))
 	}
 	return patch
 }
@@ -53,7 +56,7 @@ func (c *Crowd) deleteItem() plan.Command { return &plan.DeleteItem{SKU: pick(c,
 
 func (c *Crowd) adjustStock() plan.Command {
 	adjust := &plan.AdjustStock{SKU: pick(c, skus...), Reason: pick(c, "", "count")}
-	switch {
+	switch adjust.Location = c.shelf(adjust.SKU); {
 	case c.oneIn(3):
 		shelf := cmp.Or(c.model.Item(adjust.SKU), &shop.Item{}).Stock
 		adjust.Set = new(pick[int64](c, 0, 3, 8))
@@ -78,6 +81,7 @@ func (c *Crowd) saveCoupon() plan.Command {
 		SKUs: maybe(c, 4, skus[1:5]), MinTotal: maybe(c, 5, int64(12)), Active: !c.oneIn(10),
 		MaxUses: maybe(c, 3, pick[int64](c, 1, 8)), MaxUsesPerCustomer: maybe(c, 4, pick[int64](c, 1, 3)),
 		StartsAt: maybe(c, 10, c.now+1000), EndsAt: maybe(c, 10, c.now+3000),
+		Products: maybe(c, 6, []string{"p"}), Locations: maybe(c, 10, locations[:1]),
 	}
 	if c.oneIn(2) {
 		coupon.PercentOff = new(pick[int64](c, 10, 33, 100))

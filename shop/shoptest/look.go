@@ -45,7 +45,7 @@ func (m *Model) checkUpkeep(e *event.Event) error {
 			return fmt.Errorf("the day has closed with %v, not %v", e.Ranking, best)
 		}
 		for _, item := range m.Items() {
-			if to := item.Definition.RestockTo; to != nil && !item.Definition.Unlimited && item.Stock.Available+item.Stock.Held < *to {
+			if to := item.Definition.RestockTo; to != nil && !item.Definition.Unlimited && !item.Definition.ByLocation && item.Stock.Available+item.Stock.Held < *to {
 				return fmt.Errorf("%q has not been refilled", item.SKU)
 			}
 		}

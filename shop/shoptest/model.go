@@ -83,9 +83,9 @@ func (m *Model) Add(part *event.Effects) {
 		delete(m.State.Open, e.Order.ID)
 		delete(m.Orders, e.Order.ID)
 	}
-	for _, sku := range part.Deleted {
-		m.Apply(&event.Event{Type: event.ItemDeleted, Item: &shop.Item{SKU: sku}})
-		m.State.Post(account.Deletions.Of(sku), -1) // The effects have that.
+	for _, e := range part.Deleted {
+		m.Apply(&event.Event{Type: event.ItemDeleted, Item: e.Item, Locations: e.Locations})
+		m.State.Post(account.Deletions.Of(e.Item.SKU), -1) // The effects have that.
 	}
 	for name, amount := range part.Accounts {
 		m.State.Post(name, amount)
@@ -131,13 +131,14 @@ func (m *Model) Item(sku string) *shop.Item {
 	return item
 }
 
-func (m *Model) stocked(sku string) *shop.Item {
+func (m *Model) stocked(stock string) *shop.Item {
+	sku, _ := shop.Unpair(stock)
 	definition, found := m.State.Definitions[shop.ItemTopic.Of(sku)].(*shop.Definition)
 	if !found {
 		return nil
 	}
 	var values []int64
-	for _, name := range account.StockOf(sku) {
+	for _, name := range account.StockOf(stock) {
 		values = append(values, m.Value(name))
 	}
 	return &shop.Item{SKU: sku, Definition: *definition, Stock: account.Stock(values)}
@@ -172,8 +173,10 @@ func (m *Model) note(e *event.Event) {
 	case e.Type == event.ItemSaved && e.Created:
 		m.given[account.Available.Of(e.Item.SKU)] = e.Item.Definition.InitialStock
 	case e.Type == event.ItemDeleted:
-		delete(m.given, account.Available.Of(e.Item.SKU))
-		delete(m.given, account.Turns.Of(e.Item.SKU))
+		maps.DeleteFunc(m.given, func(name account.Name, _ int64) bool {
+			sku, _ := shop.Unpair(name.Subject)
+			return sku == e.Item.SKU && (name.Kind == account.Available || name.Kind == account.Turns)
+		})
 		m.given[account.Deletions.Of(e.Item.SKU)]++
 	case e.Type == event.OrderHeld && e.Was == shop.Waiting:
 		m.served[e.Order.Waitlist()] = e.Seq
@@ -181,7 +184,9 @@ func (m *Model) note(e *event.Event) {
 			m.given[account.Turns.Of(line.SKU)]++
 		}
 	case e.Type == event.StockAdjusted:
-		m.given[account.Available.Of(e.Item.SKU)] += e.Delta
+		m.given[account.Available.OfBoth(e.Item.SKU, e.Item.Location)] += e.Delta
+	case e.Type == event.OrderRefunded:
+		m.noteRestock(e.Order)
 	case e.Type == event.PointsAdjusted:
 		m.given[account.BalanceOf(e.Balance.Customer)] += e.Delta
 	case e.Type == event.CustomerErased:

@@ -183,7 +183,8 @@ func (trial *Trial) countOrder(order *shop.Order) {
 		"points taken back": last.Unearned > 0, "a refund of a total": last.Total > 0 && len(last.Lines) == 0,
 		"a refund of a deleted item": order.Lines[0].Taken.Gone, "a refund to an alias": order.Erased,
 		"a part": order.StockCount() > len(order.Lines), "a later choice": order.Choice > 0, "a claim that is kept": order.KeepsClaims,
-		"a drawn rank":      order.Status == shop.Waiting && order.Wait.Rank < shop.LateRanks,
+		"a drawn rank":         order.Status == shop.Waiting && order.Wait.Rank < shop.LateRanks,
+		"a turn at a location": isTurn && order.Location != "", "a return elsewhere": last.Restock && last.Location != order.Location,
 		"a turn for a cart": isTurn && len(order.Lines) > 1, "a turn for a later choice": isTurn && order.Choice > 0,
 		"a turn through a part": isTurn && order.StockCount() > len(order.Lines), "a withdrawal": order.Wait != nil && order.Wait.Withdrew,
 	} {
@@ -203,6 +204,7 @@ func WantEverythingSeen(t testing.TB, seen map[string]int) {
 		shop.CouponUsedUp, shop.AlreadyPaid, shop.InUse, shop.InvalidRequest, shop.AlreadyWaiting, shop.AboveLimitPerOrder,
 		shop.CannotWait, shop.NestedParts, shop.IsAPart, shop.ClaimUsedUp, "a part", "a later choice", "a claim that is kept",
 		"order.held from waiting", "a turn for a cart", "a turn for a later choice", "a turn through a part", "a withdrawal",
+		shop.LocationNeeded, shop.LocationNotFound, shop.ChangesByLocation, "a turn at a location", "a return elsewhere",
 		account.Kept, shop.WaitsForTooMany, shop.WaitsInTwoLists, shop.WaitsForUnlike, shop.ChangesWaitlist,
 		"a discount", "a split payment", "an exchange", "a saving passed on", "points taken back", "a refund of a total",
 		"a refund of a deleted item", "a refund to an alias", "a drawn rank", "a stale definition", post.ForHold, post.Later,

@@ -9,6 +9,7 @@ import (
 	"till/shop"
 	"till/shop/account"
 	"till/shop/event"
+	"till/shop/post"
 )
 
 // These are the rules of the waitlists once more, by going through every waiting order.
@@ -29,7 +30,9 @@ func (m *Model) Waiting() (orders []*shop.Order) {
 	return orders
 }
 
-func (m *Model) definition(sku string) *shop.Definition {
+// definition returns that of a stock's item.
+func (m *Model) definition(stock string) *shop.Definition {
+	sku, _ := shop.Unpair(stock)
 	return shop.Defined{Value: m.State.Definitions[shop.ItemTopic.Of(sku)]}.Item()
 }
 
@@ -44,14 +47,16 @@ func (m *Model) hasEnded(choice shop.Choice, at shop.Instant) bool {
 }
 
 func (m *Model) isOnSale(choice shop.Choice, now shop.Instant) bool {
-	return !choice.Barred && !slices.ContainsFunc(choice.Lines, func(line shop.Line) bool { return !m.definition(line.SKU).OnSale(now) })
+	return !choice.Barred && !slices.ContainsFunc(choice.Lines, func(line shop.Line) bool {
+		return !m.at(line.SKU, choice.Location).OnSale(now) || !m.isOpen(choice.Location)
+	})
 }
 
-func needsOf(lines []shop.Line) map[string]int64 {
+func (m *Model) needsOf(lines []shop.Line, location string) map[string]int64 {
 	needs := map[string]int64{}
 	for _, line := range lines {
 		for taken := range line.Stocks() {
-			needs[taken.SKU] += line.Quantity * taken.Quantity
+			needs[m.definition(taken.SKU).StockAt(taken.SKU, location)] += line.Quantity * taken.Quantity
 		}
 	}
 	return needs
@@ -75,7 +80,7 @@ func (m *Model) scan(now shop.Instant) scan {
 		}
 		barred := map[string]bool{}
 		for place, choice := range order.Choices() {
-			if m.isOnSale(choice, now) && m.canServe(&found, needsOf(choice.Lines), barred) {
+			if m.isOnSale(choice, now) && m.canServe(&found, m.needsOf(choice.Lines, choice.Location), barred) {
 				found.order, found.choice = order, int64(place)
 				return found
 			}
@@ -83,7 +88,7 @@ func (m *Model) scan(now shop.Instant) scan {
 		maps.Copy(found.barred, barred)
 		const fiveMinutes = 300
 		if first := order.Choices()[0]; m.isOnSale(first, now) && !m.hasEnded(first, now.PlusSeconds(fiveMinutes)) {
-			for stock, units := range needsOf(first.Lines) {
+			for stock, units := range m.needsOf(first.Lines, first.Location) {
 				if key := [2]string{stock, order.Waitlist()}; !keeps[key] && m.isKeeping(stock, now) {
 					keeps[key], found.kept[stock] = true, min(found.kept[stock]+units, m.State.Accounts[account.Available.Of(stock)])
 				}
@@ -118,7 +123,7 @@ func (m *Model) isKeeping(stock string, now shop.Instant) bool {
 // checkNobodyIsPassed is for an order that takes stock without having waited.
 func (m *Model) checkNobodyIsPassed(e *event.Event) error {
 	found := m.scan(e.At)
-	for stock, units := range needsOf(e.Order.Lines) {
+	for stock, units := range m.needsOf(e.Order.Lines, e.Order.Location) {
 		item := m.definition(stock)
 		if found.usable[stock] && (!item.Unlimited || item.MaxHeld != nil) ||
 			!item.Unlimited && units > m.State.Accounts[account.Available.Of(stock)]-found.kept[stock] {
@@ -141,10 +146,15 @@ func (m *Model) DueInAWaitlist(now shop.Instant) *shop.Order {
 // CheckOutlook requires, while nothing is due, that no unit is kept or owed without a cause.
 func (m *Model) CheckOutlook(now shop.Instant) error {
 	found := m.scan(now)
-	for _, item := range m.Items() {
-		isOwed := found.usable[item.SKU] && (!item.Definition.Unlimited || item.Definition.MaxHeld != nil)
-		if item.Stock.Kept != found.kept[item.SKU] || isOwed != (m.Outlook[account.Demand.Of(item.SKU)] == account.Owed) {
-			return fmt.Errorf("the outlook of %q is wrong: it is %v, and the orders give %+v", item.SKU, m.Outlook, found)
+	for stock, kept := range maps.Clone(found.kept) {
+		if sku, location := shop.Unpair(stock); location != "" {
+			found.kept[sku] += kept
+		}
+	}
+	for _, stock := range m.stocks() {
+		isOwed := found.usable[stock] && (!m.definition(stock).Unlimited || m.definition(stock).MaxHeld != nil)
+		if m.Outlook[account.Kept.Of(stock)] != found.kept[stock] || isOwed != (m.Outlook[account.Demand.Of(stock)] == account.Owed) {
+			return fmt.Errorf("the outlook of %q is wrong: it is %v, and the orders give %+v", stock, m.Outlook, found)
 		}
 	}
 	return nil
@@ -153,7 +163,12 @@ func (m *Model) CheckOutlook(now shop.Instant) error {
 // Foresee changes the outlook, as a step says.
 func (m *Model) Foresee(changes map[account.Name]int64) {
 	maps.Copy(m.Outlook, changes)
-	maps.DeleteFunc(m.Outlook, func(_ account.Name, value int64) bool { return value == 0 })
+	maps.DeleteFunc(m.Outlook, func(name account.Name, value int64) bool { return value == 0 || name == post.AllDue })
+	for name := range m.Outlook {
+		if name.Kind == account.Due {
+			m.Outlook[name] = cmp.Or(changes[post.AllDue], m.Outlook[name])
+		}
+	}
 }
 
 // BeginOutlook leaves it as a store has it when it takes the shop over.

@@ -135,7 +135,7 @@ func (r reader) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Wa
 func (r reader) Low(ctx context.Context, _ string, limit int) ([]string, error) {
 	return ask(ctx, r.link, "low", func(b books) (low []string, _ error) {
 		for _, item := range b.Items() {
-			if to := item.Definition.RestockTo; to != nil && !item.Definition.Unlimited && item.Stock.Available+item.Stock.Held < *to {
+			if to := item.Definition.RestockTo; to != nil && !item.Definition.Unlimited && !item.Definition.ByLocation && item.Stock.Available+item.Stock.Held < *to {
 				low = append(low, item.SKU)
 			}
 		}

@@ -137,6 +137,18 @@ func (c *LedgerClient) Standings(ctx context.Context, number int32, tickets []sh
 	return lookUp(ctx, c, "standings", number, func(r *chain) []shop.Standing { return r.standings(tickets, func(*shop.Order) bool { return true }) })
 }
 
+func (c *LedgerClient) Refill(ctx context.Context, number int32) (*shop.Refill, error) {
+	return lookUp(ctx, c, "refill", number, func(r *chain) *shop.Refill { return r.Refill() })
+}
+
+func (c *LedgerClient) LowStocks(ctx context.Context, number int32, after string, limit int) (low []string, last string, err error) {
+	low, err = lookUp(ctx, c, "low stocks", number, func(r *chain) []string { return first(r.LowStocks(after), limit) })
+	if len(low) == limit {
+		last = low[limit-1]
+	}
+	return low, last, err
+}
+
 func (c *LedgerClient) HoldsEndingBy(ctx context.Context, number int32, at shop.Instant, visit func([]*shop.Order) error) error {
 	holds, err := lookUp(ctx, c, "holds", number, func(r *chain) []*shop.Order { return r.holdsEndingBy(at) })
 	if err != nil {

@@ -226,6 +226,10 @@ export interface components {
              * @description Ignored.
              */
             sellable?: number | null;
+            /** @description It has a stock in each location, and no `initial_stock`. This can change only while it has no stock and no open order. A PUT leaves it unless it is given. */
+            by_location?: boolean | null;
+            /** @description Ignored. */
+            location?: string | null;
         };
         /** @description An ItemDefinition with its SKU. */
         NewItem: components["schemas"]["ItemDefinition"] & {
@@ -319,6 +323,10 @@ export interface components {
              * @description Ignored.
              */
             sellable?: number | null;
+            /** @description It has a stock in each location, and no `initial_stock`. This can change only while it has no stock and no open order. A PUT leaves it unless it is given. */
+            by_location?: boolean | null;
+            /** @description Ignored. */
+            location?: string | null;
         };
         Item: {
             sku: components["schemas"]["Opaque"];
@@ -373,6 +381,52 @@ export interface components {
              * @description Given so far to such orders.
              */
             turns: number;
+            by_location: boolean;
+            /** @description Where it is shown. With none, the counts are sums. `waiting` and `turns` are always the whole shop's. */
+            location: string | null;
+        };
+        LocationID: string;
+        OptionalLocation: string | null;
+        LocationDefinition: {
+            name: components["schemas"]["Name"];
+            /** @description An inactive one gives no turns, gets no refill, and takes no new orders. The default is `true`. */
+            active?: boolean | null;
+            /** @description Ignored. */
+            id?: string | null;
+        };
+        Location: {
+            id: components["schemas"]["LocationID"];
+            name: components["schemas"]["Name"];
+            active: boolean;
+        };
+        /** @description What differs about an item at a location. A field that is null or left out is the item's own. */
+        Override: {
+            price?: components["schemas"]["OptionalAmount"];
+            /** @description An item that is inactive is so everywhere. */
+            active?: boolean | null;
+            restock_to?: components["schemas"]["OptionalAmount"];
+        };
+        ItemAtLocation: {
+            location: components["schemas"]["LocationID"];
+            price: components["schemas"]["Amount"];
+            active: boolean;
+            /**
+             * Format: int64
+             * @description Null if the item is unlimited. The counts of one that is not `by_location` are the whole shop's.
+             */
+            available: number | null;
+            held: components["schemas"]["Count"];
+            sold: components["schemas"]["Count"];
+            differs: components["schemas"]["Override"];
+        };
+        ItemSales: {
+            date: components["schemas"]["Date"];
+            /** @description Null for the refunds of a total. */
+            sku: string | null;
+            units: components["schemas"]["Count"];
+            total: components["schemas"]["Count"];
+            units_refunded: components["schemas"]["Count"];
+            refunded: components["schemas"]["Count"];
         };
         TrailRow: {
             at: components["schemas"]["Time"];
@@ -397,6 +451,10 @@ export interface components {
             set?: components["schemas"]["OptionalAmount"];
             expect?: components["schemas"]["OptionalAmount"];
             reason?: components["schemas"]["Reason"];
+            /** @description Needed for an item that is `by_location`, and refused for another. */
+            location?: string | null;
+            /** @description Another location, from which an `add` above 0 is moved, atomically. */
+            from?: string | null;
         };
         PointsAdjustment: {
             amount: components["schemas"]["Change"];
@@ -445,7 +503,7 @@ export interface components {
         TypedCouponCode: string;
         /** @description The items it covers, or null for all. */
         CouponSKUs: components["schemas"]["Opaque"][] | null;
-        /** @description Give either `percent_off` or `amount_off`. */
+        /** @description Give one of `percent_off`, `amount_off` and `basis_points_off`. A PUT leaves `products` and `locations` unless they are given, and `basis_points_off` unless it or another kind is. */
         CouponDefinition: {
             /** @description Of the lines it covers, rounded down. */
             percent_off?: number | null;
@@ -469,6 +527,12 @@ export interface components {
              * @description Ignored.
              */
             uses?: number | null;
+            /** @description Ten-thousandths of the lines it covers, rounded down. */
+            basis_points_off?: number | null;
+            /** @description It covers the items that this or `skus` names, and all if it has neither. */
+            products?: components["schemas"]["Opaque"][] | null;
+            /** @description An order elsewhere, or with none, gets `coupon_not_valid`. */
+            locations?: components["schemas"]["LocationID"][] | null;
         };
         /** @description The fields of a CouponDefinition to change. To switch between `percent_off` and `amount_off`, make the other null. */
         CouponPatch: {
@@ -495,6 +559,12 @@ export interface components {
              * @description Ignored.
              */
             uses?: number | null;
+            /** @description Ten-thousandths of the lines it covers, rounded down. */
+            basis_points_off?: number | null;
+            /** @description It covers the items that this or `skus` names, and all if it has neither. */
+            products?: components["schemas"]["Opaque"][] | null;
+            /** @description An order elsewhere, or with none, gets `coupon_not_valid`. */
+            locations?: components["schemas"]["LocationID"][] | null;
         };
         Coupon: components["schemas"]["SavedCoupon"] & {
             code?: components["schemas"]["CouponCode"];
@@ -516,6 +586,12 @@ export interface components {
              * @description Orders that are cancelled, expired or refunded have given theirs back.
              */
             uses: number;
+            /** @description Ten-thousandths of the lines it covers, rounded down. */
+            basis_points_off?: number | null;
+            /** @description It covers the items that this or `skus` names, and all if it has neither. */
+            products?: components["schemas"]["Opaque"][] | null;
+            /** @description An order elsewhere, or with none, gets `coupon_not_valid`. */
+            locations?: components["schemas"]["LocationID"][] | null;
         };
         /** Format: uuid */
         OrderID: string;
@@ -537,7 +613,8 @@ export interface components {
         Parts: components["schemas"]["Part"][] | null;
         /** @description They are tried in turn if the order's own lines are refused. All together have at most 100 lines. */
         Choices: {
-            lines: components["schemas"]["Quantities"];
+            lines?: components["schemas"]["Quantities"];
+            location?: components["schemas"]["OptionalLocation"];
         }[] | null;
         /** @description Limits of your own, each with another key. The order is refused if `max` orders already have one. */
         Claims: {
@@ -570,6 +647,8 @@ export interface components {
             otherwise?: components["schemas"]["Choices"];
             claims?: components["schemas"]["Claims"];
             replaces?: components["schemas"]["Replacement"];
+            /** @description It takes stock there, at that location's prices. An exchange restocks there. */
+            location?: string | null;
         };
         /** @description What an exchange refunds, of an earlier order of the same customer's. The refund and the new order both happen, or neither. The new order cannot be held or wait. Unless it names a coupon, it keeps what the customer had saved. */
         Replacement: {
@@ -610,6 +689,8 @@ export interface components {
             payment_reference?: string | null;
             otherwise?: components["schemas"]["Choices"];
             claims?: components["schemas"]["Claims"];
+            /** @description It takes stock there, at that location's prices. An exchange restocks there. */
+            location?: string | null;
         };
         /** @description What `placeOrder` would have answered. After a 503, send that order again under the same key. */
         OrderResult: {
@@ -620,7 +701,7 @@ export interface components {
             order: components["schemas"]["Order"];
         } | {
             /** @enum {integer} */
-            status: 400 | 404 | 409 | 413 | 422 | 503;
+            status: 400 | 403 | 404 | 409 | 413 | 422 | 503;
             problem: components["schemas"]["Problem"];
         };
         Confirmation: {
@@ -652,6 +733,8 @@ export interface components {
              * @description What the refund should return. Otherwise it gets `price_changed`.
              */
             expected_total?: number | null;
+            /** @description Where it restocks, if not at its order's. */
+            location?: string | null;
         };
         Order: {
             id: components["schemas"]["OrderID"];
@@ -723,6 +806,7 @@ export interface components {
             waitlist: string | null;
             entry: components["schemas"]["OwnEntry"];
             commitment: components["schemas"]["OwnCommitment"];
+            location: components["schemas"]["OptionalLocation"];
         };
         /**
          * Format: int64
@@ -806,6 +890,8 @@ export interface components {
              * @description The new order, if an exchange made the refund.
              */
             replaced_by: string | null;
+            /** @description Where it was made: its order's, unless it named another. */
+            location: string | null;
         };
         /** @description A Refund with its order. */
         ListedRefund: {
@@ -827,6 +913,8 @@ export interface components {
              * @description The new order, if an exchange made the refund.
              */
             replaced_by?: string | null;
+            /** @description Where it was made: its order's, unless it named another. */
+            location?: string | null;
         };
         Rank: {
             rank: number;
@@ -834,11 +922,14 @@ export interface components {
             name: components["schemas"]["Name"];
             /** Format: int64 */
             units: number;
+            /** @description Only with `by=product`. `sku` and `name` are then those of its best seller. */
+            product?: string;
         };
         Ranking: {
             from: components["schemas"]["Date"];
             to: components["schemas"]["Date"];
             data: components["schemas"]["Rank"][];
+            next?: components["schemas"]["Next"];
         };
         Sales: {
             date: components["schemas"]["Date"];
@@ -868,9 +959,10 @@ export interface components {
              * @description The part of `refunded` that was points.
              */
             points_refunded: number;
+            location?: components["schemas"]["OptionalLocation"];
         };
         /** @enum {string} */
-        EventType: "order.held" | "order.extended" | "order.confirmed" | "order.cancelled" | "order.expired" | "order.refunded" | "item.saved" | "stock.adjusted" | "points.adjusted" | "day.closed" | "order.waiting" | "order.left" | "order.closed" | "order.referenced" | "item.deleted" | "coupon.saved" | "customer.erased";
+        EventType: "order.held" | "order.extended" | "order.confirmed" | "order.cancelled" | "order.expired" | "order.refunded" | "item.saved" | "stock.adjusted" | "points.adjusted" | "day.closed" | "order.waiting" | "order.left" | "order.closed" | "order.referenced" | "item.deleted" | "coupon.saved" | "customer.erased" | "day.refilled" | "location.saved" | "item.overridden";
         /** @description The id of the key that caused it, `admin` for TILL_ADMIN_KEY, or null for the clock, old events and orphans. */
         Actor: string | null;
         Event: {
@@ -882,7 +974,7 @@ export interface components {
             data: unknown;
         } & components["schemas"]["EventData"];
         /** @description Which data goes with which type. An order or an item is as it was after the change. */
-        EventData: components["schemas"]["OrderEvent"] | components["schemas"]["ItemEvent"] | components["schemas"]["StockEvent"] | components["schemas"]["PointsEvent"] | components["schemas"]["DayEvent"] | components["schemas"]["DeletionEvent"] | components["schemas"]["CouponEvent"] | components["schemas"]["ErasureEvent"];
+        EventData: components["schemas"]["OrderEvent"] | components["schemas"]["ItemEvent"] | components["schemas"]["StockEvent"] | components["schemas"]["PointsEvent"] | components["schemas"]["DayEvent"] | components["schemas"]["DeletionEvent"] | components["schemas"]["CouponEvent"] | components["schemas"]["ErasureEvent"] | components["schemas"]["RefillEvent"] | components["schemas"]["LocationEvent"] | components["schemas"]["OverrideEvent"];
         OrderEvent: {
             /** @enum {string} */
             type: "order.held" | "order.extended" | "order.confirmed" | "order.cancelled" | "order.expired" | "order.refunded" | "order.waiting" | "order.left" | "order.closed" | "order.referenced";
@@ -923,6 +1015,33 @@ export interface components {
             type: "customer.erased";
             data: components["schemas"]["CustomerErased"];
         };
+        RefillEvent: {
+            /** @enum {string} */
+            type: "day.refilled";
+            data: components["schemas"]["DayRefilled"];
+        };
+        LocationEvent: {
+            /** @enum {string} */
+            type: "location.saved";
+            data: components["schemas"]["Location"];
+        };
+        OverrideEvent: {
+            /** @enum {string} */
+            type: "item.overridden";
+            data: components["schemas"]["ItemOverridden"];
+        };
+        /** @description The refill of the locations' stocks that began when the day closed has ended. */
+        DayRefilled: {
+            date: components["schemas"]["Date"];
+        };
+        ItemOverridden: {
+            sku: components["schemas"]["Opaque"];
+            location: components["schemas"]["LocationID"];
+            price: components["schemas"]["OptionalAmount"];
+            /** @description An item that is inactive is so everywhere. */
+            active: boolean | null;
+            restock_to: components["schemas"]["OptionalAmount"];
+        };
         ItemDeleted: {
             sku: components["schemas"]["Opaque"];
             /**
@@ -946,6 +1065,7 @@ export interface components {
             delta: number;
             available: components["schemas"]["Count"];
             reason: components["schemas"]["Reason"];
+            location?: components["schemas"]["OptionalLocation"];
         };
         /** @description A top-up or a deduction. Orders and refunds move points without one. */
         PointsAdjusted: {
@@ -1055,12 +1175,16 @@ export interface components {
             created_by: components["schemas"]["Creator"];
             /** @description Only in the answer that creates the key. */
             secret?: string;
+            /** @description The only location that it may act for. */
+            location?: string | null;
         };
         ServiceKey: {
             /** Format: uuid */
             id: string;
             scope: components["schemas"]["ServiceScope"];
             name: components["schemas"]["OptionalOpaque"];
+            /** @description Always null. */
+            location?: string | null;
             created_at: components["schemas"]["Time"];
             status: components["schemas"]["KeyStatus"];
             created_by: components["schemas"]["Creator"];
@@ -1078,6 +1202,8 @@ export interface components {
             created_by: components["schemas"]["Creator"];
             /** @description Null for a key of the whole service. */
             shop: string | null;
+            /** @description The only location that it may act for. */
+            location?: string | null;
         };
         Status: {
             redis_up: boolean;
@@ -1253,6 +1379,7 @@ export interface components {
             waitlist?: string | null;
             entry?: components["schemas"]["OwnEntry"];
             commitment?: components["schemas"]["OwnCommitment"];
+            location?: components["schemas"]["OptionalLocation"];
         };
         /** @description The fields that are not required are missing only from the data of old events. */
         StoredItem: {
@@ -1308,6 +1435,9 @@ export interface components {
              * @description Given so far to such orders.
              */
             turns?: number;
+            by_location?: boolean;
+            /** @description Where it is shown. With none, the counts are sums. `waiting` and `turns` are always the whole shop's. */
+            location?: string | null;
         };
         /** @description The fields that are not required are missing only from the data of old events. */
         StoredRefund: {
@@ -1336,6 +1466,8 @@ export interface components {
              * @description The new order, if an exchange made the refund.
              */
             replaced_by?: string | null;
+            /** @description Where it was made: its order's, unless it named another. */
+            location?: string | null;
         };
     };
     responses: {
@@ -1370,6 +1502,16 @@ export interface components {
             };
             content: {
                 "application/json": components["schemas"]["Item"];
+            };
+        };
+        /** @description The location. */
+        LocationAnswer: {
+            headers: {
+                "Till-Stale": components["headers"]["Stale"];
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Location"];
             };
         };
         /** @description The customer's points. */
@@ -1490,7 +1632,7 @@ export interface components {
                     /** @enum {integer} */
                     status?: 404;
                     /** @enum {string} */
-                    code?: "shop_not_found" | "item_not_found" | "order_not_found" | "coupon_not_found" | "not_found";
+                    code?: "shop_not_found" | "item_not_found" | "order_not_found" | "coupon_not_found" | "location_not_found" | "not_found";
                 };
             };
         };
@@ -1504,7 +1646,7 @@ export interface components {
                     /** @enum {integer} */
                     status?: 409;
                     /** @enum {string} */
-                    code?: "history_changed" | "sold_out" | "not_on_sale" | "limit_reached" | "insufficient_points" | "price_changed" | "stock_changed" | "points_changed" | "settings_differ" | "out_of_range" | "wrong_status" | "refund_exceeds_order" | "must_wait" | "cannot_wait" | "coupon_not_valid" | "coupon_used_up" | "already_paid" | "in_use";
+                    code?: "history_changed" | "sold_out" | "not_on_sale" | "limit_reached" | "insufficient_points" | "price_changed" | "stock_changed" | "points_changed" | "settings_differ" | "out_of_range" | "wrong_status" | "refund_exceeds_order" | "must_wait" | "cannot_wait" | "location_needed" | "coupon_not_valid" | "coupon_used_up" | "already_paid" | "in_use";
                 };
             };
         };
@@ -1567,6 +1709,9 @@ export interface components {
         };
     };
     parameters: {
+        locationInPath: components["schemas"]["LocationID"];
+        /** @description Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that. */
+        atLocation: components["schemas"]["LocationID"];
         waitlistInPath: components["schemas"]["Opaque"];
         /** @description That of an earlier draw, in place of the latest. */
         earlierDraw: string;
@@ -1983,6 +2128,8 @@ export interface operations {
                 waitlist?: components["schemas"]["Opaque"];
                 /** @description Words that are each a part of the name or the SKU, whatever their order, case and accents. */
                 q?: string;
+                /** @description Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that. */
+                location?: components["parameters"]["atLocation"];
                 /** @description The `next` of the page before. */
                 cursor?: components["parameters"]["cursor"];
                 limit?: components["parameters"]["limit"];
@@ -2046,7 +2193,10 @@ export interface operations {
     };
     getItem: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that. */
+                location?: components["parameters"]["atLocation"];
+            };
             header?: never;
             path: {
                 shop: components["parameters"]["shopInPath"];
@@ -2133,6 +2283,8 @@ export interface operations {
     listAdjustments: {
         parameters: {
             query?: {
+                /** @description Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that. */
+                location?: components["parameters"]["atLocation"];
                 /** @description The `next` of the page before. */
                 cursor?: components["parameters"]["cursor"];
                 limit?: components["parameters"]["limit"];
@@ -2310,6 +2462,128 @@ export interface operations {
                     };
                 };
             };
+        };
+    };
+    listLocations: {
+        parameters: {
+            query?: {
+                /** @description The `next` of the page before. */
+                cursor?: components["parameters"]["cursor"];
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path: {
+                shop: components["parameters"]["shopInPath"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of locations. */
+            200: {
+                headers: {
+                    "Till-Stale": components["headers"]["Stale"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["Location"][];
+                        next: components["schemas"]["Next"];
+                    };
+                };
+            };
+        };
+    };
+    getLocation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                shop: components["parameters"]["shopInPath"];
+                id: components["parameters"]["locationInPath"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: components["responses"]["LocationAnswer"];
+        };
+    };
+    saveLocation: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With one, a repeat gets the first answer, and cannot undo what others have done since. */
+                "Idempotency-Key"?: components["parameters"]["optionalKey"];
+            };
+            path: {
+                shop: components["parameters"]["shopInPath"];
+                id: components["parameters"]["locationInPath"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LocationDefinition"];
+            };
+        };
+        responses: {
+            200: components["responses"]["LocationAnswer"];
+            201: components["responses"]["LocationAnswer"];
+        };
+    };
+    listItemLocations: {
+        parameters: {
+            query?: {
+                /** @description The `next` of the page before. */
+                cursor?: components["parameters"]["cursor"];
+                limit?: components["parameters"]["limit"];
+            };
+            header?: never;
+            path: {
+                shop: components["parameters"]["shopInPath"];
+                sku: components["parameters"]["sku"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of locations. */
+            200: {
+                headers: {
+                    "Till-Stale": components["headers"]["Stale"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["ItemAtLocation"][];
+                        next: components["schemas"]["Next"];
+                    };
+                };
+            };
+        };
+    };
+    overrideItem: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With one, a repeat gets the first answer, and cannot undo what others have done since. */
+                "Idempotency-Key"?: components["parameters"]["optionalKey"];
+            };
+            path: {
+                shop: components["parameters"]["shopInPath"];
+                sku: components["parameters"]["sku"];
+                id: components["parameters"]["locationInPath"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Override"];
+            };
+        };
+        responses: {
+            200: components["responses"]["ItemAnswer"];
         };
     };
     listWaitlists: {
@@ -2509,6 +2783,10 @@ export interface operations {
                 to?: components["parameters"]["to"];
                 /** @description The orders that wait in it, from the front. It goes with no other filter, and refuses with `wrong_status` while its draw is open. */
                 waitlist?: components["schemas"]["Opaque"];
+                /** @description Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that. */
+                location?: components["parameters"]["atLocation"];
+                /** @description Only those with a line of it. A page may then be short, or empty, although `next` is set. */
+                sku?: components["schemas"]["Opaque"];
                 /** @description The `next` of the page before. */
                 cursor?: components["parameters"]["cursor"];
                 limit?: components["parameters"]["limit"];
@@ -2717,6 +2995,10 @@ export interface operations {
                 from?: components["parameters"]["from"];
                 /** @description The last business day. */
                 to?: components["parameters"]["to"];
+                /** @description Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that. */
+                location?: components["parameters"]["atLocation"];
+                /** @description Only those with a line of it. A page may then be short, or empty, although `next` is set. */
+                sku?: components["schemas"]["Opaque"];
                 /** @description The `next` of the page before. */
                 cursor?: components["parameters"]["cursor"];
                 limit?: components["parameters"]["limit"];
@@ -2752,6 +3034,12 @@ export interface operations {
                 from?: components["parameters"]["from"];
                 /** @description The last business day. */
                 to?: components["parameters"]["to"];
+                /** @description Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that. */
+                location?: components["parameters"]["atLocation"];
+                /** @description An item with no product is its own. */
+                by?: "sku" | "product";
+                /** @description The `next` of the page before. */
+                cursor?: components["parameters"]["cursor"];
                 limit?: number;
             };
             header?: never;
@@ -2781,6 +3069,10 @@ export interface operations {
                 from?: components["parameters"]["from"];
                 /** @description The last business day. */
                 to?: components["parameters"]["to"];
+                /** @description Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that. */
+                location?: components["parameters"]["atLocation"];
+                /** @description `location` gives each location its own rows, and null the orders with none. `sku` gives rows of ItemSales. Each sums to the ungrouped `total` and `refunded`. */
+                group_by?: "location" | "sku";
                 /** @description The `next` of the page before. */
                 cursor?: components["parameters"]["cursor"];
                 limit?: components["parameters"]["limit"];
@@ -2801,7 +3093,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
-                        data: components["schemas"]["Sales"][];
+                        data: (components["schemas"]["Sales"] | components["schemas"]["ItemSales"])[];
                         next: components["schemas"]["Next"];
                     };
                 };
@@ -3021,6 +3313,8 @@ export interface operations {
             content: {
                 "application/json": {
                     scope: components["schemas"]["Scope"];
+                    /** @description Within its scope it then reads the shop and its catalogue, reads and adjusts points, and reads and changes only that location's orders, stock and reports. All else is 403. Its idempotency keys are that location's own. */
+                    location?: string | null;
                     name?: components["schemas"]["OptionalOpaque"];
                 };
             };
