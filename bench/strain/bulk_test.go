@@ -13,7 +13,7 @@ import (
 	"till/internal/service/tilltest"
 )
 
-var size = flag.Int("size", 1_000_000, "how many wait in BenchmarkLongLine, and how many orders BenchmarkLongHistory has")
+var size = flag.Int("size", 1_000_000, "how many orders wait, or have been placed, in the benchmarks of a large shop")
 
 const (
 	batchSize    = 500
@@ -69,6 +69,14 @@ func (m *market) shop() *client.ShopClient {
 	till, err := client.New(client.Config{URLs: []string{m.URL()}, Key: tilltest.AdminKey, AttemptTimeout: longPatience})
 	tilltest.Must(m.b, err)
 	return till.Shop("market")
+}
+
+func (m *market) secondsToRebuild() float64 {
+	began := time.Now()
+	_, err := m.shop().Rebuild(m.b.Context(), client.RebuildOptions{})
+	tilltest.Must(m.b, err)
+	m.awaitRedis()
+	return time.Since(began).Seconds()
 }
 
 // awaitLong is tilltest.Eventually for work that takes minutes.

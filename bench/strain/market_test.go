@@ -98,8 +98,8 @@ func (m *market) buy(lines string) bool {
 	return m.send("POST", marketPath+"/orders", cartOf(lines), nil)
 }
 
-// sell places about so many orders, each for a new customer, and waits until the ledger has them.
-func (m *market) sell(orders int64) {
+// sell places at least so many orders, each for a new customer, and waits until the ledger has them.
+func (m *market) sell(orders int64) (sold int64) {
 	var left atomic.Int64
 	left.Store(orders)
 	hot := lineOf(shortSKU(0))
@@ -111,6 +111,7 @@ func (m *market) sell(orders int64) {
 		}
 	})
 	m.awaitRedis()
+	return orders - left.Load()
 }
 
 // awaitRedis waits until Redis decides and the ledger has caught up.

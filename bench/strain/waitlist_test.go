@@ -18,40 +18,43 @@ const (
 	waitFields     = holdFields + `, "wait_seconds": 86400`
 )
 
-// A longLine is an async shop with a crowd in line for the item "drop".
-type longLine struct {
+// A longWaitlist is an async shop with a crowd that waits for the item "drop".
+type longWaitlist struct {
 	*market
 	gauges gauges
 	units  int64
 
 	mu      sync.Mutex
-	tickets []string // A sample, which the draw spreads over the whole line.
+	tickets []string // A sample, which the draw spreads over the whole waitlist.
 }
 
-// BenchmarkLongLine has -size customers join a line before its sale, and then takes that line
-// through its life: the opening, polling, a rebuild, and the end of the sale.
-func BenchmarkLongLine(b *testing.B) {
+// BenchmarkLongWaitlist has -size customers join a waitlist before its sale, and then takes that through
+// the opening, polling and a rebuild. Without -short it goes on to the end of the sale.
+func BenchmarkLongWaitlist(b *testing.B) {
 	for b.Loop() {
-		// On stores of its own, or it could be charged for the doubling of the long line's tables.
-		limited := newLongLine(b)
-		limited.fill("limited", new(int64(1)), *size/10, nil)
-		limited.Kill()
-
-		l := newLongLine(b)
+		l := newLongWaitlist(b)
 		l.fill("drop", nil, *size, l.keepTickets)
 		l.joinBesideHolds("early")
+		show(b, l.gauges.longestScript(), "ms/longest-script-joining")
 		l.open()
 		l.pollBesideRefusals()
-		l.sellBesidePolls()
-		show(b, l.gauges.longestScript(), "ms/longest-script-selling")
 		l.rebuild()
+		if testing.Short() {
+			continue
+		}
+		l.sellBesidePolls()
 		l.joinBesideHolds("late")
+		show(b, l.gauges.longestScript(), "ms/longest-script-selling")
 		l.endSale()
+		l.Kill()
+
+		// On stores of its own, or it could be charged for the doubling of the long waitlist's tables.
+		newLongWaitlist(b).fill("limited", new(int64(1)), *size/10, nil)
 	}
 }
 
-func newLongLine(b *testing.B) *longLine {
-	l := &longLine{gauges: newGauges(b), units: int64(min(unitsAtOpening, *size/2))}
+func newLongWaitlist(b *testing.B) *longWaitlist {
+	l := &longWaitlist{gauges: newGauges(b), units: int64(min(unitsAtOpening, *size/2))}
 	l.market = startMarket(b, l.gauges.Stores, tilltest.Binary(b))
 	l.openShop(marketPath, "async")
 	l.send("PUT", marketPath+"/items/gone", `{"name": "Gone", "price": 1}`, nil)
@@ -62,18 +65,18 @@ func orderFields(sku string) string {
 	return `"customer": "` + freshName("buyer") + `", "payment": "external", "lines": [` + lineOf(sku) + `]`
 }
 
-func (l *longLine) order(sku, terms string) bool {
+func (l *longWaitlist) order(sku, terms string) bool {
 	return l.send("POST", marketPath+"/orders", "{"+orderFields(sku)+terms+"}", nil)
 }
 
-func (l *longLine) item() *client.Item {
+func (l *longWaitlist) item() *client.Item {
 	var item client.Item
 	l.read(marketPath+"/items/drop", &item)
 	return &item
 }
 
 // fill shows all that Redis keeps for each who waits, the digest of their key included.
-func (l *longLine) fill(sku string, limit *int64, crowd int, seen func([]byte)) {
+func (l *longWaitlist) fill(sku string, limit *int64, crowd int, seen func([]byte)) {
 	_, err := l.shop().SaveItem(l.b.Context(), sku, client.ItemDefinition{
 		Name: sku, Price: 18_000, InitialStock: l.units, LimitPerCustomer: limit,
 		LineOpensAt: new(time.Now().Add(-time.Hour)), StartsAt: new(time.Now().Add(time.Hour)),
@@ -85,7 +88,7 @@ func (l *longLine) fill(sku string, limit *int64, crowd int, seen func([]byte)) 
 	show(l.b, (l.gauges.redisBytes()-before)/float64(crowd), "redis-B/waiting-"+sku)
 }
 
-func (l *longLine) keepTickets(answer []byte) {
+func (l *longWaitlist) keepTickets(answer []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for range batchSize / 10 {
@@ -96,7 +99,7 @@ func (l *longLine) keepTickets(answer []byte) {
 	}
 }
 
-func (l *longLine) joinBesideHolds(when string) {
+func (l *longWaitlist) joinBesideHolds(when string) {
 	rateOfOrders := func(sku, terms string) func() float64 {
 		return func() float64 {
 			l.gauges.awaitAOFRewrite()
@@ -110,7 +113,7 @@ func (l *longLine) joinBesideHolds(when string) {
 }
 
 // open lets the clock start the sale. It sends nothing before the start, and then only reads.
-func (l *longLine) open() {
+func (l *longWaitlist) open() {
 	start := time.Now().Add(time.Second)
 	_, err := l.shop().PatchItem(l.b.Context(), "drop", client.ItemPatch{StartsAt: &start})
 	tilltest.Must(l.b, err)
@@ -118,14 +121,15 @@ func (l *longLine) open() {
 	awaitLong(l.b, "every unit is held", func() bool { return l.item().Held == l.units })
 	show(l.b, time.Since(start).Seconds(), fmt.Sprintf("s/%d-turns", l.units))
 	l.awaitRedis()
+	show(l.b, l.gauges.longestScript(), "ms/longest-script-opening")
 }
 
-func (l *longLine) poll() bool {
+func (l *longWaitlist) poll() bool {
 	return l.expect(200, "GET", "/v1/tickets/"+l.tickets[rand.N(len(l.tickets))], "")
 }
 
 // pollBesideRefusals also counts Postgres's statements. An idle server's sweep makes a few.
-func (l *longLine) pollBesideRefusals() {
+func (l *longWaitlist) pollBesideRefusals() {
 	var statements []float64
 	polls, percent := inRounds(func() (rate float64) {
 		statements = append(statements, l.gauges.statementsPerSecond(func() { rate = rateOf(256, l.poll) }))
@@ -137,9 +141,10 @@ func (l *longLine) pollBesideRefusals() {
 	show(l.b, percent, "polling-%-of-refusals")
 	show(l.b, median(statements), "statements/s-polling")
 	show(l.b, l.gauges.statementsPerSecond(func() { time.Sleep(2 * time.Second) }), "statements/s-idle")
+	show(l.b, l.gauges.longestScript(), "ms/longest-script-polling")
 }
 
-func (l *longLine) sellBesidePolls() {
+func (l *longWaitlist) sellBesidePolls() {
 	buyers := startThrong(256, func() bool { return l.order(shortSKU(0), "") })
 	var polls []float64
 	_, percent := inRounds(func() float64 {
@@ -155,12 +160,9 @@ func (l *longLine) sellBesidePolls() {
 	l.awaitRedis()
 }
 
-func (l *longLine) rebuild() {
-	before, began := l.item(), time.Now()
-	_, err := l.shop().Rebuild(l.b.Context(), client.RebuildOptions{})
-	tilltest.Must(l.b, err)
-	l.awaitRedis()
-	show(l.b, time.Since(began).Seconds(), "s/rebuild")
+func (l *longWaitlist) rebuild() {
+	before := l.item()
+	show(l.b, l.secondsToRebuild(), "s/rebuild")
 	show(l.b, float64(before.Waiting), "waiting")
 	show(l.b, l.gauges.longestScript(), "ms/longest-script-rebuilding")
 	if after := l.item(); after.Waiting != before.Waiting || after.Held != before.Held {
@@ -168,7 +170,7 @@ func (l *longLine) rebuild() {
 	}
 }
 
-func (l *longLine) endSale() {
+func (l *longWaitlist) endSale() {
 	began := time.Now()
 	_, err := l.shop().PatchItem(l.b.Context(), "drop", client.ItemPatch{EndsAt: &began})
 	tilltest.Must(l.b, err)
