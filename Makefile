@@ -83,6 +83,7 @@ lint-js: node_modules/go.mod $(FRONT)/dist/main.js
 	node $(SDK)/scripts/generate.js --check
 	npx eslint --max-warnings 0
 	npx tsc
+	npx tsc -p $(SDK)/scripts
 	npx tsc -p $(FRONT)/tsconfig.page.json
 
 simulate: ## Explore the protocol from random seeds, over stores in memory; ARGS has flags

@@ -57,7 +57,7 @@ func TestAReloadWhileSalesArePausedKeepsThePlaceAndTheTurn(t *testing.T) {
 	b.sees("#figure", "^1$")
 	b.screenshot("paused")
 	sell(true)
-	tilltest.Must(t, s.addSeats(1))
+	tilltest.Must(t, s.addSeat())
 	b.sees("#heading", "^Your turn$")
 
 	sell(false)
@@ -109,7 +109,7 @@ func TestAReloadDuringAJoinFindsThePlace(t *testing.T) {
 			if arrivesLate {
 				arrive()
 			}
-			tilltest.Must(t, s.addSeats(1))
+			tilltest.Must(t, s.addSeat())
 			b.sees("#heading", "^Your turn$")
 			s.wantOrders("held")
 		})
@@ -132,7 +132,7 @@ func TestAnActionNeverDoesMoreThanThePageShowed(t *testing.T) {
 	b.click("#leave")
 	s.beforeNextAction(func() error {
 		defer awaitStatus(client.OrderHeld)
-		return s.addSeats(1)
+		return s.addSeat()
 	})
 	b.click("#really-leave")
 	b.sees("#trouble", "^Your order changed just then")
@@ -156,7 +156,7 @@ func TestATurnClosesTheQuestionAboutLeaving(t *testing.T) {
 	b.click("#join")
 	b.click("#leave")
 	b.sees("#question", `^Leave the waitlist\?$`)
-	tilltest.Must(t, s.addSeats(1))
+	tilltest.Must(t, s.addSeat())
 	b.sees("#heading", "^Your turn$")
 	b.want(`document.querySelector("dialog").open + " " + document.activeElement.id`, "false heading")
 }

@@ -134,8 +134,8 @@ func (s *site) startSale() {
 	tilltest.Must(s.t, s.patchTickets(client.ItemPatch{StartsAt: new(time.Now())}))
 }
 
-func (s *site) addSeats(seats int64) error {
-	_, err := s.office.AdjustStock(s.t.Context(), "hall", client.StockAdjustment{Add: &seats})
+func (s *site) addSeat() error {
+	_, err := s.office.AdjustStock(s.t.Context(), "hall", client.StockAdjustment{Add: new(int64(1))})
 	return err
 }
 

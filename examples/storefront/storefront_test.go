@@ -50,7 +50,7 @@ func TestAPartyWaitsTogetherThroughAReloadAndTheDeathOfRedis(t *testing.T) {
 	must(s.office.CancelOrder(ctx, rival.ID, client.Cancellation{}))(t)
 	s.join("ben")
 	for range 3 {
-		tilltest.Must(t, s.addSeats(1))
+		tilltest.Must(t, s.addSeat())
 	}
 	b.sees("#heading", "^Your turn$")
 	b.sees("#pay", `^Pay \$110\.00$`)
@@ -81,7 +81,7 @@ func TestAllCanBeDoneByKeyboard(t *testing.T) {
 	b.want("document.activeElement.id", "leave")
 
 	// The turn comes with the focus on Leave, and an Enter that was meant for it does nothing.
-	tilltest.Must(t, s.addSeats(1))
+	tilltest.Must(t, s.addSeat())
 	b.sees("#heading", "^Your turn$")
 	b.want("document.activeElement.id", "heading")
 	b.do(enter)

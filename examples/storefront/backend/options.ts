@@ -6,6 +6,13 @@ const MAX_CROWD = 10_000;
 const MAX_SEATS = 1_000_000;
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
+const FLAGS = {
+  "listen": { type: "string", default: "127.0.0.1:8081" },
+  "opens-in": { type: "string", default: "30s" },
+  "stock": { type: "string", default: "60" },
+  "crowd": { type: "string", default: "30" },
+} as const;
+
 export interface Options {
   tillUrl: string;
   adminKey: string;
@@ -20,13 +27,12 @@ export interface Options {
 export function readOptions(args: string[], env: NodeJS.ProcessEnv): Options {
   const { values } = parseArgs({
     args: args.map((arg) => arg.replace(/^-(?=[a-z]{2})/, "--")), // One dash will do, as for Go's programs.
-    options: {
-      "listen": { type: "string", default: "127.0.0.1:8081" },
-      "opens-in": { type: "string", default: "30s" },
-      "stock": { type: "string", default: "60" },
-      "crowd": { type: "string", default: "30" },
-    },
+    options: { ...FLAGS, help: { type: "boolean", short: "h" } },
   });
+  if (values.help) {
+    console.log(`The flags, with their defaults: ${Object.entries(FLAGS).map(([name, flag]) => `--${name} ${flag.default}`).join(" ")}`);
+    process.exit(0);
+  }
   const [, hostname, port] = /^\[?(.*?)\]?:(\d+)$/.exec(values.listen) ?? fail("--listen must look like 127.0.0.1:8081");
   return {
     hostname,

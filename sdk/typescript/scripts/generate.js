@@ -1,6 +1,7 @@
 // Writes src/generated from the server's OpenAPI document. With --check, it only fails if they differ.
 import { readFileSync, writeFileSync } from "node:fs";
 import openapiTS, { astToString } from "openapi-typescript";
+import ts from "typescript";
 import { parse } from "yaml";
 
 const HEADER = "// Generated from server/openapi.yaml by `make generate`. Do not edit.\n\n";
@@ -70,7 +71,7 @@ async function types() {
     operation.responses = Object.fromEntries(Object.entries(operation.responses).filter(([status]) => status.startsWith("2")));
   }
   const declarations = await openapiTS(JSON.parse(JSON.stringify(document, adapt)), { defaultNonNullable: false, silent: true });
-  return astToString(declarations.filter((each) => ["components", "operations"].includes(each.name?.escapedText)));
+  return astToString(declarations.filter((each) => ts.isInterfaceDeclaration(each) && ["components", "operations"].includes(each.name.text)));
 }
 
 function schemaNames() {
