@@ -61,7 +61,7 @@ func TestPointsAndPurchasesTravelBetweenBranches(t *testing.T) {
 }
 
 func TestStockIsMovedWhileBothBranchesSell(t *testing.T) {
-	eachDecider(t, func(t *testing.T, s *store) {
+	eachDecider(t, func(_ *testing.T, s *store) {
 		const units = 20
 		s.chain(`{}`)
 		s.deliver("latte", "north", units)
@@ -87,6 +87,8 @@ func TestStockIsMovedWhileBothBranchesSell(t *testing.T) {
 		before := s.committed()
 		s.post("/items/latte/stock", `{"add": 2, "from": "warehouse", "location": "north"}`).Want(200, `{"available": 2}`)
 		s.feed(before).Want(200, `{"data": [{"data": {"location": "warehouse", "delta": -2, "available": 1}}, {"data": {"location": "north", "delta": 2}}]}`)
+		s.post("/items/latte/stock", `{"set": 7, "location": "south"}`).Want(200)
+		s.wantAvailable("latte", 2, 7, 1)
 		s.wantSoundBooks()
 	})
 }

@@ -17,7 +17,7 @@ func (s *store) concert(hall string) {
 }
 
 func TestAPartyIsServedThoughSeatsComeBackOneAtATime(t *testing.T) {
-	eachDecider(t, func(t *testing.T, s *store) {
+	eachDecider(t, func(_ *testing.T, s *store) {
 		s.concert(`"initial_stock": 0`)
 		family, single := s.join("family", line("adult", 2), line("child", 2)), s.join("single", line("adult", 1))
 		s.offerToWait("family", line("child", 1)).Want(409, refusal("limit_reached"))

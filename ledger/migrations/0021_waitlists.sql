@@ -124,3 +124,9 @@ ALTER TABLE till.item_definitions DROP waiting;
 CREATE OR REPLACE FUNCTION till.as_erased(detail json, payment_reference text) RETURNS json LANGUAGE sql STABLE
 RETURN ((coalesce(detail::jsonb, '{}') #- '{wait,lot}' #- '{wait,entry}')
     || jsonb_strip_nulls(jsonb_build_object('erased', true, 'payment_mark', nullif(till.mark(payment_reference), ''))))::json;
+
+CREATE OR REPLACE FUNCTION till.without_names(data json, alias text) RETURNS json LANGUAGE sql IMMUTABLE
+RETURN regexp_replace(
+    regexp_replace(data::text, '"(reason|reference|payment_reference|entry)":"(?:[^"\\]|\\.)*"', '"\1":null', 'g'),
+    '"customer":"(?:[^"\\]|\\.)*"', '"customer":"' || alias || '"'
+)::json;

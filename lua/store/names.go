@@ -36,9 +36,9 @@ func accountAt(field string) account.Name {
 	return kind.For(parts[0], parts[2])
 }
 
-func (w *writer) account(name account.Name) *writer {
+func (w *writer) account(name account.Name) {
 	var buffer [160]byte
-	return w.bytes(appendField(buffer[:0], name))
+	w.bytes(appendField(buffer[:0], name))
 }
 
 // queuePrefix is how a queue's members begin.

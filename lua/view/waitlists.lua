@@ -73,8 +73,8 @@ local function add(join, request)
   if rank == 0 then
     rank = LATE_RANKS + step.head.seq + step.events
   end
-  local entry, customer, reference = column('entries')[request], column('customers')[request], column('references')[request]
-  local record = cmsgpack.pack(rank, join.counted or join.queue, id, entry, step.now, step.head.day, customer, reference)
+  local record = cmsgpack.pack(rank, join.counted or join.queue, id, column('entries')[request],
+    step.now, step.head.day, column('customers')[request], column('references')[request])
   local position = struct.pack('>I7', rank) .. waiter
   ids[waiter] = id
   step.note(joined.records, waiter, record .. join.order)

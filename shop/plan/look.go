@@ -113,12 +113,12 @@ func (l *look) follow(ctx context.Context, skus []string) error {
 		}
 		for _, sku := range skus {
 			l.followed[sku] = true
-			l.stock(sku)
+			l.note(sku)
 		}
 		var names []string
 		for _, name := range listed {
 			if _, list := shop.Unpair(name.Subject); name.Kind == account.Gained {
-				l.stock(name.Subject) // If nobody wants it any more, it loses its outlook.
+				l.note(name.Subject) // If nobody wants it any more, it loses its outlook.
 			} else if l.waitlists[list] == nil {
 				l.waitlists[list], names = &waitlist{name: list}, append(names, list)
 			}
@@ -136,12 +136,12 @@ func (l *look) follow(ctx context.Context, skus []string) error {
 	return nil
 }
 
-func (l *look) stock(name string) *stock {
+// note has a stock read with the next ones.
+func (l *look) note(name string) {
 	if l.stocks[name] == nil {
 		sku, _ := shop.Unpair(name)
 		l.stocks[name] = &stock{name: name, sku: sku}
 	}
-	return l.stocks[name]
 }
 
 // readWaitlists reads the wants of some waitlists, and all that is not yet known of their stocks.
@@ -161,7 +161,7 @@ func (l *look) readWaitlists(ctx context.Context, names []string) error {
 		choices[i] = head.Want.Choices(head.Name)
 		for _, choice := range choices[i] {
 			for sku := range skusOf(choice) {
-				l.stock(sku)
+				l.note(sku)
 			}
 			if choice.Location != "" {
 				located = append(located, choice)
@@ -194,7 +194,7 @@ func (l *look) readLocations(ctx context.Context, choices []shop.Choice) error {
 		topics[shop.LocationTopic.Of(choice.Location)] = true
 		for sku := range skusOf(choice) {
 			item := l.item(sku)
-			if l.stock(item.StockAt(sku, choice.Location)); item.Overridden {
+			if l.note(item.StockAt(sku, choice.Location)); item.Overridden {
 				topics[shop.OverrideTopic.Of(shop.Pair(sku, choice.Location))] = true
 			}
 		}
