@@ -1,6 +1,6 @@
 import type { Caller } from "./caller.js";
 import { type FeedEvent, type FeedOptions, readFeed } from "./feed.js";
-import type { Audit, AuditLine, NewOrder, Order, Rebuild, RebuildLine, Shop } from "./generated/schemas.js";
+import type { Audit, AuditLine, ItemSales, NewOrder, Order, Rebuild, RebuildLine, Sales, Shop } from "./generated/schemas.js";
 import { revoke, type Revoked } from "./keys.js";
 import type { Answer, Body, CallOptions, List, ListOptions, Options } from "./operations.js";
 import { BatchSender, encodeOrder, type KeyedOrder, type Placement } from "./orders/batch.js";
@@ -137,6 +137,33 @@ export class ShopClient {
     return this.#caller.list("listAdjustments", [this.id, sku], options);
   }
 
+  // Locations
+
+  /** Returns a location. */
+  getLocation(id: string, options?: Options<"getLocation">): Promise<Answer<"getLocation">> {
+    return this.#caller.call("getLocation", [this.id, id], options);
+  }
+
+  /** Yields the locations by id. */
+  listLocations(options?: ListOptions<"listLocations">): List<"listLocations"> {
+    return this.#caller.list("listLocations", [this.id], options);
+  }
+
+  /** Creates a location or replaces it. */
+  saveLocation(id: string, location: Body<"saveLocation">, options?: Options<"saveLocation">): Promise<Answer<"saveLocation">> {
+    return this.#caller.call("saveLocation", [this.id, id], options, { body: location });
+  }
+
+  /** Says all that differs about an item at a location, and returns the item as it is there. */
+  overrideItem(sku: string, location: string, differs: Body<"overrideItem">, options?: Options<"overrideItem">): Promise<Answer<"overrideItem">> {
+    return this.#caller.call("overrideItem", [this.id, sku, location], options, { body: differs });
+  }
+
+  /** Yields an item as it is at each location. */
+  listItemLocations(sku: string, options?: ListOptions<"listItemLocations">): List<"listItemLocations"> {
+    return this.#caller.list("listItemLocations", [this.id, sku], options);
+  }
+
   // Customers
 
   /** Returns a customer's points. A stranger has 0. */
@@ -188,12 +215,20 @@ export class ShopClient {
 
   // Reports
 
-  /** Returns the best sellers. */
+  /** Returns a page of the best sellers, with the days that it covers. */
   getRanking(options?: Options<"getRanking">): Promise<Answer<"getRanking">> {
     return this.#caller.call("getRanking", [this.id], options);
   }
 
+  /** Yields the whole ranking, best first. */
+  listRanking(options?: ListOptions<"getRanking">): List<"getRanking"> {
+    return this.#caller.list("getRanking", [this.id], options);
+  }
+
   /** Yields takings by business day, oldest first. */
+  listSales(options: ListOptions<"listSales"> & { group_by: "sku" }): AsyncGenerator<ItemSales, void, undefined>;
+  listSales(options?: ListOptions<"listSales"> & { group_by?: "location" }): AsyncGenerator<Sales, void, undefined>;
+  listSales(options?: ListOptions<"listSales">): List<"listSales">;
   listSales(options?: ListOptions<"listSales">): List<"listSales"> {
     return this.#caller.list("listSales", [this.id], options);
   }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { parse } from "yaml";
-import { collect, connect, refusal, shoes } from "./support.js";
+import { collect, connect, openShop, refusal, shoes } from "./support.js";
 
 const { paths } = parse(readFileSync(new URL("../../../server/openapi.yaml", import.meta.url), "utf8"));
 
@@ -69,4 +69,22 @@ test("a shop's life, from its creation to its deletion", async () => {
   await assert.rejects(shop.deleteShop({ confirm: "another" }), refusal("invalid_request"));
   await shop.deleteShop({ confirm: "tour" });
   await assert.rejects(shop.getShop(), refusal("shop_not_found"));
+});
+
+test("a chain's branches, whose till is refused another's order within a batch", async () => {
+  const shop = await openShop();
+  await shop.saveItem("bun", { name: "Bun", price: 30, by_location: true });
+  for (const id of ["north", "south"]) await shop.saveLocation(id, { name: id });
+  assert.deepEqual(await collect(shop.listLocations()), [await shop.getLocation("north"), await shop.getLocation("south")]);
+  assert.equal((await shop.overrideItem("bun", "north", { price: 40 })).price, 40);
+  await shop.adjustStock("bun", { add: 5, location: "north" });
+
+  const north = connect({ key: (await shop.createKey({ scope: "sell", location: "north" })).secret }).shop(shop.id);
+  const buns = { ...shoes("ana"), lines: [{ sku: "bun", quantity: 2 }] };
+  const results = await north.placeOrders([buns, { ...buns, location: "south" }, shoes("ben")]);
+  assert.deepEqual(results.map(({ order, error }) => order?.total ?? error.code), [80, "forbidden", 10]);
+
+  assert.deepEqual((await collect(shop.listItemLocations("bun"))).map(({ available }) => available), [3, 0]);
+  assert.deepEqual((await collect(shop.listRanking({ location: "north" }))).map(({ sku }) => sku), ["bun", "shoe"]);
+  assert.deepEqual((await collect(shop.listSales({ group_by: "sku" }))).map(({ units }) => units), [2, 1]);
 });

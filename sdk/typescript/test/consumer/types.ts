@@ -7,6 +7,8 @@ export async function typesAreExact(shop: ShopClient): Promise<unknown[]> {
   const secret: string = (await shop.createKey({ scope: "sell" })).secret;
   const seen: (number | null)[] = [];
   for await (const item of shop.listItems({ q: "mug" })) seen.push(item.price);
+  for await (const row of shop.listSales()) seen.push(row.orders);
+  for await (const row of shop.listSales({ group_by: "sku" })) seen.push(row.units);
   for await (const event of shop.listEvents()) if (event.type === "stock.adjusted") seen.push(event.data.delta);
   for await (const ticket of followTicket(new Till({ urls: [] }), "ticket")) seen.push(ticket.place);
 
