@@ -210,7 +210,7 @@ func TestBadQueryIsRefusedByItsParametersName(t *testing.T) {
 			"limit": limits, "cursor": numeric, "customer": names, "reference": names, "idempotency_key": names,
 			"status": {"", "paid", "HELD"}, "from": dates, "to": dates, "Customer": {"ana"},
 		},
-		"/ranking": {"limit": limits, "period": {"", "week"}, "from": dates, "to": dates, "cursor": {"MQ"}},
+		"/ranking": {"limit": limits, "period": {"", "week"}, "from": dates, "to": dates, "cursor": {"MA", "!"}, "by": {"", "name"}, "location": {"", "North"}},
 		"/sales":   {"limit": limits, "cursor": numeric, "from": dates, "to": dates},
 		"/events":  {"limit": limits, "after": {"", "-1", "x", "9007199254740992"}, "wait": {"", "-1", "61", "0.5"}},
 		"/orphans": {"limit": limits, "cursor": numeric},

@@ -167,6 +167,11 @@ func TestWhatNeedsALocation(t *testing.T) {
 		s.post("/items/latte/stock", `{"add": 1}`).Want(409, refusal("location_needed"))
 		s.post("/items/mug/stock", `{"set": 1, "location": "north"}`).Want(400, `{"field": "location"}`)
 		s.send("PUT", "/items/tea", `{"name": "Tea", "price": 1, "by_location": true, "initial_stock": 1}`).Want(400, `{"field": "initial_stock"}`)
+		s.send("PATCH", "/items/latte", `{"initial_stock": 1}`).Want(400, `{"field": "initial_stock"}`)
+		s.item("tea", `{"initial_stock": 1, "waitlist": "latte"}`)
+		s.offerToWait("ana", line("latte", 1)).Want(409, refusal("location_needed"))
+		s.offerToWait("ana", line("tea", 1), orElse(line("latte", 1))).Want(201, `{"status": "held"}`)
+		s.join("ana", line("latte", 1), orElse(line("tea", 1)))
 		for _, path := range []string{"/locations/west", "/items?location=west", "/items/mug?location=west", "/sales?location=west", "/ranking?location=west"} {
 			s.get(path).Want(404, refusal("location_not_found"))
 		}

@@ -1315,7 +1315,7 @@ paths:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
         - $ref: "#/components/parameters/atLocation"
-        - { name: group_by, in: query, description: "`location` gives each location its own rows, and null the orders with none. `sku` gives rows of ItemSales. Each sums to the ungrouped `total` and `refunded`.", schema: { type: string, enum: [location, sku] } }
+        - { name: group_by, in: query, description: "`location` gives each location its own rows, and null the orders with none. `sku` gives each item its own. Each sums to the ungrouped `total` and `refunded`.", schema: { type: string, enum: [location, sku] } }
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -1329,7 +1329,7 @@ paths:
                 type: object
                 required: [data, next]
                 properties:
-                  data: { type: array, maxItems: 1000, items: { anyOf: [{ $ref: "#/components/schemas/Sales" }, { $ref: "#/components/schemas/ItemSales" }] } }
+                  data: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Sales" } }
                   next: { $ref: "#/components/schemas/Next" }
         "400": { $ref: "#/components/responses/Invalid" }
         "401": { $ref: "#/components/responses/Unauthorized" }
@@ -2102,7 +2102,7 @@ components:
         restock_to: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
         line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join its waitlist for the draw." }
         waitlist: { type: string, nullable: true, minLength: 1, maxLength: 128, description: "The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given." }
-        keep_seconds: { type: integer, nullable: true, minimum: 0, maximum: 2592000, description: "For how long after it gains units, or is first waited for, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given." }
+        keep_seconds: { type: integer, nullable: true, minimum: 0, maximum: 2592000, description: "For how long after it gains units, or a choice that is on sale first waits for it, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given." }
         max_held: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
         limit_per_order: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: "The most that one order may have. If it is omitted, an item keeps its own." }
         uses: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 10, items: { $ref: "#/components/schemas/Part" }, description: "What each unit sold also takes. If it is omitted, an item keeps its own." }
@@ -2143,7 +2143,7 @@ components:
         restock_to: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
         line_opens_at: { type: string, format: date-time, nullable: true, x-omitempty: true, description: "From then until a later `starts_at`, orders may join its waitlist for the draw." }
         waitlist: { type: string, nullable: true, x-omitempty: true, minLength: 1, maxLength: 128, description: "The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given." }
-        keep_seconds: { type: integer, nullable: true, x-omitempty: true, minimum: 0, maximum: 2592000, description: "For how long after it gains units, or is first waited for, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given." }
+        keep_seconds: { type: integer, nullable: true, x-omitempty: true, minimum: 0, maximum: 2592000, description: "For how long after it gains units, or a choice that is on sale first waits for it, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given." }
         max_held: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
         limit_per_order: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: "The most that one order may have. If it is omitted, an item keeps its own." }
         uses: { type: array, nullable: true, x-omitempty: true, minItems: 1, maxItems: 10, items: { $ref: "#/components/schemas/Part" }, description: "What each unit sold also takes. If it is omitted, an item keeps its own." }
@@ -2256,17 +2256,14 @@ components:
         available: { type: integer, format: int64, nullable: true, minimum: 0, description: "Null if the item is unlimited. The counts of one that is not `by_location` are the whole shop's." }
         held: { $ref: "#/components/schemas/Count" }
         sold: { $ref: "#/components/schemas/Count" }
-        differs: { $ref: "#/components/schemas/Override" }
-    ItemSales:
-      type: object
-      required: [date, sku, units, total, units_refunded, refunded]
-      properties:
-        date: { $ref: "#/components/schemas/Date" }
-        sku: { type: string, nullable: true, description: Null for the refunds of a total. }
-        units: { $ref: "#/components/schemas/Count" }
-        total: { $ref: "#/components/schemas/Count" }
-        units_refunded: { $ref: "#/components/schemas/Count" }
-        refunded: { $ref: "#/components/schemas/Count" }
+        differs:
+          description: Its Override there.
+          type: object
+          required: [price, active, restock_to]
+          properties:
+            price: { $ref: "#/components/schemas/OptionalAmount" }
+            active: { type: boolean, nullable: true }
+            restock_to: { $ref: "#/components/schemas/OptionalAmount" }
     TrailRow:
       type: object
       required: [at, actor, action, shop, subject, detail, request_id]
@@ -2753,9 +2750,13 @@ components:
         next: { $ref: "#/components/schemas/Next" }
       example: { from: "2030-01-25", to: "2030-01-31", data: [{ rank: 1, sku: latte, name: Latte, units: 412 }] }
     Sales:
+      description: With `group_by=sku` a row has `sku`, `units` and `units_refunded`, and otherwise all the other fields.
       type: object
-      required: [date, payment, orders, total, refunded, points, points_refunded]
+      required: [date, total, refunded]
       properties:
+        sku: { type: string, nullable: true, description: Null for the refunds of a total. }
+        units: { $ref: "#/components/schemas/Count" }
+        units_refunded: { $ref: "#/components/schemas/Count" }
         date: { $ref: "#/components/schemas/Date" }
         payment: { $ref: "#/components/schemas/Payment" }
         orders: { type: integer, format: int64, minimum: 0, description: Orders confirmed on that day. }

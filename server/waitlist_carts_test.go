@@ -123,3 +123,13 @@ func TestAnOpenDrawDoesNotBlockAPresale(t *testing.T) {
 		s.get("/items/hall").Want(200, `{"available": 2, "kept": 0}`)
 	})
 }
+
+func TestSeatsAreKeptFromTheOpeningHoweverEarlyPartiesJoin(t *testing.T) {
+	eachDecider(t, func(t *testing.T, s *store) {
+		s.item("seat", `{"initial_stock": 3, "keep_seconds": 60, `+dropTimes+`}`)
+		s.join("four", line("seat", 4))
+		s.get("/items/seat").Want(200, `{"kept": 0}`)
+		s.clock.Set(t, dropStart)
+		s.order("passer-by", line("seat", 1)).Want(409, refusal("must_wait"))
+	})
+}

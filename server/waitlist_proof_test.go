@@ -124,3 +124,16 @@ func TestADrawThatNobodyEnteredClosesToo(t *testing.T) {
 		wantSame(t, "the seed's hash", hashOfHex(t, s.draw("").Seed), s.draw("").Commitment)
 	})
 }
+
+func TestAllWhoJoinBeforeTheCloseAreInTheDraw(t *testing.T) {
+	eachDecider(t, func(t *testing.T, s *store) {
+		s.item("presale", `{"waitlist": "concert"}`)
+		s.item("adult", `{"waitlist": "concert", "active": false, `+dropTimes+`}`)
+		first := s.join("first", line("presale", 1))
+		s.poll(first).Want(200, `{"place": null, "commitment": "`+s.draw("").Commitment+`"}`)
+
+		s.send("DELETE", "/items/adult", "").Want(204) // Nothing else could close it.
+		s.wantPlace(s.join("later", line("presale", 1)), 2)
+		wantSame(t, "the entries", s.drawnEntries(""), []string{s.poll(first).Text("entry")})
+	})
+}

@@ -33,9 +33,10 @@ type Draw struct {
 	Waitlist string `json:"waitlist"`
 	// Secret gives the seed and the entries. It is never shown, so that no entry leads back to its customer.
 	Secret Bytes `json:"secret"`
-	// Starts has the starts to come of the waitlist's items that take early joiners, soonest first.
+	// Starts has the starts to come of the waitlist's items that take early joiners, soonest first. That of
+	// an inactive one is Never.
 	Starts []Start `json:"starts,omitzero"`
-	// ClosesAt is Never while there is no such start. It stays as it is once it has come.
+	// ClosesAt is the first of those, or when the last was taken away. It stays as it is once it has come.
 	ClosesAt Instant `json:"closes_at"`
 	// Past means that the waitlist has had another since.
 	Past bool `json:"past,omitzero"`
@@ -71,7 +72,7 @@ func (d *Draw) Commitment() Bytes { return hashOf(d.Seed()) }
 
 // TakesEntries reports whether an order that joins now is in the draw, which may be nil.
 func (d *Draw) TakesEntries(now Instant) bool {
-	return d != nil && now < d.ClosesAt && d.ClosesAt != Never
+	return d != nil && now < d.ClosesAt
 }
 
 // ClosesFor returns when the draw closes if a waiting order is in it, and otherwise zero. The draw may be nil.

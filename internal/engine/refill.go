@@ -15,12 +15,18 @@ const refillPatience = time.Second
 
 var errRefillPaused = errors.New("the ledger is behind")
 
+// After a restore, a later epoch may close the same day again.
+type dayInEpoch struct {
+	day   shop.Day
+	epoch int64
+}
+
 // startRefill sees to the locations' stocks once after each day's close. Any server may, and several at once.
 func (s *Shop) startRefill(st *tracker.State) {
-	if day := st.Head.Day; s.refilledOn.Load() != int32(day) && s.engine.ledgerUp.Load() {
+	if day := (dayInEpoch{st.Head.Day, st.Head.Epoch}); s.refilled.Load() != day && s.engine.ledgerUp.Load() {
 		inBackground(&s.refilling, func() {
 			if s.refill(st.Number) == nil { // Otherwise the next sweep goes on.
-				s.refilledOn.Store(int32(day))
+				s.refilled.Store(day)
 			}
 		})
 	}

@@ -32,7 +32,7 @@ type Shop struct {
 	vigil      *vigil.Vigil
 	polls      *gather.Gatherer[shop.Ticket, polled]
 
-	refilledOn atomic.Int32 // The last day on which the locations were seen to need no more refilling.
+	refilled atomic.Value // The last dayInEpoch on which the locations were seen to need no more refilling.
 
 	ticking, trimming, erasing, givingGrace, refilling atomic.Bool // Each chore runs once at a time.
 	trimmed                                            time.Time   // Only the sweep uses it.

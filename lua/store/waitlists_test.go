@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -91,4 +92,50 @@ func TestNoTurnOvertakesThoughAnotherServerActsInMidLook(t *testing.T) {
 	pair.Lines[0].Quantity = 2
 	e.do(item("shoe", 0), joiner(1, "shoe"), &plan.AdjustStock{SKU: "shoe", Add: 3})
 	wantTurns(e, interrupt(e, pair, joiner(3, "shoe")), func() {}, 2)
+}
+
+// A failingLook fails one of its reads of the waitlists' orders and queues.
+type failingLook struct {
+	post.Reader
+	left *int
+}
+
+func (l failingLook) next() error {
+	if *l.left--; *l.left == 0 {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+func (l failingLook) Fronts(ctx context.Context, lengths map[shop.Queue]int) (map[shop.Queue][]shop.Member, error) {
+	fronts, err := l.Reader.Fronts(ctx, lengths)
+	return fronts, cmp.Or(l.next(), err)
+}
+
+func (l failingLook) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Waiter]*shop.Order, error) {
+	if err := l.next(); err != nil {
+		return nil, err
+	}
+	return l.Reader.Waiting(ctx, waiters)
+}
+
+func TestALookFailsWhicheverOfItsReadsDoes(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "drop")
+	for _, sku := range skus(2) {
+		save, patient := item(sku, 1), joiner(2, sku)
+		save.Definition.LineOpensAt, save.Definition.StartsAt, patient.WaitSeconds = new(e.now), new(e.now+1000), 9000
+		e.do(save, joiner(1, sku), patient)
+	}
+	e.now += 1_000_000
+	batch := e.Plan(t, e.store.Look(e.space, 0), shoptest.RoundOf(e.now))
+	e.Desk.Answer(batch, &post.Step{Head: e.Model.Head, Due: post.Due{Waitlists: true}})
+	for failing := 1; ; failing++ {
+		left, occasion := failing, plan.Occasion{Now: e.now, Head: e.Model.Head, Departures: plan.DeparturesPerStep}
+		_, err := e.Desk.Plan(t.Context(), failingLook{e.store.Look(e.space, 0), &left}, occasion, nil)
+		if (err != nil) != (left <= 0) || left > 0 && failing < 7 {
+			t.Fatalf("with read %d failing, and %d short of it, the look returned %v", failing, left, err)
+		} else if left > 0 {
+			return
+		}
+	}
 }

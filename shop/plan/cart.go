@@ -14,6 +14,8 @@ type cart struct {
 	terms *PlaceOrder
 	order shop.Order
 	items []*shop.Definition
+	// unplaced is the refusal of one that needs a location, and has none.
+	unplaced *shop.Refusal
 }
 
 // eachChoice makes a plan with a choice for each that an order has. One whose lines are not for sale fails,
@@ -77,11 +79,13 @@ func (c *cart) findItems(isItsOwn func(*shop.Line, *shop.Definition) bool, isFor
 			return &shop.Refusal{Code: shop.ItemNotFound, SKU: lines[i].SKU}
 		}
 	}
-	refusal := cmp.Or(unknown, c.refuseUnless(isForSale))
-	for i := 0; i < len(lines) && refusal == nil; i++ {
-		refusal = c.take(&lines[i], c.items[i])
+	if refusal := cmp.Or(unknown, c.refuseUnless(isForSale)); refusal != nil {
+		return refusal
 	}
-	return refusal
+	for i := range lines {
+		c.unplaced = cmp.Or(c.unplaced, c.take(&lines[i], c.items[i]))
+	}
+	return nil
 }
 
 func (c *cart) refuseUnless(isForSale func(*shop.Definition) bool) *shop.Refusal {
@@ -123,7 +127,11 @@ func (c *cart) bounded(choice *post.Choice) *post.Choice {
 	return choice
 }
 
+// keepAllowances gives a choice its first bounds.
 func (c *cart) keepAllowances(choice *post.Choice) {
+	if c.unplaced != nil {
+		choice.Refuse(*c.unplaced)
+	}
 	for i, line := range c.order.Lines {
 		if limit := c.items[i].LimitPerOrder; limit != nil && line.Quantity > *limit {
 			choice.Refuse(shop.Refusal{Code: shop.LimitReached, SKU: line.SKU, Cause: shop.AboveLimitPerOrder})

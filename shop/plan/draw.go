@@ -49,7 +49,7 @@ func (p *planner) savings(sku string, had *shop.Definition, next shop.Definition
 		isNewSale = was.Closes != 0 && was.Start() != next.Start() && !next.HasStarted(p.Now)
 	}
 	if isNewSale && next.Closes != 0 {
-		begun := &shop.Draw{Waitlist: waitlist, Secret: shop.NewDrawSecret(), Starts: moved.Starts, ClosesAt: firstStart(moved.Starts)}
+		begun := &shop.Draw{Waitlist: waitlist, Secret: shop.NewDrawSecret(), Starts: moved.Starts, ClosesAt: p.firstStart(moved.Starts)}
 		draws := append(slices.Clone(elsewhere), begun)
 		if draw != nil {
 			draws = append(draws, &shop.Draw{Waitlist: waitlist, Secret: draw.Secret, ClosesAt: min(draw.ClosesAt, p.Now), Past: true})
@@ -89,7 +89,7 @@ func (p *planner) withdrawStart(sku string, item *shop.Definition) []*shop.Draw 
 	return nil // This server has yet to learn of it.
 }
 
-// moveStart returns a draw with one item's start at another time. Zero and Never are no start.
+// moveStart returns a draw with one item's start at another time. Zero is no start.
 func (p *planner) moveStart(draw *shop.Draw, from, to shop.Instant) *shop.Draw {
 	items := map[shop.Instant]int64{}
 	for _, start := range draw.Starts {
@@ -100,21 +100,21 @@ func (p *planner) moveStart(draw *shop.Draw, from, to shop.Instant) *shop.Draw {
 	moved := *draw
 	moved.Starts = nil
 	for at, count := range items {
-		if count > 0 && at >= p.Now && at != shop.Never {
+		if count > 0 && at >= p.Now {
 			moved.Starts = append(moved.Starts, shop.Start{At: at, Items: count})
 		}
 	}
 	slices.SortFunc(moved.Starts, func(a, b shop.Start) int { return cmp.Compare(a.At, b.At) })
 	if p.Now < draw.ClosesAt {
-		moved.ClosesAt = firstStart(moved.Starts)
+		moved.ClosesAt = p.firstStart(moved.Starts)
 	}
 	moved.Starts = slices.DeleteFunc(moved.Starts, func(start shop.Start) bool { return start.At == p.Now })
 	return &moved
 }
 
-func firstStart(starts []shop.Start) shop.Instant {
+func (p *planner) firstStart(starts []shop.Start) shop.Instant {
 	if len(starts) == 0 {
-		return shop.Never
+		return p.Now
 	}
 	return starts[0].At
 }

@@ -74,6 +74,9 @@ func (c *SaveItem) dropsATermOf(had *shop.Definition) bool {
 // redefine has choices for an item that nobody waits for, and then some that keep the order of its waitlist,
 // unless there is a cause not to.
 func (p *planner) redefine(sku string, had *shop.Definition, next shop.Definition, inUse shop.Cause) *plan {
+	if next.ByLocation && next.InitialStock > 0 && next.InitialStock != had.InitialStock {
+		return refuse(shop.Refusal{Code: shop.InvalidRequest, Cause: shop.StockedFromTheStart})
+	}
 	if next.WaitlistOf(sku) != had.WaitlistOf(sku) {
 		inUse = shop.ChangesWaitlist
 	}

@@ -15,7 +15,7 @@ func (u *upkeep) outlook(lists []*waitlist, last *pass) map[account.Name]int64 {
 		for _, w := range list.wants {
 			for _, choice := range w.choices {
 				for _, n := range choice.needs {
-					wanted[n.stock] = true
+					wanted[n.stock] = wanted[n.stock] || choice.isOnSale // So keeping is not over before a sale has begun.
 				}
 			}
 		}

@@ -80,10 +80,15 @@ func (u *upkeep) endEarlyWaits(ctx context.Context) error {
 		return nil
 	}
 	firsts, err := u.store.Fronts(ctx, lengths)
+	if err != nil {
+		return err
+	}
 	for _, queue := range slices.SortedFunc(maps.Keys(firsts), func(a, b shop.Queue) int { return strings.Compare(a.Name, b.Name) }) {
 		front, endOf := firsts[queue], u.item(queue.Name).WaitsFrom().PlusSeconds
-		if len(front) > 0 && endOf(front[0].Rank) <= u.now && u.room > 0 && err == nil {
-			front, _, err = u.readFront(ctx, queue, u.room+1)
+		if len(front) > 0 && endOf(front[0].Rank) <= u.now && u.room > 0 {
+			if front, _, err = u.readFront(ctx, queue, u.room+1); err != nil {
+				return err
+			}
 		}
 		for _, member := range front {
 			if end := endOf(member.Rank); end > u.now {
@@ -94,7 +99,7 @@ func (u *upkeep) endEarlyWaits(ctx context.Context) error {
 			}
 		}
 	}
-	return err
+	return nil
 }
 
 // endSales ends the waits of the wants whose sale is over, and leaves a waitlist with first orders that still wait.
@@ -161,7 +166,8 @@ func (u *upkeep) advance(ctx context.Context, list *waitlist, w *want, likely in
 func (u *upkeep) giveTurns(ctx context.Context, lists []*waitlist) (*pass, error) {
 	p, isHeldUp := &pass{now: u.now}, u.paused
 	pleases := func(_ *want, choice *wish) bool {
-		if isHeldUp = isHeldUp || u.turns >= turnsPerStep || u.taken >= stocksPerStep || p.seen >= wantsPerStep; isHeldUp {
+		isLong := u.turns >= turnsPerStep || u.taken >= stocksPerStep || u.turns > 0 && p.seen >= wantsPerStep
+		if isHeldUp = isHeldUp || isLong; isHeldUp {
 			u.hasWorkFor(choice.needs[0].sku)
 		}
 		return !isHeldUp
