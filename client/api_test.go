@@ -40,6 +40,8 @@ func TestEveryOperationAndFieldOfTheAPI(t *testing.T) {
 	tour.money(shop)
 	tour.catalogue(shop)
 	tour.sale(shop)
+	tour.locations(shop)
+	tour.locationReports(shop)
 	tour.serviceKeys(till)
 	tour.recovery(till, shop)
 	want(t, "the shop's first row", slices.ContainsFunc(collect(t, shop.Trail(t.Context())), func(r *client.TrailRow) bool { return r.Action == "shop.created" }), true)

@@ -7,14 +7,14 @@ import (
 	"time"
 )
 
-// A CouponDefinition is what a seller says about a coupon. It has either PercentOff or AmountOff.
+// A CouponDefinition is what a seller says about a coupon. It has one of PercentOff, AmountOff and BasisPointsOff.
 type CouponDefinition struct {
 	// IdempotencyKey is for saving it. The client makes one if it is empty, as it is in an answer.
 	IdempotencyKey string `json:"-"`
 
 	PercentOff         int64      `json:"percent_off,omitzero"`
 	AmountOff          int64      `json:"amount_off,omitzero"`
-	SKUs               []string   `json:"skus,omitzero"`      // The items it covers. Nil for all.
+	SKUs               []string   `json:"skus,omitzero"`      // With Products, the items it covers. Both nil for all.
 	MinTotal           *int64     `json:"min_total,omitzero"` // Of the lines it covers.
 	MaxUses            *int64     `json:"max_uses,omitzero"`
 	MaxUsesPerCustomer *int64     `json:"max_uses_per_customer,omitzero"`
@@ -22,6 +22,11 @@ type CouponDefinition struct {
 	EndsAt             *time.Time `json:"ends_at,omitempty"`
 	// Active is true if nil. It is never nil in an answer.
 	Active *bool `json:"active,omitzero"`
+	// BasisPointsOff is in hundredths of a percent.
+	BasisPointsOff int64 `json:"basis_points_off,omitzero"`
+	// If Products or Locations is nil, a coupon keeps its own: a patch can clear them.
+	Products  []string `json:"products,omitzero"`
+	Locations []string `json:"locations,omitzero"` // An order elsewhere, or with none, gets [ErrCouponNotValid].
 }
 
 // A Coupon is a discount that an order can ask for by its code.
@@ -56,6 +61,9 @@ type CouponPatch struct {
 	StartsAt           *time.Time `json:"starts_at,omitempty"`
 	EndsAt             *time.Time `json:"ends_at,omitempty"`
 	Active             *bool      `json:"active,omitzero"`
+	BasisPointsOff     *int64     `json:"basis_points_off,omitzero"`
+	Products           []string   `json:"products,omitzero"`
+	Locations          []string   `json:"locations,omitzero"`
 
 	// Clear names the fields to reset, as the API spells them, such as "max_uses".
 	Clear []string `json:"-"`

@@ -35,6 +35,9 @@ const (
 	EventCouponSaved     EventType = "coupon.saved"
 	EventCustomerErased  EventType = "customer.erased"
 	EventDayClosed       EventType = "day.closed"
+	EventDayRefilled     EventType = "day.refilled" // The locations' stocks have had their refill.
+	EventLocationSaved   EventType = "location.saved"
+	EventItemOverridden  EventType = "item.overridden"
 )
 
 // An Event is a committed change to a shop. The body of a webhook, or of a message in Kafka, decodes
@@ -70,6 +73,7 @@ type StockAdjusted struct {
 	SKU       string `json:"sku"`
 	Delta     int64  `json:"delta"`
 	Available int64  `json:"available"`
+	Location  string `json:"location,omitzero"`
 	Reason    string `json:"reason,omitzero"`
 }
 
@@ -86,6 +90,18 @@ type PointsAdjusted struct {
 type DayClosed struct {
 	Date    Date   `json:"date"`
 	Ranking []Rank `json:"ranking"`
+}
+
+// DayRefilled is the data of [EventDayRefilled].
+type DayRefilled struct {
+	Date Date `json:"date"`
+}
+
+// ItemOverridden is the data of [EventItemOverridden].
+type ItemOverridden struct {
+	SKU      string `json:"sku"`
+	Location string `json:"location"`
+	Override
 }
 
 // Order returns the order as it was after any event whose type starts with "order.".
@@ -141,6 +157,21 @@ func (e *Event) PointsAdjusted() (*PointsAdjusted, error) {
 // DayClosed returns the day and its best sellers.
 func (e *Event) DayClosed() (*DayClosed, error) {
 	return dataOf[DayClosed](e, e.Type == EventDayClosed)
+}
+
+// DayRefilled returns the day whose refill has ended.
+func (e *Event) DayRefilled() (*DayRefilled, error) {
+	return dataOf[DayRefilled](e, e.Type == EventDayRefilled)
+}
+
+// Location returns the location as it was saved.
+func (e *Event) Location() (*Location, error) {
+	return dataOf[Location](e, e.Type == EventLocationSaved)
+}
+
+// ItemOverridden returns what now differs about an item at a location.
+func (e *Event) ItemOverridden() (*ItemOverridden, error) {
+	return dataOf[ItemOverridden](e, e.Type == EventItemOverridden)
 }
 
 func dataOf[T any](e *Event, hasOne bool) (*T, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"net/http"
+	"net/url"
 	"time"
 )
 
@@ -42,6 +43,8 @@ type ItemDefinition struct {
 	// KeepSeconds is how long its free units are kept for a waiting order that needs more. If it is nil, an item
 	// keeps its own, which at first is 3,600.
 	KeepSeconds *int64 `json:"keep_seconds,omitzero"`
+	// ByLocation gives it a stock in each location, from 0. If it is false, an item keeps its own: a patch can clear that.
+	ByLocation bool `json:"by_location,omitzero"`
 }
 
 // An Item is something for sale, as it stands.
@@ -49,6 +52,8 @@ type Item struct {
 	Meta `json:"-"`
 
 	SKU string `json:"sku"`
+	// Location is set if its price, Active and counts are those of one location. Otherwise the counts are sums.
+	Location string `json:"location,omitzero"`
 	ItemDefinition
 	Available *int64 `json:"available"` // Nil if the item is unlimited.
 	Held      int64  `json:"held"`
@@ -94,6 +99,7 @@ type ItemPatch struct {
 	Uses             []Quantity `json:"uses,omitzero"`
 	Waitlist         *string    `json:"waitlist,omitzero"`
 	KeepSeconds      *int64     `json:"keep_seconds,omitzero"`
+	ByLocation       *bool      `json:"by_location,omitzero"`
 
 	// Clear names the fields to reset, as the API spells them, such as "ends_at".
 	Clear []string `json:"-"`
@@ -120,18 +126,24 @@ func (s *ShopClient) Item(ctx context.Context, sku string) (*Item, error) {
 	return fetch[Item](ctx, s.client, get(s.path("items", sku), nil))
 }
 
+// ItemAt reads an item as it is at a location.
+func (s *ShopClient) ItemAt(ctx context.Context, sku, location string) (*Item, error) {
+	return fetch[Item](ctx, s.client, get(s.path("items", sku), url.Values{"location": {location}}))
+}
+
 // An ItemQuery picks items. Its zero value picks all.
 type ItemQuery struct {
 	Product  string
 	Waitlist string // The one that their orders join.
 	Search   string // Words that are each a part of the name or SKU, whatever their order, case and accents.
+	Location string // Shows them as they are there.
 	Limit    int    // The most to yield, if above zero.
 }
 
 // Items yields items by SKU. The list may lag a second.
 func (s *ShopClient) Items(ctx context.Context, query ItemQuery) iter.Seq2[*Item, error] {
 	return paged[Item](ctx, s.client, s.path("items"), filters{
-		"product": query.Product, "waitlist": query.Waitlist, "q": query.Search,
+		"product": query.Product, "waitlist": query.Waitlist, "q": query.Search, "location": query.Location,
 	}, query.Limit)
 }
 
@@ -145,6 +157,10 @@ type StockAdjustment struct {
 	// Expect has a Set refused with [ErrStockChanged] if the count is another.
 	Expect *int64 `json:"expect,omitzero"`
 	Reason string `json:"reason,omitzero"`
+	// Location is needed for an item that is ByLocation, and refused for another.
+	Location string `json:"location,omitzero"`
+	// From is another location, from which an Add above zero is moved, atomically.
+	From string `json:"from,omitzero"`
 }
 
 // AdjustStock adds to an item's stock, or sets it.
@@ -154,7 +170,12 @@ func (s *ShopClient) AdjustStock(ctx context.Context, sku string, adjustment Sto
 
 // StockAdjustments yields a SKU's events of the type [EventStockAdjusted], newest first.
 func (s *ShopClient) StockAdjustments(ctx context.Context, sku string) iter.Seq2[*Event, error] {
-	return paged[Event](ctx, s.client, s.path("items", sku, "adjustments"), nil, 0)
+	return s.StockAdjustmentsAt(ctx, sku, "")
+}
+
+// StockAdjustmentsAt is [ShopClient.StockAdjustments] for one location.
+func (s *ShopClient) StockAdjustmentsAt(ctx context.Context, sku, location string) iter.Seq2[*Event, error] {
+	return paged[Event](ctx, s.client, s.path("items", sku, "adjustments"), filters{"location": location}, 0)
 }
 
 // A DeletedItem is a SKU that has been deleted. An item may have it again.

@@ -13,7 +13,7 @@ type Scope string
 
 // The scopes.
 const (
-	ScopeBrowse Scope = "browse" // Active items and the ranking. It is safe in a page.
+	ScopeBrowse Scope = "browse" // Active items, the ranking and draws. It is safe in a page.
 	ScopeRead   Scope = "read"
 	ScopeSell   Scope = "sell"   // Reading, and the routes of orders.
 	ScopePoints Scope = "points" // Selling, and adjusting points.
@@ -41,6 +41,8 @@ type Key struct {
 	// CreatedBy is the id of the key that made it, or "admin". It is empty for an old key.
 	CreatedBy string    `json:"created_by,omitzero"`
 	Status    KeyStatus `json:"status,omitzero"`
+	// Location is the only one that it may act for, if it has one.
+	Location string `json:"location,omitzero"`
 	// Secret is what [Config.Key] takes. It is set only when the key is created.
 	Secret string `json:"secret,omitzero"`
 }
@@ -49,6 +51,8 @@ type Key struct {
 type NewKey struct {
 	Scope Scope  `json:"scope"`
 	Name  string `json:"name,omitzero"`
+	// Location keeps a shop's key to that location's orders, stock and reports.
+	Location string `json:"location,omitzero"`
 }
 
 // CreateKey creates a key for the shop. A repeat would make a second key, so it is sent once. After

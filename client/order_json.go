@@ -43,6 +43,9 @@ func (o *NewOrder) appendJSON(b []byte) ([]byte, bool) {
 	if len(o.Claims) > 0 {
 		w.claims(o.Claims)
 	}
+	if o.Location != "" {
+		w.string(`,"location":`, o.Location)
+	}
 	w.raw("}")
 	return w.text, !w.notUTF8
 }
@@ -50,7 +53,15 @@ func (o *NewOrder) appendJSON(b []byte) ([]byte, bool) {
 func (w *writer) choices(choices []Choice) {
 	lead := `,"otherwise":[`
 	for _, choice := range choices {
-		w.lines(lead+`{"lines":[`, choice.Lines)
+		w.raw(lead + "{")
+		between := ""
+		if choice.Lines != nil {
+			w.lines(`"lines":[`, choice.Lines)
+			between = ","
+		}
+		if choice.Location != "" {
+			w.string(between+`"location":`, choice.Location)
+		}
 		w.raw("}")
 		lead = ","
 	}
@@ -116,9 +127,9 @@ func (a *batchAnswer) scan(text []byte) bool {
 // An orderScanner remembers the values that the orders of a batch tend to share.
 type orderScanner struct {
 	scanner
-	status, payment, date, sku, waitlist, commitment memo[string]
-	instant                                          memo[time.Time]
-	problem                                          memo[Problem]
+	status, payment, date, sku, waitlist, commitment, location memo[string]
+	instant                                                    memo[time.Time]
+	problem                                                    memo[Problem]
 }
 
 func (s *orderScanner) result(r *batchResult) {
@@ -176,6 +187,8 @@ func (s *orderScanner) order(o *Order) {
 			o.Ticket = s.string()
 		case "waitlist":
 			o.Waitlist = s.waitlist.read(&s.scanner)
+		case "location":
+			o.Location = s.location.read(&s.scanner)
 		case "entry":
 			o.Entry = s.string()
 		case "commitment":

@@ -17,7 +17,7 @@ const (
 	unusualResult = `{"status":201,"replayed":true,"newer":[{"a":"]}\""}],"order":{"id":"2","customer":"하나 \"\\\u00e9","status":"held",` +
 		`"payment":"points","lines":[{"sku":"a","quantity":2,"unit_price":9223372036854775807,"refunded":1,"discount":8,"newer":1.5},{"sku":"ab"}],` +
 		`"total":-3,"refunds":[{"lines":[{"sku":"a","quantity":1}],"amount":4,"restock":true,"at":"2030-01-02T00:00:00Z"}],` +
-		`"place":1,"ticket":"t","waitlist":"w","entry":"0e","commitment":"0c","coupon":"C","subtotal":2,"discount":3,"points":4,"due":5,"earned":6,"replaces":"7",` +
+		`"place":1,"ticket":"t","location":"l","waitlist":"w","entry":"0e","commitment":"0c","coupon":"C","subtotal":2,"discount":3,"points":4,"due":5,"earned":6,"replaces":"7",` +
 		`"reference":"r","payment_reference":"p","expires_at":"2030-01-03T00:00:00Z","newer":null}}`
 	refusedResult = `{"status":409,"problem":{"type":"urn:till:problem:sold_out","status":409,"code":"sold_out","detail":"d","sku":"shoe"}}`
 )
@@ -85,7 +85,7 @@ func fill(value reflect.Value) {
 func TestOrderIsWrittenAsEncodingJSONWouldWriteIt(t *testing.T) {
 	var full NewOrder
 	fill(reflect.ValueOf(&full).Elem())
-	full.Otherwise[1].Lines = []Quantity{} // The server refuses that as it does null.
+	full.Otherwise = append(full.Otherwise, Choice{Lines: []Quantity{}}, Choice{Location: "north"})
 	for _, order := range []NewOrder{full, {Lines: []Quantity{}}} {
 		got, _ := order.appendJSON(nil)
 		if want, err := encode(order); err != nil || string(got) != string(want) {

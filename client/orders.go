@@ -47,6 +47,7 @@ type Order struct {
 	Lines            []Line      `json:"lines"`
 	Total            int64       `json:"total"`
 	Refunds          []Refund    `json:"refunds"`
+	Location         string      `json:"location,omitzero"`
 	Reference        string      `json:"reference,omitzero"`
 	PaymentReference string      `json:"payment_reference,omitzero"`
 	CreatedAt        time.Time   `json:"created_at"`
@@ -100,7 +101,9 @@ type OrderQuery struct {
 	PaymentReference string
 	IdempotencyKey   string // The key that placed the order.
 	Status           OrderStatus
-	From, To         Date // Both inclusive.
+	Location         string
+	SKU              string // That of one of its lines.
+	From, To         Date   // Both inclusive.
 	// Waitlist picks the orders that wait in it, from the front. It goes with no other filter, and gets
 	// [ErrWrongStatus] while its draw is open.
 	Waitlist string
@@ -113,7 +116,7 @@ func (s *ShopClient) Orders(ctx context.Context, query OrderQuery) iter.Seq2[*Or
 	return paged[Order](ctx, s.client, s.path("orders"), filters{
 		"customer": query.Customer, "reference": query.Reference, "idempotency_key": query.IdempotencyKey,
 		"status": string(query.Status), "from": string(query.From), "to": string(query.To),
-		"payment_reference": query.PaymentReference, "waitlist": query.Waitlist,
+		"payment_reference": query.PaymentReference, "waitlist": query.Waitlist, "location": query.Location, "sku": query.SKU,
 	}, query.Limit)
 }
 

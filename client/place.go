@@ -32,11 +32,14 @@ type NewOrder struct {
 	// Otherwise has further choices, which are tried in turn if the order's own lines are refused.
 	Otherwise []Choice `json:"otherwise,omitempty"`
 	Claims    []Claim  `json:"claims,omitempty"`
+	// Location is where it takes stock, at the prices there. A location's key needs none.
+	Location string `json:"location,omitzero"`
 }
 
-// A Choice is what an order takes in place of its own lines.
+// A Choice is what an order takes in place of its own lines, its own location, or both.
 type Choice struct {
-	Lines []Quantity `json:"lines"`
+	Lines    []Quantity `json:"lines,omitzero"`
+	Location string     `json:"location,omitzero"`
 }
 
 // A Claim is a limit of your own, such as one order for each card. Past it, the error is [ErrLimitReached].

@@ -19,6 +19,8 @@ type Refund struct {
 	Unearned int64     `json:"unearned"` // Earned points that it took back.
 	// ReplacedBy is the id of the new order, if an exchange made the refund.
 	ReplacedBy string `json:"replaced_by,omitzero"`
+	// Location is where it was made: its order's, unless it named another.
+	Location string `json:"location,omitzero"`
 }
 
 // A NewRefund says what to give back: either Lines or a Total.
@@ -31,6 +33,8 @@ type NewRefund struct {
 	Reason  string     `json:"reason,omitzero"`
 	// ExpectedTotal is what the refund should return. If it would not, the error is [ErrPriceChanged].
 	ExpectedTotal *int64 `json:"expected_total,omitzero"`
+	// Location is where it restocks, if not at its order's.
+	Location string `json:"location,omitzero"`
 }
 
 // RefundOrder gives back units of a confirmed order at the price paid, or a part of its total.
@@ -52,11 +56,15 @@ type ListedRefund struct {
 
 // A RefundQuery picks refunds by the business day they were made on. Its zero value picks all.
 type RefundQuery struct {
-	From, To Date // Both inclusive.
-	Limit    int  // The most to yield, if above zero.
+	From, To Date   // Both inclusive.
+	Location string // That of its order.
+	SKU      string
+	Limit    int // The most to yield, if above zero.
 }
 
 // Refunds yields refunds, newest first.
 func (s *ShopClient) Refunds(ctx context.Context, query RefundQuery) iter.Seq2[*ListedRefund, error] {
-	return paged[ListedRefund](ctx, s.client, s.path("refunds"), filters{"from": string(query.From), "to": string(query.To)}, query.Limit)
+	return paged[ListedRefund](ctx, s.client, s.path("refunds"), filters{
+		"from": string(query.From), "to": string(query.To), "location": query.Location, "sku": query.SKU,
+	}, query.Limit)
 }

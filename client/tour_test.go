@@ -133,7 +133,7 @@ func (t *tour) deleting(shop *client.ShopClient) {
 	for _, event := range collect(t, shop.Events(ctx, client.EventQuery{})) {
 		last[event.Type] = event
 	}
-	want(t, "coupon", must(last[client.EventCouponSaved].Coupon())(t).Code, "FIVE")
+	want(t, "coupon", must(last[client.EventCouponSaved].Coupon())(t).Code, "EIGHTH")
 	want(t, "deleted", *must(last[client.EventItemDeleted].ItemDeleted())(t), client.ItemDeleted{SKU: "drop", Delta: -2})
 	want(t, "erased", *must(last[client.EventCustomerErased].CustomerErased())(t), client.CustomerErased{Alias: alias, FirstSeq: 4})
 	want(t, "actor", last[client.EventItemDeleted].Actor, "admin")
