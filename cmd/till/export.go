@@ -19,15 +19,18 @@ var (
 		"status":   "all, waiting, held, confirmed, cancelled, expired or refunded, in place of the orders that were ever confirmed",
 		"customer": "only this customer's orders",
 		"product":  "only this product's items",
+		"location": "only this location, by its id; items then have the price, active and counts there",
+		"sku":      "only those that have this item",
+		"group-by": "location or sku: a row for each of those",
 	}
 )
 
 func exportCommand() *cobra.Command {
 	return group("export", "Write a shop's items, orders, refunds or sales as CSV",
-		exportList("items", "Write the items, in a form that imports again", (*catalogue.Remote).ExportItems, "product"),
-		exportList("orders", "Write a row for each order line, newest first", (*catalogue.Remote).ExportOrders, "from", "to", "status", "customer"),
-		exportList("refunds", "Write a row for each refund, newest first", (*catalogue.Remote).ExportRefunds, "from", "to"),
-		exportList("sales", "Write a row for each business day and payment", (*catalogue.Remote).ExportSales, "from", "to"),
+		exportList("items", "Write the items, in a form that imports again", (*catalogue.Remote).ExportItems, "product", "location"),
+		exportList("orders", "Write a row for each order line, newest first", (*catalogue.Remote).ExportOrders, "from", "to", "status", "customer", "location", "sku"),
+		exportList("refunds", "Write a row for each refund, newest first", (*catalogue.Remote).ExportRefunds, "from", "to", "location", "sku"),
+		exportList("sales", "Write a row for each business day and payment", (*catalogue.Remote).ExportSales, "from", "to", "location", "group-by"),
 	)
 }
 
@@ -37,7 +40,7 @@ func exportList(name, short string, export exporter, filterNames ...string) *cob
 	var filters catalogue.Filters
 	fields := map[string]*string{
 		"from": (*string)(&filters.From), "to": (*string)(&filters.To), "status": (*string)(&filters.Status),
-		"customer": &filters.Customer, "product": &filters.Product,
+		"customer": &filters.Customer, "product": &filters.Product, "location": &filters.Location, "sku": &filters.SKU, "group-by": &filters.GroupBy,
 	}
 	cmd := &cobra.Command{
 		Use:     name,

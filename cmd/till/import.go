@@ -44,7 +44,7 @@ func importItemsCommand() *cobra.Command {
 	})
 	flags.addDecimals(cmd)
 	cmd.Flags().StringVar(&flags.source.Format, "format", "", "read the product export of shopify, woocommerce or square; --decimals is then the shop's currency_decimals unless given")
-	cmd.Flags().StringVar(&flags.source.Location, "location", "", "which of Square's locations to take stock and prices from")
+	cmd.Flags().Func("location", "the only one of Square's locations to take stock and prices from, as `NAME` or NAME=ID", nonEmpty(&flags.source.Location))
 	cmd.Flags().StringVar(&flags.source.Prices, "prices", "", "regular or sale: which to take from an export that has both")
 	return cmd
 }
@@ -89,12 +89,14 @@ func importStockCommand() *cobra.Command {
 		Use:   "stock FILE",
 		Short: "Set stock from a shelf count, or add a delivery to it",
 		Long: "Change live stock from a CSV or .xlsx file with a sku column, and count (what is on the shelf, held units\n" +
-			"included) or add (negative to remove). Every row is checked before anything changes. It asks\n" +
-			"before it adds a file again: to finish a run that was interrupted, pass its id as --resume.",
+			"included) or add (negative to remove). In a chain, a location column has each row's id or name. Every row is\n" +
+			"checked before anything changes. It asks before it adds a file again: to finish\n" +
+			"a run that was interrupted, pass its id as --resume.",
 		Example: "  till import stock count.csv --shop cafe\n  till import stock inventory_export.csv --shop cafe --format shopify",
 	})
 	cmd.Flags().StringVar(&flags.source.Format, "format", "", "take counts from the inventory export of shopify, or the product export of woocommerce or square")
-	cmd.Flags().StringVar(&flags.source.Location, "location", "", "which of the export's locations to take counts from")
+	cmd.Flags().Func("location", "the only one of the export's locations to take counts from, as `NAME` or NAME=ID; or the shop's location of a file that names none",
+		nonEmpty(&flags.source.Location))
 	cmd.Flags().Func("resume", "the `id` of an interrupted run to finish, applying nothing twice", nonEmpty(&resume))
 	return cmd
 }
@@ -152,11 +154,14 @@ func (f *importFlags) saver(makePlan planner) importer {
 				return err
 			}
 		}
-		var skipped string
+		var more string
 		if plan.Skipped > 0 {
-			skipped = fmt.Sprintf(", %d skipped", plan.Skipped)
+			more = fmt.Sprintf(", %d skipped", plan.Skipped)
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), summary, plan.Created, plan.Updated, plan.Unchanged, skipped)
+		if plan.AtLocations > 0 {
+			more += fmt.Sprintf("; changes at locations: %d", plan.AtLocations)
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), summary, plan.Created, plan.Updated, plan.Unchanged, more)
 		return nil
 	}
 }

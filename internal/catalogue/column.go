@@ -23,7 +23,6 @@ type column[R any] struct {
 	// reset is what a blank cell does. It is nil if the field needs a value.
 	reset  func(record *R)
 	format func(l *cell.Locale, record *R) string
-	copy   func(from, to *R)
 	// remark returns what to note about a cell that was read, if anything.
 	remark func(l *cell.Locale, text string) string
 }
@@ -35,7 +34,6 @@ func readOnly[R, T any](name string, kind cells[T], field func(*R) *T) column[R]
 func required[R, T any](name string, kind cells[T], field func(*R) *T) column[R] {
 	c := readOnly(name, kind, field)
 	c.remark = kind.remark
-	c.copy = func(from, to *R) { *field(to) = *field(from) }
 	c.parse = func(l *cell.Locale, text string, record *R) error {
 		value, err := kind.parse(l, text)
 		if err == nil {
@@ -137,13 +135,4 @@ func (cs columns[R]) describe(l *cell.Locale, before, after *R) string {
 		verb = "Create"
 	}
 	return fmt.Sprintf("%s %s: %s", verb, cs[0].format(l, after), strings.Join(changes, ", "))
-}
-
-// copy gives one record the named fields of another.
-func (cs columns[R]) copy(names []string, from, to *R) {
-	for _, c := range cs {
-		if slices.Contains(names, c.name) {
-			c.copy(from, to)
-		}
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"till/client"
+	"till/shop"
 )
 
 // itemColumns is in the order of an export, where a new column goes last.
@@ -33,19 +34,23 @@ var itemColumns = columns[client.Item]{
 	optional("waitlist", idCells, "", func(i *client.Item) *string { return &i.Waitlist }),
 	optional("keep_seconds", nullable(keepCells), nil, func(i *client.Item) **int64 { return &i.KeepSeconds }),
 	readOnly("kept", countCells(0), func(i *client.Item) *int64 { return &i.Kept }),
+	optional("by_location", flagCells, false, func(i *client.Item) *bool { return &i.ByLocation }),
 }
 
 var couponColumns = columns[client.Coupon]{
 	required("code", codeCells, func(c *client.Coupon) *string { return &c.Code }),
 	optional("percent_off", percentCells, 0, func(c *client.Coupon) *int64 { return &c.PercentOff }),
 	optional("amount_off", moneyCells(1), 0, func(c *client.Coupon) *int64 { return &c.AmountOff }),
-	optional("skus", skuListCells, nil, func(c *client.Coupon) *[]string { return &c.SKUs }),
+	optional("skus", listCells, nil, func(c *client.Coupon) *[]string { return &c.SKUs }),
 	optional("min_total", nullable(moneyCells(0)), nil, func(c *client.Coupon) **int64 { return &c.MinTotal }),
 	optional("max_uses", nullable(countCells(1)), nil, func(c *client.Coupon) **int64 { return &c.MaxUses }),
 	optional("max_uses_per_customer", nullable(countCells(1)), nil, func(c *client.Coupon) **int64 { return &c.MaxUsesPerCustomer }),
 	optional("starts_at", nullable(timeCells), nil, func(c *client.Coupon) **time.Time { return &c.StartsAt }),
 	optional("ends_at", nullable(endCells), nil, func(c *client.Coupon) **time.Time { return &c.EndsAt }),
 	optional("active", nullable(flagCells), new(true), func(c *client.Coupon) **bool { return &c.Active }),
+	optional("basis_points_off", cellsWithin(1, shop.MaxBasisPoints), 0, func(c *client.Coupon) *int64 { return &c.BasisPointsOff }),
+	optional("products", listCells, nil, func(c *client.Coupon) *[]string { return &c.Products }),
+	optional("locations", listCells, nil, func(c *client.Coupon) *[]string { return &c.Locations }),
 }
 
 // otherHeadings has what else a file may call a column.

@@ -3,8 +3,10 @@ package catalogue
 import (
 	"context"
 	"encoding/csv"
+	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,49 +29,75 @@ type Filters struct {
 	Status   client.OrderStatus
 	Customer string
 	Product  string
+	Location string
+	SKU      string
+	GroupBy  string // Of sales: location or sku.
 }
 
-// ExportItems writes the items that pass the filters, in a form that imports again unchanged.
+// ExportItems writes the items that pass the filters, in a form that imports again unchanged. That of one location
+// has a column which says so, and keeps its prices from being imported as every location's.
 func (c *Remote) ExportItems(ctx context.Context, out Output, filters Filters) error {
-	return exportItems(out, &cell.Locale{Zone: c.zone}, c.items(ctx, client.ItemQuery{Product: filters.Product}))
+	var more columns[client.Item]
+	if filters.Location != "" {
+		more = append(more, readOnly("location", idCells, func(i *client.Item) *string { return &i.Location }))
+	}
+	return exportItems(out, &cell.Locale{Zone: c.zone}, c.items(ctx, client.ItemQuery{Product: filters.Product, Location: filters.Location}), more...)
 }
 
-func exportItems(out Output, l *cell.Locale, items iter.Seq2[*client.Item, error]) error {
-	return export(out, itemColumns.names(), items, func(item *client.Item) [][]string {
+func exportItems(out Output, l *cell.Locale, items iter.Seq2[*client.Item, error], more ...column[client.Item]) error {
+	all := slices.Concat(itemColumns, more)
+	return export(out, all.names(), items, func(item *client.Item) [][]string {
 		var cells []string
-		for _, c := range itemColumns {
+		for _, c := range all {
 			cells = append(cells, c.format(l, item))
 		}
 		return [][]string{cells}
 	})
 }
 
-// ExportSales writes a row for each business day and payment.
+// ExportSales writes a row for each business day and payment, also for each location, or else for each day and item.
 func (c *Remote) ExportSales(ctx context.Context, out Output, filters Filters) error {
-	days := c.shop.Sales(ctx, client.SalesQuery{From: filters.From, To: filters.To})
-	header := []string{"date", "payment", "orders", "total", "refunded", "points", "points_refunded"}
-	return export(out, header, days, func(d *client.Sales) [][]string {
-		return [][]string{append([]string{string(d.Date), string(d.Payment)}, numbers(d.Orders, d.Total, d.Refunded, d.Points, d.PointsRefunded)...)}
+	list, query := c.shop.Sales, client.SalesQuery{From: filters.From, To: filters.To, Location: filters.Location}
+	switch filters.GroupBy {
+	case "":
+	case "location":
+		list = c.shop.SalesByLocation
+	case "sku":
+		return exportItemSales(out, c.shop.SalesBySKU(ctx, query))
+	default:
+		return errors.New("--group-by must be location or sku")
+	}
+	header := []string{"date", "payment", "orders", "total", "refunded", "points", "points_refunded", "location"}
+	return export(out, header, list(ctx, query), func(d *client.Sales) [][]string {
+		return [][]string{slices.Concat(
+			[]string{string(d.Date), string(d.Payment)}, numbers(d.Orders, d.Total, d.Refunded, d.Points, d.PointsRefunded), []string{cell.OfText(d.Location)},
+		)}
+	})
+}
+
+func exportItemSales(out Output, sales iter.Seq2[*client.ItemSales, error]) error {
+	return export(out, []string{"date", "sku", "units", "total", "units_refunded", "refunded"}, sales, func(s *client.ItemSales) [][]string {
+		return [][]string{append([]string{string(s.Date), cell.OfText(s.SKU)}, numbers(s.Units, s.Total, s.UnitsRefunded, s.Refunded)...)}
 	})
 }
 
 // ExportRefunds writes a row for each refund that was made on the filters' days, newest first.
 func (c *Remote) ExportRefunds(ctx context.Context, out Output, filters Filters) error {
 	header := []string{
-		"seq", "date", "at", "order_id", "customer", "payment", "lines", "restock", "reason", "quantity", "total", "points", "amount", "unearned",
+		"seq", "date", "at", "order_id", "customer", "payment", "lines", "restock", "reason", "quantity", "total", "points", "amount", "unearned", "location",
 	}
 	l := &cell.Locale{Zone: c.zone}
-	refunds := c.shop.Refunds(ctx, client.RefundQuery{From: filters.From, To: filters.To})
+	refunds := c.shop.Refunds(ctx, client.RefundQuery{From: filters.From, To: filters.To, Location: filters.Location, SKU: filters.SKU})
 	return export(out, header, refunds, func(r *client.ListedRefund) [][]string {
 		var lines []string
 		var units int64
 		for _, line := range r.Lines {
 			lines, units = append(lines, cell.OfNumber(line.Quantity)+" x "+line.SKU), units+line.Quantity
 		}
-		return [][]string{append([]string{
+		return [][]string{slices.Concat([]string{
 			cell.OfNumber(r.Seq), string(r.Date), l.OfTime(r.At), r.OrderID, cell.OfText(r.Customer), string(r.Payment),
 			strings.Join(lines, "; "), strconv.FormatBool(r.Restock), cell.OfText(r.Reason),
-		}, numbers(units, r.Total, r.Points, r.Amount, r.Unearned)...)}
+		}, numbers(units, r.Total, r.Points, r.Amount, r.Unearned), []string{cell.OfText(r.Location)})}
 	})
 }
 

@@ -19,10 +19,10 @@ func (c *Remote) ExportOrders(ctx context.Context, out Output, filters Filters) 
 		"id", "created_at", "confirmed_at", "business_date", "status", "customer", "payment", "reference", "payment_reference",
 		"sku", "quantity", "unit_price", "amount", "refunded_quantity", "refunded_amount",
 		"subtotal", "discount", "points", "due", "earned", "points_refunded", "unearned", "coupon", "replaces", "choice", "uses",
-		"waitlist", "entry", "commitment",
+		"waitlist", "entry", "commitment", "location",
 	}
 	l := &cell.Locale{Zone: c.zone}
-	query := client.OrderQuery{From: filters.From, To: filters.To, Customer: filters.Customer}
+	query := client.OrderQuery{From: filters.From, To: filters.To, Customer: filters.Customer, Location: filters.Location, SKU: filters.SKU}
 	if filters.Status != allStatuses {
 		query.Status = filters.Status
 	}
@@ -43,7 +43,7 @@ func (c *Remote) ExportOrders(ctx context.Context, out Output, filters Filters) 
 				numbers(line.Quantity, line.UnitPrice, s.paid, line.Refunded, s.refunded),
 				numbers(s.paid+line.Discount, line.Discount, s.points, s.paid-s.points, s.earned, s.pointsRefunded, s.unearned),
 				[]string{cell.OfText(o.Coupon), o.Replaces, cell.OfNumber(o.Choice), partCells.format(l, line.Uses)},
-				[]string{cell.OfText(o.Waitlist), cell.OfText(o.Entry), cell.OfText(o.Commitment)},
+				[]string{cell.OfText(o.Waitlist), cell.OfText(o.Entry), cell.OfText(o.Commitment), cell.OfText(o.Location)},
 			))
 		}
 		return rows

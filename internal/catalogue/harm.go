@@ -61,7 +61,8 @@ func (r review) item(before, after *client.Item) {
 
 func (r review) coupon(before, after *client.Coupon) {
 	r.ifSo(!*before.Active && *after.Active, "These would become active")
-	r.ifSo(before.SKUs != nil && after.SKUs == nil, "These would cover all items")
+	r.ifSo((before.SKUs != nil || before.Products != nil) && after.SKUs == nil && after.Products == nil, "These would cover all items")
+	r.ifSo(before.Locations != nil && after.Locations == nil, "These would be valid at every location")
 	r.limit("max_uses", before.MaxUses, after.MaxUses)
 	r.limit("max_uses_per_customer", before.MaxUsesPerCustomer, after.MaxUsesPerCustomer)
 	r.limit("min_total", before.MinTotal, after.MinTotal)
@@ -69,6 +70,8 @@ func (r review) coupon(before, after *client.Coupon) {
 	if after.AmountOff > 0 {
 		r.amount("amount_off", before.AmountOff, after.AmountOff, r.locale.OfMoney)
 	} else {
-		r.amount("percent_off", before.PercentOff, after.PercentOff, func(percent int64) string { return fmt.Sprint(percent, "%") })
+		r.amount("percent_off", basisPoints(before), basisPoints(after), func(points int64) string { return fmt.Sprint(float64(points)/100, "%") })
 	}
 }
+
+func basisPoints(coupon *client.Coupon) int64 { return 100*coupon.PercentOff + coupon.BasisPointsOff }

@@ -3,7 +3,6 @@ package catalogue
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -14,18 +13,11 @@ import (
 	"till/shop"
 )
 
-const maxCouponSKUs = 100
-
 var (
 	couponLayout = couponColumns.layout("code and another column, such as percent_off or amount_off")
 
 	codeCells    = everywhere(parseCode, cell.OfText)
 	percentCells = cells[int64]{parse: parsePercent, format: ofNumber}
-	// A cell is kept whole, since it takes the shop's SKUs to tell where one ends.
-	skuListCells = everywhere(
-		func(text string) ([]string, error) { return []string{text}, nil },
-		func(skus []string) string { return strings.Join(skus, "\n") },
-	)
 )
 
 func parseCode(text string) (string, error) {
@@ -43,7 +35,7 @@ func parseCode(text string) (string, error) {
 func parsePercent(l *cell.Locale, text string) (int64, error) {
 	percent, err := l.Count(strings.TrimSuffix(cell.Word(text), "%"), 1, 100)
 	if err != nil {
-		return 0, errors.New("is not a whole percentage from 1 to 100, such as 10 or 10%")
+		return 0, errors.New("is not a whole percentage from 1 to 100, such as 10 or 10%; 12.5% is a basis_points_off of 1250")
 	}
 	return percent, nil
 }
@@ -52,7 +44,7 @@ type couponPlanner struct {
 	*reading
 	plan     Plan
 	existing map[string]*client.Coupon
-	shelf    *shelf
+	lists    []nameList
 	seen     firstRows
 }
 
@@ -64,10 +56,8 @@ func (c *Remote) PlanCoupons(ctx context.Context, source Source) (*Plan, error) 
 		return nil, err
 	}
 	p := &couponPlanner{reading: r, plan: Plan{Noun: "coupons"}, existing: map[string]*client.Coupon{}, seen: firstRows{}}
-	if r.table.Has("skus") {
-		if p.shelf, err = c.shelf(ctx); err != nil {
-			return nil, err
-		}
+	if p.lists, err = c.couponLists(ctx, r); err != nil {
+		return nil, err
 	}
 	for coupon, err := range c.shop.Coupons(ctx) {
 		if err != nil {
@@ -96,8 +86,10 @@ func (p *couponPlanner) add(row sheet.Row) {
 			c.set(p.reading, row, coupon)
 		}
 	}
-	if !cell.IsBlank(row.Cell("skus")) {
-		coupon.SKUs = p.skus(row)
+	for _, list := range p.lists {
+		if !cell.IsBlank(row.Cell(list.column)) {
+			*list.field(coupon) = list.read(row, &p.report)
+		}
 	}
 	if p.report.Failures() > failures {
 		return
@@ -117,48 +109,22 @@ func (p *couponPlanner) add(row sheet.Row) {
 
 func (p *couponPlanner) check(coupon *client.Coupon, row int) {
 	p.checkWindow(row, coupon.StartsAt, coupon.EndsAt)
-	switch percent, amount := coupon.PercentOff > 0, coupon.AmountOff > 0; {
-	case percent && amount:
-		p.report.Fail("row %d: %q would have both percent_off and amount_off; give one, and a blank cell for the other", row, coupon.Code)
-	case !percent && !amount:
-		p.report.Fail("row %d: %q needs percent_off or amount_off", row, coupon.Code)
+	var kinds []string
+	for kind, off := range map[string]int64{"percent_off": coupon.PercentOff, "amount_off": coupon.AmountOff, "basis_points_off": coupon.BasisPointsOff} {
+		if off > 0 {
+			kinds = append(kinds, kind)
+		}
+	}
+	switch slices.Sort(kinds); len(kinds) {
+	case 0:
+		p.report.Fail("row %d: %q needs percent_off or amount_off, or basis_points_off", row, coupon.Code)
+	case 1:
+	default:
+		p.report.Fail("row %d: %q would have both %s and %s; give one, and a blank cell for the other", row, coupon.Code, kinds[0], kinds[1])
 	}
 }
 
-// skus reads a list. A line that is one of the shop's SKUs is not split, whatever is in it.
-func (p *couponPlanner) skus(row sheet.Row) []string {
-	var skus []string
-	for line := range strings.SplitSeq(row.Cell("skus"), "\n") {
-		parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;|", r) })
-		if whole, _ := cell.ID(line); p.shelf.items[whole] != nil {
-			parts = []string{line}
-		}
-		for _, part := range slices.DeleteFunc(parts, cell.IsBlank) {
-			sku, err := cell.ID(part)
-			if err != nil {
-				p.report.FailCell(row, "skus", fmt.Errorf("has a SKU that %w", err))
-				return nil
-			}
-			if sku, _ = p.shelf.match(sku, sku, row.Number, &p.report); slices.Contains(skus, sku) {
-				continue
-			}
-			if skus = append(skus, sku); len(skus) > maxCouponSKUs {
-				p.report.FailCell(row, "skus", fmt.Errorf("has more than %d SKUs", maxCouponSKUs))
-				return nil
-			}
-			if p.shelf.items[sku] == nil {
-				p.report.Note("A coupon names an item that the shop does not have", row.Number, "%s", p.shelf.missing(sku))
-			}
-		}
-	}
-	if skus == nil {
-		p.report.FailCell(row, "skus", errors.New("has no SKU; leave it blank to cover all items"))
-	}
-	return skus
-}
-
-// A couponSave creates a coupon, or changes the named fields of one. The API replaces a coupon
-// whole, so the other fields are read again just before.
+// A couponSave creates a coupon, or changes just the named fields of one.
 type couponSave struct {
 	coupon  *client.Coupon
 	changed []string
@@ -166,16 +132,12 @@ type couponSave struct {
 
 func (s *couponSave) name() string { return s.coupon.Code }
 
-func (*couponSave) wave() int { return 0 }
+func (*couponSave) wave() int { return plainWave }
 
-func (s *couponSave) send(ctx context.Context, c *Remote) (err error) {
-	coupon := s.coupon
+func (s *couponSave) send(ctx context.Context, c *Remote) error {
 	if s.changed != nil {
-		if coupon, err = c.shop.Coupon(ctx, s.coupon.Code); err != nil {
-			return err
-		}
-		couponColumns.copy(s.changed, s.coupon, coupon)
+		return c.patch(ctx, client.ShopPath(c.shopID, "coupons", s.coupon.Code), s.coupon.CouponDefinition, s.changed)
 	}
-	_, err = c.shop.SaveCoupon(ctx, coupon.Code, coupon.CouponDefinition)
+	_, err := c.shop.SaveCoupon(ctx, s.coupon.Code, s.coupon.CouponDefinition)
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"till/internal/service/tilltest"
+	"till/shop"
 )
 
 func TestCouponImport(t *testing.T) {
@@ -38,7 +39,7 @@ func TestCouponImport(t *testing.T) {
 	s.call("GET", "/coupons/SPRING", "", "").Want(200, `{"percent_off": 20, "active": false, "max_uses": 5, "uses": 1}`)
 
 	var manySKUs strings.Builder
-	for i := range maxCouponSKUs + 1 {
+	for i := range shop.MaxCouponSKUs + 1 {
 		fmt.Fprint(&manySKUs, "sku-", i, "|")
 	}
 	for text, want := range map[string]string{

@@ -3,8 +3,8 @@ package catalogue
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"net/http"
+	"fmt"
+	"slices"
 	"time"
 
 	"till/client"
@@ -25,21 +25,29 @@ func (c *Remote) PlanItems(ctx context.Context, source Source) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if file.locations, err = c.locations(ctx); err != nil {
+		return nil, err
+	}
 	for item, err := range c.shop.DeletedItems(ctx) {
 		if err != nil {
 			return nil, err
 		}
 		shelf.deleted[item.SKU] = true
 	}
-	return planItems(file, shelf, time.Now())
+	plan, err := planItems(file, shelf, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	return plan, c.planBranches(ctx, plan, file.reading)
 }
 
 type itemPlanner struct {
 	*reading
-	plan  Plan
-	shelf *shelf
-	seen  firstRows
-	now   time.Time
+	plan    Plan
+	shelf   *shelf
+	seen    firstRows
+	now     time.Time
+	isChain bool // The shop has locations.
 
 	sharedGroups map[string]bool // The limit groups that an item names, other than its own SKU.
 	limitless    []limitlessItem
@@ -53,8 +61,13 @@ type limitlessItem struct {
 
 func planItems(file *itemFile, shelf *shelf, now time.Time) (*Plan, error) {
 	p := &itemPlanner{reading: file.reading, plan: Plan{Noun: "items"}, shelf: shelf, seen: firstRows{}, now: now, sharedGroups: map[string]bool{}}
-	if file.format == nil {
+	if p.isChain = len(file.locations.all) > 0; file.format == nil {
+		p.table.Bind("location", "location")
 		for row := range p.table.Rows(&p.report) {
+			if p.isChain && !cell.IsBlank(row.Cell("location")) {
+				return nil, fmt.Errorf("row %d has a location, and till import items would give its price and active to every location; "+
+					"remove that column if that is meant", row.Number)
+			}
 			p.addRow(row)
 		}
 		p.addUsers()
@@ -103,7 +116,10 @@ func (p *itemPlanner) addListing(listing foreign.Listing) {
 	} else if one != nil && *cmp.Or(item.LimitPerOrder, new(int64)) == 1 { // Any other limit was set in till.
 		item.LimitPerOrder = nil
 	}
-	p.add(item, listing.Row, listing.Stock != nil)
+	if p.isChain && item.SKU != "" {
+		p.spread(item, listing)
+	}
+	p.add(item, listing.Row, listing.Stock != nil || slices.ContainsFunc(listing.Branches, func(b foreign.Branch) bool { return b.Stock != nil }))
 }
 
 // startFrom returns a copy of the item that a SKU stands for, or a new one. That has no SKU if the
@@ -137,6 +153,9 @@ func (p *itemPlanner) add(item *client.Item, row int, hasStock bool) {
 	before := p.shelf.items[item.SKU]
 	review, describe := p.review(&p.plan.Harms, p.now, row, item.SKU), func() string { return itemColumns.describe(p.locale, before, item) }
 	if before == nil {
+		if item.ByLocation && item.InitialStock > 0 {
+			p.report.Fail("row %d, column %s: %q is by_location, so it starts at 0; till import stock fills each location", row, p.table.Heading("initial_stock"), item.SKU)
+		}
 		review.ifSo(p.shelf.deleted[item.SKU], "These were deleted, and would be made again with the file's stock")
 		p.plan.createItem(item, describe)
 		return
@@ -150,12 +169,20 @@ func (p *itemPlanner) add(item *client.Item, row int, hasStock bool) {
 	if item.Waitlist != before.Waitlist {
 		item.Waitlist = cmp.Or(item.Waitlist, item.SKU)
 	}
-	if item.Waitlist != before.Waitlist && before.Waiting > 0 {
-		p.report.Fail("row %d, column %s: %q must stay in %q while orders wait for it", row, p.table.Heading("waitlist"), item.SKU, before.Waitlist)
-	}
+	p.checkInUse(before, item, row)
 	changed := itemColumns.changed(before, item)
 	review.item(before, item)
 	p.plan.update(&itemSave{item, changed}, changed, describe)
+}
+
+// checkInUse fails the changes that the shop would refuse as things stand.
+func (p *itemPlanner) checkInUse(before, after *client.Item, row int) {
+	if after.Waitlist != before.Waitlist && before.Waiting > 0 {
+		p.report.Fail("row %d, column %s: %q must stay in %q while orders wait for it", row, p.table.Heading("waitlist"), after.SKU, before.Waitlist)
+	}
+	if after.ByLocation != before.ByLocation && *cmp.Or(before.Available, new(int64))+before.Held+before.Waiting > 0 {
+		p.report.Fail("row %d, column %s: it can change only while %q has no stock and no open order", row, p.table.Heading("by_location"), after.SKU)
+	}
 }
 
 // check applies the rules that span cells.
@@ -193,8 +220,7 @@ func (p *itemPlanner) noteLimitless() {
 	}
 }
 
-// An itemSave creates an item, or changes just the named fields of one. So it undoes no edit that
-// someone makes to another field meanwhile.
+// An itemSave creates an item, or changes just the named fields of one.
 type itemSave struct {
 	item    *client.Item
 	changed []string
@@ -204,29 +230,17 @@ func (s *itemSave) name() string { return s.item.SKU }
 
 func (s *itemSave) wave() int { return waveOf(s.item) }
 
-func waveOf(item *client.Item) int { return min(len(item.Uses), 1) }
+func waveOf(item *client.Item) int {
+	if len(item.Uses) > 0 {
+		return usersWave
+	}
+	return plainWave
+}
 
 func (s *itemSave) send(ctx context.Context, c *Remote) error {
 	if s.changed == nil {
 		_, err := c.shop.SaveItem(ctx, s.item.SKU, s.item.ItemDefinition)
 		return err
 	}
-	fields, err := fieldsOf(s.item.ItemDefinition)
-	if err != nil {
-		return err
-	}
-	patch := map[string]json.RawMessage{}
-	for _, name := range s.changed {
-		patch[name] = fields[name] // Null if it is at its default.
-	}
-	return c.till.Do(ctx, client.Request{Method: http.MethodPatch, Path: client.ShopPath(c.shopID, "items", s.item.SKU), Body: patch}, nil)
-}
-
-// fieldsOf returns a definition's fields under the names that the API and the columns give them.
-func fieldsOf(definition client.ItemDefinition) (fields map[string]json.RawMessage, err error) {
-	whole, err := json.Marshal(definition)
-	if err == nil {
-		err = json.Unmarshal(whole, &fields)
-	}
-	return fields, err
+	return c.patch(ctx, client.ShopPath(c.shopID, "items", s.item.SKU), s.item.ItemDefinition, s.changed)
 }

@@ -19,8 +19,9 @@ var errNoDecimals = errors.New("the export's prices are in the main unit, and th
 // An itemFile has items, in till's own columns or as another program exports them.
 type itemFile struct {
 	*reading
-	source Source
-	format *foreign.Format // Nil for till's own.
+	source    Source
+	format    *foreign.Format // Nil for till's own.
+	locations locations
 }
 
 func openItems(source Source, zone *time.Location) (*itemFile, error) {
@@ -31,16 +32,16 @@ func openItems(source Source, zone *time.Location) (*itemFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if source.Decimals = cmp.Or(source.Decimals, source.shopDecimals); source.Decimals == nil {
+	if source.Location != "" && !format.HasLocations() {
+		return nil, errNoLocations
+	} else if source.Decimals = cmp.Or(source.Decimals, source.shopDecimals); source.Decimals == nil {
 		return nil, errNoDecimals
 	}
 	return openFormat(source, format, zone)
 }
 
 func openFormat(source Source, format *foreign.Format, zone *time.Location) (*itemFile, error) {
-	if source.Location != "" && !format.HasLocations() {
-		return nil, errNoLocations
-	} else if !slices.Contains([]string{"", foreign.RegularPrices, foreign.SalePrices}, source.Prices) {
+	if !slices.Contains([]string{"", foreign.RegularPrices, foreign.SalePrices}, source.Prices) {
 		return nil, errors.New("--prices must be regular or sale")
 	}
 	text, err := source.read()
@@ -54,7 +55,7 @@ func openFormat(source Source, format *foreign.Format, zone *time.Location) (*it
 		}
 		return nil, err
 	}
-	return &itemFile{source.start(table, zone), source, format}, nil
+	return &itemFile{reading: source.start(table, zone), source: source, format: format}, nil
 }
 
 // openOwnItems looks for another program's headings too. Some have SKU and Price among them, so such a
@@ -84,9 +85,13 @@ func adviceFor(format *foreign.Format) string {
 
 // list passes on each listing of another program's export.
 func (f *itemFile) list(now time.Time, each func(foreign.Listing)) error {
-	return f.format.Read(foreign.Export{
+	export := foreign.Export{
 		Table: f.table, Locale: f.locale, Report: &f.report, Now: now, Location: f.source.Location, Prices: f.source.Prices, Absent: f.source.Absent,
-	}, each)
+	}
+	if len(f.locations.all) > 0 {
+		export.Chain = f.locations
+	}
+	return f.format.Read(export, each)
 }
 
 // isOwnExport reports whether till export items wrote the table: nobody else would add these columns.

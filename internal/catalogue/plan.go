@@ -2,7 +2,9 @@ package catalogue
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 
@@ -41,9 +43,22 @@ type Plan struct {
 	Noun                                 string // "items" or "coupons".
 	Created, Updated, Unchanged, Skipped int
 
-	// The second wave begins when the first is done, so that parts exist before the items that use them.
-	waves [2]wave
+	// AtLocations counts the overrides, and the first stocks of new items at a location.
+	AtLocations int
+
+	waves   [waves]wave
+	spreads []spread
 }
+
+// A wave begins when the one before is done, so that parts exist before the items that use them, and a location has
+// its own price before it has anything to sell.
+const (
+	plainWave = iota
+	usersWave
+	overridesWave
+	firstStockWave
+	waves
+)
 
 type wave struct {
 	newItems []*client.Item
@@ -89,16 +104,20 @@ type Progress func(done, total int)
 // Apply makes the plan's changes.
 func (c *Remote) Apply(ctx context.Context, p *Plan, progress Progress) error {
 	var mu sync.Mutex
-	saved, total := 0, p.Created+p.Updated
+	saved, total := 0, p.Created+p.Updated+p.AtLocations
 	count := func(more int) {
 		mu.Lock()
 		defer mu.Unlock()
 		saved += more
 		progress(saved, total)
 	}
+	cure := "importing again"
+	if p.waves[firstStockWave].saves != nil { // By then the items are not new.
+		cure += ", and then till import stock with the same file,"
+	}
 	for _, w := range p.waves {
 		if err := c.applyWave(ctx, w, count); err != nil {
-			return fmt.Errorf("stopped after %d of %d %s, and importing again will finish the rest: %w", saved, total, p.Noun, err)
+			return fmt.Errorf("stopped after %d of %d %s, and %s will finish the rest: %w", saved, total, p.Noun, cure, err)
 		}
 	}
 	return nil
@@ -131,6 +150,23 @@ func (c *Remote) save(ctx context.Context, s save) error {
 		return fmt.Errorf("saving %q: %w", s.name(), err)
 	}
 	return nil
+}
+
+// patch sends some fields of a definition, so it undoes no edit that someone makes to another meanwhile.
+func (c *Remote) patch(ctx context.Context, path string, definition any, changed []string) error {
+	var fields map[string]json.RawMessage
+	whole, err := json.Marshal(definition)
+	if err == nil {
+		err = json.Unmarshal(whole, &fields)
+	}
+	if err != nil {
+		return err
+	}
+	patch := map[string]json.RawMessage{}
+	for _, name := range changed {
+		patch[name] = fields[name] // Null if it is at its default.
+	}
+	return c.till.Do(ctx, client.Request{Method: http.MethodPatch, Path: path, Body: patch}, nil)
 }
 
 // createItems saves by itself each item that its batch could not create.

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"till/shop"
 )
 
 const (
@@ -62,7 +64,7 @@ func digest(shopID string, rows []stockRow, started time.Time, random string) st
 	hash, number := sha256.New(), nullable(countCells(0)).format
 	fmt.Fprintln(hash, shopID, started.Unix(), random)
 	for _, row := range rows {
-		fmt.Fprintf(hash, "%q %q %q\n", row.written, number(nil, row.count), number(nil, row.add))
+		fmt.Fprintf(hash, "%q %q %q\n", shop.Pair(row.written, row.location), number(nil, row.count), number(nil, row.add))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
 }

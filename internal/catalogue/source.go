@@ -30,13 +30,15 @@ type Source struct {
 	Decimals    *int // Nil if the user has not said.
 
 	// For another program's export.
-	Format, Location, Prices string
+	Format, Prices string
+	// Location picks one of an export's locations, or is the shop's location of a file that names none.
+	Location string
 
 	shopDecimals *int // Its currency_decimals.
 	hasCurrency  bool
 }
 
-var errNoLocations = errors.New("--location goes only with --format square, or with Shopify's inventory")
+var errNoLocations = errors.New("--location goes only with --format square, with Shopify's inventory, or with stock for a shop that has locations")
 
 func (s *Source) read() (sheet.Text, error) {
 	switch {

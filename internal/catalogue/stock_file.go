@@ -2,7 +2,9 @@ package catalogue
 
 import (
 	"cmp"
+	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,7 +19,22 @@ type stockRow struct {
 	number     int
 	written    string // The SKU as the file has it.
 	sku        string // As the shop has it.
+	location   string // An id, or empty for an item's one stock.
 	count, add *int64
+}
+
+// A stock is an item's at one location, or its only one.
+type stock struct{ sku, location string }
+
+func (r *stockRow) stock() stock { return stock{r.sku, r.location} }
+
+func (s stock) String() string { return strconv.Quote(s.sku) + s.where() }
+
+func (s stock) where() string {
+	if s.location == "" {
+		return ""
+	}
+	return " at " + s.location
 }
 
 var (
@@ -27,6 +44,9 @@ var (
 		optional("add", nullable(countCells(-shop.MaxStock)), nil, func(r *stockRow) **int64 { return &r.add }),
 	}
 	stockLayout = stockColumns.layout("sku, and count or add", itemColumns.names()...)
+	// In a shop with no locations, a column of that name may mean a shelf.
+	chainStockLayout = append(slices.Clip(stockColumns), optional("location", nameCells, "", func(r *stockRow) *string { return &r.location })).
+				layout("sku, and count or add", itemColumns.names()...)
 
 	totalWords = []string{
 		"total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", "somme", "suma", "totale", "totaal", "합계", "合計", "总计", "итого",
@@ -34,18 +54,37 @@ var (
 )
 
 // readStock returns a file's rows. Their faults are in the reading's report.
-func readStock(source Source, zone *time.Location, shelf *shelf) (r *reading, rows []stockRow, err error) {
+func readStock(source Source, zone *time.Location, shelf *shelf, chain locations) (r *reading, rows []stockRow, err error) {
 	if source.Format != "" {
-		return readForeignStock(source, zone, shelf)
+		return readForeignStock(source, zone, shelf, chain)
 	}
-	if r, err = source.open(stockLayout, zone); err != nil {
+	layout, usual := stockLayout, chain.ofKey
+	if len(chain.all) > 0 {
+		layout = chainStockLayout
+		layout.Needs = stockLayout.Needs
+	}
+	given, err := chain.takeFlag(&source)
+	if err != nil {
 		return nil, nil, err
+	}
+	if r, err = source.open(layout, zone); err != nil {
+		return nil, nil, err
+	} else if given != "" && r.table.Has("location") {
+		return nil, nil, errors.New("--location is for a file with no column of locations")
 	}
 	r.doubtGrouping()
 	for row := range r.table.Rows(&r.report) {
-		if adjustment, ok := readStockRow(r, row, shelf); ok {
-			rows = append(rows, adjustment)
+		adjustment, ok := readStockRow(r, row, shelf)
+		if !ok {
+			continue
 		}
+		if adjustment.location = cmp.Or(given, usual); !cell.IsBlank(row.Cell("location")) {
+			if adjustment.location, err = chain.Typed(row.Cell("location")); err != nil {
+				r.report.FailCell(row, "location", err)
+				continue
+			}
+		}
+		rows = append(rows, adjustment)
 	}
 	return r, rows, nil
 }
@@ -81,7 +120,7 @@ func isTotal(text string) bool {
 }
 
 // readForeignStock takes the counts of Shopify's inventory, or those that another program has among its products.
-func readForeignStock(source Source, zone *time.Location, shelf *shelf) (_ *reading, rows []stockRow, err error) {
+func readForeignStock(source Source, zone *time.Location, shelf *shelf, chain locations) (_ *reading, rows []stockRow, err error) {
 	format, err := foreign.Named(source.Format)
 	if err != nil {
 		return nil, nil, err
@@ -89,22 +128,41 @@ func readForeignStock(source Source, zone *time.Location, shelf *shelf) (_ *read
 	if format.Name == foreign.ShopifyInventory.Name {
 		format = foreign.ShopifyInventory
 	}
+	var given string
+	if !format.HasLocations() {
+		if given, err = chain.takeFlag(&source); err != nil {
+			return nil, nil, err
+		} else if source.Location != "" {
+			return nil, nil, errNoLocations
+		}
+	}
 	source.Decimals, source.Prices = new(shop.MaxCurrencyDecimals), foreign.RegularPrices // Prices are read, and not used.
 	source.shopDecimals = nil
 	file, err := openFormat(source, format, zone)
 	if err != nil {
 		return nil, nil, err
 	}
+	file.locations = chain
 	err = file.list(time.Now(), func(listing foreign.Listing) {
 		written := listing.SKU
 		if shelf.items[listing.MadeSKU] != nil {
 			written = listing.MadeSKU
 		}
 		sku, ok := shelf.match(written, written, listing.Row, &file.report)
-		if item := shelf.items[sku]; listing.Stock == nil || item != nil && item.Unlimited {
-			file.report.Skip("it has no stock of its own", listing.Row, cmp.Or(sku, listing.Name))
-		} else if ok {
-			rows = append(rows, stockRow{number: listing.Row, written: written, sku: sku, count: listing.Stock})
+		branches := listing.Branches
+		if branches == nil {
+			branches = []foreign.Branch{{Location: cmp.Or(given, chain.ofKey), Stock: listing.Stock}}
+		}
+		for _, branch := range branches {
+			row := stockRow{number: listing.Row, written: written, sku: sku, location: branch.Location, count: branch.Stock}
+			switch item, name := shelf.items[sku], cmp.Or(sku, listing.Name)+row.stock().where(); {
+			case row.count == nil || item != nil && item.Unlimited:
+				file.report.Skip("it has no stock of its own", listing.Row, name)
+			case item != nil && !item.ByLocation && row.location != "":
+				file.report.Skip("it has one stock for the whole shop, which one location's count must not replace", listing.Row, name)
+			case ok:
+				rows = append(rows, row)
+			}
 		}
 	})
 	return file.reading, rows, err

@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sort"
 	"strings"
@@ -23,7 +24,7 @@ func (c *Remote) noteEarlierRun(ctx context.Context, plan *StockPlan) error {
 		return nil
 	}
 	row, checked := plan.rows[first], map[string]bool{}
-	for event, err := range c.shop.StockAdjustments(ctx, row.sku) {
+	for event, err := range c.shop.StockAdjustmentsAt(ctx, row.sku, row.location) {
 		if err != nil {
 			return err
 		}
@@ -51,24 +52,27 @@ func (c *Remote) noteSales(ctx context.Context, plan *StockPlan, since time.Time
 		return nil
 	}
 	sold, isWhole, err := c.soldSince(ctx, since)
+	if errors.Is(err, client.ErrForbidden) {
+		sold, isWhole, err = c.soldAtBranchSince(ctx, since)
+	}
 	for _, row := range plan.rows {
 		switch {
 		case row.count == nil:
-		case sold[row.sku] > 0:
-			plan.Harms.Note("These have sold since the file was saved, so their count may be too high", row.number, "%d of %q", sold[row.sku], row.sku)
+		case sold[row.stock()] > 0:
+			plan.Harms.Note("These have sold since the file was saved, so their count may be too high", row.number, "%d of %v", sold[row.stock()], row.stock())
 		case !isWhole:
-			plan.Harms.Note("Too much has happened since the file was saved to tell whether these have sold", row.number, "%q", row.sku)
+			plan.Harms.Note("Too much has happened since the file was saved to tell whether these have sold", row.number, "%v", row.stock())
 		}
 	}
 	return err
 }
 
-func (c *Remote) soldSince(ctx context.Context, since time.Time) (sold map[string]int64, isWhole bool, err error) {
+func (c *Remote) soldSince(ctx context.Context, since time.Time) (sold tally, isWhole bool, err error) {
 	after, err := c.lastSeqBefore(ctx, since)
 	if err != nil {
 		return nil, false, err
 	}
-	sold = map[string]int64{}
+	sold = tally{}
 	for event, err := range c.shop.Events(ctx, client.EventQuery{After: after}) {
 		if err != nil || event.Seq > after+maxEventsRead {
 			return sold, false, err
@@ -79,14 +83,37 @@ func (c *Remote) soldSince(ctx context.Context, since time.Time) (sold map[strin
 		if err != nil {
 			return sold, false, err
 		}
-		for _, line := range order.Lines {
-			sold[line.SKU] += line.Quantity
-			for _, part := range line.Uses {
-				sold[part.SKU] += line.Quantity * part.Quantity
-			}
+		sold.add(order)
+	}
+	return sold, true, nil
+}
+
+// soldAtBranchSince is for a location's key, which may not read the feed. Orders are listed by the day on which they
+// were confirmed, and that may have begun on the date before.
+func (c *Remote) soldAtBranchSince(ctx context.Context, since time.Time) (sold tally, isWhole bool, err error) {
+	sold, read := tally{}, 0
+	for order, err := range c.shop.Orders(ctx, client.OrderQuery{From: client.DateOf(since.In(c.zone).AddDate(0, 0, -1))}) {
+		if read++; err != nil || read > maxEventsRead {
+			return sold, false, err
+		} else if !order.ConfirmedAt.Before(since) {
+			sold.add(order)
 		}
 	}
 	return sold, true, nil
+}
+
+// A tally has units both at their location and in all, since an item may have either kind of stock.
+type tally map[stock]int64
+
+func (t tally) add(order *client.Order) {
+	for _, location := range slices.Compact([]string{"", order.Location}) {
+		for _, line := range order.Lines {
+			t[stock{line.SKU, location}] += line.Quantity
+			for _, part := range line.Uses {
+				t[stock{part.SKU, location}] += line.Quantity * part.Quantity
+			}
+		}
+	}
 }
 
 // lastSeqBefore bisects the feed, whose times never go back.

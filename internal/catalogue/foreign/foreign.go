@@ -22,6 +22,18 @@ type Listing struct {
 	Part string
 	// MadeSKU is what an import of items would have called it, if it had no SKU of its own, or shared that.
 	MadeSKU string
+	// Branches has what the export says of each location, for a shop that has those. Stock is then nil.
+	Branches []Branch
+}
+
+// A Branch is a listing at one of the shop's locations.
+type Branch struct {
+	Location string // Its id.
+	Price    *int64 // Nil for the listing's.
+	Active   *bool
+	Stock    *int64
+	// HasPrice means that the export has a column for a price there, if only a blank one.
+	HasPrice bool
 }
 
 // A Format is one program's export.
@@ -72,6 +84,7 @@ type Export struct {
 	Locale           *cell.Locale
 	Report           *sheet.Report
 	Location, Prices string
+	Chain            Chain     // Nil for a shop with no locations.
 	Absent           []string  // The fields that the user says it lacks.
 	Now              time.Time // Decides which sale prices are in force.
 }

@@ -37,59 +37,105 @@ var ShopifyInventory = &Format{
 
 const notStocked = "not stocked"
 
-type inventoryReader struct {
-	*reader
-	location string
-}
+// countFields has the one that wins first.
+var countFields = []string{"new", "on_hand", "available"}
 
-func readInventory(shared *reader) (err error) {
-	r, layout := inventoryReader{reader: shared}, shared.format.Layout
-	hasCounts := slices.ContainsFunc([]string{"new", "on_hand", "available"}, r.Table.Has)
+type inventoryReader struct{ *reader }
+
+func readInventory(shared *reader) error {
+	r, layout := inventoryReader{shared}, shared.format.Layout
 	switch {
 	case slices.ContainsFunc(r.Table.Headings(), func(heading string) bool {
 		return slices.Contains([]string{"price", "variantprice"}, sheet.Key(heading))
 	}):
 		return fmt.Errorf("the file is Shopify's export of products; export the inventory instead, or use till import items")
-	case hasCounts:
-		var names []string
-		seen := map[string]bool{}
-		for row := range r.lookAhead() {
-			if name := cell.Tidy(row.Cell("location")); len(names) <= maxLocations && !seen[sheet.Key(name)] {
-				seen[sheet.Key(name)], names = true, append(names, name)
-			}
-		}
-		if r.location, err = r.pickLocation(names); err == nil {
-			err = r.Table.CheckUnknown(layout, r.Absent)
-		}
+	case slices.ContainsFunc(countFields, r.Table.Has):
+		return r.readByRow()
 	case r.Table.Has("location") || len(r.Table.Unknown(layout)) == 0:
 		return fmt.Errorf("the file has no column of stock, such as On hand (current); --column on_hand=HEADING reads one of another name")
 	default:
-		var heading string
-		heading, err = r.pickLocation(r.Table.Unknown(layout))
-		r.Table.Bind("available", heading)
+		return r.readByColumn()
 	}
-	if err == nil {
-		r.list(r.count)
-	}
-	return err
 }
 
-func (r inventoryReader) count(row sheet.Row) *Listing {
-	if sheet.Key(row.Cell("location")) != sheet.Key(r.location) {
-		return nil
+func (r inventoryReader) readByRow() error {
+	var names []string
+	seen := map[string]bool{}
+	for row := range r.lookAhead() {
+		if name := row.Cell("location"); len(names) <= shop.MaxLocations && !seen[cell.Word(name)] {
+			seen[cell.Word(name)], names = true, append(names, cell.Tidy(name))
+		}
 	}
+	if r.Chain != nil && len(names) > 1 { // Such a row fails by itself.
+		names = slices.DeleteFunc(names, cell.IsBlank)
+	}
+	sites, err := r.pickSites(names)
+	if err = cmp.Or(err, r.Table.CheckUnknown(r.format.Layout, r.Absent)); err != nil {
+		return err
+	}
+	byName := map[string]site{}
+	for _, at := range sites {
+		byName[cell.Word(at.name)] = at
+	}
+	r.list(func(row sheet.Row) *Listing {
+		at, isPicked := byName[cell.Word(row.Cell("location"))]
+		if !isPicked {
+			if r.Location == "" {
+				r.check(row, "location", errBlank)
+			}
+			return nil
+		}
+		listing := r.variant(row)
+		if !r.count(row, listing, at, countFields) {
+			return nil
+		}
+		at.takeStock(listing)
+		return listing
+	})
+	return nil
+}
+
+func (r inventoryReader) readByColumn() error {
+	sites, err := r.pickSites(r.Table.Unknown(r.format.Layout))
+	if err != nil {
+		return err
+	}
+	for _, at := range sites {
+		r.Table.Bind(at.field("available"), at.name)
+	}
+	r.list(func(row sheet.Row) *Listing {
+		listing, isStocked := r.variant(row), false
+		for _, at := range sites {
+			if r.count(row, listing, at, []string{at.field("available")}) {
+				at.takeStock(listing)
+				isStocked = true
+			}
+		}
+		if !isStocked {
+			return nil
+		}
+		return listing
+	})
+	return nil
+}
+
+func (r inventoryReader) variant(row sheet.Row) *Listing {
 	listing := &Listing{MadeSKU: r.madeID(append([]string{r.neededText(row, "handle")}, withoutDefaultTitle(r.options(row))...)...)}
 	sku, err := cell.ID(row.Cell("sku"))
 	r.check(row, "sku", err)
 	listing.SKU = cmp.Or(sku, listing.MadeSKU)
+	return listing
+}
 
-	fields := slices.DeleteFunc([]string{"new", "on_hand", "available"}, func(field string) bool { return cell.IsBlank(row.Cell(field)) })
+// count gives the listing the stock in the first of some fields that is not blank, and reports whether there is one.
+func (r inventoryReader) count(row sheet.Row, listing *Listing, at site, fields []string) bool {
+	fields = slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return cell.IsBlank(row.Cell(field)) })
 	if len(fields) == 0 || cell.Word(row.Cell(fields[0])) == notStocked {
-		r.Report.Skip("it is not stocked at the location", row.Number, listing.SKU)
-		return nil
+		r.Report.Skip("it is not stocked at the location", row.Number, listing.SKU+at.where())
+		return false
 	}
 	units := r.units(row, fields[0])
-	if fields[0] != "available" {
+	if fields[0] == "new" || fields[0] == "on_hand" {
 		// What is on hand includes units that Shopify has sold, or set aside. They must not be sold again.
 		reserved := r.units(row, "committed") + r.units(row, "unavailable")
 		if slices.Contains(fields, "on_hand") && slices.Contains(fields, "available") {
@@ -100,7 +146,7 @@ func (r inventoryReader) count(row sheet.Row) *Listing {
 		}
 	}
 	r.setStock(row, listing, units)
-	return listing
+	return true
 }
 
 func (r inventoryReader) units(row sheet.Row, field string) int64 {

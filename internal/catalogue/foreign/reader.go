@@ -1,7 +1,6 @@
 package foreign
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -16,8 +15,6 @@ import (
 
 // maxTextBytes is far more than any of the programs allows in a name.
 const maxTextBytes = 4096
-
-const maxLocations = 1000
 
 var errBlank = errors.New("is blank")
 
@@ -84,12 +81,16 @@ func (r *reader) flag(row sheet.Row, field string, ifBlank bool) bool {
 
 // track gives the listing the row's stock. It reports false, and skips the row, if that is a measure.
 func (r *reader) track(row sheet.Row, listing *Listing) bool {
-	stock, err := r.Locale.Count(row.Cell("stock"), -shop.MaxStock, shop.MaxStock)
+	return r.trackFrom("stock", row, listing)
+}
+
+func (r *reader) trackFrom(field string, row sheet.Row, listing *Listing) bool {
+	stock, err := r.Locale.Count(row.Cell(field), -shop.MaxStock, shop.MaxStock)
 	if errors.Is(err, cell.ErrFraction) {
 		r.Report.Skip("the stock is not a whole number, and till sells whole units", row.Number, listing.Name)
 		return false
 	}
-	r.check(row, "stock", err)
+	r.check(row, field, err)
 	r.setStock(row, listing, stock)
 	return true
 }
@@ -108,18 +109,6 @@ func (r *reader) word(row sheet.Row, field string, words ...string) string {
 		r.check(row, field, fmt.Errorf("is not one of %s; write it as the program does in English", strings.Join(words, ", ")))
 	}
 	return word
-}
-
-// pickLocation returns the one of a file's locations that the user has named, or else its only one.
-func (r *reader) pickLocation(names []string) (string, error) {
-	if i := slices.IndexFunc(names, func(name string) bool { return sheet.Key(name) == sheet.Key(r.Location) }); i >= 0 && r.Location != "" {
-		return names[i], nil
-	} else if r.Location != "" {
-		return "", fmt.Errorf("--location %q is not one of the file's locations, %.60q", r.Location, names)
-	} else if len(names) > 1 {
-		return "", fmt.Errorf("the file has the locations %.60q; pick one with --location", names)
-	}
-	return cmp.Or(names...), nil
 }
 
 // noteUnkept names the cells that say something about selling which the import leaves out.

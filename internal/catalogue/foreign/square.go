@@ -2,7 +2,9 @@ package foreign
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"till/internal/catalogue/cell"
@@ -43,11 +45,16 @@ var square = &Format{
 	unkept: sheet.Headings("New Quantity*, Unit and Precision, Contains Alcohol, Modifier Set*, Stock-by*, Sell-by*"),
 }
 
+const variablePrice = "variable"
+
 var locationHeading = regexp.MustCompile(`(?is)^\s*(?:current[\s_-]*quantity|enabled)[\s_-]*(.*?)\s*$`)
 
 type squareReader struct {
 	*reader
 	items map[string]squareItem // By name: the export has no id for an item.
+	sites []site                // Nil if the columns of one location are read as the whole shop's.
+	// counts has the field of each location's stock, picked or not.
+	counts []string
 }
 
 type squareItem struct {
@@ -56,14 +63,26 @@ type squareItem struct {
 }
 
 func readSquare(shared *reader) error {
-	r := squareReader{shared, map[string]squareItem{}}
-	location, err := r.pickLocation(r.locations())
+	r := squareReader{reader: shared, items: map[string]squareItem{}}
+	sites, err := r.pickSites(r.locations())
 	if err != nil {
 		return err
+	} else if len(sites) > 1 && slices.ContainsFunc([]string{"stock", "enabled", "local_price"}, r.Table.Has) {
+		return errors.New("--column names one location's column, and the file has several; pick one with --location")
 	}
-	r.Table.Bind("stock", "Current Quantity "+location)
-	r.Table.Bind("enabled", "Enabled "+location)
-	r.Table.Bind("local_price", "Price "+location)
+	for _, at := range sites {
+		r.Table.Bind(at.field("stock"), "Current Quantity "+at.name)
+		r.Table.Bind(at.field("enabled"), "Enabled "+at.name)
+		r.Table.Bind(at.field("local_price"), "Price "+at.name)
+	}
+	if sites[0].id != "" {
+		r.sites = sites
+		for _, name := range r.locations() {
+			r.counts = append(r.counts, "count at "+name)
+			r.Table.Bind("count at "+name, "Current Quantity "+name)
+		}
+		r.counts = slices.DeleteFunc(append(r.counts, "stock"), func(field string) bool { return !r.Table.Has(field) })
+	}
 	for row := range r.lookAhead() {
 		name := cell.Tidy(row.Cell("name"))
 		item := r.items[name]
@@ -79,8 +98,8 @@ func readSquare(shared *reader) error {
 func (r squareReader) locations() (names []string) {
 	seen := map[string]bool{}
 	for _, heading := range r.Table.Headings() {
-		if match := locationHeading.FindStringSubmatch(heading); match != nil && !seen[sheet.Key(match[1])] {
-			seen[sheet.Key(match[1])], names = true, append(names, match[1])
+		if match := locationHeading.FindStringSubmatch(heading); match != nil && !seen[cell.Word(match[1])] {
+			seen[cell.Word(match[1])], names = true, append(names, match[1])
 		}
 	}
 	return names
@@ -105,10 +124,10 @@ func (r squareReader) variation(row sheet.Row) *Listing {
 	}
 
 	priceField := "local_price"
-	if cell.IsBlank(row.Cell(priceField)) {
+	if cell.IsBlank(row.Cell(priceField)) || r.sites != nil {
 		priceField = "price"
 	}
-	if price := cell.Word(row.Cell(priceField)); price == "" || price == "variable" {
+	if price := cell.Word(row.Cell(priceField)); price == "" || price == variablePrice {
 		r.Report.Skip("the price is variable", row.Number, listing.Name)
 		return nil
 	}
@@ -119,13 +138,43 @@ func (r squareReader) variation(row sheet.Row) *Listing {
 	listing.SKU = r.sku(row, ids...)
 	listing.Price = r.price(row, priceField, listing.SKU)
 	r.publish(row, listing, item)
-	switch stock := cell.Word(row.Cell("stock")); {
+	switch {
+	case r.sites != nil:
+		return r.withBranches(row, listing)
 	case !r.Table.Has("stock"):
 		r.Report.Note("The file has no Current Quantity column. New items start at 0; till import stock sets it", row.Number, "%q", listing.SKU)
-	case stock == "", stock == "no":
+	case isUntracked(row.Cell("stock")):
 		listing.Unlimited = new(true)
 	case !r.track(row, listing):
 		return nil
+	}
+	return listing
+}
+
+func isUntracked(stock string) bool { return cell.IsBlank(stock) || cell.Word(stock) == "no" }
+
+// withBranches adds what the row says of each location. A listing that no location of the file counts is unlimited.
+func (r squareReader) withBranches(row sheet.Row, listing *Listing) *Listing {
+	for _, at := range r.sites {
+		stock, enabled, price := at.field("stock"), at.field("enabled"), at.field("local_price")
+		branch := Branch{Location: at.id, HasPrice: at.name != "" && r.Table.Has(price)}
+		if r.Table.Has(enabled) {
+			branch.Active = new(r.flag(row, enabled, true))
+		}
+		if cell.Word(row.Cell(price)) == variablePrice {
+			r.Report.Note("The price is variable at a location, so they are not on sale there", row.Number, "%q at %s", listing.SKU, at.id)
+			branch.Active = new(false)
+		} else if branch.HasPrice && !cell.IsBlank(row.Cell(price)) {
+			branch.Price = new(r.price(row, price, listing.SKU))
+		}
+		if !isUntracked(row.Cell(stock)) && !r.trackFrom(stock, row, listing) {
+			return nil
+		}
+		branch.Stock, listing.Stock = listing.Stock, nil
+		listing.Branches = append(listing.Branches, branch)
+	}
+	if len(r.counts) > 0 {
+		listing.Unlimited = new(!slices.ContainsFunc(r.counts, func(field string) bool { return !isUntracked(row.Cell(field)) }))
 	}
 	return listing
 }
@@ -143,8 +192,8 @@ func (r squareReader) price(row sheet.Row, field, sku string) int64 {
 }
 
 func (r squareReader) publish(row sheet.Row, listing *Listing, item squareItem) {
-	archived, enabled := r.flag(row, "archived", item.archived), r.flag(row, "enabled", true)
-	if r.Table.Has("archived") || r.Table.Has("enabled") {
+	archived, enabled := r.flag(row, "archived", item.archived), r.sites != nil || r.flag(row, "enabled", true)
+	if r.Table.Has("archived") || r.sites == nil && r.Table.Has("enabled") {
 		listing.Active = new(enabled && !archived)
 	}
 	if shown := r.word(row, "visibility", "visible", "hidden", "unavailable"); enabled && !archived && cmp.Or(shown, "visible") != "visible" {

@@ -33,6 +33,18 @@ func TestMalformedMessagesNameTheirFault(t *testing.T) {
 	}
 }
 
+func TestDataIsTheRoutesBodyWhateverItsFields(t *testing.T) {
+	for head, data := range map[string]string{
+		`"type":"order.place"`:              `{"location":"north","wait_seconds":60,"otherwise":[{"location":"south"}],"claims":[{"key":"card"}]}`,
+		`"type":"stock.adjust","sku":"bun"`: `{"add":4,"location":"south","from":"north"}`,
+	} {
+		command, err := parseCommand("cafe", []byte(`{`+head+`,"idempotency_key":"k","data":`+data+`}`))
+		if sent, _ := json.Marshal(command.request.Body); err != nil || string(sent) != data {
+			t.Errorf("%s was sent as %s, with the error %v", data, sent, err)
+		}
+	}
+}
+
 // A request that cannot be sent would be retried for ever.
 func FuzzEveryParsedCommandCanBeSent(f *testing.F) {
 	f.Add(`{"type":"stock.adjust","idempotency_key":" \"키\" ","sku":"../a b?","data":{"add":1}}`)
