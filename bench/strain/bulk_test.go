@@ -95,9 +95,9 @@ func show(b *testing.B, value float64, unit string) {
 	b.ReportMetric(value, unit)
 }
 
-// rateOf returns how many requests so many clients get served in a second.
-func rateOf(clients int, request func() bool) float64 {
-	crowd := startThrong(clients, request)
+// rateOf returns how many requests 256 clients get served in a second.
+func rateOf(request func() bool) float64 {
+	crowd := startThrong(256, request)
 	defer crowd.stop()
 	return rates(crowd)[0]
 }

@@ -37,13 +37,18 @@ func BenchmarkUpgrade(b *testing.B) {
 
 // expireKeys leaves the shop as two periods without a sale would.
 func (m *market) expireKeys(stores *tilltest.Stores) {
+	m.restartAfter(stores, `UPDATE till.shops SET period = period + 2, period_seq = seq, last_period_seq = seq`)
+}
+
+// restartAfter stops the server, changes the ledger, and has the shops rebuilt from that.
+func (m *market) restartAfter(stores *tilltest.Stores, change string) {
 	tilltest.Must(m.b, m.Stop())
-	stores.SQL(m.b, `UPDATE till.shops SET period = period + 2, period_seq = seq, last_period_seq = seq`)
+	stores.SQL(m.b, change)
 	_, err := stores.Redis.Do(m.b.Context(), "FLUSHALL")
 	tilltest.Must(m.b, err)
 	tilltest.Must(m.b, m.Restart(m.b.Context()))
 	m.http.CloseIdleConnections()
-	m.awaitRedis()
+	awaitLong(m.b, "the shop is rebuilt", func() bool { return m.isSettled(marketPath) })
 }
 
 // BenchmarkAudit audits 2,000,000 orders. Every key is live, and every order is by a new customer

@@ -115,13 +115,17 @@ func (m *market) sell(orders int64) (sold int64) {
 }
 
 // awaitRedis waits until Redis decides and the ledger has caught up.
-func (m *market) awaitRedis() {
-	tilltest.Eventually(m.b, "Redis decides, with no lag", func() (settled bool) {
-		m.send("GET", marketPath, "", func(body []byte) {
-			settled = strings.Contains(string(body), `"decided_by":"redis"`) && strings.Contains(string(body), `"outbox_lag":0`)
-		})
-		return settled
+func (m *market) awaitRedis() { m.awaitRedisOf(marketPath) }
+
+func (m *market) awaitRedisOf(shopPath string) {
+	tilltest.Eventually(m.b, "Redis decides, with no lag", func() bool { return m.isSettled(shopPath) })
+}
+
+func (m *market) isSettled(shopPath string) (settled bool) {
+	m.send("GET", shopPath, "", func(body []byte) {
+		settled = strings.Contains(string(body), `"decided_by":"redis"`) && strings.Contains(string(body), `"outbox_lag":0`)
 	})
+	return settled
 }
 
 var lastName atomic.Int64

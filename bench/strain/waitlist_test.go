@@ -104,7 +104,7 @@ func (l *longWaitlist) joinBesideHolds(when string) {
 		return func() float64 {
 			l.gauges.awaitAOFRewrite()
 			defer l.awaitRedis()
-			return rateOf(256, func() bool { return l.order(sku, terms) })
+			return rateOf(func() bool { return l.order(sku, terms) })
 		}
 	}
 	joins, percent := inRounds(rateOfOrders("drop", waitFields), rateOfOrders(shortSKU(0), holdFields))
@@ -132,10 +132,10 @@ func (l *longWaitlist) poll() bool {
 func (l *longWaitlist) pollBesideRefusals() {
 	var statements []float64
 	polls, percent := inRounds(func() (rate float64) {
-		statements = append(statements, l.gauges.statementsPerSecond(func() { rate = rateOf(256, l.poll) }))
+		statements = append(statements, l.gauges.statementsPerSecond(func() { rate = rateOf(l.poll) }))
 		return rate
 	}, func() float64 {
-		return rateOf(256, func() bool { return l.expect(409, "POST", marketPath+"/orders", "{"+orderFields("gone")+"}") })
+		return rateOf(func() bool { return l.expect(409, "POST", marketPath+"/orders", "{"+orderFields("gone")+"}") })
 	})
 	show(l.b, polls, "polls/s")
 	show(l.b, percent, "polling-%-of-refusals")
