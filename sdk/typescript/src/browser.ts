@@ -9,6 +9,6 @@ export { type Meta, metaOf } from "./meta.js";
 export type { Answer, Body, CallOptions, List, ListOptions, Options } from "./operations.js";
 export type { KeyedOrder, Placement } from "./orders/batch.js";
 export type { ProgressOptions } from "./recovery.js";
-export type { ShopClient } from "./shop.js";
+export type { ItemSales, PaymentSales, ShopClient } from "./shop.js";
 export { followTicket } from "./ticket.js";
 export { Till } from "./till.js";

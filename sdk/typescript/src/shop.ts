@@ -1,6 +1,6 @@
 import type { Caller } from "./caller.js";
 import { type FeedEvent, type FeedOptions, readFeed } from "./feed.js";
-import type { Audit, AuditLine, ItemSales, NewOrder, Order, Rebuild, RebuildLine, Sales, Shop } from "./generated/schemas.js";
+import type { Audit, AuditLine, NewOrder, Order, Rebuild, RebuildLine, Sales, Shop } from "./generated/schemas.js";
 import { revoke, type Revoked } from "./keys.js";
 import type { Answer, Body, CallOptions, List, ListOptions, Options } from "./operations.js";
 import { BatchSender, encodeOrder, type KeyedOrder, type Placement } from "./orders/batch.js";
@@ -8,6 +8,14 @@ import type { Batcher } from "./orders/batcher.js";
 import { placeInTurn } from "./orders/in-turn.js";
 import { audit, type ProgressOptions, rebuild } from "./recovery.js";
 import { retry, Standing } from "./retry.js";
+
+type SkuField = "sku" | "units" | "units_refunded";
+
+/** A row of `listSales` with `group_by: "sku"`. */
+export type ItemSales = Required<Pick<Sales, SkuField | "date" | "total" | "refunded">>;
+
+/** Any other row of `listSales`. */
+export type PaymentSales = Required<Omit<Sales, SkuField>>;
 
 const ONLY_CREATE = { "If-None-Match": "*" };
 
@@ -227,7 +235,7 @@ export class ShopClient {
 
   /** Yields takings by business day, oldest first. */
   listSales(options: ListOptions<"listSales"> & { group_by: "sku" }): AsyncGenerator<ItemSales, void, undefined>;
-  listSales(options?: ListOptions<"listSales"> & { group_by?: "location" }): AsyncGenerator<Sales, void, undefined>;
+  listSales(options?: ListOptions<"listSales"> & { group_by?: "location" }): AsyncGenerator<PaymentSales, void, undefined>;
   listSales(options?: ListOptions<"listSales">): List<"listSales">;
   listSales(options?: ListOptions<"listSales">): List<"listSales"> {
     return this.#caller.list("listSales", [this.id], options);

@@ -173,7 +173,7 @@ export interface components {
             line_opens_at?: string | null;
             /** @description The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given. */
             waitlist?: string | null;
-            /** @description For how long after it gains units, or is first waited for, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given. */
+            /** @description For how long after it gains units, or a choice that is on sale first waits for it, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given. */
             keep_seconds?: number | null;
             /**
              * Format: int64
@@ -270,7 +270,7 @@ export interface components {
             line_opens_at?: string | null;
             /** @description The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given. */
             waitlist?: string | null;
-            /** @description For how long after it gains units, or is first waited for, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given. */
+            /** @description For how long after it gains units, or a choice that is on sale first waits for it, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given. */
             keep_seconds?: number | null;
             /**
              * Format: int64
@@ -417,16 +417,12 @@ export interface components {
             available: number | null;
             held: components["schemas"]["Count"];
             sold: components["schemas"]["Count"];
-            differs: components["schemas"]["Override"];
-        };
-        ItemSales: {
-            date: components["schemas"]["Date"];
-            /** @description Null for the refunds of a total. */
-            sku: string | null;
-            units: components["schemas"]["Count"];
-            total: components["schemas"]["Count"];
-            units_refunded: components["schemas"]["Count"];
-            refunded: components["schemas"]["Count"];
+            /** @description Its Override there. */
+            differs: {
+                price: components["schemas"]["OptionalAmount"];
+                active: boolean | null;
+                restock_to: components["schemas"]["OptionalAmount"];
+            };
         };
         TrailRow: {
             at: components["schemas"]["Time"];
@@ -931,14 +927,19 @@ export interface components {
             data: components["schemas"]["Rank"][];
             next?: components["schemas"]["Next"];
         };
+        /** @description With `group_by=sku` a row has `sku`, `units` and `units_refunded`, and otherwise all the other fields. */
         Sales: {
+            /** @description Null for the refunds of a total. */
+            sku?: string | null;
+            units?: components["schemas"]["Count"];
+            units_refunded?: components["schemas"]["Count"];
             date: components["schemas"]["Date"];
-            payment: components["schemas"]["Payment"];
+            payment?: components["schemas"]["Payment"];
             /**
              * Format: int64
              * @description Orders confirmed on that day.
              */
-            orders: number;
+            orders?: number;
             /**
              * Format: int64
              * @description Their totals, before any refund.
@@ -953,12 +954,12 @@ export interface components {
              * Format: int64
              * @description The part of `total` that was points.
              */
-            points: number;
+            points?: number;
             /**
              * Format: int64
              * @description The part of `refunded` that was points.
              */
-            points_refunded: number;
+            points_refunded?: number;
             location?: components["schemas"]["OptionalLocation"];
         };
         /** @enum {string} */
@@ -3071,7 +3072,7 @@ export interface operations {
                 to?: components["parameters"]["to"];
                 /** @description Only what is at this location, and as it is there. A refund counts at its order's. A key that has a location always asks for that. */
                 location?: components["parameters"]["atLocation"];
-                /** @description `location` gives each location its own rows, and null the orders with none. `sku` gives rows of ItemSales. Each sums to the ungrouped `total` and `refunded`. */
+                /** @description `location` gives each location its own rows, and null the orders with none. `sku` gives each item its own. Each sums to the ungrouped `total` and `refunded`. */
                 group_by?: "location" | "sku";
                 /** @description The `next` of the page before. */
                 cursor?: components["parameters"]["cursor"];
@@ -3093,7 +3094,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
-                        data: (components["schemas"]["Sales"] | components["schemas"]["ItemSales"])[];
+                        data: components["schemas"]["Sales"][];
                         next: components["schemas"]["Next"];
                     };
                 };

@@ -36,7 +36,6 @@ export type LocationDefinition = components["schemas"]["LocationDefinition"];
 export type Location = components["schemas"]["Location"];
 export type Override = components["schemas"]["Override"];
 export type ItemAtLocation = components["schemas"]["ItemAtLocation"];
-export type ItemSales = components["schemas"]["ItemSales"];
 export type TrailRow = components["schemas"]["TrailRow"];
 export type DeletedItem = components["schemas"]["DeletedItem"];
 export type StockAdjustment = components["schemas"]["StockAdjustment"];
