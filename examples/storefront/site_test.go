@@ -48,17 +48,21 @@ type site struct {
 // A meddler stands in for the network. It may pass the action on, and returns whether its answer arrives.
 type meddler func(passOn func()) (answered bool)
 
-// openSite starts the backend as `make storefront` does. By default the sale is on, with no crowd.
-func openSite(t *testing.T, server *tilltest.Server, flags ...string) *site {
+// startBackend does as `make storefront` does, and returns its greeting. By default the sale is on, with no crowd.
+func startBackend(t *testing.T, tillURL string, flags ...string) string {
 	nodetest.Build(t, "examples/storefront/dist/main.js")
 	args := append([]string{"examples/storefront/dist/main.js", "--listen", "127.0.0.1:0", "--opens-in", "0", "--crowd", "0"}, flags...)
-	backend := nodetest.Command(t, nodetest.Path("."), []string{"TILL_URL=" + server.URL(), "TILL_ADMIN_KEY=" + tilltest.AdminKey}, "node", args...)
+	backend := nodetest.Command(t, nodetest.Path("."), []string{"TILL_URL=" + tillURL, "TILL_ADMIN_KEY=" + tilltest.AdminKey}, "node", args...)
 	backend.Stderr = t.Output()
 	printed := must(backend.StdoutPipe())(t)
 	tilltest.Must(t, backend.Start())
 	t.Cleanup(func() { _ = backend.Wait() }) // The end of the test has killed it.
-
 	greeting, _ := bufio.NewReader(printed).ReadString('\n')
+	return greeting
+}
+
+func openSite(t *testing.T, server *tilltest.Server, flags ...string) *site {
+	greeting := startBackend(t, server.URL(), flags...)
 	told := regexp.MustCompile(`^Open (\S+) .* the shop (\S+)\.`).FindStringSubmatch(greeting)
 	if told == nil {
 		t.Fatalf("the backend printed %q", greeting)

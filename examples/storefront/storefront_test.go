@@ -3,9 +3,15 @@ package storefront_test
 import (
 	"fmt"
 	"io"
+	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -116,6 +122,41 @@ func TestTheCrowdBuysAndWalksAway(t *testing.T) {
 	tilltest.Eventually(t, "two parties have paid and one has left", func() bool {
 		return strings.Count(s.statuses(), "confirmed") == 2 && strings.Contains(s.statuses(), "cancelled")
 	})
+}
+
+func TestAVisitorWhoComesDuringTheSetupIsAnswered(t *testing.T) {
+	t.Parallel()
+	free := must(net.Listen("tcp", "127.0.0.1:0"))(t)
+	address := free.Addr().String()
+	toTill, early := httputil.NewSingleHostReverseProxy(must(url.Parse(sharedServer(t).URL()))(t)), make(chan net.Conn, 1)
+	comeEarly := sync.OnceFunc(func() {
+		defer close(early)
+		if visitor, err := net.Dial("tcp", address); err == nil {
+			_, _ = io.WriteString(visitor, "GET /visit HTTP/1.0\r\nHost: "+address+"\r\n\r\n")
+			early <- visitor
+		}
+	})
+	till := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPut {
+			comeEarly()
+		}
+		toTill.ServeHTTP(w, r)
+	}))
+	defer till.Close()
+	free.Close()
+	if greeting := startBackend(t, till.URL, "--listen", address); greeting == "" {
+		t.Fatal("the backend has not started")
+	}
+
+	visitor, connected := <-early
+	if !connected {
+		t.Fatal("the backend was not listening during the setup")
+	}
+	defer visitor.Close()
+	tilltest.Must(t, visitor.SetDeadline(time.Now().Add(tilltest.Patience)))
+	if answer := string(must(io.ReadAll(visitor))(t)); !strings.Contains(answer, `"shop":"concert-`) {
+		t.Errorf("the answer is %q", answer)
+	}
 }
 
 func TestTheBackendKeepsVisitorsToTheirOwnOrders(t *testing.T) {

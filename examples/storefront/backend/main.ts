@@ -19,14 +19,16 @@ async function main(): Promise<void> {
   const admin = new Till({ urls, key: adminKey, retryForMs: 30_000 });
   await admin.getHealth({ retryForMs: 0 }).catch(advise("start `make run` first, or set TILL_URL"));
 
-  // It listens first, so that an address that is taken leaves no shop behind.
+  // It listens first, so that an address that is taken leaves no shop behind. An early visitor waits for the shop.
   const server = createServer().listen(port, hostname);
-  await once(server, "listening").catch(advise("choose another address with --listen"));
-
-  const { sellKey, settings } = await openConcert(admin, Date.now() + opensInMs, seats);
-  const office = new BoxOffice(new Till({ urls, key: sellKey, retryForMs: RETRY_FOR_MS }).shop(settings.shop));
-  const handle = getRequestListener(createApp(office, { ...settings, tillUrl }).fetch);
+  const opening = once(server, "listening").catch(advise("choose another address with --listen")).then(async () => {
+    const { sellKey, settings } = await openConcert(admin, Date.now() + opensInMs, seats);
+    const office = new BoxOffice(new Till({ urls, key: sellKey, retryForMs: RETRY_FOR_MS }).shop(settings.shop));
+    return { sellKey, settings, app: createApp(office, { ...settings, tillUrl }) };
+  });
+  const handle = getRequestListener(async (request, env) => (await opening).app.fetch(request, env));
   server.on("request", (request, response) => void handle(request, response));
+  const { sellKey, settings } = await opening;
 
   const host = hostname.includes(":") ? `[${hostname}]` : hostname || "localhost";
   const address = `http://${host}:${(server.address() as AddressInfo).port}`;
