@@ -66,13 +66,14 @@ func TestOnAPhoneEveryViewFitsAndTroubleMovesNothing(t *testing.T) {
 	c.call("PUT", "/items/"+wide, `{"name": "`+wide+wide+`", "price": 1000000000000, "unlimited": true, "product": "`+wide+`"}`).Want(201)
 	c.call("PUT", "/coupons/"+wide[:64], `{"percent_off": 5}`).Want(201)
 	c.call("POST", "/keys", `{"scope": "read", "name": "`+wide+`"}`).Want(201)
+	c.call("PUT", "/locations/w", `{"name": "`+wide+`"}`).Want(201)
 	order := c.order(wide, wide, 1, `"reference": "`+wide+`"`)
 	b := c.open("")
 	b.do(chromedp.Emulate(device.IPhoneSE))
 	for _, view := range [][2]string{
 		{"", "#ranking"}, {"/drops", "#items"}, {"/drops/" + wide, "#items li"}, {"/items", "#items"}, {"/items/" + wide, "#sizes li"},
 		{"/orders", "#orders"}, {"/orders/" + order, "#details"}, {"/customers/" + wide, "#orders"}, {"/coupons", "#coupons"},
-		{"/coupons/" + wide[:64], "h1"}, {"/keys", "#keys"}, {"/trail", "#trail"},
+		{"/coupons/" + wide[:64], "h1"}, {"/keys", "#keys"}, {"/trail", "#trail"}, {"/locations", "#locations"}, {"/reports?by=sku", "#sales"},
 	} {
 		b.visit(view[0])
 		b.sees(view[1], "WWW")

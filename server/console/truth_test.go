@@ -167,7 +167,7 @@ func TestAKeyIsOfferedOnlyWhatItMayDo(t *testing.T) {
 			b.sees("main", view.loaded)
 			b.want(`[...document.querySelectorAll("main button")].map((e) => e.innerText)`, offered[i])
 		}
-		b.counts("#session nav a", 5)
+		b.counts("#session nav a", 6)
 	}
 	if asked := c.network.count(fmt.Sprintf("GET /v1/shops/%s/webhooks", c.id)); asked > 0 {
 		t.Errorf("webhooks were asked for %d times, by keys that may not see them", asked)

@@ -19,7 +19,7 @@ export function watchActors({ shop, paint }) {
     paint();
   }
 
-  if (shop.allows("manage")) shop.get(["keys"], query).then(learn, () => {});
+  if (shop.allowsEverywhere("manage")) shop.get(["keys"], query).then(learn, () => {});
   if (shop.allows("admin")) call(shop.secret, { path: ["keys"], query }).then(learn, () => {});
   return (actor) => names.get(actor) || `key ${actor}`;
 }

@@ -2,7 +2,7 @@
 
 import { addressOf } from "./address.js";
 import { byId, draw, h } from "./dom.js";
-import { SECTIONS } from "./sections.js";
+import { isOffered, SECTIONS } from "./sections.js";
 import { button, pill } from "./widgets.js";
 
 /**
@@ -13,15 +13,18 @@ export function showBar(view, selling, signOut) {
   const { main, below } = view ? tabs(view) : {};
   draw(byId("session"),
     main,
-    h("div", { class: "controls" }, view && [pill([selling.label, selling.tone]), shopPicker(view)], button("Sign out", signOut)),
+    h("div", { class: "controls" }, view && [pill([selling.label, selling.tone]), branchName(view.shop) || shopPicker(view)], button("Sign out", signOut)),
     below);
   const picker = document.querySelector("select#shop");
   if (view && picker instanceof HTMLSelectElement && picker.value !== view.shop.id) picker.value = view.shop.id;
 }
 
+/** @param {import("./shop.js").Shop} shop */
+const branchName = (shop) => shop.key.location && h("b", { id: "branch" }, shop.locationName(shop.key.location));
+
 /** @param {import("./view.js").View} view */
 function tabs({ shop, address }) {
-  const offered = SECTIONS.filter(({ scope }) => shop.allows(scope));
+  const offered = SECTIONS.filter((section) => isOffered(shop, section));
   const top = offered.find(({ path }) => path === address.section)?.under ?? address.section;
   const below = offered.filter(({ path, under, tabless }) => (under ?? path) === top && !tabless);
   /** @param {{path: string, name: string}} section @param {string} current */

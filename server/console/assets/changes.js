@@ -31,13 +31,21 @@ const HOUR_MS = 3_600_000;
  */
 
 /** @typedef {Plan & Progress} Change */
-/** @typedef {{secret: string, key: import("./types.js").Key}} Sender */
+/** @typedef {{secret: string, location: string | null}} Sender */
 
 /** @type {Change[]} */
 let changes = JSON.parse(sessionStorage.getItem(STORED) ?? "[]")
   .map((/** @type {Change} */ change) => ({ ...change, state: "unknown", message: "" }));
 
 const updates = new EventTarget();
+
+/** @type {Sender} */
+let sender = { secret: "", location: null };
+
+/** From now on, changes are sent with this key. @param {Sender} signedIn */
+export function sendAs(signedIn) {
+  sender = signedIn;
+}
 
 /** @param {Change} change */
 export const isUnsettled = ({ state }) => state === "pending" || state === "unknown";
@@ -61,24 +69,26 @@ export function start(shop, subject, plan) {
   const { currency = null, currency_decimals: decimals = null, key_retention_hours = 0 } = shop.settings ?? {};
   /** @type {Change} */
   const change = {
-    ...plan, subject, state: "pending", request: { ...plan.request, idempotencyKey }, origin: { shop: shop.id, currency, decimals },
+    ...plan, subject, state: "pending", request: { ...plan.request, idempotencyKey },
+    origin: { shop: shop.id, location: sender.location, currency, decimals },
     safeUntil: happensOnce(plan.request) ? Date.now() + key_retention_hours * HOUR_MS : 0,
   };
   const others = changes.filter((other) => other.subject !== subject || other.answer?.secret);
   changes = [...others.filter((other) => !mustStay(other)).slice(-MOST_SETTLED), ...others.filter(mustStay), change];
-  send(shop, change);
+  send(change);
 }
 
 /** Whether a route remembers the idempotency key, or else changes nothing when it is repeated. @param {import("./api.js").Request} request */
 function happensOnce({ path: [, , things, , action] }) {
-  return ["items", "coupons", "customers", "orders"].includes(things) && action !== "extend";
+  return ["items", "coupons", "customers", "orders", "locations"].includes(things) && action !== "extend";
 }
 
-/** @param {Change} change */
-export const mayRetry = (change) => change.state === "unknown" && Date.now() < change.safeUntil;
+/** Each location remembers idempotency keys apart from the rest. @param {Change} change */
+export const mayRetry = (change) => change.state === "unknown" && Date.now() < change.safeUntil && change.origin.location === sender.location;
 
-/** @param {Sender} sender @param {Change} change */
-export async function send({ secret }, change) {
+/** @param {Change} change */
+export async function send(change) {
+  const { secret } = sender;
   const triedBefore = change.state === "unknown";
   if (triedBefore && !mayRetry(change)) return record(change, {}); // Its button was drawn in time, and pressed too late.
   record(change, { state: "pending" });

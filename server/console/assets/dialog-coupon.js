@@ -1,18 +1,29 @@
 // Creating and editing a coupon.
 
 import { editOf } from "./basis.js";
-import { missingNamesIn } from "./coupon-names.js";
+import { missingNamesIn, namesOf } from "./coupon-names.js";
 import { openDialog } from "./dialog.js";
 import { fieldGrid, listField, Mistake, moneyField, textField, timeField, valuesOf, wholeField } from "./fields.js";
+import { PERCENT } from "./money.js";
 
 export const CODE = /^[\w-]{1,64}$/;
 
 /** @typedef {import("./types.js").Coupon} Coupon */
 /** @typedef {import("./shop.js").Shop} Shop */
 
+/** The API has whole and fractional percentages as two kinds, and the form has one field for both. @param {Partial<Coupon>} coupon */
+export const basisPointsOf = ({ percent_off, basis_points_off = null }) => (percent_off ? percent_off * 100 : basis_points_off);
+
+/** @param {Record<string, any>} terms */
+function inApiKinds(terms) {
+  if (!("basis_points_off" in terms)) return terms;
+  const isWhole = terms.basis_points_off !== null && terms.basis_points_off % 100 === 0;
+  return isWhole ? { ...terms, percent_off: terms.basis_points_off / 100, basis_points_off: null } : { ...terms, percent_off: null };
+}
+
 /** @param {Shop} shop @param {Partial<Coupon>} coupon */
 function termFields(shop, coupon) {
-  const percent = wholeField("percent_off", "Percent off", { value: coupon.percent_off, min: 1, max: 100 });
+  const percent = moneyField("basis_points_off", "Percent off", PERCENT, { value: basisPointsOf(coupon), min: 1, max: 10_000 });
   const amount = moneyField("amount_off", "Or amount off", shop.money, { value: coupon.amount_off, min: 1 });
   const terms = [
     percent,
@@ -23,7 +34,11 @@ function termFields(shop, coupon) {
     timeField("ends_at", "Ends at", { value: coupon.ends_at }),
     moneyField("min_total", "Least total", shop.money, { value: coupon.min_total, placeholder: "Any" }),
   ];
-  const covers = [listField("skus", "Only for these SKUs", { value: coupon.skus, placeholder: "All. Separate SKUs by commas" })];
+  const covers = [
+    listField("skus", "Only for these SKUs", { value: coupon.skus, placeholder: "All. Separate SKUs by commas" }),
+    listField("products", "Or for these products", { value: coupon.products, placeholder: "Every size of each" }),
+    ...(shop.locations.length > 0 ? [listField("locations", "Only at these locations", { value: coupon.locations, placeholder: "All. Give their ids" })] : []),
+  ];
   const missingNames = missingNamesIn(shop);
   let warnedOf = "";
   return {
@@ -31,10 +46,10 @@ function termFields(shop, coupon) {
     content: [fieldGrid(terms), covers.map((field) => field.element)],
     async check() {
       if ((percent.read() === null) === (amount.read() === null)) throw new Mistake("Fill in either a percentage or an amount.", percent.name);
-      const missing = (await missingNames(valuesOf(covers.filter((field) => field.changed())))).join(", ");
-      if (!missing || missing === warnedOf) return;
-      warnedOf = missing;
-      throw new Mistake(`The shop has no ${missing}. Correct that, or send this again if it is still to be made.`, covers[0].name);
+      const missing = await missingNames(valuesOf(covers.filter((field) => field.changed())));
+      if (missing.length === 0 || namesOf(missing) === warnedOf) return;
+      warnedOf = namesOf(missing);
+      throw new Mistake(`The shop has no ${warnedOf}. Correct that, or send this again if it is still to be made.`, missing[0].list);
     },
   };
 }
@@ -53,7 +68,7 @@ export function openNewCoupon(shop) {
       await check();
       return {
         title: `Creating ${code.read()}`,
-        request: { ...shop.request("PUT", ["coupons", code.read()], valuesOf(all)), onlyCreate: true },
+        request: { ...shop.request("PUT", ["coupons", code.read()], inApiKinds(valuesOf(all))), onlyCreate: true },
         outcome: ["couponCreated"],
         refusals: { already_exists: () => "A coupon has this code already. Choose another." },
         blames: { already_exists: code.name },
@@ -66,7 +81,8 @@ export function openNewCoupon(shop) {
 export function openEditCoupon(shop, coupon) {
   const path = ["coupons", coupon.code];
   const { all, content, check } = termFields(shop, coupon);
-  const { basis, changes } = editOf(coupon, () => shop.get(path), all);
+  const inFormKinds = (/** @type {Coupon} */ terms) => ({ ...terms, basis_points_off: basisPointsOf(terms) });
+  const { basis, changes } = editOf(inFormKinds(coupon), async () => inFormKinds(await shop.get(path)), all);
   openDialog(shop, {
     subject: `coupon ${coupon.code}`,
     title: `Edit ${coupon.code}`,
@@ -75,7 +91,7 @@ export function openEditCoupon(shop, coupon) {
     basis,
     async plan() {
       await check();
-      return { title: `Saving ${coupon.code}`, request: shop.request("PATCH", path, changes()), outcome: ["couponSaved"] };
+      return { title: `Saving ${coupon.code}`, request: shop.request("PATCH", path, inApiKinds(changes())), outcome: ["couponSaved"] };
     },
   });
 }

@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { Mistake, wholeField } from "./fields.js";
 import { sum } from "./format.js";
 import { itemPicker } from "./item-picker.js";
+import { locationFields } from "./locations.js";
 import { orderBasis } from "./order-basis.js";
 import { inMoneyAndPoints, keptSaving, refundOfLines, settlement } from "./refund.js";
 import { own } from "./widgets.js";
@@ -19,7 +20,10 @@ const MOST_PRODUCTS_OFFERED = 5;
 export function openExchange(shop, order, nameOf, productOf) {
   const { id, customer, payment } = order;
   const money = shop.moneyOf(order);
-  const picker = itemPicker(shop, { name: "lines", money });
+  const places = locationFields(shop, "Location", "No location", { value: order.location, hint: "Its stock and prices count, in and out." });
+  const place = () => (places.length > 0 ? places[0].read() : order.location);
+  const picker = itemPicker(shop, { name: "lines", money, location: place });
+  for (const { element } of places) element.onchange = picker.relocate;
   const basis = orderBasis(shop, order, picker);
   const returned = returnFields(shop, basis, nameOf);
   const points = wholeField("points", "Points to pay with (optional)", { placeholder: "As many as come back" });
@@ -42,7 +46,7 @@ export function openExchange(shop, order, nameOf, productOf) {
     const lines = chosen.map(({ item, quantity }) => ({ sku: item.sku, quantity }));
     return {
       body: {
-        customer, payment, lines, points: (payment === "external" && paidInPoints) || null,
+        customer, payment, lines, location: place(), points: (payment === "external" && paidInPoints) || null,
         replaces: { ...replaces, expected_total: back.total }, expected_total: saving.exact ? total : null,
       },
       back,
@@ -66,7 +70,7 @@ export function openExchange(shop, order, nameOf, productOf) {
     title: ["Exchange for ", own(customer)],
     content: [
       h("h3", {}, "Comes back"), h("div", { class: "stack", oninput: offerOptions }, returned.content),
-      h("h3", {}, "Goes out"), picker.content, payment === "external" && points.element,
+      h("h3", {}, "Goes out"), places.map((field) => field.element), picker.content, payment === "external" && points.element,
     ],
     action: "Exchange",
     basis,

@@ -20,7 +20,10 @@ function definitionFields(shop, item, parts) {
     moneyField("price", "Price", shop.money, { value: item.price, required: true }),
     textField("product", "Product", { value: item.product, placeholder: "Groups sizes" }),
   ];
-  const kinds = [checkField("unlimited", "Never runs out", item.unlimited)];
+  const kinds = [
+    checkField("unlimited", "Never runs out", item.unlimited),
+    ...(shop.locations.length > 0 ? [checkField("by_location", "Each location has its own stock, from 0", item.by_location)] : []),
+  ];
   const rules = [
     wholeField("limit_per_customer", "Limit per customer", { value: item.limit_per_customer, min: 1, placeholder: "None" }),
     wholeField("limit_per_order", "Limit per order", { value: item.limit_per_order, min: 1, placeholder: "None" }),

@@ -3,6 +3,7 @@
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { checkField, choiceField, textField, valuesOf } from "./fields.js";
+import { locationFields } from "./locations.js";
 import { focusOnSecret } from "./tray.js";
 import { own, remark } from "./widgets.js";
 
@@ -11,17 +12,18 @@ import { own, remark } from "./widgets.js";
 
 /**
  * A shop's keys, or the service's.
- * @typedef {{path: string[], scopes: [scope: string, words: string][]}} Keyring
+ * @typedef {{path: string[], ofShop?: boolean, scopes: [scope: string, words: string][]}} Keyring
  */
 
 /** @param {Key} key */
 export const keyName = ({ name, id }) => name ?? `key ${id}`;
 
 /** @param {Shop} shop @param {Keyring} keyring */
-export function openNewKey(shop, { path, scopes }) {
+export function openNewKey(shop, { path, scopes, ofShop }) {
   const fields = [
     textField("name", "Name", { required: true, placeholder: "Such as web checkout", hint: "It stays in the trail for ever, so name no person." }),
     choiceField("scope", "Scope", [["", "Choose…"], ...scopes], { required: true, hint: "Each may also do all that is above it." }),
+    ...(ofShop ? locationFields(shop, "Only at", "Every location", { hint: "A branch's key sees only its own orders and stock." }) : []),
   ];
   openDialog(shop, {
     subject: "new key",

@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { choiceField, fieldGrid, Mistake, textField, valuesOf } from "./fields.js";
 import { sum } from "./format.js";
 import { itemPicker } from "./item-picker.js";
+import { locationFields } from "./locations.js";
 import { POINTS } from "./money.js";
 
 const HOLD_SECONDS = 600;
@@ -15,7 +16,9 @@ export function openNewOrder(shop) {
   const customer = textField("customer", "Customer id", { required: true });
   const payment = choiceField("payment", "Paid with", [["external", "Money"], ["points", "Points"]]);
   const coupon = textField("coupon", "Coupon (optional)");
-  const picker = itemPicker(shop, { name: "lines", money: shop.money, suits: (item) => item.active });
+  const places = locationFields(shop, "Location", "None");
+  const picker = itemPicker(shop, { name: "lines", money: shop.money, location: () => places[0]?.read() ?? null, suits: (item) => item.active });
+  for (const { element } of places) element.onchange = picker.relocate;
 
   function read() {
     const chosen = picker.read();
@@ -27,7 +30,7 @@ export function openNewOrder(shop) {
   openDialog(shop, {
     subject: "new order",
     title: "New order",
-    content: [fieldGrid([customer, payment, coupon]), h("h3", {}, "Items"), picker.content],
+    content: [fieldGrid([customer, payment, coupon, ...places]), h("h3", {}, "Items"), picker.content],
     action: "Hold",
     basis: new Basis(undefined, picker.renew, picker.prices),
     preview: () => [
@@ -35,7 +38,7 @@ export function openNewOrder(shop) {
       h("small", {}, `It is held for ${HOLD_SECONDS / 60} minutes. Confirm it once it is paid.`),
     ],
     plan() {
-      const buyer = valuesOf([customer, payment, coupon]);
+      const buyer = valuesOf([customer, payment, coupon, ...places]);
       const { lines, subtotal } = read();
       return {
         title: `Order for ${buyer.customer}`,

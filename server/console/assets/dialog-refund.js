@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 import { isAlias } from "./erased.js";
 import { checkField, Mistake, moneyField, textField, valuesOf, wholeField } from "./fields.js";
 import { count, number, sum, time } from "./format.js";
+import { locationFields } from "./locations.js";
 import { orderBasis } from "./order-basis.js";
 import { inMoneyAndPoints, leftToRefund, refundOfLines, refundOfTotal } from "./refund.js";
 import { note, own } from "./widgets.js";
@@ -42,8 +43,9 @@ export function returnFields(shop, basis, nameOf) {
 export function openRefundLines(shop, order, nameOf) {
   const basis = orderBasis(shop, order);
   const fields = returnFields(shop, basis, nameOf);
-  openRefund(shop, basis, "Refund units", fields.content, () => {
-    const body = fields.read();
+  const places = locationFields(shop, "They come back to", "The order's location, if it has one", { value: order.location });
+  openRefund(shop, basis, "Refund units", [fields.content, places.map((field) => field.element)], () => {
+    const body = { ...fields.read(), ...valuesOf(places) };
     return { body, amount: refundOfLines(basis.value, body.lines), detail: ` for ${count(sum(body.lines, (line) => line.quantity), "unit")}` };
   });
 }

@@ -12,6 +12,7 @@ import { note, own, remark } from "./widgets.js";
 const EVENT_TYPES = [
   "order.waiting", "order.left", "order.held", "order.extended", "order.confirmed", "order.referenced", "order.cancelled", "order.expired",
   "order.refunded", "order.closed", "item.saved", "item.deleted", "stock.adjusted", "points.adjusted", "coupon.saved", "customer.erased", "day.closed",
+  "day.refilled", "location.saved", "item.overridden",
 ];
 const OVERLAP_HOURS = { usual: 24, most: 168 };
 

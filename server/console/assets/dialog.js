@@ -93,7 +93,7 @@ export function openDialog(shop, { title, content, action, danger, basis, previe
   async function submit(event) {
     event.preventDefault();
     const change = unsettledChange(subject);
-    if (change?.state === "unknown") return send(shop, change);
+    if (change?.state === "unknown") return send(change);
     if (change || checking) return;
     try {
       const planned = await checkedPlan();
@@ -125,7 +125,7 @@ export function openDialog(shop, { title, content, action, danger, basis, previe
     dismiss(change);
     await basis?.renew().then(() => basis.accept(), () => {}); // The refusal then has to speak for itself.
     checking = false;
-    complain(code === "invalid_request" ? inWordsOf(form, change.message ?? "") : change.message, change.blames?.[code] ?? field);
+    complain(inWordsOf(form, change.message ?? "", change.problem?.message), change.blames?.[code] ?? (code.startsWith("location_") ? "location" : field));
   }
 
   onChange(closing.signal, (change) => {
@@ -152,8 +152,12 @@ export function openDialog(shop, { title, content, action, danger, basis, previe
   if (basis) poll(closing.signal, EVERY.often, () => basis.renew(), paint);
 }
 
-/** Puts the form's labels in place of the API's names. @param {HTMLFormElement} form @param {string} text */
-function inWordsOf(form, text) {
+/**
+ * Where a text quotes the server, puts the form's labels in place of the API's names.
+ * @param {HTMLFormElement} form @param {string} text @param {string} [detail] What the server said.
+ */
+function inWordsOf(form, text, detail) {
+  if (!detail || !text.includes(detail)) return text;
   return text.replace(/\b[a-z]+(?:_[a-z]+)+\b|(?<=: )[a-z]+\b/g, (name) => {
     const label = form.querySelector(`label[data-key="${name}"] bdi`)?.textContent;
     return label ? `“${label}”` : name.replaceAll("_", " ");

@@ -25,6 +25,9 @@ export function searchBox(label, value) {
   ];
 }
 
+/** A date changes with each digit, so this one waits for the form to be sent. @param {string} name @param {string} label @param {string} [value] */
+export const dateBox = (name, label, value) => h("label", { "data-key": name }, label, h("input", { name, type: "date", value }));
+
 /** @param {string} name @param {string} label @param {string | undefined} value @param {[value: string, text: string][]} choices */
 export function filterChoice(name, label, value, choices) {
   return h("select", { id: name, name, "data-key": name, "aria-label": label, onchange: submit },

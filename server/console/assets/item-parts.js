@@ -38,10 +38,16 @@ export function partsField(shop, parts, ownSku) {
 
 /** @param {Shop} shop @param {Part[]} parts */
 export function partsCard(shop, parts) {
-  return parts.length > 0 && card({ id: "parts", title: "Each unit also takes" }, rows(parts.map(({ item, quantity }) =>
-    row(item.sku, [`${number(quantity)} × `, itemLink(shop, item, "items")], joined(item.held && `${number(item.held)} held`, `${number(item.sold)} sold`),
-      h("div", { class: "stock" }, h("b", {}, unitsLeft(item), !item.unlimited && " left")),
-      h("div", { class: "actions" }, addStockButton(shop, item)))), ""));
+  return parts.length > 0 && card({ id: "parts", title: "Each unit also takes" },
+    rows(parts.map(({ item, quantity }) => partRow(shop, item, `${number(quantity)} × `)), ""));
+}
+
+/** A part's price and pause do not count for the items that use it, so they are left out. @param {Shop} shop @param {Item} item @param {string} [before] */
+export function partRow(shop, item, before) {
+  const { kept, held, sold } = item;
+  return row(item.sku, [before, itemLink(shop, item, "items")], joined(kept && `${number(kept)} kept`, held && `${number(held)} held`, `${number(sold)} sold`),
+    h("div", { class: "stock" }, h("b", {}, unitsLeft(item), !item.unlimited && " left")),
+    h("div", { class: "actions" }, addStockButton(shop, item)));
 }
 
 /** @param {Item} item @param {Part[]} parts */

@@ -5,6 +5,7 @@ import { explain } from "./explain.js";
 import { wholeField } from "./fields.js";
 import { fullName, joined } from "./format.js";
 import { itemState, unitsLeft } from "./item-rows.js";
+import { at } from "./locations.js";
 import { button, note } from "./widgets.js";
 
 const MATCHES = 8;
@@ -18,13 +19,14 @@ const MOST_UNITS = 1_000_000;
  * @typedef {object} Options
  * @property {string} name That of the API's field.
  * @property {import("./money.js").Money} [money] Given if prices matter.
+ * @property {() => string | null} [location] Whose prices and stock to show.
  * @property {number} [max] The most units of one item.
  * @property {(item: Item) => boolean} [suits]
  * @property {{item: Item, quantity: number}[]} [chosen]
  */
 
 /** @param {import("./shop.js").Shop} shop @param {Options} options */
-export function itemPicker(shop, { name, money, max = MOST_UNITS, suits = () => true, chosen = [] }) {
+export function itemPicker(shop, { name, money, location = () => null, max = MOST_UNITS, suits = () => true, chosen = [] }) {
   let offers = chosen.map(({ item, quantity }) => offerOf(item, quantity));
   let searches = 0;
   let suggested = "";
@@ -53,7 +55,7 @@ export function itemPicker(shop, { name, money, max = MOST_UNITS, suits = () => 
     if (!further) draw(remark, note("Looking…"));
     try {
       /** @type {import("./types.js").Page<Item>[]} */
-      const pages = await Promise.all(queries.map((query) => shop.get(["items"], { ...query, limit: MATCHES })));
+      const pages = await Promise.all(queries.map((query) => shop.get(["items"], { ...query, location: location(), limit: MATCHES })));
       if (search !== searches) return;
       const found = new Map(pages.flatMap((page) => page.data).filter(suits).map((item) => [item.sku, item]));
       const kept = offers.filter((offer) => further || isChosen(offer) || found.has(offer.item.sku));
@@ -79,6 +81,16 @@ export function itemPicker(shop, { name, money, max = MOST_UNITS, suits = () => 
     return joined(money?.format(item.price), item.sellable !== null && `${unitsLeft(item)} left`, money && !item.purchasable && itemState(item)[0]);
   }
 
+  /** @param {Offer[]} some */
+  async function renew(some) {
+    await Promise.all(some.map(async (offer) => {
+      const item = await shop.get(["items", offer.item.sku], { location: location() });
+      if (item.location !== (shop.key.location ?? location())) return; // Another has been picked since.
+      offer.item = item;
+      draw(offer.hint, hintOf(item));
+    }));
+  }
+
   return {
     content: [h("div", { role: "search" }, input, button("Find", findTyped)), list, remark],
     changed: () => offers.some(({ field }) => field.changed()),
@@ -91,15 +103,16 @@ export function itemPicker(shop, { name, money, max = MOST_UNITS, suits = () => 
     },
 
     /** Reads the chosen items again. */
-    async renew() {
-      await Promise.all(offers.filter(isChosen).map(async (offer) => {
-        offer.item = await shop.get(["items", offer.item.sku]);
-        draw(offer.hint, hintOf(offer.item));
-      }));
+    renew: () => renew(offers.filter(isChosen)),
+
+    /** Shows the prices and stock of another location, and has the dialog work out its preview again. */
+    async relocate() {
+      await renew(offers).catch((problem) => draw(remark, note(explain(problem))));
+      input.dispatchEvent(new Event("input", { bubbles: true }));
     },
 
     /** @returns {Record<string, string>} The prices of those, for a Basis. */
-    prices: () => Object.fromEntries(offers.filter(isChosen).map(({ item }) => [`The price of ${item.sku}`, money?.format(item.price) ?? ""])),
+    prices: () => Object.fromEntries(offers.filter(isChosen).map(({ item }) => [`The price of ${item.sku}${at(shop, item.location)}`, money?.format(item.price) ?? ""])),
 
     /** @returns {{item: Item, quantity: number}[]} */
     read: () => offers.map(({ item, field }) => ({ item, quantity: field.read() })).filter(({ quantity }) => quantity > 0),

@@ -30,18 +30,21 @@ export function itemState(item) {
   return item.held > 0 ? ["all held", "warn"] : ["sold out", "bad"];
 }
 
-/** @param {Shop} shop @param {Item} item */
-export function addStockButton(shop, item) {
-  return shop.allows("manage") && !item.unlimited && button("Add stock", () => openAddStock(shop, item), { "aria-label": `Add stock: ${fullName(item)}` });
-}
+/** A location's key may change only that location's own stock. @param {Shop} shop @param {Item} item */
+export const mayChangeStock = (shop, item) => !item.unlimited && (item.by_location ? shop.allows("manage") : shop.allowsEverywhere("manage"));
 
 /** @param {Shop} shop @param {Item} item */
+export function addStockButton(shop, item) {
+  return mayChangeStock(shop, item) && button("Add stock", () => openAddStock(shop, item), { "aria-label": `Add stock: ${fullName(item)}` });
+}
+
+/** Pausing holds everywhere, so it is not offered beside the state of one location. @param {Shop} shop @param {Item} item */
 export function stockButtons(shop, item) {
   const name = fullName(item);
   const { sku, active } = item;
   return shop.allows("manage") && [
     addStockButton(shop, item),
-    pauseButton(shop, { id: `item ${sku}`, name, active }, (wanted) => shop.request("PATCH", ["items", sku], { active: wanted })),
+    !item.location && pauseButton(shop, { id: `item ${sku}`, name, active }, (wanted) => shop.request("PATCH", ["items", sku], { active: wanted })),
   ];
 }
 
@@ -53,7 +56,8 @@ export function itemRow(shop, item, section = "items") {
   const share = item.available / (item.available + item.held + item.sold || 1);
   const state = itemState(item);
   const elsewhere = joined(item.waiting && `${number(item.waiting)} waiting`, item.kept && `${number(item.kept)} kept`,
-    item.held && `${number(item.held)} held`, `${number(item.sold)} sold`, item.uses && `uses ${item.uses.map(({ sku }) => sku).join(", ")}`);
+    item.held && `${number(item.held)} held`, `${number(item.sold)} sold`, item.uses && `uses ${item.uses.map(({ sku }) => sku).join(", ")}`,
+    item.location ? !item.by_location && !item.unlimited && "shared by all locations" : item.by_location && "all locations together");
   return row(item.sku,
     itemLink(shop, item, section),
     [shop.money.format(item.price), " ", state[1] !== "good" && pill(state)],

@@ -53,7 +53,7 @@ function askForKey(reason) {
   document.title = "till console";
   byId("view").replaceChildren(h("form", { id: "sign-in", class: "card", onsubmit },
     h("h1", {}, "Sign in"),
-    h("label", {}, "Admin key, or a key of one shop", input),
+    h("label", {}, "Admin key, or a key of one shop or branch", input),
     h("p", { class: "quiet" }, "The key stays in this tab until you close it."),
     h("button", { class: "primary" }, "Sign in"),
     unsettled > 0 && h("p", { class: "message", "data-tone": "warn" },

@@ -14,17 +14,23 @@ import { card, link, row, rows } from "./widgets.js";
  * @returns {(order: Order) => Promise<Exchange[]>}
  */
 export function exchangeLoader(shop) {
-  /** @type {Map<string, Order>} */
+  /** @type {Map<string, Order | null>} */
   const known = new Map();
-  const other = async (/** @type {string} */ id) => known.get(id) ?? /** @type {Order} */ (known.set(id, await shop.get(["orders", id])).get(id));
+
+  /** Null for an order of a location that the key cannot see. @param {string} id */
+  async function other(id) {
+    if (!known.has(id)) known.set(id, await shop.get(["orders", id]).catch((problem) => (problem.status === 403 ? null : Promise.reject(problem))));
+    return known.get(id);
+  }
+
   return async (order) => {
     const pairs = await Promise.all([
       ...(order.replaces ? [other(order.replaces).then((old) => ({ old, placed: order }))] : []),
       ...order.refunds.flatMap(({ replaced_by }) => (replaced_by ? [other(replaced_by).then((placed) => ({ old: order, placed }))] : [])),
     ]);
-    return pairs.flatMap((pair) => {
-      const refund = refundBehind(pair.old, pair.placed);
-      return refund ? [{ ...pair, refund }] : [];
+    return pairs.flatMap(({ old, placed }) => {
+      const refund = old && placed && refundBehind(old, placed);
+      return refund ? [{ old, placed, refund }] : [];
     });
   };
 }

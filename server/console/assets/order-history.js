@@ -2,6 +2,7 @@
 
 import { watchActors } from "./actors.js";
 import { count, joined, time } from "./format.js";
+import { at } from "./locations.js";
 import { watchPages } from "./pages.js";
 import { inMoneyAndPoints } from "./refund.js";
 import { EVERY } from "./view.js";
@@ -39,17 +40,17 @@ export function historyCard(view, nameOf) {
     return joined(
       inMoneyAndPoints(shop.moneyOf(order), refund),
       refund.lines.map(({ sku, quantity }) => `${quantity} × ${nameOf(sku)}`).join(", "),
-      refund.lines.length > 0 && (refund.restock ? "back on sale" : "not restocked"),
+      refund.lines.length > 0 && (refund.restock ? `back on sale${at(shop, refund.location)}` : "not restocked"),
       refund.unearned && `${count(refund.unearned, "earned point")} taken back`,
       refund.reason && `“${refund.reason}”`);
   }
 
   // An event of an earlier release lacks the newer fields, so a refund is taken from the order as it is now.
-  return (/** @type {import("./types.js").Order} */ order) => card({ id: "history", title: "History" }, pages(({ seq, type, at, actor, data }) => {
+  return (/** @type {import("./types.js").Order} */ order) => card({ id: "history", title: "History" }, pages(({ seq, type, at: when, actor, data }) => {
     const refund = type === "order.refunded" && data.refunds.length <= order.refunds.length && refundDetail(order, data.refunds.length - 1);
     const until = (type === "order.held" || type === "order.extended") && `until ${time(data.expires_at)}`;
     const what = refund && order.refunds[data.refunds.length - 1].replaced_by ? "Exchanged" : HAPPENINGS[type] ?? type;
     const who = actor ? nameOfActor(actor) : BY_THE_CLOCK.includes(type) ? "till" : "a key that was not recorded";
-    return row(seq, own(joined(what, refund, until)), own(joined(time(at), `by ${who}`)));
+    return row(seq, own(joined(what, refund, until)), own(joined(time(when), `by ${who}`)));
   }, "Nothing yet."));
 }

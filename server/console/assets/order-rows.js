@@ -24,7 +24,7 @@ export function orderState({ status, refunds }) {
 export function orderRow(shop, order) {
   const { id, customer, lines, total, created_at } = order;
   const goods = lines.length === 1 ? `${lines[0].quantity} × ${lines[0].sku}` : count(sum(lines, (line) => line.quantity), "unit");
-  const summary = joined(shop.moneyOf(order).format(total), time(created_at), goods);
+  const summary = joined(shop.moneyOf(order).format(total), goods, time(created_at), order.location && shop.locationName(order.location));
   return row(id, link(shop.address(["orders", id]), customer), summary, pill(orderState(order)));
 }
 

@@ -10,7 +10,7 @@ import { inMoneyAndPoints, refundBehind, settlement } from "./refund.js";
 /** @typedef {import("./types.js").Order} Order */
 /** @typedef {import("./types.js").Item} Item */
 
-/** @typedef {{shop: string, currency: string | null, decimals: number | null}} Origin */
+/** @typedef {{shop: string, location: string | null, currency: string | null, decimals: number | null}} Origin */
 
 /**
  * The name of a wording, and what the answer cannot tell it.
@@ -20,6 +20,7 @@ import { inMoneyAndPoints, refundBehind, settlement } from "./refund.js";
 /**
  * @typedef {object} Context
  * @property {any} about
+ * @property {import("./money.js").Money} money
  * @property {(order: Order) => import("./money.js").Money} moneyOf
  * @property {(path: string[]) => Promise<any>} get
  */
@@ -31,8 +32,14 @@ const WORDINGS = {
   /** @param {Item} item */
   itemSaved: (item) => `Saved ${fullName(item)}.`,
 
-  /** @param {Item} item */
-  stockChanged: (item) => `${fullName(item)} now has ${number(item.available)} left.`,
+  /** @param {Item} item @param {Context} context */
+  stockChanged: (item, { about: where }) => `${fullName(item)} now has ${number(item.available)} left${where}.`,
+
+  /** @param {Item} item @param {Context} context */
+  savedThere: (item, { about: where, money }) => `${fullName(item)} costs ${money.format(item.price)}${where}${item.active ? "" : ", and is paused there"}.`,
+
+  /** @param {import("./types.js").Location} location */
+  locationSaved: ({ name, active }) => `${name} is saved, and ${active ? "open" : "closed"}.`,
 
   /** @param {null} _ @param {Context} context */
   deleted: (_, { about: name }) => `Deleted ${name}.`,
@@ -108,9 +115,11 @@ const WORDINGS = {
 export async function wordOutcome(secret, { outcome: [name, about], origin }, answer) {
   /** @type {(answer: any, context: Context) => string | Promise<string>} */
   const wording = WORDINGS[name];
+  const money = moneyIn(origin.currency, origin.decimals);
   return wording(answer, {
     about,
-    moneyOf: (order) => (order.payment === "points" ? POINTS : moneyIn(origin.currency, origin.decimals)),
+    money,
+    moneyOf: (order) => (order.payment === "points" ? POINTS : money),
     get: (path) => call(secret, { path: ["shops", origin.shop, ...path] }),
   });
 }

@@ -23,7 +23,7 @@ export function watchOrphans(view) {
   return () => {
     const health = view.shopHealth;
     if (!health?.orphans) return null;
-    if (health.orphans !== countRead && health.durability === "sync" && shop.allows("manage")) {
+    if (health.orphans !== countRead && health.durability === "sync" && shop.allowsEverywhere("manage")) {
       countRead = health.orphans;
       readDurabilities().catch(() => {}); // The shop's own durability then has to do.
     }

@@ -1,5 +1,9 @@
 // Whether a shop is selling, and if not, why. The store that last decided may be waiting for the other.
 
+import { call } from "./api.js";
+
+const TIMEOUT_MS = 5000; // A frozen server must not go on showing as selling.
+
 /**
  * @typedef {object} Selling
  * @property {string} label
@@ -10,6 +14,19 @@
 
 /** @type {Selling} */
 const UNKNOWN = { label: "Unknown", decider: "Unknown", tone: "plain" };
+
+/** @type {Selling} */
+export const CLOSED = { label: "Closed", decider: "Not selling", tone: "bad", advice: "This location is closed, and takes no new orders." };
+
+/**
+ * A location's key can ask only its shop, which says whether it sells but not how the stores are.
+ * @param {string} secret @param {import("./types.js").Key} key @returns {Promise<import("./types.js").Health>}
+ */
+export async function loadHealth(secret, key) {
+  if (!key.location) return call(secret, { path: ["status"], timeoutMs: TIMEOUT_MS });
+  const { id, durability, status } = await call(secret, { path: ["shops", String(key.shop)], timeoutMs: TIMEOUT_MS });
+  return { redis_up: true, postgres_up: true, shops: [{ id, durability, ...status }] };
+}
 
 /** @param {import("./poll.js").Source<import("./types.js").Health>} health @param {string} [id] @returns {Selling} */
 export function sellingOf(health, id) {

@@ -1,23 +1,22 @@
 // While a key is signed in: opens the view that the address names, and says what is wrong.
 
 import { addressOf, currentAddress } from "./address.js";
-import { call, Problem } from "./api.js";
+import { Problem } from "./api.js";
 import { showBar } from "./bar.js";
-import { onChange } from "./changes.js";
+import { onChange, sendAs } from "./changes.js";
 import { openNewShop } from "./dialog-shop.js";
 import { closeDialog } from "./dialog.js";
 import { byId, draw, focusOnPage } from "./dom.js";
 import { explain } from "./explain.js";
 import { poll } from "./poll.js";
 import { openView, SECTIONS } from "./sections.js";
-import { sellingOf } from "./selling.js";
+import { CLOSED, loadHealth, sellingOf } from "./selling.js";
 import { Shop } from "./shop.js";
 import { showChanges, showTrouble } from "./tray.js";
 import { EVERY, View } from "./view.js";
 import { button, heading, note } from "./widgets.js";
 
 const LIST_LAG_MS = 1200; // Lists may lag a change by a second.
-const STATUS_TIMEOUT_MS = 5000; // A frozen server must not go on showing as selling.
 
 /**
  * @param {string} secret @param {import("./types.js").Key} key
@@ -27,7 +26,7 @@ export function runSession(secret, key, ended) {
   const ending = new AbortController();
   const { signal } = ending;
   /** @type {import("./poll.js").Source<import("./types.js").Health>} */
-  const health = poll(signal, EVERY.often, () => call(secret, { path: ["status"], timeoutMs: STATUS_TIMEOUT_MS }), () => (view ? paint() : navigate()));
+  const health = poll(signal, EVERY.often, () => loadHealth(secret, key), () => (view ? paint() : navigate()));
   /** @type {View | undefined} */
   let view;
   /** @type {() => import("./dom.js").Content} */
@@ -56,7 +55,7 @@ export function runSession(secret, key, ended) {
   function paint() {
     if (signal.aborted) return;
     if (health.problem instanceof Problem && health.problem.status === 401) return end("That key is no longer accepted.");
-    const selling = sellingOf(health, view?.shop.id);
+    const selling = view?.shop.isClosedHere ? CLOSED : sellingOf(health, view?.shop.id);
     showBar(view, selling, () => end());
     draw(byId("view"), describePage());
     const stale = [...view?.sources ?? []].filter(([, source]) => source.problem && source.data !== undefined);
@@ -76,7 +75,8 @@ export function runSession(secret, key, ended) {
     ended(reason);
   }
 
-  showChanges({ secret, key }, signal);
+  sendAs({ secret, location: key.location });
+  showChanges(signal);
   onChange(signal, ({ state }) => {
     if (state !== "done" && state !== "refused") return;
     view?.refresh();

@@ -8,11 +8,14 @@ import { moneyIn, POINTS } from "./money.js";
 export const SCOPES = ["read", "sell", "points", "manage", "admin"];
 
 const SETTINGS_LIFETIME_MS = 15_000;
+const MOST_LOCATIONS = 1000;
 
 export class Shop {
   money = moneyIn(null, null);
   /** @type {import("./types.js").Settings | undefined} */
   settings;
+  /** Those that the key can work in. @type {import("./types.js").Location[]} */
+  locations = [];
   #settingsExpire = 0;
   #settingsLoad = Promise.resolve();
 
@@ -28,9 +31,29 @@ export class Shop {
     return SCOPES.indexOf(this.key.scope) >= SCOPES.indexOf(scope);
   }
 
+  /** A key of one location may do nothing that reaches beyond it. @param {string} scope */
+  allowsEverywhere(scope) {
+    return this.allows(scope) && !this.key.location;
+  }
+
+  /** The locations to pick from, as ids and names. A key of one location has no choice. @returns {[string, string][]} */
+  get locationChoices() {
+    return this.key.location ? [] : this.locations.map(({ id, name }) => [id, name]);
+  }
+
+  /** Whether the key's own location is closed. */
+  get isClosedHere() {
+    return this.locations.some(({ id, active }) => id === this.key.location && !active);
+  }
+
+  /** @param {string} id */
+  locationName(id) {
+    return this.locations.find((location) => location.id === id)?.name ?? id;
+  }
+
   /** Whether to offer a new item or coupon. Their amounts are typed in the currency, so that must be known. */
   get canCreate() {
-    return Boolean(this.settings) && this.allows("manage");
+    return Boolean(this.settings) && this.allowsEverywhere("manage");
   }
 
   /** @param {string[]} path @param {import("./api.js").Query} [query] */
@@ -67,9 +90,14 @@ export class Shop {
     if (this.settings) await this.#loadSettings();
   }
 
+  /** Without them, as while Postgres is down, locations go by their ids. */
+  async #loadLocations() {
+    this.locations = await this.get(["locations"], { limit: MOST_LOCATIONS }).then(({ data }) => data, () => this.locations);
+  }
+
   async #loadSettings() {
     try {
-      const settings = await this.get([]);
+      const [settings] = await Promise.all([this.get([]), this.#loadLocations()]);
       this.money = moneyIn(settings.currency, settings.currency_decimals);
       this.settings = settings;
     } catch (problem) {

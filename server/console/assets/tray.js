@@ -9,13 +9,13 @@ const DONE_SHOWN_MS = 8000;
 /** @type {Record<string, import("./widgets.js").Tone>} */
 const TONES = { pending: "plain", unknown: "warn", done: "good", refused: "bad" };
 
-/** Shows how each change is going, until the signal is aborted. @param {import("./changes.js").Sender} sender @param {AbortSignal} signal */
-export function showChanges(sender, signal) {
+/** Shows how each change is going, until the signal is aborted. @param {AbortSignal} signal */
+export function showChanges(signal) {
   const paint = () => draw(byId("changes"), allChanges().map((change) =>
     h("div", { class: "message", "data-key": change.subject, "data-tone": TONES[change.state] },
       h("p", {}, describe(change)),
       change.answer?.secret && secretBox(change),
-      mayRetry(change) && button("Try again", () => send(sender, change)),
+      mayRetry(change) && button("Try again", () => send(change)),
       change.state === "unknown" && button("Forget it", () => dismiss(change)),
       change.state === "refused" && button("Dismiss", () => dismiss(change)))));
 

@@ -11,6 +11,7 @@
  * @property {string} scope
  * @property {string | null} name
  * @property {string | null} shop
+ * @property {string | null} location
  * @property {"active" | "suspended"} status
  * @property {string | null} created_at
  * @property {string | null} created_by
@@ -58,6 +59,8 @@
  * @property {number} available Null if the item is unlimited.
  * @property {number | null} sellable
  * @property {Units[] | null} uses
+ * @property {boolean} by_location
+ * @property {string | null} location Where its price and counts are from.
  * @property {number} kept
  * @property {number} keep_seconds
  * @property {string} waitlist
@@ -75,12 +78,26 @@
  * @property {string | null} ends_at
  */
 
+/** @typedef {{id: string, name: string, active: boolean}} Location */
+
+/**
+ * An item at one location.
+ * @typedef {object} Stand
+ * @property {string} location
+ * @property {number} price
+ * @property {boolean} active
+ * @property {number} available
+ * @property {number} held
+ * @property {number} sold
+ * @property {{price: number | null, active: boolean | null, restock_to: number | null}} differs
+ */
+
 /** @typedef {{commitment: string, seed: string | null, entries: number}} Draw */
 /** @typedef {{name: string, waiting: number, turns: number, draw: Draw | null}} Waitlist */
 
 /** @typedef {{sku: string, quantity: number}} Units */
 /** @typedef {Units & {unit_price: number, discount: number, refunded: number, uses: Units[] | null}} Line */
-/** @typedef {{lines: Units[], total: number, points: number, unearned: number, restock: boolean, reason: string, at: string, replaced_by: string | null}} Refund */
+/** @typedef {{lines: Units[], total: number, points: number, unearned: number, restock: boolean, reason: string, at: string, replaced_by: string | null, location: string | null}} Refund */
 
 /**
  * @typedef {object} Order
@@ -99,6 +116,7 @@
  * @property {number | null} choice
  * @property {string | null} waitlist
  * @property {string | null} entry
+ * @property {string | null} location
  * @property {string | null} coupon
  * @property {string | null} replaces
  * @property {string | null} reference
@@ -119,7 +137,10 @@
  * @property {number} uses
  * @property {number | null} percent_off
  * @property {number | null} amount_off
+ * @property {number | null} basis_points_off
  * @property {string[] | null} skus
+ * @property {string[] | null} products
+ * @property {string[] | null} locations
  * @property {number | null} min_total
  * @property {number | null} max_uses
  * @property {number | null} max_uses_per_customer

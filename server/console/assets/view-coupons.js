@@ -1,11 +1,12 @@
 // The coupons, and how much each has been used.
 
 import { ifFound } from "./api.js";
-import { missingNamesIn } from "./coupon-names.js";
-import { CODE, openEditCoupon, openNewCoupon } from "./dialog-coupon.js";
+import { missingNamesIn, namesOf } from "./coupon-names.js";
+import { basisPointsOf, CODE, openEditCoupon, openNewCoupon } from "./dialog-coupon.js";
 import { h } from "./dom.js";
 import { filterForm, searchBox } from "./filters.js";
 import { count, isFuture, isPast, joined, number, time } from "./format.js";
+import { PERCENT } from "./money.js";
 import { PAGE_SIZE, watchPages } from "./pages.js";
 import { pauseButton } from "./pause.js";
 import { EVERY } from "./view.js";
@@ -13,7 +14,7 @@ import { button, card, facts, heading, link, loaded, meter, note, own, pill, rem
 
 const SKUS_NAMED = 3;
 
-/** @typedef {import("./types.js").Coupon & {missing: string[]}} Coupon */
+/** @typedef {import("./types.js").Coupon & {missing: import("./coupon-names.js").Missing[]}} Coupon */
 /** @typedef {import("./shop.js").Shop} Shop */
 
 /** @type {import("./view.js").Opener} */
@@ -48,12 +49,14 @@ export function couponView(view) {
   return () => [
     heading(own(source.data?.code ?? code), ["Coupon ", source.data && pill(couponState(source.data))], source.data && couponButtons(shop, source.data)),
     loaded(source, (coupon) => (coupon ? [
-      coupon.missing.length > 0 && remark("warn", own(`The shop has no ${coupon.missing.join(", ")}, so the coupon takes nothing off there.`)),
+      coupon.missing.length > 0 && remark("warn", own(`The shop has no ${namesOf(coupon.missing)}, so the coupon takes nothing off there.`)),
       tiles(
         tile({ id: "off", title: "Takes off", value: discountOf(shop, coupon) }),
         tile({ id: "uses", title: "Uses", value: number(coupon.uses), detail: coupon.max_uses && `of ${number(coupon.max_uses)}` })),
       card({ id: "terms", title: "Terms" }, facts({
-        Covers: coupon.skus?.map((sku, i) => [i > 0 && ", ", link(shop.address(["items", sku]), sku)]) ?? "Every item",
+        Covers: coupon.skus?.map((sku, i) => [i > 0 && ", ", link(shop.address(["items", sku]), sku)]) ?? (!coupon.products && "Every item"),
+        "Covers the products": coupon.products && own(coupon.products.join(", ")),
+        "Only at": coupon.locations && own(coupon.locations.map((id) => shop.locationName(id)).join(", ")),
         "Least total": coupon.min_total && shop.money.format(coupon.min_total),
         "Uses per customer": coupon.max_uses_per_customer ? number(coupon.max_uses_per_customer) : "Any number",
         Starts: time(coupon.starts_at) ?? "At once",
@@ -85,15 +88,17 @@ function couponButtons(shop, coupon) {
 }
 
 /** @param {Shop} shop @param {Coupon} coupon */
-const discountOf = ({ money }, { amount_off, percent_off }) => (amount_off ? money.format(amount_off) : `${percent_off}%`);
+const discountOf = ({ money }, coupon) => (coupon.amount_off ? money.format(coupon.amount_off) : PERCENT.format(basisPointsOf(coupon) ?? 0));
 
 /** @param {Shop} shop @param {Coupon} coupon */
 function termsOf(shop, coupon) {
-  const { skus, missing, min_total, max_uses_per_customer, starts_at, ends_at } = coupon;
+  const { skus, products, locations, missing, min_total, max_uses_per_customer, starts_at, ends_at } = coupon;
   return joined(
     `${discountOf(shop, coupon)} off`,
     skus && (skus.length > SKUS_NAMED ? count(skus.length, "item") : skus.join(", ")),
-    missing.length > 0 && `the shop has no ${missing.slice(0, SKUS_NAMED).join(", ")}${missing.length > SKUS_NAMED ? "…" : ""}`,
+    products && (products.length > SKUS_NAMED ? count(products.length, "product") : products.join(", ")),
+    locations && `at ${locations.length === 1 ? shop.locationName(locations[0]) : count(locations.length, "location")}`,
+    missing.length > 0 && `the shop has no ${namesOf(missing.slice(0, SKUS_NAMED))}${missing.length > SKUS_NAMED ? "…" : ""}`,
     min_total && `from ${shop.money.format(min_total)}`,
     max_uses_per_customer && `${count(max_uses_per_customer, "use")} each`,
     isFuture(starts_at) && `starts ${time(starts_at)}`,
@@ -101,9 +106,11 @@ function termsOf(shop, coupon) {
 }
 
 /** @param {Coupon} coupon @returns {import("./widgets.js").State} */
-function couponState({ active, uses, max_uses, starts_at, ends_at, skus, missing }) {
+function couponState({ active, uses, max_uses, starts_at, ends_at, skus, products, locations, missing }) {
   if (!active) return ["paused", "warn"];
-  if (missing.length > 0) return missing.length === skus?.length ? ["covers nothing", "bad"] : ["names unknown items", "warn"];
+  const places = missing.filter(({ list }) => list === "locations").length;
+  if (places > 0) return places === locations?.length ? ["has no location", "bad"] : ["names unknown locations", "warn"];
+  if (missing.length > 0) return missing.length === [...skus ?? [], ...products ?? []].length ? ["covers nothing", "bad"] : ["names unknown items", "warn"];
   if (isFuture(starts_at)) return ["not started", "plain"];
   if (isPast(ends_at)) return ["ended", "plain"];
   return max_uses !== null && uses >= max_uses ? ["used up", "plain"] : ["valid", "good"];

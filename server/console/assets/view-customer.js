@@ -38,14 +38,16 @@ export function customerView(view) {
   /** @param {Awaited<ReturnType<typeof loadCustomer>>} customer */
   const actions = (customer) => !isAlias(id) && [
     shop.allows("points") && button("Adjust points", () => openAdjustPoints(shop, customer)),
-    shop.allows("manage") && customer.known && button("Erase", () => openErase(shop, customer), { class: "danger" }),
+    shop.allowsEverywhere("manage") && customer.known && button("Erase", () => openErase(shop, customer), { class: "danger" }),
   ];
 
   return () => [
     heading(own(id), "Customer", source.data && actions(source.data)),
     loaded(source, ({ points, points_owed, known, behindDebt }) => {
-      if (!known) return remark("warn", "This shop does not know this customer: no order or points have this id. Check its spelling and case.");
       if (isAlias(id)) return remark("plain", ABOUT_ALIASES);
+      if (!known) {
+        return remark("warn", `This ${shop.key.location ? "location" : "shop"} does not know this customer: no order or points have this id. Check its spelling and case.`);
+      }
       return [
         tiles(
           tile({ id: "balance", title: "Balance", value: count(points, "point") }),

@@ -5,8 +5,10 @@ import { chart, Series } from "./chart.js";
 import { h } from "./dom.js";
 import { drawCard } from "./draw.js";
 import { isFuture, isPast, joined, number, time, unitsOf } from "./format.js";
+import { partRow } from "./item-parts.js";
 import { itemRow } from "./item-rows.js";
 import { keptCard, loadKept, ordersByPlace } from "./kept.js";
+import { at } from "./locations.js";
 import { PAGE_SIZE, watchPages } from "./pages.js";
 import { stockTiles } from "./view-item.js";
 import { EVERY } from "./view.js";
@@ -39,7 +41,7 @@ export function dropView(view) {
       tiles(
         tile({ id: "waiting", title: "Waiting", value: number(waitlist.waiting), detail: waitlist.waiting > 0 && goods.data && whatItAwaits(goods.data) }),
         tile({ id: "turns", title: "Turns a second", value: turns.mean(TURNS_AVERAGED), detail: `${number(waitlist.turns)} so far` }),
-        !goods.problem && goods.data?.stocks.length === 1 && stockTiles(goods.data.stocks[0])),
+        !goods.problem && goods.data?.stocks.length === 1 && stockTiles(shop, goods.data.stocks[0])),
       h("div", { class: "halves" },
         card({ id: "line-chart", title: "Length of the waitlist" }, chart("The length of the waitlist", length)),
         card({ id: "turns-chart", title: "Turns a second" }, chart("Turns a second", turns))),
@@ -49,7 +51,7 @@ export function dropView(view) {
         h("div", { class: "stack" }, !goods.problem && goods.data && keptCard(shop, goods.data.kept), draw(waitlist.draw, goods.data?.items ?? []))),
     ]),
     card({ id: "items", title: "Its items and their parts" }, loaded(goods, ({ items, parts, more }) => [
-      rows([...items, ...parts].map((item) => itemRow(shop, item)), "No item has this waitlist. An item's is set under Edit."),
+      rows([...items.map((item) => itemRow(shop, item)), ...parts.map((part) => partRow(shop, part))], "No item has this waitlist. An item's is set under Edit."),
       more && note("More items have this waitlist. Find them under Items."),
     ])),
   ];
@@ -67,8 +69,8 @@ async function loadGoods(shop, name) {
 }
 
 /** @param {Shop} shop @param {import("./types.js").Order} order */
-function waitingRow(shop, { id, customer, place, lines, expires_at }) {
-  return row(id, link(shop.address(["orders", id]), customer), own(joined(unitsOf(lines), `waits until ${time(expires_at)}`)),
+function waitingRow(shop, { id, customer, place, lines, location, expires_at }) {
+  return row(id, link(shop.address(["orders", id]), customer), own(joined(unitsOf(lines) + at(shop, location), `waits until ${time(expires_at)}`)),
     h("b", {}, place && `No. ${number(place)}`));
 }
 

@@ -6,8 +6,9 @@ import { openCountStock } from "./dialog-stock.js";
 import { h } from "./dom.js";
 import { number, time } from "./format.js";
 import { stockHistoryCard } from "./item-history.js";
+import { standsCard } from "./item-locations.js";
 import { loadParts, partsCard, whyNoSale } from "./item-parts.js";
-import { itemState, stockButtons, unitsLeft } from "./item-rows.js";
+import { itemState, mayChangeStock, stockButtons, unitsLeft } from "./item-rows.js";
 import { keptCard, loadKept } from "./kept.js";
 import { watchSizes } from "./sizes.js";
 import { EVERY } from "./view.js";
@@ -20,20 +21,22 @@ export function itemView(view) {
   const { shop, address: { id: sku } } = view;
   const source = view.watch("the item", EVERY.often, () => loadItem(shop, sku));
   const history = stockHistoryCard(view);
+  const stands = standsCard(view);
   const sizes = watchSizes(view);
   return () => [
     itemHeading(sku, source.data, (item) => shop.allows("manage") && [
-      button("Edit", () => openEditItem(shop, item, item.parts)),
-      !item.unlimited && button("Count stock", () => openCountStock(shop, item)),
+      !item.location && button("Edit", () => openEditItem(shop, item, item.parts)),
+      mayChangeStock(shop, item) && (item.location || !item.by_location) && button("Count stock", () => openCountStock(shop, item)),
       stockButtons(shop, item),
-      button("Delete", () => openDeleteItem(shop, item), { class: "danger" }),
+      !item.location && button("Delete", () => openDeleteItem(shop, item), { class: "danger" }),
     ]),
     loaded(source, (item) => (item ? [
       whyNoSale(item, item.parts),
-      tiles(tile({ id: "price", title: "Price", value: shop.money.format(item.price) }), stockTiles(item)),
+      tiles(tile({ id: "price", title: "Price", value: shop.money.format(item.price) }), stockTiles(shop, item)),
+      stands(item),
       keptCard(shop, item.keeping),
       partsCard(shop, item.parts),
-      card({ id: "rules", title: "Rules", aside: link(shop.address(["waitlists", item.waitlist]), "Watch its waitlist") }, itemRules(item)),
+      card({ id: "rules", title: "Rules", aside: !item.location && link(shop.address(["waitlists", item.waitlist]), "Watch its waitlist") }, itemRules(item)),
       sizes(item),
       !item.unlimited && history(),
     ] : noSuchItem())),
@@ -57,10 +60,10 @@ function itemHeading(sku, item, actions) {
 
 export const noSuchItem = () => note("There is no such item. It may have been deleted.");
 
-/** @param {Item} item */
-export const stockTiles = (item) => [
+/** @param {import("./shop.js").Shop} shop @param {Item} item */
+export const stockTiles = (shop, item) => [
   tile({ id: "held", title: "Held", value: number(item.held), detail: item.max_held && `at most ${number(item.max_held)}` }),
-  tile({ id: "sold", title: "Sold", value: number(item.sold) }),
+  tile({ id: "sold", title: "Sold", value: number(item.sold), detail: link(shop.address(["orders"], { sku: item.sku }), "Orders that name it") }),
   tile({ id: "left", title: "Left", value: unitsLeft(item), detail: item.uses ? !item.unlimited && `${number(item.available)} of its own` : item.kept > 0 && `${number(item.kept)} of them kept` }),
 ];
 

@@ -6,6 +6,7 @@ import { start } from "./changes.js";
 import { keyName, openNewKey, openRevokeKey } from "./dialog-key.js";
 import { h } from "./dom.js";
 import { joined, time } from "./format.js";
+import { at } from "./locations.js";
 import { PAGE_SIZE, watchPages } from "./pages.js";
 import { EVERY } from "./view.js";
 import { button, card, heading, own, pill, row } from "./widgets.js";
@@ -32,7 +33,7 @@ export function keysView(view) {
   /** @param {string} id @param {string} title @param {string} newLabel @param {Keyring} keyring */
   function keysCard(id, title, newLabel, keyring) {
     const pages = watchPages(view, title.toLowerCase(), EVERY.sometimes, (cursor) => call(shop.secret, { path: keyring.path, query: { cursor, limit: PAGE_SIZE } }));
-    return () => card({ id, title, aside: button(newLabel, () => openNewKey(shop, keyring)) }, pages((key) => keyRow(keyring, key), "None."));
+    return () => card({ id, title, aside: shop.canCreate && button(newLabel, () => openNewKey(shop, keyring)) }, pages((key) => keyRow(keyring, key), "None."));
   }
 
   /** @param {Keyring} keyring @param {import("./types.js").Key} key */
@@ -43,7 +44,7 @@ export function keysView(view) {
       title: `Resuming ${name}`, request: { method: "POST", path: [...keyring.path, key.id, "resume"] }, outcome: ["keyResumed", name],
     });
     return row(key.id,
-      [own(name), " ", pill([key.scope, "plain"]), " ", suspended && pill(["suspended", "warn"])],
+      [own(name), " ", pill([key.scope + at(shop, key.location), "plain"]), " ", suspended && pill(["suspended", "warn"])],
       own(joined(key.id === shop.key.id && "yours", `made ${time(key.created_at)}`, key.created_by && `by ${nameOf(key.created_by)}`,
         suspended && "a key that it came from was revoked")),
       h("div", { class: "actions" },
@@ -51,7 +52,7 @@ export function keysView(view) {
         button("Revoke", () => openRevokeKey(shop, keyring, key), { class: "danger", "aria-label": `Revoke: ${name}` })));
   }
 
-  const ofShop = keysCard("keys", "Keys of this shop", "New key", { path: ["shops", shop.id, "keys"], scopes: SHOP_SCOPES });
+  const ofShop = keysCard("keys", "Keys of this shop", "New key", { path: ["shops", shop.id, "keys"], ofShop: true, scopes: SHOP_SCOPES });
   const ofService = shop.allows("admin") && keysCard("service-keys", "Keys of the whole service", "New service key", SERVICE);
   return () => [heading("Keys", "Give each person and program a key of its own, which may do no more than it must."), ofShop(), ofService && ofService()];
 }

@@ -82,8 +82,9 @@ function details(shop, order) {
   const refunded = { total: sum(refunds, (refund) => refund.total), points: sum(refunds, (refund) => refund.points) };
   return facts({
     Customer: link(shop.address(["customers", order.customer]), order.customer),
+    Location: order.location && own(shop.locationName(order.location)),
     Placed: time(order.created_at),
-    Waitlist: order.waitlist && link(shop.address(["waitlists", order.waitlist]), order.waitlist),
+    Waitlist: order.waitlist && shop.allowsEverywhere("read") && link(shop.address(["waitlists", order.waitlist]), order.waitlist),
     "Entry in the draw": order.entry && h("code", {}, order.entry),
     "Place on the waitlist": order.place && number(order.place),
     Choice: order.choice && `Number ${order.choice + 1} of those that the customer gave`,

@@ -3,6 +3,7 @@
 import { ifFound } from "./api.js";
 import { openNewOrder } from "./dialog-order.js";
 import { filterChoice, filterForm, searchBox } from "./filters.js";
+import { locationFilter } from "./locations.js";
 import { orderRow, steadyList } from "./order-rows.js";
 import { PAGE_SIZE, watchPages } from "./pages.js";
 import { EVERY } from "./view.js";
@@ -28,9 +29,9 @@ export function ordersView(view) {
 
   /** @param {unknown} cursor */
   async function load(cursor) {
-    const { q, status } = view.address.query;
-    const page = await find(q, { status }, cursor);
-    hiddenByFilter = page.data.length === 0 && Boolean(status) && (await find(q, {})).data.length > 0;
+    const { q, status, location, sku } = view.address.query;
+    const page = await find(q, { status, location, sku }, cursor);
+    hiddenByFilter = page.data.length === 0 && Boolean(status || location || sku) && (await find(q, {})).data.length > 0;
     return page;
   }
 
@@ -43,8 +44,10 @@ export function ordersView(view) {
   const every = () => (Object.keys(view.address.query).length > 0 ? EVERY.sometimes : EVERY.often);
   const pages = watchPages(view, "orders", every, (cursor) => steady.load(() => load(cursor), JSON.stringify([view.address.query, cursor])));
   return () => {
-    const { q, status } = view.address.query;
-    const form = filterForm(view.filter, searchBox("Id, customer or reference", q), filterChoice("status", "Status", status, Object.entries(STATUSES)));
+    const { q, status, sku } = view.address.query;
+    const form = filterForm(view.filter,
+      searchBox("Id, customer or reference", q), filterChoice("status", "Status", status, Object.entries(STATUSES)), locationFilter(view),
+      sku && filterChoice("sku", "Item", sku, [["", "Any item"], [sku, sku]]));
     return [
       heading("Orders", null, shop.settings && shop.allows("sell") && button("New order", () => openNewOrder(shop), { class: "primary" })),
       card({ id: "orders", title: q ? "Matches" : "Newest first", aside: form }, steady.around(pages((order) => orderRow(shop, order), whyEmpty()))),

@@ -19,7 +19,7 @@ export function overviewView(view) {
   const { shop } = view;
   const sales = watchSales(view);
   const ranking = watchRanking(view);
-  const webhooks = shop.allows("manage") ? watchWebhooks(view) : undefined;
+  const webhooks = shop.allowsEverywhere("manage") ? watchWebhooks(view) : undefined;
   const orphans = watchOrphans(view);
   const steady = steadyList();
   /** @type {import("./poll.js").Source<import("./types.js").Page<import("./types.js").Item>>} */
@@ -29,7 +29,7 @@ export function overviewView(view) {
   return () => [
     h("h1", { class: "unseen", tabindex: -1 }, "Overview"),
     items.data?.data.length === 0 && shop.canCreate && setupCard(shop),
-    tiles(sales.tile(), healthTiles(view), webhooks?.tile()),
+    tiles(sales.tile(), !shop.key.location && healthTiles(view), webhooks?.tile()),
     columns(
       sales.card(),
       ranking(),
@@ -38,7 +38,7 @@ export function overviewView(view) {
       card({ id: "orders", title: "Newest orders", aside: link(shop.address(["orders"]), "All orders") },
         steady.around(loaded(orders, ({ data }) => rows(data.map((order) => orderRow(shop, order)), "No orders."))))),
     webhooks?.card(),
-    orphans(),
+    !shop.key.location && orphans(),
   ];
 }
 
