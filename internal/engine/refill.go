@@ -10,8 +10,12 @@ import (
 	"till/shop/plan"
 )
 
-// refillPatience is how far behind the ledger may be for a refill to go on.
-const refillPatience = time.Second
+const (
+	// refillPatience is how far behind the ledger may be for a refill to go on.
+	refillPatience = time.Second
+	// refillSteps is how many steps it takes before it waits for the ledger, so that it never fills the outbox.
+	refillSteps = maxBacklog / 2 / plan.RefillsPerStep
+)
 
 var errRefillPaused = errors.New("the ledger is behind")
 
@@ -32,18 +36,11 @@ func (s *Shop) startRefill(st *tracker.State) {
 	}
 }
 
-// refill takes one step at a time, each once the last is in the ledger, so that it never fills the outbox.
-func (s *Shop) refill(number int32) error {
-	for seen := (shop.Refill{}); !seen.Done; {
-		if s.decider.lagAge() > refillPatience {
-			return errRefillPaused
-		}
-		var err error
-		if seen, err = s.refillSome(number, seen); err != nil {
-			return err
-		}
+func (s *Shop) refill(number int32) (err error) {
+	for seen := (shop.Refill{}); !seen.Done && err == nil; {
+		seen, err = s.refillSome(number, seen)
 	}
-	return nil
+	return err
 }
 
 // refillSome goes on from where the ledger says, or from what has been seen to need nothing beyond that.
@@ -57,19 +54,24 @@ func (s *Shop) refillSome(number int32, seen shop.Refill) (shop.Refill, error) {
 	if seen.Day != stored.Day || seen.After < stored.After {
 		seen = *stored
 	}
-	low, last, err := s.engine.ledger.LowStocks(ctx, number, seen.After, plan.RefillsPerStep)
-	if err != nil || low == nil && last != "" {
-		return shop.Refill{Day: seen.Day, After: last}, err
-	}
-	result, err := s.Do(ctx, plan.Request{Command: &plan.RefillStocks{From: *stored, Low: low, IsLast: last == ""}})
-	if err != nil {
-		return seen, err
-	}
-	if err = s.catchUp(ctx); result.Event == nil && last != "" {
-		// Either another server has taken the step, or an edit has made it needless. Only in the second case is this ahead.
-		if now, _ := s.engine.ledger.Refill(ctx, number); now != nil && *now == *stored && err == nil {
-			seen.After = last
+	for range refillSteps {
+		if s.decider.lagAge() > refillPatience {
+			return seen, errRefillPaused
 		}
+		low, last, err := s.engine.ledger.LowStocks(ctx, number, seen.After, plan.RefillsPerStep)
+		if err != nil {
+			return seen, err
+		} else if low == nil && last != "" {
+			seen.After = last
+			continue
+		}
+		result, err := s.Do(ctx, plan.Request{Command: &plan.RefillStocks{From: *stored, Low: low, IsLast: last == ""}})
+		if err != nil {
+			return seen, err
+		} else if result.Event == nil || last == "" { // The ledger is about to tell what has become of it, or of these.
+			break
+		}
+		stored, seen.After = result.Event.Refill, last
 	}
-	return seen, err
+	return seen, s.catchUp(ctx)
 }
