@@ -66,11 +66,13 @@ func wantEverything(t *testing.T, o *outcome) {
 		}
 	}
 	for what, shows := range map[string]func(history.Call) bool{
-		"a place":         func(c history.Call) bool { return c.Request.Kind == history.Poll && c.Reply.Place > 0 },
-		"a turn":          func(c history.Call) bool { return c.Request.Kind == history.Poll && c.Reply.Status == "held" },
-		"a split payment": func(c history.Call) bool { return c.Reply.Points > 0 && c.Reply.Earned > 0 },
-		"an exchange":     func(c history.Call) bool { return c.Reply.Replaces != "" },
-		"coupon_used_up":  func(c history.Call) bool { return c.Code == "coupon_used_up" },
+		"a place":          func(c history.Call) bool { return c.Request.Kind == history.Poll && c.Reply.Place > 0 },
+		"a turn":           func(c history.Call) bool { return c.Request.Kind == history.Poll && c.Reply.Status == "held" },
+		"a draw":           func(c history.Call) bool { return c.Reply.Entry != "" },
+		"a waiting choice": func(c history.Call) bool { return c.Reply.Status == "waiting" && c.Request.Otherwise != nil },
+		"a split payment":  func(c history.Call) bool { return c.Reply.Points > 0 && c.Reply.Earned > 0 },
+		"an exchange":      func(c history.Call) bool { return c.Reply.Replaces != "" },
+		"coupon_used_up":   func(c history.Call) bool { return c.Code == "coupon_used_up" },
 	} {
 		if !slices.ContainsFunc(calls, shows) {
 			t.Errorf("no answer showed %s", what)

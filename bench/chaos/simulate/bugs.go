@@ -9,7 +9,7 @@ import (
 
 const huntTimeout = time.Minute
 
-// A bug is a mistake in the protocol that the simulation must catch.
+// A bug is a mistake that the simulation must catch.
 type bug struct {
 	name string
 	// seed is where a hunt begins. It shows the bug until a change to till moves its schedule.
@@ -29,6 +29,18 @@ var planted = []bug{
 	{"an entry after another history", 82, edit{"shop/event/entry.go", " && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))", ""}},
 	{"no last pass", 1, edit{"internal/recovery/load.go", "if err := l.catchUp(ctx, t); err != nil {", "l.head = t.Row().Head\nif err := error(nil); false {"}},
 	{"no relay for a dead server", 15, edit{"internal/engine/tend.go", "s.relay.Notice(overdue)", "_ = overdue"}},
+}
+
+// misruled are made up too, and break the rules of a sale.
+var misruled = []bug{
+	{"a part that is not counted", 1, edit{"shop/plan/cart.go", "if !d.item.Unlimited {\n\t\t\tchoice.Keep(", "if d.stock == d.line && !d.item.Unlimited {\nchoice.Keep("}},
+	{"nothing kept for a party", 1, edit{"shop/plan/share.go", "min(n.available, n.kept+n.units)", "n.kept"}},
+	{"keeping that never ends", 1, edit{"shop/plan/share.go", " && p.now < n.keepsUntil()", ""}},
+	{"a passer-by who gets kept units", 1, edit{"shop/post/waitlists.go", "-s.Accounts[account.Kept.Of(stock)]", ""}},
+	{"waitlists that do not take turns", 1, edit{"shop/plan/share.go", "cmp.Compare(a.served, b.served), ", ""}},
+	{"a turn past an order that max_held stops", 1, edit{"shop/plan/share.go", "n.isBarred || n.isAboveMaxHeld()", "n.isAboveMaxHeld()"}},
+	{"a gain that wakes no waitlist", 1, edit{"shop/post/waitlists.go", "(has != had ||", "(has < had ||"}},
+	{"a draw that ignores its seed", 1, edit{"shop/draw.go", "hashOf(seed + entry)", "hashOf(entry)"}},
 }
 
 // found were in till. Each edit takes the cure away again.

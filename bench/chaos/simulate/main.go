@@ -77,7 +77,7 @@ func printTrace(ctx context.Context, dir string, seed uint64, routine bool) erro
 }
 
 func huntBugs(ctx context.Context, dir string) (failed error) {
-	for _, b := range slices.Concat(planted, found) {
+	for _, b := range slices.Concat(planted, misruled, found) {
 		shown, took, err := b.hunt(ctx, dir)
 		if err != nil {
 			failed = errors.Join(failed, fmt.Errorf("%s: %w", b.name, err))

@@ -57,7 +57,7 @@ func TestASeedReplaysExactly(t *testing.T) {
 
 // Each bug takes a build, so only the quickest is hunted here. `make simulate ARGS=-bugs` does all.
 func TestPlantedBugsAreCaught(t *testing.T) {
-	for _, b := range slices.Concat(planted, found) {
+	for _, b := range slices.Concat(planted, misruled, found) {
 		if err := apply(map[string]string{}, "../../..", []edit{b.edit}); err != nil {
 			t.Errorf("%s: %v", b.name, err)
 		}

@@ -10,6 +10,7 @@ type Books struct {
 	At          time.Time             `json:"at"` // When that event was still the last.
 	Events      []Event               `json:"events"`
 	Items       map[string]Data       `json:"items"`
+	Draws       map[string]Draw       `json:"draws"` // By commitment.
 	Balances    map[string]Data       `json:"balances"`
 	Statements  map[string][]Movement `json:"statements"` // Newest first.
 	Coupons     []Data                `json:"coupons"`
@@ -54,20 +55,30 @@ type Data struct {
 	Place            int        `json:"place,omitzero"`
 	Choice           int        `json:"choice,omitzero"`
 	Ticket           string     `json:"ticket,omitzero"`
+	Entry            string     `json:"entry,omitzero"`
+	Commitment       string     `json:"commitment,omitzero"`
+	Waitlist         string     `json:"waitlist,omitzero"` // An item has one too.
+	Location         string     `json:"location,omitzero"` // So has a change to stock.
 
 	// An item, or a change to its stock.
-	SKU       string    `json:"sku,omitzero"`
-	Name      string    `json:"name,omitzero"`
-	Available int64     `json:"available,omitzero"`
-	Held      int64     `json:"held,omitzero"`
-	Sold      int64     `json:"sold,omitzero"`
-	Waiting   int       `json:"waiting,omitzero"`
-	Turns     int       `json:"turns,omitzero"`
-	Limit     int64     `json:"limit_per_customer,omitzero"`
-	MaxHeld   int64     `json:"max_held,omitzero"`
-	StartsAt  time.Time `json:"starts_at,omitzero"`
-	EndsAt    time.Time `json:"ends_at,omitzero"`
-	Delta     int64     `json:"delta,omitzero"`
+	SKU         string    `json:"sku,omitzero"`
+	Name        string    `json:"name,omitzero"`
+	Available   int64     `json:"available,omitzero"`
+	Held        int64     `json:"held,omitzero"`
+	Sold        int64     `json:"sold,omitzero"`
+	Waiting     int       `json:"waiting,omitzero"`
+	Turns       int       `json:"turns,omitzero"`
+	Limit       int64     `json:"limit_per_customer,omitzero"`
+	MaxHeld     int64     `json:"max_held,omitzero"`
+	StartsAt    time.Time `json:"starts_at,omitzero"`
+	EndsAt      time.Time `json:"ends_at,omitzero"`
+	Delta       int64     `json:"delta,omitzero"`
+	Unlimited   bool      `json:"unlimited,omitzero"`
+	ByLocation  bool      `json:"by_location,omitzero"`
+	LimitGroup  string    `json:"limit_group,omitzero"`
+	LineOpensAt time.Time `json:"line_opens_at,omitzero"`
+	KeepSeconds int64     `json:"keep_seconds,omitzero"`
+	Kept        int64     `json:"kept,omitzero"`
 
 	// A balance, or a change to it. An order has points too.
 	Points int64  `json:"points,omitzero"`
@@ -98,6 +109,9 @@ func (d *Data) holdsGoods() bool { return d.Status == "held" || d.Status == "con
 
 // isLive reports whether an order has its allowance, its points, its claim and a use of its coupon.
 func (d *Data) isLive() bool { return d.isOpen() || d.Status == "confirmed" }
+
+// taken returns the choice that an order shows.
+func (d *Data) taken() Choice { return Choice{d.Lines, d.Location} }
 
 // lastRefund returns the zero value for an order that has none.
 func (d *Data) lastRefund() Returned {

@@ -7,11 +7,12 @@ import (
 
 func (r *replay) deleteItem(event *Event) {
 	item := r.item(event.Data.SKU, event)
-	if item.held > 0 || len(item.line) > 0 {
+	units := item.at("")
+	if units.held > 0 || item.awaited > 0 {
 		r.problem("event %d deletes %q while it is in use", event.Seq, event.Data.SKU)
 	}
-	if event.Data.Delta != -item.available() {
-		r.problem("units not conserved: event %d takes away %d of %q, of %d", event.Seq, -event.Data.Delta, event.Data.SKU, item.available())
+	if event.Data.Delta != -units.available() {
+		r.problem("units not conserved: event %d takes away %d of %q, of %d", event.Seq, -event.Data.Delta, event.Data.SKU, units.available())
 	}
 	item.deleted = true
 	delete(r.items, event.Data.SKU)

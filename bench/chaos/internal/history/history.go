@@ -83,14 +83,15 @@ type Request struct {
 	Order    string `json:"order,omitzero"`  // The one to change, replace or poll.
 	Probe    string `json:"probe,omitzero"`  // Set if it is part of a probe's short history.
 
-	Lines       []Line `json:"lines,omitzero"`
-	Otherwise   []Line `json:"otherwise,omitzero"` // Each is a choice.
-	Claim       string `json:"claim,omitzero"`
-	Payment     string `json:"payment,omitzero"`
-	Points      int64  `json:"points,omitzero"`
-	Coupon      string `json:"coupon,omitzero"`
-	HoldSeconds int    `json:"hold_seconds,omitzero"`
-	WaitSeconds int    `json:"wait_seconds,omitzero"`
+	Lines       []Line   `json:"lines,omitzero"`
+	Location    string   `json:"location,omitzero"`
+	Otherwise   []Choice `json:"otherwise,omitzero"`
+	Claim       string   `json:"claim,omitzero"`
+	Payment     string   `json:"payment,omitzero"`
+	Points      int64    `json:"points,omitzero"`
+	Coupon      string   `json:"coupon,omitzero"`
+	HoldSeconds int      `json:"hold_seconds,omitzero"`
+	WaitSeconds int      `json:"wait_seconds,omitzero"`
 
 	Returned  []Line    `json:"returned,omitzero"` // By a refund or an exchange.
 	Spoilt    bool      `json:"spoilt,omitzero"`   // What is returned is not restocked.
@@ -100,6 +101,13 @@ type Request struct {
 	Forfeit   bool      `json:"forfeit,omitzero"`
 	Ticket    string    `json:"ticket,omitzero"`
 	StartsAt  time.Time `json:"starts_at,omitzero"` // Of an item that is saved as a drop.
+	SizeOf    string    `json:"size_of,omitzero"`   // The drop whose waitlist and limit such an item shares.
+}
+
+// A Choice is one cart that an order would take.
+type Choice struct {
+	Lines    []Line `json:"lines,omitzero"`
+	Location string `json:"location,omitzero"`
 }
 
 // ChangeID names the confirming or the cancelling of an order, which can each happen only once.

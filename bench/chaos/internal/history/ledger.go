@@ -120,7 +120,7 @@ func (d *Data) isOrder(stored *Data) bool {
 
 // withoutNames returns an order or an adjustment without all that an erasure takes from it.
 func withoutNames(data Data) Data {
-	data.Customer, data.Reference, data.PaymentReference, data.Reason = "", "", "", ""
+	data.Customer, data.Reference, data.PaymentReference, data.Reason, data.Entry = "", "", "", "", ""
 	data.Refunds = slices.Clone(data.Refunds)
 	for i := range data.Refunds {
 		data.Refunds[i].Reason = ""

@@ -1,8 +1,6 @@
 package history
 
 import (
-	"maps"
-	"slices"
 	"sort"
 	"time"
 )
@@ -14,32 +12,17 @@ type sighting struct {
 	first, final int64
 }
 
-// checkPlaces holds what those in line were told against the events. That also tests the order of
-// early joiners, which the events do not give: one order must explain every place and every turn.
+// checkPlaces holds what those who wait were told against the events.
 func (v *Verdict) checkPlaces(h *History, ledger ledgerIndex, stays map[string]*stay) {
 	for _, call := range h.callsOf(Order) {
 		if joiner := stays[call.Reply.ID]; joiner != nil && call.Reply.Place != joiner.place {
 			v.problem("wrong place: %q was told %d on joining; the events give %d", call.Request.ID, call.Reply.Place, joiner.place)
 		}
 	}
-
-	placed := map[*stock][]sighting{}
 	for _, seen := range h.sightings(ledger) {
 		v.checkStatus(seen, ledger.versions[seen.Request.Order])
 		if waiter := stays[seen.Request.Order]; waiter != nil && seen.Reply.Status == "waiting" && v.checkSecrecy(seen, waiter) {
-			placed[waiter.item] = append(placed[waiter.item], seen)
-		}
-	}
-	lines := map[*stock][]*stay{}
-	for _, id := range slices.Sorted(maps.Keys(stays)) {
-		lines[stays[id].item] = append(lines[stays[id].item], stays[id])
-	}
-	for item, sightings := range placed {
-		early := slices.DeleteFunc(slices.Clone(lines[item]), func(waiter *stay) bool { return !waiter.early })
-		v.learnDraw(sightings, early, stays)
-		v.completeDraw(early)
-		for _, seen := range sightings {
-			v.checkPlace(seen, stays[seen.Request.Order], lines[item])
+			v.checkPlace(seen, waiter)
 		}
 	}
 }
@@ -81,64 +64,26 @@ func (v *Verdict) checkStatus(seen sighting, versions []Event) {
 
 // checkSecrecy reports whether a place was shown. It must be from the start of the sale, and not before.
 func (v *Verdict) checkSecrecy(seen sighting, waiter *stay) bool {
-	shown, start := seen.Reply.Place > 0, waiter.startsAt
+	shown, start := seen.Reply.Place > 0, waiter.opens
 	if shown && seen.Answered.Before(start) || !shown && seen.from.After(start) {
 		v.problem("wrong place: order %s was told %d at %s, in a sale that starts at %s", waiter.order.ID, seen.Reply.Place, clock(seen.Answered), clock(start))
 	}
 	return shown
 }
 
-// learnDraw compares early joiners' places. Once all have joined those only fall, so whoever is later
-// told a place that is no better than another's is behind that one.
-func (v *Verdict) learnDraw(sightings []sighting, early []*stay, stays map[string]*stay) {
-	var lastJoined int64
-	for _, waiter := range early {
-		lastJoined = max(lastJoined, waiter.joined)
-	}
-	drawn := slices.DeleteFunc(slices.Clone(sightings), func(seen sighting) bool {
-		return !stays[seen.Request.Order].early || seen.first < lastJoined
-	})
-	for _, earlier := range drawn {
-		for _, later := range drawn {
-			ahead, behind := stays[earlier.Request.Order], stays[later.Request.Order]
-			switch {
-			case !earlier.Answered.Before(later.from) || later.Reply.Place < earlier.Reply.Place:
-			case ahead != behind:
-				ahead.followers[behind] = true
-			case later.Reply.Place > earlier.Reply.Place:
-				v.problem("overtaken: order %s went from place %d back to %d", ahead.order.ID, earlier.Reply.Place, later.Reply.Place)
-			}
-		}
-	}
-}
-
-// completeDraw puts the followers of each stay's followers behind it too. None may be behind itself.
-func (v *Verdict) completeDraw(early []*stay) {
-	for _, middle := range early {
-		for _, ahead := range early {
-			if ahead.followers[middle] {
-				maps.Copy(ahead.followers, middle.followers)
-			}
-		}
-	}
-	if i := slices.IndexFunc(early, func(waiter *stay) bool { return waiter.followers[waiter] }); i >= 0 {
-		v.problem("overtaken: no draw for %q explains the places and turns around order %s", early[i].item.saved.SKU, early[i].order.ID)
-	}
-}
-
 // checkPlace counts those who were surely ahead during a poll, and those who may have been.
-func (v *Verdict) checkPlace(seen sighting, waiter *stay, line []*stay) {
+func (v *Verdict) checkPlace(seen sighting, waiter *stay) {
 	best, worst := 1, 1
 	first := max(seen.first, waiter.joined)
-	for _, other := range line {
+	for _, other := range waiter.list.past {
 		if other.isAheadOf(waiter) && other.joined <= first && other.left > seen.final {
 			best++
 		}
-		if other != waiter && !waiter.isAheadOf(other) && other.joined <= seen.final && other.left > first {
+		if other.isAheadOf(waiter) && other.joined <= seen.final && other.left > first {
 			worst++
 		}
 	}
 	if place := seen.Reply.Place; place < best || place > worst {
-		v.problem("wrong place: order %s was told %d at %s; the events and turns give %d to %d", waiter.order.ID, place, clock(seen.Answered), best, worst)
+		v.problem("wrong place: order %s was told %d at %s; the events give %d to %d", waiter.order.ID, place, clock(seen.Answered), best, worst)
 	}
 }

@@ -5,13 +5,16 @@ import (
 	"time"
 )
 
-// A replay is a shop's units, lines and money, worked out from its events alone.
+// A replay is a shop's units, waitlists and money, worked out from its events alone.
 type replay struct {
 	*Verdict
 	previous Event
-	mayLag   func(time.Time) bool
+	history  *History
+	now      time.Time
 
-	items      map[string]*stock // Those that exist.
+	items      map[string]*item // Those that exist.
+	waitlists  []*waitlist
+	draws      map[string]*draw // By commitment.
 	orders     map[string]*order
 	allowances map[share]int64
 	stays      map[string]*stay // By order.
@@ -41,7 +44,8 @@ type share struct{ customer, of string }
 // An order keeps the items that it was placed for, though others may have their SKUs by now.
 type order struct {
 	Data
-	items map[string]*stock
+	items  map[string]*item
+	groups map[string]string // By SKU, the limit that each line counts against.
 }
 
 // A move is a change of an order's status by an event.
@@ -73,29 +77,35 @@ var afterErasure = []string{"order.refunded", "order.closed", "order.referenced"
 func (v *Verdict) replay(h *History) *replay {
 	books := &h.Books
 	r := &replay{
-		Verdict: v, items: map[string]*stock{}, orders: map[string]*order{}, allowances: map[share]int64{}, stays: map[string]*stay{},
+		Verdict: v, items: map[string]*item{}, orders: map[string]*order{}, allowances: map[share]int64{}, stays: map[string]*stay{},
 		points: map[string]int64{}, coupons: map[string]Data{}, uses: map[share]int64{}, sales: map[string]Sales{},
 		firstSeqs: map[string]int64{}, erased: map[string]bool{}, owedWhenErased: map[string]bool{},
-		holds: map[string]*hold{}, savedWith: map[string]string{}, passedOn: map[string]bool{}, mayLag: h.mayLag,
-		requests: map[string]Request{}, claims: map[string]int{},
+		holds: map[string]*hold{}, savedWith: map[string]string{}, passedOn: map[string]bool{}, history: h,
+		requests: map[string]Request{}, claims: map[string]int{}, draws: map[string]*draw{},
 	}
 	for i := range h.Calls {
 		if request := &h.Calls[i].Request; request.Otherwise != nil || request.Claim != "" {
 			r.requests[request.ID] = *request
 		}
 	}
-	for _, event := range books.Events {
+	for i, event := range books.Events {
 		if event.Seq != r.previous.Seq+1 {
 			v.problem("the feed goes from event %d to %d", r.previous.Seq, event.Seq)
 		}
-		r.passTime(event.At, longestStep)
+		r.passTime(event.At)
 		r.checkExchange(&event)
+		if i+1 < len(books.Events) && books.Events[i+1].isSecondHalf() {
+			r.checkWalkIn(&books.Events[i+1]) // What an exchange returns is no help to it against those who wait.
+		}
 		r.apply(&event)
 		r.previous = event
 	}
-	r.passTime(books.At, time.Hour) // No fault is at work after the last event.
+	for len(books.Events) > 0 && r.now.Before(books.At) { // No fault is at work after the last event, so all of this time counts.
+		r.passTime(r.now.Add(min(books.At.Sub(r.now), longestStep)))
+	}
 	r.checkExchange(&Event{})
 	r.compareItems(books)
+	r.compareDraws(books)
 	r.comparePoints(books)
 	if !books.NoReports {
 		r.compareStatements(books)
@@ -133,12 +143,14 @@ func (r *replay) changeOrder(event *Event) {
 	after := &event.Data
 	before := r.orders[after.ID]
 	if before == nil {
-		before = &order{items: map[string]*stock{}}
+		before = &order{items: map[string]*item{}}
+	}
+	if before.Status == "" || before.Status == "waiting" && after.holdsGoods() { // A turn may give it other lines.
 		for _, line := range after.withParts(after.Lines) {
 			before.items[line.SKU] = r.item(line.SKU, event)
 		}
 		r.checkPrice(event)
-		r.checkPlacing(event)
+		r.checkPlacing(event, before.Status == "")
 	}
 	if !slices.Contains(moves, move{before.Status, event.Type, after.Status}) {
 		r.problem("event %d is an %s that takes an order from %q to %q", event.Seq, event.Type, before.Status, after.Status)
@@ -150,19 +162,22 @@ func (r *replay) changeOrder(event *Event) {
 		r.problem("event %d gives an order a second payment reference", event.Seq)
 	}
 	r.followHold(&before.Data, event)
-	r.moveInLine(before, event)
+	r.moveInWaitlist(before, event)
 	r.moveGoods(before, event)
 	r.moveCoupon(&before.Data, event)
 	r.moveClaim(&before.Data, event)
 	r.moveMoney(&before.Data, event)
-	r.orders[after.ID] = &order{*after, before.items}
+	r.orders[after.ID] = &order{*after, before.items, before.groups}
 }
+
+// isSecondHalf reports whether the event is the new order of an exchange.
+func (e *Event) isSecondHalf() bool { return e.Data.Replaces != "" && e.Type == "order.confirmed" }
 
 // checkExchange finds half of an exchange without the other half beside it.
 func (r *replay) checkExchange(event *Event) {
 	refund := &r.previous.Data
 	refunded := r.previous.Type == "order.refunded"
-	replaces := event.Data.Replaces != "" && event.Type == "order.confirmed"
+	replaces := event.isSecondHalf()
 	whole := refunded && replaces && event.Data.Replaces == refund.ID && event.Data.Customer == refund.Customer &&
 		refund.lastRefund().ReplacedBy == event.Data.ID
 	if !whole && (replaces || refunded && refund.lastRefund().Reason == Exchanged) {

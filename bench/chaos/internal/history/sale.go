@@ -3,6 +3,7 @@ package history
 import (
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 )
@@ -45,25 +46,46 @@ func (d *Data) withParts(lines []Line) (all []Line) {
 	return all
 }
 
-// checkPlacing judges a new order's parts and choice, before it takes any stock. Nothing but stock can refuse
-// the first choice of an order that has others.
-func (r *replay) checkPlacing(event *Event) {
+// choicesOf returns all that an order was placed with. Its events show only one.
+func (r *replay) choicesOf(order *Data) []Choice {
+	if request := r.requests[order.Reference]; request.Otherwise != nil {
+		return append([]Choice{{request.Lines, request.Location}}, request.Otherwise...)
+	}
+	return []Choice{order.taken()}
+}
+
+// checkPlacing judges the parts and the choice of an order that is new or has its turn, before it takes any stock.
+func (r *replay) checkPlacing(event *Event, isNew bool) {
 	order := &event.Data
 	for _, line := range order.Lines {
 		if !reflect.DeepEqual(line.Uses, r.item(line.SKU, event).saved.Uses.Parts) {
 			r.problem("event %d takes other parts than %q uses", event.Seq, line.SKU)
 		}
 	}
-	request, isKnown := r.requests[order.Reference]
-	if !isKnown || order.Choice == 0 && request.Otherwise == nil {
+	choices := r.choicesOf(order)
+	if order.Choice >= len(choices) || !choices[order.Choice].equals(order.taken()) {
+		r.problem("wrong choice: event %d does not have the lines of choice %d", event.Seq, order.Choice)
 		return
 	}
-	choices := append([]Line{request.Lines[0]}, request.Otherwise...)
-	if order.Choice >= len(choices) || !areSameUnits(order.Lines[0], choices[order.Choice]) {
-		r.problem("wrong choice: event %d does not have the lines of choice %d", event.Seq, order.Choice)
-	} else if order.Choice > 0 && r.item(choices[0].SKU, event).available() >= choices[0].Quantity {
-		r.problem("wrong choice: event %d takes choice %d, and the first could be had", event.Seq, order.Choice)
+	for i, choice := range choices[:order.Choice] {
+		if isNew && r.cart(choice, event).isThereForAnyone(event.At) {
+			r.problem("wrong choice: event %d takes choice %d, and choice %d could be had", event.Seq, order.Choice, i)
+		}
 	}
+}
+
+func (c Choice) equals(other Choice) bool {
+	return c.Location == other.Location && slices.EqualFunc(c.Lines, other.Lines, areSameUnits)
+}
+
+// isThereForAnyone reports whether nothing can refuse the cart to an order with choices, which has no coupon or points.
+// Those who have just left a waitlist still may.
+func (c cart) isThereForAnyone(now time.Time) bool {
+	return c.isOnSale(now) && !slices.ContainsFunc(c.needs, func(n need) bool {
+		item := n.item
+		return !item.saved.Unlimited && n.units > n.available() || n.isPastMaxHeld() || item.saved.Limit > 0 ||
+			item.awaited > 0 || now.Sub(item.lastAwaited) < turnDelay
+	})
 }
 
 func (r *replay) moveClaim(before *Data, event *Event) {

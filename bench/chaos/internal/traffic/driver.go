@@ -30,7 +30,14 @@ type Service struct {
 	URLs []string
 	Key  string
 	// Simulated carries the requests, unless it is nil. Such servers have no reports, and are watched less often.
-	Simulated http.RoundTripper
+	Simulated Simulation
+}
+
+// A Simulation stands in for the network, and for the one report that the checks cannot do without.
+type Simulation interface {
+	http.RoundTripper
+	// Draws returns the seeds of a shop's, by their commitments.
+	Draws(ctx context.Context, shop string) (map[string]history.Draw, error)
 }
 
 // connect returns a client for each server.

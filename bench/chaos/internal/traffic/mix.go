@@ -26,7 +26,7 @@ type mix struct {
 	orders  []history.Data
 	probes  map[string]*probe
 
-	line        line
+	waitlists   waitlists
 	guestOrders []history.Data
 	windingDown bool
 }
@@ -69,15 +69,15 @@ func (m *mix) next() history.Request {
 
 func (m *mix) newRequest() history.Request {
 	switch roll := m.rand.IntN(100); {
-	case m.line.needsDrop():
+	case m.waitlists.needsDrop():
 		return m.announceDrop()
-	case roll < 36:
-		return m.lineRequest()
-	case roll < 46:
+	case roll < 32:
+		return m.waitlistRequest()
+	case roll < 42:
 		return m.guestRequest()
-	case roll < 52:
+	case roll < 48:
 		return m.seasonalRequest()
-	case roll < 62:
+	case roll < 66:
 		return m.saleRequest()
 	default:
 		return m.crowdRequest()
@@ -138,7 +138,7 @@ func (m *mix) learn(call *history.Call) {
 		*unknown = append(*unknown, call.Request)
 	case p != nil || call.Reply.Erased():
 	case kind == history.SaveItem || kind == history.Poll || call.Request.WaitSeconds > 0:
-		m.line.learn(call)
+		m.waitlists.learn(call)
 	case call.Replayed:
 	case call.Reply.Status == "held":
 		m.holds = append(m.holds, call.Reply)

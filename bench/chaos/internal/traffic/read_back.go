@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -30,8 +31,8 @@ func (d *Driver) ReadBooks(ctx context.Context) error {
 	// Holds go on expiring, so read until nothing has happened in the meantime.
 	err := keepTrying(ctx, func() error {
 		err := d.readAtOneEvent(ctx, books)
-		if err == nil && time.Since(began) < turnTimeout && books.TurnIsDue() {
-			return errors.New("a turn is due")
+		if err == nil && time.Since(began) < turnTimeout && d.record.WaitlistsHaveWork() {
+			return errors.New("the waitlists have work to do")
 		}
 		return err
 	})
@@ -64,10 +65,10 @@ func (d *Driver) readAtOneEvent(ctx context.Context, books *history.Books) error
 		}
 	}
 	var itemsErr, balancesErr, couponsErr error
-	books.Items, itemsErr = readEach(slices.Concat(lastingSKUs, probes, d.mix.line.announced), read("items"))
+	books.Items, itemsErr = readEach(slices.Concat(lastingSKUs, probes, d.mix.waitlists.announced), read("items"))
 	books.Balances, balancesErr = readEach(accounted, read("customers"))
 	if !books.NoReports {
-		books.Coupons, couponsErr = readList[history.Data](ctx, d, "coupons")
+		books.Coupons, couponsErr = readList[history.Data](ctx, d, url.Values{}, "coupons")
 	}
 	if err := errors.Join(itemsErr, balancesErr, couponsErr); err != nil {
 		return err
@@ -76,18 +77,53 @@ func (d *Driver) readAtOneEvent(ctx context.Context, books *history.Books) error
 	if after, err := d.status(ctx, 0); err != nil || after != before {
 		return errors.Join(err, fmt.Errorf("the shop went on changing, from %+v to %+v", before, after))
 	}
-	return d.readFeed(ctx, books, before.Seq)
+	if err := d.readFeed(ctx, books, before.Seq); err != nil {
+		return err
+	}
+	return d.readDraws(ctx, books)
+}
+
+// readDraws reads those that anybody entered, as whoever checks one would.
+func (d *Driver) readDraws(ctx context.Context, books *history.Books) (err error) {
+	if books.NoReports {
+		books.Draws, err = d.service.Simulated.Draws(ctx, d.record.Shop)
+		return err
+	}
+	waitlists := map[string]string{}
+	for _, event := range books.Events {
+		if event.Data.Commitment != "" {
+			waitlists[event.Data.Commitment] = event.Data.Waitlist
+		}
+	}
+	books.Draws, err = readEach(slices.Collect(maps.Keys(waitlists)), func(commitment string) (draw history.Draw, err error) {
+		var shown struct {
+			Draw struct {
+				Seed string `json:"seed"`
+			} `json:"draw"`
+		}
+		query := url.Values{"commitment": {commitment}}
+		if err := d.get(ctx, query, &shown, "waitlists", waitlists[commitment]); err != nil || shown.Draw.Seed == "" {
+			return draw, err
+		}
+		rows, err := readList[history.Data](ctx, d, query, "waitlists", waitlists[commitment], "entries")
+		for _, row := range rows {
+			draw.Entries = append(draw.Entries, row.Entry)
+		}
+		draw.Seed = shown.Draw.Seed
+		return draw, err
+	})
+	return err
 }
 
 // readReports reads what expiries and turns leave alone, or only add to.
 func (d *Driver) readReports(ctx context.Context, books *history.Books) error {
 	var statementsErr, salesErr, orphansErr error
 	books.Statements, statementsErr = readEach(accounted, func(customer string) ([]history.Movement, error) {
-		rows, err := readList[history.Movement](ctx, d, "customers", customer, "statement")
+		rows, err := readList[history.Movement](ctx, d, url.Values{}, "customers", customer, "statement")
 		return slices.DeleteFunc(rows, func(row history.Movement) bool { return row.Seq > int64(len(books.Events)) }), err
 	})
-	books.Sales, salesErr = readList[history.Sales](ctx, d, "sales")
-	books.Orphans, orphansErr = readList[history.Event](ctx, d, "orphans")
+	books.Sales, salesErr = readList[history.Sales](ctx, d, url.Values{}, "sales")
+	books.Orphans, orphansErr = readList[history.Event](ctx, d, url.Values{}, "orphans")
 	return errors.Join(statementsErr, salesErr, orphansErr)
 }
 
@@ -114,9 +150,8 @@ func readEach[T any](names []string, read func(name string) (T, error)) (map[str
 	return found, reads.Wait()
 }
 
-func readList[T any](ctx context.Context, d *Driver, parts ...string) (rows []T, err error) {
+func readList[T any](ctx context.Context, d *Driver, query url.Values, parts ...string) (rows []T, err error) {
 	const mostPages = 10_000
-	var query url.Values
 	for range mostPages {
 		var page struct {
 			Data []T    `json:"data"`
@@ -126,7 +161,7 @@ func readList[T any](ctx context.Context, d *Driver, parts ...string) (rows []T,
 		if rows = append(rows, page.Data...); err != nil || page.Next == "" {
 			return rows, err
 		}
-		query = url.Values{"cursor": {page.Next}}
+		query.Set("cursor", page.Next)
 	}
 	return nil, fmt.Errorf("the list %q does not end", parts)
 }

@@ -18,19 +18,27 @@ const (
 	rare     = "rare"    // It sells out for good.
 	limited  = "limited" // It has a limit for each customer.
 	plenty   = "plenty 한정/판"
-	awaited  = "awaited"  // It has a line for the whole run.
+	awaited  = "awaited"  // It has a waitlist for the whole run, and keeps its units for only a second.
 	seasonal = "seasonal" // It is deleted and made again.
-	hall     = "hall"     // It is a part of the next two.
+	hall     = "hall"     // It is a part of the next three, and of each drop's second size.
 	adult    = "adult"
-	pass     = "pass" // It also uses what others wait for.
+	child    = "child"   // It is unlimited.
+	pass     = "pass"    // It also uses what others wait for.
+	balcony  = "balcony" // It keeps nothing, and has a max_held.
+)
+
+// The last four cost the same and share a waitlist, so that an order can wait for any of them.
+const (
+	concert     = "concert"
+	ticketPrice = 19
 )
 
 var (
-	lastingSKUs = []string{scarce, rare, limited, plenty, awaited, seasonal, hall, adult, pass}
+	lastingSKUs = []string{scarce, rare, limited, plenty, awaited, seasonal, hall, adult, child, pass, balcony}
 	probes      = numbered("probe-", 6)
 
 	customers = []string{"ana", "ben", "chloé", "dae-won", "ezra", "fatima", "gus", "하나"}
-	fans      = numbered("fan-", 20)  // They stand in lines.
+	fans      = numbered("fan-", 20)  // They join waitlists.
 	guests    = numbered("guest-", 3) // They are erased, and come back as strangers.
 	// accounted are those whose balances and statements are read at the end. The audit has the fans.
 	accounted = slices.Concat(customers, guests, probes)
@@ -62,9 +70,10 @@ func (d *Driver) setUp(ctx context.Context, durability client.Durability) error 
 		rare:     {"price": 50, "initial_stock": 20},
 		limited:  {"price": 20, "initial_stock": 1000, "limit_per_customer": 3},
 		plenty:   {"price": 7, "initial_stock": 1_000_000_000},
-		awaited:  {"price": 17, "initial_stock": 2},
+		awaited:  {"price": 17, "initial_stock": 2, "keep_seconds": 1},
 		seasonal: {"price": 13, "initial_stock": 8},
-		hall:     {"price": 11, "initial_stock": 25},
+		hall:     {"price": 11, "initial_stock": 8},
+		balcony:  {"price": ticketPrice, "initial_stock": 4, "waitlist": concert, "keep_seconds": 0, "max_held": 3},
 	}
 	for _, name := range probes {
 		items[name] = object{"price": history.ProbePrice, "initial_stock": history.ProbeStock}
@@ -88,11 +97,14 @@ func (d *Driver) setUp(ctx context.Context, durability client.Durability) error 
 	if err := writes.Wait(); err != nil {
 		return err
 	}
-	using := func(parts ...history.Line) object {
-		return object{"name": history.Opening, "price": 19, "initial_stock": 1000, "uses": parts}
+	seats := func(count int64) history.Line { return history.Line{SKU: hall, Quantity: count} }
+	for sku, item := range map[string]object{
+		adult: {"initial_stock": 1000, "uses": []history.Line{seats(1)}},
+		child: {"unlimited": true, "uses": []history.Line{seats(1)}},
+		pass:  {"initial_stock": 1000, "uses": []history.Line{seats(2), {SKU: awaited, Quantity: 1}}},
+	} {
+		item["name"], item["price"], item["waitlist"] = history.Opening, ticketPrice, concert
+		writes.Go(func() error { return put(item, "items", sku) })
 	}
-	if err := put(using(history.Line{SKU: hall, Quantity: 1}), "items", adult); err != nil {
-		return err
-	}
-	return put(using(history.Line{SKU: hall, Quantity: 2}, history.Line{SKU: awaited, Quantity: 1}), "items", pass)
+	return writes.Wait()
 }

@@ -57,14 +57,9 @@ func route(r *history.Request) (method string, path []string, body object) {
 func orderBody(r *history.Request) object {
 	body := object{
 		"customer": r.Customer, "lines": r.Lines, "payment": r.Payment, "reference": r.ID,
-		"points": r.Points, "coupon": r.Coupon, "hold_seconds": r.HoldSeconds, "wait_seconds": r.WaitSeconds,
+		"points": r.Points, "coupon": r.Coupon, "hold_seconds": r.HoldSeconds, "wait_seconds": r.WaitSeconds, "otherwise": r.Otherwise,
 	}
 	maps.DeleteFunc(body, func(_ string, value any) bool { return reflect.ValueOf(value).IsZero() })
-	var choices []object
-	for _, line := range r.Otherwise {
-		choices = append(choices, object{"lines": []history.Line{line}})
-		body["otherwise"] = choices
-	}
 	if r.Claim != "" {
 		body["claims"] = []object{{"key": r.Claim, "max": history.ClaimMax}}
 	}
@@ -81,6 +76,9 @@ func itemBody(r *history.Request) object {
 			"line_opens_at": start.Add(-time.Minute), "starts_at": start, "ends_at": start.Add(dropLength),
 			"max_held": 5, "limit_per_customer": 4,
 		})
+	}
+	if r.SizeOf != "" {
+		maps.Copy(body, object{"waitlist": r.SizeOf, "limit_group": r.SizeOf, "uses": []history.Line{{SKU: hall, Quantity: 1}}})
 	}
 	return body
 }
