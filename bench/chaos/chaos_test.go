@@ -70,6 +70,8 @@ func wantEverything(t *testing.T, o *outcome) {
 		"a turn":           func(c history.Call) bool { return c.Request.Kind == history.Poll && c.Reply.Status == "held" },
 		"a draw":           func(c history.Call) bool { return c.Reply.Entry != "" },
 		"a waiting choice": func(c history.Call) bool { return c.Reply.Status == "waiting" && c.Request.Otherwise != nil },
+		"a move":           func(c history.Call) bool { return c.Request.From != "" && c.Succeeded() },
+		"a branch's order": func(c history.Call) bool { return c.Reply.Status == "confirmed" && c.Reply.Location != "" },
 		"a split payment":  func(c history.Call) bool { return c.Reply.Points > 0 && c.Reply.Earned > 0 },
 		"an exchange":      func(c history.Call) bool { return c.Reply.Replaces != "" },
 		"coupon_used_up":   func(c history.Call) bool { return c.Code == "coupon_used_up" },

@@ -41,6 +41,9 @@ var misruled = []bug{
 	{"a turn past an order that max_held stops", 1, edit{"shop/plan/share.go", "n.isBarred || n.isAboveMaxHeld()", "n.isAboveMaxHeld()"}},
 	{"a gain that wakes no waitlist", 1, edit{"shop/post/waitlists.go", "(has != had ||", "(has < had ||"}},
 	{"a draw that ignores its seed", 1, edit{"shop/draw.go", "hashOf(seed + entry)", "hashOf(entry)"}},
+	{"a return that goes back to its order's branch", 1, edit{"shop/event/changes.go", "taken.Into(refund.Location)", "taken.Into(order.Location)"}},
+	{"a branch that opens and wakes no waitlist", 1, edit{"shop/post/waitlists.go", "if choice.StirsAll {", "if false {"}},
+	{"a refill that forgets where it was", 1, edit{"shop/plan/refill.go", "last == nil || *last != c.From", "last == nil"}},
 }
 
 // found were in till. Each edit takes the cure away again.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -34,6 +35,8 @@ func flawOf(request *Request, reply *Data) string {
 		return "a refund of another total"
 	case kind == Refund && !slices.EqualFunc(reply.lastRefund().Lines, request.Returned, areSameUnits):
 		return "a refund of other lines"
+	case kind == Refund && reply.lastRefund().Location != cmp.Or(request.Location, reply.Location):
+		return "a refund at another location"
 	case request.Exclusive && reply.PaymentReference != request.ID && !reply.Erased():
 		return "an order that another payment confirmed"
 	case request.Final && reply.Status != "cancelled" && reply.Status != "refunded":
@@ -49,6 +52,8 @@ func flawOfPlacing(request *Request, order *Data) string {
 		return "another coupon"
 	case request.Payment == "external" && order.Points != min(request.Points, order.Total):
 		return "another share in points"
+	case order.Choice == 0 && order.Location != request.Location:
+		return "another location"
 	case order.Replaces != request.Order:
 		return "an order that replaces another"
 	case (order.Ticket != "") != (request.WaitSeconds > 0):

@@ -7,16 +7,18 @@ import (
 
 // Books is what the shop said about itself once the run was over, all as of one event.
 type Books struct {
-	At          time.Time             `json:"at"` // When that event was still the last.
-	Events      []Event               `json:"events"`
-	Items       map[string]Data       `json:"items"`
-	Draws       map[string]Draw       `json:"draws"` // By commitment.
-	Balances    map[string]Data       `json:"balances"`
-	Statements  map[string][]Movement `json:"statements"` // Newest first.
-	Coupons     []Data                `json:"coupons"`
-	Sales       []Sales               `json:"sales"`
-	Differences []string              `json:"differences"` // Found by till's own audit.
-	Orphans     []Event               `json:"orphans"`
+	At          time.Time                  `json:"at"` // When that event was still the last.
+	Events      []Event                    `json:"events"`
+	Items       map[string]Data            `json:"items"`
+	Branches    map[string]map[string]Data `json:"branches"` // By location, the items that have a stock in each.
+	Draws       map[string]Draw            `json:"draws"`    // By commitment.
+	Balances    map[string]Data            `json:"balances"`
+	Statements  map[string][]Movement      `json:"statements"` // Newest first.
+	Coupons     []Data                     `json:"coupons"`
+	Sales       []Sales                    `json:"sales"`
+	BranchSales []Sales                    `json:"branch_sales"` // Grouped by location.
+	Differences []string                   `json:"differences"`  // Found by till's own audit.
+	Orphans     []Event                    `json:"orphans"`
 	// NoReports means that the statements and all after them were not read.
 	NoReports bool `json:"no_reports,omitzero"`
 }
@@ -79,6 +81,9 @@ type Data struct {
 	LineOpensAt time.Time `json:"line_opens_at,omitzero"`
 	KeepSeconds int64     `json:"keep_seconds,omitzero"`
 	Kept        int64     `json:"kept,omitzero"`
+	Price       int64     `json:"price,omitzero"`
+	RestockTo   int64     `json:"restock_to,omitzero"`
+	Active      bool      `json:"active,omitzero"` // Read only of a location.
 
 	// A balance, or a change to it. An order has points too.
 	Points int64  `json:"points,omitzero"`
@@ -142,6 +147,7 @@ type Returned struct {
 	Reason     string `json:"reason,omitzero"`
 	At         string `json:"at,omitzero"`
 	ReplacedBy string `json:"replaced_by,omitzero"`
+	Location   string `json:"location,omitzero"`
 }
 
 // A Movement is a row of a customer's statement.
@@ -160,4 +166,5 @@ type Sales struct {
 	Refunded       int64  `json:"refunded"`
 	Points         int64  `json:"points"`
 	PointsRefunded int64  `json:"points_refunded"`
+	Location       string `json:"location"`
 }

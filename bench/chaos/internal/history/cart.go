@@ -8,7 +8,8 @@ import (
 // A cart is one choice of an order, with all that it takes.
 type cart struct {
 	items []*item // Those of its lines.
-	needs []need  // Of its items and their parts, each stock once.
+	at    *branch
+	needs []need // Of its items and their parts, each stock once.
 	// isBarred means that it is more than may ever be held at once.
 	isBarred bool
 }
@@ -26,6 +27,7 @@ func (n need) isPastMaxHeld() bool {
 
 // cart sums a choice by stock, with the parts that its items use now.
 func (r *replay) cart(choice Choice, event *Event) (c cart) {
+	c.at = r.branch(choice.Location, event)
 	for _, line := range choice.Lines {
 		item := r.item(line.SKU, event)
 		c.items = append(c.items, item)
@@ -60,4 +62,6 @@ func (c cart) hasEnded(now time.Time) bool {
 	return slices.ContainsFunc(c.items, func(i *item) bool { return !i.saved.EndsAt.IsZero() && !now.Before(i.saved.EndsAt) })
 }
 
-func (c cart) isOnSale(now time.Time) bool { return !now.Before(c.start()) && !c.hasEnded(now) }
+func (c cart) isOnSale(now time.Time) bool {
+	return !c.at.isClosed && !now.Before(c.start()) && !c.hasEnded(now)
+}

@@ -44,20 +44,21 @@ type Kind string
 
 // The kinds of request.
 const (
-	Order      Kind = "order"
-	Exchange   Kind = "exchange"
-	Confirm    Kind = "confirm"
-	Cancel     Kind = "cancel"
-	Refund     Kind = "refund"
-	TopUp      Kind = "top-up"
-	Restock    Kind = "restock"
-	SaveItem   Kind = "save-item"
-	RenameItem Kind = "rename-item"
-	DeleteItem Kind = "delete-item"
-	Erase      Kind = "erase"
-	ReadItem   Kind = "read-item"
-	ReadPoints Kind = "read-points"
-	Poll       Kind = "poll"
+	Order        Kind = "order"
+	Exchange     Kind = "exchange"
+	Confirm      Kind = "confirm"
+	Cancel       Kind = "cancel"
+	Refund       Kind = "refund"
+	TopUp        Kind = "top-up"
+	Restock      Kind = "restock"
+	SaveItem     Kind = "save-item"
+	RenameItem   Kind = "rename-item"
+	DeleteItem   Kind = "delete-item"
+	SaveLocation Kind = "save-location"
+	Erase        Kind = "erase"
+	ReadItem     Kind = "read-item"
+	ReadPoints   Kind = "read-points"
+	Poll         Kind = "poll"
 )
 
 // Writes reports whether a request of this kind can change the shop.
@@ -102,6 +103,8 @@ type Request struct {
 	Ticket    string    `json:"ticket,omitzero"`
 	StartsAt  time.Time `json:"starts_at,omitzero"` // Of an item that is saved as a drop.
 	SizeOf    string    `json:"size_of,omitzero"`   // The drop whose waitlist and limit such an item shares.
+	From      string    `json:"from,omitzero"`      // The location that a restock moves its units from.
+	Closes    bool      `json:"closes,omitzero"`    // The location that is saved is inactive.
 }
 
 // A Choice is one cart that an order would take.

@@ -36,8 +36,10 @@ func indexLedger(events []Event) ledgerIndex {
 // erasure.
 func (e *Event) cause(isNew bool) string {
 	switch data := &e.Data; {
-	case e.Type == "item.saved":
+	case e.Type == "item.saved" || e.Type == "location.saved":
 		return data.Name
+	case e.Type == "stock.adjusted" && (data.Reason == refilled || data.Delta < 0): // A move is known by its arrival.
+		return ""
 	case !e.changesOrder():
 		return data.Reason
 	case isNew:
@@ -73,8 +75,10 @@ func (l ledgerIndex) find(call *Call) *Event {
 		})
 	case Restock, SaveItem, RenameItem:
 		return first(own, func(data *Data) bool {
-			return data.SKU == request.SKU && data.Delta == request.Amount && data.Available == reply.Available
+			return data.SKU == request.SKU && data.Delta == request.Amount && data.Available == reply.Available && data.Location == request.Location
 		})
+	case SaveLocation:
+		return first(own, func(data *Data) bool { return data.ID == request.Location && data.Active != request.Closes })
 	case Confirm, Cancel: // They are answered with the order as it stands, changed or not.
 		return first(l.versions[request.Order], reply.isOrder)
 	default:

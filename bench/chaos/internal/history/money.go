@@ -38,10 +38,10 @@ func (r *replay) moveMoney(before *Data, event *Event) {
 		if want := earnedOn(after.Due); after.Earned != want {
 			r.problem("wrong earning: event %d earns %d on %d, not %d", event.Seq, after.Earned, after.Due, want)
 		}
-		addSales(r.sales, Sales{Payment: after.Payment, Orders: 1, Total: after.Total, Points: after.Points})
+		addSales(r.sales, Sales{Payment: after.Payment, Location: after.Location, Orders: 1, Total: after.Total, Points: after.Points})
 	case "order.refunded":
 		r.checkRefund(before, event)
-		addSales(r.sales, Sales{Payment: after.Payment, Refunded: after.lastRefund().Total, PointsRefunded: after.lastRefund().Points})
+		addSales(r.sales, Sales{Payment: after.Payment, Location: after.Location, Refunded: after.lastRefund().Total, PointsRefunded: after.lastRefund().Points})
 	}
 }
 
@@ -140,21 +140,34 @@ func (r *replay) compareStatements(books *Books) {
 	}
 }
 
-// addSales sums by payment, over all days.
+// addSales sums by payment and location, over all days.
 func addSales(sums map[string]Sales, row Sales) {
-	sum := sums[row.Payment]
-	sums[row.Payment] = Sales{
+	key := row.Payment + " " + row.Location
+	sum := sums[key]
+	sums[key] = Sales{
 		row.Payment, sum.Orders + row.Orders, sum.Total + row.Total, sum.Refunded + row.Refunded,
-		sum.Points + row.Points, sum.PointsRefunded + row.PointsRefunded,
+		sum.Points + row.Points, sum.PointsRefunded + row.PointsRefunded, row.Location,
 	}
 }
 
 func (r *replay) compareSales(books *Books) {
+	whole := map[string]Sales{}
+	for _, row := range r.sales {
+		row.Location = ""
+		addSales(whole, row)
+	}
+	r.compareReport(books.Sales, whole)
+	if len(books.Branches) > 0 {
+		r.compareReport(books.BranchSales, r.sales)
+	}
+}
+
+func (r *replay) compareReport(rows []Sales, want map[string]Sales) {
 	reported := map[string]Sales{}
-	for _, row := range books.Sales {
+	for _, row := range rows {
 		addSales(reported, row)
 	}
-	if !maps.Equal(reported, r.sales) {
-		r.problem("wrong sales: the report has %+v; the orders give %+v", reported, r.sales)
+	if !maps.Equal(reported, want) {
+		r.problem("wrong sales: the report has %+v; the orders give %+v", reported, want)
 	}
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -13,6 +14,7 @@ type replay struct {
 	now      time.Time
 
 	items      map[string]*item // Those that exist.
+	branches   map[string]*branch
 	waitlists  []*waitlist
 	draws      map[string]*draw // By commitment.
 	orders     map[string]*order
@@ -21,8 +23,11 @@ type replay struct {
 	holds      map[string]*hold // By order.
 	graces     []time.Time
 	turns      []*Event
-	requests   map[string]Request // Those with choices or a claim, by ID.
+	requests   map[string]Request // Those with choices or a claim, and moves, by ID.
 	claims     map[string]int
+
+	isRefilling bool
+	unfilled    []*stock // Those of locations that have been low since the day closed.
 
 	points  map[string]int64 // Below zero for what is owed.
 	coupons map[string]Data
@@ -81,10 +86,10 @@ func (v *Verdict) replay(h *History) *replay {
 		points: map[string]int64{}, coupons: map[string]Data{}, uses: map[share]int64{}, sales: map[string]Sales{},
 		firstSeqs: map[string]int64{}, erased: map[string]bool{}, owedWhenErased: map[string]bool{},
 		holds: map[string]*hold{}, savedWith: map[string]string{}, passedOn: map[string]bool{}, history: h,
-		requests: map[string]Request{}, claims: map[string]int{}, draws: map[string]*draw{},
+		requests: map[string]Request{}, claims: map[string]int{}, draws: map[string]*draw{}, branches: map[string]*branch{"": {}},
 	}
 	for i := range h.Calls {
-		if request := &h.Calls[i].Request; request.Otherwise != nil || request.Claim != "" {
+		if request := &h.Calls[i].Request; request.Otherwise != nil || request.Claim != "" || request.From != "" {
 			r.requests[request.ID] = *request
 		}
 	}
@@ -94,17 +99,21 @@ func (v *Verdict) replay(h *History) *replay {
 		}
 		r.passTime(event.At)
 		r.checkExchange(&event)
+		r.checkMove(&event)
 		if i+1 < len(books.Events) && books.Events[i+1].isSecondHalf() {
 			r.checkWalkIn(&books.Events[i+1]) // What an exchange returns is no help to it against those who wait.
 		}
 		r.apply(&event)
+		r.followRefill(&event)
 		r.previous = event
 	}
 	for len(books.Events) > 0 && r.now.Before(books.At) { // No fault is at work after the last event, so all of this time counts.
 		r.passTime(r.now.Add(min(books.At.Sub(r.now), longestStep)))
 	}
 	r.checkExchange(&Event{})
+	r.checkMove(&Event{})
 	r.compareItems(books)
+	r.compareBranches(books)
 	r.compareDraws(books)
 	r.comparePoints(books)
 	if !books.NoReports {
@@ -113,6 +122,12 @@ func (v *Verdict) replay(h *History) *replay {
 		r.compareSales(books)
 	}
 	return r
+}
+
+// HasWorkDue reports whether the books were read in a refill, with a turn due, or before what is kept was up to date.
+func (h *History) HasWorkDue() bool {
+	r := new(Verdict).replay(h)
+	return r.isRefilling || len(r.dueLists(h.Books.At)) > 0 || r.miskept() != ""
 }
 
 func (r *replay) apply(event *Event) {
@@ -124,6 +139,12 @@ func (r *replay) apply(event *Event) {
 		r.saveItem(event)
 	case "item.deleted":
 		r.deleteItem(event)
+	case "item.overridden":
+		r.item(event.Data.SKU, event).overrides[event.Data.Location] = event.Data
+	case "location.saved":
+		r.saveLocation(event)
+	case "day.closed":
+		r.closeDay()
 	case "stock.adjusted":
 		r.adjustStock(event)
 	case "points.adjusted":
@@ -179,7 +200,7 @@ func (r *replay) checkExchange(event *Event) {
 	refunded := r.previous.Type == "order.refunded"
 	replaces := event.isSecondHalf()
 	whole := refunded && replaces && event.Data.Replaces == refund.ID && event.Data.Customer == refund.Customer &&
-		refund.lastRefund().ReplacedBy == event.Data.ID
+		refund.lastRefund().ReplacedBy == event.Data.ID && refund.lastRefund().Location == cmp.Or(event.Data.Location, refund.Location)
 	if !whole && (replaces || refunded && refund.lastRefund().Reason == Exchanged) {
 		r.problem("half an exchange: events %d and %d are not a refund and what replaces it", r.previous.Seq, r.previous.Seq+1)
 	}

@@ -54,12 +54,16 @@ func (r *replay) choicesOf(order *Data) []Choice {
 	return []Choice{order.taken()}
 }
 
-// checkPlacing judges the parts and the choice of an order that is new or has its turn, before it takes any stock.
+// checkPlacing judges the parts, the prices and the choice of an order that is new or has its turn, before it takes any stock.
 func (r *replay) checkPlacing(event *Event, isNew bool) {
 	order := &event.Data
 	for _, line := range order.Lines {
-		if !reflect.DeepEqual(line.Uses, r.item(line.SKU, event).saved.Uses.Parts) {
+		item := r.item(line.SKU, event)
+		if !reflect.DeepEqual(line.Uses, item.saved.Uses.Parts) {
 			r.problem("event %d takes other parts than %q uses", event.Seq, line.SKU)
+		}
+		if price, _ := item.termsAt(order.Location); price > 0 && line.UnitPrice != price {
+			r.problem("wrong price: event %d has %q at %d, not %d", event.Seq, line.SKU, line.UnitPrice, price)
 		}
 	}
 	choices := r.choicesOf(order)

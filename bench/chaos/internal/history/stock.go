@@ -10,20 +10,24 @@ import (
 
 // An item is one from its creation to its deletion.
 type item struct {
-	saved   Data
-	deleted bool
-	stocks  map[string]*stock // By location. That of the whole shop has none.
+	saved     Data
+	deleted   bool
+	stocks    map[string]*stock // By location. That of the whole shop has none.
+	overrides map[string]Data   // By location.
 
 	waiting, turns int // Of orders whose first choice names it.
 	awaited        int // How many choices of waiting orders need it.
 	lastAwaited    time.Time
 }
 
+func newItem() *item { return &item{stocks: map[string]*stock{}, overrides: map[string]Data{}} }
+
 // A stock is an item's units in one place.
 type stock struct {
-	item                 *item
-	location             string
-	supplied, held, sold int64
+	item                    *item
+	location                string
+	supplied, held, sold    int64
+	wasStocked, wasRefilled bool // The second is since the day closed.
 
 	gained time.Time // Keeping counts from then at the earliest.
 	// sinceKeeping is for how long the shop has been deciding since the latest that keeping may count from.
@@ -57,7 +61,7 @@ func (s *stock) available() int64 {
 
 // gain starts the time of keeping again. It may not if an exchange takes the units back at once.
 func (s *stock) gain(event *Event) {
-	if s.sinceKeeping = 0; event.Data.lastRefund().ReplacedBy == "" {
+	if s.sinceKeeping, s.wasStocked = 0, true; event.Data.lastRefund().ReplacedBy == "" {
 		s.gained = event.At
 	}
 }
@@ -66,7 +70,7 @@ func (s *stock) gain(event *Event) {
 func (r *replay) item(sku string, event *Event) *item {
 	if r.items[sku] == nil {
 		r.problem("event %d is about %q, and there is no such item", event.Seq, sku)
-		return &item{stocks: map[string]*stock{}}
+		return newItem()
 	}
 	return r.items[sku]
 }
@@ -74,7 +78,7 @@ func (r *replay) item(sku string, event *Event) *item {
 func (r *replay) saveItem(event *Event) {
 	data := &event.Data
 	if r.items[data.SKU] == nil {
-		r.items[data.SKU] = &item{stocks: map[string]*stock{}}
+		r.items[data.SKU] = newItem()
 		r.items[data.SKU].at("").supplied = data.Available
 	}
 	item := r.items[data.SKU]
@@ -94,11 +98,17 @@ func (d *Data) lacksRuleOf(old *Data) bool {
 func (r *replay) adjustStock(event *Event) {
 	data := &event.Data
 	units := r.item(data.SKU, event).at(data.Location)
+	if data.Reason == refilled {
+		r.checkRefill(units, event)
+	}
 	if units.supplied += data.Delta; units.available() != data.Available {
 		r.problem("units not conserved: event %d leaves %d of %v; those before it give %d", event.Seq, data.Available, units, units.available())
 	}
 	if data.Delta > 0 {
 		units.gain(event)
+	} else if short := -units.available(); short > 0 {
+		r.Oversold += short
+		r.problem("oversold: event %d takes %d of %v that are not there", event.Seq, short, units)
 	}
 }
 
@@ -173,7 +183,7 @@ func (r *replay) takeBack(items map[string]*item, event *Event) {
 			continue
 		}
 		if item.at(order.Location).supplied -= line.Quantity; refund.Restock {
-			shelf := item.at(order.Location)
+			shelf := item.at(refund.Location)
 			shelf.supplied += line.Quantity
 			shelf.gain(event)
 		}

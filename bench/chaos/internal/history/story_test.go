@@ -33,6 +33,7 @@ func (s *story) place(kind string, order Data) *Call {
 	s.orders[order.ID] = order
 	s.tell(kind, order)
 	request := Request{ID: order.ID, Kind: Order, Customer: order.Customer, Payment: order.Payment, Points: order.Points, Coupon: order.Coupon, Order: order.Replaces}
+	request.Location = order.Location
 	return s.answer(request, 201, order)
 }
 

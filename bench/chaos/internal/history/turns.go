@@ -59,6 +59,9 @@ func (r *replay) checkTurn(waiter *stay, choice int, event *Event) {
 func (r *replay) checkWalkIn(event *Event) {
 	taken := r.cart(event.Data.taken(), event)
 	r.checkMaxHeld(taken, event)
+	if taken.at.isClosed {
+		r.problem("event %d takes stock in %s, which is closed", event.Seq, event.Data.Location)
+	}
 	if !slices.ContainsFunc(taken.needs, func(n need) bool { return n.item.awaited > 0 }) {
 		return
 	}
@@ -142,6 +145,9 @@ func (r *replay) miskept() string {
 		kept := map[string]int64{}
 		for units, count := range o.kept {
 			kept[units.item.saved.SKU] += count
+			if shown, isRead := books.Branches[units.location][units.item.saved.SKU]; isRead && len(o.due) == 0 && shown.Kept != count {
+				return fmt.Sprintf("%v has %d kept; the events give %d", units, shown.Kept, count)
+			}
 		}
 		for sku, shown := range books.Items {
 			if len(o.due) == 0 && shown.Kept != kept[sku] {
@@ -150,10 +156,4 @@ func (r *replay) miskept() string {
 		}
 		return ""
 	})
-}
-
-// WaitlistsHaveWork reports whether the books were read with a turn due, or before what is kept was up to date.
-func (h *History) WaitlistsHaveWork() bool {
-	r := new(Verdict).replay(h)
-	return len(r.dueLists(h.Books.At)) > 0 || r.miskept() != ""
 }

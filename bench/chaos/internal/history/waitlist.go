@@ -114,14 +114,17 @@ func (r *replay) join(event *Event) {
 		joiner.place = ahead + 1
 	}
 	list.stays, list.past = slices.Insert(list.stays, ahead, joiner), append(list.past, joiner)
-	joiner.count(+1, event.At)
 	for _, choice := range joiner.choices {
 		for _, need := range choice.needs {
 			if !slices.ContainsFunc(list.stays, func(other *stay) bool { return other != joiner && other.mayUse(need.stock, event.At) }) {
 				need.sinceKeeping = 0
 			}
+			if need.item.lastAwaited.IsZero() {
+				need.gained = event.At
+			}
 		}
 	}
+	joiner.count(+1, event.At)
 	r.stays[event.Data.ID] = joiner
 }
 

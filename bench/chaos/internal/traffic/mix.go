@@ -26,9 +26,11 @@ type mix struct {
 	orders  []history.Data
 	probes  map[string]*probe
 
-	waitlists   waitlists
-	guestOrders []history.Data
-	windingDown bool
+	waitlists     waitlists
+	guestOrders   []history.Data
+	branchOrders  []history.Data
+	southIsClosed bool
+	windingDown   bool
 }
 
 // probe keeps the calls on one probe few and far enough apart for a search of their orderings.
@@ -71,14 +73,16 @@ func (m *mix) newRequest() history.Request {
 	switch roll := m.rand.IntN(100); {
 	case m.waitlists.needsDrop():
 		return m.announceDrop()
-	case roll < 32:
+	case roll < 28:
 		return m.waitlistRequest()
-	case roll < 42:
+	case roll < 37:
 		return m.guestRequest()
-	case roll < 48:
+	case roll < 42:
 		return m.seasonalRequest()
-	case roll < 66:
+	case roll < 57:
 		return m.saleRequest()
+	case roll < 71:
+		return m.chainRequest()
 	default:
 		return m.crowdRequest()
 	}
@@ -144,6 +148,8 @@ func (m *mix) learn(call *history.Call) {
 		m.holds = append(m.holds, call.Reply)
 	case call.Reply.Status == "confirmed" && slices.Contains(guests, call.Reply.Customer):
 		m.guestOrders = append(m.guestOrders, call.Reply)
+	case call.Reply.Status == "confirmed" && call.Reply.Location != "":
+		m.branchOrders = append(m.branchOrders, call.Reply)
 	case call.Reply.Status == "confirmed":
 		m.orders = append(m.orders, call.Reply)
 	}

@@ -21,7 +21,7 @@ import (
 
 const (
 	settleTimeout = 30 * time.Second
-	turnTimeout   = 3 * time.Second // For a turn that is due when the traffic has ended.
+	workTimeout   = 3 * time.Second // For a turn or a refill that is due when the traffic has ended.
 	readers       = 8
 )
 
@@ -31,8 +31,8 @@ func (d *Driver) ReadBooks(ctx context.Context) error {
 	// Holds go on expiring, so read until nothing has happened in the meantime.
 	err := keepTrying(ctx, func() error {
 		err := d.readAtOneEvent(ctx, books)
-		if err == nil && time.Since(began) < turnTimeout && d.record.WaitlistsHaveWork() {
-			return errors.New("the waitlists have work to do")
+		if err == nil && time.Since(began) < workTimeout && d.record.HasWorkDue() {
+			return errors.New("the shop has work to do")
 		}
 		return err
 	})
@@ -64,13 +64,18 @@ func (d *Driver) readAtOneEvent(ctx context.Context, books *history.Books) error
 			return data, err
 		}
 	}
-	var itemsErr, balancesErr, couponsErr error
+	var itemsErr, branchesErr, balancesErr, couponsErr error
 	books.Items, itemsErr = readEach(slices.Concat(lastingSKUs, probes, d.mix.waitlists.announced), read("items"))
+	books.Branches, branchesErr = readEach(locations, func(location string) (map[string]history.Data, error) {
+		var there history.Data
+		err := d.get(ctx, url.Values{"location": {location}}, &there, "items", beans)
+		return map[string]history.Data{beans: there}, err
+	})
 	books.Balances, balancesErr = readEach(accounted, read("customers"))
 	if !books.NoReports {
 		books.Coupons, couponsErr = readList[history.Data](ctx, d, url.Values{}, "coupons")
 	}
-	if err := errors.Join(itemsErr, balancesErr, couponsErr); err != nil {
+	if err := errors.Join(itemsErr, branchesErr, balancesErr, couponsErr); err != nil {
 		return err
 	}
 	books.At = time.Now()
@@ -117,14 +122,15 @@ func (d *Driver) readDraws(ctx context.Context, books *history.Books) (err error
 
 // readReports reads what expiries and turns leave alone, or only add to.
 func (d *Driver) readReports(ctx context.Context, books *history.Books) error {
-	var statementsErr, salesErr, orphansErr error
+	var statementsErr, salesErr, branchesErr, orphansErr error
 	books.Statements, statementsErr = readEach(accounted, func(customer string) ([]history.Movement, error) {
 		rows, err := readList[history.Movement](ctx, d, url.Values{}, "customers", customer, "statement")
 		return slices.DeleteFunc(rows, func(row history.Movement) bool { return row.Seq > int64(len(books.Events)) }), err
 	})
 	books.Sales, salesErr = readList[history.Sales](ctx, d, url.Values{}, "sales")
+	books.BranchSales, branchesErr = readList[history.Sales](ctx, d, url.Values{"group_by": {"location"}}, "sales")
 	books.Orphans, orphansErr = readList[history.Event](ctx, d, url.Values{}, "orphans")
-	return errors.Join(statementsErr, salesErr, orphansErr)
+	return errors.Join(statementsErr, salesErr, branchesErr, orphansErr)
 }
 
 // readEach reads several things at once. It leaves out an item that does not exist.

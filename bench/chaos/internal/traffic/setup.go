@@ -25,16 +25,22 @@ const (
 	child    = "child"   // It is unlimited.
 	pass     = "pass"    // It also uses what others wait for.
 	balcony  = "balcony" // It keeps nothing, and has a max_held.
+	beans    = "beans"   // It has a stock in each location.
+	hamper   = "hamper"  // It uses beans.
 )
 
-// The last four cost the same and share a waitlist, so that an order can wait for any of them.
+// The locations. The south is dearer, starts with no stock, and is closed now and then.
+const north, south, warehouse = "north", "south", "warehouse"
+
+// From adult to balcony, the items cost the same and share a waitlist, so that an order can wait for any of them.
 const (
 	concert     = "concert"
 	ticketPrice = 19
 )
 
 var (
-	lastingSKUs = []string{scarce, rare, limited, plenty, awaited, seasonal, hall, adult, child, pass, balcony}
+	lastingSKUs = []string{scarce, rare, limited, plenty, awaited, seasonal, hall, adult, child, pass, balcony, beans, hamper}
+	locations   = []string{north, south, warehouse}
 	probes      = numbered("probe-", 6)
 
 	customers = []string{"ana", "ben", "chloé", "dae-won", "ezra", "fatima", "gus", "하나"}
@@ -66,13 +72,14 @@ func (d *Driver) setUp(ctx context.Context, durability client.Durability) error 
 		return err
 	}
 	items := map[string]object{
-		scarce:   {"price": 30, "initial_stock": 10},
+		scarce:   {"price": 30, "initial_stock": 10, "restock_to": 12},
 		rare:     {"price": 50, "initial_stock": 20},
 		limited:  {"price": 20, "initial_stock": 1000, "limit_per_customer": 3},
 		plenty:   {"price": 7, "initial_stock": 1_000_000_000},
 		awaited:  {"price": 17, "initial_stock": 2, "keep_seconds": 1},
 		seasonal: {"price": 13, "initial_stock": 8},
 		hall:     {"price": 11, "initial_stock": 8},
+		beans:    {"price": 9, "by_location": true, "restock_to": 4, "max_held": 5},
 		balcony:  {"price": ticketPrice, "initial_stock": 4, "waitlist": concert, "keep_seconds": 0, "max_held": 3},
 	}
 	for _, name := range probes {
@@ -83,6 +90,9 @@ func (d *Driver) setUp(ctx context.Context, durability client.Durability) error 
 	for sku, item := range items {
 		item["name"] = history.Opening
 		writes.Go(func() error { return put(item, "items", sku) })
+	}
+	for _, id := range locations {
+		writes.Go(func() error { return put(object{"name": history.Opening}, "locations", id) })
 	}
 	for code, coupon := range coupons {
 		writes.Go(func() error { return put(coupon, "coupons", code) })
@@ -105,6 +115,17 @@ func (d *Driver) setUp(ctx context.Context, durability client.Durability) error 
 	} {
 		item["name"], item["price"], item["waitlist"] = history.Opening, ticketPrice, concert
 		writes.Go(func() error { return put(item, "items", sku) })
+	}
+	writes.Go(func() error {
+		return put(object{"name": history.Opening, "price": 21, "unlimited": true, "uses": []history.Line{{SKU: beans, Quantity: 2}}}, "items", hamper)
+	})
+	writes.Go(func() error { return put(object{"price": 10, "restock_to": 3}, "items", beans, "locations", south) })
+	for location, units := range map[string]int64{north: 3, warehouse: 5} {
+		writes.Go(func() error {
+			delivery := object{"add": units, "location": location, "reason": history.Opening}
+			request := client.Request{Method: http.MethodPost, Path: d.path("items", beans, "stock"), Body: delivery, IdempotencyKey: history.Opening + location}
+			return d.clients[0].Do(ctx, request, nil)
+		})
 	}
 	return writes.Wait()
 }

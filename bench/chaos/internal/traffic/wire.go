@@ -34,15 +34,17 @@ func route(r *history.Request) (method string, path []string, body object) {
 		if body = (object{"total": r.Amount, "reason": r.ID}); r.Amount == 0 {
 			body = object{"lines": r.Returned, "restock": !r.Spoilt, "reason": r.ID}
 		}
-		return http.MethodPost, []string{"orders", r.Order, "refunds"}, body
+		return http.MethodPost, []string{"orders", r.Order, "refunds"}, at(r, body)
 	case history.TopUp:
 		return http.MethodPost, []string{"customers", r.Customer, "points"}, object{"amount": r.Amount, "reason": r.ID}
 	case history.Restock:
-		return http.MethodPost, []string{"items", r.SKU, "stock"}, object{"add": r.Amount, "reason": r.ID}
+		return http.MethodPost, []string{"items", r.SKU, "stock"}, at(r, object{"add": r.Amount, "reason": r.ID})
 	case history.SaveItem:
 		return http.MethodPut, []string{"items", r.SKU}, itemBody(r)
 	case history.RenameItem:
 		return http.MethodPatch, []string{"items", r.SKU}, object{"name": r.ID}
+	case history.SaveLocation:
+		return http.MethodPut, []string{"locations", r.Location}, object{"name": r.ID, "active": !r.Closes}
 	case history.DeleteItem:
 		return http.MethodDelete, []string{"items", r.SKU}, nil
 	case history.Erase:
@@ -52,6 +54,17 @@ func route(r *history.Request) (method string, path []string, body object) {
 	default:
 		return http.MethodGet, []string{"customers", r.Customer}, nil
 	}
+}
+
+// at gives a body the request's locations, if it has any.
+func at(r *history.Request, body object) object {
+	if r.Location != "" {
+		body["location"] = r.Location
+	}
+	if r.From != "" {
+		body["from"] = r.From
+	}
+	return body
 }
 
 func orderBody(r *history.Request) object {
@@ -66,7 +79,7 @@ func orderBody(r *history.Request) object {
 	if r.Kind == history.Exchange {
 		body["replaces"] = object{"order_id": r.Order, "lines": r.Returned, "restock": !r.Spoilt, "reason": history.Exchanged}
 	}
-	return body
+	return at(r, body)
 }
 
 func itemBody(r *history.Request) object {
