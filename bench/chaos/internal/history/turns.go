@@ -103,9 +103,10 @@ func (r *replay) passTime(now time.Time) {
 	passed, mayLag := min(now.Sub(r.now), longestStep), r.history.mayLag(now)
 	mayRestart := r.history.mayChangeOver(Span{r.now, now})
 	r.now = now
+	wanted := r.wanted(now)
 	for _, item := range r.items {
 		for _, units := range item.stocks {
-			if mayRestart {
+			if mayRestart || !wanted[units] {
 				units.sinceKeeping = 0
 			} else if !mayLag {
 				units.sinceKeeping += passed
@@ -128,6 +129,21 @@ func (r *replay) passTime(now time.Time) {
 			r.problem("idle: after event %d, units have been free for over %v with a turn due in %q", r.previous.Seq, turnDelay, list.name)
 		}
 	}
+}
+
+// wanted returns the stocks that a choice which is on sale waits for. Only for those does the time of keeping pass.
+func (r *replay) wanted(now time.Time) map[*stock]bool {
+	wanted := map[*stock]bool{}
+	for _, list := range r.waitlists {
+		for _, waiter := range list.stays {
+			for _, choice := range waiter.choices {
+				for _, n := range choice.needs {
+					wanted[n.stock] = wanted[n.stock] || !choice.isBarred && choice.isOnSale(now) && !waiter.hasRunOut(now)
+				}
+			}
+		}
+	}
+	return wanted
 }
 
 // mayChangeOver reports whether the deciding store may have changed in a stretch of the shop's time.

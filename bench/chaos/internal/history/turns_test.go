@@ -127,6 +127,13 @@ func TestKeeping(t *testing.T) {
 			v.pass(3.5)
 			v.serve("ana")
 		})},
+		{"it counts from the start of the sale", "", atVenue(func(v venue) {
+			v.saved("adult").StartsAt, v.saved("balcony").StartsAt = at(3), at(3)
+			v.Calls[0].Reply.Place, v.Calls[1].Reply.Place = 0, 0
+			v.add("hall", 1)
+			v.pass(5)
+			v.serve("ana")
+		})},
 		{"none is kept near the sale's end", "", atVenue(func(v venue) { endsSoon(v); v.add("hall", 1); v.serve("ana") })},
 		{"a seat is kept near the sale's end", "idle:", atVenue(func(v venue) { endsSoon(v); v.add("hall", 1); v.pass(1.1); v.serve("ana") })},
 		{"none is kept for a second choice", "", atVenue(func(v venue) { v.add("balcony", 2); v.walkIn(units("balcony", 1)) })},

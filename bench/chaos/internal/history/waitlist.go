@@ -116,9 +116,6 @@ func (r *replay) join(event *Event) {
 	list.stays, list.past = slices.Insert(list.stays, ahead, joiner), append(list.past, joiner)
 	for _, choice := range joiner.choices {
 		for _, need := range choice.needs {
-			if !slices.ContainsFunc(list.stays, func(other *stay) bool { return other != joiner && other.mayUse(need.stock, event.At) }) {
-				need.sinceKeeping = 0
-			}
 			if need.item.lastAwaited.IsZero() {
 				need.gained = event.At
 			}
@@ -126,10 +123,6 @@ func (r *replay) join(event *Event) {
 	}
 	joiner.count(+1, event.At)
 	r.stays[event.Data.ID] = joiner
-}
-
-func (s *stay) mayUse(units *stock, now time.Time) bool {
-	return !s.hasRunOut(now) && slices.ContainsFunc(s.choices, func(c cart) bool { return !c.isBarred && c.takesFrom(units) })
 }
 
 func (r *replay) takeTurn(waiter *stay, event *Event) {
