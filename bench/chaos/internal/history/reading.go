@@ -21,6 +21,8 @@ type reading struct {
 	lists      []*waitlist // As they take turns.
 	lapsed     []*stock    // Of those whose keeping may have ended, the ones where it has.
 	withRunOut bool
+	// eachAlone has nothing kept for an order that can be served, so that any waitlist which could be next has a turn due.
+	eachAlone bool
 }
 
 // readings yields them all. The first is the likeliest.
@@ -54,7 +56,7 @@ func (r *replay) readings(now time.Time) iter.Seq[reading] {
 		for order := range shuffles(lists, forgotten) {
 			for _, lapsed := range subsets(doubtful) {
 				for _, withRunOut := range runOuts {
-					if !yield(reading{now, order, lapsed, withRunOut}) {
+					if !yield(reading{now: now, lists: order, lapsed: lapsed, withRunOut: withRunOut}) {
 						return
 					}
 				}
@@ -132,7 +134,7 @@ func (at reading) scan() outcome {
 				hasTurn, o.due = true, append(o.due, turn{waiter, choice})
 			}
 			o.owe(waiter, at.now)
-			if choice < 0 || hasRunOut {
+			if choice < 0 || !at.eachAlone {
 				o.keep(waiter, at)
 			}
 		}

@@ -87,6 +87,7 @@ func (r *replay) dueLists(now time.Time) []*waitlist {
 		if reading.withRunOut { // Those must leave as promptly as a turn must come.
 			continue
 		}
+		reading.eachAlone = true
 		due := reading.scan().due
 		lists = slices.DeleteFunc(lists, func(list *waitlist) bool {
 			return !slices.ContainsFunc(due, func(t turn) bool { return t.list == list })

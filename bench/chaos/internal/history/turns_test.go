@@ -152,6 +152,14 @@ func TestChoicesThatWait(t *testing.T) {
 		{"it is made up", "does not have the lines", atVenue(func(v venue) { v.add("balcony", 3); v.serve("family", units("balcony", 2)) })},
 		{"its units sit free", "idle:", atVenue(func(v venue) { v.add("balcony", 3); v.pass(1.1); v.serve("family", balcony) })},
 		{"its units go to a passer-by", "owed to order family", atVenue(func(v venue) { v.add("balcony", 4); v.walkIn(units("balcony", 1)) })},
+		{"its units are not owed to one who cannot be next", "", atVenue(func(v venue) {
+			v.wait("ben", 3, []Line{units("adult", 1), units("balcony", 1)})
+			v.add("balcony", 2)
+			v.add("hall", 3)
+			v.walkIn(units("balcony", 1))
+			v.serve("family")
+			v.edit("balcony", func(item *Data) { item.Kept = 1 })
+		})},
 		{"a later order takes what max_held withholds", "barred by max_held", atVenue(func(v venue) {
 			v.saved("hall").MaxHeld, v.saved("hall").KeepSeconds = 3, 0
 			v.add("hall", 1)
