@@ -126,15 +126,44 @@ func (j joining) join() ([]*post.Choice, ranker) {
 	drawn := j.drawFor(order)
 
 	// One more order with a want that the waitlist has changes no outlook, unless it may be drawn ahead of a turn.
-	old, fresh := waitable[0].keepJoining(post.Choose(draft)), waitable[0].keepJoining(post.Choose(draft))
-	wanting, wants := account.Wanting.OfBoth(waitlist, order.Want().ID()), account.Wants.Of(waitlist)
-	if old.Keep(2, post.None, shop.Refusal{}, wanting); drawn != nil && slices.ContainsFunc(waitable, j.isAllOnSale) {
+	old := waitable[0].keepJoining(post.Choose(draft))
+	if old.Keep(2, post.None, shop.Refusal{}, account.Wanting.OfBoth(waitlist, order.Want().ID())); drawn != nil && slices.ContainsFunc(waitable, j.isAllOnSale) {
 		old.Stir(order)
 	}
-	fresh.Postings = append(fresh.Postings, post.Posting{Account: wants, Amount: 1})
-	fresh.Keep(-post.None, shop.MaxWants, shop.Refusal{Code: shop.CannotWait, Cause: shop.TooManyWants}, wants)
-	fresh.Stir(order)
-	return []*post.Choice{old, fresh}, drawn
+	withNewWant := func() *post.Choice {
+		choice, wants := waitable[0].keepJoining(post.Choose(draft)), account.Wants.Of(waitlist)
+		choice.Postings = append(choice.Postings, post.Posting{Account: wants, Amount: 1})
+		choice.Keep(-post.None, shop.MaxWants, shop.Refusal{Code: shop.CannotWait, Cause: shop.TooManyWants}, wants)
+		return choice
+	}
+	stirring := withNewWant()
+	if stirring.Stir(order); order.Want().IsPlain() { // There are too few of those to be worth a third choice.
+		return []*post.Choice{old, stirring}, drawn
+	}
+	return []*post.Choice{old, j.keepUnnoticed(withNewWant(), order), stirring}, drawn
+}
+
+// keepUnnoticed bounds a choice to when a new want changes no outlook: others wait for all that it needs, and
+// none of that is free. A look goes through every want, so a crowd that each needed one would take for ever.
+func (j joining) keepUnnoticed(choice *post.Choice, order *shop.Order) *post.Choice {
+	for _, sku := range order.Awaits() {
+		choice.Keep(2, post.None, shop.Refusal{}, account.Awaited.Of(sku))
+	}
+	for _, c := range j.carts {
+		demands := c.demands()
+		if !j.isAllOnSale(c) {
+			continue
+		} else if !slices.ContainsFunc(demands, func(d demand) bool { return !d.item.Unlimited }) {
+			return choice.Refuse(shop.Refusal{})
+		}
+		for _, d := range demands {
+			if isScarce(d.item) {
+				choice.Keep(account.Wanted, account.Wanted, shop.Refusal{}, account.Demand.Of(d.stock))
+				choice.Keep(0, 0, shop.Refusal{}, account.Available.Of(d.stock))
+			}
+		}
+	}
+	return choice
 }
 
 func (j joining) isAllOnSale(c *cart) bool { return c.refuseUnless(j.isOnSale) == nil }

@@ -47,11 +47,11 @@ type Buyer struct {
 // Describe is part of Command.
 func (c *PlaceOrder) Describe() Description {
 	weight := len(c.Lines) + len(c.Claims)
-	if c.WaitSeconds > 0 {
-		weight += 7 // In a long waitlist, each insert misses the cache at every level.
-	}
 	for _, choice := range c.Otherwise {
 		weight += len(choice.Lines)
+	}
+	if c.WaitSeconds > 0 { // Its lines are in several choices, and in a long waitlist each insert misses the cache at every level.
+		weight = 4*weight + 4
 	}
 	return Description{Weight: weight, Writes: true}
 }
