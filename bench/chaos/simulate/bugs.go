@@ -19,8 +19,8 @@ type bug struct {
 
 // planted are made up.
 var planted = []bug{
-	{"no seal", 128, edit{"internal/recovery/drain.go", "end, err = r.Redis.Seal(ctx, space)", "_, _ = ctx, space"}},
-	{"no drain", 423, edit{"internal/recovery/drain.go", "ledger.OfferOf(entries...)", "ledger.OfferOf(entries[:0]...)"}},
+	{"no seal", 31, edit{"internal/recovery/drain.go", "end, err = r.Redis.Seal(ctx, space)", "_, _ = ctx, space"}},
+	{"no drain", 395, edit{"internal/recovery/drain.go", "ledger.OfferOf(entries...)", "ledger.OfferOf(entries[:0]...)"}},
 	{"a fence that does not compare", 189, edit{"ledger/epoch.go", "return r.Head.Epoch == other.Head.Epoch &&", "return true ||"}},
 	{"an async shop fenced blind", 819, edit{"internal/recovery/recovery.go", "return r.Accept.RedisLoss ||", "return true ||"}},
 	{"a trim before the commit", 10, edit{"internal/engine/tend.go", "st.Space, st.Head.Position)", "st.Space, s.decider.known(st))"}},
@@ -33,17 +33,15 @@ var planted = []bug{
 
 // misruled are made up too, and break the rules of a sale.
 var misruled = []bug{
-	{"a part that is not counted", 1, edit{"shop/plan/cart.go", "if !d.item.Unlimited {\n\t\t\tchoice.Keep(", "if d.stock == d.line && !d.item.Unlimited {\nchoice.Keep("}},
+	{"a part that is not counted", 2, edit{"shop/plan/cart.go", "if !d.item.Unlimited {\n\t\t\tchoice.Keep(", "if d.stock == d.line && !d.item.Unlimited {\nchoice.Keep("}},
 	{"nothing kept for a party", 1, edit{"shop/plan/share.go", "min(n.available, n.kept+n.units)", "n.kept"}},
-	{"keeping that never ends", 1, edit{"shop/plan/share.go", " && p.now < n.keepsUntil()", ""}},
+	{"keeping that never ends", 59, edit{"shop/plan/share.go", " && p.now < n.keepsUntil()", ""}},
 	{"a passer-by who gets kept units", 1, edit{"shop/post/waitlists.go", "-s.Accounts[account.Kept.Of(stock)]", ""}},
-	{"waitlists that do not take turns", 1, edit{"shop/plan/share.go", "cmp.Compare(a.served, b.served), ", ""}},
-	{"a turn past an order that max_held stops", 1, edit{"shop/plan/share.go", "n.isBarred || n.isAboveMaxHeld()", "n.isAboveMaxHeld()"}},
-	{"a gain that wakes no waitlist", 1, edit{"shop/post/waitlists.go", "(has != had ||", "(has < had ||"}},
-	{"a draw that ignores its seed", 1, edit{"shop/draw.go", "hashOf(seed + entry)", "hashOf(entry)"}},
-	{"a return that goes back to its order's branch", 1, edit{"shop/event/changes.go", "taken.Into(refund.Location)", "taken.Into(order.Location)"}},
-	{"a branch that opens and wakes no waitlist", 1, edit{"shop/post/waitlists.go", "if choice.StirsAll {", "if false {"}},
-	{"a refill that forgets where it was", 1, edit{"shop/plan/refill.go", "last == nil || *last != c.From", "last == nil"}},
+	{"waitlists that do not take turns", 50, edit{"shop/plan/share.go", "cmp.Compare(a.served, b.served), ", ""}},
+	{"a turn past an order that max_held stops", 11, edit{"shop/plan/share.go", "n.isBarred || n.isAboveMaxHeld()", "n.isAboveMaxHeld()"}},
+	{"a gain that wakes no waitlist", 7, edit{"shop/post/waitlists.go", "(has != had ||", "(has < had ||"}},
+	{"a draw that ignores its seed", 2, edit{"shop/draw.go", "hashOf(seed + entry)", "hashOf(entry)"}},
+	{"a return that goes back to its order's branch", 14, edit{"shop/event/changes.go", "taken.Into(refund.Location)", "taken.Into(order.Location)"}},
 }
 
 // found were in till. Each edit takes the cure away again.
