@@ -127,10 +127,10 @@ func (b *book) offer(round shoptest.Round, seen map[string]int) {
 func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	l, seen := open(t, stores), map[string]int{}
-	for seed := range uint64(3) {
+	for seed := range uint64(5) {
 		b := fencedShop(t, l, fmt.Sprint("shop", seed))
 		crowd := shoptest.NewCrowd(seed, b.model)
-		servers := []*plan.Desk{b.desk, shoptest.NewDesk()}
+		servers := []*plan.Desk{b.desk, shoptest.NewDesk("second")}
 		for i := range 120 {
 			b.desk = servers[i/3%2]
 			b.offer(crowd.Round(), seen)

@@ -30,12 +30,12 @@ func (w *storedWaiter) ScanBytes(b []byte) error {
 // queueWaits brings the table of waiting orders up to date.
 func queueWaits(batch *pgx.Batch, effects []effect) {
 	var (
-		leftShops, shops          []int32
-		leftWaiters, waiters      [][]byte
-		seqs, ranks, seconds      []int64
-		ends                      []time.Time
-		waitlists, wants, wantIDs []string
-		froms                     []*string
+		leftShops, shops                 []int32
+		leftWaiters, waiters             [][]byte
+		seqs, ranks, seconds, earlyRanks []int64
+		ends                             []time.Time
+		waitlists, wants, wantIDs        []string
+		froms                            []*string
 	)
 	for _, effect := range effects {
 		for _, e := range effect.Ended {
@@ -49,7 +49,7 @@ func queueWaits(batch *pgx.Batch, effects []effect) {
 				ranks, ends, seconds = append(ranks, order.Wait.Rank), append(ends, order.ExpiresAt.Time()), append(seconds, order.Wait.Seconds)
 				want := order.Want()
 				waitlists, wants, wantIDs = append(waitlists, order.Waitlist()), append(wants, string(want)), append(wantIDs, want.ID())
-				froms = append(froms, waitsFrom(order))
+				froms, earlyRanks = append(froms, waitsFrom(order)), append(earlyRanks, order.EarlyRank())
 			}
 		}
 	}
@@ -57,7 +57,7 @@ func queueWaits(batch *pgx.Batch, effects []effect) {
 		batch.Queue(endWaits, leftShops, leftWaiters)
 	}
 	if len(shops) > 0 {
-		batch.Queue(addWaits, shops, waiters, seqs, ranks, ends, seconds, waitlists, wants, wantIDs, froms)
+		batch.Queue(addWaits, shops, waiters, seqs, ranks, ends, seconds, waitlists, wants, wantIDs, froms, earlyRanks)
 	}
 }
 
@@ -101,15 +101,17 @@ func (t *Tx) WaiterDifferences(ctx context.Context, limit int) (found []OrderDif
 	var (
 		waiter                       []byte
 		waitlist, want, wantID, from string
+		earlyRank                    int64
 	)
-	reader := record.NewReader(&waiter, &waitlist, &want, &wantID, &from)
+	reader := record.NewReader(&waiter, &waitlist, &want, &wantID, &from, &earlyRank)
 	err = t.each(ctx, func(row pgx.Row) error {
 		order, err := reader.Order(row)
 		if err != nil {
 			return err
 		}
 		own, ownWant, ownFrom := order.Waiter(), order.Want(), *cmp.Or(waitsFrom(order), new(string))
-		isOwn := bytes.Equal(waiter, own[:]) && waitlist == order.Waitlist() && want == string(ownWant) && wantID == ownWant.ID() && from == ownFrom
+		isOwn := bytes.Equal(waiter, own[:]) && waitlist == order.Waitlist() && want == string(ownWant) && wantID == ownWant.ID() &&
+			from == ownFrom && (from == "" || earlyRank == order.EarlyRank())
 		if !isOwn && len(found) < limit {
 			found = append(found, OrderDifference{
 				order.ID.String(), fmt.Sprintf(place, waiter, waitlist, want, wantID, from),
@@ -117,7 +119,7 @@ func (t *Tx) WaiterDifferences(ctx context.Context, limit int) (found []OrderDif
 			})
 		}
 		return nil
-	}, record.Columns(`SELECT {bare_record}, w.spot, w.waitlist, w.want, w.want_id, coalesce(w.waits_from, '')
+	}, record.Columns(`SELECT {bare_record}, w.spot, w.waitlist, w.want, w.want_id, coalesce(w.waits_from, ''), coalesce(w.early_rank, 0)
 		FROM till.waits w JOIN till.records e USING (shop, seq) WHERE shop = $1 AND e.type = 'order.waiting'`))
 	return found, err
 }

@@ -136,7 +136,7 @@ local function sell(room)
     return
   end
   local is_due = head.next_look and head.next_look <= step.now
-  step.unsettled = is_due and redis.call('ZCOUNT', keys.timers, '0', step.now) > 0
+  step.unsettled = is_due and #redis.call('ZRANGE', keys.timers, '0', step.now, 'BYSCORE', 'LIMIT', '0', '1') > 0
   if expires then
     require('view.holds').expire_overdue()
   end

@@ -2,8 +2,8 @@
 -- tickets: finds how some orders with tickets are doing, as the last step left them.
 --
 -- ARGV    the orders' ids; their waiters
--- Returns { head, a packed list }, or {} if a key is lost. The list has a pair for each order, of its place (0
---         unless it waits) and its record ('' unless it is open)
+-- Returns { head, two packed lists }, or {} if a key is lost. The first has a pair for each order, of its place (0
+--         unless it waits) and its record ('' unless it is open). The second has pairs of a waitlist and its length
 local heads = require('lib.head')
 local keys = require('lib.keys')
 
@@ -16,6 +16,7 @@ end
 
 local call = redis.call
 local counted = {} ---@type table<string, table<string, integer>> What queues_of has returned, by waitlist.
+local lengths = {}
 
 ---Returns those queues of a waitlist in which places are counted, unless they are empty, each with how many
 ---members come before its first. They are those of the plain wants, and the one of all others.
@@ -23,13 +24,17 @@ local counted = {} ---@type table<string, table<string, integer>> What queues_of
 ---@return table<string, integer>
 local function queues_of(waitlist)
   if not counted[waitlist] then
+    local length = 0
     counted[waitlist] = {}
     for units = 0, MOST_UNITS do
       local queue = units == 0 and 'p' .. waitlist .. '\0\0' or 'q' .. waitlist .. '\0\2' .. units .. '\0'
-      if call('ZLEXCOUNT', keys.queues, '[' .. queue, '(' .. queue .. '\255') > 0 then
-        counted[waitlist][queue] = call('ZLEXCOUNT', keys.queues, '-', '(' .. queue)
+      local orders = call('ZLEXCOUNT', keys.queues, '[' .. queue, '(' .. queue .. '\255')
+      if orders > 0 then
+        counted[waitlist][queue], length = call('ZLEXCOUNT', keys.queues, '-', '(' .. queue), length + orders
       end
     end
+    table.insert(lengths, waitlist)
+    table.insert(lengths, length)
   end
   return counted[waitlist]
 end
@@ -69,4 +74,4 @@ local count, found = #ARGV / 2, {}
 for i, record in ipairs(call('HMGET', keys.waits, unpack(ARGV, count + 1))) do
   found[2 * i - 1], found[2 * i] = standing(ARGV[i], ARGV[count + i], record)
 end
-return { head_json, cmsgpack.pack(found) }
+return { head_json, cmsgpack.pack(found, lengths) }

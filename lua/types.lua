@@ -57,8 +57,9 @@
 ---@class Join Its queues are given as their members begin.
 ---@field queue string That of its want.
 ---@field counted? string The one in which its place is counted, if that is another.
----@field early? string With the length of its wait,
----@field lasts? integer or else the milliseconds from now.
+---@field early? string That of early waits,
+---@field early_rank? integer with its rank there but for the time;
+---@field lasts? integer or else its milliseconds from now.
 ---@field order string For Go.
 
 ---@class Outlook

@@ -84,7 +84,7 @@ const (
 	ByWant QueueKind = 'q'
 	// ByPlace has those of a waitlist whose wants are not plain, by rank, so that a place is counted in few queues.
 	ByPlace QueueKind = 'p'
-	// ByLength has the early waits that count from one item's start, by their seconds.
+	// ByLength has the early waits that count from one item's start, by EarlyRank.
 	ByLength QueueKind = 'e'
 )
 
@@ -111,10 +111,21 @@ func (o *Order) Members() []Member {
 		members = append(members, Member{Queue{Kind: ByPlace, Name: own.Name}, own.Rank, own.Waiter})
 	}
 	if o.Wait.Seconds > 0 {
-		members = append(members, Member{Queue{Kind: ByLength, Name: o.WaitsFrom()}, o.Wait.Seconds, own.Waiter})
+		members = append(members, Member{Queue{Kind: ByLength, Name: o.WaitsFrom()}, o.EarlyRank(), own.Waiter})
 	}
 	return members
 }
+
+const secondBits = 31 // lua/view/waitlists.lua has the same.
+
+// EarlyRank orders early waits by their length, and then by when they began. So a crowd joins that queue at one
+// spot, which stays in the stores' caches.
+func (o *Order) EarlyRank() int64 {
+	return o.Wait.Seconds<<secondBits | int64(o.CreatedAt/1000)%(1<<secondBits)
+}
+
+// Seconds returns the length of the wait of a member of a queue ByLength.
+func (m Member) Seconds() int64 { return m.Rank >> secondBits }
 
 // LateRanks is above every rank that is drawn. Those who join later add their seq to it, so the start
 // of a sale needs no work.

@@ -53,7 +53,7 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 	s.supervisor.Tracker = s.tracker
 	s.relay = relay.New(e.ctx, e.redis, e.ledger, s.tracker)
 	s.decider = &decider{engine: e, tracker: s.tracker, supervisor: s.supervisor, relay: s.relay, calendar: calendar, vigil: s.vigil, lag: &s.lag}
-	s.decider.desk = plan.Desk{Cache: &e.definitions, Shop: row.Number}
+	s.decider.desk = plan.Desk{Cache: &e.definitions, Shop: row.Number, NewSecret: shop.NewDrawSecret}
 	s.decider.firstPulse = sync.OnceFunc(func() {
 		if s.vigil.Paused(0).Holds {
 			e.pulseLedger([]*Shop{s})

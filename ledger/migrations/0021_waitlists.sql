@@ -17,14 +17,15 @@ WHERE waiting IS NOT NULL;
 CREATE INDEX items_by_waitlist ON till.item_definitions (shop, (definition ->> 'waitlist')) WHERE definition ->> 'waitlist' IS NOT NULL;
 CREATE INDEX awaited_items ON till.item_definitions (shop, sku) WHERE awaited > 0;
 
+-- A wait that counts from an item's start has that item, and a rank among such waits.
 -- A want is what an order's choices take from stock. Its id is itself if it is short, and otherwise a hash.
 ALTER TABLE till.waits RENAME sku TO waitlist;
-ALTER TABLE till.waits ADD want text COLLATE "C", ADD want_id text COLLATE "C", ADD waits_from text COLLATE "C";
+ALTER TABLE till.waits ADD want text COLLATE "C", ADD want_id text COLLATE "C", ADD waits_from text COLLATE "C", ADD early_rank bigint;
 DROP INDEX till.waits_in_line, till.early_waits;
-UPDATE till.waits SET want = E'\x02' || quantity, want_id = E'\x02' || quantity, waits_from = CASE WHEN seconds > 0 THEN waitlist END;
+UPDATE till.waits SET want = E'\x02' || quantity, want_id = E'\x02' || quantity;
 ALTER TABLE till.waits DROP quantity, ALTER want SET NOT NULL, ALTER want_id SET NOT NULL;
 CREATE INDEX waits_by_want ON till.waits (shop, waitlist, want_id, lot, spot);
-CREATE INDEX early_waits ON till.waits (shop, waits_from, seconds, spot) WHERE seconds > 0;
+CREATE INDEX early_waits ON till.waits (shop, waits_from, early_rank, spot) WHERE seconds > 0;
 
 CREATE TABLE till.waitlists (
     orders bigint NOT NULL CHECK (orders >= 0),

@@ -3,4 +3,4 @@
 UNION ALL
 (SELECT 'p', waitlist, '', lot, spot FROM till.waits WHERE shop = $1 AND want !~ '^\u0002[0-9]+$' ORDER BY waitlist, lot, spot)
 UNION ALL
-(SELECT 'e', waits_from, '', seconds, spot FROM till.waits WHERE shop = $1 AND seconds > 0 ORDER BY waits_from, seconds, spot)
+(SELECT 'e', waits_from, '', early_rank, spot FROM till.waits WHERE shop = $1 AND seconds > 0 ORDER BY waits_from, early_rank, spot)

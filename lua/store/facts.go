@@ -59,7 +59,7 @@ func KeyFact(digest shop.Digest, period int64) Fact {
 // WaitFacts returns what Redis holds for an order while it waits.
 func WaitFacts(order *shop.Order) map[Fact]string {
 	waiter := order.Waiter()
-	facts := map[Fact]string{{waitsKey, string(waiter[:])}: describeOrder(order)}
+	facts := map[Fact]string{{waitsKey, string(waiter[:])}: describeOrder(withoutCommitment(order))}
 	if order.Wait.Seconds == 0 {
 		facts[Fact{waitEndsKey, string(waiter[:])}] = strconv.FormatInt(int64(order.ExpiresAt), 10)
 	}

@@ -77,15 +77,12 @@ func (l look) Read(ctx context.Context, topics []shop.Topic, names []account.Nam
 	for _, topic := range topics {
 		fields = append(fields, topic.String())
 	}
-	var timed []string
-	for _, name := range names {
-		if name.Kind == account.Due {
-			timed = append(timed, name.Subject)
-		}
-	}
 	commands := rueidis.Commands{l.build().Hmget().Key(l.space.keys[definitionsKey]).Field(fields...).Build(), l.store.readAccounts(l.space, names)}
-	if timed != nil {
-		commands = append(commands, l.build().Zmscore().Key(l.space.keys[timersKey]).Member(timed...).Build())
+	var timed []int // The places of the accounts that Redis keeps as timers.
+	for i, name := range names {
+		if name.Kind == account.Due {
+			timed, commands = append(timed, i), append(commands, l.build().Zscore().Key(l.space.keys[timersKey]).Member(name.Subject).Build())
+		}
 	}
 	results := l.do(ctx, commands...)
 	packed, err := results[0].AsStrSlice()
@@ -99,22 +96,13 @@ func (l look) Read(ctx context.Context, topics []shop.Topic, names []account.Nam
 		}
 	}
 	values, err := accountValues(results[1])
-	if err == nil && len(results) > 2 {
-		err = fillTimers(results[2], names, values)
-	}
-	return definitions, values, err
-}
-
-// fillTimers gives those of some accounts their values that Redis keeps as timers.
-func fillTimers(result rueidis.RedisResult, names []account.Name, values []int64) error {
-	scores, err := result.ToArray()
-	for i := 0; i < len(names) && len(scores) > 0; i++ {
-		if names[i].Kind == account.Due {
-			score, _ := scores[0].AsFloat64() // One that is not there has nothing.
-			values[i], scores = int64(min(score, float64(shop.Never))), scores[1:]
+	for i := 0; i < len(timed) && err == nil; i++ {
+		score, failure := results[2+i].AsFloat64()
+		if values[timed[i]] = int64(min(score, float64(shop.Never))); !rueidis.IsRedisNil(failure) {
+			err = classify(failure)
 		}
 	}
-	return classify(err)
+	return definitions, values, err
 }
 
 // eachValue visits those of some fields of a hash that are there.

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -130,8 +131,12 @@ func (l look) Waiting(ctx context.Context, waiters []shop.Waiter) (map[shop.Wait
 	}
 	var orders orderReader
 	found := make(map[shop.Waiter]*shop.Order, len(waiters))
-	return found, l.eachValue(ctx, waitsKey, fields, func(i int, record string) (err error) {
+	err := l.eachValue(ctx, waitsKey, fields, func(i int, record string) (err error) {
 		found[waiters[i]], err = orders.wait(record)
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	return found, restoreCommitments(ctx, l.Read, slices.Collect(maps.Values(found)))
 }

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"context"
 	"errors"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -24,7 +26,9 @@ func (o *orderReader) order(r *reader, buyer post.Buyer) (*shop.Order, error) {
 	buyer.Customer, buyer.Reference = r.text(), r.text()
 	if packed := r.rest(); r.err == nil && (packed != o.packed || o.draft.Order == nil) {
 		o.packed, o.draft = packed, post.Draft{}
-		r.value(&o.draft)
+		if r.value(&o.draft); o.draft.Type == "" && o.draft.Order != nil {
+			o.draft.Type, o.draft.Order.Status = event.OrderWaiting, shop.Waiting
+		}
 	}
 	if r.err != nil {
 		return nil, r.err
@@ -66,6 +70,7 @@ func (h holdRecord) isSound() bool {
 		carries(h.confirm, post.Confirm) && carries(h.release, post.Release)
 }
 
+// wait reads a waiting order, but for its commitment.
 func (o *orderReader) wait(record string) (*shop.Order, error) {
 	r := newReader(record)
 	rank, _, id, entry := r.number(), r.text(), r.id(), r.text()
@@ -74,12 +79,57 @@ func (o *orderReader) wait(record string) (*shop.Order, error) {
 
 // packWait returns the record that the script made when the order joined.
 func packWait(order *shop.Order) string {
-	w, terms := &writer{make([]byte, 0, 128)}, *order
+	w := &writer{make([]byte, 0, 160)}
 	w.number(order.Wait.Rank).text(queuePrefix(countedIn(order.Members()))).bytes(order.ID[:]).text(string(order.Wait.Entry))
 	w.number(int64(order.CreatedAt)).number(int64(order.BusinessDate)).text(order.Customer).text(order.Reference)
-	terms.ID, terms.Customer, terms.Reference, terms.CreatedAt, terms.BusinessDate = uuid.Nil, post.Anyone, "", 0, 0
-	terms.Wait = new(*order.Wait)
-	terms.Wait.Rank, terms.Wait.Entry = 0, ""
-	w.b = appendPacked(w.b, &post.Draft{Event: event.Event{Type: event.OrderWaiting, Order: &terms}})
+	w.b = appendWaiting(w.b, order, 0)
 	return w.String()
+}
+
+// appendWaiting appends the draft of an order that joins, without what a million of them would all repeat: its
+// type, its status, and its commitment, which is that of its waitlist's draw.
+func appendWaiting(b []byte, order *shop.Order, lasts int64) []byte {
+	terms := withoutCommitment(order)
+	terms.ID, terms.Customer, terms.Reference, terms.CreatedAt, terms.BusinessDate = uuid.Nil, post.Anyone, "", 0, 0
+	terms.Status, terms.Wait.Rank, terms.Wait.Entry = "", 0, ""
+	return appendPacked(b, &post.Draft{Event: event.Event{Order: terms}, Lasts: lasts})
+}
+
+func withoutCommitment(waiting *shop.Order) *shop.Order {
+	order := *waiting
+	order.Wait = new(*order.Wait)
+	order.Wait.Commitment = ""
+	return &order
+}
+
+// restoreCommitments gives some orders, of which any may be nil, those that their records lack.
+func restoreCommitments(ctx context.Context, read post.Read, orders []*shop.Order) error {
+	var (
+		topics []shop.Topic
+		drawn  []*shop.Order
+	)
+	for _, order := range orders {
+		if order != nil && order.Status == shop.Waiting && order.Wait.Entry != "" {
+			if drawn = append(drawn, order); !slices.Contains(topics, shop.DrawTopic.Of(order.Waitlist())) {
+				topics = append(topics, shop.DrawTopic.Of(order.Waitlist()))
+			}
+		}
+	}
+	if drawn == nil {
+		return nil
+	}
+	draws, _, err := read(ctx, topics, nil)
+	for i, defined := range draws {
+		draw, found := defined.Value.(*shop.Draw)
+		if !found {
+			return unreadable(errors.New("an entry has no draw"))
+		}
+		commitment := draw.Commitment()
+		for _, order := range drawn {
+			if order.Waitlist() == topics[i].Name {
+				order.Wait.Commitment = commitment
+			}
+		}
+	}
+	return err
 }

@@ -227,7 +227,7 @@ func (w *planWriter) rare(choice table, c *post.Choice) {
 		case draft.Type == event.DayClosed:
 			field("closes").flag(true)
 		case draft.Type == event.OrderWaiting:
-			writeJoin(field("join").table(), draft, w.drafts[i])
+			writeJoin(field("join").table(), draft)
 		case draft.Was == shop.Waiting:
 			left = append(left, draft.Order)
 		}
@@ -272,7 +272,7 @@ func writeOutlook(t table, outlook map[account.Name]int64) {
 	}
 }
 
-func writeJoin(t table, draft *post.Draft, packed []byte) {
+func writeJoin(t table, draft *post.Draft) {
 	for _, member := range draft.Order.Members() {
 		switch prefix := queuePrefix(member.Queue); member.Kind {
 		case shop.ByWant:
@@ -280,11 +280,12 @@ func writeJoin(t table, draft *post.Draft, packed []byte) {
 		case shop.ByPlace:
 			t.field("counted").text(prefix)
 		case shop.ByLength:
-			t.field("early").bytes(appendRank([]byte(prefix), member.Rank))
+			t.field("early").text(prefix)
+			t.field("early_rank").number(member.Rank)
 		}
 	}
 	t.numberIfSet("lasts", draft.Lasts*1000)
-	t.field("order").bytes(packed)
+	t.field("order").bytes(appendWaiting(nil, draft.Order, draft.Lasts))
 }
 
 func writeLeft(t table, orders []*shop.Order) {

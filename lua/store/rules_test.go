@@ -23,7 +23,7 @@ func TestLuaAndGoPostAlike(t *testing.T) {
 			e := openShop(t, store, fmt.Sprint("shop", seed))
 			e.Seen = seen
 			crowd := shoptest.NewCrowd(seed, e.Model)
-			servers := []*plan.Desk{e.Desk, shoptest.NewDesk()}
+			servers := []*plan.Desk{e.Desk, shoptest.NewDesk("second")}
 			for i := 1; i <= 150; i++ {
 				e.Desk = servers[i/3%2]
 				e.Offer(t, crowd.Round())

@@ -39,6 +39,7 @@ type Store struct {
 	calls        chan struct{}
 	predecessors Predecessors
 	identity     atomic.Value // Of the ledger, as a string.
+	polled       atomic.Pointer[polled]
 }
 
 // Connect refuses a wrong URL, and a Redis that answers but is unfit: too old, evicting, or short of

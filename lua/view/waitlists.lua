@@ -5,7 +5,7 @@
 local keys = require('lib.keys')
 local step = require('view.step')
 
-local LATE_RANKS = 2 ^ 52 -- shop/wait.go has the same.
+local LATE_RANKS, SECONDS = 2 ^ 52, 2 ^ 31 -- shop/wait.go has the same.
 local WANTED, OWED = 1, 2 -- So has shop/account.
 local AVAILABLE, AWAITED, KEPT, DEMAND, GAINED = '\0available\0', '\0awaited\0', '\0kept\0', '\0demand\0', '\0*gained\0'
 
@@ -83,7 +83,9 @@ local function add(join, request)
     step.note(joined.members, '0', join.counted .. position)
   end
   if join.early then
-    step.note(joined.members, '0', join.early .. waiter)
+    join.early_at = join.early_at
+      or join.early .. struct.pack('>I7', join.early_rank + math.floor(step.now / 1000) % SECONDS)
+    step.note(joined.members, '0', join.early_at .. waiter)
   else
     join.ends_at = join.ends_at or string.format('%d', step.now + join.lasts)
     step.note(joined.ends, join.ends_at, waiter)

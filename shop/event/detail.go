@@ -64,7 +64,7 @@ func (e *Event) detailOfNoOrder() ([]byte, error) {
 		d.Item = e.Item
 	}
 	text, err := json.Marshal(&d)
-	if string(text) == "{}" {
+	if string(text) == "{}" && e.Type != CouponSaved {
 		return nil, err
 	}
 	return text, err

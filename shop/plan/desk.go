@@ -12,6 +12,8 @@ import (
 type Desk struct {
 	Cache *Cache
 	Shop  int32
+	// NewSecret makes those of draws.
+	NewSecret func() shop.Bytes
 
 	// These are as the last step left them.
 	head    shop.Head
@@ -53,7 +55,7 @@ func (d *Desk) Plan(ctx context.Context, store post.Reader, o Occasion, requests
 			Now: max(o.Now, o.Head.Clock, d.head.Clock), Until: post.None, Today: o.Today, Token: shop.NewToken(),
 			Edition: d.edition, HoldsPaused: o.Paused.Holds, Requests: make([]post.Request, 0, len(requests)),
 		},
-		plans: make([]*plan, 0, len(requests)), defined: d.defined,
+		plans: make([]*plan, 0, len(requests)), defined: d.defined, newSecret: d.NewSecret,
 		assumed: map[shop.Topic]known{}, edited: map[shop.Topic]bool{}, shared: map[string]*plan{},
 	}
 	var err error

@@ -49,7 +49,7 @@ func (p *planner) savings(sku string, had *shop.Definition, next shop.Definition
 		isNewSale = was.Closes != 0 && was.Start() != next.Start() && !next.HasStarted(p.Now)
 	}
 	if isNewSale && next.Closes != 0 {
-		begun := &shop.Draw{Waitlist: waitlist, Secret: shop.NewDrawSecret(), Starts: moved.Starts, ClosesAt: p.firstStart(moved.Starts)}
+		begun := &shop.Draw{Waitlist: waitlist, Secret: p.newSecret(), Starts: moved.Starts, ClosesAt: p.firstStart(moved.Starts)}
 		draws := append(slices.Clone(elsewhere), begun)
 		if draw != nil {
 			draws = append(draws, &shop.Draw{Waitlist: waitlist, Secret: draw.Secret, ClosesAt: min(draw.ClosesAt, p.Now), Past: true})

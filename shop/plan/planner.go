@@ -73,9 +73,10 @@ func (p *plan) refusalOf(choice int, verdict *post.Verdict) *shop.Refusal {
 // A planner plans one batch. Rules read definitions only through it, so that it knows what they assume.
 type planner struct {
 	post.Batch
-	plans   []*plan // One for each request.
-	defined func(shop.Topic) known
-	assumed map[shop.Topic]known
+	plans     []*plan // One for each request.
+	defined   func(shop.Topic) known
+	newSecret func() shop.Bytes
+	assumed   map[shop.Topic]known
 	// edited has the topics that earlier requests may change. One that reads any must wait for the next step.
 	edited   map[shop.Topic]bool
 	stop     bool

@@ -85,13 +85,13 @@ func (u *upkeep) endEarlyWaits(ctx context.Context) error {
 	}
 	for _, queue := range slices.SortedFunc(maps.Keys(firsts), func(a, b shop.Queue) int { return strings.Compare(a.Name, b.Name) }) {
 		front, endOf := firsts[queue], u.item(queue.Name).WaitsFrom().PlusSeconds
-		if len(front) > 0 && endOf(front[0].Rank) <= u.now && u.room > 0 {
+		if len(front) > 0 && endOf(front[0].Seconds()) <= u.now && u.room > 0 {
 			if front, _, err = u.readFront(ctx, queue, u.room+1); err != nil {
 				return err
 			}
 		}
 		for _, member := range front {
-			if end := endOf(member.Rank); end > u.now {
+			if end := endOf(member.Seconds()); end > u.now {
 				u.due[queue.Name] = end
 				break
 			} else if u.hasWorkFor(queue.Name); u.room > 0 {

@@ -47,8 +47,14 @@ type Trial struct {
 	Seen map[string]int
 }
 
-// NewDesk returns that of a server which has cached nothing.
-func NewDesk() *plan.Desk { return &plan.Desk{Cache: &plan.Cache{}} }
+// NewDesk returns that of a server which has cached nothing. Its draws follow from a name, so that a seed replays.
+func NewDesk(name ...string) *plan.Desk {
+	draws := 0
+	return &plan.Desk{Cache: &plan.Cache{}, NewSecret: func() shop.Bytes {
+		draws++
+		return shop.Bytes(fmt.Sprint(name, draws))
+	}}
+}
 
 // Each store has its own way to know what is due, and only the ledger keeps the whole head.
 var alike = cmp.Options{
