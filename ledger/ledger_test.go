@@ -127,7 +127,7 @@ func (b *book) offer(round shoptest.Round, seen map[string]int) {
 func TestTheLedgerDecidesLikeAWholeShop(t *testing.T) {
 	stores := tilltest.NewStores(t)
 	l, seen := open(t, stores), map[string]int{}
-	for seed := range uint64(5) {
+	for seed := range uint64(6) {
 		b := fencedShop(t, l, fmt.Sprint("shop", seed))
 		crowd := shoptest.NewCrowd(seed, b.model)
 		servers := []*plan.Desk{b.desk, shoptest.NewDesk("second")}

@@ -97,7 +97,7 @@ type weighted struct {
 func (c *Crowd) command() plan.Command {
 	kinds := []weighted{
 		{28, c.place}, {14, c.join}, {10, c.confirm}, {3, c.extend}, {3, c.giveGrace}, {8, c.cancel}, {12, c.refund}, {4, c.exchange},
-		{6, c.save}, {3, c.patch}, {1, c.deleteItem}, {7, c.adjustStock}, {7, c.adjustPoints}, {2, c.saveCoupon},
+		{6, c.save}, {3, c.patch}, {3, c.deleteItem}, {7, c.adjustStock}, {7, c.adjustPoints}, {2, c.saveCoupon},
 		{1, c.setEarnRate}, {6, c.read},
 	}
 	if c.areFans {

@@ -146,8 +146,9 @@ func (c *Crowd) refund() plan.Command {
 
 func (c *Crowd) exchange() plan.Command {
 	exchange := &plan.ExchangeOrder{RefundOrder: plan.RefundOrder{OrderTarget: c.sale(), Restock: !c.oneIn(3)}, New: c.terms()}
-	for _, id := range c.orders { // Few sales have a saving to pass on.
-		if old := c.model.Orders[id]; old != nil && old.Status == shop.Confirmed && shop.DiscountOf(old.Lines) > 0 && c.oneIn(4) {
+	for _, id := range c.orders { // Few sales have a saving to pass on, or a claim to keep.
+		old := c.model.Orders[id]
+		if old != nil && old.Status == shop.Confirmed && (shop.DiscountOf(old.Lines) > 0 || old.Claims != nil) && c.oneIn(4) {
 			exchange.ID = id
 		}
 	}

@@ -2,6 +2,7 @@ package shoptest
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -187,7 +188,7 @@ func (trial *Trial) countOrder(order *shop.Order) {
 		"a discount": shop.DiscountOf(order.Lines) > 0, "a split payment": order.Points > 0 && order.Points < order.Total,
 		"an exchange": order.Replaces != nil, "a saving passed on": order.SavedWith != "",
 		"points taken back": last.Unearned > 0, "a refund of a total": last.Total > 0 && len(last.Lines) == 0,
-		"a refund of a deleted item": order.Lines[0].Taken.Gone, "a refund to an alias": order.Erased,
+		"a refund of a deleted item": slices.ContainsFunc(order.Lines, func(line shop.Line) bool { return line.Gone }), "a refund to an alias": order.Erased,
 		"a part": order.StockCount() > len(order.Lines), "a later choice": order.Choice > 0, "a claim that is kept": order.KeepsClaims,
 		"a drawn rank":         order.Status == shop.Waiting && order.Wait.Rank < shop.LateRanks,
 		"a turn at a location": isTurn && order.Location != "", "a return elsewhere": last.Restock && last.Location != order.Location,
