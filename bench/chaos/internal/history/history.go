@@ -15,6 +15,8 @@ type History struct {
 	Changeovers []Span `json:"changeovers"` // When the deciding store changed, or may have.
 	Looks       []Look `json:"looks"`       // In the order of their answers.
 	Books       Books  `json:"books"`
+	// Simulated means that calls were few, and that nothing waited for a core.
+	Simulated bool `json:"simulated,omitzero"`
 	// WrongClocks means that the times of events cannot be held against those of calls.
 	WrongClocks bool `json:"wrong_clocks,omitzero"`
 	// Restored means that the ledger went back to a backup, and so may have forgotten why it refused something.

@@ -108,7 +108,7 @@ func (v *Verdict) replay(h *History) *replay {
 		r.previous = event
 	}
 	for len(books.Events) > 0 && r.now.Before(books.At) { // No fault is at work after the last event, so all of this time counts.
-		r.passTime(r.now.Add(min(books.At.Sub(r.now), longestStep)))
+		r.passTime(r.now.Add(min(books.At.Sub(r.now), r.history.longestStep())))
 	}
 	r.checkExchange(&Event{})
 	r.checkMove(&Event{})

@@ -7,13 +7,17 @@ import (
 	"time"
 )
 
-const (
-	// turnDelay is how long a shop that is deciding may leave a turn due.
-	turnDelay = time.Second
-	// longestStep is the most that counts of the time between two events. Traffic never stops, so
-	// the rest is time in which a fault kept the shop from deciding.
-	longestStep = 100 * time.Millisecond
-)
+// turnDelay is how long a shop that is deciding may leave a turn due.
+const turnDelay = time.Second
+
+// longestStep is the most that counts of the time between two events. Traffic never stops, so the rest is time in
+// which a fault, or the wait for a core, kept the shop from deciding.
+func (h *History) longestStep() time.Duration {
+	if h.Simulated {
+		return 100 * time.Millisecond
+	}
+	return 20 * time.Millisecond
+}
 
 // objection returns what is wrong by the likeliest reading, or "" if nothing is by some reading.
 func (r *replay) objection(now time.Time, object func(outcome) string) (first string) {
@@ -101,7 +105,7 @@ func (r *replay) dueLists(now time.Time) []*waitlist {
 
 // passTime finds units that sit free while their turn is due, from one moment of the shop's to the next.
 func (r *replay) passTime(now time.Time) {
-	passed, mayLag := min(now.Sub(r.now), longestStep), r.history.mayLag(now)
+	passed, mayLag := min(now.Sub(r.now), r.history.longestStep()), r.history.mayLag(now)
 	mayRestart := r.history.mayChangeOver(Span{r.now, now})
 	r.now = now
 	wanted := r.wanted(now)

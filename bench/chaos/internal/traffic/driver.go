@@ -73,7 +73,7 @@ func Open(ctx context.Context, service Service, name, durability string, rand *r
 		service:  service,
 		mix:      newMix(rand),
 		inFlight: map[string][]history.Call{},
-		record:   history.History{Shop: name, Books: history.Books{NoReports: service.Simulated != nil}},
+		record:   history.History{Shop: name, Simulated: service.Simulated != nil, Books: history.Books{NoReports: service.Simulated != nil}},
 		waiting:  make([]int, len(service.URLs)),
 		watched:  make([]view, len(service.URLs)),
 	}
