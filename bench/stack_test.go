@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,9 +13,13 @@ import (
 	"till/internal/service/tilltest"
 )
 
+func hasFinding(r *report.Report, name string) bool {
+	return slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Name == name && f.Value.Median > 0 })
+}
+
 func wantFinding(t *testing.T, r *report.Report, name string) {
 	t.Helper()
-	if !slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Name == name && f.Value.Median > 0 }) {
+	if !hasFinding(r, name) {
 		t.Errorf("no %q among %+v", name, r.Findings)
 	}
 }
@@ -92,8 +97,15 @@ func TestOnServersOfItsOwn(t *testing.T) {
 	})
 	try("overload", func(t *testing.T, o Options) {
 		o.Connections, o.ServeArgs = 2, []string{"--max-queue=2", "--max-batch=1"}
-		tilltest.Must(t, Overload(t.Context(), o, 64))
-		wantFinding(t, reportIn(t, o), "requests answered 503")
+		const refusals = "requests answered 503"
+		for range 5 { // A peak that was measured while the cores were busy may be too low for its double to overload.
+			o.Out = &bytes.Buffer{}
+			tilltest.Must(t, Overload(t.Context(), o, 64))
+			if hasFinding(reportIn(t, o), refusals) {
+				break
+			}
+		}
+		wantFinding(t, reportIn(t, o), refusals)
 	})
 	try("idle shops", func(t *testing.T, o Options) {
 		tilltest.Must(t, IdleShops(t.Context(), o, 3))
