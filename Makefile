@@ -66,8 +66,9 @@ test: $(FRONT)/dist/main.js ## Run every test, all concurrent code with the race
 test-with-race:
 	$(TEST) -race -p 2 -skip '$(SEQUENTIAL)' $(ARGS) $(filter-out $(DRIVERS:./%=till/%),$(shell go list ./...))
 
+# Go's test cache does not see the source of what a driver builds.
 test-without-race:
-	$(TEST) -p 1 $(ARGS) $(DRIVERS)
+	$(TEST) -p 1 -count=1 $(ARGS) $(DRIVERS)
 	$(TEST) -p 1 -run '$(SEQUENTIAL)' $(ARGS) ./lua/store ./ledger ./bench/chaos/internal/memory
 
 lint: lint-js ## Check the Go, the Lua, the JavaScript and the alert rules
