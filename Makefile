@@ -63,8 +63,9 @@ test: $(FRONT)/dist/main.js ## Run every test, all concurrent code with the race
 	go build -race -o /dev/null ./cmd/till
 	@$(MAKE) --no-print-directory -k -j2 test-with-race test-without-race
 
+# The longest package goes first, or it would end alone, on one core.
 test-with-race:
-	$(TEST) -race -p 2 -skip '$(SEQUENTIAL)' $(ARGS) $(filter-out $(DRIVERS:./%=till/%),$(shell go list ./...))
+	$(TEST) -race -p 2 -skip '$(SEQUENTIAL)' $(ARGS) till/server $(filter-out till/server $(DRIVERS:./%=till/%),$(shell go list ./...))
 
 # Go's test cache does not see the source of what a driver builds.
 test-without-race:

@@ -42,7 +42,9 @@ func postgresOptions(dir string) stack.PostgresOptions {
 	if flag.Lookup("test.bench").Value.String() != "" {
 		return stack.PostgresOptions{Dir: dir}
 	}
-	return stack.PostgresOptions{Dir: dir, NoPassword: true, Settings: map[string]string{"fsync": "off", "shared_buffers": "64MB"}}
+	// The JIT would spend a second on each query that a test makes of the views over events.
+	settings := map[string]string{"fsync": "off", "shared_buffers": "64MB", "jit": "off"}
+	return stack.PostgresOptions{Dir: dir, NoPassword: true, Settings: settings}
 }
 
 // Main runs a package's tests, and then stops and removes what they shared.
