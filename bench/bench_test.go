@@ -132,7 +132,7 @@ func TestALostOrDoubledOrderFailsTheRunAndALostAnswerDoesNot(t *testing.T) {
 			t.Fatalf("%s: got %v, want %v", name, err, c.want)
 		}
 		run := reportIn(t, o).Runs[0]
-		if c.want == nil && unknownOutcomes(run) == 0 || c.want != nil && !strings.HasPrefix(run.Differences[0], "orders in the ledger") {
+		if c.want == nil && run.UnknownOutcomes() == 0 || c.want != nil && !strings.HasPrefix(run.Differences[0], "orders in the ledger") {
 			t.Errorf("%s: reported as %+v, %q", name, run.Outcomes, run.Differences)
 		}
 		if _, err := server.Client.Shop(run.Shop).Get(t.Context()); (err == nil) != (c.want != nil) {

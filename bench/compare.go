@@ -3,10 +3,15 @@ package bench
 import (
 	"context"
 	"fmt"
+	"net"
 	"slices"
 
+	"till/bench/internal/baseline"
+	"till/bench/internal/contest"
 	"till/bench/internal/load"
 	"till/bench/internal/report"
+	"till/bench/internal/rig"
+	"till/bench/internal/sale"
 )
 
 // A Comparison says who takes part in Compare.
@@ -19,7 +24,7 @@ type Comparison struct {
 // Compare measures till beside the baselines. The contenders take turns, so that a slow spell of
 // the machine falls on all alike, and every ratio is taken within a round.
 func Compare(ctx context.Context, o Options, comparison Comparison) error {
-	chosen, err := chooseContenders(comparison.Only, comparison.Against)
+	chosen, err := contest.Choose(comparison.Only, comparison.Against)
 	if err == nil {
 		err = checkBinary("--against", comparison.Against)
 	}
@@ -31,22 +36,19 @@ func Compare(ctx context.Context, o Options, comparison Comparison) error {
 		if err := s.saveAtEnd(comparison.ChartFile, s.report.WriteChart); err != nil {
 			return err
 		}
-		results := map[string]series{}
+		results := contest.Results{}
 		for round := range s.Rounds {
 			for _, c := range inTurn(chosen, round) {
-				run, err := s.enter(ctx, c, fmt.Sprintf("%s, round %d", c.name, round+1))
+				run, err := s.enter(ctx, c, fmt.Sprintf("%s, round %d", c.Name, round+1))
+				if err == nil {
+					err = results.Add(c, run)
+				}
 				if err != nil {
 					return err
 				}
-				results[c.name] = series{c, append(results[c.name].runs, run)}
 			}
 		}
-		for _, c := range chosen {
-			s.report.Contenders = append(s.report.Contenders, summarize(results[c.name]))
-		}
-		findRatios(s.report, headline, results)
-		s.report.Headline()
-		findRatios(s.report, furtherRatios, results)
+		results.Report(s.report, chosen)
 		return nil
 	})
 }
@@ -61,19 +63,28 @@ func inTurn[T any](all []T, round int) []T {
 }
 
 // enter starts a contender afresh, and measures it.
-func (s *session) enter(ctx context.Context, c contender, name string) (run *report.Run, err error) {
-	plan := s.plan(c.scenario)
-	plan.durability, plan.shops, plan.redisDead = c.durability, max(1, c.shops), c.redisDead
-	plan.atRandom = c.atRandom
-	plan.idleCoupons = c.idleCoupons
-	err = s.withService(ctx, c.setup, func(v *service) error {
-		return s.withSale(ctx, v, plan, func(p *sale) (err error) {
-			run, err = s.measure(ctx, p, name, load.Schedule{Duration: s.Duration}, s.connectionsFor(c.scenario))
+func (s *session) enter(ctx context.Context, c contest.Contender, name string) (run *report.Run, err error) {
+	plan := s.plan(c.Scenario)
+	plan.Durability, plan.Shops, plan.RedisDead = c.Durability, max(1, c.Shops), c.RedisDead
+	plan.IdleCoupons = c.IdleCoupons
+	err = s.withService(ctx, c.Setup, func(v *rig.Service) error {
+		return s.withSale(ctx, v, plan, func(p *sale.Sale) (err error) {
+			run, err = s.measure(ctx, p, name, load.Schedule{Duration: s.Duration}, s.connectionsFor(c.Scenario))
 			return err
 		})
 	})
-	if err == nil && c.counted(run) == 0 {
-		err = fmt.Errorf("%s: no request was %s, so there is nothing to compare", run.Name, c.counts)
-	}
 	return run, err
+}
+
+// Contenders describes the contenders, one to a line.
+func Contenders() string { return contest.Describe() }
+
+// ServeBaseline is the process that Compare starts in place of `till serve`.
+func ServeBaseline(ctx context.Context, design, listen, redisURL, postgresURL, adminKey string) error {
+	listener, err := net.Listen("tcp", listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	return baseline.Serve(ctx, design, listener, baseline.Settings{RedisURL: redisURL, PostgresURL: postgresURL, AdminKey: adminKey})
 }

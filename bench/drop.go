@@ -8,6 +8,8 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"till/bench/internal/load"
+	"till/bench/internal/rig"
+	"till/bench/internal/sale"
 	"till/bench/internal/scenario"
 	"till/client"
 )
@@ -16,13 +18,15 @@ const (
 	lateShare = 10 // One visitor in so many joins after the opening.
 	// farOff is a time that is past, or to come, by any server's clock.
 	farOff = 24 * time.Hour
+
+	pollInterval, longestWait = 5 * time.Millisecond, 5 * time.Minute
 )
 
 // A drop is the sale of one item to a line. Its stock comes last, so that the line stands still
 // until every ticket has shown a place, and the turns can be held against those.
 type drop struct {
 	*session
-	sale       *sale
+	sale       *sale.Sale
 	crowd      *scenario.Crowd
 	shop       *client.ShopClient
 	sku        string
@@ -30,11 +34,12 @@ type drop struct {
 	rate       float64
 }
 
-func (s *session) runDrop(ctx context.Context, v *service, rate float64) error {
-	return s.withSale(ctx, v, s.plan(scenario.Drop), func(p *sale) error {
+func (s *session) runDrop(ctx context.Context, v *rig.Service, rate float64) error {
+	return s.withSale(ctx, v, s.plan(scenario.Drop), func(p *sale.Sale) error {
 		item := scenario.Drop.Items(0)[0]
+		shop, crowd := p.First()
 		d := &drop{
-			session: s, sale: p, crowd: p.stalls[0].Crowd, shop: v.client.Shop(p.stalls[0].id), rate: rate,
+			session: s, sale: p, crowd: crowd, shop: shop, rate: rate,
 			sku: item.SKU, definition: client.ItemDefinition{Name: item.SKU, Price: item.Price, LimitPerCustomer: new(int64(1))},
 		}
 		for _, step := range []func(context.Context) error{d.formLine, d.sellOut, d.checkTurns, d.dismissLine} {
@@ -78,7 +83,7 @@ func (d *drop) sellOut(ctx context.Context) error {
 }
 
 func (d *drop) checkTurns(ctx context.Context) error {
-	d.progress.update("checking the order of turns")
+	d.progress.Update("checking the order of turns")
 	record, err := d.readRecord(ctx)
 	if err != nil {
 		return fmt.Errorf("read the events: %w", err)
@@ -96,7 +101,7 @@ func (d *drop) checkTurns(ctx context.Context) error {
 
 // readRecord reads up to the ledger's last event, which the feed may take a second to show.
 func (d *drop) readRecord(ctx context.Context) (record scenario.LineRecord, err error) {
-	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
+	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
 	shop, err := d.shop.Get(ctx)
 	if err != nil {
@@ -123,7 +128,7 @@ func (d *drop) readRecord(ctx context.Context) (record scenario.LineRecord, err 
 
 // dismissLine ends the sale, so that nobody is left waiting in a shop that stays.
 func (d *drop) dismissLine(ctx context.Context) error {
-	d.progress.update("ending the sale")
+	d.progress.Update("ending the sale")
 	d.definition.EndsAt = fromNow(-farOff)
 	if err := d.saveItem(ctx); err != nil {
 		return err
@@ -134,10 +139,10 @@ func (d *drop) dismissLine(ctx context.Context) error {
 			return nil, backoff.Permanent(err)
 		}
 		if item.Waiting > 0 {
-			return nil, fmt.Errorf("%d orders still wait, %v after the sale ended", item.Waiting, drainTimeout)
+			return nil, fmt.Errorf("%d orders still wait, %v after the sale ended", item.Waiting, longestWait)
 		}
 		return item, nil
-	}, backoff.WithBackOff(backoff.NewConstantBackOff(drainPoll)), backoff.WithMaxElapsedTime(drainTimeout))
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(pollInterval)), backoff.WithMaxElapsedTime(longestWait))
 	return err
 }
 

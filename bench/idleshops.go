@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"till/bench/internal/report"
+	"till/bench/internal/rig"
+	"till/bench/internal/sale"
 	"till/bench/internal/scenario"
-	"till/client"
 )
 
 const (
@@ -25,7 +26,7 @@ func IdleShops(ctx context.Context, o Options, shops int) error {
 		rates, percents := map[int][]float64{}, map[string][]float64{}
 		for round := range s.Rounds {
 			for _, idle := range inTurn([]int{0, shops}, round) {
-				if err := s.withService(ctx, setup{}, func(v *service) error {
+				if err := s.withService(ctx, rig.Setup{}, func(v *rig.Service) error {
 					if err := s.watchIdleShops(ctx, v, idle, percents); err != nil {
 						return err
 					}
@@ -42,27 +43,29 @@ func IdleShops(ctx context.Context, o Options, shops int) error {
 		for _, name := range []string{report.Server, report.Redis, report.Postgres, allProcesses} {
 			s.report.Find("CPU while idle, "+name, "% of a core", percents[name]...)
 		}
-		s.report.Find("the busy shop's rate, against being alone", "%", divide(rates[shops], rates[0], 100)...)
+		s.report.Find("the busy shop's rate, against being alone", "%", report.Divide(rates[shops], rates[0], 100)...)
 		return nil
 	})
 }
 
 // watchIdleShops opens shops, lets them go quiet, and adds each process's share of a core to percents.
-func (s *session) watchIdleShops(ctx context.Context, v *service, shops int, percents map[string][]float64) error {
+func (s *session) watchIdleShops(ctx context.Context, v *rig.Service, shops int, percents map[string][]float64) error {
 	if shops == 0 {
 		return nil
 	}
-	s.progress.done("opening %d shops, and watching them idle", shops)
-	if err := inParallel(ctx, parallelShops, shops, func(ctx context.Context, _ int) error { return s.openIdleShop(ctx, v) }); err != nil {
+	s.progress.Done("opening %d shops, and watching them idle", shops)
+	plan := s.plan(scenario.HotItem)
+	plan.Shops = shops
+	if err := sale.OpenIdle(ctx, v, plan); err != nil {
 		return err
 	}
 	if err := pause(ctx, s.Duration); err != nil {
 		return err
 	}
 	watched := 2 * s.Duration
-	meter := startMeter(ctx, v)
+	meter := v.StartMeter(ctx)
 	err := pause(ctx, watched)
-	processes, _ := meter.finish(ctx)
+	processes, _ := meter.Finish(ctx)
 	var total float64
 	for _, p := range processes {
 		if p.Name != report.Generator {
@@ -73,27 +76,6 @@ func (s *session) watchIdleShops(ctx context.Context, v *service, shops int, per
 	}
 	percents[allProcesses] = append(percents[allProcesses], total)
 	return err
-}
-
-func (s *session) openIdleShop(ctx context.Context, v *service) error {
-	office, err := openAPIOffice(ctx, v, newShopID(), s.plan(scenario.HotItem))
-	if err != nil {
-		return err
-	}
-	items := scenario.HotItem.Items(0)
-	if err := office.Stock(ctx, items, 0); err != nil {
-		return err
-	}
-	order := client.NewOrder{Customer: "once", Payment: client.PaymentExternal, Lines: []client.Quantity{{SKU: items[0].SKU, Quantity: 1}}}
-	if _, err := office.shop.PlaceOrder(ctx, order); err != nil {
-		return err
-	}
-	for _, err := range office.shop.Items(ctx, client.ItemQuery{Limit: 100}) {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func pause(ctx context.Context, duration time.Duration) error {

@@ -6,6 +6,8 @@ import (
 
 	"till/bench/internal/load"
 	"till/bench/internal/report"
+	"till/bench/internal/rig"
+	"till/bench/internal/sale"
 	"till/bench/internal/scenario"
 )
 
@@ -28,7 +30,7 @@ func Overload(ctx context.Context, o Options, crowd int) error {
 			}
 			peaks, overloads = append(peaks, peak), append(overloads, overload)
 		}
-		findOverload(s.report, each(peaks, ordersPerSecond), overloads)
+		findOverload(s.report, report.Each(peaks, ordersPerSecond), overloads)
 		return nil
 	})
 }
@@ -45,8 +47,8 @@ func findOverload(r *report.Report, peakRates []float64, overloads []*report.Run
 			p99FromDue = append(p99FromDue, shed.Latency.P99)
 		}
 	}
-	r.Find("load sent, against the peak", "×", divide(sent, peakRates, 1)...)
-	r.Find("orders a second, against the peak", "%", divide(each(overloads, ordersPerSecond), peakRates, 100)...)
+	r.Find("load sent, against the peak", "×", report.Divide(sent, peakRates, 1)...)
+	r.Find("orders a second, against the peak", "%", report.Divide(report.Each(overloads, ordersPerSecond), peakRates, 100)...)
 	r.Find("requests answered 503", "%", shedPercent...)
 	r.Find("p50 of a 503, from its send", "ms", p50...)
 	r.Find("p99 of a 503, from its send", "ms", p99...)
@@ -55,15 +57,15 @@ func findOverload(r *report.Report, peakRates []float64, overloads []*report.Run
 }
 
 func (s *session) runOnNewService(ctx context.Context, name string, rate float64, connections int) (run *report.Run, err error) {
-	err = s.withService(ctx, setup{}, func(v *service) error {
+	err = s.withService(ctx, rig.Setup{}, func(v *rig.Service) error {
 		run, err = s.sellHotItem(ctx, v, name, rate, connections)
 		return err
 	})
 	return run, err
 }
 
-func (s *session) sellHotItem(ctx context.Context, v *service, name string, rate float64, connections int) (run *report.Run, err error) {
-	err = s.withSale(ctx, v, s.plan(scenario.HotItem), func(p *sale) error {
+func (s *session) sellHotItem(ctx context.Context, v *rig.Service, name string, rate float64, connections int) (run *report.Run, err error) {
+	err = s.withSale(ctx, v, s.plan(scenario.HotItem), func(p *sale.Sale) error {
 		run, err = s.measure(ctx, p, name, load.Schedule{Rate: rate, Duration: s.Duration}, connections)
 		return err
 	})

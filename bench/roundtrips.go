@@ -12,6 +12,8 @@ import (
 	"till/bench/internal/delay"
 	"till/bench/internal/load"
 	"till/bench/internal/report"
+	"till/bench/internal/rig"
+	"till/bench/internal/sale"
 	"till/bench/internal/scenario"
 )
 
@@ -57,8 +59,8 @@ func RoundTrips(ctx context.Context, o Options, eachWay time.Duration, against s
 			}
 		}
 		for _, b := range builds {
-			s.report.Find("a lone order, "+b.name, "round trips", each(timings[b], loneOrder.roundTrips)...)
-			s.report.Find("a round trip, "+b.name, "ms", each(timings[b], func(l loneOrder) float64 { return l.roundTrip })...)
+			s.report.Find("a lone order, "+b.name, "round trips", report.Each(timings[b], loneOrder.roundTrips)...)
+			s.report.Find("a round trip, "+b.name, "ms", report.Each(timings[b], func(l loneOrder) float64 { return l.roundTrip })...)
 		}
 		return nil
 	})
@@ -66,10 +68,10 @@ func RoundTrips(ctx context.Context, o Options, eachWay time.Duration, against s
 
 func (s *session) timeLoneOrder(ctx context.Context, name, binary string, eachWay time.Duration) (timing loneOrder, err error) {
 	plan := s.plan(scenario.HotItem)
-	plan.customers = min(plan.customers, loneCustomers)
-	err = s.withService(ctx, setup{binary: binary, proxied: true}, func(v *service) error {
-		return s.withSale(ctx, v, plan, func(p *sale) error {
-			if err := p.sendUntimed(ctx, load.Schedule{Requests: warmUpOrders, Duration: s.Duration}, s.Connections); err != nil {
+	plan.Customers = min(plan.Customers, loneCustomers)
+	err = s.withService(ctx, rig.Setup{Binary: binary, Proxied: true}, func(v *rig.Service) error {
+		return s.withSale(ctx, v, plan, func(p *sale.Sale) error {
+			if err := p.SendUntimed(ctx, load.Schedule{Requests: warmUpOrders, Duration: s.Duration}, s.Connections); err != nil {
 				return err
 			}
 			near, nearPing, err := s.timeAtDistance(ctx, p, name+", near", 0)
@@ -85,10 +87,10 @@ func (s *session) timeLoneOrder(ctx context.Context, name, binary string, eachWa
 }
 
 // timeAtDistance returns the median milliseconds of an order and of a bare round trip.
-func (s *session) timeAtDistance(ctx context.Context, p *sale, name string, eachWay time.Duration) (order, ping float64, err error) {
-	p.toRedis.Set(eachWay)
-	p.toPostgres.Set(eachWay)
-	if ping, err = pingRedis(ctx, p.toRedis); err != nil {
+func (s *session) timeAtDistance(ctx context.Context, p *sale.Sale, name string, eachWay time.Duration) (order, ping float64, err error) {
+	p.ToRedis.Set(eachWay)
+	p.ToPostgres.Set(eachWay)
+	if ping, err = pingRedis(ctx, p.ToRedis); err != nil {
 		return 0, 0, fmt.Errorf("time a round trip: %w", err)
 	}
 	run, err := s.measure(ctx, p, name, load.Schedule{Duration: s.Duration}, 1)

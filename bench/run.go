@@ -10,6 +10,8 @@ import (
 
 	"till/bench/internal/load"
 	"till/bench/internal/report"
+	"till/bench/internal/rig"
+	"till/bench/internal/sale"
 	"till/bench/internal/scenario"
 )
 
@@ -29,9 +31,9 @@ func Run(ctx context.Context, o Options, test Test) error {
 		return err
 	}
 	title := fmt.Sprintf("%s, %s: %s", kind.Name, o.Durability, kind.Summary)
-	running := &service{key: test.AdminKey}
+	running := &rig.Service{Key: test.AdminKey}
 	err = inSession(ctx, o, title, func(s *session) error {
-		use := func(v *service) error {
+		use := func(v *rig.Service) error {
 			if kind.Name == scenario.Drop.Name {
 				return s.runDrop(ctx, v, test.Rate)
 			}
@@ -41,29 +43,29 @@ func Run(ctx context.Context, o Options, test Test) error {
 			schedule := load.Schedule{Rate: test.Rate, RampTo: test.RampTo, Duration: s.Duration}
 			run, err := s.runInNewShop(ctx, v, kind, kind.Name, schedule)
 			if err == nil && test.RampTo > 0 {
-				findRampLimit(s.report, run, schedule)
+				s.report.FindRampLimit(run, schedule.Duration)
 			}
 			return err
 		}
 		if test.URL == "" {
-			return s.withService(ctx, setup{}, use)
+			return s.withService(ctx, rig.Setup{}, use)
 		}
-		if err := running.connect(ctx, test.URL); err != nil {
+		if err := running.Connect(ctx, test.URL); err != nil {
 			return err
 		}
 		return use(running)
 	})
-	return errors.Join(err, running.leaveShops(ctx, test, err, o.Progress))
+	return errors.Join(err, leaveShops(ctx, running, test, err, o.Progress))
 }
 
-func (s *session) runInNewShop(ctx context.Context, v *service, kind scenario.Scenario, name string, schedule load.Schedule) (run *report.Run, err error) {
+func (s *session) runInNewShop(ctx context.Context, v *rig.Service, kind scenario.Scenario, name string, schedule load.Schedule) (run *report.Run, err error) {
 	plan := s.plan(kind)
 	if kind.Finite {
-		plan.buyers = int64(math.Ceil(cmp.Or(schedule.MeanRate(), unpacedCrowd) * schedule.Duration.Seconds()))
-		schedule.Requests = plan.buyers
+		plan.Buyers = int64(math.Ceil(cmp.Or(schedule.MeanRate(), unpacedCrowd) * schedule.Duration.Seconds()))
+		schedule.Requests = plan.Buyers
 	}
-	s.progress.update("%s: stocking a new shop", name)
-	err = s.withSale(ctx, v, plan, func(p *sale) error {
+	s.progress.Update("%s: stocking a new shop", name)
+	err = s.withSale(ctx, v, plan, func(p *sale.Sale) error {
 		run, err = s.measure(ctx, p, name, schedule, s.connectionsFor(kind))
 		return err
 	})
@@ -71,7 +73,7 @@ func (s *session) runInNewShop(ctx context.Context, v *service, kind scenario.Sc
 }
 
 // search finds the highest rate that keeps a p99, between nothing and what the service does flat out.
-func (s *session) search(ctx context.Context, v *service, kind scenario.Scenario, p99 time.Duration) error {
+func (s *session) search(ctx context.Context, v *rig.Service, kind scenario.Scenario, p99 time.Duration) error {
 	flatOut, err := s.runInNewShop(ctx, v, kind, "flat out", load.Schedule{Duration: s.Duration})
 	if err != nil {
 		return err
@@ -115,7 +117,7 @@ func highestRate(limit float64, passes func(rate float64) (bool, error)) (float6
 func sustained(run *report.Run, p99 time.Duration) bool {
 	const drainAllowance = 0.25 // Seconds: the last commit takes a moment at any rate.
 	return run.Latency.P99 <= p99.Seconds()*1000 &&
-		run.AchievedRate >= keptUp*run.RequestedRate &&
-		run.DrainSeconds <= max(drainAllowance, (1-keptUp)*run.Seconds) &&
-		unknownOutcomes(run) == 0
+		run.AchievedRate >= report.KeptUp*run.RequestedRate &&
+		run.DrainSeconds <= max(drainAllowance, (1-report.KeptUp)*run.Seconds) &&
+		run.UnknownOutcomes() == 0
 }

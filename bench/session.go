@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,12 +9,16 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/cpu"
 
 	"till/bench/internal/load"
 	"till/bench/internal/report"
+	"till/bench/internal/rig"
+	"till/bench/internal/sale"
+	"till/bench/internal/scenario"
 )
 
 // The generator's heap is small, so memory is cheaper to it than collecting is.
@@ -25,7 +30,7 @@ var errBooksDiffer = errors.New("the books differ from the answers")
 type session struct {
 	Options
 	report   *report.Report
-	progress *progress
+	progress *report.Progress
 	results  *load.ResultsFile // Nil unless asked for.
 	files    []outputFile
 }
@@ -41,7 +46,7 @@ func inSession(ctx context.Context, o Options, title string, measure func(*sessi
 		return err
 	}
 	s := &session{
-		Options: o, progress: newProgress(o.Progress),
+		Options: o, progress: report.NewProgress(o.Progress),
 		report: &report.Report{Title: title, StartedAt: time.Now().Truncate(time.Second), Machine: thisMachine(ctx)},
 	}
 	s.report.Machine.Pinned = o.Pin
@@ -58,6 +63,31 @@ func inSession(ctx context.Context, o Options, title string, measure func(*sessi
 	return measure(s)
 }
 
+// withService lends use a new service, as the options would have it.
+func (s *session) withService(ctx context.Context, wanted rig.Setup, use func(*rig.Service) error) error {
+	wanted.Binary, wanted.ServeArgs = cmp.Or(wanted.Binary, s.Binary), slices.Concat(s.ServeArgs, wanted.ServeArgs)
+	wanted.DataDir, wanted.Pin = s.DataDir, s.Pin
+	s.progress.Update("starting the servers")
+	return rig.With(ctx, wanted, &s.report.Machine, use)
+}
+
+func (s *session) plan(kind scenario.Scenario) sale.Plan {
+	return sale.Plan{Scenario: kind, Durability: s.Durability, Shops: 1, Customers: s.Customers}
+}
+
+// withSale lends use a sale that is ready for its run.
+func (s *session) withSale(ctx context.Context, v *rig.Service, plan sale.Plan, use func(*sale.Sale) error) error {
+	return sale.With(ctx, v, plan, func(p *sale.Sale) error {
+		if plan.Scenario.Revisits {
+			s.progress.Update("placing the orders to come back to")
+			if err := p.PlaceEarlierOrders(ctx, load.Schedule{Duration: s.Duration}, s.Connections); err != nil {
+				return err
+			}
+		}
+		return use(p)
+	})
+}
+
 // saveAtEnd creates the file now, so that a wrong path does not cost a whole run.
 func (s *session) saveAtEnd(path string, write func(io.Writer) error) error {
 	if path == "" {
@@ -71,7 +101,7 @@ func (s *session) saveAtEnd(path string, write func(io.Writer) error) error {
 }
 
 func (s *session) finish() (err error) {
-	s.progress.clear()
+	s.progress.Clear()
 	if s.results != nil {
 		err = s.results.Close()
 	}

@@ -65,7 +65,7 @@ func TestOnServersOfItsOwn(t *testing.T) {
 		wantFinding(t, r, "sync against other-sync")
 		wantFinding(t, r, "CPU of all three, sync against other-sync")
 		wantFinding(t, r, "sync-no-redis against sync")
-		if released := r.Contenders[1]; released.Name != otherSync || released.PostgresBytes <= 0 {
+		if released := r.Contenders[1]; released.Name != "other-sync" || released.PostgresBytes <= 0 {
 			t.Errorf("the released build: %+v", released)
 		}
 		if dead := r.Contenders[2]; dead.ScriptMicros != 0 || dead.CPUMicros[report.Redis] != 0 {

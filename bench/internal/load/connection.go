@@ -25,8 +25,6 @@ const (
 type Target struct {
 	Servers []*url.URL // Such as http://127.0.0.1:8080. The connections are dealt out among them.
 	Key     string
-	// AtRandom gives each request to any audience, where they would take turns.
-	AtRandom bool
 }
 
 // An Audience is a crowd and the shop that it calls.

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -28,13 +27,12 @@ const settleTimeout, settlePause = 2 * time.Minute, 100 * time.Millisecond
 // audiences take turns.
 type Generator struct {
 	audiences []Audience
-	atRandom  bool
 	idle      chan *connection
 }
 
 // Connect opens every connection, so that no run pays for that.
 func Connect(ctx context.Context, target Target, audiences []Audience, connections int) (*Generator, error) {
-	g := &Generator{audiences: audiences, atRandom: target.AtRandom, idle: make(chan *connection, connections)}
+	g := &Generator{audiences: audiences, idle: make(chan *connection, connections)}
 	for i := range connections {
 		c := &connection{server: target.Servers[i%len(target.Servers)], key: target.Key}
 		if err := c.open(ctx); err != nil {
@@ -135,13 +133,8 @@ func (g *Generator) attack(ctx context.Context, name string, schedule Schedule, 
 }
 
 func (g *Generator) audienceOf(seq uint64) Audience {
-	if g.atRandom {
-		seq = maphash.Comparable(scatter, seq)
-	}
 	return g.audiences[seq%uint64(len(g.audiences))]
 }
-
-var scatter = maphash.MakeSeed()
 
 // transport is vegeta's HTTP client for one attack.
 type transport struct {

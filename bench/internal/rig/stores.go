@@ -1,4 +1,4 @@
-package bench
+package rig
 
 import (
 	"context"
@@ -19,30 +19,31 @@ const tableBytes = `
 	FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 	WHERE n.nspname IN ('till', 'public') AND c.relkind IN ('r', 'm')`
 
-// A storeUsage is what the stores have spent so far. It is zero where they are not ours to ask.
-type storeUsage struct {
-	scriptSeconds float64
-	postgresBytes int64 // Of tables and their indexes.
+// A Usage is what the stores have spent so far. It is zero where they are not ours to ask.
+type Usage struct {
+	ScriptSeconds float64
+	PostgresBytes int64 // Of tables and their indexes.
 }
 
-func (v *service) usage(ctx context.Context) (used storeUsage, err error) {
+// Usage asks the stores.
+func (v *Service) Usage(ctx context.Context) (used Usage, err error) {
 	if v.hasRedis() {
-		if used.scriptSeconds, err = v.scriptSeconds(ctx); err != nil {
+		if used.ScriptSeconds, err = v.scriptSeconds(ctx); err != nil {
 			return used, fmt.Errorf("read Redis's time in scripts: %w", err)
 		}
 	}
-	if v.postgres != nil {
-		if used.postgresBytes, err = v.postgresBytes(ctx); err != nil {
+	if v.Postgres != nil {
+		if used.PostgresBytes, err = v.postgresBytes(ctx); err != nil {
 			return used, fmt.Errorf("read the size of the tables: %w", err)
 		}
 	}
 	return used, nil
 }
 
-func (v *service) hasRedis() bool { return v.redis != nil && v.redis.Running() }
+func (v *Service) hasRedis() bool { return v.Redis != nil && v.Redis.Running() }
 
-func (v *service) postgresBytes(ctx context.Context) (bytes int64, err error) {
-	conn, err := pgx.Connect(ctx, v.postgres.URL())
+func (v *Service) postgresBytes(ctx context.Context) (bytes int64, err error) {
+	conn, err := pgx.Connect(ctx, v.Postgres.URL())
 	if err != nil {
 		return 0, err
 	}
@@ -51,8 +52,8 @@ func (v *service) postgresBytes(ctx context.Context) (bytes int64, err error) {
 	return bytes, err
 }
 
-func (v *service) scriptSeconds(ctx context.Context) (float64, error) {
-	info, err := v.redis.Info(ctx, "commandstats")
+func (v *Service) scriptSeconds(ctx context.Context) (float64, error) {
+	info, err := v.Redis.Info(ctx, "commandstats")
 	if err != nil {
 		return 0, err
 	}
@@ -69,8 +70,8 @@ func (v *service) scriptSeconds(ctx context.Context) (float64, error) {
 	return total, nil
 }
 
-func (v *service) readVersions(ctx context.Context, postgresDir string, machine *report.Machine) error {
-	info, redisErr := v.redis.Info(ctx, "server")
+func (v *Service) readVersions(ctx context.Context, postgresDir string, machine *report.Machine) error {
+	info, redisErr := v.Redis.Info(ctx, "server")
 	version, postgresErr := os.ReadFile(filepath.Join(postgresDir, "data", "PG_VERSION"))
 	machine.Redis, machine.Postgres = info["redis_version"], strings.TrimSpace(string(version))
 	return errors.Join(redisErr, postgresErr)

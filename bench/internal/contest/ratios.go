@@ -1,4 +1,4 @@
-package bench
+package contest
 
 import (
 	"slices"
@@ -68,7 +68,6 @@ var furtherRatios = slices.Concat(
 		{rate, "repeats", "async", percent},
 		{rate, "order-reads", "async", percent},
 		{rate, "sync-200-shops", "sync", percent},
-		{rate, "sync-200-at-random", "sync", percent},
 		{serviceCPU, "async-5-servers", "async", times},
 		{serviceCPU, "sync-5-servers", "sync", times},
 		{rate, "async", baseline.ConditionalUpdate, times},
@@ -96,30 +95,12 @@ func (r ratio) name() string {
 	return r.quantity.name + ", " + r.of + " against " + r.to
 }
 
-// findRatios reports each ratio whose two sides took part.
-func findRatios(into *report.Report, ratios []ratio, results map[string]series) {
+func findRatios(into *report.Report, ratios []ratio, results Results) {
 	for _, r := range ratios {
 		scale := 1.0
 		if r.unit == percent {
 			scale = 100
 		}
-		into.Find(r.name(), r.unit, divide(results[r.of].each(r.quantity), results[r.to].each(r.quantity), scale)...)
+		into.Find(r.name(), r.unit, report.Divide(results[r.of].each(r.quantity), results[r.to].each(r.quantity), scale)...)
 	}
-}
-
-func each[T any](rounds []T, of func(T) float64) (values []float64) {
-	for _, round := range rounds {
-		values = append(values, of(round))
-	}
-	return values
-}
-
-// divide returns scale × of / to, round by round. It leaves out a round too short to measure to.
-func divide(of, to []float64, scale float64) (quotients []float64) {
-	for round := range min(len(of), len(to)) {
-		if to[round] != 0 {
-			quotients = append(quotients, scale*of[round]/to[round])
-		}
-	}
-	return quotients
 }

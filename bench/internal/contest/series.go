@@ -1,7 +1,8 @@
-package bench
+package contest
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"till/bench/internal/report"
@@ -11,12 +12,34 @@ const ordersUnit = "orders"
 
 // A series is one contender's runs, one for each round.
 type series struct {
-	contender
+	Contender
 	runs []*report.Run
 }
 
+// Results are the runs of each contender, by its name.
+type Results map[string]series
+
+// Add takes a contender's run of the next round.
+func (r Results) Add(c Contender, run *report.Run) error {
+	if c.counted(run) == 0 {
+		return fmt.Errorf("%s: no request was %s, so there is nothing to compare", run.Name, c.counts)
+	}
+	r[c.Name] = series{c, append(r[c.Name].runs, run)}
+	return nil
+}
+
+// Report sums up the contenders, and adds each ratio whose two sides took part.
+func (r Results) Report(into *report.Report, chosen []Contender) {
+	for _, c := range chosen {
+		into.Contenders = append(into.Contenders, summarize(r[c.Name]))
+	}
+	findRatios(into, headline, r)
+	into.Headline()
+	findRatios(into, furtherRatios, r)
+}
+
 // counted returns how many of its unit the contender did in a run.
-func (c contender) counted(run *report.Run) float64 {
+func (c Contender) counted(run *report.Run) float64 {
 	if c.unit == ordersUnit { // A request may carry many.
 		return float64(run.Orders)
 	}
@@ -42,7 +65,7 @@ func (s series) cpuMicros(run *report.Run, processes ...string) float64 {
 }
 
 func (s series) each(q quantity) []float64 {
-	return each(s.runs, func(run *report.Run) float64 { return q.of(s, run) })
+	return report.Each(s.runs, func(run *report.Run) float64 { return q.of(s, run) })
 }
 
 func (s series) spread(q quantity) report.Spread { return report.SpreadOf(s.each(q)...) }
@@ -50,9 +73,9 @@ func (s series) spread(q quantity) report.Spread { return report.SpreadOf(s.each
 func summarize(s series) report.Contender {
 	byRate := slices.SortedFunc(slices.Values(s.runs), func(a, b *report.Run) int { return cmp.Compare(s.rate(a), s.rate(b)) })
 	summary := report.Contender{
-		Name: s.name, Summary: s.summary, Unit: s.unit, IsTill: s.setup.design == "",
+		Name: s.Name, Summary: s.summary, Unit: s.unit, IsTill: s.Setup.Design == "",
 		PerSecond:     s.spread(rate),
-		P99:           report.SpreadOf(each(s.runs, func(run *report.Run) float64 { return run.Latency.P99 })...).Median,
+		P99:           report.SpreadOf(report.Each(s.runs, func(run *report.Run) float64 { return run.Latency.P99 })...).Median,
 		ScriptMicros:  s.spread(scriptTime).Median,
 		PostgresBytes: s.spread(postgresBytes).Median,
 		CPUMicros:     map[string]float64{},

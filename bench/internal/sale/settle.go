@@ -1,4 +1,4 @@
-package bench
+package sale
 
 import (
 	"context"
@@ -9,8 +9,8 @@ import (
 	"till/bench/internal/scenario"
 )
 
-// settle gets a definite answer to every write, so that the crowds' books are exact.
-func (p *sale) settle(ctx context.Context, connections int) error {
+// Settle gets a definite answer to every write, so that the crowds' books are exact.
+func (p *Sale) Settle(ctx context.Context, connections int) error {
 	for _, st := range p.stalls {
 		if err := load.Settle(ctx, p.target, st.Audience, min(connections, parallelCalls)); err != nil {
 			return fmt.Errorf("repeat the requests whose outcome is unknown: %w", err)
@@ -19,9 +19,9 @@ func (p *sale) settle(ctx context.Context, connections int) error {
 	return nil
 }
 
-// differences lists the ways in which each shop's books are not its crowd's.
-func (p *sale) differences(ctx context.Context) (found []string, err error) {
-	if !p.keepsBooks() {
+// Differences lists the ways in which each shop's books are not its crowd's.
+func (p *Sale) Differences(ctx context.Context) (found []string, err error) {
+	if !p.KeepsBooks() {
 		return nil, nil
 	}
 	var mu sync.Mutex

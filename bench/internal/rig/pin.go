@@ -1,4 +1,4 @@
-package bench
+package rig
 
 // cores moves this process between sets of cores. A child keeps the set that it started on.
 type cores struct{ useAll, useService, useGenerator func() error }

@@ -1,4 +1,4 @@
-package bench
+package rig
 
 import (
 	"context"
@@ -16,9 +16,9 @@ const (
 	childrenInterval = time.Second // Finding them means reading every process.
 )
 
-// A meter watches what the generator and the service's processes use. A process that cannot be
+// A Meter watches what the generator and the service's processes use. A process that cannot be
 // read has just exited, and keeps its last reading.
-type meter struct {
+type Meter struct {
 	families    []*family
 	machineBusy float64
 	stop        chan struct{}
@@ -34,16 +34,17 @@ type family struct {
 	peakRSS      uint64
 }
 
-func startMeter(ctx context.Context, v *service) *meter {
-	m := &meter{stop: make(chan struct{}), stopped: make(chan struct{})}
+// StartMeter begins to watch the service, and this process.
+func (v *Service) StartMeter(ctx context.Context) *Meter {
+	m := &Meter{stop: make(chan struct{}), stopped: make(chan struct{})}
 	for _, server := range v.servers {
 		m.watch(ctx, report.Server, server.Pid(), false)
 	}
 	if v.hasRedis() {
-		m.watch(ctx, report.Redis, v.redis.Pid(), true)
+		m.watch(ctx, report.Redis, v.Redis.Pid(), true)
 	}
-	if v.postgres != nil {
-		m.watch(ctx, report.Postgres, v.postgres.Pid(), true)
+	if v.Postgres != nil {
+		m.watch(ctx, report.Postgres, v.Postgres.Pid(), true)
 	}
 	m.watch(ctx, report.Generator, os.Getpid(), false)
 	m.machineBusy = machineBusySeconds(ctx)
@@ -51,7 +52,7 @@ func startMeter(ctx context.Context, v *service) *meter {
 	return m
 }
 
-func (m *meter) watch(ctx context.Context, name string, pid int, withChildren bool) {
+func (m *Meter) watch(ctx context.Context, name string, pid int, withChildren bool) {
 	f := &family{
 		name: name, parent: &process.Process{Pid: int32(pid)}, withChildren: withChildren,
 		before: map[int32]float64{}, now: map[int32]float64{},
@@ -60,7 +61,7 @@ func (m *meter) watch(ctx context.Context, name string, pid int, withChildren bo
 	m.families = append(m.families, f)
 }
 
-func (m *meter) sample(ctx context.Context) {
+func (m *Meter) sample(ctx context.Context) {
 	defer close(m.stopped)
 	memory, children := time.Tick(memoryInterval), time.Tick(childrenInterval)
 	for {
@@ -79,9 +80,9 @@ func (m *meter) sample(ctx context.Context) {
 	}
 }
 
-// finish returns what each process used, with the servers as one, and the CPU seconds of the
+// Finish returns what each process used, with the servers as one, and the CPU seconds of the
 // whole machine.
-func (m *meter) finish(ctx context.Context) (processes []report.Process, machineSeconds float64) {
+func (m *Meter) Finish(ctx context.Context) (processes []report.Process, machineSeconds float64) {
 	close(m.stop)
 	<-m.stopped
 	for _, f := range m.families {

@@ -1,22 +1,20 @@
-package bench
+package report
 
 import (
 	"slices"
 	"time"
 
-	"till/bench/internal/load"
-	"till/bench/internal/report"
 	"till/bench/internal/scenario"
 )
 
 // rampWindow is how many moments are judged together, so that one hiccup or burst decides nothing.
 const rampWindow = 4
 
-// findRampLimit reports how far up a ramp the service kept up.
-func findRampLimit(r *report.Report, run *report.Run, schedule load.Schedule) {
+// FindRampLimit reports how far up a ramp of some length the service kept up.
+func (r *Report) FindRampLimit(run *Run, length time.Duration) {
 	const lastAnswers = 100 * time.Millisecond
-	timeline := slices.DeleteFunc(slices.Clone(run.Timeline), func(m report.Moment) bool {
-		return m.Second > (schedule.Duration + lastAnswers).Seconds()
+	timeline := slices.DeleteFunc(slices.Clone(run.Timeline), func(m Moment) bool {
+		return m.Second > (length + lastAnswers).Seconds()
 	})
 	if len(timeline) == 0 {
 		return
@@ -26,7 +24,7 @@ func findRampLimit(r *report.Report, run *report.Run, schedule load.Schedule) {
 	for start := range len(timeline) - width + 1 {
 		asked, answered := meanRates(timeline[start : start+width])
 		all = append(all, asked)
-		if answered >= keptUp*asked {
+		if answered >= KeptUp*asked {
 			kept = append(kept, asked)
 		}
 	}
@@ -42,7 +40,7 @@ func findRampLimit(r *report.Report, run *report.Run, schedule load.Schedule) {
 }
 
 // meanRates returns the requests a second that were asked for, and that got a definite answer.
-func meanRates(window []report.Moment) (asked, answered float64) {
+func meanRates(window []Moment) (asked, answered float64) {
 	for _, moment := range window {
 		asked += moment.Asked
 		answered += definiteRate(moment)
@@ -50,7 +48,7 @@ func meanRates(window []report.Moment) (asked, answered float64) {
 	return asked / float64(len(window)), answered / float64(len(window))
 }
 
-func definiteRate(moment report.Moment) (perSecond float64) {
+func definiteRate(moment Moment) (perSecond float64) {
 	for outcome := range scenario.Outcomes {
 		if outcome.Definite() {
 			perSecond += moment.PerSecond[outcome.String()]

@@ -1,12 +1,13 @@
-package bench
+package report
 
 import (
-	"till/bench/internal/report"
 	"till/bench/internal/scenario"
 )
 
+// KeptUp is the share of the requested rate that counts as all of it.
+const KeptUp = 0.97
+
 const (
-	keptUp    = 0.97 // Of the requested rate.
 	saturated = 0.85 // Of the cores.
 
 	generatorIdled   = "The generator was the bottleneck: it left most connections idle. The service can do more."
@@ -17,12 +18,12 @@ const (
 	outcomesUnknown  = "Some requests got a 503 or no answer. They are in no rate of orders, and were repeated before the books were checked."
 )
 
-// notices says what a reader must know before trusting a run's figures.
-func notices(run *report.Run, machineSeconds float64, machine report.Machine) []string {
+// Notices says what a reader must know before trusting a run's figures.
+func Notices(run *Run, machineSeconds float64, machine Machine) []string {
 	var found []string
 	capacity := float64(machine.Cores) * run.Seconds
-	generatorSeconds := run.Process(report.Generator).CPUSeconds
-	behind := run.AchievedRate < keptUp*run.RequestedRate
+	generatorSeconds := run.Process(Generator).CPUSeconds
+	behind := run.AchievedRate < KeptUp*run.RequestedRate
 	wantedMore := behind || run.RequestedRate == 0
 	switch {
 	case machine.Pinned && generatorSeconds > saturated*float64(machine.Cores/2)*run.Seconds,
@@ -37,18 +38,19 @@ func notices(run *report.Run, machineSeconds float64, machine report.Machine) []
 	for _, p := range run.Processes {
 		others -= p.CPUSeconds
 	}
-	if run.Process(report.Server).Name != "" && others > capacity/5 {
+	if run.Process(Server).Name != "" && others > capacity/5 {
 		found = append(found, machineShared)
 	}
 	if run.Scenario == scenario.Batches.Name {
 		found = append(found, batched)
 	}
-	if unknownOutcomes(run) > 0 {
+	if run.UnknownOutcomes() > 0 {
 		found = append(found, outcomesUnknown)
 	}
 	return found
 }
 
-func unknownOutcomes(run *report.Run) int64 {
+// UnknownOutcomes counts the requests that got a 503 or no answer.
+func (run *Run) UnknownOutcomes() int64 {
 	return run.Outcome(scenario.Unavailable.String()).Count + run.Outcome(scenario.NoAnswer.String()).Count
 }

@@ -1,4 +1,4 @@
-package bench
+package sale
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sync/errgroup"
 
+	"till/bench/internal/rig"
 	"till/bench/internal/scenario"
 	"till/client"
 )
@@ -25,16 +26,16 @@ const (
 // any service.
 type apiOffice struct {
 	shop      *client.ShopClient
-	plan      salePlan
+	plan      Plan
 	opened    time.Time
 	items     []scenario.Item
 	customers int
 }
 
-func openAPIOffice(ctx context.Context, v *service, id string, plan salePlan) (*apiOffice, error) {
-	o := &apiOffice{shop: v.client.Shop(id), plan: plan, opened: time.Now()}
-	settings := client.ShopSettings{Durability: client.Durability(plan.durability)}
-	if plan.scenario.Earns {
+func openAPIOffice(ctx context.Context, v *rig.Service, id string, plan Plan) (*apiOffice, error) {
+	o := &apiOffice{shop: v.Client.Shop(id), plan: plan, opened: time.Now()}
+	settings := client.ShopSettings{Durability: client.Durability(plan.Durability)}
+	if plan.Scenario.Earns {
 		settings.EarnBasisPoints = scenario.EarnBasisPoints
 	}
 	_, err := o.shop.Create(ctx, settings)
@@ -72,12 +73,12 @@ func (o *apiOffice) saveCoupons(ctx context.Context) error {
 		_, err := o.shop.SaveCoupon(ctx, code, client.CouponDefinition{PercentOff: scenario.CouponPercentOff})
 		return err
 	}
-	if o.plan.scenario.Coupon {
+	if o.plan.Scenario.Coupon {
 		if err := save(ctx, scenario.CouponCode); err != nil {
 			return err
 		}
 	}
-	return inParallel(ctx, parallelCalls, o.plan.idleCoupons, func(ctx context.Context, n int) error {
+	return inParallel(ctx, parallelCalls, o.plan.IdleCoupons, func(ctx context.Context, n int) error {
 		return save(ctx, fmt.Sprint("IDLE-", n))
 	})
 }
@@ -140,7 +141,7 @@ func (o *apiOffice) countPoints(ctx context.Context, books *scenario.Books) erro
 }
 
 func (o *apiOffice) countCouponUses(ctx context.Context, books *scenario.Books) error {
-	if !o.plan.scenario.Coupon {
+	if !o.plan.Scenario.Coupon {
 		return nil
 	}
 	coupon, err := o.shop.Coupon(ctx, scenario.CouponCode)
