@@ -83,19 +83,16 @@ type column struct {
 
 func (t *accountTable) key() [3]string { return [...]string{t.day, t.customer, t.subject} }
 
-// A place is a kind's table, and its column there.
-type place struct {
-	table  *accountTable
-	column int
-}
+// A place is a kind's in accountTables, and among the columns there.
+type place struct{ table, column int }
 
 var places [account.Kinds]place
 
 func init() {
-	for _, table := range accountTables {
+	for number, table := range accountTables {
 		table.makeStatements()
 		for i, column := range table.columns {
-			places[column.kind] = place{table, i}
+			places[column.kind] = place{number, i}
 		}
 	}
 }
@@ -123,19 +120,22 @@ func (t *accountTable) makeStatements() {
 	}
 	const noDay = "date '1970-01-01'" // A shop.Day of zero.
 	last := keys[len(keys)-1]
-	asked := fmt.Sprintf("unnest(%s) AS asked (%s)", strings.Join(arrays, ", "), strings.Join(slices.Concat(keys, names), ", "))
+	unnest := func(columns []string) string {
+		return fmt.Sprintf("unnest(%s) AS asked (%s)", strings.Join(arrays[:len(columns)], ", "), strings.Join(columns, ", "))
+	}
 	newest := fmt.Sprintf("FROM till.%s found WHERE %s AND %s",
 		t.name, each(keys[:len(keys)-1], "found.? = asked.?", " AND "), pg.Newest("found."+last, "asked."+last))
 	accounts := strings.Join(append([]string{cmp.Or(t.day, noDay), cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''")}, values...), ", ")
 	fill := strings.NewReplacer(
 		"{table}", "till."+t.name, "{add_asked}", each(names, "? = t.? + asked.?", ", "),
-		"{placed}", fmt.Sprintf("(SELECT *, (SELECT ctid %s) AS place FROM %s OFFSET 0) asked", newest, asked),
+		"{placed}", fmt.Sprintf("(SELECT %s, %s, (SELECT ctid %s) AS place FROM %s OFFSET 0) asked",
+			strings.Join(keys, ", "), each(names, "coalesce(?, 0) AS ?", ", "), newest, unnest(slices.Concat(keys, names))),
 	).Replace
 	t.post, t.settle = fill(sqlFile("post_accounts")), fill(t.settle)
 	if t.defined {
 		t.post += "WHEN NOT MATCHED AND strpos(sku, E'\\x01') = 0 THEN INSERT (shop) VALUES (till.reject('it changes an item that the shop lacks'))\n"
 	}
 	t.post += fmt.Sprintf("WHEN NOT MATCHED THEN INSERT (%s) VALUES (%[1]s)", strings.Join(slices.Concat(keys, names), ", "))
-	t.find = fmt.Sprintf(`SELECT found.* FROM %s, LATERAL (SELECT %s %s) found`, asked, accounts, newest)
+	t.find = fmt.Sprintf(`SELECT found.* FROM %s, LATERAL (SELECT %s %s) found`, unnest(keys), accounts, newest)
 	t.list = fmt.Sprintf(`SELECT %s FROM till.%s WHERE shop = $1`, accounts, t.name)
 }

@@ -63,14 +63,17 @@ func (t Tx) messagesOf(ctx context.Context, statements *pgx.Batch) (messages []p
 		if err != nil {
 			return nil, err
 		}
-		var encoded pgx.ExtendedQueryBuilder
-		if err := encoded.Build(t.Connection.TypeMap(), described, statement.Arguments); err != nil {
-			return nil, err
+		bind := &pgproto3.Bind{PreparedStatement: described.Name, ParameterFormatCodes: []int16{pgx.BinaryFormatCode}}
+		for i, argument := range statement.Arguments {
+			encoded, err := encode(t.Connection.TypeMap(), described.ParamOIDs[i], argument)
+			if err != nil {
+				return nil, err
+			}
+			bind.Parameters = append(bind.Parameters, encoded)
 		}
 		if described.Name == "" {
 			messages = append(messages, &pgproto3.Parse{Query: statement.SQL, ParameterOIDs: described.ParamOIDs})
 		}
-		bind := &pgproto3.Bind{PreparedStatement: described.Name, ParameterFormatCodes: encoded.ParamFormats, Parameters: encoded.ParamValues}
 		messages = append(messages, bind, &pgproto3.Execute{})
 	}
 	return messages, nil

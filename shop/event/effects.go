@@ -62,6 +62,11 @@ func (f *Effects) Add(e *Event) {
 // AddWithoutKey applies an event.
 func (f *Effects) AddWithoutKey(e *Event) {
 	e.Change(f.Post)
+	f.AddWithoutPostings(e)
+}
+
+// AddWithoutPostings applies the rest of an event, whose Change the caller has had.
+func (f *Effects) AddWithoutPostings(e *Event) {
 	for topic, definition := range e.Defines {
 		if f.Definitions[topic] = definition; definition == nil { // Deleted has it.
 			delete(f.Definitions, topic)
