@@ -43,9 +43,6 @@ func (x extension) head() shop.Head {
 	return head
 }
 
-// advance makes a row what a commit of the entries leaves.
-func (x extension) advance(row *ShopRow) { row.Head, row.Revision = x.head(), x.row.Revision+1 }
-
 // commitEntries stores entries with their effects on every projection, and moves the rows' heads on.
 // It sends one flight, however many shops there are.
 func commitEntries(ctx context.Context, send func(context.Context, *pg.Flight) error, grown []extension) error {
@@ -65,7 +62,7 @@ func commitEntries(ctx context.Context, send func(context.Context, *pg.Flight) e
 		return asRejection(err)
 	}
 	for _, x := range grown {
-		x.advance(x.row)
+		x.row.Head, x.row.Revision = x.head(), x.row.Revision+1
 	}
 	return nil
 }

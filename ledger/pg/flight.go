@@ -18,8 +18,6 @@ import (
 type Flight struct {
 	Statements pgx.Batch
 	Rows       *CopyRows
-	// RowsFirst has the rows copied before the statements run.
-	RowsFirst bool
 }
 
 // Fly sends a whole transaction, which waits so long for a lock. It leaves every cure to Transact.
@@ -35,15 +33,12 @@ func (t Tx) fly(ctx context.Context, opening *pgx.Batch, f *Flight) error {
 	if err != nil {
 		return err
 	}
-	first, err := t.messagesOf(ctx, &f.Statements)
+	statements, err := t.messagesOf(ctx, &f.Statements)
 	if err != nil {
 		return err
 	}
-	second := append(plainly(f.Rows.statement()), &pgproto3.CopyData{Data: f.Rows.data()}, &pgproto3.CopyDone{})
-	if f.RowsFirst {
-		first, second = second, first
-	}
-	messages := append(slices.Concat(begin, first, second, plainly("COMMIT")), &pgproto3.Sync{})
+	copying := append(plainly(f.Rows.statement()), &pgproto3.CopyData{Data: f.Rows.data()}, &pgproto3.CopyDone{})
+	messages := append(slices.Concat(begin, statements, copying, plainly("COMMIT")), &pgproto3.Sync{})
 	connection := t.Connection.PgConn()
 	err = exchange(ctx, connection, messages)
 	if err != nil && SQLState(err) == "" { // Answers may still be on their way.

@@ -20,8 +20,10 @@ const (
 
 // A Writer encodes events as rows of till.records.
 type Writer struct {
-	rows        *pg.CopyRows
-	lines, data []byte // Reused from row to row.
+	rows *pg.CopyRows
+	// These are reused from row to row.
+	lines, data []byte
+	implied     shop.Order
 }
 
 // NewWriter has room for about so many events.
@@ -67,8 +69,8 @@ func (w *Writer) writeOrder(e *event.Event) {
 			o.Refunds = nil
 		}
 	}
-	implied := impliedOrder(e, o.Lines, o.Payment)
-	w.lines, w.data = appendLines(w.lines[:0], o.Lines), o.AppendDifference(w.data[:0], &implied)
+	w.implied = impliedOrder(e, o.Lines, o.Payment)
+	w.lines, w.data = appendLines(w.lines[:0], o.Lines), o.AppendDifference(w.data[:0], &w.implied)
 	w.rows.Bytes(o.ID[:]).Integer(int32(o.Version)).Text(string(o.Payment)).Text(o.Reference).Text(o.PaymentReference).Text(o.Location)
 	w.rows.Bytes(w.lines).Text(o.Customer).Bytes(w.data)
 }
