@@ -15,28 +15,37 @@ if not head or not keys.all_exist() then
 end
 
 local call = redis.call
-local counted = {} ---@type table<string, table<string, integer>> What queues_of has returned, by waitlist.
+local counted = {} ---@type table<string, table<string, integer>> What queues_beside has returned, by queue.
 local lengths = {}
+
+---@param prefix string
+---@return integer
+local function members_with(prefix)
+  return call('ZLEXCOUNT', keys.queues, '[' .. prefix, '(' .. prefix .. '\255')
+end
 
 ---Returns those queues of a waitlist in which places are counted, unless they are empty, each with how many
 ---members come before its first. They are those of the plain wants, and the one of all others.
----@param waitlist string
+---@param own_queue string Any of them.
 ---@return table<string, integer>
-local function queues_of(waitlist)
-  if not counted[waitlist] then
-    local length = 0
-    counted[waitlist] = {}
-    for units = 0, MOST_UNITS do
-      local queue = units == 0 and 'p' .. waitlist .. '\0\0' or 'q' .. waitlist .. '\0\2' .. units .. '\0'
-      local orders = call('ZLEXCOUNT', keys.queues, '[' .. queue, '(' .. queue .. '\255')
-      if orders > 0 then
-        counted[waitlist][queue], length = call('ZLEXCOUNT', keys.queues, '-', '(' .. queue), length + orders
-      end
+local function queues_beside(own_queue)
+  local waitlist, queues = string.match(own_queue, '^.(%Z*)'), {}
+  local function count(queue)
+    local orders = members_with(queue)
+    if orders > 0 then
+      queues[queue], counted[queue] = call('ZLEXCOUNT', keys.queues, '-', '(' .. queue), queues
     end
-    table.insert(lengths, waitlist)
-    table.insert(lengths, length)
+    return orders
   end
-  return counted[waitlist]
+  local plain = 'q' .. waitlist .. '\0\2'
+  local uncounted, length = members_with(plain), count('p' .. waitlist .. '\0\0')
+  for units = 1, MOST_UNITS do
+    local orders = uncounted > 0 and count(plain .. units .. '\0') or 0
+    uncounted, length = uncounted - orders, length + orders
+  end
+  table.insert(lengths, waitlist)
+  table.insert(lengths, length)
+  return queues
 end
 
 ---Counts the orders of a waitlist that are ahead of one.
@@ -45,7 +54,7 @@ end
 ---@return integer
 local function ahead_of(own_queue, position)
   local ahead = 0
-  for queue, before in pairs(queues_of(string.match(own_queue, '^.(%Z*)'))) do
+  for queue, before in pairs(counted[own_queue] or queues_beside(own_queue)) do
     if queue == own_queue then
       ahead = ahead + call('ZRANK', keys.queues, queue .. position) - before
     else

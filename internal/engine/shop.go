@@ -63,7 +63,7 @@ func newShop(e *Engine, row ledger.ShopRow) (*Shop, error) {
 		ctx: e.ctx, decider: s.decider, lanes: e.lanes, rush: e.config.Rush,
 		maxBatch: e.config.MaxBatch, maxWaiting: e.config.MaxQueue, onMoreDue: s.tick,
 	}
-	s.polls = gather.New(gather.NewLanes(1, 0), s.pollRedis)
+	s.polls = gather.New(gather.NewLanes(2, 0), s.pollRedis)
 	s.feed = e.feed.Reader(s.tracker)
 	return s, nil
 }
