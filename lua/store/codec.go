@@ -65,7 +65,16 @@ func encodeByPosition(e *msgpack.Encoder, v reflect.Value) error {
 	}
 	err := e.EncodeArrayLen(fields)
 	for i := 0; i < fields && err == nil; i++ {
-		err = e.EncodeValue(v.Field(i))
+		switch field := v.Field(i); field.Kind() { // The library would look up the way to encode each.
+		case reflect.Int64:
+			err = e.EncodeInt(field.Int())
+		case reflect.String:
+			err = e.EncodeString(field.String())
+		case reflect.Bool:
+			err = e.EncodeBool(field.Bool())
+		default:
+			err = e.EncodeValue(field)
+		}
 	}
 	return err
 }
