@@ -249,3 +249,54 @@ func BenchmarkLongestCallInALine(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkLongestCallInAChain has Redis to itself, with 1,000 items stocked in each of 1,000 locations.
+func BenchmarkLongestCallInAChain(b *testing.B) {
+	const size, queueWeight = 1000, 1024
+	for b.Loop() {
+		k, names := newBulk(b, "--appendonly", "no"), skus(size)
+		k.send(64, repeat(size, func(i int) plan.Command {
+			return &plan.SaveLocation{Location: shop.Location{ID: names[i], Name: "Branch", Active: true}}
+		})...)
+		k.send(256, repeat(size, func(i int) plan.Command {
+			save := item(names[i], 0)
+			save.Definition.ByLocation, save.Definition.RestockTo = true, new(int64(100))
+			return save
+		})...)
+		longestOfAll := func(rounds int, command func(round, i int) plan.Command) float64 {
+			return k.longestCall(func() {
+				for round := range rounds {
+					commands := repeat(size, func(i int) plan.Command { return command(round, i) })
+					k.send(queueWeight/commands[0].Describe().Weight, commands...)
+				}
+			})
+		}
+		b.ReportMetric(longestOfAll(size, func(location, i int) plan.Command {
+			return &plan.AdjustStock{SKU: names[i], Location: names[location], Add: 50}
+		}), "ms/stocking")
+		b.ReportMetric(longestOfAll(100, func(int, int) plan.Command {
+			sale := order(1, names[rand.N(size)])
+			sale.Location = names[rand.N(size)]
+			return sale
+		}), "ms/selling")
+
+		before, reached := k.head.Seq, shop.Refill{Day: k.head.Day}
+		k.now += day
+		b.ReportMetric(k.longestCall(func() {
+			k.send(1, plan.Tick{})
+			for _, sku := range names {
+				for locations := range slices.Chunk(names, plan.RefillsPerStep) {
+					refill := &plan.RefillStocks{From: reached}
+					for _, location := range locations {
+						reached.After = shop.Pair(sku, location)
+						refill.Low = append(refill.Low, reached.After)
+					}
+					k.send(1, refill)
+				}
+			}
+		}), "ms/refilling")
+		if got := k.head.Seq - before; got != size*size+1 {
+			b.Fatalf("%d events, want the close and a refill for each pair", got)
+		}
+	}
+}

@@ -19,8 +19,8 @@ type AdjustStock struct {
 	Location, From string
 }
 
-// Describe is part of Command.
-func (*AdjustStock) Describe() Description { return Description{Weight: 1, Writes: true} }
+// Describe is part of Command. Its answer reads every account of the stock.
+func (*AdjustStock) Describe() Description { return Description{Weight: 4, Writes: true} }
 
 func (c *AdjustStock) values(v values) values {
 	return v.text("stock").text(c.SKU).number(c.Add).optional(c.Set).optional(c.Expect).text(c.Reason).
