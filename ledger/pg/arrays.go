@@ -34,6 +34,7 @@ func encodeArray[T any](element int32, array []T, field func(*CopyRows, T) *Copy
 }
 
 func (r *CopyRows) notNull(text string) *CopyRows {
-	r.b = append(r.word(int32(len(text))).b, text...)
+	r.word(int32(len(text)))
+	r.b = append(r.b, text...)
 	return r
 }
