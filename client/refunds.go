@@ -51,6 +51,8 @@ type ListedRefund struct {
 	OrderID  string  `json:"order_id"`
 	Customer string  `json:"customer"`
 	Payment  Payment `json:"payment"`
+	// OrderLocation is where reports count it. Its own Location is where it was made.
+	OrderLocation string `json:"order_location,omitzero"`
 	Refund
 }
 

@@ -50,8 +50,10 @@ func (c *call) queryLocation() string { return c.location("location", c.query("l
 
 func (c *call) pathLocation() string { return c.location("id", new(c.path("id"))) }
 
-// ownKey puts an idempotency key into the caller's key space, since two branches' tills count their receipts from 1.
-func (c *call) ownKey(key string) string { return shop.Pair(key, c.branch()) }
+// keyAt puts an idempotency key into a branch's key space, since two branches' tills count their receipts from 1.
+func keyAt(branch, key string) string { return shop.Pair(key, branch) }
+
+func (c *call) ownKey(key string) string { return keyAt(c.branch(), key) }
 
 // mayRead refuses an order of another location than the key's.
 func (c *call) mayRead(order *shop.Order) error {

@@ -84,6 +84,7 @@ func TestABranchsKeyKeepsToItsLocation(t *testing.T) {
 
 		north.ask("GET", "/orders?customer=ana", "", "").Want(200, `{"data": [{"location": "north"}]}`)
 		south.ask("GET", "/orders?idempotency_key=1", "", "").Want(200, `{"data": [{"location": "south", "status": "held"}]}`)
+		s.get("/orders?idempotency_key=1&location=north").Want(200, `{"data": [{"location": "north"}]}`)
 		south.ask("GET", "/refunds", "", "").Want(200, `{"data": []}`)
 		south.ask("GET", "/sales?group_by=location", "", "").Want(200, `{"data": []}`)
 		south.ask("GET", "/items/latte/locations", "", "").Want(200, `{"data": [{"location": "south", "available": 3}]}`)

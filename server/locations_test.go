@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"till/internal/service/tilltest"
+	"till/shop/plan"
 )
 
 func at(location string) cartPart { return cartPart{"location": location} }
@@ -159,6 +160,40 @@ func TestOnlyBranchesThatHaveHadStockAreRefilledAndOnlyOnce(t *testing.T) {
 	})
 }
 
+func TestARefillWaitsWhileTheLedgerIsBehind(t *testing.T) {
+	t.Parallel()
+	const items = plan.RefillsPerStep // With its sum, each has two rows, so the last is beyond the first step.
+	stores, clock := tilltest.NewStores(t), tilltest.NewClock(t, noon)
+	server := stores.Serve(t, clock.Use)
+	stall, last := server.OpenStall(t, `{"durability": "async"}`), ""
+	stall.Call("PUT", "/locations/north", "", `{"name": "North"}`).Want(201)
+	for i := range items {
+		last = fmt.Sprintf("/items/bun-%03d", i)
+		stall.Call("PUT", last, "", `{"name": "Bun", "price": 1, "by_location": true, "restock_to": 5}`).Want(201)
+		stall.Call("POST", last+"/stock", last, `{"add": 1, "location": "north"}`).Want(200)
+	}
+	stall.AwaitRedis()
+
+	letItRead := holdLock(t, stores, `LOCK till.overrides`)
+	clock.Advance(24 * time.Hour)
+	stall.Buy("closes the day").Want(201)
+	stall.AwaitRedis()
+	letItCommit := holdLock(t, stores, `SELECT FROM till.shops FOR UPDATE`)
+	stall.Buy("lags").Want(201)
+	awaitLag := func(seconds float64) {
+		tilltest.Eventually(t, "the ledger is behind", func() bool {
+			status, err := server.Client.Status(t.Context())
+			return err == nil && status.Shops[0].OutboxAgeSeconds > seconds
+		})
+	}
+	awaitLag(1)
+	letItRead()
+	awaitLag(3)
+	stall.Get(last).Want(200, `{"available": 1}`)
+	letItCommit()
+	stall.Await(last, `{"available": 5}`)
+}
+
 func TestWhatNeedsALocation(t *testing.T) {
 	eachDecider(t, func(_ *testing.T, s *store) {
 		s.chain(`{}`)
@@ -175,6 +210,7 @@ func TestWhatNeedsALocation(t *testing.T) {
 		for _, path := range []string{"/locations/west", "/items?location=west", "/items/mug?location=west", "/sales?location=west", "/ranking?location=west"} {
 			s.get(path).Want(404, refusal("location_not_found"))
 		}
+		s.send("PUT", "/coupons/TYPO", `{"percent_off": 5, "locations": ["north", "west"]}`).Want(404, refusal("location_not_found"))
 
 		s.send("PATCH", "/items/mug", `{"by_location": true}`).Want(409, refusal("in_use"))
 		sale := s.mustOrder("ana", line("mug", 1))

@@ -1024,7 +1024,7 @@ paths:
         - { name: payment_reference, in: query, schema: { $ref: "#/components/schemas/Opaque" } }
         - name: idempotency_key
           in: query
-          description: The key that placed the order, without quotes.
+          description: The key that placed the order, without quotes. To find one that a branch's key sent, give its `location` too.
           schema: { $ref: "#/components/schemas/Opaque" }
         - { name: status, in: query, schema: { $ref: "#/components/schemas/OrderStatus" } }
         - $ref: "#/components/parameters/from"
@@ -2730,6 +2730,7 @@ components:
         unearned: { $ref: "#/components/schemas/Amount" }
         replaced_by: { type: string, format: uuid, nullable: true, description: "The new order, if an exchange made the refund." }
         location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: "Where it was made: its order's, unless it named another." }
+        order_location: { type: string, nullable: true, pattern: "^[a-z0-9][a-z0-9_-]{0,62}$", description: Where reports and the filter count it. }
 
     Rank:
       type: object

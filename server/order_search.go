@@ -48,7 +48,7 @@ func (s *Server) listOrders(c *call) error {
 		Limit:            c.limit(defaultLimit),
 	}
 	if key := c.queryOpaque("idempotency_key"); key != "" {
-		search.Key = shop.DigestOf(c.ownKey(key))
+		search.Key, search.BranchKey = shop.DigestOf(c.ownKey(key)), shop.DigestOf(keyAt(search.Location, key))
 	}
 	search.From, search.To = c.days()
 	if search.Waitlist = c.queryOpaque("waitlist"); search.Waitlist != "" && c.branch() != "" {

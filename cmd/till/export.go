@@ -19,7 +19,7 @@ var (
 		"status":   "all, waiting, held, confirmed, cancelled, expired or refunded, in place of the orders that were ever confirmed",
 		"customer": "only this customer's orders",
 		"product":  "only this product's items",
-		"location": "only this location, by its id; items then have the price, active and counts there",
+		"location": "only this location, by its id; items then have the price, active and any stock of their own there",
 		"sku":      "only those that have this item",
 		"group-by": "location or sku: a row for each of those",
 	}

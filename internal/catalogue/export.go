@@ -37,8 +37,12 @@ type Filters struct {
 // ExportItems writes the items that pass the filters, in a form that imports again unchanged. That of one location
 // has a column which says so, and keeps its prices from being imported as every location's.
 func (c *Remote) ExportItems(ctx context.Context, out Output, filters Filters) error {
+	key, err := c.till.OwnKey(ctx)
+	if err != nil {
+		return err
+	}
 	var more columns[client.Item]
-	if filters.Location != "" {
+	if filters.Location != "" || key.Location != "" {
 		more = append(more, readOnly("location", idCells, func(i *client.Item) *string { return &i.Location }))
 	}
 	return exportItems(out, &cell.Locale{Zone: c.zone}, c.items(ctx, client.ItemQuery{Product: filters.Product, Location: filters.Location}), more...)
@@ -84,7 +88,8 @@ func exportItemSales(out Output, sales iter.Seq2[*client.ItemSales, error]) erro
 // ExportRefunds writes a row for each refund that was made on the filters' days, newest first.
 func (c *Remote) ExportRefunds(ctx context.Context, out Output, filters Filters) error {
 	header := []string{
-		"seq", "date", "at", "order_id", "customer", "payment", "lines", "restock", "reason", "quantity", "total", "points", "amount", "unearned", "location",
+		"seq", "date", "at", "order_id", "customer", "payment", "lines", "restock", "reason", "quantity", "total", "points", "amount", "unearned",
+		"location", "order_location",
 	}
 	l := &cell.Locale{Zone: c.zone}
 	refunds := c.shop.Refunds(ctx, client.RefundQuery{From: filters.From, To: filters.To, Location: filters.Location, SKU: filters.SKU})
@@ -97,7 +102,7 @@ func (c *Remote) ExportRefunds(ctx context.Context, out Output, filters Filters)
 		return [][]string{slices.Concat([]string{
 			cell.OfNumber(r.Seq), string(r.Date), l.OfTime(r.At), r.OrderID, cell.OfText(r.Customer), string(r.Payment),
 			strings.Join(lines, "; "), strconv.FormatBool(r.Restock), cell.OfText(r.Reason),
-		}, numbers(units, r.Total, r.Points, r.Amount, r.Unearned), []string{cell.OfText(r.Location)})}
+		}, numbers(units, r.Total, r.Points, r.Amount, r.Unearned), []string{cell.OfText(r.Location), cell.OfText(r.OrderLocation)})}
 	})
 }
 

@@ -32,7 +32,7 @@ func TestOrdersRefundsAndSalesExport(t *testing.T) {
 		{s.export(s.ExportOrders, Filters{}), []string{soldRow + "'007,3,100,300,2,200,300,0,0,300,0,0,0,,,0,,,,,", soldRow + "tea,1,5,5,0,0,5,0,0,5,0,0,0,,,0,,,,,"}},
 		{s.export(s.ExportOrders, Filters{Status: "all"}), []string{heldRow, soldRow + "'007,3,100,300,2,200,300,0,0,300,0,0,0,,,0,,,,,", soldRow + "tea,1,5,5,0,0,5,0,0,5,0,0,0,,,0,,,,,"}},
 		{s.export(s.ExportOrders, Filters{Status: "held"}), []string{heldRow}},
-		{s.export(s.ExportRefunds, Filters{}), []string{"4,2027-03-01," + at + "," + sold + ",'=cmd(),external,2 x 007,true,'=chipped,2,200,0,200,0,"}},
+		{s.export(s.ExportRefunds, Filters{}), []string{"4,2027-03-01," + at + "," + sold + ",'=cmd(),external,2 x 007,true,'=chipped,2,200,0,200,0,,"}},
 		{s.export(s.ExportRefunds, Filters{To: "2027-02-28"}), []string{}},
 		{s.export(s.ExportSales, Filters{}), []string{"2027-03-01,external,1,305,200,0,0,"}},
 		{s.export(s.ExportSales, Filters{From: "2027-03-02"}), []string{}},

@@ -258,7 +258,7 @@ func TestExportsTakeLocations(t *testing.T) {
 		{east, "sku price available by_location location", "bun 400 3 true east; pie 500 0 true east"},
 		{s.export(s.ExportOrders, Filters{SKU: "bun"}), "location amount", "east 800; quay 600"},
 		{s.export(s.ExportOrders, Filters{Location: "quay"}), "sku", "pie; bun"},
-		{s.export(s.ExportRefunds, Filters{Location: "east"}), "location total", "quay 400"},
+		{s.export(s.ExportRefunds, Filters{Location: "east"}), "location order_location total", "quay east 400"},
 		{s.export(s.ExportRefunds, Filters{SKU: "pie"}), "total", ""},
 		{s.export(s.ExportSales, Filters{GroupBy: "location"}), "location total refunded", "east 800 400; quay 1600 0"},
 		{s.export(s.ExportSales, Filters{GroupBy: "sku"}), "sku units total units_refunded", "bun 4 1400 1; pie 2 1000 0"},
@@ -271,6 +271,13 @@ func TestExportsTakeLocations(t *testing.T) {
 	s.mustImport(s.export(s.ExportItems, Filters{}), 0, 0, 3)
 	_, err := s.plan(east)
 	wantError(t, east, err, "to every location")
+	key, err := s.shop.CreateKey(t.Context(), client.NewKey{Scope: client.ScopeRead, Location: "east"})
+	tilltest.Must(t, err)
+	branch, err := Open(t.Context(), tilltest.NewClient(t, key.Secret, s.srv.URL()), s.shopID)
+	tilltest.Must(t, err)
+	if own := s.export(branch.ExportItems, Filters{Product: "bakery"}); own != east {
+		t.Errorf("the branch's own export is\n%s\nwant\n%s", own, east)
+	}
 	wantError(t, "Dock", s.ExportSales(t.Context(), Output{io.Discard, ','}, Filters{Location: "dock"}), string(client.ErrLocationNotFound))
 }
 

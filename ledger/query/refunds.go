@@ -22,8 +22,9 @@ type Refund struct {
 	Customer string       `json:"customer"`
 	Payment  shop.Payment `json:"payment"`
 	shop.Refund
-	Reason   *string `json:"reason"`   // In place of the refund's own, which is never null.
-	Location *string `json:"location"` // Likewise.
+	Reason        *string `json:"reason"`   // In place of the refund's own, which is never null.
+	Location      *string `json:"location"` // Likewise.
+	OrderLocation *string `json:"order_location"`
 }
 
 // A RefundSearch picks those made before a day and seq and since another day. A zero field does not filter.
@@ -48,12 +49,14 @@ func (q *Queries) Refunds(ctx context.Context, number int32, search RefundSearch
 			return Refund{}, err
 		}
 		listed := Refund{Seq: e.Seq, Date: e.Day, OrderID: e.Order.ID, Customer: e.Order.Customer, Payment: e.Order.Payment, Refund: *e.Order.LastRefund()}
-		if reason := listed.Refund.Reason; reason != "" {
-			listed.Reason = &reason
-		}
-		if location := listed.Refund.Location; location != "" {
-			listed.Location = &location
-		}
+		listed.Reason, listed.Location, listed.OrderLocation = orNull(listed.Refund.Reason), orNull(listed.Refund.Location), orNull(e.Order.Location)
 		return listed, nil
 	}, strings.Replace(refundsBefore, "{there}", there, 1), args...)
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
 }

@@ -23,7 +23,7 @@ type OrderSearch struct {
 	Customer         string
 	Reference        string
 	PaymentReference string
-	Key              shop.Digest
+	Key, BranchKey   shop.Digest // Either may have placed it.
 	Status           shop.Status
 	Location, SKU    string
 	// Waitlist goes with no other filter. Its orders come from the front.
@@ -112,7 +112,7 @@ func (q *searchQuery) sql() string {
 	case q.PaymentReference != "":
 		from = q.byPayment()
 	case q.Key != shop.Digest{}:
-		from = placedIn(`(SELECT * FROM till.records WHERE shop = $1 AND key_digest = ` + q.arg([16]byte(q.Key)) + ` AND ` + notErased + `
+		from = placedIn(`(SELECT * FROM till.records WHERE shop = $1 AND ` + q.hasKey() + ` AND ` + notErased + `
 			ORDER BY period DESC LIMIT 1000)`)
 	case q.Customer != "" || q.Reference != "":
 		from = q.byName()
@@ -161,13 +161,17 @@ func (q *searchQuery) byLocation() source {
 	return walk
 }
 
+func (q *searchQuery) hasKey() string {
+	return `key_digest IN (` + q.arg([16]byte(q.Key)) + `, ` + q.arg([16]byte(q.BranchKey)) + `)`
+}
+
 // byPayment finds the confirmations under a reference. There are few, so they can be sorted.
 func (q *searchQuery) byPayment() source {
 	walk := placedIn(`(SELECT * FROM till.records WHERE payment_reference = ` + q.arg(q.PaymentReference) + ` OFFSET 0)`)
 	walk.where = []string{`placed.shop = $1`, `placed.type IN ('order.confirmed', 'order.referenced')`}
 	walk.seq = `(SELECT seq FROM till.records WHERE order_id = placed.order_id ORDER BY version LIMIT 1)`
 	if q.Key != (shop.Digest{}) {
-		walk.where = append(walk.where, walk.seq+` IN (SELECT seq FROM till.records WHERE shop = $1 AND key_digest = `+q.arg([16]byte(q.Key))+`)`)
+		walk.where = append(walk.where, walk.seq+` IN (SELECT seq FROM till.records WHERE shop = $1 AND `+q.hasKey()+`)`)
 	}
 	return walk
 }

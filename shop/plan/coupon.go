@@ -49,6 +49,11 @@ func (c *SaveCoupon) plan(p *planner) *plan {
 	if cause := coupon.Flaw(); cause != "" {
 		return refuse(shop.Refusal{Code: shop.InvalidRequest, Cause: cause})
 	}
+	if named := c.Coupon.Locations; named != nil {
+		if ids := p.roster(); slices.ContainsFunc(*named, func(id string) bool { return !slices.Contains(ids, id) }) {
+			return refuse(shop.Refusal{Code: shop.LocationNotFound})
+		}
+	}
 	saved := event.Event{Type: event.CouponSaved, Coupon: &shop.CouponListing{Code: c.Code, Coupon: coupon}, Created: had == nil}
 	return oneOf(post.Choose(draftOf(saved)))
 }

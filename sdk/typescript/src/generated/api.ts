@@ -911,6 +911,8 @@ export interface components {
             replaced_by?: string | null;
             /** @description Where it was made: its order's, unless it named another. */
             location?: string | null;
+            /** @description Where reports and the filter count it. */
+            order_location?: string | null;
         };
         Rank: {
             rank: number;
@@ -2775,7 +2777,7 @@ export interface operations {
                 customer?: components["schemas"]["Opaque"];
                 reference?: components["schemas"]["Opaque"];
                 payment_reference?: components["schemas"]["Opaque"];
-                /** @description The key that placed the order, without quotes. */
+                /** @description The key that placed the order, without quotes. To find one that a branch's key sent, give its `location` too. */
                 idempotency_key?: components["schemas"]["Opaque"];
                 status?: components["schemas"]["OrderStatus"];
                 /** @description The first business day. */
