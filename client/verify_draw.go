@@ -62,7 +62,7 @@ func (s *ShopClient) VerifyDraw(ctx context.Context, waitlist string, known Draw
 	} else if check.read != check.Entries {
 		return nil, badDraw("it should have %d entries, and lists %d", check.Entries, check.read)
 	} else if isEntry && check.Place == 0 {
-		return nil, badDraw("the entry %x is not in it; that is right only if its order left before the close, or was in another draw", entry)
+		return nil, badDraw("the entry %x is not in it; that is right only if its order left or was served before the close, or was in another draw", entry)
 	}
 	return &check.VerifiedDraw, nil
 }

@@ -2100,7 +2100,7 @@ components:
         starts_at: { $ref: "#/components/schemas/OptionalTime" }
         ends_at: { $ref: "#/components/schemas/OptionalTime" }
         restock_to: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
-        line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join its waitlist for the draw." }
+        line_opens_at: { type: string, format: date-time, nullable: true, description: "From then until a later `starts_at`, orders may join its waitlist for the draw. Adding it gets `in_use` while orders wait and no draw is open." }
         waitlist: { type: string, nullable: true, minLength: 1, maxLength: 128, description: "The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given." }
         keep_seconds: { type: integer, nullable: true, minimum: 0, maximum: 2592000, description: "For how long after it gains units, or a choice that is on sale first waits for it, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given." }
         max_held: { type: integer, format: int64, nullable: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }
@@ -2141,7 +2141,7 @@ components:
         starts_at: { type: string, format: date-time, nullable: true, x-omitempty: true }
         ends_at: { type: string, format: date-time, nullable: true, x-omitempty: true }
         restock_to: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 0, maximum: 1000000000000, description: Each day close raises `available + held` to this. }
-        line_opens_at: { type: string, format: date-time, nullable: true, x-omitempty: true, description: "From then until a later `starts_at`, orders may join its waitlist for the draw." }
+        line_opens_at: { type: string, format: date-time, nullable: true, x-omitempty: true, description: "From then until a later `starts_at`, orders may join its waitlist for the draw. Adding it gets `in_use` while orders wait and no draw is open." }
         waitlist: { type: string, nullable: true, x-omitempty: true, minLength: 1, maxLength: 128, description: "The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given." }
         keep_seconds: { type: integer, nullable: true, x-omitempty: true, minimum: 0, maximum: 2592000, description: "For how long after it gains units, or a choice that is on sale first waits for it, its free units are kept for an order that needs more; by default 3,600. A PUT leaves it unless it is given." }
         max_held: { type: integer, format: int64, nullable: true, x-omitempty: true, minimum: 1, maximum: 1000000000000, description: Turns and new holds stop while they would take `held` past this. }

@@ -143,6 +143,7 @@ var causes = map[shop.Cause]struct{ field, detail string }{
 	shop.StockedFromTheStart:  {"initial_stock", "initial_stock must be 0 with by_location; add stock at each location"},
 	shop.HasOneStock:          {"location", "location does not go with an item that has one stock for the whole shop"},
 	shop.DrawIsOpen:           {"", "the order of the waitlist is a secret until its draw has closed"},
+	shop.DrawNeedsEmptyList:   {"", "a draw needs an empty waitlist; end the waits first, or use another waitlist"},
 	shop.WaitsWithSharedClaim: {"", "an order that may wait cannot have a claim whose max is above 10"},
 	shop.NotOneKindOff:        {"percent_off", "percent_off, amount_off or basis_points_off is required, and only one of them"},
 	shop.ShopBeingDeleted:     {"", "a shop with this id is still being deleted; try again in a few seconds"},

@@ -97,6 +97,21 @@ func TestNoEditReordersALine(t *testing.T) {
 	})
 }
 
+func TestADrawThatCannotBeginIsRefused(t *testing.T) {
+	eachDecider(t, func(_ *testing.T, s *store) {
+		s.item("shoe", `{}`)
+		leftover := s.join("ana", line("shoe", 1))
+		const refused = `{"code": "in_use", "detail": "a draw needs an empty waitlist; end the waits first, or use another waitlist"}`
+		s.send("PATCH", "/items/shoe", `{`+dropTimes+`}`).Want(409, refused)
+		s.send("PUT", "/items/boot", `{"name": "Boot", "price": 1, "waitlist": "shoe", `+dropTimes+`}`).Want(409, refused)
+		s.leave(leftover)
+		s.editShoe(`{` + dropTimes + `}`)
+		s.join("ben", line("shoe", 1))
+		s.item("boot", `{"waitlist": "shoe", `+dropTimes+`}`)
+		s.get("/waitlists/shoe").Want(200, `{"draw": {"entries": 1}}`)
+	})
+}
+
 func TestNewStartOfAnEmptyLineIsANewDraw(t *testing.T) {
 	eachDecider(t, func(t *testing.T, s *store) {
 		s.item("shoe", `{"ends_at": "2030-01-07T13:01:00Z", `+dropTimes+`}`)

@@ -70,6 +70,7 @@ const (
 	WaitsForUnlike       Cause = "waits_for_unlike"
 	TooManyWants         Cause = "too_many_wants"
 	DrawIsOpen           Cause = "draw_is_open"
+	DrawNeedsEmptyList   Cause = "draw_needs_empty_list"
 	CouponElsewhere      Cause = "coupon_elsewhere"
 	TooManyLocations     Cause = "too_many_locations"
 	ChangesByLocation    Cause = "changes_by_location"

@@ -54,7 +54,10 @@ func (p *planner) savings(sku string, had *shop.Definition, next shop.Definition
 		if draw != nil {
 			draws = append(draws, &shop.Draw{Waitlist: waitlist, Secret: draw.Secret, ClosesAt: min(draw.ClosesAt, p.Now), Past: true})
 		}
-		save(draws...).Keep(0, 0, shop.Refusal{}, account.Length.Of(waitlist))
+		save(draws...).Keep(0, 0, shop.Refusal{Code: shop.InUse, SKU: sku, Cause: shop.DrawNeedsEmptyList}, account.Length.Of(waitlist))
+		if !isOpen && was.LineOpensAt == nil { // Any other sale is only put off. This one would be first come, first served.
+			return choices
+		}
 	}
 	if draw == nil {
 		next.Closes = 0

@@ -97,10 +97,16 @@ func (p *planner) redefine(sku string, had *shop.Definition, next shop.Definitio
 			choice.Keep(0, 0, refusal, account.Held.Of(sku), account.HeldUnlimited.Of(sku))
 		}
 	})
-	if inUse == "" {
-		choices = append(choices, p.savings(sku, had, waited, func(*post.Choice) {})...)
+	if inUse != "" {
+		return oneOf(choices...)
 	}
-	return oneOf(choices...)
+	made := oneOf(append(choices, p.savings(sku, had, waited, func(*post.Choice) {})...)...)
+	made.amend = func(outcome *Outcome, verdict *post.Verdict) {
+		if outcome.Refusal != nil { // That it is waited for is no reason.
+			outcome.Refusal = made.refusalOf(len(made.Choices)-1, verdict)
+		}
+	}
+	return made
 }
 
 // PatchItem gives some fields of an item the values that they have in a definition.

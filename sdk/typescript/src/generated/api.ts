@@ -168,7 +168,7 @@ export interface components {
             restock_to?: number | null;
             /**
              * Format: date-time
-             * @description From then until a later `starts_at`, orders may join its waitlist for the draw.
+             * @description From then until a later `starts_at`, orders may join its waitlist for the draw. Adding it gets `in_use` while orders wait and no draw is open.
              */
             line_opens_at?: string | null;
             /** @description The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given. */
@@ -265,7 +265,7 @@ export interface components {
             restock_to?: number | null;
             /**
              * Format: date-time
-             * @description From then until a later `starts_at`, orders may join its waitlist for the draw.
+             * @description From then until a later `starts_at`, orders may join its waitlist for the draw. Adding it gets `in_use` while orders wait and no draw is open.
              */
             line_opens_at?: string | null;
             /** @description The waitlist that its orders join; by default its SKU. It cannot change while orders wait for the item. A PUT leaves it unless it is given. */
