@@ -14,6 +14,7 @@ type batch struct {
 	requests []plan.Request
 	weight   int
 	formed   time.Time
+	isClosed bool // To further requests.
 	// leaveLane is for a step that has to wait for something other than Redis's answer.
 	leaveLane func()
 

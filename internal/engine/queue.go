@@ -21,6 +21,9 @@ const (
 	stepLanes = 16
 	// lanePatience bounds what shops on a frozen shard can cost those on the others.
 	lanePatience = 100 * time.Millisecond
+	// A sync shop's batch closes once it has this share of the requests in progress, unless that is only a few.
+	// A crowd that moved as one would keep Redis, Postgres and this server waiting for each other.
+	batchPercent, fewRequests = 40, 32
 )
 
 // A queue has the requests that wait for a shop. One batch is being decided at a time, and
@@ -77,6 +80,7 @@ func (q *queue) submit(request plan.Request) (answer reply, err error) {
 func (q *queue) enter(request plan.Request) slot {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.divideCrowd()
 	return q.add(request)
 }
 
@@ -85,10 +89,22 @@ func (q *queue) enterAll(requests []plan.Request) []slot {
 	slots := make([]slot, len(requests))
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.divideCrowd()
 	for i, request := range requests {
 		slots[i] = q.add(request)
 	}
 	return slots
+}
+
+func (q *queue) divideCrowd() {
+	if len(q.batches) == 0 {
+		return
+	}
+	last := q.batches[len(q.batches)-1]
+	if len(last.requests) >= max(fewRequests, int(q.waiting.Load())*batchPercent/100) {
+		st := q.decider.tracker.State()
+		last.isClosed = st.Sync() && st.Mode == mode.InRedis
+	}
 }
 
 func (q *queue) add(request plan.Request) slot {
@@ -97,7 +113,7 @@ func (q *queue) add(request plan.Request) slot {
 	if n := len(q.batches); n > 0 {
 		b = q.batches[n-1]
 	}
-	if b == nil || len(b.requests) == q.maxBatch || b.weight+weight > maxBatchWeight {
+	if b == nil || b.isClosed || len(b.requests) == q.maxBatch || b.weight+weight > maxBatchWeight {
 		b = &batch{formed: time.Now(), done: make(chan struct{})}
 		q.batches = append(q.batches, b)
 		q.decider.vigil.SawBatch()
@@ -154,14 +170,15 @@ func (q *queue) decideFirst(leaveLane func()) (carried int) {
 		}
 	}
 	if b.awaitsLedger() {
-		go finish()
+		go finish() // The wait gathers the next batch, so the lane needs no rest.
 	} else {
 		finish()
+		carried = b.weight
 	}
 	if outage.WithoutRedis(err) {
 		q.failWaiting(err) // They would only wait as long again, for the same answer.
 	}
-	return b.weight
+	return carried
 }
 
 func (q *queue) failWaiting(err error) {
