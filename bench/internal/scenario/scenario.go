@@ -154,6 +154,7 @@ var (
 	ItemList = Scenario{
 		Name:    "item-list",
 		Summary: "everyone reads the item list of a shop with one item",
+		ByCard:  true, // Handing out points would be a rush, to which the first second's readers give way.
 		Items:   ample,
 		call:    func(*Crowd, uint64) Call { return Call{Route: ListItems} },
 	}
