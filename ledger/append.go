@@ -24,7 +24,9 @@ type Offer struct {
 	// the lock, so that no work is spent on what another server has committed meanwhile.
 	After func(entry int64) ([]*event.Entry, error)
 	// Presumed is the shop's row, if it is unlikely to have changed. That saves a round trip.
-	Presumed *ShopRow
+	Presumed *Presumption
+	// Next may be sent what the following offer can presume while this one is still being committed. It needs room for one.
+	Next chan<- *Presumption
 }
 
 // OfferOf offers entries that are at hand.
@@ -46,7 +48,7 @@ func (l *Ledger) Append(ctx context.Context, ref shop.Ref, offer Offer) (row Sho
 		t.entries = next
 		return err
 	})
-	j.presumed = offer.Presumed
+	j.presumed, j.next = offer.Presumed, offer.Next
 	if row, err = l.inCompany(ctx, offer.Events, j); err == nil {
 		return row, next, nil
 	}

@@ -43,6 +43,12 @@ func (x extension) head() shop.Head {
 	return head
 }
 
+func (x extension) rowAfter() ShopRow {
+	row := *x.row
+	row.Head, row.Revision = x.head(), row.Revision+1
+	return row
+}
+
 // commitEntries stores entries with their effects on every projection, and moves the rows' heads on.
 // It sends one flight, however many shops there are.
 func commitEntries(ctx context.Context, send func(context.Context, *pg.Flight) error, grown []extension) error {
@@ -51,7 +57,7 @@ func commitEntries(ctx context.Context, send func(context.Context, *pg.Flight) e
 		return err
 	}
 	flight := &pg.Flight{Rows: records.Rows()}
-	queueHeads(&flight.Statements, grown)
+	queueHeads(&flight.Locking, grown)
 	queueEntries(&flight.Statements, grown)
 	if err := queueOrders(&flight.Statements, grown); err != nil {
 		return err
@@ -62,7 +68,7 @@ func commitEntries(ctx context.Context, send func(context.Context, *pg.Flight) e
 		return asRejection(err)
 	}
 	for _, x := range grown {
-		x.row.Head, x.row.Revision = x.head(), x.row.Revision+1
+		*x.row = x.rowAfter()
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ const (
 // inCompany runs a job of about so many events, with other shops' if it is small.
 func (l *Ledger) inCompany(ctx context.Context, events int64, j *job) (ShopRow, error) {
 	defer j.abandon()
-	for try := 0; events <= maxSharedEvents && try < sharedTries; try++ {
+	for try := 0; events <= maxSharedEvents && j.next == nil && try < sharedTries; try++ {
 		fates, err := l.shared.Ask(ctx, j)
 		if err != nil {
 			return ShopRow{}, err

@@ -19,7 +19,8 @@ type job struct {
 	ref    shop.Ref
 	stages []stage
 	// presumed is the row that it may take to be the shop's, if its one stage only picks entries.
-	presumed *ShopRow
+	presumed *Presumption
+	next     chan<- *Presumption
 
 	mu        sync.Mutex // Held during a stage, so that none outlasts the caller.
 	abandoned bool

@@ -1,6 +1,7 @@
 package pg
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"sync"
@@ -11,13 +12,18 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 )
 
-// A Flight is the end of a transaction, sent as one message: statements, a COPY and the COMMIT. Postgres gets
-// through it while a busy server is at other things. No result is read, so each statement must fail by itself.
+// A Flight is the end of a transaction, sent without waiting for answers: a statement that takes locks, a COPY, more
+// statements and the COMMIT. Postgres gets through it while a busy server is at other things. No result is read, so
+// each statement must fail by itself.
 //
 // pgx can send a COPY only alone, so this speaks the protocol.
 type Flight struct {
-	Statements pgx.Batch
-	Rows       *CopyRows
+	Locking, Statements pgx.Batch
+	Rows                *CopyRows
+	// Behind, if set, is closed when the flight that holds the locks has ended. The rows are copied meanwhile.
+	Behind <-chan struct{}
+	// Copied, if set, is called once the rows are in.
+	Copied func()
 }
 
 // Fly sends a whole transaction, which waits so long for a lock. It leaves every cure to Transact.
@@ -28,19 +34,32 @@ func (p *Pool) Fly(ctx context.Context, patience time.Duration, f *Flight) error
 // Finish ends the transaction with a flight.
 func (t Tx) Finish(ctx context.Context, f *Flight) error { return t.fly(ctx, &pgx.Batch{}, f) }
 
-func (t Tx) fly(ctx context.Context, opening *pgx.Batch, f *Flight) error {
-	begin, err := t.messagesOf(ctx, opening)
-	if err != nil {
-		return err
+func (t Tx) fly(ctx context.Context, opening *pgx.Batch, f *Flight) (err error) {
+	var groups [3][]pgproto3.FrontendMessage
+	for i, batch := range [...]*pgx.Batch{opening, &f.Locking, &f.Statements} {
+		if groups[i], err = t.messagesOf(ctx, batch); err != nil {
+			return err
+		}
 	}
-	statements, err := t.messagesOf(ctx, &f.Statements)
-	if err != nil {
-		return err
-	}
+	begin, locking, statements := groups[0], groups[1], append(append(groups[2], plainly("COMMIT")...), &pgproto3.Sync{})
 	copying := append(plainly(f.Rows.statement()), &pgproto3.CopyData{Data: f.Rows.data()}, &pgproto3.CopyDone{})
-	messages := append(slices.Concat(begin, statements, copying, plainly("COMMIT")), &pgproto3.Sync{})
+	if f.Copied != nil {
+		copying = append(copying, &pgproto3.Flush{})
+	}
 	connection := t.Connection.PgConn()
-	err = exchange(ctx, connection, messages)
+	if f.Behind == nil {
+		err = send(ctx, connection, begin, locking, copying, statements)
+	} else if err = send(ctx, connection, begin, copying); err == nil {
+		select {
+		case <-f.Behind:
+			err = send(ctx, connection, locking, statements)
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	if err == nil {
+		err = f.awaitEnd(ctx, connection)
+	}
 	if err != nil && SQLState(err) == "" { // Answers may still be on their way.
 		_ = connection.Conn().Close()
 		_ = connection.Close(ctx)
@@ -91,9 +110,8 @@ func (t Tx) describe(ctx context.Context, sql string) (*pgconn.StatementDescript
 	return described, err
 }
 
-// exchange returns the error with which Postgres has passed over the rest of the messages, if it has.
-func exchange(ctx context.Context, connection *pgconn.PgConn, messages []pgproto3.FrontendMessage) (refusal error) {
-	for _, message := range messages {
+func send(ctx context.Context, connection *pgconn.PgConn, groups ...[]pgproto3.FrontendMessage) error {
+	for _, message := range slices.Concat(groups...) {
 		connection.Frontend().Send(message)
 	}
 	stop := context.AfterFunc(ctx, func() { _ = connection.Conn().Close() })
@@ -101,14 +119,25 @@ func exchange(ctx context.Context, connection *pgconn.PgConn, messages []pgproto
 	if !stop() {
 		return ctx.Err()
 	}
-	for err == nil {
-		var answer pgproto3.BackendMessage
-		switch answer, err = connection.ReceiveMessage(ctx); answer := answer.(type) {
+	return err
+}
+
+// awaitEnd returns the error with which Postgres has passed over the rest of the messages, if it has.
+func (f *Flight) awaitEnd(ctx context.Context, connection *pgconn.PgConn) (refusal error) {
+	for {
+		answer, err := connection.ReceiveMessage(ctx)
+		if err != nil {
+			return err
+		}
+		switch answer := answer.(type) {
+		case *pgproto3.CommandComplete:
+			if f.Copied != nil && bytes.HasPrefix(answer.CommandTag, []byte("COPY")) {
+				f.Copied()
+			}
 		case *pgproto3.ErrorResponse:
 			refusal = pgconn.ErrorResponseToPgError(answer)
 		case *pgproto3.ReadyForQuery:
 			return refusal
 		}
 	}
-	return err
 }

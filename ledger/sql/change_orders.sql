@@ -1,11 +1,12 @@
--- Each order must be at the version that its change starts from.
+-- Each order must be at the version that its change starts from. The new records are in already, and their index
+-- has refused any version that was taken.
 WITH change AS MATERIALIZED (
     SELECT new.*, old.place, old.business_date AS old_date,
         coalesce(old.seq, (SELECT seq FROM till.records WHERE order_id = new.id ORDER BY version LIMIT 1)) AS seq
     FROM unnest($1::integer[], $2::uuid[], $3::bigint[], $4::bigint[], $5::bigint[], $6::text[], $7::date[], $8::timestamptz[])
         AS new (shop, id, from_version, last_seq, version, status, business_date, expires_at)
     LEFT JOIN LATERAL (SELECT ctid AS place, * FROM till.unconfirmed_orders WHERE id = new.id LIMIT 1) old ON true
-    WHERE new.from_version = coalesce(old.version, (SELECT version FROM till.records WHERE order_id = new.id ORDER BY version DESC LIMIT 1))
+    WHERE new.from_version = coalesce(old.version, (SELECT version FROM till.records WHERE order_id = new.id AND version = new.from_version))
 ), confirmed AS (
     DELETE FROM till.unconfirmed_orders WHERE ctid = ANY (ARRAY(SELECT place FROM change WHERE status = 'confirmed'))
 ), unconfirmed AS (

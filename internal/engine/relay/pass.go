@@ -2,12 +2,10 @@ package relay
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"till/internal/engine/mode"
-	"till/internal/engine/outage"
 	"till/internal/engine/tracker"
 	"till/ledger"
 	"till/lua/store"
@@ -24,6 +22,10 @@ const (
 func (r *Relay) pass() error {
 	ctx, cancel := context.WithTimeout(r.ctx, passTimeout)
 	defer cancel()
+	if ahead := r.ahead; ahead != nil {
+		r.ahead = nil
+		return r.conclude(ctx, ahead)
+	}
 	st := r.tracker.State()
 	if err := st.Stopped(); err != nil {
 		return err
@@ -40,23 +42,11 @@ func (r *Relay) pass() error {
 		}
 		return r.settle(ctx, nil)
 	}
-	asked := time.Now()
-	offer := next.offer()
+	var presumed *ledger.Presumption
 	if !next.isShared {
-		offer.Presumed = &st.ShopRow
+		presumed = &ledger.Presumption{Row: st.ShopRow}
 	}
-	row, _, err := r.ledger.Append(ctx, st.Ref, offer)
-	r.tracker.SawRow(row, asked)
-	switch {
-	case err == nil:
-	case errors.Is(err, ledger.ErrRejected):
-		r.tracker.SawRedis(st, fmt.Errorf("%w: %w", store.ErrBroken, err))
-	case tracker.Diagnose(err) != mode.ProbeFailed: // An entry could not be unpacked.
-		r.tracker.SawRedis(st, err)
-	default:
-		return fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
-	}
-	return r.settle(ctx, next.leadingTo(row.Head.Token))
+	return r.conclude(ctx, r.begin(st, next, presumed))
 }
 
 // passUnlessAnotherDoes only settles, if another server has taken the ledger past the given entry.

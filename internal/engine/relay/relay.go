@@ -39,6 +39,10 @@ type Relay struct {
 	tracker *tracker.Tracker
 	hurry   chan struct{}
 
+	// Only run uses these.
+	ahead     *commit // One that began before the last had ended.
+	disturbed time.Time
+
 	mu        sync.Mutex
 	kept      []store.PackedEntry // Bounded by the outbox's caps.
 	keptBytes int
@@ -180,12 +184,12 @@ func (r *Relay) pending() (work, urgent bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	behind := r.target.Epoch == st.Head.Epoch && r.target.Entry > st.Head.Entry && st.Stopped() == nil
-	r.running = behind || len(r.kept) > 0 || len(r.waiters) > 0
+	r.running = r.ahead != nil || behind || len(r.kept) > 0 || len(r.waiters) > 0
 	select {
 	case <-r.hurry: // Any waiter that it stood for is counted here.
 	default:
 	}
 	// A recovery waits for what only the relays have left, which they may have to commit by turns.
 	isAwaited := len(r.waiters) > 0 || st.Mode == mode.Broken || st.Mode == mode.Sealed
-	return r.running, isAwaited || r.target.Seq-st.Head.Seq > backlog || r.keptBytes > maxAppendBytes
+	return r.running, isAwaited || r.ahead != nil || r.target.Seq-st.Head.Seq > backlog || r.keptBytes > maxAppendBytes
 }

@@ -18,7 +18,11 @@ type stretch struct {
 	isShared bool
 }
 
-func (s *stretch) full() bool { return s.bytes >= maxAppendBytes }
+func (s *stretch) events() int64 { return s.end.Seq - s.start.Seq }
+
+func (s *stretch) full() bool {
+	return s.bytes >= maxAppendBytes
+}
 
 // extend adds those of some entries that come next, and returns the ones after the first gap.
 func (s *stretch) extend(from []store.PackedEntry) (rest []store.PackedEntry) {
@@ -50,7 +54,7 @@ func (s *stretch) extendPreferring(outbox, kept []store.PackedEntry) {
 
 func (s *stretch) offer() ledger.Offer {
 	return ledger.Offer{
-		Events: s.end.Seq - s.start.Seq,
+		Events: s.events(),
 		After: func(committed int64) ([]*event.Entry, error) {
 			skipped := min(max(committed-s.start.Entry, 0), int64(len(s.entries)))
 			return store.Unpack(s.entries[skipped:])
