@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"till/ledger/pg"
 	"till/ledger/trail"
 	"till/shop"
 )
@@ -41,4 +42,10 @@ func (l *Ledger) MarkDeleted(ctx context.Context, from ShopRow) error {
 		return t.update(ctx, `deleted_at = now(), epoch = epoch + 1, decided_by = $2, leased_until = clock_timestamp() + $3`, shop.ByNone, forgetting)
 	})
 	return err
+}
+
+// WasDeleted reports whether the ledger once had the shop, and has deleted it.
+func (l *Ledger) WasDeleted(ctx context.Context, ref shop.Ref) (bool, error) {
+	return pg.One(ctx, l.pools.Chain, pg.Scalar[bool],
+		`SELECT EXISTS (SELECT FROM till.trail WHERE shop_number = $1 AND shop_id = $2 AND action = $3)`, ref.Number, ref.ID, string(trail.ShopDeleted))
 }

@@ -15,7 +15,7 @@ for _, field in ipairs(redis.call('HKEYS', keys.anchor)) do
   end
 end
 
-redis.call('HSET', keys.anchor, string.format('%d', head.epoch), '')
+redis.call('HSET', keys.anchor, string.format('%d', head.epoch), string.format('%d', head.shop))
 redis.call('UNLINK', keys.outbox, unpack(KEYS, 4)) -- Leftovers that a lost anchor no longer lists.
 redis.call('XADD', keys.outbox, 'MAXLEN', '0', '0-1', '', '')
 for _, hash in ipairs({ keys.definitions, keys.accounts, keys.holds, keys.waits }) do

@@ -7,7 +7,7 @@
 local heads = require('lib.head')
 local keys = require('lib.keys')
 
-redis.call('HSET', keys.anchor, ARGV[1], '') -- The anchor may be the key that was lost.
+redis.call('HSETNX', keys.anchor, ARGV[1], '') -- The anchor may be the key that was lost.
 local readable, head = pcall(heads.read)
 if not readable or not head then
   return '' -- Nothing decides without a head.

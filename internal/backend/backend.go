@@ -123,6 +123,7 @@ type LedgerExtras interface {
 	Ranking(ctx context.Context, number int32, asked shop.RankingPage) ([]shop.BestSeller, error)
 	Reading(number int32) post.Read
 	MarkDeleted(ctx context.Context, from ledger.ShopRow) error
+	WasDeleted(ctx context.Context, ref shop.Ref) (bool, error)
 	ClaimPurge(ctx context.Context) (shop.Ref, error)
 	Purge(ctx context.Context, ref shop.Ref, rest func()) error
 	NoteAOFRewrite(ctx context.Context) error

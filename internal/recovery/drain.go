@@ -65,7 +65,7 @@ func (r *Recovery) retire(ctx context.Context) error {
 		if _, err := r.seal(ctx, space); err != nil { // It may have been fenced without Redis.
 			return err
 		}
-		if err := r.keepOrphans(ctx, space); err != nil {
+		if err := r.keepOrphans(ctx, space, anchor.Shops[space.Epoch]); err != nil {
 			return err
 		}
 		if err := withRedis(ctx, func(ctx context.Context) error { return r.Redis.Discard(ctx, space) }); err != nil {
@@ -75,7 +75,10 @@ func (r *Recovery) retire(ctx context.Context) error {
 	return nil
 }
 
-func (r *Recovery) keepOrphans(ctx context.Context, space store.Keyspace) error {
+func (r *Recovery) keepOrphans(ctx context.Context, space store.Keyspace, number int32) error {
+	if isLeftover, err := r.isLeftover(ctx, number); err != nil || isLeftover {
+		return err
+	}
 	for after := int64(0); ; {
 		entries, last, err := r.outbox(ctx, space, after)
 		if err != nil || last == after {

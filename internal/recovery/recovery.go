@@ -188,7 +188,7 @@ func (r *Recovery) stopEpoch(ctx context.Context, anchor store.Anchor) error {
 			return err
 		}
 	}
-	if err := r.checkLedger(ctx, anchor.Mark); err != nil {
+	if err := r.checkLedger(ctx, anchor); err != nil {
 		return err
 	}
 	err := withRedis(ctx, func(ctx context.Context) error { return r.Redis.Claim(ctx, r.row.ID, r.Accept.NewLedger) })
@@ -251,8 +251,12 @@ func (r *Recovery) readAnchor(ctx context.Context) (anchor store.Anchor, err err
 
 // checkLedger halts the shop if the ledger lacks a position that Redis was told is committed.
 // It comes before any write to Redis, which may now be the only copy of what was lost.
-func (r *Recovery) checkLedger(ctx context.Context, mark shop.Position) error {
-	if mark.Epoch > r.row.LostEpoch {
+func (r *Recovery) checkLedger(ctx context.Context, anchor store.Anchor) error {
+	isLeftover, err := r.isLeftover(ctx, anchor.MarkShop)
+	if err != nil {
+		return err
+	}
+	if mark := anchor.Mark; mark.Epoch > r.row.LostEpoch && !isLeftover {
 		committed, err := r.Ledger.Committed(ctx, r.row.Number, mark)
 		if err == nil && !committed[mark.Token] {
 			err = r.learn(func() (ledger.ShopRow, error) { return r.Ledger.Halt(ctx, r.row.Ref, mark.Epoch) })
@@ -265,6 +269,15 @@ func (r *Recovery) checkLedger(ctx context.Context, mark shop.Position) error {
 		return ErrHalted
 	}
 	return nil
+}
+
+// isLeftover reports whether keys with a shop number are those of a deleted shop that had this one's id. A Redis
+// that loses its last writes brings them back.
+func (r *Recovery) isLeftover(ctx context.Context, number int32) (bool, error) {
+	if number == 0 || number == r.row.Number {
+		return false, nil
+	}
+	return r.Ledger.WasDeleted(ctx, shop.Ref{ID: r.row.ID, Number: number})
 }
 
 // learn makes a call to the ledger, and keeps the row that it returns.

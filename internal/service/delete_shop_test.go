@@ -101,3 +101,43 @@ func TestOnlyASyncShopIsDeletedWhileRedisIsAway(t *testing.T) {
 	wantTraces(t, stores)
 	awaitSale(t, fast, "still open")
 }
+
+func TestANewShopInheritsNothingWhenRedisBringsADeletedOneBack(t *testing.T) {
+	t.Parallel()
+	const settings = `{"durability": "async"}`
+	const keepIfUntrimmed = `
+		local keys, marked, untrimmed = redis.call('KEYS', ARGV[1]), false, false
+		for _, key in ipairs(keys) do
+			marked = marked or key:match('anchor$') and cjson.decode(redis.call('HGET', key, 'mark')).entry > 0
+			untrimmed = untrimmed or key:match('outbox$') and redis.call('XLEN', key) > 0
+		end
+		for _, key in ipairs(marked and untrimmed and keys or {}) do
+			redis.call('HSET', 'backup', key, redis.call('DUMP', key))
+		end
+		return redis.call('EXISTS', 'backup')`
+	const restore = `
+		for _, key in ipairs(redis.call('HKEYS', 'backup')) do
+			redis.call('RESTORE', key, 0, redis.call('HGET', 'backup', key))
+		end
+		return 1`
+	stores := tilltest.NewStores(t)
+	s, sales := stores.Serve(t).OpenStall(t, settings), 0
+	tilltest.Eventually(t, "Redis is copied with a mark and an outbox", func() bool {
+		sales++
+		s.Call("POST", "/customers/ana/points", fmt.Sprint(sales), `{"amount": 1}`)
+		reply, err := stores.Redis.Do(t.Context(), "EVAL", keepIfUntrimmed, "0", "*{"+s.ID+"}*")
+		must(t, err)
+		kept, _ := reply.AsInt64()
+		return kept == 1
+	})
+	s.Call("DELETE", "?confirm="+s.ID, "", "").Want(204)
+	tilltest.Eventually(t, "the shop's row is gone", func() bool { return len(stores.SQL(t, `SELECT FROM till.shops`)) == 0 })
+	_, err := stores.Redis.Do(t.Context(), "EVAL", restore, "0")
+	must(t, err)
+
+	s.Call("PUT", "", "", settings).Want(201)
+	s.Call("POST", "/rebuild", "", `{}`).Want(200) // It meets the old mark again.
+	for path := range strings.FieldsSeq("/items /events /orphans") {
+		decided(t, s, "GET", path, "", "").Want(200, `{"data": []}`)
+	}
+}

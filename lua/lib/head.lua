@@ -56,7 +56,7 @@ end
 ---@param token string
 function heads.mark_committed(head, entry, seq, token)
   head.trimmed_entry, head.trimmed_seq = entry, seq
-  local mark = cjson.encode({ epoch = head.epoch, entry = entry, seq = seq, token = token })
+  local mark = cjson.encode({ shop = head.shop, epoch = head.epoch, entry = entry, seq = seq, token = token })
   redis.call('HSET', keys.anchor, 'mark', mark, 'ledger', head.ledger)
 end
 

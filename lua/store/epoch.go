@@ -19,6 +19,9 @@ type Anchor struct {
 	Epochs []int64
 	// Mark is the newest position that Redis was told is committed, or zero.
 	Mark shop.Position
+	// Shops has the number of the shop that each epoch is of, and MarkShop the mark's. Zero is unknown.
+	Shops    map[int64]int32
+	MarkShop int32
 
 	ledger string // Empty until one has claimed the shop.
 }
@@ -40,14 +43,21 @@ func (s *Store) Anchor(ctx context.Context, shopID string) (anchor Anchor, err e
 	if err != nil {
 		return anchor, err
 	}
+	anchor.Shops = map[int64]int32{}
 	fields, err := message.AsStrMap()
 	for field, value := range fields {
 		if field == "mark" {
-			err = json.Unmarshal([]byte(value), &anchor.Mark)
+			var mark struct {
+				shop.Position
+				Shop int32 `json:"shop"`
+			}
+			err = json.Unmarshal([]byte(value), &mark)
+			anchor.Mark, anchor.MarkShop = mark.Position, mark.Shop
 		} else if field == ledgerField {
 			anchor.ledger = value
 		} else if epoch, err := strconv.ParseInt(field, 10, 64); err == nil {
-			anchor.Epochs = append(anchor.Epochs, epoch)
+			number, _ := strconv.ParseInt(value, 10, 32)
+			anchor.Epochs, anchor.Shops[epoch] = append(anchor.Epochs, epoch), int32(number)
 		}
 	}
 	slices.Sort(anchor.Epochs)

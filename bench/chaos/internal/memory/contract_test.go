@@ -46,6 +46,7 @@ func TestRealStoresAndThoseInMemoryAnswerAlike(t *testing.T) {
 	alike := cmp.Options{
 		cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(ledger.ShopRow{}, store.Anchor{}),
 		cmpopts.IgnoreFields(ledger.ShopRow{}, "History", "Revision"),
+		cmpopts.IgnoreFields(store.Anchor{}, "Shops", "MarkShop"), // They serve deleting, which is not simulated.
 	}
 	seen := map[string]bool{}
 	for seed := range uint64(2) {
