@@ -7,7 +7,9 @@
 local heads = require('lib.head')
 local keys = require('lib.keys')
 
-redis.call('HSETNX', keys.anchor, ARGV[1], '') -- The anchor may be the key that was lost.
+if not redis.call('HGET', keys.anchor, ARGV[1]) then -- The anchor may be the key that was lost.
+  redis.call('HSET', keys.anchor, ARGV[1], '')
+end
 local readable, head = pcall(heads.read)
 if not readable or not head then
   return '' -- Nothing decides without a head.
