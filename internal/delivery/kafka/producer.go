@@ -16,6 +16,9 @@ type producer struct {
 	// flushBytes is how much data goes out at once. It is learned from refusals, since the topic's
 	// limit takes a further permission to read, and counts bytes after compression.
 	flushBytes int
+	// hasSent means that the client knows the topic. Until then it hands records on one by one, during the
+	// flush, and the rest could overtake one that fails.
+	hasSent bool
 }
 
 // produce moves the bookmark past the events that Kafka has taken: all of them, unless it fails.
@@ -25,7 +28,7 @@ func (p *producer) produce(ctx context.Context, mark bookmark, events []event) (
 		next, err := p.flush(ctx, mark.History, events[:count])
 		switch {
 		case err == nil:
-			mark, events = next, events[count:]
+			mark, events, p.hasSent = next, events[count:], true
 		case !tooLarge(err):
 			return mark, fmt.Errorf("producing events from %d on: %w", events[0].Seq, err)
 		case count > 1:
@@ -41,7 +44,7 @@ func (p *producer) produce(ctx context.Context, mark bookmark, events []event) (
 // fitting returns how many of the events go in the next flush, at least one, and their size.
 func (p *producer) fitting(events []event) (count, size int) {
 	for _, e := range events {
-		if count > 0 && size+len(e.text) > p.flushBytes {
+		if count > 0 && (!p.hasSent || size+len(e.text) > p.flushBytes) {
 			break
 		}
 		count, size = count+1, size+len(e.text)
