@@ -92,6 +92,12 @@ func (c *Client) attemptWith(ctx context.Context, base string, plan call, body [
 	if response.StatusCode/100 != 2 {
 		return readProblem(response)
 	}
+	if c.fresh && isStale(response) {
+		return &Problem{
+			Status: http.StatusServiceUnavailable, Title: http.StatusText(http.StatusServiceUnavailable), Code: ErrUnavailable,
+			Detail: "the shop's Redis does not answer, so the newest writes may be missing", RequestID: response.Header.Get(requestIDHeader),
+		}
+	}
 	if read, streams := out.(streamReader); streams {
 		return read(response.Body)
 	}
@@ -147,10 +153,12 @@ func readAnswer(response *http.Response, out any) error {
 	}
 	setMeta(out, Meta{
 		Replayed: response.Header.Get("Idempotent-Replayed") == "true",
-		Stale:    response.Header.Get("Till-Stale") == "true",
+		Stale:    isStale(response),
 	})
 	return nil
 }
+
+func isStale(response *http.Response) bool { return response.Header.Get("Till-Stale") == "true" }
 
 func readBody(response *http.Response, limit int64) ([]byte, error) {
 	body := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), limit)+bytes.MinRead))

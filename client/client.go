@@ -43,6 +43,7 @@ type Client struct {
 	batcher  *batcher
 	watchdog *watchdog
 	once     bool
+	fresh    bool
 }
 
 // New returns a client. It checks the configuration, and connects to nothing yet.
@@ -92,6 +93,14 @@ func (c *Client) WithoutRetries() *Client {
 	once := *c
 	once.once = true
 	return &once
+}
+
+// WithoutStale returns a client that takes a stale answer for a 503, and so tries again, over the same connections.
+// A list that is stale may lack whole rows.
+func (c *Client) WithoutStale() *Client {
+	fresh := *c
+	fresh.fresh = true
+	return &fresh
 }
 
 // CloseIdleConnections closes the connections that no call is using. The client stays usable, and

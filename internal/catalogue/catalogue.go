@@ -28,7 +28,7 @@ type Remote struct {
 
 // Open finds the shop. It asks once, so that a wrong address is reported at once.
 func Open(ctx context.Context, till *client.Client, id string) (*Remote, error) {
-	opened := time.Now()
+	opened, till := time.Now(), till.WithoutStale()
 	found, err := till.WithoutRetries().Shop(id).Get(ctx)
 	if err != nil {
 		return nil, err

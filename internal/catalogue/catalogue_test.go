@@ -3,6 +3,7 @@ package catalogue
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/url"
 	"os"
@@ -120,6 +121,28 @@ func TestExportedItemsImportAgain(t *testing.T) {
 	to.mustImport(file, items, 0, 0)
 	if diff := cmp.Diff(file, to.export(to.ExportItems, Filters{})); diff != "" {
 		t.Errorf("the copy differs:\n%s", diff)
+	}
+}
+
+func TestNothingIsExportedOrPlannedFromAStaleList(t *testing.T) {
+	t.Parallel()
+	stores := tilltest.NewStores(t)
+	s := newShop(t, stores.Serve(t), "cafe")
+	var err error
+	s.Remote, err = Open(t.Context(), s.srv.Client.WithoutRetries(), "cafe")
+	tilltest.Must(t, err)
+	stores.Redis.Kill()
+	var file bytes.Buffer
+	_, planErr := s.plan("sku,name,price\ntea,Tea,1")
+	for what, err := range map[string]error{
+		"an import": planErr,
+		"items":     s.ExportItems(t.Context(), Output{&file, ','}, Filters{}),
+		"orders":    s.ExportOrders(t.Context(), Output{&file, ','}, Filters{}),
+		"sales":     s.ExportSales(t.Context(), Output{&file, ','}, Filters{}),
+	} {
+		if !errors.Is(err, client.ErrUnavailable) || file.Len() > 0 {
+			t.Errorf("%s: got %v and %q", what, err, &file)
+		}
 	}
 }
 
