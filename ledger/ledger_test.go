@@ -448,3 +448,23 @@ func TestSnapshotsLeaveConnectionsForReaders(t *testing.T) {
 		t.Errorf("%d snapshots are open at once", allowed+len(begun))
 	}
 }
+
+func TestAHoldThatEndsInTheStepOfItsTurnWakesTheWaitlist(t *testing.T) {
+	t.Parallel()
+	b, seen := fencedShop(t, open(t, tilltest.NewStores(t)), "shop"), map[string]int{}
+	do := func(commands ...plan.Command) { b.offer(shoptest.RoundOf(b.model.Head.Clock, commands...), seen) }
+	do(shoe(1))
+	var cancels []plan.Command
+	for _, customer := range []string{"ana", "bo", "cy"} {
+		wait := buy(customer, shop.External)
+		wait.HoldSeconds, wait.WaitSeconds = 60, 60
+		do(wait)
+		cancels = append(cancels, &plan.CancelOrder{OrderTarget: plan.OrderTarget{ID: wait.ID}})
+	}
+	do(cancels[0])
+	do(cancels[1]) // Its step begins with the look that gives it its turn.
+	do(plan.Tick{})
+	if last := b.events[len(b.events)-1]; last.Type != event.OrderHeld || last.Order.Customer != "cy" {
+		t.Errorf("the last event is %s for %s, want cy's turn", last.Type, last.Order.Customer)
+	}
+}

@@ -1,6 +1,8 @@
 package post
 
 import (
+	"slices"
+
 	"github.com/google/uuid"
 
 	"till/shop"
@@ -16,7 +18,7 @@ type Names struct {
 	Accounts []account.Name
 }
 
-// Names lists what State.Post reads for the batch, but for what holds carry.
+// Names lists what State.Post reads for the batch, but for what earlier holds carry.
 func (b *Batch) Names() (n Names) {
 	for _, assumed := range b.Assumed {
 		n.Topics = append(n.Topics, assumed.Topic)
@@ -36,7 +38,21 @@ func (b *Batch) Names() (n Names) {
 		}
 		n.addOwn(request)
 	}
+	for _, upkeep := range b.Requests[:b.Upkeep] {
+		for _, choice := range upkeep.Choices {
+			n.addTurns(choice)
+		}
+	}
 	return n
+}
+
+// addTurns adds what is carried by the holds that a look makes, and a request may end in the same step.
+func (n *Names) addTurns(look *Choice) {
+	for i := range look.Drafts {
+		if order := look.Drafts[i].Order; order != nil && slices.Contains(n.Orders, order.ID) {
+			n.Accounts = append(n.Accounts, NamesCarriedBy(order)...)
+		}
+	}
 }
 
 func (n *Names) addOwn(request *Request) {
