@@ -15,6 +15,7 @@
 ---@class Target What a plan assumes of the order with the request's id.
 ---@field ends? 'confirm'|'release'
 ---@field version? integer
+---@field expires_at? integer
 ---@field may_be_overdue? true
 ---@field lock? string For a finished order, with where the shop was when it was read:
 ---@field epoch? integer

@@ -58,7 +58,7 @@ local function meet_target(plan, request)
     step.note(step.shown, request, id .. hold.order)
     holds.finish(id, hold, target.ends, request)
     return 1
-  elseif hold and hold.version ~= target.version then
+  elseif hold and (hold.version ~= target.version or hold.expires_at ~= target.expires_at) then
     step.note(step.shown, request, id .. hold.order)
     return step.FOR_HOLD
   elseif not hold and not plan.waiting and not (target.lock and is_as_finished(target)) then

@@ -90,6 +90,7 @@ func (w *planWriter) assumptions(plan table, of *post.Plan) {
 		}
 		if read := target.Read; read != nil && read.Order.Status.IsOpen() {
 			t.field("version").number(read.Order.Version)
+			t.field("expires_at").number(int64(read.Order.ExpiresAt))
 		} else if read != nil && !read.Fenced {
 			// It is longer than any key's digest.
 			t.field("lock").text("lock:" + string(read.Order.ID[:]) + strconv.FormatInt(read.Order.Version, 10))

@@ -11,6 +11,7 @@ import (
 	"till/shop"
 	"till/shop/event"
 	"till/shop/plan"
+	"till/shop/post"
 	"till/shop/shoptest"
 )
 
@@ -153,5 +154,20 @@ func TestTheCapsAreKept(t *testing.T) {
 	}
 	wantRefusal(shop.OutOfRange, refund)
 	wantRefusal("", &plan.CancelOrder{OrderTarget: refund.OrderTarget, IfStatus: shop.Confirmed})
+	e.wantRedisToHoldTheModel()
+}
+
+// A failover can undo a hold, which is then decided again under its id, perhaps with other lines.
+func TestAPlanForAHoldThatWasUndoneLeavesItsSuccessorAlone(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "shop")
+	hold := order(1, "hat")
+	hold.HoldSeconds = 10
+	held := e.do(item("hat", 5), item("shoe", 5), hold)[2].Event.Order
+	undone := *held
+	undone.Lines, undone.ExpiresAt = []shop.Line{{SKU: "shoe", Quantity: 2, Taken: shop.Taken{Stock: true}}}, held.ExpiresAt-1
+	extend := &plan.ExtendOrder{OrderTarget: plan.OrderTarget{ID: held.ID, Read: &post.OrderRead{Order: &undone}}, HoldSeconds: 60}
+	if lines := e.do(extend)[0].Event.Order.Lines; lines[0].SKU != "hat" {
+		t.Errorf("the hold now has %+v", lines)
+	}
 	e.wantRedisToHoldTheModel()
 }

@@ -152,7 +152,7 @@ func (s *State) meetTarget(request *Request) (_ Verdict, settled bool) {
 	case isHeld && target.Ends != "":
 		s.useKey(request.Key)
 		return Verdict{Choice: 1, Hold: order, Values: s.end(order, target.Ends)}, true
-	case isHeld && (read == nil || read.Order.Version != order.Version):
+	case isHeld && (read == nil || read.Order.Version != order.Version || read.Order.ExpiresAt != order.ExpiresAt):
 		return Verdict{Ask: ForHold, Hold: order}, true
 	case order == nil || read == nil || read.Order.Version != order.Version:
 		return Verdict{Ask: ForOrder}, true
