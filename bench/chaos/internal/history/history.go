@@ -21,7 +21,7 @@ type History struct {
 	WrongClocks bool `json:"wrong_clocks,omitzero"`
 	// Restored means that the ledger went back to a backup, and so may have forgotten why it refused something.
 	Restored bool `json:"restored,omitzero"`
-	// Astray is when calls to the ledger were being lost, so that a server could not tell that it was keeping up.
+	// Astray is when calls to the ledger were being lost or delayed, so that a server could not tell that it was keeping up.
 	Astray []Span `json:"astray,omitzero"`
 }
 

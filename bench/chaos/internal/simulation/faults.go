@@ -64,6 +64,9 @@ func (w *world) injectFaults() {
 func (w *world) anyServer() *machine { return pick(w, w.servers...) }
 
 func (w *world) snag(to target, from *machine, f fate, length time.Duration) {
+	if to == toLedger && f == late { // The last of those calls may hold the shop's lock long after.
+		w.harm.astray = append(w.harm.astray, history.Span{From: time.Now(), To: time.Now().Add(length + longestSilence)})
+	}
 	w.snags = append(w.snags, &snag{to, from, f, 1, time.Now().Add(length)})
 	time.Sleep(length)
 }
