@@ -107,7 +107,7 @@ func (v *Verdict) checkGone(h *History, call *Call, erasure *Event, ledger ledge
 		v.problem("not erased: an orphan names %q, who was erased at event %d", customer, erasure.Seq)
 	}
 	for _, later := range h.Calls {
-		if later.Reply.Customer != customer || !later.Sent.After(call.Answered) {
+		if later.Reply.Customer != customer || !later.Sent.After(call.Answered) || h.Restored { // A backup brings them back.
 			continue
 		}
 		if versions := ledger.versions[later.Reply.ID]; len(versions) > 0 && versions[0].Seq < erasure.Seq {
