@@ -19,40 +19,40 @@ type bug struct {
 
 // planted are made up.
 var planted = []bug{
-	{"no seal", 31, edit{"internal/recovery/drain.go", "end, err = r.Redis.Seal(ctx, space)", "_, _ = ctx, space"}},
+	{"no seal", 120, edit{"internal/recovery/drain.go", "end, err = r.Redis.Seal(ctx, space)", "_, _ = ctx, space"}},
 	{"no drain", 395, edit{"internal/recovery/drain.go", "ledger.OfferOf(entries...)", "ledger.OfferOf(entries[:0]...)"}},
-	{"a fence that does not compare", 189, edit{"ledger/epoch.go", "return r.Head.Epoch == other.Head.Epoch &&", "return true ||"}},
-	{"an async shop fenced blind", 819, edit{"internal/recovery/recovery.go", "return r.Accept.RedisLoss ||", "return true ||"}},
-	{"a trim before the commit", 10, edit{"internal/engine/tend.go", "st.Space, st.Head.Position)", "st.Space, s.decider.known(st))"}},
-	{"a sync answer before the commit", 24, edit{"internal/engine/batch.go", "b.parts[i].commit.Wait(ctx)", "ctx.Err()"}},
-	{"a commit known by its number", 12, edit{"internal/engine/relay/settle.go", "if committed[w.Token] {", "if w.Entry <= st.Head.Entry {"}},
-	{"an entry after another history", 82, edit{"shop/event/entry.go", " && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))", ""}},
-	{"no last pass", 1, edit{"internal/recovery/load.go", "if err := l.catchUp(ctx, t); err != nil {", "l.head = t.Row().Head\nif err := error(nil); false {"}},
-	{"no relay for a dead server", 15, edit{"internal/engine/tend.go", "s.relay.Notice(overdue)", "_ = overdue"}},
+	{"a fence that does not compare", 2700, edit{"ledger/epoch.go", "return r.Head.Epoch == other.Head.Epoch &&", "return true ||"}},
+	{"an async shop fenced blind", 1830, edit{"internal/recovery/recovery.go", "return r.Accept.RedisLoss ||", "return true ||"}},
+	{"a trim before the commit", 61, edit{"internal/engine/tend.go", "st.Space, st.Head.Position)", "st.Space, s.decider.known(st))"}},
+	{"a sync answer before the commit", 100, edit{"internal/engine/batch.go", "b.parts[i].commit.Wait(ctx)", "ctx.Err()"}},
+	{"a commit known by its number", 77, edit{"internal/engine/relay/settle.go", "if committed[w.Token] {", "if w.Entry <= st.Head.Entry {"}},
+	{"an entry after another history", 120, edit{"shop/event/entry.go", " && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))", ""}},
+	{"no last pass", 2, edit{"internal/recovery/load.go", "if err := l.catchUp(ctx, t); err != nil {", "l.head = t.Row().Head\nif err := error(nil); false {"}},
+	{"no relay for a dead server", 984, edit{"internal/engine/tend.go", "s.relay.Notice(overdue)", "_ = overdue"}},
 }
 
 // misruled are made up too, and break the rules of a sale.
 var misruled = []bug{
 	{"a part that is not counted", 2, edit{"shop/plan/cart.go", "if !d.item.Unlimited {\n\t\t\tchoice.Keep(", "if d.stock == d.line && !d.item.Unlimited {\nchoice.Keep("}},
 	{"nothing kept for a party", 1, edit{"shop/plan/share.go", "min(n.available, n.kept+n.units)", "n.kept"}},
-	{"keeping that never ends", 59, edit{"shop/plan/share.go", " && p.now < n.keepsUntil()", ""}},
+	{"keeping that never ends", 60, edit{"shop/plan/share.go", " && p.now < n.keepsUntil()", ""}},
 	{"a passer-by who gets kept units", 1, edit{"shop/post/waitlists.go", "-s.Accounts[account.Kept.Of(stock)]", ""}},
-	{"waitlists that do not take turns", 50, edit{"shop/plan/share.go", "cmp.Compare(a.served, b.served), ", ""}},
-	{"a turn past an order that max_held stops", 11, edit{"shop/plan/share.go", "n.isBarred || n.isAboveMaxHeld()", "n.isAboveMaxHeld()"}},
-	{"a gain that wakes no waitlist", 7, edit{"shop/post/waitlists.go", "(has != had ||", "(has < had ||"}},
+	{"waitlists that do not take turns", 110, edit{"shop/plan/share.go", "cmp.Compare(a.served, b.served), ", ""}},
+	{"a turn past an order that max_held stops", 66, edit{"shop/plan/share.go", "n.isBarred || n.isAboveMaxHeld()", "n.isAboveMaxHeld()"}},
+	{"a gain that wakes no waitlist", 60, edit{"shop/post/waitlists.go", "(has != had ||", "(has < had ||"}},
 	{"a draw that ignores its seed", 2, edit{"shop/draw.go", "hashOf(seed + entry)", "hashOf(entry)"}},
 	{"a return that goes back to its order's branch", 14, edit{"shop/event/changes.go", "taken.Into(refund.Location)", "taken.Into(order.Location)"}},
 }
 
 // found were in till. Each edit takes the cure away again.
 var found = []bug{
-	{"an order read before its epoch opened", 15781, edit{"bench/chaos/internal/memory/epoch.go", " && !target.Read.Fenced", ""}},
-	{"a drain that outlives its seal", 146, edit{
+	{"an order read before its epoch opened", 17242, edit{"bench/chaos/internal/memory/epoch.go", " && !target.Read.Fenced", ""}},
+	{"a drain that outlives its seal", 298, edit{
 		"internal/recovery/drain.go", "end, err := r.seal(ctx, space)",
 		"end, err := shop.Position{}, error(nil)\nif round == 0 { end, err = r.seal(ctx, space) }",
 	}},
-	{"a late call after its retry's refusal", 509, edit{"internal/engine/do.go", "refused && s.decider", "false && refused && s.decider"}},
-	{"a late pulse that hides an outage", 11689, edit{
+	{"a late call after its retry's refusal", 667, edit{"internal/engine/do.go", "refused && s.decider", "false && refused && s.decider"}},
+	{"a late pulse that hides an outage", 12332, edit{
 		"bench/chaos/internal/memory/lookups.go", `return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {`,
 		`sent := time.Now()
 		return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {
@@ -67,8 +67,9 @@ var found = []bug{
 	}},
 	{"grace for the holds of a stale Redis", 19238, edit{"internal/engine/pulse.go", "if st.Sync() { // A stale row", "if false { //"}},
 	{"grace for the holds of another Redis", 4122, edit{"internal/engine/pulse.go", "isAnyLeft := ", "isAnyLeft := false && "}},
-	{"a lag aged from when it was first seen", 17364, edit{"internal/engine/lag.go", "max(unseen,", "max(0*unseen,"}},
-	{"an old epoch that a failover brings back", 12293, edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"}},
+	{"a lag aged from when it was first seen", 4975, edit{"internal/engine/lag.go", "max(unseen,", "max(0*unseen,"}},
+	{"a turn's hold that ends unseen", 9332, edit{"shop/post/names.go", "n.addTurns(choice)", "_ = choice"}},
+	{"an old epoch that a failover brings back", 14102, edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"}},
 }
 
 // hunt plants the bug, and returns a seed that fails with it. The seed must pass without it.
