@@ -182,6 +182,7 @@ func (b *tab) set(label, value string) {
 // offers ends the test unless those are the buttons in an element now.
 func (b *tab) offers(selector string, labels ...string) {
 	b.t.Helper()
+	b.counts(selector+" button", len(labels)) // The parts of a page load apart.
 	b.want(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => e.innerText)`, selector+" button"), strings.Join(labels, ","))
 }
 
