@@ -32,6 +32,7 @@ func TestUnitsThatAreKeptNameWhomTheyAreFor(t *testing.T) {
 	b.use("Adult")
 	b.sees("#why", "Its part Hall (hall) has 3 left, with 3 kept")
 	b.use("Hall")
+	b.sees("h1", "Hall")
 	b.sees("#kept", "for family")
 	b.use("Edit")
 	b.use("Waitlist and draw")
