@@ -1,4 +1,4 @@
--- loader: Redis has no require. script.go puts every module into each script as a branch of one
+-- loader: Redis has no require. lua.go puts each module that a script needs into it as a branch of one
 -- function, and this runs a module the first time that it is asked for. So a call pays nothing for
 -- those that it does not use.
 

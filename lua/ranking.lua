@@ -1,7 +1,7 @@
-#!lua flags=no-writes
+#!lua flags=allow-oom
 -- ranking: reads the best sellers together with the head that they belong to.
 --
--- ARGV    'window' or 'today'; how many; how an item's topic begins
+-- ARGV    'window' or 'today'; how many; how an item's topic begins; the ledger; the shop
 -- Returns { head, packed threes of a SKU, its units and its definition }, or {} if a key is lost
 local heads = require('lib.head')
 local keys = require('lib.keys')
@@ -10,6 +10,7 @@ local head, head_json = heads.read()
 if not head or not keys.all_exist() then
   return {}
 end
+head_json = require('lib.ranks').fold_for_reader(head) or head_json
 local key = ARGV[1] == 'window' and keys.window or keys.day(head.day)
 local best, rows = redis.call('ZRANGE', key, '-inf', '0', 'BYSCORE', 'LIMIT', '0', ARGV[2], 'WITHSCORES'), {}
 for i = 1, #best, 2 do

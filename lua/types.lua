@@ -3,9 +3,11 @@
 --
 -- A table for each posting would cost Lua more than making it, so lists of small things are flat.
 
+---@alias Sum string|any[] An account, or pairs of one and its sign.
+
 ---@class Plan
 ---@field choices Choice[]
----@field reads? string[] Accounts to report with the verdict.
+---@field reads? Sum[] To report with the verdict.
 ---@field writes? true A full outbox refuses it.
 ---@field assumes? true It has one of these three.
 ---@field target? Target
@@ -24,26 +26,22 @@
 
 ---@class Choice
 ---@field events integer
----@field bounds any[] Fives of a test, an account, least, most, and a second account. Those not used are false.
+---@field bounds any[] Fours of a test, a Sum, least and most. Those not used are false.
 ---@field postings any[] Threes of whose it is, an account and an amount. That is false for the shop's, true if the
 ---                      name follows the customer's id, or a day (0 for today) for a SKU in that day's ranking.
----@field fills? any[] Sevens of whether it is the customer's own, an account, one that counts with it, one that gets
----                     the same, target, least and most.
+---@field fills? any[] Sixes of whether it is the customer's own, the Sum that is to reach a target, the accounts that
+---                     get what that takes, the target, least and most.
 ---@field wakes? string A packed list of stocks.
 ---@field stirs? true
----@field lines? integer Of the hold that carries it.
 ---@field holds? NewHold[]
 ---@field rare? Rare
 
 ---@class NewHold
 ---@field id? string With its customer, unless both are the request's.
 ---@field customer? string
----@field version integer
 ---@field lasts? integer Milliseconds from now,
 ---@field latest? integer and the latest end. It has one or both.
----@field confirm string Each is a packed Choice.
----@field release string
----@field order string For Go.
+---@field carried string Go's part of its record.
 
 ---@class Rare The changes that few choices make.
 ---@field definitions? string[] Pairs of a topic and its definition, which is '' for none.

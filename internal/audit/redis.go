@@ -28,7 +28,7 @@ func (a *redisAudit) run(ctx context.Context) error {
 	a.expected = a.facts(a.model)
 	a.unseen = maps.Clone(a.expected)
 	a.bulk.startOver()
-	for sample, err := range a.Redis.Scan(ctx, store.NewKeyspace(a.row.ID, a.row.Head.Epoch, a.row.Settings.RankingDays)) {
+	for sample, err := range a.Redis.Scan(ctx, store.NewKeyspace(a.row.ID, a.row.Head.Epoch, a.row.Settings.RankingDays).Of(a.row.Number)) {
 		head := sample.Head
 		switch {
 		case errors.Is(err, store.ErrBroken):
@@ -150,6 +150,12 @@ func (a *redisAudit) touchedBy(events []*event.Event) *event.Effects {
 	touch := func(name account.Name, _ int64) {
 		if pick(part.Accounts, a.model.Accounts, name); name.Kind == account.Units {
 			ranked[name.Subject] = true
+		} else if _, isPart := name.Whole(); isPart {
+			for _, other := range account.StockOf(name.Subject) {
+				if _, isPart := other.Whole(); isPart {
+					pick(part.Accounts, a.model.Accounts, other)
+				}
+			}
 		}
 	}
 	for _, e := range events {

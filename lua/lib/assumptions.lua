@@ -55,11 +55,11 @@ local function meet_target(plan, request)
     hold = holds.expire(id, hold, request)
   end
   if hold and target.ends then
-    step.note(step.shown, request, id .. hold.order)
+    step.note(step.shown, request, holds.order_of(hold))
     holds.finish(id, hold, target.ends, request)
     return 1
   elseif hold and (hold.version ~= target.version or hold.expires_at ~= target.expires_at) then
-    step.note(step.shown, request, id .. hold.order)
+    step.note(step.shown, request, holds.order_of(hold))
     return step.FOR_HOLD
   elseif not hold and not plan.waiting and not (target.lock and is_as_finished(target)) then
     return step.FOR_ORDER

@@ -1,6 +1,7 @@
 -- commit: stores what the views have gathered. Nothing else writes, so a refusal leaves nothing behind.
 local bulk = require('lib.bulk')
 local keys = require('lib.keys')
+local ranks = require('lib.ranks')
 local step = require('view.step')
 
 local format = string.format
@@ -18,13 +19,14 @@ end
 
 ---A zero is no field, so nothing is left of a customer who has nothing. Some fields are in a zset too, to be
 ---found by how they begin.
-local function store_accounts()
+---@param fields string[] Others to set, each with its value.
+local function store_accounts(fields)
   local accounts, unread = step.accounts, {}
   for name in pairs(step.unread) do
     unread[#unread + 1] = not accounts[name] and name or nil
   end
   step.fetch(unread)
-  local fields, n, zeros, listed, unlisted = {}, 0, {}, {}, {}
+  local n, zeros, listed, unlisted = #fields, {}, {}, {}
   for _, fetched in ipairs(step.fetched) do
     local names, was = fetched.names, fetched.was
     for i = 1, #names do
@@ -44,28 +46,6 @@ local function store_accounts()
   bulk('HDEL', keys.accounts, zeros)
   bulk('ZADD', keys.queues, listed)
   bulk('ZREM', keys.queues, unlisted)
-end
-
----@param key string
----@param sku string
----@param score string
-local function add_score(key, sku, score)
-  if redis.call('ZINCRBY', key, score, sku) == '0' then
-    redis.call('ZREM', key, sku)
-  end
-end
-
----Counts units towards their days' rankings and the window, if those days are still in it.
-local function store_rankings()
-  local today = step.head.day
-  for day, of_day in pairs(step.units) do
-    day = day == 0 and today or day
-    for sku, units in pairs(day > today - keys.ranking_days and of_day or {}) do
-      local score = format('%d', -units)
-      add_score(keys.day(day), sku, score)
-      add_score(keys.window, sku, score)
-    end
-  end
 end
 
 local function store_holds()
@@ -114,8 +94,7 @@ function commit.state()
   if step.definitions or step.waitlists then
     require('lib.commit_rare')()
   end
-  store_accounts()
-  store_rankings()
+  store_accounts(ranks.store(head, step.units))
   if step.holds then
     store_holds()
   end

@@ -66,6 +66,9 @@ local function store_waitlists()
 end
 
 return function()
+  if step.unranked then
+    require('lib.ranks').fold(step.head)
+  end
   for _, sku in ipairs(step.unranked or {}) do
     redis.call('ZREM', keys.window, sku)
     for day = 1, keys.ranking_days do

@@ -11,14 +11,13 @@ local post = {}
 ---@param request integer
 ---@param customer string
 local function fill(fills, request, customer)
-  for i = 1, #fills, 7 do
-    local is_own, name, other, also, target, least, most = unpack(fills, i, i + 6)
-    name = is_own and customer .. name or name
-    local amount = target - value(name) - (other and value(other) or 0)
+  for i = 1, #fills, 6 do
+    local is_own, counted, receivers, target, least, most = unpack(fills, i, i + 5)
+    local amount = target - value(is_own and customer .. counted or counted)
     amount = math.max(least or -math.huge, math.min(most or math.huge, amount))
-    accounts[name] = accounts[name] + amount
-    if also then
-      accounts[also] = value(also) + amount
+    for _, name in ipairs(receivers) do
+      name = is_own and customer .. name or name
+      accounts[name] = value(name) + amount
     end
     step.note(step.values, request, amount)
   end
@@ -89,12 +88,12 @@ end
 ---@return boolean settled No other choice is to be tried.
 function post.try(choice, request, customer)
   local bounds, is_unsure = choice.bounds, false
-  for i = 1, #bounds, 5 do
+  for i = 1, #bounds, 4 do
     local test, holds = bounds[i], false
     if test <= OWN_WITHIN then
-      local name, least, most, other = bounds[i + 1], bounds[i + 2], bounds[i + 3], bounds[i + 4]
+      local name, least, most = bounds[i + 1], bounds[i + 2], bounds[i + 3]
       name = test == OWN_WITHIN and customer .. name or name
-      local sum = (accounts[name] or value(name)) + (other and value(other) or 0)
+      local sum = accounts[name] or value(name)
       holds = (not least or sum >= least) and (not most or sum <= most)
     elseif test == NOT_OWED then
       holds = true
@@ -106,7 +105,7 @@ function post.try(choice, request, customer)
       holds = not require('view.waitlists').order_of(require('lib.call').column('waiters')[request])
     end
     if not holds then
-      broken[#broken + 1] = (i - 1) / 5
+      broken[#broken + 1] = (i - 1) / 4
       return false
     end
   end
@@ -119,7 +118,7 @@ function post.try(choice, request, customer)
 end
 
 ---Reports some accounts with a request's verdict.
----@param names string[]
+---@param names Sum[]
 ---@param request integer
 function post.read(names, request)
   for i = 1, #names do

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -31,45 +32,48 @@ type Call struct {
 	outboxBytes int64
 }
 
-// A callWriter makes the arguments that lib/call.lua describes.
+// A callWriter makes the arguments that lib/call.lua describes. Growing its buffers would cost as much as
+// filling them, so they are used again.
 type callWriter struct {
-	plans, drafts writer
-	places        map[*post.Plan]int64
-	weight        int64
+	header, columns, drafts writer
+	plans                   list
+	planWriter              planWriter
+	places                  map[*post.Plan]int64
+	weight                  int64
 	// likely has the accounts that bounds name: the shop's, and the customers'.
 	likely                [2]list
 	namesMoreThanBalances bool
 }
 
-// A list is values that are counted as they are written.
-type list struct {
-	writer
-	length int
+var callWriters = sync.Pool{New: func() any { return &callWriter{places: map[*post.Plan]int64{}} }}
+
+// release is only for a call that Redis has answered. Any other may have yet to be sent.
+func (w *callWriter) release() {
+	clear(w.places)
+	callWriters.Put(w)
 }
 
-func (l *list) next() *writer { l.length++; return &l.writer }
-
-func (l *list) packed() string { return string(append(new(writer).list(l.length).b, l.b...)) }
-
 // arguments returns the script's, of which the third is the part of the entry that Go has made.
-func (c *Call) arguments(ledger string, number int32) []string {
-	w := callWriter{places: map[*post.Plan]int64{}}
-	if lines := len(c.Assumed); lines > 1 { // Growing these would cost as much as filling them.
-		w.plans.b, w.drafts.b = make([]byte, 0, 320*lines), make([]byte, 0, 64*lines)
+func (w *callWriter) arguments(c *Call, ledger string, number int32) []string {
+	w.header.b, w.columns.b, w.drafts.b = w.header.b[:0], w.columns.b[:0], w.drafts.b[:0]
+	w.weight, w.namesMoreThanBalances = 0, false
+	for _, each := range [...]*list{&w.plans, &w.likely[0], &w.likely[1]} {
+		each.begin()
 	}
-	requests := w.requests(c.Requests)
-	plans := list{w.plans, len(w.places)}
+	w.planWriter.writer, w.planWriter.owner = &w.plans.writer, post.Anyone
+	w.requests(c.Requests)
+	c.writeHeader(&w.header, ledger, number, w.weight)
 	own := ""
 	if w.namesMoreThanBalances {
 		own = w.likely[1].packed()
 	}
-	return []string{c.header(ledger, number, w.weight), plans.packed(), requests, w.likely[0].packed(), own}
+	return []string{w.header.String(), w.plans.packed(), w.columns.String(), w.likely[0].packed(), own}
 }
 
-func (c *Call) header(ledger string, number int32, weight int64) string {
+func (c *Call) writeHeader(w *writer, ledger string, number int32, weight int64) {
 	// It has more fields than a table takes.
 	const map16 = 0xde
-	w := &writer{append(make([]byte, 0, 384+32*len(c.Assumed)), map16, 0, 0)}
+	w.b = append(w.b, map16, 0, 0)
 	t := table{w, 2}
 	t.field("sent_at").number(time.Now().Add(c.skew).UnixMilli())
 	t.field("now").number(int64(c.Now))
@@ -92,24 +96,32 @@ func (c *Call) header(ledger string, number int32, weight int64) string {
 	}
 	t.flagIfSet("holds_paused", c.HoldsPaused)
 	t.field("edition").text(c.Edition)
-	for checked, name := range map[bool]string{false: "assumed", true: "checked"} {
-		if slices.ContainsFunc(c.Assumed, func(a post.Assumption) bool { return a.Checked == checked }) {
-			t.field(name).nested(func() { writeAssumed(w, c.Assumed, checked) })
-		}
-	}
-	return w.String()
+	writeAssumed(t, "assumed", c.Assumed, false)
+	writeAssumed(t, "checked", c.Assumed, true)
 }
 
-func writeAssumed(w *writer, all []post.Assumption, checked bool) {
-	var topics, versions, firstUsers list
-	for _, assumed := range all {
-		if assumed.Checked == checked {
-			topics.next().text(assumed.Topic.String())
-			versions.next().text(assumed.Version)
-			firstUsers.next().number(int64(assumed.Request))
+func writeAssumed(t table, name string, all []post.Assumption, checked bool) {
+	count := 0
+	for i := range all {
+		if all[i].Checked == checked {
+			count++
 		}
 	}
-	w.b = append(w.b, topics.packed()+versions.packed()+firstUsers.packed()...)
+	column := func(write func(*post.Assumption)) {
+		t.w.list(count)
+		for i := range all {
+			if all[i].Checked == checked {
+				write(&all[i])
+			}
+		}
+	}
+	if count > 0 {
+		t.field(name).nested(func() {
+			column(func(a *post.Assumption) { t.w.text(a.Topic.String()) })
+			column(func(a *post.Assumption) { t.w.text(a.Version) })
+			column(func(a *post.Assumption) { t.w.number(int64(a.Request)) })
+		})
+	}
 }
 
 // pick returns the place of a request's plan, from 1, and writes the plan if it is new.
@@ -118,14 +130,15 @@ func (w *callWriter) pick(request *post.Request) int64 {
 	if !known {
 		place = int64(len(w.places) + 1)
 		w.places[request.Plan] = place
-		(&planWriter{writer: &w.plans, owner: post.Anyone}).plan(request.Plan, &w.drafts)
+		w.plans.next()
+		w.planWriter.plan(request.Plan, &w.drafts)
 	}
 	request.Bounded(func(name account.Name) {
 		if name.Customer != "" {
 			w.likely[1].next().account(request.Buyer.Own(name))
 			w.namesMoreThanBalances = w.namesMoreThanBalances || name.Kind != account.Balance
 		} else if !known {
-			w.likely[0].next().account(name)
+			terms(name, func(t term) { w.likely[0].next().account(t.Name) })
 		}
 	})
 	if len(request.Choices) > 0 {
@@ -136,8 +149,8 @@ func (w *callWriter) pick(request *post.Request) int64 {
 
 // requests writes them as columns, each a packed list. A table for each would cost Lua more than deciding it.
 // readRequests undoes it.
-func (w *callWriter) requests(requests []post.Request) string {
-	out := &writer{make([]byte, 0, 256+96*len(requests))}
+func (w *callWriter) requests(requests []post.Request) {
+	out := &w.columns
 	t := out.table()
 	column := func(name string, write func(*post.Request)) {
 		t.field(name).nested(func() {
@@ -166,5 +179,4 @@ func (w *callWriter) requests(requests []post.Request) string {
 		column("entries", func(r *post.Request) { out.text(string(r.Buyer.Entry)) })
 	}
 	t.field("drafts").bytes(w.drafts.b)
-	return out.String()
 }

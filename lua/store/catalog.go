@@ -40,11 +40,12 @@ func (s *Store) Items(ctx context.Context, space Keyspace, page shop.ItemPage) (
 		return nil, Head{}, err
 	}
 	shop.GiveSupplies(items, parts)
+	names := post.AccountsOfAll(items)
 	live := s.client.DoMulti(ctx,
-		s.readAccounts(space, post.AccountsOfAll(items)),
+		s.readAccounts(space, names),
 		s.client.B().Exists().Key(space.keys[catalogKey]).Build(),
 		s.client.B().Get().Key(space.keys[headKey]).Build())
-	values, valuesErr := accountValues(live[0])
+	values, valuesErr := accountValues(names, live[0])
 	listed, listedErr := live[1].AsBool()
 	head, headErr := s.openHead(space, live[2])
 	if err := errors.Join(valuesErr, classify(listedErr), headErr); err != nil {

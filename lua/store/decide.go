@@ -44,11 +44,13 @@ func isOutOfMemory(err error) bool {
 }
 
 func (s *Store) decide(ctx context.Context, script *rueidis.Lua, space Keyspace, call Call) (step post.Step, packed PackedEntry, err error) {
-	arguments := call.arguments(s.ledger(), space.Shop.Number)
+	w := callWriters.Get().(*callWriter)
+	arguments := w.arguments(&call, s.ledger(), space.Shop.Number)
 	message, err := s.run(ctx, script, space.keys, arguments...)
 	if err != nil {
 		return step, packed, err
 	}
+	defer w.release()
 	reply, err := message.AsStrSlice()
 	if err != nil {
 		return step, packed, err

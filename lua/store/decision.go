@@ -36,16 +36,17 @@ func readDecision(packed string) (d post.Decision, rest string, err error) {
 		v.Values = append(v.Values, r.number())
 	}
 	var orders orderReader
-	for range r.array() / 2 {
-		v := verdict()
-		v.Hold, err = orders.shown(r.text())
+	shown := func() *shop.Order {
+		hold, err := orders.hold(r.text())
 		r.fail(err)
+		return hold.Order
 	}
 	for range r.array() / 2 {
-		expiry := post.Expiry{Before: int(r.number()) - 1}
-		expiry.Hold, err = orders.shown(r.text())
-		r.fail(err)
-		d.Expiries = append(d.Expiries, expiry)
+		v := verdict()
+		v.Hold = shown()
+	}
+	for range r.array() / 2 {
+		d.Expiries = append(d.Expiries, post.Expiry{Before: int(r.number()) - 1, Hold: shown()})
 	}
 	return d, r.rest(), r.err
 }

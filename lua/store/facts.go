@@ -112,9 +112,13 @@ func Facts(state *event.Effects, head shop.Head, settings shop.Settings) map[Fac
 			facts[Fact{catalogKey, member}] = present
 		}
 	}
-	window := map[string]int64{}
+	window, wholes := map[string]int64{}, map[account.Name]int64{}
 	for name, value := range state.Accounts {
+		if whole, isPart := name.Whole(); isPart {
+			wholes[whole] += value
+		}
 		switch use := name.Kind.Use(); {
+		case name.Kind == account.Held:
 		case use == account.Guard:
 			if number(accountsKey, fieldOf(name), value); value != 0 && name.Kind == account.Awaited {
 				facts[TimerFact(name.Subject)] = present
@@ -125,6 +129,9 @@ func Facts(state *event.Effects, head shop.Head, settings shop.Settings) map[Fac
 			number(dayKeys+int(name.Day)%settings.RankingDays, name.Subject, value)
 			window[name.Subject] += value
 		}
+	}
+	for whole, units := range wholes {
+		number(accountsKey, fieldOf(whole), units)
 	}
 	for sku, units := range window {
 		number(windowKey, sku, units)

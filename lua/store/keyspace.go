@@ -71,3 +71,5 @@ func shopPrefix(shopID string) string { return "till:{" + shopID + "}:v2:" }
 
 // chainKeys are all that sealing and trimming touch.
 func (k Keyspace) chainKeys() []string { return k.keys[:anchorKey+1] }
+
+func (k Keyspace) number() string { return strconv.Itoa(int(k.Shop.Number)) }

@@ -52,21 +52,25 @@ func (l look) build() rueidis.Builder { return l.store.client.B() }
 func (s *Store) readAccounts(space Keyspace, names []account.Name) rueidis.Completed {
 	fields := make([]string, 1, 1+len(names))
 	for _, name := range names {
-		fields = append(fields, fieldOf(name))
+		terms(name, func(t term) { fields = append(fields, fieldOf(t.Name)) })
 	}
 	return s.client.B().Hmget().Key(space.keys[accountsKey]).Field(fields...).Build()
 }
 
-func accountValues(result rueidis.RedisResult) ([]int64, error) {
+func accountValues(names []account.Name, result rueidis.RedisResult) ([]int64, error) {
 	found, err := result.ToArray()
 	if err != nil {
 		return nil, classify(err)
 	} else if found[0].IsNil() {
 		return nil, fmt.Errorf("%w: short of a key", ErrBroken)
 	}
-	values := make([]int64, len(found)-1)
-	for i := range values {
-		values[i], _ = found[i+1].AsInt64() // An account that is not there has nothing.
+	values := make([]int64, len(names))
+	for i, name := range names {
+		terms(name, func(t term) {
+			found = found[1:]
+			value, _ := found[0].AsInt64() // An account that is not there has nothing.
+			values[i] += t.sign * value
+		})
 	}
 	return values, nil
 }
@@ -95,7 +99,7 @@ func (l look) Read(ctx context.Context, topics []shop.Topic, names []account.Nam
 			return nil, nil, err
 		}
 	}
-	values, err := accountValues(results[1])
+	values, err := accountValues(names, results[1])
 	for i := 0; i < len(timed) && err == nil; i++ {
 		score, failure := results[2+i].AsFloat64()
 		if values[timed[i]] = int64(min(score, float64(shop.Never))); !rueidis.IsRedisNil(failure) {
@@ -134,7 +138,7 @@ func (l look) Low(ctx context.Context, from string, limit int) (low []string, er
 			names = append(names, account.Available.Of(sku), account.Held.Of(sku))
 			targets[i], _ = strconv.ParseInt(target, 10, 64)
 		}
-		values, err := accountValues(l.do(ctx, l.store.readAccounts(l.space, names))[0])
+		values, err := accountValues(names, l.do(ctx, l.store.readAccounts(l.space, names))[0])
 		if err != nil {
 			return nil, err
 		}
@@ -173,8 +177,8 @@ func (l look) HoldsEndingBy(ctx context.Context, at shop.Instant, visit func([]*
 				ids = append(ids, pair[0])
 			}
 		}
-		err = l.eachValue(ctx, holdsKey, ids, func(i int, record string) error {
-			hold, err := orders.hold(uuid.UUID([]byte(ids[i])), record)
+		err = l.eachValue(ctx, holdsKey, ids, func(_ int, record string) error {
+			hold, err := orders.hold(record)
 			holds = append(holds, hold.Order)
 			return err
 		})

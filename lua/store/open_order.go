@@ -2,8 +2,11 @@ package store
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -15,17 +18,18 @@ import (
 // Redis keeps an open order as the making of its last event: the step's time and day, the buyer, and the
 // draft, which the script copies unopened. view/holds.lua and view/waitlists.lua put the rest around that.
 
+var errNotWhole = unreadable(errors.New("an open order is not whole"))
+
 // An orderReader reads open orders. A crowd has the same draft, so it keeps the last.
 type orderReader struct {
 	packed string
 	draft  post.Draft
 }
 
-func (o *orderReader) order(r *reader, buyer post.Buyer) (*shop.Order, error) {
-	stamp := post.Stamp{At: r.instant(), Day: shop.Day(r.number())}
-	buyer.Customer, buyer.Reference = r.text(), r.text()
-	if packed := r.rest(); r.err == nil && (packed != o.packed || o.draft.Order == nil) {
-		o.packed, o.draft = packed, post.Draft{}
+func (o *orderReader) order(stamp post.Stamp, buyer *post.Buyer, draft string) (*shop.Order, error) {
+	r := newReader(draft)
+	if draft != o.packed || o.draft.Order == nil {
+		o.packed, o.draft = draft, post.Draft{}
 		if r.value(&o.draft); o.draft.Type == "" && o.draft.Order != nil {
 			o.draft.Type, o.draft.Order.Status = event.OrderWaiting, shop.Waiting
 		}
@@ -33,48 +37,58 @@ func (o *orderReader) order(r *reader, buyer post.Buyer) (*shop.Order, error) {
 	if r.err != nil {
 		return nil, r.err
 	} else if order := o.draft.Order; order == nil || len(order.Lines) == 0 || order.Status == shop.Waiting && order.Wait == nil {
-		return nil, unreadable(errors.New("an open order is not whole"))
+		return nil, errNotWhole
 	}
-	return o.draft.OrderAt(stamp, &buyer), nil
-}
-
-// shown reads a hold's order that follows its id, as a decision has it.
-func (o *orderReader) shown(packed string) (*shop.Order, error) {
-	var buyer post.Buyer
-	return o.order(newReader(packed[copy(buyer.ID[:], packed):]), buyer)
+	return o.draft.OrderAt(stamp, buyer), nil
 }
 
 // A holdRecord is a hold as view/holds.lua stores it.
 type holdRecord struct {
 	*shop.Order
-	expiresAt                  shop.Instant
-	version                    int64
-	customer, confirm, release string
+	expiresAt      shop.Instant
+	customer       string
+	draft, carried string
 }
 
-func (o *orderReader) hold(id uuid.UUID, record string) (hold holdRecord, err error) {
-	r := newReader(record)
-	hold = holdRecord{expiresAt: r.instant(), version: r.number(), customer: r.text(), confirm: r.text(), release: r.text()}
-	hold.Order, err = o.order(newReader(r.text()), post.Buyer{ID: id})
+// hold reads a record, which may end after its draft.
+func (o *orderReader) hold(record string) (hold holdRecord, err error) {
+	const idBytes, headBytes, versionBytes, lengthBytes = 16, 36, 4, 4
+	if len(record) < headBytes {
+		return hold, errNotWhole
+	}
+	head, buyer := []byte(record[:headBytes]), post.Buyer{}
+	buyer.ID, head = uuid.UUID(head), head[idBytes:]
+	instant := func(b []byte) shop.Instant { return shop.Instant(math.Float64frombits(binary.BigEndian.Uint64(b))) }
+	stamp := post.Stamp{At: instant(head[8:]), Day: shop.Day(binary.BigEndian.Uint32(head[16:]))}
+	buyer.Customer, record, _ = strings.Cut(record[headBytes:], "\x00")
+	buyer.Reference, record, _ = strings.Cut(record, "\x00")
+	if len(record) < versionBytes+lengthBytes {
+		return hold, errNotWhole
+	}
+	draft := record[versionBytes+lengthBytes:]
+	draft = draft[:min(len(draft), int(binary.BigEndian.Uint32([]byte(record[versionBytes:versionBytes+lengthBytes]))))]
+	hold = holdRecord{expiresAt: instant(head), customer: buyer.Customer, draft: draft, carried: record}
+	hold.Order, err = o.order(stamp, &buyer, draft)
 	return hold, err
 }
 
 // isSound reports whether what the script reads of a hold agrees with its order.
 func (h holdRecord) isSound() bool {
-	carries := func(stored string, ending post.Ending) bool {
-		var w writer
-		writeCarried(&w, h.Order, ending)
-		return w.String() == stored
-	}
-	return h.expiresAt == h.ExpiresAt && h.version == h.Version && h.customer == h.Customer &&
-		carries(h.confirm, post.Confirm) && carries(h.release, post.Release)
+	w := planWriter{writer: &writer{}}
+	w.carry(h.Order, []byte(h.draft))
+	return h.expiresAt == h.ExpiresAt && h.customer == h.Customer && w.String() == h.carried
 }
 
 // wait reads a waiting order, but for its commitment.
 func (o *orderReader) wait(record string) (*shop.Order, error) {
 	r := newReader(record)
 	rank, _, id, entry := r.number(), r.text(), r.id(), r.text()
-	return o.order(r, post.Buyer{ID: id, Rank: rank, Entry: shop.Bytes(entry)})
+	stamp := post.Stamp{At: r.instant(), Day: shop.Day(r.number())}
+	buyer := post.Buyer{ID: id, Rank: rank, Entry: shop.Bytes(entry), Customer: r.text(), Reference: r.text()}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return o.order(stamp, &buyer, r.rest())
 }
 
 // packWait returns the record that the script made when the order joined.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/binary"
 	"strconv"
 
 	"till/shop"
@@ -27,6 +28,9 @@ type planWriter struct {
 	owner string
 	// drafts has those of the choice being written, packed.
 	drafts [][]byte
+	// These are only room to work in.
+	ending post.Choice
+	kept   []post.Posting
 }
 
 func (w *planWriter) isOwn(name account.Name) bool {
@@ -40,11 +44,21 @@ func (w *planWriter) ownOrShops(name account.Name) {
 	w.account(name)
 }
 
-func (w *planWriter) optionalAccount(name *account.Name) {
-	if name == nil {
-		w.flag(false)
-	} else {
-		w.account(*name)
+// sum writes an account, with any other that counts with it. Unless Redis keeps just that, it is a list of terms.
+func (w *planWriter) sum(name account.Name, plus *account.Name) {
+	if name.Kind != account.Held && plus == nil {
+		w.ownOrShops(name)
+		return
+	}
+	var all []term
+	add := func(t term) { all = append(all, t) }
+	if terms(name, add); plus != nil {
+		terms(*plus, add)
+	}
+	w.list(2 * len(all))
+	for _, t := range all {
+		w.account(t.Name)
+		w.number(t.sign)
 	}
 }
 
@@ -75,7 +89,7 @@ func (w *planWriter) plan(plan *post.Plan, toEntry *writer) {
 	if len(plan.Reads) > 0 {
 		t.field("reads").list(len(plan.Reads))
 		for _, name := range plan.Reads {
-			w.account(name)
+			w.sum(name, nil)
 		}
 	}
 	w.assumptions(t, plan)
@@ -114,7 +128,7 @@ func (w *planWriter) assumptions(plan table, of *post.Plan) {
 func (w *planWriter) choice(c *post.Choice) {
 	t := w.table()
 	t.field("events").number(int64(len(c.Drafts)))
-	t.field("bounds").list(5 * len(c.Bounds))
+	t.field("bounds").list(4 * len(c.Bounds))
 	for i := range c.Bounds {
 		w.bound(&c.Bounds[i])
 	}
@@ -131,43 +145,60 @@ func (w *planWriter) bound(bound *post.Bound) {
 		} else {
 			w.number(within)
 		}
-		w.ownOrShops(bound.Account)
+		w.sum(bound.Account, bound.Plus)
 		w.limit(bound.Least).limit(bound.Most)
-		w.optionalAccount(bound.Plus)
 	case post.NotOwed:
-		w.number(notOwed).text(bound.Account.Subject).number(bound.Least).flag(false).flag(false)
+		w.number(notOwed).text(bound.Account.Subject).number(bound.Least).flag(false)
 	case post.NotWaiting:
-		w.number(notWaiting).flag(false).flag(false).flag(false).flag(false)
+		w.number(notWaiting).flag(false).flag(false).flag(false)
 	case post.Never:
-		w.number(never).flag(false).flag(false).flag(false).flag(false)
+		w.number(never).flag(false).flag(false).flag(false)
 	}
 }
 
 // changes writes a choice's postings, fills and wakes.
 func (w *planWriter) changes(t table, c *post.Choice) {
-	t.field("postings").list(3 * len(c.Postings))
-	for i := range c.Postings {
-		if name := c.Postings[i].Account; name.Kind.Use() == account.Ranking {
+	t.field("postings")
+	w.postings(c.Postings)
+	if len(c.Fills) > 0 {
+		t.field("fills")
+		w.fills(c.Fills)
+	}
+	if len(c.Wakes) > 0 {
+		t.field("wakes").nested(func() { w.texts(c.Wakes) })
+		t.flagIfSet("stirs", c.Stirs)
+	}
+}
+
+func (w *planWriter) postings(postings []post.Posting) {
+	w.kept = appendKept(w.kept[:0], postings)
+	w.list(3 * len(w.kept))
+	for i := range w.kept {
+		if name := w.kept[i].Account; name.Kind.Use() == account.Ranking {
 			w.number(int64(name.Day)).text(name.Subject)
 		} else {
 			w.flag(w.isOwn(name))
 			w.ownOrShops(name)
 		}
-		w.number(c.Postings[i].Amount)
+		w.number(w.kept[i].Amount)
 	}
-	if len(c.Fills) > 0 {
-		t.field("fills").list(7 * len(c.Fills))
-		for _, fill := range c.Fills {
-			w.flag(w.isOwn(fill.Account))
-			w.ownOrShops(fill.Account)
-			w.optionalAccount(fill.Plus)
-			w.optionalAccount(fill.Also)
-			w.number(fill.Target).limit(fill.Least).limit(fill.Most)
+}
+
+func (w *planWriter) fills(fills []post.Fill) {
+	w.list(6 * len(fills))
+	for _, fill := range fills {
+		var names []account.Name
+		add := func(name account.Name) { names = append(names, name) }
+		if receivers(fill.Account, add); fill.Also != nil {
+			receivers(*fill.Also, add)
 		}
-	}
-	if len(c.Wakes) > 0 {
-		t.field("wakes").nested(func() { w.texts(c.Wakes) })
-		t.flagIfSet("stirs", c.Stirs)
+		w.flag(w.isOwn(fill.Account))
+		w.sum(fill.Account, fill.Plus)
+		w.list(len(names))
+		for _, name := range names {
+			w.ownOrShops(name)
+		}
+		w.number(fill.Target).limit(fill.Least).limit(fill.Most)
 	}
 }
 
@@ -187,21 +218,30 @@ func (w *planWriter) holds(choice table, drafts []post.Draft) {
 			t.field("id").bytes(order.ID[:])
 			t.field("customer").text(order.Customer)
 		}
-		t.field("version").number(order.Version)
 		t.numberIfSet("lasts", drafts[i].Lasts*1000)
 		t.numberIfSet("latest", int64(order.ExpiresAt))
-		for _, ending := range [...]post.Ending{post.Confirm, post.Release} {
-			t.field(string(ending)).nested(func() { writeCarried(w.writer, order, ending) })
-		}
-		t.field("order").bytes(w.drafts[i])
+		t.field("carried").nested(func() { w.carry(order, w.drafts[i]) })
 	}
 }
 
-func writeCarried(to *writer, hold *shop.Order, ending post.Ending) {
-	w, t := planWriter{writer: to, owner: hold.Customer}, to.table()
-	t.field("events").number(1)
-	t.field("lines").number(int64(hold.StockCount()))
-	w.changes(t, post.Carried(hold, ending))
+// carry writes the part of a hold's record that the script only copies. view/holds.lua describes it.
+func (w *planWriter) carry(hold *shop.Order, draft []byte) {
+	owner := w.owner
+	w.owner = hold.Customer
+	w.b = binary.BigEndian.AppendUint32(w.b, uint32(hold.Version))
+	w.b = append(binary.BigEndian.AppendUint32(w.b, uint32(len(draft))), draft...)
+	for _, ending := range [...]post.Ending{post.Confirm, post.Release} {
+		choice := w.ending.Carry(hold, ending)
+		w.number(int64(hold.StockCount()))
+		w.postings(choice.Postings)
+		w.nested(func() { w.texts(choice.Wakes) })
+		if len(choice.Fills) == 0 {
+			w.flag(false)
+		} else {
+			w.fills(choice.Fills)
+		}
+	}
+	w.owner = owner
 }
 
 // rare writes the changes that few choices make.

@@ -14,7 +14,7 @@ func (s *Store) Ranking(ctx context.Context, space Keyspace, rolling bool, limit
 	if rolling {
 		days = "window"
 	}
-	head, packed, err := s.readWithHead(ctx, rankingScript, space, days, strconv.Itoa(limit), itemTopics)
+	head, packed, err := s.readWithHead(ctx, rankingScript, space, days, strconv.Itoa(limit), itemTopics, s.ledger(), space.number())
 	if err != nil {
 		return nil, head, err
 	}

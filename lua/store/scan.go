@@ -6,8 +6,6 @@ import (
 	"iter"
 	"strconv"
 
-	"github.com/google/uuid"
-
 	"till/shop"
 	"till/shop/account"
 )
@@ -46,7 +44,7 @@ func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor stri
 	case dedupKeys, dedupKeys + 1:
 		command, width = "SSCAN", 1
 	}
-	message, err := s.run(ctx, scanScript, space.keys, command, strconv.Itoa(key+1), cursor)
+	message, err := s.run(ctx, scanScript, space.keys, command, strconv.Itoa(key+1), cursor, s.ledger(), space.number())
 	if err != nil {
 		return Sample{}, "", err
 	}
@@ -87,9 +85,7 @@ func readFact(key int, field, stored string) string {
 			return shop.Describe(defined.Value)
 		}
 	case holdsKey:
-		var id uuid.UUID
-		copy(id[:], field)
-		if hold, err := orders.hold(id, stored); err == nil && hold.isSound() {
+		if hold, err := orders.hold(stored); err == nil && hold.isSound() {
 			return describeOrder(hold.Order)
 		}
 	case waitsKey:

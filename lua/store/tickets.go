@@ -29,7 +29,7 @@ func (s *Store) Standings(ctx context.Context, space Keyspace, tickets []shop.Ti
 		if places[i] = place; place > 0 {
 			found.Order, err = reader.wait(record)
 		} else if record != "" {
-			found, err = reader.hold(tickets[i].Order, record)
+			found, err = reader.hold(record)
 		}
 		r.fail(err)
 		orders[i] = found.Order

@@ -82,3 +82,22 @@ func (t table) flagIfSet(name string, set bool) {
 }
 
 func (w *writer) String() string { return msgp.UnsafeString(w.b) }
+
+// A list is values that are counted as they are written.
+type list struct {
+	writer
+	length uint32
+}
+
+// begin empties it.
+func (l *list) begin() {
+	const array32 = 0xdd
+	l.b, l.length = append(l.b[:0], array32, 0, 0, 0, 0), 0
+}
+
+func (l *list) next() *writer { l.length++; return &l.writer }
+
+func (l *list) packed() string {
+	binary.BigEndian.PutUint32(l.b[1:], l.length)
+	return l.String()
+}

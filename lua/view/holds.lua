@@ -7,13 +7,18 @@ local step = require('view.step')
 
 local EXPIRIES_PER_STEP, EXPIRED_LINES = 256, 512 -- shop/post/state.go has the same.
 
----@class Hold It is stored as these values, in this order. store/open_order.go reads it.
+-- A record begins with the order's id, when it runs out, the time and day of its step, its customer and its
+-- reference. The rest is Go's: its version; its draft, after that's length; and four packed values for each
+-- ending, which are the lines, postings, wakes and fills of a Choice. store/open_order.go reads it too.
+local OWN_PART = '>c16ddI4ss'
+local UP_TO_DRAFT = OWN_PART .. 'I4I4'
+
+---@class Hold
 ---@field expires_at integer
 ---@field version integer
 ---@field customer string
----@field confirm string
----@field release string
----@field order string For Go: when it was made, for whom, and its draft.
+---@field record string
+---@field endings integer How many bytes of the record come before them.
 
 local holds = {
   opened = {}, ---@type table<string, string> The record of each that is new or replaced.
@@ -46,13 +51,20 @@ function holds.find(id, request)
     end
     fetch(ids)
   end
-  if records[id] then
-    local expires_at, version, customer, confirm, release, order = cmsgpack.unpack(records[id])
+  local record = records[id]
+  if record then
+    local _, expires_at, _, _, customer, _, version, length, draft = struct.unpack(UP_TO_DRAFT, record)
     return {
-      expires_at = expires_at, version = version, customer = customer, confirm = confirm, release = release,
-      order = order,
+      expires_at = expires_at, version = version, customer = customer, record = record, endings = draft + length - 1,
     }
   end
+end
+
+---Returns as much of a hold's record as Go needs to make its order.
+---@param hold Hold
+---@return string
+function holds.order_of(hold)
+  return string.sub(hold.record, 1, hold.endings)
 end
 
 ---@param new NewHold[]
@@ -67,8 +79,7 @@ function holds.open(new, request, buyer)
       id, customer, reference = column('ids')[request], buyer, column('references')[request]
     end
     local expires_at = math.min(hold.lasts and step.now + hold.lasts or math.huge, hold.latest or math.huge)
-    local order = cmsgpack.pack(step.now, step.head.day, customer, reference) .. hold.order
-    records[id] = cmsgpack.pack(expires_at, hold.version, customer, hold.confirm, hold.release, order)
+    records[id] = struct.pack(OWN_PART, id, expires_at, step.now, step.head.day, customer, reference) .. hold.carried
     holds.opened[id], holds.ends[id] = records[id], expires_at
   end
 end
@@ -83,9 +94,10 @@ end
 ---@param ending 'confirm'|'release'
 ---@param request integer
 function holds.finish(id, hold, ending, request)
-  local choice = cmsgpack.unpack(hold[ending])
-  post.take(choice, request, hold.customer)
-  step.work = step.work + choice.lines
+  local offset = ending == 'confirm' and hold.endings or cmsgpack.unpack_limit(hold.record, 4, hold.endings)
+  local _, lines, postings, wakes, fills = cmsgpack.unpack_limit(hold.record, 4, offset)
+  post.take({ events = 1, postings = postings, wakes = wakes, fills = fills }, request, hold.customer)
+  step.work = step.work + lines
   holds.drop(id)
 end
 
@@ -93,7 +105,7 @@ end
 ---@param hold Hold
 ---@param request integer The one that comes next.
 function holds.expire(id, hold, request)
-  step.note(step.expired, request, id .. hold.order)
+  step.note(step.expired, request, holds.order_of(hold))
   holds.finish(id, hold, 'release', request)
 end
 

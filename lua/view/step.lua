@@ -62,10 +62,17 @@ function step.fetch(names)
   step.fetched[#step.fetched + 1] = { names = names, was = was }
 end
 
----Returns what an account has now. If it must be read, so are those that are likely to be needed too.
----@param name string
+---Returns what an account, or a sum of some, has now. If it must be read, so are those that are likely to be needed.
+---@param name Sum
 ---@return integer
 function step.value(name)
+  if type(name) == 'table' then
+    local sum = 0
+    for i = 1, #name, 2 do
+      sum = sum + step.value(name[i]) * name[i + 1]
+    end
+    return sum
+  end
   while not accounts[name] do
     local likely = table.remove(step.likely)
     step.fetch(likely and likely() or { name })

@@ -40,6 +40,7 @@ const (
 	Deletions // Of a SKU.
 	Users     // The items that have a SKU as a part.
 	Claims    // The orders that count against a claim.
+	Whole     // What a stock has available, held and sold. No event names it: Redis keeps it in place of Held.
 	Stocked   // The times that a location's stock has been given units, other than by a refill.
 	Units     // Of an item, sold on a day, less those refunded.
 	// An item's sales on a day, and the refunds made on it. Those of a total are under no SKU.
@@ -100,7 +101,7 @@ var kinds = [Kinds]struct {
 	Balance: {"points", Guard}, Allowance: {"allowance", Guard}, OwnUses: {"own_uses", Guard}, Uses: {"uses", Guard},
 	Available: {"available", Guard}, Held: {"held", Guard}, HeldUnlimited: {"held_unlimited", Guard}, Sold: {"sold", Guard},
 	Turns: {"turns", Guard}, Waiting: {"waiting", Guard}, Deletions: {"deletions", Guard}, Units: {"units", Ranking},
-	Users: {"users", Guard}, Claims: {"claims", Guard},
+	Users: {"users", Guard}, Claims: {"claims", Guard}, Whole: {"whole stock", Guard},
 	Awaited: {"awaited", Guard}, AwaitedIn: {"awaited_in", Guard}, Length: {"length", Guard}, Wanting: {"wanting", Guard},
 	Stocked: {"stockings", Report}, ItemUnits: {"units sold", Report}, ItemTotal: {"sales", Report},
 	ItemUnitsRefunded: {"units refunded", Report}, ItemRefunded: {"sales refunded", Report},
@@ -179,6 +180,11 @@ func Stock(values []int64) shop.Stock {
 	return shop.Stock{
 		Available: values[0], Held: values[1], HeldUnlimited: values[2], Sold: values[3], Waiting: values[4], Turns: values[5], Kept: values[6],
 	}
+}
+
+// Whole returns the account that this one is a part of, if it is.
+func (n Name) Whole() (whole Name, isPart bool) {
+	return Whole.Of(n.Subject), n.Kind == Available || n.Kind == Held || n.Kind == Sold
 }
 
 // IsBulk reports whether a crowd makes millions of accounts like this one.

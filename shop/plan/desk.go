@@ -19,6 +19,7 @@ type Desk struct {
 	head    shop.Head
 	edition string
 	due     post.Due
+	topics  int // How many it assumed, which is about what the next will.
 	// fresh has the definitions that the stores have shown since all requests were last answered, which
 	// the cache might drop.
 	fresh    map[shop.Topic]known
@@ -53,10 +54,11 @@ func (d *Desk) Plan(ctx context.Context, store post.Reader, o Occasion, requests
 	p := &planner{
 		Batch: post.Batch{
 			Now: max(o.Now, o.Head.Clock, d.head.Clock), Until: post.None, Today: o.Today, Token: shop.NewToken(),
-			Edition: d.edition, HoldsPaused: o.Paused.Holds, Requests: make([]post.Request, 0, len(requests)),
+			Edition: d.edition, HoldsPaused: o.Paused.Holds,
+			Requests: make([]post.Request, 0, len(requests)), Assumed: make([]post.Assumption, 0, d.topics),
 		},
 		plans: make([]*plan, 0, len(requests)), defined: d.defined, newSecret: d.NewSecret,
-		assumed: map[shop.Topic]known{}, edited: map[shop.Topic]bool{}, shared: map[string]*plan{},
+		assumed: make(map[shop.Topic]known, d.topics), edited: map[shop.Topic]bool{}, shared: map[string]*plan{},
 	}
 	var err error
 	if d.due.Close {
@@ -115,7 +117,7 @@ func (d *Desk) learnDefinitions(batch *Batch, step *post.Step) {
 
 // Answer learns from a step, and returns the outcomes of the requests that it has reached.
 func (d *Desk) Answer(batch *Batch, step *post.Step) []Outcome {
-	d.head, d.edition, d.due = step.Head, step.Edition, step.Due
+	d.head, d.edition, d.due, d.topics = step.Head, step.Edition, step.Due, len(batch.Assumed)
 	d.learnDefinitions(batch, step)
 	outcomes := make([]Outcome, 0, len(step.Verdicts))
 	for i := batch.Upkeep; i < len(step.Verdicts); i++ {

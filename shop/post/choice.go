@@ -100,7 +100,7 @@ func Choose(drafts ...Draft) *Choice {
 // Add adds an event to the choice.
 func (c *Choice) Add(draft Draft) {
 	c.Drafts = append(c.Drafts, draft)
-	c.follow(&draft)
+	c.follow(&c.Drafts[len(c.Drafts)-1])
 }
 
 // follow adds what follows from an event.
@@ -192,13 +192,16 @@ func (c *Choice) CanPass() bool {
 	return true
 }
 
-// Carried returns what a hold carries for one of its endings, so that this needs no plan of its own and
-// no edit of an item can misdirect it.
-func Carried(hold *shop.Order, ending Ending) *Choice {
+// Carry makes the choice what a hold carries for one of its endings, so that this needs no plan of its own and
+// no edit of an item can misdirect it. It uses the choice's memory again.
+func (c *Choice) Carry(hold *shop.Order, ending Ending) *Choice {
+	how := event.OrderConfirmed
 	if ending == Release {
-		return Choose(Ended(hold, event.OrderCancelled))
+		how = event.OrderCancelled
 	}
-	return Choose(Ended(hold, event.OrderConfirmed))
+	*c = Choice{Drafts: c.Drafts[:0], Postings: c.Postings[:0], Wakes: c.Wakes[:0]}
+	c.Add(Ended(hold, how))
+	return c
 }
 
 // Deleting returns the choice that deletes an item, and empties its accounts.

@@ -75,7 +75,7 @@ func NamesCarriedBy(order *shop.Order) []account.Name {
 	if order.Status != shop.Held {
 		return nil
 	}
-	return (&Plan{Choices: []*Choice{Carried(order, Confirm)}}).accounts()
+	return (&Plan{Choices: []*Choice{new(Choice).Carry(order, Confirm)}}).accounts()
 }
 
 // accounts lists all that deciding the plan may read.

@@ -243,7 +243,7 @@ func (s *State) useKey(key shop.Key) {
 
 func (s *State) end(hold *shop.Order, ending Ending) []int64 {
 	delete(s.Orders, hold.ID)
-	return s.take(Carried(hold, ending), &Buyer{})
+	return s.take(new(Choice).Carry(hold, ending), &Buyer{})
 }
 
 func (s *State) expire(hold *shop.Order) {
