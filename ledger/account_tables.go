@@ -13,7 +13,7 @@ import (
 // accountTables says where each kind of account is kept. A new kind needs a column with a CHECK, and a
 // place here. Commits, rebuilds, audits, erasures and deletions then have it.
 var accountTables = []*accountTable{
-	{name: "stocks", subject: "sku", defined: true, columns: []column{
+	{name: "stocks", view: "current_stocks", subject: "sku", defined: true, columns: []column{
 		{kind: account.Available, name: "available"}, {kind: account.Held, name: "held"}, {kind: account.HeldUnlimited, name: "held_unlimited"},
 		{kind: account.Sold, name: "sold"}, {kind: account.Stocked, name: "stockings"},
 	}},
@@ -35,7 +35,7 @@ var accountTables = []*accountTable{
 	},
 	{name: "allowances", customer: "customer", subject: "limit_group", columns: []column{{kind: account.Allowance, name: "units"}}},
 	{name: "customer_uses", customer: "customer", subject: "code", columns: []column{{kind: account.OwnUses, name: "uses"}}},
-	{name: "daily_units", day: "day", subject: "sku", columns: unitColumns},
+	{name: "folded_units", view: "daily_units", day: "day", subject: "sku", columns: unitColumns},
 	{name: "daily_sales", day: "day", subject: "payment", columns: salesColumns},
 	{name: "location_units", day: "day", subject: "pair", columns: local(unitColumns)},
 	{name: "location_sales", day: "day", subject: "pair", columns: local(salesColumns)},
@@ -63,6 +63,8 @@ func local(columns []column) []column {
 // An accountTable has a row for each name, and a column for each kind.
 type accountTable struct {
 	name string
+	// view is what is read in its place, if it lacks the recent sales.
+	view string
 	// These are the columns of its key, besides the shop.
 	day, customer, subject string
 	columns                []column
@@ -109,7 +111,7 @@ func (t *accountTable) makeStatements() {
 		names, values, types = append(names, column.name), append(values, cmp.Or(column.value, column.name)), append(types, "bigint")
 	}
 	for i, sqlType := range types {
-		arrays = append(arrays, fmt.Sprintf("$%d::%s[]", i+1, sqlType))
+		arrays = append(arrays, fmt.Sprintf("unnest($%d::%s[])", i+1, sqlType))
 	}
 	each := func(names []string, pattern, separator string) string {
 		filled := make([]string, len(names))
@@ -121,21 +123,21 @@ func (t *accountTable) makeStatements() {
 	const noDay = "date '1970-01-01'" // A shop.Day of zero.
 	last := keys[len(keys)-1]
 	unnest := func(columns []string) string {
-		return fmt.Sprintf("unnest(%s) AS asked (%s)", strings.Join(arrays[:len(columns)], ", "), strings.Join(columns, ", "))
+		return fmt.Sprintf("(SELECT %s) AS asked (%s)", strings.Join(arrays[:len(columns)], ", "), strings.Join(columns, ", "))
 	}
-	newest := fmt.Sprintf("FROM till.%s found WHERE %s AND %s",
-		t.name, each(keys[:len(keys)-1], "found.? = asked.?", " AND "), pg.Newest("found."+last, "asked."+last))
+	newest := fmt.Sprintf("found WHERE %s AND %s", each(keys[:len(keys)-1], "found.? = asked.?", " AND "), pg.Newest("found."+last, "asked."+last))
 	accounts := strings.Join(append([]string{cmp.Or(t.day, noDay), cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''")}, values...), ", ")
 	fill := strings.NewReplacer(
 		"{table}", "till."+t.name, "{add_asked}", each(names, "? = t.? + asked.?", ", "),
-		"{placed}", fmt.Sprintf("(SELECT %s, %s, (SELECT ctid %s) AS place FROM %s OFFSET 0) asked",
-			strings.Join(keys, ", "), each(names, "coalesce(?, 0) AS ?", ", "), newest, unnest(slices.Concat(keys, names))),
+		"{placed}", fmt.Sprintf("(SELECT %s, %s, (SELECT ctid FROM till.%s %s) AS place FROM %s OFFSET 0) asked",
+			strings.Join(keys, ", "), each(names, "coalesce(?, 0) AS ?", ", "), t.name, newest, unnest(slices.Concat(keys, names))),
 	).Replace
 	t.post, t.settle = fill(sqlFile("post_accounts")), fill(t.settle)
 	if t.defined {
 		t.post += "WHEN NOT MATCHED AND strpos(sku, E'\\x01') = 0 THEN INSERT (shop) VALUES (till.reject('it changes an item that the shop lacks'))\n"
 	}
 	t.post += fmt.Sprintf("WHEN NOT MATCHED THEN INSERT (%s) VALUES (%[1]s)", strings.Join(slices.Concat(keys, names), ", "))
-	t.find = fmt.Sprintf(`SELECT found.* FROM %s, LATERAL (SELECT %s %s) found`, unnest(keys), accounts, newest)
-	t.list = fmt.Sprintf(`SELECT %s FROM till.%s WHERE shop = $1`, accounts, t.name)
+	selected := fmt.Sprintf(`SELECT %s FROM till.%s`, accounts, cmp.Or(t.view, t.name))
+	t.find = fmt.Sprintf(`SELECT found.* FROM %s, LATERAL (%s %s) found`, unnest(keys), selected, newest)
+	t.list = selected + ` WHERE shop = $1`
 }

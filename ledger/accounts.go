@@ -23,7 +23,7 @@ func queueAccounts(batch *pgx.Batch, number int32, names []account.Name, into ma
 		}
 	}
 	queueOutlook(batch, number, outlook, into)
-	for table, rows := range asked.tables {
+	for table, rows := range asked.merged().tables {
 		batch.Queue(table.find, table.keysOf(rows)...).Query(table.eachAccount(func(name account.Name, value int64) error {
 			into[name] = value
 			return nil

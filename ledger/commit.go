@@ -56,6 +56,7 @@ func commitEntries(ctx context.Context, send func(context.Context, *pg.Flight) e
 	if err != nil {
 		return err
 	}
+	defer records.Release()
 	flight := &pg.Flight{Rows: records.Rows()}
 	queueHeads(&flight.Locking, grown)
 	queueEntries(&flight.Statements, grown)
@@ -74,11 +75,7 @@ func commitEntries(ctx context.Context, send func(context.Context, *pg.Flight) e
 }
 
 func recordsOf(grown []extension) (*record.Writer, error) {
-	var events int64
-	for _, x := range grown {
-		events += x.entries[len(x.entries)-1].Seq - x.row.Head.Seq
-	}
-	records := record.NewWriter(int(events))
+	records := record.NewWriter()
 	for _, x := range grown {
 		for e := range x.events {
 			if err := records.Write(x.row.Number, e); err != nil {

@@ -18,9 +18,11 @@ type effect struct {
 // queueProjections queues the events' net effect on the projections: a thousand sales of one item
 // are one update of its row.
 func queueProjections(batch *pgx.Batch, extensions []extension) {
-	effects, postings, debtors := make([]effect, len(extensions)), newSums(), map[rowKey]bool{}
+	effects, summed, debtors := make([]effect, len(extensions)), spareSums.Get().(*sums), map[rowKey]bool{}
+	defer summed.release()
 	for i, x := range extensions {
-		effects[i] = effect{x.row, x.effects(func(name account.Name, amount int64) { postings.add(x.row.Number, name, amount) })}
+		effects[i] = effect{x.row, x.effects(func(name account.Name, amount int64) { summed.add(x.row.Number, name, amount) })}
+		queueFoldIfUndoing(batch, x)
 		for _, e := range effects[i].Deleted {
 			batch.Queue(deleteItem, x.row.Number, e.Item.SKU)
 		}
@@ -32,7 +34,11 @@ func queueProjections(batch *pgx.Batch, extensions []extension) {
 		}
 	}
 	queueDefinitions(batch, effects)
-	queuePostings(batch, postings, debtors)
+	rows := summed.merged()
+	for _, x := range extensions {
+		queueRecentSales(batch, x, rows)
+	}
+	queuePostings(batch, rows, debtors)
 	queueWaits(batch, effects)
 	queueDrawEntries(batch, extensions)
 }
@@ -57,8 +63,8 @@ func (x extension) effects(post event.Changer) *event.Effects {
 	return effects
 }
 
-func queuePostings(batch *pgx.Batch, postings sums, debtors map[rowKey]bool) {
-	for table, rows := range postings.tables {
+func queuePostings(batch *pgx.Batch, all postings, debtors map[rowKey]bool) {
+	for table, rows := range all.tables {
 		var settling []*sumRow
 		if table.settle != "" {
 			rows = slices.DeleteFunc(rows, func(row *sumRow) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"till/shop"
@@ -25,11 +26,26 @@ type sumRow struct {
 	amounts [mostColumns]int64
 }
 
+func (r *sumRow) amount(kind account.Kind) int64 { return r.amounts[places[kind].column] }
+
+func (r *sumRow) isZero() bool { return r.amounts == [mostColumns]int64{} }
+
 // sums has rows for each of accountTables, in which a key may come more than once. A map of accounts would
 // cost several times as much, since an event's postings to one row come close together.
 type sums [][]sumRow
 
 func newSums() sums { return make(sums, len(accountTables)) }
+
+// spareSums are empty, and have the room that an earlier commit needed.
+var spareSums = sync.Pool{New: func() any { return new(newSums()) }}
+
+func (s *sums) release() {
+	for table, rows := range *s {
+		clear(rows)
+		(*s)[table] = rows[:0]
+	}
+	spareSums.Put(s)
+}
 
 func (s sums) add(number int32, name account.Name, amount int64) {
 	const nearby = 2 // A location's row and its item's take turns.
@@ -46,28 +62,36 @@ func (s sums) add(number int32, name account.Name, amount int64) {
 	s[place.table] = append(rows, row)
 }
 
-// tables yields the rows of each table that has any: one for each key, in the order of its index.
-func (s sums) tables(yield func(*accountTable, []*sumRow) bool) {
+// postings has the rows of each of accountTables: one for each key, in the order of its index.
+type postings [][]*sumRow
+
+func (s sums) merged() postings {
+	all := make(postings, len(s))
 	for table, rows := range s {
-		if rows == nil {
-			continue
-		}
 		sorted := make([]*sumRow, len(rows))
 		for i := range rows {
 			sorted[i] = &rows[i]
 		}
 		slices.SortFunc(sorted, byKey)
-		merged := sorted[:1]
-		for _, row := range sorted[1:] {
-			if last := merged[len(merged)-1]; last.rowKey == row.rowKey {
-				for column, amount := range row.amounts {
-					last.amounts[column] += amount
-				}
-			} else {
+		merged := sorted[:0]
+		for _, row := range sorted {
+			if len(merged) == 0 || merged[len(merged)-1].rowKey != row.rowKey {
 				merged = append(merged, row)
+				continue
+			}
+			for column, amount := range row.amounts {
+				merged[len(merged)-1].amounts[column] += amount
 			}
 		}
-		if !yield(accountTables[table], merged) {
+		all[table] = merged
+	}
+	return all
+}
+
+// tables yields those that have any rows.
+func (p postings) tables(yield func(*accountTable, []*sumRow) bool) {
+	for table, rows := range p {
+		if len(rows) > 0 && !yield(accountTables[table], rows) {
 			return
 		}
 	}

@@ -17,6 +17,8 @@ type Survey struct {
 	Revisions map[shop.Ref]int64
 	// Erasing has the numbers of some shops whose erasures need work.
 	Erasing []int32
+	// FoldDue has the numbers of those whose recent sales have waited long enough.
+	FoldDue []int32
 	// PurgeDue means that a deleted shop's data is there for any server to remove.
 	PurgeDue bool
 	// AOFRewriteDue means that Redis's AOF may still hold what has been erased.
@@ -38,7 +40,7 @@ func (l *Ledger) Survey(ctx context.Context) (Survey, error) {
 			ids       []string
 			revisions []int64
 		)
-		err = row.Scan(&survey.Identity, &numbers, &ids, &revisions, &survey.PurgeDue, &survey.Erasing, &survey.AOFRewriteDue)
+		err = row.Scan(&survey.Identity, &numbers, &ids, &revisions, &survey.PurgeDue, &survey.Erasing, &survey.FoldDue, &survey.AOFRewriteDue)
 		survey.Revisions = make(map[shop.Ref]int64, len(ids))
 		for i, revision := range revisions {
 			survey.Revisions[shop.Ref{Number: numbers[i], ID: ids[i]}] = revision
@@ -47,6 +49,7 @@ func (l *Ledger) Survey(ctx context.Context) (Survey, error) {
 	}, `SELECT `+identity+`, array_agg(number) FILTER (WHERE lives), array_agg(id) FILTER (WHERE lives),
 			array_agg(revision) FILTER (WHERE lives), coalesce(bool_or(NOT lives AND leased_until <= now()), false),
 			ARRAY(SELECT shop FROM till.erasures WHERE due_at <= now() ORDER BY due_at LIMIT 100),
+			ARRAY(SELECT DISTINCT shop FROM till.recent_sales WHERE at < now() - interval '3 seconds'),
 			coalesce((SELECT due_at <= now() FROM till.aof_rewrite WHERE one), false)
 		FROM (SELECT *, deleted_at IS NULL AS lives FROM till.shops) s`)
 }

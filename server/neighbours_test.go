@@ -61,7 +61,7 @@ func TestAShopIsReadWhileAnothersReadersHoldAllThatTheyMay(t *testing.T) {
 	t.Parallel()
 	for _, each := range []struct{ table, crowded string }{
 		{"item_definitions", "/items?q=shoe%d"},
-		{"daily_units", "/ranking?from=2000-01-01&to=2999-01-01&limit=1%d"},
+		{"folded_units", "/ranking?from=2000-01-01&to=2999-01-01&limit=1%d"},
 	} {
 		t.Run(each.table, func(t *testing.T) {
 			t.Parallel()

@@ -53,7 +53,7 @@ func TestAuditFindsDamageToTheLedger(t *testing.T) {
 		`DELETE FROM till.balances WHERE`:                                                  `points of "ana" is 0, but the events give 90`,
 		`UPDATE till.balances SET customer = 'ben' WHERE`:                                  `points of "ben" is 90, but the events give 0`,
 		`UPDATE till.allowances SET units = 1 WHERE`:                                       `allowance of "ana" in "hat" is 1`,
-		`UPDATE till.daily_units SET units = 3 WHERE`:                                      `units of "hat" on 2030-01-01 is 3`,
+		`UPDATE till.folded_units SET units = 3 WHERE`:                                     `units of "hat" on 2030-01-01 is 3`,
 		`UPDATE till.daily_sales SET total = 11 WHERE`:                                     `takings of "points" on 2030-01-01 is 11`,
 		`UPDATE till.unconfirmed_orders SET status = 'expired' WHERE`:                      `"status":"expired"`,
 		`DELETE FROM till.unconfirmed_orders WHERE`:                                        `is nothing`,

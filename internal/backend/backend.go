@@ -116,7 +116,7 @@ type RedisExtras interface {
 	RewriteAOF(ctx context.Context) error
 }
 
-// LedgerExtras are for the same, and for the currency.
+// LedgerExtras are for the same, for the currency, and for folding.
 type LedgerExtras interface {
 	Shops(ctx context.Context, after string, limit int) ([]ledger.ShopRow, error)
 	Items(ctx context.Context, number int32, page shop.ItemPage) ([]shop.Item, error)
@@ -127,5 +127,6 @@ type LedgerExtras interface {
 	ClaimPurge(ctx context.Context) (shop.Ref, error)
 	Purge(ctx context.Context, ref shop.Ref, rest func()) error
 	NoteAOFRewrite(ctx context.Context) error
+	Fold(ctx context.Context, ref shop.Ref) error
 	SetCurrency(ctx context.Context, ref shop.Ref, currency *string, decimals *int) (ledger.ShopRow, error)
 }

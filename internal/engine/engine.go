@@ -85,6 +85,7 @@ type Engine struct {
 
 	redisUp, ledgerUp     atomic.Bool
 	purging, rewritingAOF atomic.Bool
+	folding               atomic.Bool
 	watch                 watch
 	ledgerClock           atomic.Pointer[reading] // Nil until the first pulse.
 }

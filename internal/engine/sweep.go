@@ -91,7 +91,7 @@ func (e *Engine) readRows() error {
 	return nil
 }
 
-// startChores takes up deletions that no request is seeing to.
+// startChores takes up the work in the ledger that no request is seeing to.
 func (e *Engine) startChores(survey ledger.Survey) {
 	if survey.PurgeDue {
 		inBackground(&e.purging, e.purge)
@@ -99,9 +99,22 @@ func (e *Engine) startChores(survey ledger.Survey) {
 	if survey.AOFRewriteDue {
 		inBackground(&e.rewritingAOF, e.rewriteAOF)
 	}
+	if len(survey.FoldDue) > 0 {
+		inBackground(&e.folding, func() { e.fold(survey.FoldDue) })
+	}
 	for _, number := range survey.Erasing {
 		if s := e.running(number); s != nil {
 			inBackground(&s.erasing, func() { s.tracker.Report(s.finishErasures(e.ctx)) })
+		}
+	}
+}
+
+func (e *Engine) fold(numbers []int32) {
+	for _, number := range numbers {
+		if s := e.running(number); s != nil {
+			ctx, cancel := context.WithTimeout(e.ctx, RequestTimeout)
+			s.tracker.Report(e.ledger.Fold(ctx, s.tracker.State().Ref))
+			cancel()
 		}
 	}
 }

@@ -103,8 +103,6 @@ DROP TABLE till.order_states;
 CREATE INDEX orders_by_status ON till.unconfirmed_orders (shop, status, seq);
 CREATE INDEX holds_by_expiry ON till.unconfirmed_orders (shop, expires_at, id) WHERE status = 'held';
 
-DROP PROCEDURE till.put_behind_view;
-
 -- Ends a commit as a broken constraint would.
 -- +goose StatementBegin
 CREATE FUNCTION till.reject(reason text) RETURNS integer LANGUAGE plpgsql AS $$

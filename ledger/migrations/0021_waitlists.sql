@@ -104,23 +104,6 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
-CREATE OR REPLACE VIEW till.items AS
-SELECT d.shop, d.sku, definition, s.available, s.held, s.held_unlimited, s.sold, product,
-    NOT (definition ->> 'unlimited')::boolean AND s.available + s.held < (definition ->> 'restock_to')::bigint AS low,
-    -- The orders that wait for it, by the quantity in their first choice.
-    CASE WHEN orders_waiting > 0 THEN ARRAY(
-        SELECT count(wanted.units) FROM generate_series(1, 10) AS quantity LEFT JOIN (
-            SELECT (line ->> 1)::integer AS units
-            FROM till.waits w JOIN till.records r USING (shop, seq), json_array_elements(r.lines) AS line
-            WHERE w.shop = d.shop AND w.waitlist = coalesce(definition ->> 'waitlist', d.sku) AND line ->> 0 = d.sku
-        ) wanted ON units = quantity
-        GROUP BY quantity ORDER BY quantity
-    ) END AS waiting,
-    turns, orders_waiting
-FROM till.item_definitions d,
-LATERAL (SELECT * FROM till.stocks WHERE shop = d.shop AND sku BETWEEN d.sku AND d.sku ORDER BY sku DESC LIMIT 1) s;
-ALTER TABLE till.item_definitions DROP waiting;
-
 -- An event's detail, marked as erased. A drawn lot and an entry follow from the id, so they go too.
 CREATE OR REPLACE FUNCTION till.as_erased(detail json, payment_reference text) RETURNS json LANGUAGE sql STABLE
 RETURN ((coalesce(detail::jsonb, '{}') #- '{wait,lot}' #- '{wait,entry}')

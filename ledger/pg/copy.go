@@ -22,10 +22,8 @@ const (
 	postgresEpoch    = postgresEpochDay * 86_400_000
 )
 
-// NewCopyRows has room for about so many. Its target is a table and its columns.
-func NewCopyRows(target string, rows, bytesEach int) *CopyRows {
-	return &CopyRows{target, append(make([]byte, 0, 32+rows*bytesEach), copyHeader...)}
-}
+// Reset empties the rows, and keeps their memory. The target is a table and its columns.
+func (r *CopyRows) Reset(target string) { r.target, r.b = target, append(r.b[:0], copyHeader...) }
 
 // Start begins a row.
 func (r *CopyRows) Start(columns uint16) *CopyRows {

@@ -2,6 +2,7 @@ package pg
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -35,24 +36,32 @@ func (p *Pool) Fly(ctx context.Context, patience time.Duration, f *Flight) error
 func (t Tx) Finish(ctx context.Context, f *Flight) error { return t.fly(ctx, &pgx.Batch{}, f) }
 
 func (t Tx) fly(ctx context.Context, opening *pgx.Batch, f *Flight) (err error) {
-	var groups [3][]pgproto3.FrontendMessage
-	for i, batch := range [...]*pgx.Batch{opening, &f.Locking, &f.Statements} {
-		if groups[i], err = t.messagesOf(ctx, batch); err != nil {
-			return err
-		}
+	w := messageWriters.Get().(*messageWriter)
+	defer messageWriters.Put(w)
+	w.messages, w.err = w.messages[:0], nil
+	if w.statements(ctx, t, opening.QueuedQueries...); f.Behind == nil {
+		w.statements(ctx, t, f.Locking.QueuedQueries...)
 	}
-	begin, locking, statements := groups[0], groups[1], append(append(groups[2], plainly("COMMIT")...), &pgproto3.Sync{})
-	copying := append(plainly(f.Rows.statement()), &pgproto3.CopyData{Data: f.Rows.data()}, &pgproto3.CopyDone{})
-	if f.Copied != nil {
-		copying = append(copying, &pgproto3.Flush{})
+	w.statements(ctx, t, &pgx.QueuedQuery{SQL: f.Rows.statement()})
+	if w.add(&pgproto3.CopyData{Data: f.Rows.data()}, &pgproto3.CopyDone{}); f.Copied != nil {
+		w.add(&pgproto3.Flush{})
+	}
+	copying := len(w.messages)
+	if f.Behind != nil {
+		w.statements(ctx, t, f.Locking.QueuedQueries...)
+	}
+	w.statements(ctx, t, f.Statements.QueuedQueries...)
+	w.statements(ctx, t, &pgx.QueuedQuery{SQL: "COMMIT"})
+	if w.add(&pgproto3.Sync{}); w.err != nil {
+		return w.err
 	}
 	connection := t.Connection.PgConn()
 	if f.Behind == nil {
-		err = send(ctx, connection, begin, locking, copying, statements)
-	} else if err = send(ctx, connection, begin, copying); err == nil {
+		err = send(ctx, connection, w.messages)
+	} else if err = send(ctx, connection, w.messages[:copying]); err == nil {
 		select {
 		case <-f.Behind:
-			err = send(ctx, connection, locking, statements)
+			err = send(ctx, connection, w.messages[copying:])
 		case <-ctx.Done():
 			err = ctx.Err()
 		}
@@ -67,30 +76,48 @@ func (t Tx) fly(ctx context.Context, opening *pgx.Batch, f *Flight) (err error) 
 	return err
 }
 
-func plainly(sql string) []pgproto3.FrontendMessage {
-	return []pgproto3.FrontendMessage{&pgproto3.Parse{Query: sql}, &pgproto3.Bind{}, &pgproto3.Execute{}}
+// A messageWriter encodes a flight, and does nothing after an error. pgx would grow a new buffer for each.
+type messageWriter struct {
+	messages, arguments []byte
+	err                 error
 }
 
-func (t Tx) messagesOf(ctx context.Context, statements *pgx.Batch) (messages []pgproto3.FrontendMessage, err error) {
-	for _, statement := range statements.QueuedQueries {
-		described, err := t.describe(ctx, statement.SQL)
-		if err != nil {
-			return nil, err
-		}
-		bind := &pgproto3.Bind{PreparedStatement: described.Name, ParameterFormatCodes: []int16{pgx.BinaryFormatCode}}
-		for i, argument := range statement.Arguments {
-			encoded, err := encode(t.Connection.TypeMap(), described.ParamOIDs[i], argument)
-			if err != nil {
-				return nil, err
-			}
-			bind.Parameters = append(bind.Parameters, encoded)
-		}
-		if described.Name == "" {
-			messages = append(messages, &pgproto3.Parse{Query: statement.SQL, ParameterOIDs: described.ParamOIDs})
-		}
-		messages = append(messages, bind, &pgproto3.Execute{})
+var messageWriters = sync.Pool{New: func() any { return new(messageWriter) }}
+
+func (w *messageWriter) add(messages ...pgproto3.FrontendMessage) {
+	for i := 0; i < len(messages) && w.err == nil; i++ {
+		w.messages, w.err = messages[i].Encode(w.messages)
 	}
-	return messages, nil
+}
+
+func (w *messageWriter) statements(ctx context.Context, t Tx, statements ...*pgx.QueuedQuery) {
+	for i := 0; i < len(statements) && w.err == nil; i++ {
+		w.err = cmp.Or(w.statement(ctx, t, statements[i]), w.err)
+	}
+}
+
+func (w *messageWriter) statement(ctx context.Context, t Tx, statement *pgx.QueuedQuery) error {
+	described, err := t.describe(ctx, statement.SQL)
+	if err != nil {
+		return err
+	}
+	bind := &pgproto3.Bind{
+		PreparedStatement: described.Name, ParameterFormatCodes: []int16{pgx.BinaryFormatCode}, Parameters: make([][]byte, len(statement.Arguments)),
+	}
+	w.arguments = slices.Grow(w.arguments[:0], 1) // Nil would be null.
+	for i, argument := range statement.Arguments {
+		longer, err := appendArgument(w.arguments, t.Connection.TypeMap(), described.ParamOIDs[i], argument)
+		if err != nil {
+			return err
+		} else if longer != nil {
+			bind.Parameters[i], w.arguments = longer[len(w.arguments):], longer
+		}
+	}
+	if described.Name == "" {
+		w.add(&pgproto3.Parse{Query: statement.SQL, ParameterOIDs: described.ParamOIDs})
+	}
+	w.add(bind, &pgproto3.Execute{})
+	return nil
 }
 
 // unnamed has the descriptions of statements that cannot stay prepared, by their SQL.
@@ -110,12 +137,9 @@ func (t Tx) describe(ctx context.Context, sql string) (*pgconn.StatementDescript
 	return described, err
 }
 
-func send(ctx context.Context, connection *pgconn.PgConn, groups ...[]pgproto3.FrontendMessage) error {
-	for _, message := range slices.Concat(groups...) {
-		connection.Frontend().Send(message)
-	}
+func send(ctx context.Context, connection *pgconn.PgConn, messages []byte) error {
 	stop := context.AfterFunc(ctx, func() { _ = connection.Conn().Close() })
-	err := connection.Frontend().Flush()
+	_, err := connection.Conn().Write(messages)
 	if !stop() {
 		return ctx.Err()
 	}

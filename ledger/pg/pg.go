@@ -3,6 +3,8 @@
 // A statement is planned once, and a sale takes a shop from no rows to millions before Postgres has
 // statistics on it. So no plan may depend on them. Scans and sorts are turned off, keys are looked
 // up one by one in a subquery where a join would do, and an ORDER BY picks the index.
+//
+// A commit unnests its arrays in a select list. In a FROM, Postgres would first copy each to a store of its own.
 package pg
 
 import (

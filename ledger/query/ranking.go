@@ -10,7 +10,10 @@ import (
 	"till/shop"
 )
 
-var unitsAtLocation, bestItems, bestProducts = sqlFile("units_at_location"), sqlFile("best_items"), sqlFile("best_products")
+var (
+	unitsOfShop, unitsAtLocation = sqlFile("units"), sqlFile("units_at_location")
+	bestItems, bestProducts      = sqlFile("best_items"), sqlFile("best_products")
+)
 
 // Ranking returns a page of best sellers.
 func (q *Queries) Ranking(ctx context.Context, number int32, page shop.RankingPage) ([]shop.BestSeller, error) {
@@ -19,7 +22,7 @@ func (q *Queries) Ranking(ctx context.Context, number int32, page shop.RankingPa
 
 // BestSellers is Ranking, in a pool or a transaction.
 func BestSellers(ctx context.Context, in pg.Querier, number int32, page shop.RankingPage) ([]shop.BestSeller, error) {
-	sql, units := bestItems, `SELECT sku, units FROM till.daily_units WHERE shop = $1 AND day BETWEEN $2 AND $3`
+	sql, units := bestItems, unitsOfShop
 	args := []any{number, page.From.Date(), page.To.Date(), page.Skip, page.Limit}
 	if page.ByProduct {
 		sql = bestProducts

@@ -4,6 +4,7 @@ package record
 import (
 	"bytes"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -20,20 +21,26 @@ const (
 
 // A Writer encodes events as rows of till.records.
 type Writer struct {
-	rows *pg.CopyRows
+	rows pg.CopyRows
 	// These are reused from row to row.
 	lines, data []byte
 	implied     shop.Order
 }
 
-// NewWriter has room for about so many events.
-func NewWriter(events int) *Writer {
-	const usualBytes = 244
-	return &Writer{rows: pg.NewCopyRows(recordsTable, events, usualBytes)}
+var writers = sync.Pool{New: func() any { return new(Writer) }}
+
+// NewWriter returns an empty one.
+func NewWriter() *Writer {
+	w := writers.Get().(*Writer)
+	w.rows.Reset(recordsTable)
+	return w
 }
 
-// Rows returns all that have been written.
-func (w *Writer) Rows() *pg.CopyRows { return w.rows }
+// Rows returns all that have been written. They last until Release.
+func (w *Writer) Rows() *pg.CopyRows { return &w.rows }
+
+// Release lets the next writer have this one's memory.
+func (w *Writer) Release() { writers.Put(w) }
 
 // Write adds an event of a shop.
 func (w *Writer) Write(number int32, e *event.Event) error {

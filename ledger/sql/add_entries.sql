@@ -1,2 +1,2 @@
 INSERT INTO till.entries (shop, epoch, entry, seq, token)
-SELECT * FROM unnest($1::integer[], $2::bigint[], $3::bigint[], $4::bigint[], $5::text[])
+SELECT unnest($1::integer[]), unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]), unnest($5::text[])

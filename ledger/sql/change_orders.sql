@@ -3,8 +3,11 @@
 WITH change AS MATERIALIZED (
     SELECT new.*, old.place, old.business_date AS old_date,
         coalesce(old.seq, (SELECT seq FROM till.records WHERE order_id = new.id ORDER BY version LIMIT 1)) AS seq
-    FROM unnest($1::integer[], $2::uuid[], $3::bigint[], $4::bigint[], $5::bigint[], $6::text[], $7::date[], $8::timestamptz[])
-        AS new (shop, id, from_version, last_seq, version, status, business_date, expires_at)
+    FROM (
+        SELECT unnest($1::integer[]) AS shop, unnest($2::uuid[]) AS id, unnest($3::bigint[]) AS from_version, unnest($4::bigint[]) AS last_seq,
+            unnest($5::bigint[]) AS version, unnest($6::text[]) AS status, unnest($7::date[]) AS business_date,
+            unnest($8::timestamptz[]) AS expires_at
+    ) new
     LEFT JOIN LATERAL (SELECT ctid AS place, * FROM till.unconfirmed_orders WHERE id = new.id LIMIT 1) old ON true
     WHERE new.from_version = coalesce(old.version, (SELECT version FROM till.records WHERE order_id = new.id AND version = new.from_version))
 ), confirmed AS (

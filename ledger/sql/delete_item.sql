@@ -1,5 +1,5 @@
 WITH unranked AS (
-    UPDATE till.daily_units SET units = 0
+    UPDATE till.folded_units SET units = 0
     WHERE shop = $1 AND day = ANY (ARRAY(SELECT day FROM till.daily_sales WHERE shop = $1)) AND sku = $2
 ), emptied AS (
     DELETE FROM till.stocks WHERE shop = $1 AND sku >= $2 AND sku < $2 || E'\x02'

@@ -9,4 +9,4 @@ FROM locks l JOIN pg_class t ON t.oid = l.relation
 WHERE l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
     AND l.mode IN ('ShareLock', 'ShareRowExclusiveLock', 'ExclusiveLock', 'AccessExclusiveLock') AND l.locktype = 'relation'
     AND t.relnamespace = 'till'::regnamespace
-    AND t.relname IN ('shops', 'entries', 'records', 'stocks', 'daily_units', 'daily_sales')
+    AND t.relname IN ('shops', 'entries', 'records', 'stocks', 'folded_units', 'recent_sales', 'daily_sales')

@@ -12,11 +12,7 @@ import (
 // detail is what an event holds beyond the data that the feed shows. The ledger stores it, so its
 // names are fixed.
 type detail struct {
-	shop.Private
-	Was    shop.Status  `json:"was,omitzero"`
-	Taken  []shop.Taken `json:"taken,omitzero"`
-	Place  int64        `json:"place,omitzero"`
-	Claims []shop.Claim `json:"claims,omitzero"`
+	orderDetail
 
 	Item     *shop.Item   `json:"item,omitzero"`
 	Created  bool         `json:"created,omitzero"`
@@ -27,6 +23,14 @@ type detail struct {
 	Refill    *shop.Refill `json:"refill,omitzero"`
 	Locations []string     `json:"locations,omitzero"`
 	Deltas    []int64      `json:"deltas,omitzero"`
+}
+
+type orderDetail struct {
+	shop.Private
+	Was    shop.Status  `json:"was,omitzero"`
+	Taken  []shop.Taken `json:"taken,omitzero"`
+	Place  int64        `json:"place,omitzero"`
+	Claims []shop.Claim `json:"claims,omitzero"`
 }
 
 func tookMoreThanStock(line shop.Line) bool {
@@ -44,13 +48,14 @@ func (e *Event) Detail() ([]byte, error) {
 	if !tookMore && order.Claims == nil && order.Private == (shop.Private{Version: 1}) {
 		return nil, nil
 	}
-	d := detail{Private: order.Private, Was: e.Was, Place: e.Place, Claims: order.Claims}
+	d := orderDetail{Private: order.Private, Was: e.Was, Place: e.Place, Claims: order.Claims}
 	if d.Version == 1 {
 		d.Version = 0
 	}
 	if tookMore {
-		for _, line := range order.Lines {
-			d.Taken = append(d.Taken, line.Taken)
+		d.Taken = make([]shop.Taken, len(order.Lines))
+		for i := range order.Lines {
+			d.Taken[i] = order.Lines[i].Taken
 		}
 	}
 	return json.Marshal(&d)
@@ -78,7 +83,7 @@ func (e *Event) IsLocalRefill() bool {
 // Restore fills in an event from its type and its stored data and detail. One of an order must have
 // its Order already: the data says only what differs from that, and may be nil.
 func (e *Event) Restore(data, storedDetail []byte) error {
-	d := detail{Private: shop.Private{Version: 1}}
+	d := detail{orderDetail: orderDetail{Private: shop.Private{Version: 1}}}
 	if storedDetail != nil {
 		if err := json.Unmarshal(storedDetail, &d); err != nil {
 			return err

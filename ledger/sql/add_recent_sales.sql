@@ -1,0 +1,1 @@
+INSERT INTO till.recent_sales (shop, seq, day, skus, units, totals, held) VALUES ($1, $2, $3, $4, $5, $6, $7)
