@@ -21,9 +21,6 @@ const (
 	stepLanes = 16
 	// lanePatience bounds what shops on a frozen shard can cost those on the others.
 	lanePatience = 100 * time.Millisecond
-	// A sync shop's batch closes once it has this share of the requests in progress, unless that is only a few.
-	// A crowd that moved as one would keep Redis, Postgres and this server waiting for each other.
-	batchPercent, fewRequests = 40, 32
 )
 
 // A queue has the requests that wait for a shop. One batch is being decided at a time, and
@@ -41,6 +38,9 @@ type queue struct {
 	mu      sync.Mutex
 	batches []*batch
 	running bool
+	// These are for crowd.go.
+	committing int           // The requests that have been decided, and wait for the ledger.
+	gathered   chan struct{} // Set while the first batch waits for more of them.
 }
 
 func (q *queue) isFull() bool { return q.waiting.Load() >= int64(q.maxWaiting) }
@@ -96,17 +96,6 @@ func (q *queue) enterAll(requests []plan.Request) []slot {
 	return slots
 }
 
-func (q *queue) divideCrowd() {
-	if len(q.batches) == 0 {
-		return
-	}
-	last := q.batches[len(q.batches)-1]
-	if len(last.requests) >= max(fewRequests, int(q.waiting.Load())*batchPercent/100) {
-		st := q.decider.tracker.State()
-		last.isClosed = st.Sync() && st.Mode == mode.InRedis
-	}
-}
-
 func (q *queue) add(request plan.Request) slot {
 	weight := request.Command.Describe().Weight
 	var b *batch
@@ -119,6 +108,7 @@ func (q *queue) add(request plan.Request) slot {
 		q.decider.vigil.SawBatch()
 	}
 	b.requests, b.weight = append(b.requests, request), b.weight+weight
+	q.stopGatheringIfDone()
 	if !q.running {
 		q.running = true
 		go q.run()
@@ -129,6 +119,7 @@ func (q *queue) add(request plan.Request) slot {
 // run decides the batches in turn, until there is none.
 func (q *queue) run() {
 	for !q.stopIfEmpty() {
+		q.gather()
 		if st, verified := q.decider.tracker.Verified(); st.Mode == mode.InRedis && (verified || !st.Sync()) {
 			q.lanes.Run(q.decideFirst)
 		} else {
@@ -170,7 +161,11 @@ func (q *queue) decideFirst(leaveLane func()) (carried int) {
 		}
 	}
 	if b.awaitsLedger() {
-		go finish() // The wait gathers the next batch, so the lane needs no rest.
+		q.countCommitting(len(b.requests))
+		go func() { // The wait gathers the next batch, so the lane needs no rest.
+			defer q.countCommitting(-len(b.requests))
+			finish()
+		}()
 	} else {
 		finish()
 		carried = b.weight
