@@ -16,7 +16,10 @@ const forgetting = 3 * time.Second
 
 // shopTables lists every table that belongs to shops.
 func shopTables() []string {
-	tables := []string{"keys", "webhooks", "pulses", "erasures", "orphans", "waits", "draw_entries", "outlooks", "unconfirmed_orders", "order_days", "recent_sales"}
+	tables := []string{
+		"keys", "webhooks", "pulses", "erasures", "orphans", "waits", "draw_entries", "outlooks", "unconfirmed_orders", "order_days",
+		"recent_sales", "folds",
+	}
 	for _, table := range accountTables {
 		tables = append(tables, table.name)
 	}

@@ -49,7 +49,7 @@ func (l *Ledger) Survey(ctx context.Context) (Survey, error) {
 	}, `SELECT `+identity+`, array_agg(number) FILTER (WHERE lives), array_agg(id) FILTER (WHERE lives),
 			array_agg(revision) FILTER (WHERE lives), coalesce(bool_or(NOT lives AND leased_until <= now()), false),
 			ARRAY(SELECT shop FROM till.erasures WHERE due_at <= now() ORDER BY due_at LIMIT 100),
-			ARRAY(SELECT DISTINCT shop FROM till.recent_sales WHERE at < now() - interval '3 seconds'),
+			ARRAY(SELECT DISTINCT shop FROM till.unfolded_sales WHERE at < now() - interval '3 seconds'),
 			coalesce((SELECT due_at <= now() FROM till.aof_rewrite WHERE one), false)
 		FROM (SELECT *, deleted_at IS NULL AS lives FROM till.shops) s`)
 }

@@ -2,12 +2,14 @@
 -- The shop's row must be locked.
 WITH taken AS (
     DELETE FROM till.recent_sales WHERE ctid = ANY (ARRAY(
-        SELECT ctid FROM (
-            SELECT ctid, sum(cardinality(skus)) OVER (ORDER BY seq, day, piece) - cardinality(skus) AS before
-            FROM till.recent_sales WHERE shop = $1
+        SELECT place FROM (
+            SELECT place, sum(cardinality(skus)) OVER (ORDER BY seq, day, piece) - cardinality(skus) AS before
+            FROM till.unfolded_sales WHERE shop = $1
         ) counted WHERE before < $2
     ))
     RETURNING *
+), passed AS (
+    UPDATE till.folds SET seq = (SELECT max(seq) FROM taken) WHERE shop = $1 AND seq < (SELECT max(seq) FROM taken)
 ), summed AS MATERIALIZED (
     SELECT * FROM ( -- Only the sums are sorted, which are far fewer.
         SELECT day, sku, sum(units)::bigint AS units, sum(total)::bigint AS total, sum(held)::bigint AS held
