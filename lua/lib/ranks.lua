@@ -64,16 +64,17 @@ function ranks.store(head, by_day)
       add(day, units)
     end
   end
-  if head.closing or (head.noted or 0) >= MOST_NOTED then
+  local weight = NOTE_WEIGHT
+  for _ in pairs(by_day[0] or {}) do
+    weight = weight + 1
+  end
+  if head.closing or (head.noted or 0) + weight > MOST_NOTED then
     ranks.fold(head)
   end
   if not by_day[0] then
     return {}
   end
-  head.notes, head.noted = (head.notes or 0) + 1, (head.noted or 0) + NOTE_WEIGHT
-  for _ in pairs(by_day[0]) do
-    head.noted = head.noted + 1
-  end
+  head.notes, head.noted = (head.notes or 0) + 1, (head.noted or 0) + weight
   return { NOTES .. head.notes, cmsgpack.pack(by_day[0]) }
 end
 

@@ -118,7 +118,7 @@ func Facts(state *event.Effects, head shop.Head, settings shop.Settings) map[Fac
 			wholes[whole] += value
 		}
 		switch use := name.Kind.Use(); {
-		case name.Kind == account.Held:
+		case !isKept(name):
 		case use == account.Guard:
 			if number(accountsKey, fieldOf(name), value); value != 0 && name.Kind == account.Awaited {
 				facts[TimerFact(name.Subject)] = present

@@ -46,7 +46,7 @@ func (w *planWriter) ownOrShops(name account.Name) {
 
 // sum writes an account, with any other that counts with it. Unless Redis keeps just that, it is a list of terms.
 func (w *planWriter) sum(name account.Name, plus *account.Name) {
-	if name.Kind != account.Held && plus == nil {
+	if isKept(name) && plus == nil {
 		w.ownOrShops(name)
 		return
 	}

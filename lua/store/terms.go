@@ -5,8 +5,16 @@ import (
 	"till/shop/post"
 )
 
-// Redis keeps no count of held units, but the whole of each stock: what is available, held or sold. That stays the
-// same through a checkout, so a hold and its confirmation each change one field, and not two.
+// Redis keeps no count of an item's held units, but the whole of its stock: what is available, held or sold. That stays
+// the same through a checkout, so a hold and its confirmation each change one field, and not two.
+
+func isKept(name account.Name) bool {
+	if name.Kind != account.Held {
+		return true
+	}
+	_, isPart := name.Whole()
+	return !isPart
+}
 
 // A term is an account that Redis keeps, as it counts towards one that is asked for.
 type term struct {
@@ -16,7 +24,7 @@ type term struct {
 
 // terms visits those whose sum is an account.
 func terms(name account.Name, visit func(term)) {
-	if name.Kind != account.Held {
+	if isKept(name) {
 		visit(term{name, 1})
 		return
 	}
@@ -27,7 +35,7 @@ func terms(name account.Name, visit func(term)) {
 
 // receivers visits the accounts that Redis keeps, and that get what is added to one.
 func receivers(name account.Name, visit func(account.Name)) {
-	if name.Kind != account.Held {
+	if isKept(name) {
 		visit(name)
 	}
 	if whole, isPart := name.Whole(); isPart {

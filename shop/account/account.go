@@ -40,7 +40,7 @@ const (
 	Deletions // Of a SKU.
 	Users     // The items that have a SKU as a part.
 	Claims    // The orders that count against a claim.
-	Whole     // What a stock has available, held and sold. No event names it: Redis keeps it in place of Held.
+	Whole     // What an item has available, held and sold. No event names it: Redis keeps it in place of Held.
 	Stocked   // The times that a location's stock has been given units, other than by a refill.
 	Units     // Of an item, sold on a day, less those refunded.
 	// An item's sales on a day, and the refunds made on it. Those of a total are under no SKU.
@@ -182,9 +182,14 @@ func Stock(values []int64) shop.Stock {
 	}
 }
 
-// Whole returns the account that this one is a part of, if it is.
+// Whole returns the account that this one is a part of, if it is. A location's stock has none, since a million
+// of those would take twice the memory.
 func (n Name) Whole() (whole Name, isPart bool) {
-	return Whole.Of(n.Subject), n.Kind == Available || n.Kind == Held || n.Kind == Sold
+	if n.Kind == Available || n.Kind == Held || n.Kind == Sold {
+		_, location := shop.Unpair(n.Subject)
+		isPart = location == ""
+	}
+	return Whole.Of(n.Subject), isPart
 }
 
 // IsBulk reports whether a crowd makes millions of accounts like this one.
