@@ -1,4 +1,4 @@
--- commit: stores what the views have gathered. Nothing else writes, so a refusal leaves nothing behind.
+-- commit: stores what the views have gathered. A step writes only from here, so a refusal leaves nothing behind.
 local bulk = require('lib.bulk')
 local keys = require('lib.keys')
 local ranks = require('lib.ranks')

@@ -42,6 +42,26 @@ func (o *orderReader) order(stamp post.Stamp, buyer *post.Buyer, draft string) (
 	return o.draft.OrderAt(stamp, buyer), nil
 }
 
+// carry writes the part of a hold's record that the script only copies. view/holds.lua describes it.
+func (w *planWriter) carry(hold *shop.Order, draft []byte) {
+	owner := w.owner
+	w.owner = hold.Customer
+	w.b = binary.BigEndian.AppendUint32(w.b, uint32(hold.Version))
+	w.b = append(binary.BigEndian.AppendUint32(w.b, uint32(len(draft))), draft...)
+	for _, ending := range [...]post.Ending{post.Confirm, post.Release} {
+		choice := w.ending.Carry(hold, ending)
+		w.number(int64(hold.StockCount()))
+		w.postings(choice.Postings)
+		w.nested(func() { w.texts(choice.Wakes) })
+		if len(choice.Fills) == 0 {
+			w.flag(false)
+		} else {
+			w.fills(choice.Fills)
+		}
+	}
+	w.owner = owner
+}
+
 // A holdRecord is a hold as view/holds.lua stores it.
 type holdRecord struct {
 	*shop.Order

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/binary"
 	"strconv"
 
 	"till/shop"
@@ -31,35 +30,6 @@ type planWriter struct {
 	// These are only room to work in.
 	ending post.Choice
 	kept   []post.Posting
-}
-
-func (w *planWriter) isOwn(name account.Name) bool {
-	return name.Customer != "" && name.Customer == w.owner
-}
-
-func (w *planWriter) ownOrShops(name account.Name) {
-	if w.isOwn(name) {
-		name.Customer = ""
-	}
-	w.account(name)
-}
-
-// sum writes an account, with any other that counts with it. Unless Redis keeps just that, it is a list of terms.
-func (w *planWriter) sum(name account.Name, plus *account.Name) {
-	if isKept(name) && plus == nil {
-		w.ownOrShops(name)
-		return
-	}
-	var all []term
-	add := func(t term) { all = append(all, t) }
-	if terms(name, add); plus != nil {
-		terms(*plus, add)
-	}
-	w.list(2 * len(all))
-	for _, t := range all {
-		w.account(t.Name)
-		w.number(t.sign)
-	}
 }
 
 // plan writes a plan, and to the entry's part of the call, what will become its events.
@@ -170,38 +140,6 @@ func (w *planWriter) changes(t table, c *post.Choice) {
 	}
 }
 
-func (w *planWriter) postings(postings []post.Posting) {
-	w.kept = appendKept(w.kept[:0], postings)
-	w.list(3 * len(w.kept))
-	for i := range w.kept {
-		if name := w.kept[i].Account; name.Kind.Use() == account.Ranking {
-			w.number(int64(name.Day)).text(name.Subject)
-		} else {
-			w.flag(w.isOwn(name))
-			w.ownOrShops(name)
-		}
-		w.number(w.kept[i].Amount)
-	}
-}
-
-func (w *planWriter) fills(fills []post.Fill) {
-	w.list(6 * len(fills))
-	for _, fill := range fills {
-		var names []account.Name
-		add := func(name account.Name) { names = append(names, name) }
-		if receivers(fill.Account, add); fill.Also != nil {
-			receivers(*fill.Also, add)
-		}
-		w.flag(w.isOwn(fill.Account))
-		w.sum(fill.Account, fill.Plus)
-		w.list(len(names))
-		for _, name := range names {
-			w.ownOrShops(name)
-		}
-		w.number(fill.Target).limit(fill.Least).limit(fill.Most)
-	}
-}
-
 func (w *planWriter) holds(choice table, drafts []post.Draft) {
 	var places []int
 	for i := range drafts {
@@ -222,26 +160,6 @@ func (w *planWriter) holds(choice table, drafts []post.Draft) {
 		t.numberIfSet("latest", int64(order.ExpiresAt))
 		t.field("carried").nested(func() { w.carry(order, w.drafts[i]) })
 	}
-}
-
-// carry writes the part of a hold's record that the script only copies. view/holds.lua describes it.
-func (w *planWriter) carry(hold *shop.Order, draft []byte) {
-	owner := w.owner
-	w.owner = hold.Customer
-	w.b = binary.BigEndian.AppendUint32(w.b, uint32(hold.Version))
-	w.b = append(binary.BigEndian.AppendUint32(w.b, uint32(len(draft))), draft...)
-	for _, ending := range [...]post.Ending{post.Confirm, post.Release} {
-		choice := w.ending.Carry(hold, ending)
-		w.number(int64(hold.StockCount()))
-		w.postings(choice.Postings)
-		w.nested(func() { w.texts(choice.Wakes) })
-		if len(choice.Fills) == 0 {
-			w.flag(false)
-		} else {
-			w.fills(choice.Fills)
-		}
-	}
-	w.owner = owner
 }
 
 // rare writes the changes that few choices make.
