@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- ranking: reads the best sellers together with the head that they belong to.
 --
--- ARGV    'window' or 'today'; how many; how an item's topic begins; the ledger; the shop
+-- ARGV    'window' or 'today'; how many; how an item's topic begins; then as lib/ranks.lua says
 -- Returns { head, packed threes of a SKU, its units and its definition }, or {} if a key is lost
 local heads = require('lib.head')
 local keys = require('lib.keys')

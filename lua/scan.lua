@@ -2,7 +2,7 @@
 -- scan: reads part of one key together with the head, so that an audit knows which position
 -- the part belongs to.
 --
--- ARGV    HSCAN, SSCAN or ZSCAN; the key's place in KEYS; a cursor; the ledger; the shop
+-- ARGV    HSCAN, SSCAN or ZSCAN; the key's place in KEYS; a cursor; then as lib/ranks.lua says
 -- Returns { head, cursor, elements }, or {} if the head is lost
 
 local heads = require('lib.head')

@@ -99,6 +99,7 @@ function commit.state()
     store_holds()
   end
   if step.closed then
+    ranks.fold(head, {}) -- Reading the day's best sellers has left none, unless Redis has lost that write.
     head.day, head.closing, head.rolling = head.day + 1, nil, true
   end
 end

@@ -67,7 +67,7 @@ end
 
 return function()
   if step.unranked then
-    require('lib.ranks').fold(step.head)
+    require('lib.ranks').fold(step.head, { at_most = 0, dropping = step.unranked })
   end
   for _, sku in ipairs(step.unranked or {}) do
     redis.call('ZREM', keys.window, sku)

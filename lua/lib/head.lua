@@ -19,7 +19,7 @@ local keys = require('lib.keys')
 ---@field closing? true The day is over, and nothing is decided until it has been closed.
 ---@field rolling boolean Today's zset still holds the day that has left the window.
 ---@field notes? integer How many lib/ranks.lua has yet to fold,
----@field noted? integer and their weight.
+---@field noted? integer and the weight of those that it has yet to sum.
 ---@field period integer
 ---@field period_start integer
 ---@field period_seq integer

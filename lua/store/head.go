@@ -24,7 +24,7 @@ type Head struct {
 	shop                      int32
 	format                    int
 	edition                   string
-	open                      bool
+	open, hasNotes            bool
 }
 
 // IsFull reports whether the outbox takes no more, given what the ledger has and how many events it may lack.
@@ -55,6 +55,7 @@ type storedHead struct {
 	Period       int64 `json:"period"`
 	PeriodStart  int64 `json:"period_start"`
 	PeriodSeq    int64 `json:"period_seq"`
+	Notes        int   `json:"notes,omitzero"`
 	Closing      bool  `json:"closing,omitzero"`
 	NextExpiry   int64 `json:"next_expiry,omitzero"`
 	NextLook     int64 `json:"next_look,omitzero"`
@@ -88,7 +89,7 @@ func decodeHead(text string) (Head, error) {
 		Rolling: h.Rolling, TrimmedEntry: h.TrimmedEntry, TrimmedSeq: h.TrimmedSeq,
 		OutboxBytes: h.Bytes - h.TrimmedBytes,
 		NextExpiry:  shop.Instant(h.NextExpiry), NextLook: shop.Instant(h.NextLook), closing: h.Closing,
-		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", format: h.Format, edition: h.Edition,
+		ledger: h.Ledger, shop: h.Shop, open: h.State == "open", format: h.Format, edition: h.Edition, hasNotes: h.Notes > 0,
 	}, nil
 }
 

@@ -14,7 +14,11 @@ func (s *Store) Ranking(ctx context.Context, space Keyspace, rolling bool, limit
 	if rolling {
 		days = "window"
 	}
-	head, packed, err := s.readWithHead(ctx, rankingScript, space, days, strconv.Itoa(limit), itemTopics, s.ledger(), space.number())
+	var packed string
+	err = s.folding(space, func(folds ...string) (_ Head, err error) {
+		head, packed, err = s.readWithHead(ctx, rankingScript, space, append([]string{days, strconv.Itoa(limit), itemTopics}, folds...)...)
+		return head, err
+	})
 	if err != nil {
 		return nil, head, err
 	}
@@ -29,4 +33,15 @@ func (s *Store) Ranking(ctx context.Context, space Keyspace, rolling bool, limit
 		ranking = append(ranking, row)
 	}
 	return ranking, head, nil
+}
+
+// folding repeats a read until its script has folded every note of lib/ranks.lua. Each call moves so few SKUs that
+// orders go on in between, but the last moves all that those have added.
+func (s *Store) folding(space Keyspace, read func(folds ...string) (Head, error)) error {
+	for _, atMost := range [...]string{"4096", "4096", "4096", ""} {
+		if head, err := read(s.ledger(), space.number(), atMost); err != nil || !head.hasNotes {
+			return err
+		}
+	}
+	return nil
 }

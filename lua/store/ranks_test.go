@@ -2,8 +2,10 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
+	"till/shop"
 	"till/shop/plan"
 )
 
@@ -14,19 +16,55 @@ func (e *epoch) rankedInTheWindow() int64 {
 	return members - 1 // The sentinel.
 }
 
-func TestNotesAreFoldedInThoughNobodyReads(t *testing.T) {
-	e, all := openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "shop"), skus(100)
-	e.do(repeat(len(all), func(i int) plan.Command { return item(all[i], 1000) })...)
-	steps := 0
-	for ; e.rankedInTheWindow() == 0; steps++ {
-		if e.do(order(1, all...)); steps > 4096/len(all)+1 {
-			t.Fatalf("%d steps of %d items are only noted", steps, len(all))
+// sellEach opens a shop with so many items, and returns a function that sells them all once.
+func sellEach(t *testing.T, items int) (e *epoch, all []string, sell func(quantity int64)) {
+	e, all = openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "shop"), skus(items)
+	for some := range slices.Chunk(all, 500) {
+		e.do(repeat(len(some), func(i int) plan.Command { return item(some[i], 1000) })...)
+	}
+	return e, all, func(quantity int64) {
+		for some := range slices.Chunk(all, shop.MaxLines) {
+			e.do(order(quantity, some...))
 		}
 	}
-	if steps < 2 {
-		t.Error("the first sale went straight into the zsets")
+}
+
+func TestNotesAreOnlySummedWhileNobodyReads(t *testing.T) {
+	e, all, sell := sellEach(t, 1000)
+	for range 10 {
+		sell(1)
+	}
+	e.do(order(3, all[7]))
+	e.do(&plan.DeleteItem{SKU: all[7]})
+	fields, err := e.store.client.Do(t.Context(), e.store.client.B().Hkeys().Key(e.space.keys[accountsKey]).Build()).AsStrSlice()
+	notes := slices.DeleteFunc(fields, func(field string) bool { return !strings.HasPrefix(field, "\x00notes") })
+	if must(t, err); len(notes) != 1 || e.rankedInTheWindow() != 0 {
+		t.Errorf("there are %d notes, and %d items are ranked", len(notes), e.rankedInTheWindow())
 	}
 	e.wantRankingsOfTheModel()
+	e.wantRedisToHoldTheModel()
+}
+
+func TestTheSumOfTheNotesIsBoundedAndAReaderFoldsItInPieces(t *testing.T) {
+	const items, mostSummed = 12_000, 8192
+	e, all, sell := sellEach(t, items)
+	e.do(order(5, all[items-1]))
+	if sell(1); e.rankedInTheWindow() == 0 || e.rankedInTheWindow() > items-mostSummed {
+		t.Fatalf("%d items are ranked", e.rankedInTheWindow())
+	}
+	var ranked []int64
+	must(t, e.store.folding(e.space, func(folds ...string) (Head, error) {
+		before := e.rankedInTheWindow()
+		sample, _, err := e.store.sample(t.Context(), e.space, windowKey, "0", folds)
+		ranked = append(ranked, e.rankedInTheWindow()-before)
+		return sample.Head, err
+	}))
+	if slices.Max(ranked) != 4096 || e.rankedInTheWindow() != items {
+		t.Errorf("a reader's calls ranked %v, and %d are ranked in all", ranked, e.rankedInTheWindow())
+	}
+	sell(2)
+	e.wantRankingsOfTheModel()
+	sell(3)
 	e.wantRedisToHoldTheModel()
 }
 

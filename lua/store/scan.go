@@ -24,7 +24,14 @@ func (s *Store) Scan(ctx context.Context, space Keyspace) iter.Seq2[Sample, erro
 	return func(yield func(Sample, error) bool) {
 		for key := definitionsKey; key < len(space.keys); key++ {
 			for cursor := "0"; ; {
-				sample, next, err := s.sample(ctx, space, key, cursor)
+				var (
+					sample Sample
+					next   string
+				)
+				err := s.folding(space, func(folds ...string) (_ Head, err error) {
+					sample, next, err = s.sample(ctx, space, key, cursor, folds)
+					return sample.Head, err
+				})
 				if !yield(sample, err) || err != nil {
 					return
 				}
@@ -36,7 +43,7 @@ func (s *Store) Scan(ctx context.Context, space Keyspace) iter.Seq2[Sample, erro
 	}
 }
 
-func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor string) (Sample, string, error) {
+func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor string, folds []string) (Sample, string, error) {
 	command, width := "ZSCAN", 2
 	switch key {
 	case definitionsKey, accountsKey, holdsKey, waitsKey:
@@ -44,7 +51,7 @@ func (s *Store) sample(ctx context.Context, space Keyspace, key int, cursor stri
 	case dedupKeys, dedupKeys + 1:
 		command, width = "SSCAN", 1
 	}
-	message, err := s.run(ctx, scanScript, space.keys, command, strconv.Itoa(key+1), cursor, s.ledger(), space.number())
+	message, err := s.run(ctx, scanScript, space.keys, append([]string{command, strconv.Itoa(key + 1), cursor}, folds...)...)
 	if err != nil {
 		return Sample{}, "", err
 	}
