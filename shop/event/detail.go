@@ -27,14 +27,20 @@ type detail struct {
 
 type orderDetail struct {
 	shop.Private
-	Was    shop.Status  `json:"was,omitzero"`
-	Taken  []shop.Taken `json:"taken,omitzero"`
-	Place  int64        `json:"place,omitzero"`
-	Claims []shop.Claim `json:"claims,omitzero"`
+	Was   shop.Status  `json:"was,omitzero"`
+	Taken []shop.Taken `json:"taken,omitzero"`
+	// Limited stands for Taken if each line took just stock, and the allowance of its own SKU.
+	Limited bool         `json:"limited,omitzero"`
+	Place   int64        `json:"place,omitzero"`
+	Claims  []shop.Claim `json:"claims,omitzero"`
 }
 
-func tookMoreThanStock(line shop.Line) bool {
-	return !line.Stock || line.Group != "" || line.Life != 0 || line.Parts != nil || line.Shared || line.Pooled
+func tookMoreThanStock(line shop.Line) bool { return !tookStockAnd("", &line) }
+
+func isNotJustLimited(line shop.Line) bool { return !tookStockAnd(line.SKU, &line) }
+
+func tookStockAnd(group string, line *shop.Line) bool {
+	return line.Stock && line.Group == group && line.Life == 0 && line.Parts == nil && !line.Shared && !line.Pooled
 }
 
 // Detail returns what Restore needs besides the data. It is nil for the commonest event, a new
@@ -52,7 +58,7 @@ func (e *Event) Detail() ([]byte, error) {
 	if d.Version == 1 {
 		d.Version = 0
 	}
-	if tookMore {
+	if d.Limited = !slices.ContainsFunc(order.Lines, isNotJustLimited); tookMore && !d.Limited {
 		d.Taken = make([]shop.Taken, len(order.Lines))
 		for i := range order.Lines {
 			d.Taken[i] = order.Lines[i].Taken
@@ -148,7 +154,9 @@ func restoreOrder(order *shop.Order, data []byte, d *detail) error {
 	order.Private, order.Claims = d.Private, d.Claims
 	for i := range order.Lines {
 		order.Lines[i].Taken = shop.Taken{Stock: true}
-		if d.Taken != nil {
+		if d.Limited {
+			order.Lines[i].Group = order.Lines[i].SKU
+		} else if d.Taken != nil {
 			order.Lines[i].Taken = d.Taken[i]
 		}
 	}
