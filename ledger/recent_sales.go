@@ -21,6 +21,8 @@ const (
 	leastListed = 8
 	// These bound for how long a fold keeps the shop's lock, in items listed.
 	mergedAtOnce, foldedAtOnce = 100_000, 500
+	// piecesLeft bounds what readers must add, and what a refund must fold, beyond the last few seconds.
+	piecesLeft = 16
 )
 
 var (
@@ -30,19 +32,25 @@ var (
 )
 
 // Fold merges a shop's recent sales into pieces that have each item once, and folds those in one by one, so that
-// its commits go on in between.
+// its commits go on in between. While the shop is still selling it leaves a few, whose items would only sell again.
 func (l *Ledger) Fold(ctx context.Context, ref shop.Ref) error {
-	change := func(sql string, args ...any) (rows int64, err error) {
+	var (
+		pieces    int
+		isSelling bool
+	)
+	_, err := l.locked(ctx, ref, func(t *Tx) error {
+		t.uncommitted = true
+		return t.Connection.QueryRow(ctx, mergeSales, t.Shop.Number, mergedAtOnce, foldedAtOnce).Scan(&pieces, &isSelling)
+	})
+	if isSelling {
+		pieces -= piecesLeft
+	}
+	for ; pieces > 0 && err == nil; pieces-- {
 		_, err = l.locked(ctx, ref, func(t *Tx) error {
-			tag, err := t.Connection.Exec(ctx, sql, append([]any{t.Shop.Number}, args...)...)
-			rows, t.uncommitted = tag.RowsAffected(), true
+			t.uncommitted = true
+			_, err := t.Connection.Exec(ctx, foldSales, t.Shop.Number, 1)
 			return err
 		})
-		return rows, err
-	}
-	pieces, err := change(mergeSales, mergedAtOnce, foldedAtOnce)
-	for ; pieces > 0 && err == nil; pieces-- {
-		_, err = change(foldSales, 1)
 	}
 	return err
 }

@@ -36,7 +36,9 @@ func openMarket(t *testing.T, items int) *market {
 		m.skus = append(m.skus, fmt.Sprint("item-", i))
 		saves = append(saves, m.save(i))
 	}
-	m.commit(saves...)
+	for some := range slices.Chunk(saves, 500) {
+		m.commit(some...)
+	}
 	return m
 }
 
@@ -118,16 +120,16 @@ func (m *market) wantTheModelsAccounts() {
 	}
 }
 
-func (m *market) wantAFoldToShowNothing() {
+// fold returns how many lists it leaves.
+func (m *market) fold() int64 {
 	m.t.Helper()
-	before, lists := m.shown(), m.lists()
-	if must(m.t, m.Fold(m.t.Context(), m.row.Ref)); lists == 0 || m.lists() != 0 {
-		m.t.Fatalf("a fold took %d lists to %d", lists, m.lists())
-	}
+	before := m.shown()
+	must(m.t, m.Fold(m.t.Context(), m.row.Ref))
 	if diff := cmp.Diff(before, m.shown()); diff != "" {
 		m.t.Fatalf("a fold shows (-before +after):\n%s", diff)
 	}
 	m.wantTheModelsAccounts()
+	return m.lists()
 }
 
 func TestRecentSalesCountBeforeTheyAreFolded(t *testing.T) {
@@ -141,8 +143,11 @@ func TestRecentSalesCountBeforeTheyAreFolded(t *testing.T) {
 			refunds = append(refunds, &plan.RefundOrder{OrderTarget: target, Lines: sale.Lines, Restock: round%2 == 0})
 		}
 		m.trade(refunds...)
-		if m.wantTheModelsAccounts(); round%8 == 0 {
-			m.wantAFoldToShowNothing()
+		if m.wantTheModelsAccounts(); round%3 == 0 && m.fold() != 1 {
+			t.Fatalf("a fold left %d lists of a shop that is selling", m.lists())
+		}
+		if round%6 == 0 && m.fold() != 0 {
+			t.Fatalf("a fold left %d lists of a shop that has stopped", m.lists())
 		}
 	}
 }
@@ -159,17 +164,32 @@ func TestADeletedItemKeepsNoneOfItsRecentSales(t *testing.T) {
 	m.wantTheModelsAccounts()
 }
 
-func TestAFoldOfManyItemsGoesInPieces(t *testing.T) {
-	m := openMarket(t, 1100)
-	for range 2 {
-		var sales []plan.Command
-		for skus := range slices.Chunk(m.skus, shop.MaxLines) {
-			sales = append(sales, m.cart(skus, 0))
-		}
-		m.commit(sales...)
+func TestAFoldOfManyItemsGoesInPiecesAndLeavesABoundedFew(t *testing.T) {
+	m := openMarket(t, 9100)
+	var sales []plan.Command
+	for skus := range slices.Chunk(m.skus, shop.MaxLines) {
+		sales = append(sales, m.cart(skus, 0))
 	}
-	m.wantAFoldToShowNothing()
-	if pieces := m.stores.SQL(t, `SELECT count(DISTINCT xmin::text) FROM till.folded_units`)[0][0]; pieces != int64(3) {
-		t.Errorf("%d transactions folded 1,100 items", pieces)
+	for some := range slices.Chunk(sales, 10) {
+		m.commit(some...)
+	}
+	for _, want := range []struct{ left, transactions int64 }{{16, 3}, {0, 19}} {
+		must(t, m.Fold(t.Context(), m.row.Ref))
+		folds := m.stores.SQL(t, `SELECT count(DISTINCT xmin::text) FROM till.folded_units`)[0][0]
+		if m.wantTheModelsAccounts(); m.lists() != want.left || folds != want.transactions {
+			t.Errorf("%d transactions have left %d lists, want %+v", folds, m.lists(), want)
+		}
+	}
+}
+
+func TestAStockKeepsOneRowThroughItsGenerations(t *testing.T) {
+	m := openMarket(t, 1)
+	for range 150 {
+		m.commit(m.cart(m.skus, 0))
+	}
+	m.commit(&plan.SaveItem{SKU: m.skus[0], Definition: shop.Definition{Name: "Renamed", Price: 1, Active: true}})
+	rows := m.stores.SQL(t, `SELECT generation FROM till.stocks`)
+	if m.wantTheModelsAccounts(); len(rows) != 1 || rows[0][0].(int64) == 0 || rows[0][0].(int64) > 75 {
+		t.Errorf("150 updates have left the generations %v", rows)
 	}
 }
