@@ -13,7 +13,7 @@ import (
 // accountTables says where each kind of account is kept. A new kind needs a column with a CHECK, and a
 // place here. Commits, rebuilds, audits, erasures and deletions then have it.
 var accountTables = []*accountTable{
-	{name: "stocks", view: "current_stocks", subject: "sku", defined: true, columns: []column{
+	{name: "stocks", view: "current_stocks", subject: "sku", defined: true, alsoSets: nextGeneration, columns: []column{
 		{kind: account.Available, name: "available"}, {kind: account.Held, name: "held"}, {kind: account.HeldUnlimited, name: "held_unlimited"},
 		{kind: account.Sold, name: "sold"}, {kind: account.Stocked, name: "stockings"},
 	}},
@@ -40,6 +40,9 @@ var accountTables = []*accountTable{
 	{name: "location_units", day: "day", subject: "pair", columns: local(unitColumns)},
 	{name: "location_sales", day: "day", subject: "pair", columns: local(salesColumns)},
 }
+
+// nextGeneration leaves seven updates in eight with no need of an index entry. The table's migration has the reason.
+const nextGeneration = `, generation = t.generation + (random() < 0.125)::integer`
 
 var (
 	unitColumns = []column{
@@ -70,6 +73,8 @@ type accountTable struct {
 	columns                []column
 	// defined means that a definition makes each row, but for a location's.
 	defined bool
+	// alsoSets goes with each update.
+	alsoSets string
 
 	// Its statements are made from the rest.
 	post, find, list string
@@ -128,7 +133,7 @@ func (t *accountTable) makeStatements() {
 	newest := fmt.Sprintf("found WHERE %s AND %s", each(keys[:len(keys)-1], "found.? = asked.?", " AND "), pg.Newest("found."+last, "asked."+last))
 	accounts := strings.Join(append([]string{cmp.Or(t.day, noDay), cmp.Or(t.customer, "''"), cmp.Or(t.subject, "''")}, values...), ", ")
 	fill := strings.NewReplacer(
-		"{table}", "till."+t.name, "{add_asked}", each(names, "? = t.? + asked.?", ", "),
+		"{table}", "till."+t.name, "{add_asked}", each(names, "? = t.? + asked.?", ", ")+t.alsoSets,
 		"{placed}", fmt.Sprintf("(SELECT %s, %s, (SELECT ctid FROM till.%s %s) AS place FROM %s OFFSET 0) asked",
 			strings.Join(keys, ", "), each(names, "coalesce(?, 0) AS ?", ", "), t.name, newest, unnest(slices.Concat(keys, names))),
 	).Replace

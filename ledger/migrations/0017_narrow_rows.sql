@@ -49,17 +49,21 @@ END $$;
 -- +goose StatementEnd
 
 -- Half of each page is left for new versions of its rows, which then need no new index entries.
+--
+-- An open snapshot keeps every version, and a unique index goes through all that have a new entry's key. So the key
+-- ends in a generation, which some updates advance. Only the holder of the shop's lock adds a stock, and only once.
 CREATE TABLE till.stocks (
     available      bigint NOT NULL DEFAULT 0 CONSTRAINT never_oversold CHECK (available >= 0),
     held           bigint NOT NULL DEFAULT 0,
     held_unlimited bigint NOT NULL DEFAULT 0,
     sold           bigint NOT NULL DEFAULT 0,
+    generation     bigint NOT NULL DEFAULT 0,
     shop           integer NOT NULL,
     sku            text COLLATE "C" NOT NULL,
     CONSTRAINT stock_is_not_negative CHECK (least(held, held_unlimited, sold) >= 0),
-    PRIMARY KEY (shop, sku)
+    PRIMARY KEY (shop, sku, generation)
 ) WITH (fillfactor = 50);
-INSERT INTO till.stocks SELECT available, held, held_unlimited, sold, shop, sku FROM till.items
+INSERT INTO till.stocks (available, held, held_unlimited, sold, shop, sku) SELECT available, held, held_unlimited, sold, shop, sku FROM till.items
 WHERE NOT EXISTS (SELECT FROM pg_subscription_rel WHERE srrelid = 'till.items'::regclass);
 
 DROP FUNCTION till.next_ending;
