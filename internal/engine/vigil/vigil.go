@@ -145,8 +145,8 @@ func (v *Vigil) Paused(lag time.Duration) shop.Paused {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	doubtful := time.Since(v.awake) > v.patience/2
-	// A turn need not wait for other holds' grace.
-	return shop.Paused{Holds: doubtful, Turns: doubtful && v.atStake && time.Since(v.able) > v.patience/2 || lag > v.patience*9/5}
+	// A turn need not wait for other holds' grace, nor for mere doubt: if that proves an outage, its hold has grace too.
+	return shop.Paused{Holds: doubtful, Turns: doubtful && v.atStake && time.Since(v.able) > v.patience || lag > v.patience*9/5}
 }
 
 // An Outage is one that has just ended.

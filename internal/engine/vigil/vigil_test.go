@@ -40,3 +40,18 @@ func TestOneServersSilenceIsNoOutageIfAnotherWasSelling(t *testing.T) {
 		t.Errorf("a new server finds the outage %+v", outage)
 	}
 }
+
+func TestSlowAnswersStopNoTurnUntilTheyAreAnOutage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v := New(DefaultPatience, time.Now)
+		v.SawRedis()
+		v.SawBatch()
+		for _, stopsTurns := range []bool{false, true} {
+			time.Sleep(900 * time.Millisecond)
+			v.SawRedis()
+			if v.Review(false); v.Paused(0) != (shop.Paused{Holds: true, Turns: stopsTurns}) {
+				t.Errorf("%+v is paused, want turns %v", v.Paused(0), stopsTurns)
+			}
+		}
+	})
+}
