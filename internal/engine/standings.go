@@ -64,8 +64,8 @@ func (s *Shop) Standings(ctx context.Context, tickets ...shop.Ticket) (read Read
 		if err != nil {
 			return read, err
 		}
-		scatter(read.Value, rest, fromLedger)
-		read.Stale = redisErr != nil && !s.tracker.State().Sync()
+		scatter(read.Value, rest, fromLedger.Value)
+		read.Stale = fromLedger.Stale
 	}
 	for i, standing := range read.Value {
 		if standing.Status != "" {
@@ -76,26 +76,26 @@ func (s *Shop) Standings(ctx context.Context, tickets ...shop.Ticket) (read Read
 }
 
 // pollLedger is for orders that Redis did not have at a head, or could not be asked about.
-func (s *Shop) pollLedger(ctx context.Context, tickets []shop.Ticket, head *shop.Position) ([]shop.Standing, error) {
+func (s *Shop) pollLedger(ctx context.Context, tickets []shop.Ticket, head *shop.Position) (read Read[[]shop.Standing], err error) {
 	giveBack, err := s.engine.ledgerPolls.TryTake(s.Row().Number, int64(len(tickets)))
 	if err != nil {
-		return nil, outage.ErrPollsBusy
+		return read, outage.ErrPollsBusy
 	}
 	defer giveBack()
 	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
 	defer cancel()
 	st, err := s.tracker.Current(ctx)
 	if err != nil {
-		return nil, err
+		return read, err
 	}
 	if head != nil { // Even a finished order may have changed again, by a late confirmation or a refund.
 		if err := s.relay.Await(ctx, *head); err != nil && !errors.Is(err, relay.ErrLost) {
-			return nil, err
+			return read, err
 		}
 	}
-	standings, err := s.engine.ledger.Standings(ctx, st.Number, tickets)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
+	if read.Value, err = s.engine.ledger.Standings(ctx, st.Number, tickets); err != nil {
+		return read, fmt.Errorf("%w: %w", outage.ErrLedgerDown, err)
 	}
-	return standings, nil
+	read.Stale = head == nil && !st.Sync() // The shop may be sync by now, but that was read before.
+	return read, nil
 }
