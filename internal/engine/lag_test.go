@@ -22,3 +22,15 @@ func TestAPartialCommitDoesNotMakeALagYoung(t *testing.T) {
 		}
 	})
 }
+
+func TestALagIsAsOldAsTheLedgersHeadToAServerThatHasJustStarted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		committed := shop.Head{Position: shop.Position{Epoch: 1, Entry: 1}, Clock: shop.InstantOf(time.Now())}
+		time.Sleep(time.Minute)
+		var l lag
+		l.note(shop.Position{Epoch: 1, Entry: 2}, committed.Position)
+		if age := l.greatestAge(committed, time.Now()); age != time.Minute {
+			t.Errorf("the ledger may be %s behind", age)
+		}
+	})
+}

@@ -51,25 +51,13 @@ var found = []bug{
 		"internal/recovery/drain.go", "end, err := r.seal(ctx, space)",
 		"end, err := shop.Position{}, error(nil)\nif round == 0 { end, err = r.seal(ctx, space) }",
 	}},
-	{"a late call after its retry's refusal", 667, edit{"internal/engine/do.go", "refused && s.decider", "false && refused && s.decider"}},
-	{"a late pulse that hides an outage", 12332, edit{
+	{"a late pulse that hides an outage", 3, edit{
 		"bench/chaos/internal/memory/lookups.go", `return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {`,
 		`sent := time.Now()
 		return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {
 			for number, at := range awake { awake[number] = at.Add(time.Since(sent)) }`,
 	}},
-	{"grace for the holds of a lost epoch", 6408, edit{"internal/engine/pulse.go", "s.tracker.State().SameHands(st)", "true"}},
-	{"no holds in a stale Redis, so no outage", 7808, edit{"internal/engine/vigil/vigil.go", "v.unsure || lag > v.patience ||", "v.unsure ||"}},
-	{"no holds after a silence, so no outage", 45320, edit{"internal/engine/vigil/vigil.go", "wasSilent := v.hasLooked", "wasSilent := false"}},
-	{"stores that answer a look and do no work", 43039, edit{"internal/engine/queue.go", "q.decider.vigil.SawBatch()", ""}},
-	{"an outage while grace is given", 32190, edit{
-		"internal/engine/vigil/vigil.go", "if after.ended.Equal(v.ableFrom) && v.able.After(v.awake) {", "if v.able = time.Now(); true {",
-	}},
-	{"grace for the holds of a stale Redis", 19238, edit{"internal/engine/pulse.go", "if st.Sync() { // A stale row", "if false { //"}},
-	{"grace for the holds of another Redis", 4122, edit{"internal/engine/pulse.go", "isAnyLeft := ", "isAnyLeft := false && "}},
-	{"a lag aged from when it was first seen", 4975, edit{"internal/engine/lag.go", "max(unseen,", "max(0*unseen,"}},
-	{"a turn's hold that ends unseen", 9332, edit{"shop/post/names.go", "n.addTurns(choice)", "_ = choice"}},
-	{"an old epoch that a failover brings back", 14102, edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"}},
+	{"stores that answer a look and do no work", 3, edit{"internal/engine/queue.go", "q.decider.vigil.SawBatch()", ""}},
 }
 
 // hunt plants the bug, and returns a seed that fails with it. The seed must pass without it.

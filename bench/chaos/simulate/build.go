@@ -12,6 +12,8 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
+const simulation = "till/bench/chaos/internal/simulation"
+
 // An edit changes a source file for one build, and leaves it as it is on disk.
 type edit struct{ file, old, new string }
 
@@ -38,17 +40,16 @@ const byTheClock = "(uint64(b.now) * 0x9e3779b97f4a7c15)"
 
 // build compiles the simulation into a folder, with some edits to till's own files, and returns the program.
 func build(ctx context.Context, dir string, own ...edit) (string, error) {
-	places, err := exec.CommandContext(ctx, "go", "env", "GOROOT", "GOMOD").Output()
+	installed, project, err := findSources(ctx)
 	if err != nil {
 		return "", err
 	}
-	installed, goMod, _ := strings.Cut(strings.TrimSpace(string(places)), "\n")
 	goRoot := filepath.Join(dir, "go") // A toolchain in the module cache can be overlaid only under another name.
 	if err := os.Symlink(installed, goRoot); err != nil && !os.IsExist(err) {
 		return "", err
 	}
 	edited := map[string]string{}
-	if err := errors.Join(apply(edited, filepath.Join(goRoot, "src"), steadyRuntime), apply(edited, filepath.Dir(goMod), own)); err != nil {
+	if err := errors.Join(apply(edited, filepath.Join(goRoot, "src"), steadyRuntime), apply(edited, project, own)); err != nil {
 		return "", err
 	}
 	overlay, err := writeOverlay(dir, edited)
@@ -57,12 +58,19 @@ func build(ctx context.Context, dir string, own ...edit) (string, error) {
 	}
 	program := filepath.Join(dir, "simulation")
 	compile := exec.CommandContext(ctx, filepath.Join(goRoot, "bin", "go"), "test", "-c", "-vet=off", "-trimpath", "-ldflags=-w",
-		"-tags", "simulation", "-overlay", overlay, "-o", program, "till/bench/chaos/internal/simulation")
+		"-tags", "simulation", "-overlay", overlay, "-o", program, simulation)
 	compile.Env = append(os.Environ(), "GOROOT="+goRoot, "GOTOOLCHAIN=local", "CGO_ENABLED=0")
 	if said, err := compile.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build the simulation: %w\n%s", err, said)
 	}
 	return program, nil
+}
+
+// findSources returns the folders of Go and of till.
+func findSources(ctx context.Context) (goRoot, project string, err error) {
+	places, err := exec.CommandContext(ctx, "go", "env", "GOROOT", "GOMOD").Output()
+	goRoot, goMod, _ := strings.Cut(strings.TrimSpace(string(places)), "\n")
+	return goRoot, filepath.Dir(goMod), err
 }
 
 // apply makes edits to the files of a folder, and keeps their texts by path.

@@ -86,5 +86,12 @@ func huntBugs(ctx context.Context, dir string) (failed error) {
 		shown.problems, _, _ = strings.Cut(shown.problems, "\n")
 		fmt.Printf("%s: caught in %v\n  %v\n", b.name, took.Round(100*time.Millisecond), shown)
 	}
+	for _, b := range rare {
+		if err := b.failsItsTest(ctx, dir); err != nil {
+			failed = errors.Join(failed, fmt.Errorf("%s: %w", b.name, err))
+			continue
+		}
+		fmt.Printf("%s: caught by %s\n", b.name, b.test)
+	}
 	return failed
 }

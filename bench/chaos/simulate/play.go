@@ -30,6 +30,7 @@ type failure struct {
 func play(ctx context.Context, program string, seeds []uint64, flags ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, processTimeout)
 	defer cancel()
+	flags = append(flags, "-test.run=TestSeeds")
 	for _, seed := range seeds {
 		flags = append(flags, strconv.FormatUint(seed, 10))
 	}

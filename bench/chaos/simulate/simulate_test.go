@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -26,6 +27,13 @@ func TestTheFixedSeedsPass(t *testing.T) {
 	}
 	if played != len(seeds) {
 		t.Errorf("%d of %d were played", played, len(seeds))
+	}
+}
+
+func TestTheSteeredRacesEndWell(t *testing.T) {
+	said, err := exec.CommandContext(t.Context(), mustBuild(t), "-test.v", "-test.skip=TestSeeds").CombinedOutput()
+	if err != nil || !strings.Contains(string(said), "--- PASS") {
+		t.Errorf("%v\n%s", err, said)
 	}
 }
 
@@ -58,6 +66,11 @@ func TestASeedReplaysExactly(t *testing.T) {
 // Each bug takes a build, so only the quickest is hunted here. `make simulate ARGS=-bugs` does all.
 func TestPlantedBugsAreCaught(t *testing.T) {
 	for _, b := range slices.Concat(planted, misruled, found) {
+		if err := apply(map[string]string{}, "../../..", []edit{b.edit}); err != nil {
+			t.Errorf("%s: %v", b.name, err)
+		}
+	}
+	for _, b := range rare {
 		if err := apply(map[string]string{}, "../../..", []edit{b.edit}); err != nil {
 			t.Errorf("%s: %v", b.name, err)
 		}

@@ -44,6 +44,7 @@ var faults = []struct {
 }
 
 // injectFaults plays up to five, so close together that one often strikes during another, or in the recovery from it.
+// In a storm most last long enough to earn grace, and some strike as the one before ends, when that is given.
 func (w *world) injectFaults() {
 	var urn []int
 	for place, fault := range faults {
@@ -54,9 +55,15 @@ func (w *world) injectFaults() {
 	for range 1 + w.rand.IntN(5) {
 		fault := faults[pick(w, urn...)]
 		length := w.between(0, pick(w, 100*time.Millisecond, time.Second, time.Second, 2*time.Second, 7*time.Second))
+		if w.isStormy && !w.oneIn(3) {
+			length = w.between(3*time.Second, 8*time.Second)
+		}
 		w.trace.say("faults", "%s, for %v", fault.name, length.Round(time.Millisecond))
 		injecting.Go(func() { fault.inject(w, length) })
 		time.Sleep(w.between(0, pick(w, 20*w.latency, time.Second)))
+		if w.isStormy && w.oneIn(4) {
+			time.Sleep(length - time.Second/2)
+		}
 	}
 	injecting.Wait()
 }

@@ -75,7 +75,12 @@ func linkTo[Store any](p *process, to target, store func() Store) memory.Link[St
 		if caught.fate != "" {
 			w.trace.say(p.name, "%s: %s is %s", to, name, caught.fate)
 		}
-		go func() { answered <- w.carry(caught, func() error { return do(store()) }) }()
+		work := func() error {
+			err := do(store())
+			w.afterCall(name)
+			return err
+		}
+		go func() { answered <- w.carry(caught, work) }()
 		select {
 		case err = <-answered:
 		case <-ctx.Done():

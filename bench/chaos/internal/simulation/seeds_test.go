@@ -27,10 +27,18 @@ var (
 //go:linkname lastID github.com/google/uuid.lastV7time
 var lastID int64
 
-// TestSeeds plays those that its arguments name. Package synctest needs a test to run in.
-func TestSeeds(t *testing.T) {
+// steady makes the next bubble follow from the seed alone.
+func steady(t *testing.T, seed uint64) {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1) // A collection during a seed would reorder its goroutines.
+	runtime.GC()
+	cryptotest.SetGlobalRandom(t, seed)
+	uuid.SetRand(nil)
+	lastID = 0
+}
+
+// TestSeeds plays those that its arguments name. Package synctest needs a test to run in.
+func TestSeeds(t *testing.T) {
 	trace := &Trace{Routine: *routine}
 	if *tracing {
 		trace.Out = os.Stdout
@@ -40,10 +48,7 @@ func TestSeeds(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		runtime.GC()
-		cryptotest.SetGlobalRandom(t, seed)
-		uuid.SetRand(nil)
-		lastID = 0
+		steady(t, seed)
 		fmt.Println("seed", seed)
 		synctest.Test(t, func(*testing.T) {
 			for _, problem := range Run(seed, trace) {

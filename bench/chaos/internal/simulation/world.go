@@ -38,6 +38,9 @@ type world struct {
 	latency   time.Duration
 	outboxCap int64
 	snags     []*snag
+	isStormy  bool
+	// afterCall lets a test strike at one exact point: when a store has run a call, and has yet to answer.
+	afterCall func(name string)
 
 	shops []*subject
 	harm  harm
@@ -60,10 +63,16 @@ type harm struct {
 	astray                                 []history.Span
 }
 
+func newWorld(seed uint64, t *Trace) *world {
+	return &world{
+		rand: rand.New(rand.NewPCG(seed, 0)), trace: t, isStormy: seed%4 == 3, afterCall: func(string) {},
+		redis: memory.NewRedis(t.teller("redis")), ledger: memory.NewLedger(t.teller("ledger")),
+	}
+}
+
 // Run plays a seed, in a bubble of package synctest. It returns what was wrong.
 func Run(seed uint64, t *Trace) (problems []string) {
-	w := &world{rand: rand.New(rand.NewPCG(seed, 0)), trace: t}
-	w.redis, w.ledger = memory.NewRedis(t.teller("redis")), memory.NewLedger(t.teller("ledger"))
+	w := newWorld(seed, t)
 	w.latency = pick(w, 100*time.Microsecond, time.Millisecond, 5*time.Millisecond)
 	w.outboxCap = pick[int64](w, 0, 0, 0, 40)
 	for i := range 1 + w.rand.IntN(5) {
