@@ -171,3 +171,16 @@ func TestAPlanForAHoldThatWasUndoneLeavesItsSuccessorAlone(t *testing.T) {
 	}
 	e.wantRedisToHoldTheModel()
 }
+
+func TestGraceForAHoldThatWasUndoneDoesNotMakeItsWaitingSuccessorOne(t *testing.T) {
+	e := openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "shop")
+	wait := order(1, "hat")
+	wait.HoldSeconds, wait.WaitSeconds = 10, 60
+	undone := *e.do(item("hat", 0), wait)[1].Event.Order
+	undone.Status, undone.ExpiresAt = shop.Held, e.now
+	grace := &plan.GiveGrace{OrderTarget: plan.OrderTarget{ID: undone.ID, Read: &post.OrderRead{Order: &undone}}}
+	if made := e.do(grace)[0].Event; made != nil {
+		t.Errorf("the waiting order has got %s", made.Type)
+	}
+	e.wantRedisToHoldTheModel()
+}

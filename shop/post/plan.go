@@ -88,8 +88,8 @@ type Plan struct {
 type Target struct {
 	// Ends a hold, at any version, by the postings that it carries.
 	Ends Ending
-	// Read is the order that the plan was made from. A hold must end when that does, besides having its version: one
-	// that a failover has undone is decided again under the same id, and may then take another choice.
+	// Read is the order that the plan was made from. Its version is not enough: a hold that a failover has undone is
+	// decided again under the same id, and may then wait, or take another choice. So its status and end must match too.
 	Read *OrderRead
 	// MayBeOverdue spares a hold that has run out from expiring first.
 	MayBeOverdue bool

@@ -154,7 +154,7 @@ func (s *State) meetTarget(request *Request) (_ Verdict, settled bool) {
 		return Verdict{Choice: 1, Hold: order, Values: s.end(order, target.Ends)}, true
 	case isHeld && (read == nil || read.Order.Version != order.Version || read.Order.ExpiresAt != order.ExpiresAt):
 		return Verdict{Ask: ForHold, Hold: order}, true
-	case order == nil || read == nil || read.Order.Version != order.Version:
+	case order == nil || read == nil || read.Order.Version != order.Version || read.Order.Status != order.Status:
 		return Verdict{Ask: ForOrder}, true
 	case !order.Status.IsOpen() && (read.Epoch != s.Head.Epoch || read.Period != s.Head.Period || read.LastErasure != s.Head.LastErasure):
 		return Verdict{Ask: ForOrder}, true

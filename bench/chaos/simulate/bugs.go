@@ -20,14 +20,14 @@ type bug struct {
 // planted are made up.
 var planted = []bug{
 	{"no seal", 120, edit{"internal/recovery/drain.go", "end, err = r.Redis.Seal(ctx, space)", "_, _ = ctx, space"}},
-	{"no drain", 395, edit{"internal/recovery/drain.go", "ledger.OfferOf(entries...)", "ledger.OfferOf(entries[:0]...)"}},
+	{"no drain", 555, edit{"internal/recovery/drain.go", "ledger.OfferOf(entries...)", "ledger.OfferOf(entries[:0]...)"}},
 	{"a fence that does not compare", 2700, edit{"ledger/epoch.go", "return r.Head.Epoch == other.Head.Epoch &&", "return true ||"}},
 	{"an async shop fenced blind", 1830, edit{"internal/recovery/recovery.go", "return r.Accept.RedisLoss ||", "return true ||"}},
 	{"a trim before the commit", 61, edit{"internal/engine/tend.go", "st.Space, st.Head.Position)", "st.Space, s.decider.known(st))"}},
 	{"a sync answer before the commit", 100, edit{"internal/engine/batch.go", "b.parts[i].commit.Wait(ctx)", "ctx.Err()"}},
 	{"a commit known by its number", 77, edit{"internal/engine/relay/settle.go", "if committed[w.Token] {", "if w.Entry <= st.Head.Entry {"}},
 	{"an entry after another history", 120, edit{"shop/event/entry.go", " && e.Previous == h.Token && e.Seq == h.Seq+int64(len(e.Events))", ""}},
-	{"no last pass", 2, edit{"internal/recovery/load.go", "if err := l.catchUp(ctx, t); err != nil {", "l.head = t.Row().Head\nif err := error(nil); false {"}},
+	{"no last pass", 14, edit{"internal/recovery/load.go", "if err := l.catchUp(ctx, t); err != nil {", "l.head = t.Row().Head\nif err := error(nil); false {"}},
 	{"no relay for a dead server", 984, edit{"internal/engine/tend.go", "s.relay.Notice(overdue)", "_ = overdue"}},
 }
 
@@ -46,12 +46,12 @@ var misruled = []bug{
 
 // found were in till. Each edit takes the cure away again.
 var found = []bug{
-	{"an order read before its epoch opened", 17242, edit{"bench/chaos/internal/memory/epoch.go", " && !target.Read.Fenced", ""}},
+	{"an order read before its epoch opened", 17817, edit{"bench/chaos/internal/memory/epoch.go", " && !target.Read.Fenced", ""}},
 	{"a drain that outlives its seal", 298, edit{
 		"internal/recovery/drain.go", "end, err := r.seal(ctx, space)",
 		"end, err := shop.Position{}, error(nil)\nif round == 0 { end, err = r.seal(ctx, space) }",
 	}},
-	{"a late pulse that hides an outage", 3, edit{
+	{"a late pulse that hides an outage", 6, edit{
 		"bench/chaos/internal/memory/lookups.go", `return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {`,
 		`sent := time.Now()
 		return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {

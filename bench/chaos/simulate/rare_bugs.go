@@ -40,6 +40,10 @@ var rare = []rareBug{
 		edit{"shop/post/names.go", "n.addTurns(choice)", "_ = choice"},
 	},
 	{
+		"grace for an undone hold whose order now waits", "till/lua/store", "TestGraceForAHoldThatWasUndoneDoesNotMakeItsWaitingSuccessorOne",
+		edit{"shop/post/state.go", " || read.Order.Status != order.Status", ""},
+	},
+	{
 		"grace for the holds of a lost epoch", simulation, "TestGraceIsGivenAgainInANewEpoch",
 		edit{"internal/engine/pulse.go", "s.tracker.State().SameHands(st)", "true"},
 	},
