@@ -10,6 +10,7 @@ const (
 	greatestLag   = 2 * time.Second // Of the ledger, when a turn is given.
 	longOutage    = 5 * time.Second
 	greatestGrace = time.Minute
+	oldestCall    = 2 * time.Second // That Redis still decides.
 )
 
 // Clients and servers do not see an outage begin and end at the same moments, least of all on a
@@ -108,11 +109,19 @@ func (v *Verdict) checkGrace(outage Span, holds map[string]*hold, graces []time.
 
 // checkTurnsAwaitLedger finds turns that were given while the ledger was far behind.
 func (v *Verdict) checkTurnsAwaitLedger(h *History, turns []*Event) {
+	confirmed := h.confirmations()
 	for _, turn := range turns {
 		seq, known := h.committedAtMost(turn.At.Add(statusDelay))
-		if known && seq < turn.Seq && h.Books.lagAt(turn.At, seq) > noticing {
-			v.problem("a turn in an outage: event %d gives one while the ledger is at event %d, %.1f s behind",
-				turn.Seq, seq, h.Books.lagAt(turn.At, seq).Seconds())
+		if !known || seq >= turn.Seq {
+			continue
+		}
+		// An event has the time at which it was sent, and a Redis that was frozen has decided it later.
+		decided := h.Books.Events[seq].At
+		if next, _ := slices.BinarySearchFunc(confirmed, decided, time.Time.Compare); next < len(confirmed) && confirmed[next].Sub(decided) < oldestCall {
+			decided = confirmed[next]
+		}
+		if lag := turn.At.Sub(decided); lag > noticing {
+			v.problem("a turn in an outage: event %d gives one while the ledger is at event %d, %.1f s behind", turn.Seq, seq, lag.Seconds())
 		}
 	}
 }

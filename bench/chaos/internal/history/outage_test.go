@@ -109,6 +109,15 @@ func TestTurnsInAnOutage(t *testing.T) {
 	tryTwists(t, soundWaitlist, []twist{
 		{"a turn while the ledger is behind", "a turn in an outage", func(s *story) { stall(s, 4); turn(s); s.look(0, 5); s.look(1, 5) }},
 		{"a turn before that is noticed", "", func(s *story) { stall(s, 1.5); turn(s); s.look(0, 5); s.look(1, 5) }},
+		{"Redis was frozen for half of that time", "", func(s *story) {
+			s.supply(1)
+			s.now += 1.7
+			s.sell()
+			stall(s, 1.5)
+			turn(s)
+			s.look(0, 5)
+			s.look(1, 5)
+		}},
 		{"one server has not heard that it caught up", "", func(s *story) {
 			stall(s, 4)
 			turn(s)
