@@ -92,6 +92,18 @@ func TestHoldsInAnOutage(t *testing.T) {
 			s.failUntil(9)
 			s.sell()
 		}},
+		{"a new item shows that the shop sold in between", "", func(s *story) {
+			s.hold(4)
+			s.failUntil(4)
+			hat := Data{SKU: "hat", Name: "in between"}
+			s.tell("item.saved", hat)
+			s.answer(Request{ID: hat.Name, Kind: SaveItem, SKU: hat.SKU}, 201, hat)
+			s.Books.Items[hat.SKU] = hat
+			s.now += 0.1
+			s.expire()
+			s.failUntil(9)
+			s.sell()
+		}},
 		{"a stall that no client saw brings grace", "", func(s *story) { s.hold(1); s.now = 1.5; s.extend(2.5) }},
 	})
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"fmt"
+	"net/http"
 	"time"
 )
 
@@ -14,7 +15,7 @@ func (h *History) LongestPause(span Span) time.Duration { return longestGap(h.co
 // confirmations returns when new writes were confirmed.
 func (h *History) confirmations() (confirmed []time.Time) {
 	for _, call := range h.Calls {
-		if call.Request.Kind.Keyed() && call.Succeeded() && !call.Replayed {
+		if (call.Request.Kind.Keyed() && call.Succeeded() || call.Status == http.StatusCreated) && !call.Replayed {
 			confirmed = append(confirmed, call.Answered)
 		}
 	}
