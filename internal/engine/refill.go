@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"till/internal/engine/tracker"
+	"till/ledger"
 	"till/shop"
 	"till/shop/plan"
 )
@@ -29,25 +30,28 @@ type dayInEpoch struct {
 func (s *Shop) startRefill(st *tracker.State) {
 	if day := (dayInEpoch{st.Head.Day, st.Head.Epoch}); s.refilled.Load() != day && s.engine.ledgerUp.Load() {
 		inBackground(&s.refilling, func() {
-			if s.refill(st.Number) == nil { // Otherwise the next sweep goes on.
+			if s.refill(st) == nil { // Otherwise the next sweep goes on.
 				s.refilled.Store(day)
 			}
 		})
 	}
 }
 
-func (s *Shop) refill(number int32) (err error) {
+func (s *Shop) refill(st *tracker.State) (err error) {
 	for seen := (shop.Refill{}); !seen.Done && err == nil; {
-		seen, err = s.refillSome(number, seen)
+		if s.tracker.State().Head.Epoch != st.Head.Epoch {
+			return ledger.ErrOvertaken
+		}
+		seen, err = s.refillSome(st, seen)
 	}
 	return err
 }
 
 // refillSome goes on from where the ledger says, or from what has been seen to need nothing beyond that.
-func (s *Shop) refillSome(number int32, seen shop.Refill) (shop.Refill, error) {
+func (s *Shop) refillSome(st *tracker.State, seen shop.Refill) (shop.Refill, error) {
 	ctx, cancel := context.WithTimeout(s.engine.ctx, RequestTimeout)
 	defer cancel()
-	stored, err := s.engine.ledger.Refill(ctx, number)
+	stored, err := s.engine.ledger.Refill(ctx, st.Number)
 	if err != nil || stored == nil || stored.Done {
 		return shop.Refill{Done: true}, err
 	}
@@ -58,14 +62,14 @@ func (s *Shop) refillSome(number int32, seen shop.Refill) (shop.Refill, error) {
 		if s.decider.lagAge() > refillPatience {
 			return seen, errRefillPaused
 		}
-		low, last, err := s.engine.ledger.LowStocks(ctx, number, seen.After, plan.RefillsPerStep)
+		low, last, err := s.engine.ledger.LowStocks(ctx, st.Number, seen.After, plan.RefillsPerStep)
 		if err != nil {
 			return seen, err
 		} else if low == nil && last != "" {
 			seen.After = last
 			continue
 		}
-		result, err := s.Do(ctx, plan.Request{Command: &plan.RefillStocks{From: *stored, Low: low, IsLast: last == ""}})
+		result, err := s.Do(ctx, plan.Request{Command: &plan.RefillStocks{From: *stored, Epoch: st.Head.Epoch, Low: low, IsLast: last == ""}})
 		if err != nil {
 			return seen, err
 		} else if result.Event == nil || last == "" { // The ledger is about to tell what has become of it, or of these.

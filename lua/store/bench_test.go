@@ -286,7 +286,7 @@ func BenchmarkLongestCallInAChain(b *testing.B) {
 			k.send(1, plan.Tick{})
 			for _, sku := range names {
 				for locations := range slices.Chunk(names, plan.RefillsPerStep) {
-					refill := &plan.RefillStocks{From: reached}
+					refill := &plan.RefillStocks{From: reached, Epoch: k.head.Epoch}
 					for _, location := range locations {
 						reached.After = shop.Pair(sku, location)
 						refill.Low = append(refill.Low, reached.After)

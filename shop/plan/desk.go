@@ -57,7 +57,7 @@ func (d *Desk) Plan(ctx context.Context, store post.Reader, o Occasion, requests
 			Edition: d.edition, HoldsPaused: o.Paused.Holds,
 			Requests: make([]post.Request, 0, len(requests)), Assumed: make([]post.Assumption, 0, d.topics),
 		},
-		plans: make([]*plan, 0, len(requests)), defined: d.defined, newSecret: d.NewSecret,
+		epoch: o.Head.Epoch, plans: make([]*plan, 0, len(requests)), defined: d.defined, newSecret: d.NewSecret,
 		assumed: make(map[shop.Topic]known, d.topics), edited: map[shop.Topic]bool{}, shared: map[string]*plan{},
 	}
 	var err error

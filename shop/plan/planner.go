@@ -73,6 +73,7 @@ func (p *plan) refusalOf(choice int, verdict *post.Verdict) *shop.Refusal {
 // A planner plans one batch. Rules read definitions only through it, so that it knows what they assume.
 type planner struct {
 	post.Batch
+	epoch     int64
 	plans     []*plan // One for each request.
 	defined   func(shop.Topic) known
 	newSecret func() shop.Bytes

@@ -12,6 +12,8 @@ const RefillsPerStep = 256
 // RefillStocks takes the refill of the locations' stocks one step on, unless it is no longer where it was.
 type RefillStocks struct {
 	From shop.Refill
+	// Epoch is the one in which that was read. After a restore, a later one may come to the same place with other stocks.
+	Epoch int64
 	// Low has those that the ledger has found to need it, in order, and IsLast means that it has found no more.
 	Low    []string
 	IsLast bool
@@ -35,7 +37,7 @@ func (c *RefillStocks) plan(p *planner) *plan {
 			choice.Fills = append(choice.Fills, fill)
 		}
 	}
-	if last, _ := p.definition(shop.LastRefill).(*shop.Refill); last == nil || *last != c.From {
+	if last, _ := p.definition(shop.LastRefill).(*shop.Refill); last == nil || *last != c.From || p.epoch != c.Epoch {
 		return leave(Outcome{})
 	}
 	if reached.Done = c.IsLast; c.IsLast {

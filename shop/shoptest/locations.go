@@ -99,5 +99,5 @@ func (c *Crowd) refill() plan.Command {
 		return plan.Tick{}
 	}
 	low := c.model.LowStocks(from.After)
-	return &plan.RefillStocks{From: *from, Low: first(low, 2), IsLast: len(low) <= 2}
+	return &plan.RefillStocks{From: *from, Epoch: c.model.Head.Epoch, Low: first(low, 2), IsLast: len(low) <= 2}
 }

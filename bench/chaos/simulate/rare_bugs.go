@@ -60,6 +60,10 @@ var rare = []rareBug{
 		edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"},
 	},
 	{
+		"a refill from before a restore", simulation, "TestARefillDoesNotOutliveARestore",
+		edit{"shop/plan/refill.go", " || p.epoch != c.Epoch", ""},
+	},
+	{
 		"a ticket judged by a later durability", simulation, "TestATicketIsNotUnknownBecauseItsShopTurnsSync",
 		edit{"internal/engine/standings.go", "head == nil && !st.Sync()", "head == nil && !s.tracker.State().Sync()"},
 	},

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"till/internal/engine/supervisor"
+	"till/internal/recovery"
 	"till/shop"
 )
 
@@ -39,6 +40,7 @@ func runRace(t *testing.T, durability shop.Durability, play func(race)) {
 type answer struct {
 	code       int
 	ID, Ticket string
+	Available  int
 	ExpiresAt  time.Time `json:"expires_at"`
 }
 
@@ -154,6 +156,27 @@ func TestATicketIsNotUnknownBecauseItsShopTurnsSync(t *testing.T) {
 		})
 		if first, then := r.call("GET", "/tickets/"+ticket, ""), r.call("GET", "/tickets/"+ticket, ""); first.code != 503 || then.code != 200 {
 			t.Errorf("the polls are answered with %d and %d", first.code, then.code)
+		}
+	})
+}
+
+func TestARefillDoesNotOutliveARestore(t *testing.T) {
+	runRace(t, shop.Sync, func(r race) {
+		r.must("PUT", "/locations/south", `{"name": "South"}`)
+		r.must("PUT", "/items/scone", `{"name": "Scone", "price": 1, "by_location": true, "restock_to": 5}`)
+		r.must("POST", "/items/scone/stock", `{"add": 1, "location": "south"}`)
+		backup := r.ledger.Clone()
+		r.must("POST", "/items/scone/stock", `{"add": 4, "location": "south"}`)
+		r.withoutServers(r.servers, 24*time.Hour-5*time.Second)
+		r.after("low stocks", func() { // It has found none.
+			r.ledger = backup
+			time.Sleep(time.Second)
+			r.rebuild(r.shops[0], supervisor.Rebuild{Accept: recovery.Accept{LedgerLoss: true}})
+			r.must("GET", "/items/hat", "") // The day closes again.
+		})
+		time.Sleep(10 * time.Second)
+		if got := r.must("GET", "/items/scone?location=south", "").Available; got != 5 || r.ledger != backup {
+			t.Errorf("the branch has %d scones", got)
 		}
 	})
 }
