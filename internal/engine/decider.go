@@ -79,11 +79,13 @@ func (d *decider) decide(ctx context.Context, b *batch) error {
 
 // occasion returns the circumstances of a step, given the ledger's head.
 func (d *decider) occasion(committed shop.Head) plan.Occasion {
-	now, backlog, outboxCap := d.engine.config.Now(), d.desk.Backlog(committed), d.engine.config.OutboxCap
+	now, backlog, outboxCap := shop.InstantOf(d.engine.config.Now()), d.desk.Backlog(committed), d.engine.config.OutboxCap
 	paused := d.vigil.Paused(d.lagAge())
 	paused.Turns = paused.Turns || backlog >= outboxCap
+	// Once a server has begun to close the day, not even one whose clock is behind may sell in it.
+	today := d.calendar.Day(max(now, committed.Clock).Time())
 	return plan.Occasion{
-		Now: shop.InstantOf(now), Today: d.calendar.Day(now), Head: committed, Paused: paused,
+		Now: now, Today: today, Head: committed, Paused: paused,
 		Departures: int(min(maxBacklog, outboxCap/2) - backlog), // They leave room for orders.
 	}
 }

@@ -64,6 +64,10 @@ var rare = []rareBug{
 		edit{"shop/plan/refill.go", " || p.epoch != c.Epoch", ""},
 	},
 	{
+		"a sale between the steps of a close", simulation, "TestAClockThatIsBehindSellsNothingInADayThatIsClosing",
+		edit{"internal/engine/decider.go", "max(now, committed.Clock)", "now"},
+	},
+	{
 		"a ticket judged by a later durability", simulation, "TestATicketIsNotUnknownBecauseItsShopTurnsSync",
 		edit{"internal/engine/standings.go", "head == nil && !st.Sync()", "head == nil && !s.tracker.State().Sync()"},
 	},

@@ -5,15 +5,18 @@ package simulation
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"till/bench/chaos/internal/memory"
 	"till/internal/engine/supervisor"
 	"till/internal/recovery"
 	"till/shop"
+	"till/shop/plan"
 )
 
 // A race is a world of one server and one shop, which a test steers to where about one seed in 20,000 gets.
@@ -177,6 +180,25 @@ func TestARefillDoesNotOutliveARestore(t *testing.T) {
 		time.Sleep(10 * time.Second)
 		if got := r.must("GET", "/items/scone?location=south", "").Available; got != 5 || r.ledger != backup {
 			t.Errorf("the branch has %d scones", got)
+		}
+	})
+}
+
+func TestAClockThatIsBehindSellsNothingInADayThatIsClosing(t *testing.T) {
+	runRace(t, shop.Sync, func(r race) {
+		for i := range plan.RefillsPerStep + 1 { // The close takes two steps.
+			r.must("PUT", fmt.Sprintf("/items/%03d", i), `{"name": "Scone", "price": 1, "restock_to": 1}`)
+		}
+		midnight := time.Now().Truncate(24 * time.Hour).Add(24 * time.Hour)
+		r.withoutServers(r.servers, time.Until(midnight)-3*time.Second)
+		r.snags = []*snag{{toRedis, nil, refused, 1, midnight.Add(time.Hour)}}
+		r.must("GET", "/items/hat", "")
+		time.Sleep(time.Until(midnight))
+		r.after(memory.Commit, func() { r.servers[0].skew = -1500 * time.Millisecond })
+		r.must("POST", "/orders", `{"customer": "ana", "payment": "external", "lines": [{"sku": "100", "quantity": 1}]}`)
+		time.Sleep(3 * time.Second)
+		if got := r.must("GET", "/items/100", "").Available; got != 0 || r.servers[0].skew == 0 {
+			t.Errorf("%d are left of the one that was refilled and sold", got)
 		}
 	})
 }
