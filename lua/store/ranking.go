@@ -38,10 +38,12 @@ func (s *Store) Ranking(ctx context.Context, space Keyspace, rolling bool, limit
 // folding repeats a read until its script has folded every note of lib/ranks.lua. Each call moves so few SKUs that
 // orders go on in between, but the last moves all that those have added.
 func (s *Store) folding(space Keyspace, read func(folds ...string) (Head, error)) error {
-	for _, atMost := range [...]string{"4096", "4096", "4096", ""} {
-		if head, err := read(s.ledger(), space.number(), atMost); err != nil || !head.hasNotes {
+	const calls, skusEach = 6, "2048" // Enough for all that the notes can hold.
+	for range calls {
+		if head, err := read(s.ledger(), space.number(), skusEach); err != nil || !head.hasNotes {
 			return err
 		}
 	}
-	return nil
+	_, err := read(s.ledger(), space.number(), "")
+	return err
 }

@@ -59,7 +59,7 @@ func TestTheSumOfTheNotesIsBoundedAndAReaderFoldsItInPieces(t *testing.T) {
 		ranked = append(ranked, e.rankedInTheWindow()-before)
 		return sample.Head, err
 	}))
-	if slices.Max(ranked) != 4096 || e.rankedInTheWindow() != items {
+	if slices.Max(ranked) != 2048 || e.rankedInTheWindow() != items {
 		t.Errorf("a reader's calls ranked %v, and %d are ranked in all", ranked, e.rankedInTheWindow())
 	}
 	sell(2)
