@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -168,6 +169,19 @@ func TestBadSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 		if err := Run(t.Context(), o, test); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestARunThatMeasuresNothingLeavesTheLastReport(t *testing.T) {
+	o := briefOptions()
+	o.ReportFile = t.TempDir() + "/report.html"
+	tilltest.Must(t, os.WriteFile(o.ReportFile, []byte("the last report"), 0o600))
+	failure := errors.New("the servers did not start")
+	if err := inSession(t.Context(), o, "", func(*session) error { return failure }); !errors.Is(err, failure) {
+		t.Fatalf("got %v, want %v", err, failure)
+	}
+	if kept, err := os.ReadFile(o.ReportFile); err != nil || string(kept) != "the last report" {
+		t.Errorf("the file has %q: %v", kept, err)
 	}
 }
 

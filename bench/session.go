@@ -36,7 +36,7 @@ type session struct {
 }
 
 type outputFile struct {
-	*os.File
+	path  string
 	write func(io.Writer) error
 }
 
@@ -88,16 +88,26 @@ func (s *session) withSale(ctx context.Context, v *rig.Service, plan sale.Plan, 
 	})
 }
 
-// saveAtEnd creates the file now, so that a wrong path does not cost a whole run.
+// saveAtEnd tries the path now, so that a wrong one does not cost a whole run. What the file has
+// stays until there is something to put in its place.
 func (s *session) saveAtEnd(path string, write func(io.Writer) error) error {
 	if path == "" {
 		return nil
 	}
-	file, err := os.Create(path)
-	if err == nil {
-		s.files = append(s.files, outputFile{file, write})
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
 	}
-	return err
+	s.files = append(s.files, outputFile{path, write})
+	return file.Close()
+}
+
+func (f outputFile) save() error {
+	file, err := os.Create(f.path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.write(file), file.Close())
 }
 
 func (s *session) finish() (err error) {
@@ -105,21 +115,16 @@ func (s *session) finish() (err error) {
 	if s.results != nil {
 		err = s.results.Close()
 	}
-	measured := len(s.report.Runs) > 0
-	for _, file := range s.files {
-		if measured {
-			err = errors.Join(err, file.write(file))
-		}
-		err = errors.Join(err, file.Close())
-	}
-	switch {
-	case !measured:
+	if len(s.report.Runs) == 0 {
 		return err
-	case s.JSON:
-		return errors.Join(err, s.report.WriteJSON(s.Out))
-	default:
-		return errors.Join(err, s.report.WriteText(s.Out))
 	}
+	for _, file := range s.files {
+		err = errors.Join(err, file.save())
+	}
+	if s.JSON {
+		return errors.Join(err, s.report.WriteJSON(s.Out))
+	}
+	return errors.Join(err, s.report.WriteText(s.Out))
 }
 
 func thisMachine(ctx context.Context) report.Machine {
