@@ -57,7 +57,6 @@ var found = []bug{
 		return ask(ctx, c.Link, "pulses", func(l *Ledger) (map[int32]ledger.Pulse, error) {
 			for number, at := range awake { awake[number] = at.Add(time.Since(sent)) }`,
 	}},
-	{"stores that answer a look and do no work", 3, edit{"internal/engine/queue.go", "q.decider.vigil.SawBatch()", ""}},
 }
 
 // hunt plants the bug, and returns a seed that fails with it. The seed must pass without it.

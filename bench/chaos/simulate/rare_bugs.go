@@ -56,6 +56,10 @@ var rare = []rareBug{
 		edit{"internal/engine/pulse.go", "if st.Sync() { // A stale row", "if false { //"},
 	},
 	{
+		"stores that answer a look and do no work", simulation, "TestARedisThatAnswersLooksAndDecidesNothingIsAnOutage",
+		edit{"internal/engine/queue.go", "q.decider.vigil.SawBatch()", ""},
+	},
+	{
 		"an old epoch that a failover brings back", simulation, "TestAnOldEpochThatAFailoverBringsBackIsRetired",
 		edit{"internal/recovery/load.go", "if err == nil { // A failover", "if false { //"},
 	},

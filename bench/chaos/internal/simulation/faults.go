@@ -74,7 +74,7 @@ func (w *world) snag(to target, from *machine, f fate, length time.Duration) {
 	if to == toLedger && f == late { // The last of those calls may hold the shop's lock long after.
 		w.harm.astray = append(w.harm.astray, history.Span{From: time.Now(), To: time.Now().Add(length + longestSilence)})
 	}
-	w.snags = append(w.snags, &snag{to, from, f, 1, time.Now().Add(length)})
+	w.snags = append(w.snags, &snag{to: to, from: from, fate: f, share: 1, until: time.Now().Add(length)})
 	time.Sleep(length)
 }
 
@@ -85,7 +85,7 @@ func (w *world) sendAstray(to target, length time.Duration) {
 	from, share := pick(w, nil, w.anyServer()), pick(w, 0.02, 0.1, 0.3)
 	for _, f := range []fate{lost, late, repeated, answerLost, answerLate} {
 		if w.oneIn(2) {
-			w.snags = append(w.snags, &snag{to, from, f, share, time.Now().Add(length)})
+			w.snags = append(w.snags, &snag{to: to, from: from, fate: f, share: share, until: time.Now().Add(length)})
 		}
 	}
 	time.Sleep(length)

@@ -37,6 +37,7 @@ const (
 // A snag gives some calls a fate, for a while.
 type snag struct {
 	to    target
+	call  string   // Empty for all.
 	from  *machine // Nil for all.
 	fate  fate
 	share float64
@@ -44,9 +45,10 @@ type snag struct {
 }
 
 // snagOf returns the one that catches a call now. It has no fate if none does.
-func (w *world) snagOf(from *machine, to target) snag {
+func (w *world) snagOf(from *machine, to target, call string) snag {
 	for _, s := range w.snags {
-		if s.to == to && (s.from == nil || s.from == from) && time.Now().Before(s.until) && w.rand.Float64() < s.share {
+		isAimedAt := s.to == to && (s.call == "" || s.call == call) && (s.from == nil || s.from == from)
+		if isAimedAt && time.Now().Before(s.until) && w.rand.Float64() < s.share {
 			return *s
 		}
 	}
@@ -71,7 +73,7 @@ func linkTo[Store any](p *process, to target, store func() Store) memory.Link[St
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		caught, answered := w.snagOf(p.machine, to), make(chan error, 1)
+		caught, answered := w.snagOf(p.machine, to, name), make(chan error, 1)
 		if caught.fate != "" {
 			w.trace.say(p.name, "%s: %s is %s", to, name, caught.fate)
 		}

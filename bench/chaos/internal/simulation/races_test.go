@@ -136,6 +136,18 @@ func TestGraceReachesAHoldThatOnlyTheLedgerHasJustGot(t *testing.T) {
 	})
 }
 
+func TestARedisThatAnswersLooksAndDecidesNothingIsAnOutage(t *testing.T) {
+	runRace(t, shop.Async, func(r race) {
+		hold, until := r.hold("ana", "30"), time.Now().Add(longOutage)
+		r.snags = []*snag{{to: toRedis, call: "decide", fate: refused, share: 1, until: until}}
+		if got := r.call("POST", "/shops/stall/orders/"+hold.ID+"/confirm", `{}`); got.code != 503 {
+			t.Fatalf("the confirmation is answered with %d", got.code)
+		}
+		time.Sleep(time.Until(until))
+		r.wantGrace(hold)
+	})
+}
+
 func TestAnOldEpochThatAFailoverBringsBackIsRetired(t *testing.T) {
 	runRace(t, shop.Async, func(r race) {
 		r.order("ana", `"hold_seconds": 30`)
@@ -150,7 +162,7 @@ func TestAnOldEpochThatAFailoverBringsBackIsRetired(t *testing.T) {
 
 func TestATicketIsNotUnknownBecauseItsShopTurnsSync(t *testing.T) {
 	runRace(t, shop.Async, func(r race) {
-		r.snags = []*snag{{toLedger, nil, refused, 1, time.Now().Add(time.Hour)}}
+		r.snags = []*snag{{to: toLedger, fate: refused, share: 1, until: time.Now().Add(time.Hour)}}
 		ticket := r.order("ana", `"hold_seconds": 30, "wait_seconds": 60`).Ticket
 		r.snags[0].to = toRedis
 		r.after("standings", func() {
@@ -191,7 +203,7 @@ func TestAClockThatIsBehindSellsNothingInADayThatIsClosing(t *testing.T) {
 		}
 		midnight := time.Now().Truncate(24 * time.Hour).Add(24 * time.Hour)
 		r.withoutServers(r.servers, time.Until(midnight)-3*time.Second)
-		r.snags = []*snag{{toRedis, nil, refused, 1, midnight.Add(time.Hour)}}
+		r.snags = []*snag{{to: toRedis, fate: refused, share: 1, until: midnight.Add(time.Hour)}}
 		r.must("GET", "/items/hat", "")
 		time.Sleep(time.Until(midnight))
 		r.after(memory.Commit, func() { r.servers[0].skew = -1500 * time.Millisecond })
