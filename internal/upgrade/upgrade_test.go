@@ -46,11 +46,25 @@ func TestAnEntryOfFormat2HasTheEventsThatItsReleaseSaw(t *testing.T) {
 			if err := json.Unmarshal([]byte(text), &got); err != nil {
 				t.Fatal(err)
 			}
+			spellOutLimits(got)
 			if difference := cmp.Diff(want, sharedWith(want, got)); difference != "" {
 				t.Fatalf("an event differs (-then +now):\n%s", difference)
 			}
 		}
 	}
+}
+
+// spellOutLimits lists what each line took, as format 2 did, where a detail now has one word for it.
+func spellOutLimits(event map[string]any) {
+	detail, _ := event["detail"].(map[string]any)
+	if detail["limited"] != true {
+		return
+	}
+	var taken []any
+	for _, line := range event["data"].(map[string]any)["lines"].([]any) {
+		taken = append(taken, map[string]any{"stock": true, "group": line.(map[string]any)["sku"]})
+	}
+	detail["taken"] = taken
 }
 
 // sharedWith leaves out the members of a value that are newer than a recorded one.
