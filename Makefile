@@ -50,10 +50,13 @@ quick: ## Run the tests that matter most for a change to the rules, in about a m
 	$(QUICK) -p 4 ./shop/... ./lua/store ./ledger ./server
 	$(QUICK) -run '^TestWhatEachReleaseStoredStillOpens$$|^TestOnRealProcesses$$/^kill-redis$$' ./internal/service ./bench/chaos
 
-# The race detector would triple the time of the tests that only drive other processes, or compare two
-# deciders on one goroutine. Some chaos scenarios build their servers with it.
+# The race detector would triple the time of the tests that only drive other processes, or hold a store
+# against a model on one goroutine. Some chaos scenarios build their servers with it.
 DRIVERS    := ./bench/chaos ./bench/chaos/simulate ./server/console ./sdk ./examples/storefront
-SEQUENTIAL := Alike$$|DecidesLikeAWholeShop$$
+SEQUENTIAL := ^($(shell echo \
+	TestLuaAndGoPostAlike TestWorkTooLargeForOneStepIsSplitAlike TestWaitlistsTooLongForOneStepAreSplitAlike \
+	TestTheSumOfTheNotesIsBoundedAndAReaderFoldsItInPieces TestTheLedgerDecidesLikeAWholeShop \
+	TestRealStoresAndThoseInMemoryAnswerAlike | tr ' ' '|'))$$
 TEST       := go test -vet=off -timeout 15m
 
 # Several packages build the binary, and would each compile all of it if the cache were cold.
