@@ -18,13 +18,14 @@ func (e *epoch) rankedInTheWindow() int64 {
 
 // sellEach opens a shop with so many items, and returns a function that sells them all once.
 func sellEach(t *testing.T, items int) (e *epoch, all []string, sell func(quantity int64)) {
+	const cartsAtOnce = 7 // The model checks all its books after each step.
 	e, all = openShop(t, connect(t, startRedis(t, "--appendonly", "no")), "shop"), skus(items)
 	for some := range slices.Chunk(all, 500) {
 		e.do(repeat(len(some), func(i int) plan.Command { return item(some[i], 1000) })...)
 	}
 	return e, all, func(quantity int64) {
-		for some := range slices.Chunk(all, shop.MaxLines) {
-			e.do(order(quantity, some...))
+		for carts := range slices.Chunk(slices.Collect(slices.Chunk(all, shop.MaxLines)), cartsAtOnce) {
+			e.do(repeat(len(carts), func(i int) plan.Command { return order(quantity, carts[i]...) })...)
 		}
 	}
 }

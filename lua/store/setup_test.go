@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/google/uuid"
 
 	"till/internal/stack"
@@ -108,8 +107,8 @@ func (e *epoch) wantInOutbox(want *event.Entry, kept PackedEntry) {
 		e.t.Fatalf("the server keeps other bytes of entry %d than the outbox does", want.Entry)
 	}
 	got, err := stored[0].unpack()
-	if must(e.t, err); !cmp.Equal(want, got, cmpopts.EquateEmpty()) {
-		e.t.Fatalf("the outbox differs (-reply +outbox):\n%s", cmp.Diff(want, got, cmpopts.EquateEmpty()))
+	if must(e.t, err); !cmp.Equal(want, got, shoptest.Lenient) {
+		e.t.Fatalf("the outbox differs (-reply +outbox):\n%s", cmp.Diff(want, got, shoptest.Lenient))
 	}
 }
 

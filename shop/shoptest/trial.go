@@ -2,6 +2,7 @@ package shoptest
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -57,9 +58,12 @@ func NewDesk(name ...string) *plan.Desk {
 	}}
 }
 
+// Lenient takes empty for nil. It passes over what is plainly equal, which cmp would take ten times as long to walk.
+var Lenient = cmp.Options{cmp.FilterValues(reflect.DeepEqual, cmp.Ignore()), cmpopts.EquateEmpty()}
+
 // Each store has its own way to know what is due, and only the ledger keeps the whole head.
 var alike = cmp.Options{
-	cmpopts.EquateEmpty(), cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq", "EarnRate"), cmpopts.IgnoreFields(post.Step{}, "Due", "NextExpiry", "Fresh", "Edition", "Outlook"),
+	Lenient, cmpopts.IgnoreFields(shop.Head{}, "LastPeriodSeq", "EarnRate"), cmpopts.IgnoreFields(post.Step{}, "Due", "NextExpiry", "Fresh", "Edition", "Outlook"),
 }
 
 // Plan plans the round's next step.
