@@ -36,6 +36,8 @@ type fleet struct {
 func newFleet(t testing.TB, d decider) *fleet {
 	t.Helper()
 	f := &fleet{stores: tilltest.NewStores(t), clock: tilltest.NewClock(t, noon)}
+	// A busy machine is no stalled server. Without these times, neither server ends the other's session.
+	f.stores.SQL(t, "ALTER DATABASE "+f.stores.Database+" SET track_activities = off")
 	f.start(t, d)
 	var err error
 	f.db, err = pgxpool.New(t.Context(), f.stores.PostgresURL)
