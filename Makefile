@@ -59,6 +59,9 @@ SEQUENTIAL := ^($(shell echo \
 	TestRealStoresAndThoseInMemoryAnswerAlike | tr ' ' '|'))$$
 TEST       := go test -vet=off -timeout 15m
 
+# Collecting less often saves a fifth of the compiler's time.
+test lint: export GOGC := 400
+
 # Several packages build the binary, and would each compile all of it if the cache were cold.
 test: $(FRONT)/dist/main.js ## Run every test, all concurrent code with the race detector
 	@scripts/need cc redis postgres pgbouncer chromium kcat curl jq
