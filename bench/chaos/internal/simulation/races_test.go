@@ -70,14 +70,14 @@ func (r race) must(method, path, body string) answer {
 	return got
 }
 
-func (r race) order(customer, terms string) answer {
-	return r.must("POST", "/orders", `{"customer": "`+customer+`", "payment": "external", "lines": [{"sku": "hat", "quantity": 1}], `+terms+`}`)
+func (r race) order(terms string) answer {
+	return r.must("POST", "/orders", `{"customer": "ana", "payment": "external", "lines": [{"sku": "hat", "quantity": 1}], `+terms+`}`)
 }
 
 // hold returns once the ledger has it.
-func (r race) hold(customer, seconds string) answer {
+func (r race) hold(seconds string) answer {
 	defer time.Sleep(time.Second)
-	return r.order(customer, `"hold_seconds": `+seconds)
+	return r.order(`"hold_seconds": ` + seconds)
 }
 
 // after strikes once, when a store has next run such a call.
@@ -101,7 +101,7 @@ func (r race) wantGrace(hold answer) {
 func TestGraceIsGivenAgainInANewEpoch(t *testing.T) {
 	runRace(t, shop.Async, func(r race) {
 		stale := r.redis.Clone(r.trace.teller("stale"))
-		hold := r.hold("ana", "30")
+		hold := r.hold("30")
 		r.withoutServers(r.servers, longOutage)
 		r.after("probe", func() { r.redis = stale })
 		r.wantGrace(hold)
@@ -111,7 +111,7 @@ func TestGraceIsGivenAgainInANewEpoch(t *testing.T) {
 func TestGraceIsGivenAgainIfAnotherRedisListedTheHolds(t *testing.T) {
 	runRace(t, shop.Async, func(r race) {
 		primary, other := r.redis, r.redis.Clone(r.trace.teller("other"))
-		hold := r.hold("ana", "5")
+		hold := r.hold("5")
 		r.withoutServers(r.servers, longOutage)
 		r.after("probe", func() {
 			r.redis = other
@@ -124,7 +124,7 @@ func TestGraceIsGivenAgainIfAnotherRedisListedTheHolds(t *testing.T) {
 func TestGraceReachesAHoldThatOnlyTheLedgerHasJustGot(t *testing.T) {
 	runRace(t, shop.Sync, func(r race) {
 		stale, before := r.redis.Clone(r.trace.teller("stale")), r.ledger.Clone()
-		hold, whole := r.hold("ana", "30"), r.ledger
+		hold, whole := r.hold("30"), r.ledger
 		r.redis, r.ledger = stale, before
 		r.withoutServers(r.servers, 0)
 		r.snag(toLedger, nil, refused, longOutage)
@@ -138,7 +138,7 @@ func TestGraceReachesAHoldThatOnlyTheLedgerHasJustGot(t *testing.T) {
 
 func TestARedisThatAnswersLooksAndDecidesNothingIsAnOutage(t *testing.T) {
 	runRace(t, shop.Async, func(r race) {
-		hold, until := r.hold("ana", "30"), time.Now().Add(longOutage)
+		hold, until := r.hold("30"), time.Now().Add(longOutage)
 		r.snags = []*snag{{to: toRedis, call: "decide", fate: refused, share: 1, until: until}}
 		if got := r.call("POST", "/shops/stall/orders/"+hold.ID+"/confirm", `{}`); got.code != 503 {
 			t.Fatalf("the confirmation is answered with %d", got.code)
@@ -150,7 +150,7 @@ func TestARedisThatAnswersLooksAndDecidesNothingIsAnOutage(t *testing.T) {
 
 func TestAnOldEpochThatAFailoverBringsBackIsRetired(t *testing.T) {
 	runRace(t, shop.Async, func(r race) {
-		r.order("ana", `"hold_seconds": 30`)
+		r.order(`"hold_seconds": 30`)
 		replica := r.redis.Clone(r.trace.teller("replica"))
 		r.after("discard", func() { r.redis = replica })
 		r.rebuild(r.shops[0], supervisor.Rebuild{})
@@ -163,7 +163,7 @@ func TestAnOldEpochThatAFailoverBringsBackIsRetired(t *testing.T) {
 func TestATicketIsNotUnknownBecauseItsShopTurnsSync(t *testing.T) {
 	runRace(t, shop.Async, func(r race) {
 		r.snags = []*snag{{to: toLedger, fate: refused, share: 1, until: time.Now().Add(time.Hour)}}
-		ticket := r.order("ana", `"hold_seconds": 30, "wait_seconds": 60`).Ticket
+		ticket := r.order(`"hold_seconds": 30, "wait_seconds": 60`).Ticket
 		r.snags[0].to = toRedis
 		r.after("standings", func() {
 			r.snags = nil
