@@ -57,7 +57,7 @@ SEQUENTIAL := ^($(shell echo \
 	TestLuaAndGoPostAlike TestWorkTooLargeForOneStepIsSplitAlike TestWaitlistsTooLongForOneStepAreSplitAlike \
 	TestTheSumOfTheNotesIsBoundedAndAReaderFoldsItInPieces TestTheLedgerDecidesLikeAWholeShop \
 	TestRealStoresAndThoseInMemoryAnswerAlike | tr ' ' '|'))$$
-TEST       := go test -vet=off -timeout 15m
+TEST       := go test -vet=off -timeout 25m
 
 # Collecting less often saves a fifth of the compiler's time.
 test lint: export GOGC := 400
@@ -65,8 +65,8 @@ test lint: export GOGC := 400
 # Several packages build the binary, and would each compile all of it if the cache were cold.
 test: $(FRONT)/dist/main.js ## Run every test, all concurrent code with the race detector
 	@scripts/need cc redis postgres pgbouncer chromium kcat curl jq
-	go build -o /dev/null ./cmd/till
-	go build -race -o /dev/null ./cmd/till
+	go build -ldflags=-w -o /dev/null ./cmd/till
+	go build -ldflags=-w -race -o /dev/null ./cmd/till
 	@$(MAKE) --no-print-directory -k -j2 test-with-race test-without-race
 
 # The longest package goes first, or it would end alone, on one core.

@@ -18,7 +18,7 @@ func BuildTill(ctx context.Context, dir string, flags ...string) (string, error)
 		return "", err
 	}
 	binary := filepath.Join(dir, "till")
-	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", binary}, flags, []string{"till/cmd/till"})
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-ldflags=-w", "-o", binary}, flags, []string{"till/cmd/till"})
 	if _, err := outputOf(ctx, "go", args...); err != nil {
 		return "", fmt.Errorf("build till: %w", err)
 	}
