@@ -31,6 +31,7 @@ type fleet struct {
 	clock   *tilltest.Clock
 	servers [2]*tilltest.Server
 	db      *pgxpool.Pool
+	loans   int
 }
 
 func newFleet(t testing.TB, d decider) *fleet {
@@ -77,6 +78,9 @@ func (f *fleet) sql(t testing.TB, query string, args ...any) []string {
 // Starting a fleet costs more than most tests, so tests take turns on a few. Nil is one yet to be started.
 var idleFleets = map[string]chan *fleet{"redis": unstartedFleets(2), "ledger": unstartedFleets(2)}
 
+// A fleet keeps watching the shops of earlier tests, which in time costs more than a new one.
+const loansOfAFleet = 25
+
 func unstartedFleets(n int) chan *fleet {
 	fleets := make(chan *fleet, n)
 	for range n {
@@ -91,7 +95,13 @@ func borrowFleet(t testing.TB, d decider, now string) *fleet {
 	f := <-idleFleets[d.by]
 	t.Cleanup(func() {
 		defer func() { idleFleets[d.by] <- f }()
-		if t.Failed() {
+		if f == nil {
+			return
+		}
+		if f.loans++; t.Failed() || f.loans == loansOfAFleet {
+			f.stop()
+			f.db.Close()
+			f.stores.Redis.Kill()
 			f = nil
 			return
 		}
