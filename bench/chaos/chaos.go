@@ -44,11 +44,11 @@ type Options struct {
 // Scenarios lists the names that Options.Scenarios takes.
 func Scenarios() []string { return append(scenario.Names(), randomScenario) }
 
-// DefaultParallel says how many runs to have at a time. Random ones are run by the hundred, and wait
-// for about half of their time. The others are left alone, so that their pauses mean something.
+// DefaultParallel says how many runs to have at a time. Random ones are run by the hundred, and each
+// needs about a core. The others are left alone, so that their pauses mean something.
 func DefaultParallel(scenarios []string) int {
 	if slices.Equal(scenarios, []string{randomScenario}) {
-		return min(2*runtime.GOMAXPROCS(0), maxParallel)
+		return min(runtime.GOMAXPROCS(0), maxParallel)
 	}
 	return 1
 }

@@ -43,7 +43,7 @@ A file of your own has a line for each fault:
 	flags.Uint64Var(&options.Seed, "seed", 0, "seed of the first run; each further run adds 1 (default random)")
 	flags.IntVar(&options.Runs, "runs", 1, "runs of each scenario")
 	flags.IntVar(&options.Rate, "rate", 200, "requests a second for each durability")
-	flags.IntVar(&options.Parallel, "parallel", 0, "runs at a time, each on stores of its own (default 1; for random, two a core)")
+	flags.IntVar(&options.Parallel, "parallel", 0, "runs at a time, each on stores of its own (default 1; for random, one a core)")
 	flags.StringVar(&options.SaveDir, "save-dir", "chaos-failures", "folder for the history and logs of a failed run")
 	return command
 }
